@@ -1,0 +1,230 @@
+"""The result tree: Document > Page > Block > Line > Word > Character, and the articles over it.
+
+Boxes are in the pixels of the upright original page. Ids are unique within a document.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+SCHEMA_VERSION = 1
+
+
+class Box(NamedTuple):
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @classmethod
+    def around(cls, boxes: Iterable["Box"]) -> "Box":
+        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+        return cls(min(lefts), min(tops), max(rights), max(bottoms))
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
+
+
+class Role(StrEnum):
+    MASTHEAD = "masthead"
+    HEADLINE = "headline"
+    SUBHEAD = "subhead"
+    BYLINE = "byline"
+    BODY = "body"
+    CAPTION = "caption"
+    SIDEBAR = "sidebar"
+    PICTURE = "picture"
+    TABLE = "table"
+    ADVERT = "advert"
+    JUMP = "jump"
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    text: str
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Character:
+    """One SVM decision. A word's characters run left to right, so an i-matra comes first."""
+
+    text: str
+    box: Box
+    confidence: float
+    alternatives: tuple[Choice, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    id: str
+    text: str
+    box: Box
+    confidence: float
+    characters: tuple[Character, ...] = ()
+    alternatives: tuple[Choice, ...] = ()
+    corrected: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Band:
+    """The core of a line, from shirorekha to baseline: points along its middle, and its height."""
+
+    points: tuple[tuple[float, float], ...]
+    height: float
+    light_on_dark: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    id: str
+    box: Box
+    words: tuple[Word, ...]
+    band: Band
+    starts_paragraph: bool = False
+    # The last word's hyphen only breaks it, and is left out of running text.
+    hyphenated: bool = False
+
+    @property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    id: str
+    role: Role
+    box: Box
+    lines: tuple[Line, ...] = ()
+
+    @property
+    def text(self) -> str:
+        return running_text(self.lines)
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """Why a page gave no text, or text that should not be trusted."""
+
+    code: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    number: int
+    width: int
+    height: int
+    blocks: tuple[Block, ...] = ()
+    # Quarter turns, in degrees clockwise, that set the file's image upright.
+    rotation: int = 0
+    skew: float = 0.0
+    notice: Notice | None = None
+    model: str = ""
+    # The date on the masthead, as YYYY-MM-DD.
+    date: str | None = None
+
+    @property
+    def lines(self) -> Iterator[Line]:
+        return (line for block in self.blocks for line in block.lines)
+
+    @property
+    def words(self) -> Iterator[Word]:
+        return (word for line in self.lines for word in line.words)
+
+    @property
+    def text(self) -> str:
+        """All text in reading order. Body blocks that follow each other run on."""
+        passages: list[list[Line]] = []
+        previous = None
+        for block in self.blocks:
+            if not (block.role is previous is Role.BODY):
+                passages.append([])
+            passages[-1] += block.lines
+            previous = block.role
+        return "\n\n".join(running_text(lines) for lines in passages if lines)
+
+    @property
+    def confidence(self) -> float | None:
+        scores = [word.confidence for word in self.words]
+        return round(sum(scores) / len(scores), 3) if scores else None
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """A sentence of a story, with its place in the ranking from 1."""
+
+    text: str
+    rank: int
+    chosen: bool
+    reasons: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Article:
+    """A story's part on one page. The first part carries the summary of the whole."""
+
+    id: str
+    page: int
+    block_ids: tuple[str, ...]
+    headline: str | None = None
+    text: str = ""
+    # Subheads, bylines, captions and sidebars, which are no part of the running text.
+    extras: tuple[str, ...] = ()
+    # Words of the text that were more likely misread than not.
+    garbled: tuple[str, ...] = ()
+    # Sentences that a reviewer added to the summary (True) or dropped from it.
+    choices: tuple[tuple[str, bool], ...] = ()
+    summary: tuple[str, ...] = ()
+    sentences: tuple[Sentence, ...] = ()
+    keywords: tuple[str, ...] = ()
+    # The printed pointer to the rest of the story, if there is one.
+    jump: str | None = None
+    continues_elsewhere: bool = False
+    continued_in: str | None = None
+    continued_from: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ReadPage:
+    """A page with its articles, before jumps are joined and summaries chosen."""
+
+    page: Page
+    articles: tuple[Article, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    pages: Sequence[Page]
+    articles: tuple[Article, ...]
+    title: str | None = None
+    date: str | None = None
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(text for page in self.pages if (text := page.text))
+
+
+def running_text(lines: Iterable[Line]) -> str:
+    """Lines as paragraphs, one a line of text, with line-end hyphens resolved."""
+    parts: list[str] = []
+    for line in lines:
+        if not (text := line.text):
+            continue
+        if parts and line.starts_paragraph:
+            parts[-1] = "\n"
+        # A hyphen that stays joins the halves of a compound, with no space after it.
+        joined = text.endswith("-") and len(line.words[-1].text) > 1
+        parts += [text[:-1] if joined and line.hyphenated else text, "" if joined else " "]
+    return "".join(parts[:-1])
+
+
+def unread_page(number: int, reason: str) -> ReadPage:
+    """Stands in for a page that failed, so that the others keep their numbers."""
+    return ReadPage(Page(number, 1, 1, notice=Notice("failed", reason)))

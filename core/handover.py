@@ -1,0 +1,43 @@
+"""What a page's stages pass to each other, as bytes that the database can hold."""
+
+import io
+from dataclasses import fields
+
+import numpy as np
+
+from core.preprocess import Prepared
+from core.segment.layout import Layout
+from core.segment.tracks import Track
+
+
+def _save(arrays: dict[str, np.ndarray]) -> bytes:
+    buffer = io.BytesIO()
+    np.savez(buffer, allow_pickle=False, **arrays)
+    return buffer.getvalue()
+
+
+def pack_prepared(prepared: Prepared) -> bytes:
+    return _save({field.name: getattr(prepared, field.name) for field in fields(prepared)})
+
+
+def unpack_prepared(data: bytes) -> Prepared:
+    saved = np.load(io.BytesIO(data))
+    return Prepared(
+        **{name: array if array.ndim else array.item() for name, array in saved.items()}
+    )
+
+
+def pack_layout(layout: Layout) -> bytes:
+    tracks = np.array([(t.left, t.right, t.core, t.reversed, *t.ys) for t in layout.tracks])
+    return _save(
+        {"tracks": tracks, "picture": layout.picture, "rule": layout.rule, "advert": layout.advert}
+    )
+
+
+def unpack_layout(data: bytes) -> Layout:
+    saved = np.load(io.BytesIO(data))
+    tracks = (
+        Track(left, right, np.array(ys), core, bool(flag))
+        for left, right, core, flag, *ys in saved["tracks"].tolist()
+    )
+    return Layout(tuple(tracks), saved["picture"], saved["rule"], saved["advert"])

@@ -1,0 +1,38 @@
+"""Parts of the result tree as bytes, and pages that are unpacked only when they are looked at."""
+
+import zlib
+from collections.abc import Callable, Sequence
+from typing import TypeVar, overload
+
+import msgspec
+
+from core.document import Page
+
+T = TypeVar("T")
+
+
+def pack(node: object, compress: bool = True) -> bytes:
+    """JSON with the tree's field names. The database holds it, so renaming one needs a migration."""
+    data = msgspec.json.encode(node)
+    return zlib.compress(data, 1) if compress else data
+
+
+def unpack(data: bytes, kind: type[T], compress: bool = True) -> T:
+    return msgspec.json.decode(zlib.decompress(data) if compress else data, type=kind)
+
+
+class LazyPages(Sequence[Page]):
+    def __init__(self, count: int, load: Callable[[int], Page]) -> None:
+        self._numbers, self._load = range(1, count + 1), load
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    @overload
+    def __getitem__(self, index: int) -> Page: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Page]: ...
+    def __getitem__(self, index: int | slice) -> Page | list[Page]:
+        if isinstance(index, slice):
+            return [self._load(number) for number in self._numbers[index]]
+        return self._load(self._numbers[index])

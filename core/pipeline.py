@@ -1,0 +1,86 @@
+"""The four stages. The command line runs them in a row, and the workers run a task for each."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from core import preprocess as preprocessing
+from core.articles import tidy
+from core.articles.assemble import assemble
+from core.articles.dates import paper_date
+from core.articles.jumps import join_jumps
+from core.articles.text import with_text
+from core.document import Article, Block, Page, ReadPage, Role
+from core.intake import Pages
+from core.models import load_assembler, load_network, load_recognizer
+from core.options import Length
+from core.preprocess import Prepared
+from core.recognize import legibility, single_line
+from core.recognize.reader import read_tracks
+from core.recognize.svm import CharacterSvm
+from core.segment import layout as segmentation
+from core.segment.layout import Layout
+from core.summarize.stories import summarize_stories
+
+# Pages run in parallel processes, a thread each.
+cv2.setNumThreads(1)
+
+
+def read_page(pages: Pages, number: int, layout: str = "page") -> ReadPage:
+    prepared = preprocess(pages, number, layout)
+    return recognize(prepared, segment(prepared, layout), number, layout)
+
+
+def preprocess(pages: Pages, number: int, layout: str) -> Prepared:
+    grey = np.asarray(pages.render(number))
+    if layout == "line":
+        return single_line.prepare_line(grey)
+    return preprocessing.preprocess(grey, load_network("segmenter"))
+
+
+def segment(prepared: Prepared, layout: str) -> Layout:
+    if layout == "line":
+        nothing = np.zeros((1, 1), np.uint8)
+        return Layout(
+            tuple(single_line.candidate_tracks(prepared.working)), nothing, nothing, nothing
+        )
+    return segmentation.segment(prepared.working, load_network("segmenter"))
+
+
+def recognize(
+    prepared: Prepared, found: Layout, number: int, layout: str, svm: CharacterSvm | None = None
+) -> ReadPage:
+    recognizer = replace(load_recognizer(), svm=svm) if svm else load_recognizer()
+    tracks = (
+        single_line.best_track(prepared, list(found.tracks), recognizer)
+        if layout == "line"
+        else found.tracks
+    )
+    lines = read_tracks(prepared, tracks, recognizer, f"p{number}")
+    printed = [line for line in lines if not tidy.in_picture(line, found)]
+    notice = legibility.judge(prepared, found, printed)
+    if layout == "line":
+        blocks = tuple(
+            Block(f"p{number}b1", Role.BODY, read.line.box, (read.line,)) for read in lines
+        )
+        articles = tuple(Article(f"p{number}a1", number, (block.id,)) for block in blocks)
+    else:
+        lines = (
+            tidy.without_noise(lines, found)
+            if legibility.mean_confidence(printed) > legibility.HOPELESS
+            else []
+        )
+        blocks, articles = assemble(
+            lines, found, prepared, number, load_assembler(), recognizer.language
+        )
+    page = Page(
+        number, prepared.width, prepared.height, blocks, prepared.rotation, prepared.skew, notice,
+        f"{recognizer.svm.network}/{recognizer.svm.name}", paper_date(blocks, prepared.height),
+    )  # fmt: skip
+    return with_text(page, articles)
+
+
+def summarize(articles: Iterable[Article], length: Length) -> tuple[Article, ...]:
+    return tuple(summarize_stories(join_jumps(list(articles)), length))

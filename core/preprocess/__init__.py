@@ -1,0 +1,94 @@
+"""Stage one: a page set upright, evenly lit, straight and at the working scale."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from onnxruntime import InferenceSession
+
+from core.document import Box
+from core.preprocess.survey import FIRST_SIDE, Survey, resize, stretch_contrast, survey
+from core.segment.maps import WORKING_CORE
+
+# Recognition gains nothing from letters taller than twice this, in pixels.
+DETAIL_CORE = 13
+# Lines are sampled along their own slope, so a small skew is not worth blurring the page for.
+MIN_SKEW = 0.3
+MAX_ENLARGEMENT = 2.2
+MAX_WORKING_PIXELS = 60_000_000
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """`working` is for layout, and `detail`, the upright page shrunk `reduction` times, for reading."""
+
+    working: np.ndarray
+    detail: np.ndarray
+    to_detail: np.ndarray
+    reduction: int
+    width: int
+    height: int
+    rotation: int
+    skew: float
+    # Paper added round `detail`, in its pixels.
+    border: int = 0
+
+    @property
+    def to_page(self) -> np.ndarray:
+        return (self.to_detail - self.border * np.eye(3)[2]) * self.reduction
+
+    def on_page(self, box: np.ndarray) -> Box:
+        """A box in working pixels as a box on the upright original."""
+        corners = np.array([box[[0, 2, 0, 2]], box[[1, 1, 3, 3]], np.ones(4)])
+        points = np.clip(self.to_page @ corners, 0, [[self.width], [self.height]])
+        return Box(
+            *points.min(axis=1).astype(int).tolist(), *points.max(axis=1).astype(int).tolist()
+        )
+
+
+def preprocess(grey: np.ndarray, network: InferenceSession) -> Prepared:
+    seen = survey(grey, network) or Survey(
+        WORKING_CORE * max(1, max(grey.shape) / FIRST_SIDE), 0, 0, 0
+    )
+    height, width = grey.shape[:: -1 if seen.turns % 2 else 1]
+    reduction = max(1, min(int(seen.core / DETAIL_CORE), *grey.shape))
+    detail = _reduce(np.rot90(grey, -seen.turns) if seen.turns else grey, reduction)
+    limit = min(MAX_ENLARGEMENT, (MAX_WORKING_PIXELS / detail.size) ** 0.5)
+    working = resize(detail, min(WORKING_CORE * reduction / seen.core, limit))
+    scales = np.divide(detail.shape, working.shape)[::-1]
+    skew = seen.skew if abs(seen.skew) >= MIN_SKEW else 0.0
+    working, unrotate = _deskew(stretch_contrast(_flatten(working)), skew)
+    to_detail = scales[:, None] * unrotate
+    return Prepared(
+        working, detail, to_detail, reduction, width, height, 90 * seen.turns, round(skew, 2)
+    )
+
+
+def _reduce(grey: np.ndarray, factor: int) -> np.ndarray:
+    if factor == 1:
+        return np.ascontiguousarray(grey)
+    height, width = (side // factor for side in grey.shape)
+    whole = grey[: height * factor, : width * factor]
+    return cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA)
+
+
+def _flatten(grey: np.ndarray) -> np.ndarray:
+    """Divide out shadows, measured over areas wider than a tinted box or a photograph."""
+    paper = cv2.dilate(grey[::4, ::4], np.ones((5, 5), np.uint8))[::4, ::4]
+    paper = cv2.morphologyEx(cv2.medianBlur(paper, 3), cv2.MORPH_CLOSE, np.ones((25, 25), np.uint8))
+    if paper.min() > 0.96 * paper.max():
+        return grey
+    paper = cv2.blur(np.maximum(paper, int(0.55 * paper.max()) + 1), (7, 7))
+    return cv2.divide(grey, cv2.resize(paper, grey.shape[::-1]), scale=250)
+
+
+def _deskew(grey: np.ndarray, degrees: float) -> tuple[np.ndarray, np.ndarray]:
+    """The straightened image, and the matrix that takes its points back."""
+    if not degrees:
+        return grey, np.eye(2, 3)
+    height, width = grey.shape
+    turn = cv2.getRotationMatrix2D((0, 0), degrees, 1)
+    corners = np.array([[0, 0], [width, 0], [0, height], [width, height]]) @ turn[:, :2].T
+    turn[:, 2] = -corners.min(axis=0)
+    size = np.ceil(np.ptp(corners, axis=0)).astype(int).tolist()
+    return cv2.warpAffine(grey, turn, size, borderValue=(250,)), cv2.invertAffineTransform(turn)

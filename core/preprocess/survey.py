@@ -1,0 +1,114 @@
+"""A first look at samples of a page: how large its text is, and which way it runs."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from onnxruntime import InferenceSession
+
+from core.segment import maps
+
+TILE, TILES_ACROSS, TILES_DOWN = 224, 3, 3
+# Body text is within the network's range when a page of any kind has about this long side.
+FIRST_SIDE = 2400
+# Fewer band pixels than two short words have is no evidence of text.
+MIN_EVIDENCE = 60
+
+
+@dataclass(frozen=True)
+class Survey:
+    core: float
+    # Clockwise quarter turns that set the text upright, and the skew that is left, in degrees.
+    turns: int
+    skew: float
+    evidence: float
+
+
+def survey(grey: np.ndarray, network: InferenceSession) -> Survey | None:
+    first = min(1.0, FIRST_SIDE / max(grey.shape))
+    best = None
+    for scale in (first, first * 0.35, first * 2.2):
+        found = _look(grey, scale, network)
+        if found and not 0.7 < found.core * scale / maps.WORKING_CORE < 2.3:
+            found = _look(grey, min(maps.WORKING_CORE / found.core, 3), network) or found
+        if found and (best is None or found.evidence > best.evidence):
+            best = found
+        if best and best.evidence > 10 * MIN_EVIDENCE:
+            break
+    return best
+
+
+def _look(grey: np.ndarray, scale: float, network: InferenceSession) -> Survey | None:
+    sample = _mosaic(grey, scale)
+    seen, turns = maps.predict(network, sample), 0
+    if np.count_nonzero(seen.sideways > 128) * 8 > np.count_nonzero(seen.band > 128):
+        turned = maps.predict(network, cv2.rotate(sample, cv2.ROTATE_90_CLOCKWISE))
+        if np.count_nonzero(turned.band > 128) > np.count_nonzero(seen.band > 128):
+            seen, turns = turned, 1
+    text = seen.band[::2, ::2] > 128
+    if np.count_nonzero(text) * 4 < MIN_EVIDENCE:
+        return None
+    cores = maps.core_height(seen.size[text])
+    # Weighted by the number of letters and not by their area, so that headlines count for little.
+    letters = cores**-2
+    if np.average(seen.upside_down[text], weights=letters) > 128:
+        turns += 2
+    core = weighted_median(cores, letters)
+    return Survey(core / scale, turns, _skew(seen.band), 4.0 * len(cores))
+
+
+def _mosaic(grey: np.ndarray, scale: float) -> np.ndarray:
+    """The busiest tiles of the page at this scale, or all of it if it is small."""
+    side = round(TILE / scale)
+    if grey.size <= side**2 * TILES_ACROSS * TILES_DOWN * 1.3 or min(grey.shape) < side:
+        return stretch_contrast(resize(grey, scale))
+    step, reach = max(1, side // 40), max(1, round(2 / scale))
+    tiles = [
+        grey[top : top + side, left : left + side]
+        for top in np.linspace(0, grey.shape[0] - side, -(-grey.shape[0] // side), dtype=int)
+        for left in np.linspace(0, grey.shape[1] - side, -(-grey.shape[1] // side), dtype=int)
+    ]
+    tiles.sort(
+        key=lambda t: (
+            -cv2.norm(t[reach::step, reach::step], t[:-reach:step, :-reach:step], cv2.NORM_L1)
+        )
+    )
+    busiest = tiles[: max(TILES_ACROSS * TILES_DOWN, len(tiles) // 4)]
+    chosen = [
+        stretch_contrast(cv2.resize(busiest[n], (TILE, TILE), interpolation=_method(scale)))
+        for n in np.linspace(0, len(busiest) - 1, TILES_ACROSS * TILES_DOWN, dtype=int)
+    ]
+    return np.vstack([np.hstack(chosen[n::TILES_DOWN]) for n in range(TILES_DOWN)])
+
+
+def _skew(band: np.ndarray) -> float:
+    contours, _ = cv2.findContours(
+        (band > 128).astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+    )
+    angles, lengths = [], []
+    for m in map(cv2.moments, contours):
+        if m["m00"] > 20 and m["mu20"] > 8 * m["mu02"]:
+            angles.append(math.degrees(math.atan2(2 * m["mu11"], m["mu20"] - m["mu02"]) / 2))
+            lengths.append(m["mu20"] / m["m00"])
+    return weighted_median(np.array(angles), np.array(lengths)) if angles else 0.0
+
+
+def weighted_median(values: np.ndarray, weights: np.ndarray) -> float:
+    return float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))
+
+
+def _method(scale: float) -> int:
+    return cv2.INTER_AREA if scale < 0.7 else cv2.INTER_LINEAR
+
+
+def resize(grey: np.ndarray, scale: float) -> np.ndarray:
+    size = (max(1, round(grey.shape[1] * scale)), max(1, round(grey.shape[0] * scale)))
+    return cv2.resize(grey, size, interpolation=_method(scale))
+
+
+def stretch_contrast(grey: np.ndarray) -> np.ndarray:
+    """Paper to white, and faint ink darker by a factor of three at most."""
+    ink, paper = np.percentile(grey[::4, ::4], (1, 90))
+    gain = 235 / max(paper - ink, 78)
+    return cv2.addWeighted(grey, gain, grey, 0, 250 - paper * gain)

@@ -1,0 +1,1 @@
+"""Stage three: one SVM decision for each character of each line."""

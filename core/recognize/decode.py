@@ -1,0 +1,137 @@
+"""From the SVM's frames to words. The language model only chooses among close alternatives."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from core.recognize.frames import Frame
+from core.recognize.language import EDGE, LanguageModel, tokens
+from core.script.printed import ALPHABET, CLASS_OF, to_printed, to_unicode
+
+SPACE = CLASS_OF[" "]
+# A space that the SVM is this sure of is never reconsidered.
+SURE_SPACE = 0.97
+BEAM = 10
+# No reading is chosen that the SVM finds this many times less likely than its best, so clearly
+# printed names and misprints stay as they are.
+MAX_ODDS = 150
+LANGUAGE_WEIGHT = 0.45
+# Each word's cost in the language model would otherwise favour dropping words.
+TOKEN_BONUS = 1.5
+ILL_FORMED = math.log(0.02)
+_MIXED = regex.compile(
+    r"[0-9][०-९]|[०-९][0-9]|[A-Za-z][\u0900-\u0963]|[\u0900-\u0963][A-Za-z]|[a-z]\d|\d[lIOo]"
+)
+
+
+class Reading(NamedTuple):
+    """One way to read some frames: a class for each, and what they spell."""
+
+    text: str
+    score: float
+    path: tuple[int, ...]
+
+
+@dataclass
+class Span:
+    """The frames between two sure spaces: nearly always one word. `readings` are best first."""
+
+    frames: list[Frame]
+    readings: list[Reading]
+    seen: float = 0.0
+    shares: list[float] = field(default_factory=lambda: [1.0])
+
+
+def decode(lines: Sequence[Sequence[Frame]], language: LanguageModel) -> list[list[Span]]:
+    spans = [[_read(frames) for frames in _between_spaces(line)] for line in lines]
+    _rescore(spans, language)
+    return [[span for span in line if span.readings[0].text] for line in spans]
+
+
+def _between_spaces(frames: Sequence[Frame]) -> Iterator[list[Frame]]:
+    run: list[Frame] = []
+    for frame in frames:
+        shape, probability = frame.options[0]
+        if shape == SPACE and probability >= SURE_SPACE:
+            if run:
+                yield run
+            run = []
+        else:
+            run.append(frame)
+    if run:
+        yield run
+
+
+@lru_cache(maxsize=50_000)
+def _spell(printed: str) -> tuple[str, float]:
+    text = to_unicode(printed)
+    flaws = (len(to_printed(text)) < len(printed)) + len(_MIXED.findall(text))
+    return " ".join(text.split()), flaws * ILL_FORMED
+
+
+def _read(frames: list[Frame]) -> Span:
+    """CTC prefix search: paths that spell the same shapes pool their probability."""
+    beam: dict[tuple[str, int], tuple[float, tuple[int, ...]]] = {("", 0): (1.0, ())}
+    previous = -2
+    for position, options in frames:
+        adjacent, previous = position == previous + 1, position
+        grown: dict[tuple[str, int], tuple[float, tuple[int, ...]]] = {}
+        for (printed, last), (mass, path) in beam.items():
+            for shape, probability in options:
+                repeated = not shape or (adjacent and shape == last)
+                key = (printed if repeated else printed + ALPHABET[shape], shape)
+                if known := grown.get(key):
+                    grown[key] = (known[0] + mass * probability, known[1])
+                else:
+                    grown[key] = (mass * probability, (*path, shape))
+        if len(grown) > 2:
+            ranked = sorted(grown.items(), key=lambda item: -item[1][0])[:BEAM]
+            floor = ranked[0][1][0] / MAX_ODDS / 2
+            grown = {key: value for key, value in ranked if value[0] >= floor}
+        beam = grown
+    pooled: dict[str, tuple[float, tuple[int, ...]]] = {}
+    for (printed, _), (mass, path) in beam.items():
+        text, penalty = _spell(printed)
+        known = pooled.get(text, (0.0, path))
+        pooled[text] = (known[0] + mass * math.exp(penalty), known[1])
+    readings = [
+        Reading(text, math.log(mass + 1e-300), path) for text, (mass, path) in pooled.items()
+    ]
+    readings.sort(key=lambda reading: -reading.score)
+    floor = readings[0].score - math.log(MAX_ODDS)
+    return Span(
+        frames, [reading for reading in readings if reading.score >= floor], readings[0].score
+    )
+
+
+def _rescore(lines: list[list[Span]], language: LanguageModel) -> None:
+    doubtful, firsts, seconds, owners, bonuses = [], [], [], [], []
+    for line in lines:
+        best = [(), *(tokens(span.readings[0].text) for span in line), ()]
+        for n, span in enumerate(line):
+            if len(span.readings) == 1:
+                continue
+            doubtful.append(span)
+            for reading in span.readings:
+                own = tokens(reading.text)
+                chain = (*(best[n][-1:] or ("",)), *own, *best[n + 2][:1])
+                firsts += chain[:-1]
+                seconds += chain[1:]
+                owners += [len(bonuses)] * (len(chain) - 1)
+                bonuses.append(TOKEN_BONUS * sum(token != EDGE for token in own))
+    if not firsts:
+        return
+    fits = np.bincount(owners, language.following(firsts, seconds), len(bonuses)) + bonuses
+    weighted = iter((LANGUAGE_WEIGHT * fits).tolist())
+    for span in doubtful:
+        ranked = sorted(
+            ((r.score + next(weighted), r) for r in span.readings), key=lambda pair: -pair[0]
+        )
+        odds = [math.exp(total - ranked[0][0]) for total, _ in ranked]
+        span.readings = [reading for _, reading in ranked]
+        span.shares = [share / sum(odds) for share in odds]

@@ -1,0 +1,105 @@
+"""Read the tracks of a page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+from onnxruntime import InferenceSession
+
+from core.document import Box, Line
+from core.preprocess import Prepared
+from core.recognize import strips
+from core.recognize.confidence import confidences
+from core.recognize.decode import decode
+from core.recognize.frames import label
+from core.recognize.language import LanguageModel
+from core.recognize.svm import CharacterSvm
+from core.recognize.words import Ruler, place
+from core.segment.tracks import Track
+
+# With characters in more of the frames than this, condensed type leaves too few for its marks.
+CROWDED = 0.56
+USUAL_DENSITY = 0.45
+
+
+@dataclass(frozen=True)
+class Recognizer:
+    network: InferenceSession
+    svm: CharacterSvm
+    language: LanguageModel
+    calibration: np.ndarray
+
+
+@dataclass(frozen=True)
+class ReadLine:
+    """A line with what layout analysis needs to know of its type."""
+
+    line: Line
+    track: Track
+    # The mean ink of a stroke-crossing row, the paper's grey level, and the mean width of a shape.
+    weight: float
+    paper: float
+    advance: float
+
+    @property
+    def confidence(self) -> float:
+        words = self.line.words
+        return sum(w.confidence * len(w.text) for w in words) / sum(len(w.text) for w in words)
+
+
+def read_tracks(
+    page: Prepared, tracks: Sequence[Track], recognizer: Recognizer, prefix: str
+) -> list[ReadLine]:
+    """The tracks that hold any text, in the order given. Their ids begin with the prefix."""
+    columns, inks, frames = [], [], []
+    for track in tracks:
+        stretch = strips.STRETCH
+        for _ in range(2):
+            xs = strips.columns_of(track, stretch)
+            ink = strips.ink_levels(strips.cut(page.detail, page.to_detail, track, xs))
+            [found] = label(recognizer.network, recognizer.svm, [ink])
+            shapes = sum(
+                a.options[0][0] not in (0, b.options[0][0])
+                for a, b in zip(found, found[1:], strict=False)
+            )
+            density = shapes * strips.FRAME / len(xs)
+            if density < CROWDED:
+                break
+            stretch *= density / USUAL_DENSITY
+        columns.append(xs)
+        inks.append(ink)
+        frames.append(found)
+    lines = decode(frames, recognizer.language)
+    scores = iter(
+        confidences(
+            [span for line in lines for span in line], recognizer.language, recognizer.calibration
+        )
+    )
+    to_page, read = page.to_page, []
+    for n, (track, xs, ink, spans) in enumerate(zip(tracks, columns, inks, lines, strict=True), 1):
+        if spans:
+            ruler = Ruler(track, xs, ink, to_page, (page.width, page.height))
+            words = place(spans, list(islice(scores, len(spans))), ruler, f"{prefix}l{n}")
+            line = Line(
+                f"{prefix}l{n}", Box.around(word.box for word in words), words, track.band(to_page)
+            )
+            read.append(ReadLine(line, track, *_type_of(page, track, xs, ink, line, ruler)))
+    return read
+
+
+def _type_of(
+    page: Prepared, track: Track, xs: np.ndarray, ink: np.ndarray, line: Line, ruler: Ruler
+) -> tuple[float, float, float]:
+    step = float(xs[1] - xs[0]) / track.core
+    middle = ink[13:21].astype(np.int16)
+    # Ink over edges is the mean thickness of the upright strokes.
+    weight = 2 * step * float(middle.sum()) / (float(np.abs(np.diff(middle)).sum()) + 255)
+    top = max(0, int(track.y - track.core))
+    patch = page.working[
+        top : int(track.y + track.core) + 1, int(track.left) : int(track.right) : 3
+    ].ravel()
+    rank = int(len(patch) * (0.25 if track.reversed else 0.75))
+    paper = float(np.partition(patch, rank)[rank]) if len(patch) else 255.0
+    shapes = sum(len(word.characters) for word in line.words)
+    return weight, paper, ruler.inked.count(1) * step / shapes

@@ -1,0 +1,67 @@
+"""The form in which the recogniser sees a line: a strip of fixed height, ink bright on black."""
+
+import math
+
+import cv2
+import numpy as np
+
+from core.segment.tracks import Track
+
+HEIGHT = 32
+# Shirorekha to baseline, centred in the strip; the rest is room for the marks above and below.
+CORE = 15.0
+FRAME = 4
+# Stacked marks need a frame each, so lines are sampled a little wider than they are printed.
+STRETCH = 1.1
+# Core heights kept beyond each end of a track: room for a danda that the band missed.
+MARGIN = 0.5
+# OpenCV resamples nothing wider.
+MAX_WIDTH = 32_000
+# Below this spread of grey levels a strip is paper grain, and is not amplified further.
+MIN_CONTRAST = 16
+
+
+def ink_levels(grey: np.ndarray) -> np.ndarray:
+    """Dark-on-light grey levels as ink coverage from 0 to 255."""
+    counts = cv2.calcHist([grey[4:-4]], [0], None, [256], [0, 256]).ravel().cumsum()
+    ink, paper = np.searchsorted(counts, (0.015 * counts[-1], 0.8 * counts[-1]))
+    gain = 255 / max(int(paper - ink), MIN_CONTRAST)
+    return cv2.addWeighted(grey, -gain, grey, 0, float(paper) * gain)
+
+
+def columns_of(track: Track, stretch: float = STRETCH) -> np.ndarray:
+    """The x in working pixels of each column of a track's strip."""
+    step = track.core / CORE / stretch
+    count = FRAME * math.ceil((track.right - track.left + 2 * MARGIN * track.core) / step / FRAME)
+    return (
+        track.left
+        - MARGIN * track.core
+        + (np.arange(min(count, MAX_WIDTH), dtype=np.float32) + 0.5) * step
+    )
+
+
+def cut(detail: np.ndarray, to_detail: np.ndarray, track: Track, xs: np.ndarray) -> np.ndarray:
+    """Sample the page along a track, which also undoes its slope and curl."""
+    (a, b, c), (d, e, f) = to_detail.tolist()
+    # Large type is sampled finely and then averaged, or its strokes would alias.
+    fine = min(4, max(1, round(track.core * math.hypot(a, d) / CORE)), MAX_WIDTH // len(xs))
+    size = (len(xs), HEIGHT)
+    if fine > 1:
+        half = (xs[1] - xs[0]) * (1 - 1 / fine) / 2
+        xs = np.linspace(xs[0] - half, xs[-1] + half, len(xs) * fine, dtype=np.float32)
+    ys = track.y_at(xs).astype(np.float32)
+    down = (np.arange(HEIGHT * fine, dtype=np.float32)[:, None] + 0.5 - HEIGHT * fine / 2) * (
+        track.core / CORE / fine
+    )
+    map_x = (a * xs + b * ys + (c - 0.5)) + b * down
+    map_y = (d * xs + e * ys + (f - 0.5)) + e * down
+    left, top = max(0, int(map_x[[0, -1]].min()) - 1), max(0, int(map_y[0].min()) - 1)
+    window = detail[min(top, len(detail) - 1) :, min(left, detail.shape[1] - 1) :][
+        :MAX_WIDTH, :MAX_WIDTH
+    ]
+    grey = cv2.remap(
+        window, map_x - left, map_y - top, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+    )
+    if fine > 1:
+        grey = cv2.resize(grey, size, interpolation=cv2.INTER_AREA)
+    return 255 - grey if track.reversed else grey

@@ -1,0 +1,106 @@
+"""The recogniser's alphabet, and conversion between Unicode order and printed order.
+
+In print the i-matra stands before its cluster and the reph after it, and a half form is one shape.
+Printed text is a string with one code point a shape; shapes that Unicode lacks are private-use.
+"""
+
+import string
+import unicodedata
+
+import regex
+
+VIRAMA = "्"
+NUKTA = "़"
+I_MATRA = "ि"
+CONSONANTS = "कखगघङचछजझञटठडढणतथदधनपफबभमयरलळवशषसह"
+VOWELS = "अआइईउऊऋऍएऐऑओऔ"
+MATRAS = "ाीुूृॄॅेैॉोौ"
+SIGNS = "ँंः"
+DIGITS = string.digits + "०१२३४५६७८९"
+PUNCTUATION = "!\"#%&'()*+,-./:;=?@[]।॥॰ऽॐ₹•"
+
+HALVES = "".join(chr(0xE000 + n) for n in range(len(CONSONANTS)))
+REPH = "\ue080"
+RAKAR = "\ue081"
+
+# Class 0 is "no character here".
+BLANK = "\ue0ff"
+ALPHABET = (
+    f"{BLANK} {CONSONANTS}{HALVES}{REPH}{RAKAR}{NUKTA}{VOWELS}{I_MATRA}{MATRAS}{SIGNS}"
+    f"{DIGITS}{string.ascii_letters}{PUNCTUATION}"
+)
+CLASS_OF = {shape: n for n, shape in enumerate(ALPHABET)}
+
+# Differences that newsprint does not show reliably.
+_FOLD = str.maketrans(
+    {"\u200c": "", "\u200d": "", "\ufeff": "", "‘": "'", "’": "'", "“": '"', "”": '"'}
+    | {"–": "-", "—": "-", "|": "।", "…": "...", "●": "•", "■": "•", "\u00a0": " "}
+)
+_HALF_OF = dict(zip(CONSONANTS, HALVES, strict=True))
+_FULL_OF = dict(zip(HALVES, CONSONANTS, strict=True))
+_C = f"[{CONSONANTS}]{NUKTA}?"
+_SYLLABLE = regex.compile(
+    f"(?P<reph>र{VIRAMA}(?=[{CONSONANTS}]))?(?P<cluster>(?:{_C}{VIRAMA})*{_C}{VIRAMA}?)"
+    f"(?P<matra>[{I_MATRA}{MATRAS}])?"
+)
+_PRINTED_CLUSTER = f"(?:[{HALVES}]{NUKTA}?)*{_C}{RAKAR}?"
+_PRINTED_SYLLABLE = regex.compile(
+    f"(?P<i>{I_MATRA})?(?P<cluster>{_PRINTED_CLUSTER})(?P<matra>[{MATRAS}])?(?P<reph>{REPH})?"
+    f"(?P<sign>[{SIGNS}])?"
+    f"|(?P<plain>[{VOWELS}][{SIGNS}]?|[{HALVES}]{NUKTA}?"
+    f"|[^{I_MATRA}{MATRAS}{SIGNS}{NUKTA}{REPH}{RAKAR}])"
+)
+# One vowel printed as two shapes, or two shapes that the recogniser met in the other order.
+_SPELLINGS = [
+    (regex.compile(wrong), right)
+    for wrong, right in [
+        ("ाे", "ो"), ("ाै", "ौ"), ("ाॅ", "ॉ"), ("अा", "आ"), ("अो|आे", "ओ"), ("अौ|आै", "औ"),
+        ("अॉ|आॅ", "ऑ"), ("एे", "ऐ"), ("एॅ", "ऍ"), (f"इ{REPH}", "ई"), ("ॅं", "ँ"),
+        (f"([{MATRAS}{RAKAR}]+){NUKTA}", rf"{NUKTA}\1"),
+        (f"([{MATRAS}]){RAKAR}", rf"{RAKAR}\1"),
+        (f"([{SIGNS}{REPH}]+)([{MATRAS}])", r"\2\1"),
+        (f"([{SIGNS}]){REPH}", rf"{REPH}\1"),
+    ]
+]  # fmt: skip
+_ANY_MISSPELLING = regex.compile("|".join(wrong.pattern for wrong, _ in _SPELLINGS))
+_HALF = regex.compile(f"([{HALVES}])({NUKTA}?)")
+
+
+def to_printed(text: str) -> str:
+    """Unicode text as shapes from left to right. Unknown characters pass through."""
+    return _SYLLABLE.sub(_print_syllable, unicodedata.normalize("NFD", text.translate(_FOLD)))
+
+
+def _print_syllable(match: regex.Match[str]) -> str:
+    cluster = regex.sub(f"{VIRAMA}र$", RAKAR, match["cluster"])
+    cluster = regex.sub(f"(.)({NUKTA}?){VIRAMA}", lambda m: _HALF_OF[m[1]] + m[2], cluster)
+    matra, reph = match["matra"] or "", REPH if match["reph"] else ""
+    return matra + cluster + reph if matra == I_MATRA else cluster + matra + reph
+
+
+def to_unicode(printed: str) -> str:
+    """Shapes as well-formed NFC text. A mark with no letter to carry it is dropped."""
+    if _ANY_MISSPELLING.search(printed):
+        for wrong, right in _SPELLINGS:
+            printed = wrong.sub(right, printed)
+    parts = []
+    for match in _PRINTED_SYLLABLE.finditer(printed):
+        i_matra, cluster, matra, reph, sign, plain = match.groups("")
+        parts.append(plain or ("र" + VIRAMA if reph else "") + cluster + (matra or i_matra) + sign)
+    text = _HALF.sub(lambda m: _FULL_OF[m[1]] + m[2] + VIRAMA, "".join(parts))
+    return unicodedata.normalize("NFC", text.replace(RAKAR, VIRAMA + "र"))
+
+
+def shape_text(shape: str) -> str:
+    """One shape as the Unicode that it stands for."""
+    if shape in _FULL_OF:
+        return _FULL_OF[shape] + VIRAMA
+    return {REPH: "र" + VIRAMA, RAKAR: VIRAMA + "र", BLANK: ""}.get(shape, shape)
+
+
+def is_readable(text: str) -> bool:
+    """Whether the recogniser could return exactly this text, but for quote and dash styles."""
+    printed = to_printed(text)
+    return all(shape in CLASS_OF for shape in printed) and to_unicode(
+        printed
+    ) == unicodedata.normalize("NFC", text.translate(_FOLD))

@@ -1,0 +1,1 @@
+"""Stage two: where the lines, pictures and rules of a page are."""

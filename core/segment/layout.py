@@ -1,0 +1,38 @@
+"""A page's geometry, in working pixels."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from onnxruntime import InferenceSession
+
+from core.segment import maps
+from core.segment.tracks import Track, trace
+
+# Anything smaller, in working pixels, is a bullet or an ornament.
+MIN_PICTURE_SIDE = 4 * maps.WORKING_CORE
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`picture`, `rule` and `advert` are probabilities from 0 to 255 at maps.STRIDE."""
+
+    tracks: tuple[Track, ...]
+    picture: np.ndarray
+    rule: np.ndarray
+    advert: np.ndarray
+
+    def pictures(self) -> np.ndarray:
+        """One row a picture: left, top, right, bottom."""
+        solid = cv2.morphologyEx(
+            (self.picture > 128).view(np.uint8), cv2.MORPH_OPEN, np.ones((5, 5), np.uint8)
+        )
+        boxes = cv2.connectedComponentsWithStats(solid)[2][1:, :4] * float(maps.STRIDE)
+        boxes = boxes[boxes[:, 2:].min(axis=1) >= MIN_PICTURE_SIDE]
+        boxes[:, 2:] += boxes[:, :2]
+        return boxes
+
+
+def segment(working: np.ndarray, network: InferenceSession) -> Layout:
+    seen = maps.predict(network, working)
+    return Layout(tuple(trace(seen)), seen.picture, seen.rule, seen.advert)

@@ -1,0 +1,99 @@
+"""Text lines as curves, traced along the bands that the network marks."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from core.document import Band
+from core.segment.maps import BAND_SHARE, BAND_STRIDE, Maps, core_height
+
+KNOTS = 9
+_EVEN = np.linspace(-1, 1, KNOTS)
+_THRESHOLDS = (115, 190, 235)
+# A line this many core heights long can show a slope; a longer one, a bend.
+_DEGREE_LENGTHS = (4, 14, 28)
+
+
+@dataclass(frozen=True)
+class Track:
+    """A line in working pixels. `ys` is the middle of its core at evenly spaced knots."""
+
+    left: float
+    right: float
+    ys: np.ndarray
+    core: float
+    reversed: bool = False
+
+    def y_at(self, x: np.ndarray) -> np.ndarray:
+        return np.interp(x, self.left + (_EVEN + 1) * ((self.right - self.left) / 2), self.ys)
+
+    @property
+    def y(self) -> float:
+        return float(self.ys[KNOTS // 2])
+
+    def part(self, left: float, right: float) -> "Track":
+        return Track(
+            left, right, self.y_at(np.linspace(left, right, KNOTS)), self.core, self.reversed
+        )
+
+    def band(self, to_page: np.ndarray) -> Band:
+        knots = np.array([np.linspace(self.left, self.right, KNOTS), self.ys, np.ones(KNOTS)])
+        points = (to_page @ knots[:, ::2]).T.round(1).tolist()
+        height = round(self.core * float(np.hypot(*to_page[:, 1])), 2)
+        return Band(tuple((x, y) for x, y in points), height, self.reversed)
+
+    @classmethod
+    def of(cls, band: Band) -> tuple["Track", np.ndarray]:
+        """A stored band as a level track, and the matrix that takes it back to the page."""
+        points = np.array(band.points)
+        dx, dy = points[-1] - points[0]
+        to_page = cv2.getRotationMatrix2D((0, 0), -float(np.degrees(np.arctan2(dy, dx))), 1)
+        xs, ys = (points @ to_page[:, :2]).T
+        knots = np.interp(np.linspace(xs[0], xs[-1], KNOTS), xs, ys)
+        return cls(float(xs[0]), float(xs[-1]), knots, band.height, band.light_on_dark), to_page
+
+
+def trace(maps: Maps) -> list[Track]:
+    return _trace(maps, maps.band, 0, 0, 0)
+
+
+def _trace(maps: Maps, band: np.ndarray, x0: int, y0: int, attempt: int) -> list[Track]:
+    marked = (band > _THRESHOLDS[attempt]).view(np.uint8)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(marked, connectivity=4)
+    tracks = []
+    for label, (x, y, width, height, area) in enumerate(stats.tolist()):
+        if not label or area < 5 or width < 2:
+            continue
+        top = max(0, y - 1)
+        window = np.s_[top : y + height + 1, x : x + width]
+        own = labels[window] == label
+        rows, columns = np.nonzero(own)
+        cells = ((rows + y0 + top) // 2, (columns + x0 + x) // 2)
+        core = float(core_height(maps.size[cells].mean()))
+        # The faint rim of the band places its centre to a fraction of a pixel.
+        weights = band[window] * (cv2.dilate(own.view(np.uint8), np.ones((3, 1), np.uint8)) > 0)
+        centres, knots = _centre_line(weights.astype(np.float32), width * BAND_STRIDE / core)
+        strays = np.abs(rows - centres[columns]) * BAND_STRIDE > 0.5 * core + 1
+        if strays.mean() > 0.08 and attempt + 1 < len(_THRESHOLDS):
+            # Two lines touch; a stricter threshold parts them.
+            tracks += _trace(maps, band[window] * own, x0 + x, y0 + top, attempt + 1)
+        elif (
+            area * BAND_STRIDE > 0.45 * BAND_SHARE * core * width
+            and width * BAND_STRIDE > 0.4 * core
+        ):
+            left = (x0 + x) * BAND_STRIDE
+            ys = (knots + y0 + top + 0.5) * BAND_STRIDE
+            is_reversed = bool(maps.reversed[cells].mean() > 128)
+            tracks.append(Track(left, left + width * BAND_STRIDE, ys, core, is_reversed))
+    return tracks
+
+
+def _centre_line(weights: np.ndarray, length: float) -> tuple[np.ndarray, np.ndarray]:
+    """A polynomial through the band's middle, at every column and at the knots."""
+    mass = weights.sum(axis=0, dtype=np.float64)
+    moment = np.arange(len(weights)) @ weights
+    terms = min(1 + sum(length > needed for needed in _DEGREE_LENGTHS), len(mass))
+    basis = np.vander(np.linspace(-1, 1, len(mass)), terms)
+    curve = np.linalg.solve((basis.T * mass) @ basis, basis.T @ moment)
+    return basis @ curve, np.vander(_EVEN, terms) @ curve

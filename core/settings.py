@@ -1,0 +1,25 @@
+"""Settings, from AKHBAR_* environment variables."""
+
+from pathlib import Path
+
+from platformdirs import user_data_path
+from pydantic import Field
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="AKHBAR_", env_ignore_empty=True)
+
+    data_dir: Path = user_data_path("akhbar", appauthor=False)
+    database_url: str | None = None
+    broker_url: str | None = None
+    # A worker that has not renewed its lease for this long is taken for dead.
+    lease_seconds: float = Field(15, gt=0)
+    # A stage that runs longer is stopped, and counts as a failed attempt.
+    deadline_seconds: float = Field(600, gt=0)
+    # How many reverse proxies stand before the web server and set X-Forwarded-For and -Proto.
+    proxies: int = Field(0, ge=0)
+
+    def local_file(self, name: str) -> Path:
+        self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return self.data_dir.resolve() / name

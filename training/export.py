@@ -1,0 +1,42 @@
+"""Networks as int8 ONNX files that take and give bytes where they can."""
+
+import tempfile
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+from onnxruntime import quantization
+from torch import nn
+
+
+class _Samples(quantization.CalibrationDataReader):
+    def __init__(self, images: Iterable[np.ndarray]) -> None:
+        self.images = iter(images)
+
+    def get_next(self) -> dict[str, np.ndarray] | None:
+        return next(({"image": image[None, None]} for image in self.images), None)
+
+
+def export(module: nn.Module, outputs: list[str], samples: list[np.ndarray], path: Path) -> None:
+    """Quantise everything between the input and the nodes under a submodule named `head`."""
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
+        plain = Path(folder) / "plain.onnx"
+        torch.onnx.export(
+            module.eval(), (torch.from_numpy(samples[0][None, None]),), plain, dynamo=False,
+            input_names=["image"], output_names=outputs, opset_version=17,
+            dynamic_axes={"image": {2: "height", 3: "width"}},
+        )  # fmt: skip
+        graph = onnx.load(plain).graph
+        exact = [
+            node.name for node in graph.node if node.name.count("/") < 2 or "/head/" in node.name
+        ]
+        quantization.quantize_static(
+            plain, path, _Samples(samples), per_channel=True, nodes_to_exclude=exact,
+            activation_type=quantization.QuantType.QUInt8, weight_type=quantization.QuantType.QInt8,
+            # Seven-bit weights cannot overflow the 16-bit sums of processors without VNNI.
+            reduce_range=True,
+            extra_options={"CalibMovingAverage": True, "CalibMovingAverageConstant": 0.05},
+        )  # fmt: skip

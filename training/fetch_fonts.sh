@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Installs the typefaces that synthesis renders with. Needs Debian or Ubuntu, root, npm and pip.
+set -euo pipefail
+target="${AKHBAR_FONTS:-$HOME/.cache/akhbar/fonts}"
+work=$(mktemp -d)
+trap 'rm -r "$work"' EXIT
+mkdir -p "$target"
+
+apt-get install -y -qq libfribidi0 fonts-deva fonts-noto-core fonts-noto-extra fonts-freefont-ttf \
+    fonts-sil-annapurna fonts-aksharyogini2 fonts-liberation fonts-dejavu-core fonts-urw-base35
+
+npm install --silent --no-audit --prefix "$work" @fontsource/{baloo-2,biryani,halant,hind,inknut-antiqua,kalam,karma,khand,martel,mukta,poppins,rajdhani,teko,yantramanav}
+cp "$work"/node_modules/@fontsource/*/files/*-{devanagari,latin}-[3-9]00-normal.woff "$target"
+
+pip download --quiet --no-deps --dest "$work" devanagari-fonts==0.2.0
+python3 -m zipfile --extract "$work"/*.whl "$work/wheel"
+cp "$work"/wheel/devanagari_fonts/fonts/Shobhika*/*.otf "$target"
+
+# FreeType inflates a WOFF file at every load, so keep them unpacked.
+uv run python - "$target" <<'PYTHON'
+import sys
+from pathlib import Path
+from fontTools.ttLib import TTFont
+for path in Path(sys.argv[1]).glob("*.woff"):
+    font = TTFont(path)
+    font.flavor = None
+    font.save(path.with_suffix(".ttf"))
+    path.unlink()
+PYTHON

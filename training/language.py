@@ -1,0 +1,65 @@
+"""Count the language model: `python -m training.language`."""
+
+from collections import Counter
+from itertools import pairwise
+
+import numpy as np
+
+from core.recognize.language import EDGE, ORDER, STEPS, gram_keys, pair_keys, tokens, word_keys
+from training.paths import MODELS
+from training.synth.corpus import HINDI, is_readable, sentences
+
+MIN_WORD, MIN_PAIR, MIN_GRAM = 3, 4, 3
+DISCOUNT = 0.75
+
+
+def _table(name: str, keys: np.ndarray, probabilities: np.ndarray) -> dict[str, np.ndarray]:
+    keys, first = np.unique(keys, return_index=True)
+    costs = np.round(-STEPS * np.log(probabilities[first])).clip(0, 255).astype(np.uint8)
+    return {f"{name}_keys": keys, f"{name}_costs": costs}
+
+
+def _grams(words: list[str]) -> dict[str, np.ndarray]:
+    """Counted over distinct words, as unknown words are spelt like rare ones."""
+    full, _ = gram_keys(words)
+    keys, probabilities = [], []
+    for length in range(1, ORDER + 1):
+        grams, counts = np.unique(full & np.uint32(256**length - 1), return_counts=True)
+        _, contexts = np.unique(grams >> 8, return_inverse=True)
+        totals = np.bincount(contexts, counts)[contexts]
+        keys.append(grams[counts >= MIN_GRAM])
+        probabilities.append(((counts - DISCOUNT) / (totals + 1))[counts >= MIN_GRAM])
+    return _table("grams", np.concatenate(keys), np.concatenate(probabilities))
+
+
+def build() -> None:
+    words: Counter[str] = Counter()
+    pairs: Counter[tuple[str, str]] = Counter()
+    for name in (*HINDI, "en-bbc"):
+        # Agency copy repeats from paper to paper.
+        for sentence in dict.fromkeys(sentences(name)[:: 3 if name == "en-bbc" else 1]):
+            found = [token for word in sentence.split() for token in tokens(word)]
+            words.update(found)
+            pairs.update(pairwise([EDGE, *found]))
+    known = [word for word, count in words.items() if count >= MIN_WORD and is_readable(word)]
+    listed = {pair: count - DISCOUNT for pair, count in pairs.items() if count >= MIN_PAIR}
+    totals: Counter[str] = Counter()
+    for (first, _), count in pairs.items():
+        totals[first] += count
+    leftovers = dict.fromkeys((first for first, _ in listed), 1.0)
+    for (first, _), share in listed.items():
+        leftovers[first] -= share / totals[first]
+    firsts, seconds = zip(*listed, strict=True)
+    shares = np.array([share / totals[first] for (first, _), share in listed.items()])
+    tables = (
+        _table("words", word_keys(known), np.array([words[w] for w in known]) / words.total())
+        | _table("pairs", pair_keys(word_keys(firsts), word_keys(seconds)), shares)
+        | _table("leftovers", word_keys(list(leftovers)), np.array(list(leftovers.values())))
+        | _grams(known)
+    )
+    np.savez(MODELS / "language.npz", allow_pickle=False, **tables)
+    print({name: len(table) for name, table in tables.items()})
+
+
+if __name__ == "__main__":
+    build()

@@ -1,0 +1,67 @@
+"""Train the line network with CTC on lines that are made as it goes."""
+
+import random
+from collections import deque
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from core.recognize import strips
+from core.script.printed import CLASS_OF
+from training.optimiser import fit, steps_done
+from training.paths import CHECKPOINTS
+from training.recognizer.network import LineNetwork
+from training.synth.lines import CleanLine, degrade, random_line
+
+CHECKPOINT = CHECKPOINTS / "recognizer.pt"
+BATCH_COLUMNS = 7680
+# Setting type costs more than degrading it, so each line is used several times.
+USES = 4
+
+Batch = list[tuple[str, np.ndarray]]
+
+
+def _batches(rng: random.Random) -> Iterator[Batch]:
+    pool: deque[CleanLine] = deque((random_line(rng) for _ in range(1000)), maxlen=12_000)
+    while True:
+        pool.extend(random_line(rng) for _ in range(512 // USES))
+        lines = rng.sample(pool, 512)
+        samples = [(line.printed, degrade(line, rng.choice(lines), rng)) for line in lines]
+        batches: list[Batch] = [[]]
+        for sample in sorted(samples, key=lambda sample: -sample[1].shape[1]):
+            if batches[-1] and len(batches[-1]) >= BATCH_COLUMNS // _width(batches[-1]):
+                batches.append([])
+            batches[-1].append(sample)
+        rng.shuffle(batches)
+        yield from (batch for batch in batches if len(batch) > 6)
+
+
+def _width(batch: Batch) -> int:
+    """Few distinct widths, as the convolution kernels are compiled for each."""
+    return -(-batch[0][1].shape[1] // 32) * 32
+
+
+def _loss(network: LineNetwork, batch: Batch) -> Tensor:
+    images = np.zeros((len(batch), 1, strips.HEIGHT, _width(batch)), np.float32)
+    for image, (_, strip) in zip(images, batch, strict=True):
+        image[0, :, : strip.shape[1]] = strip / np.float32(255)
+    with torch.autocast("cpu", torch.bfloat16):
+        logits = network.head(
+            network(torch.from_numpy(images).to(memory_format=torch.channels_last))
+        )
+    scores = logits[:, :, 0].permute(2, 0, 1).float().log_softmax(2)
+    targets = torch.tensor([CLASS_OF[shape] for text, _ in batch for shape in text])
+    frames, lengths = [len(scores)] * len(batch), [len(text) for text, _ in batch]
+    loss = torch.ctc_loss(scores, targets, frames, lengths, reduction=2, zero_infinity=True)
+    return loss / len(targets)
+
+
+def train(steps: int, seed: int) -> None:
+    torch.manual_seed(seed)
+    network = LineNetwork().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    if (done := steps_done(CHECKPOINT)) >= steps:
+        return
+    batches = _batches(random.Random(f"{seed} {done}"))
+    fit(network, lambda _: _loss(network, next(batches)), steps, 3e-3, CHECKPOINT)

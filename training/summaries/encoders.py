@@ -1,0 +1,66 @@
+"""The two sentence encoders that TF-IDF is compared with: Word2Vec means, and SIF."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from gensim.models import KeyedVectors, Word2Vec
+
+from core.script.words import content_stems
+from core.summarize.features import Likeness, Stems
+from training.paths import CHECKPOINTS
+from training.synth.corpus import sentences
+
+CORPORA = ("hi-editorials", "hi-covidnews", "hi-disasternews", "hi-bbc", "bn-ittefaq")
+SIF_SMOOTHING = 1e-3
+
+
+@cache
+def word_vectors() -> KeyedVectors:
+    path = CHECKPOINTS / "word2vec.kv"
+    if not path.exists():
+        text = [content_stems(line) for name in CORPORA for line in sentences(name)]
+        CHECKPOINTS.mkdir(exist_ok=True)
+        Word2Vec(text, vector_size=64, min_count=5, epochs=5, workers=1, seed=1).wv.save(str(path))
+    return KeyedVectors.load(str(path))
+
+
+@cache
+def _frequencies() -> np.ndarray:
+    counts = word_vectors().expandos["count"]
+    return counts / counts.sum()
+
+
+def _encode(texts: Stems, weights: np.ndarray) -> np.ndarray:
+    table = word_vectors()
+    known = [[table.key_to_index[stem] for stem in stems if stem in table] for stems in texts]
+    return np.array([weights[rows] @ table.vectors[rows] / max(len(rows), 1) for rows in known])
+
+
+def _likeness(vectors: np.ndarray) -> Likeness:
+    """The last row is the headline."""
+    unit = vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)
+    own, whole = unit[:-1], unit[:-1].sum(axis=0)
+    rest = (own @ whole - np.square(own).sum(axis=1)) / (np.linalg.norm(whole) + 1e-9)
+    return Likeness(rest, own @ own[0], own @ unit[-1])
+
+
+def word2vec(stems: Stems, headline: Sequence[str]) -> Likeness:
+    return _likeness(_encode([*stems, headline], np.ones(len(word_vectors()))))
+
+
+@cache
+def _sif_parts() -> tuple[np.ndarray, np.ndarray]:
+    weights = SIF_SMOOTHING / (SIF_SMOOTHING + _frequencies())
+    sample = [
+        content_stems(line) for name in ("hi-bbc", "bn-ittefaq") for line in sentences(name)[:3000]
+    ]
+    # One common direction for each of the two languages.
+    return weights, np.linalg.svd(_encode(sample, weights), full_matrices=False)[2][:2]
+
+
+def sif(stems: Stems, headline: Sequence[str]) -> Likeness:
+    """Smooth inverse frequency (Arora, Liang and Ma, 2017)."""
+    weights, common = _sif_parts()
+    vectors = _encode([*stems, headline], weights)
+    return _likeness(vectors - vectors @ common.T @ common)

@@ -1,0 +1,91 @@
+"""A sheet of newsprint that records the truth about everything drawn on it."""
+
+import random
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from core.document import Box, Role
+from core.segment.maps import BAND_SHARE
+
+# The core height of body text on a generated sheet, in pixels.
+BODY = 12
+
+
+@dataclass(frozen=True)
+class TrueLine:
+    text: str
+    band: Box
+    role: Role
+    story: int | None
+    # Lines of one flow are read in the order in which they were set.
+    flow: int
+    starts_paragraph: bool = False
+    drop_cap: bool = False
+
+
+@dataclass
+class Canvas:
+    grey: np.ndarray
+    lines: list[TrueLine] = field(default_factory=list)
+    serial: int = 0
+
+    def __post_init__(self) -> None:
+        masks = np.zeros((6, *self.grey.shape), np.uint8)
+        self.band, self.size, self.reversed, self.picture, self.rule, self.advert = masks
+
+    def new_id(self) -> int:
+        self.serial += 1
+        return self.serial
+
+    def stamp(self, ink: np.ndarray, left: int, top: int, shade: int) -> None:
+        area = self.grey[max(top, 0) : max(top + len(ink), 0), max(left, 0) : left + ink.shape[1]]
+        cover = ink[max(-top, 0) :, max(-left, 0) :][: area.shape[0], : area.shape[1]]
+        area[:] = area + (shade - area.astype(np.float32)) * (cover / np.float32(255))
+
+    def record(self, line: TrueLine, is_reversed: bool) -> None:
+        left, top, right, bottom = line.band
+        inset = (1 - BAND_SHARE) / 2 * (bottom - top)
+        rows = np.arange(bottom - top) + 0.5
+        cover = np.clip(np.minimum(rows, rows[::-1]) - inset + 0.5, 0, 1)[:, None] * 255
+        area = self.band[top:bottom, left:right]
+        area[:] = cover[: len(area)]
+        around = region(Box(left - 3, top - 1, right + 3, bottom + 1))
+        self.size[around] = min(bottom - top, 255)
+        self.reversed[around] = 255 * is_reversed
+        self.lines.append(line)
+
+    def fill(self, box: Box, shade: int) -> None:
+        """A tinted panel, whose edge parts text as a rule does."""
+        self.grey[region(box)] = shade
+        self.picture[region(box)] = 0
+        cv2.rectangle(self.rule, box[:2], box[2:], 255, 6)
+
+    def draw_rule(self, start: tuple[int, int], end: tuple[int, int], rng: random.Random) -> None:
+        thickness, shade = rng.choice([1, 1, 1, 2, 2, 3]), rng.choice([0, 30, 80, 140])
+        style = rng.choices(["solid", "dashed", "hatched"], [7, 2, 1])[0]
+        if style == "solid":
+            cv2.line(self.grey, start, end, shade, thickness)
+        else:
+            step = rng.randint(4, 9)
+            count = max(2, int(np.hypot(end[0] - start[0], end[1] - start[1])) // step)
+            along = (step // 4, 0) if start[1] == end[1] else (0, step // 4)
+            dx, dy = along if style == "dashed" else (2, -2)
+            for x, y in np.linspace(start, end, count).astype(int).tolist():
+                cv2.line(self.grey, (x - dx, y - dy), (x + dx, y + dy), shade, min(thickness, 2))
+        cv2.line(self.rule, start, end, 255, 6)
+
+    def draw_frame(self, box: Box, rng: random.Random) -> None:
+        corners = [box[:2], (box.right, box.top), box[2:], (box.left, box.bottom)]
+        seed = rng.random()
+        for n, corner in enumerate(corners):
+            self.draw_rule(corners[n - 1], corner, random.Random(seed))
+
+
+def region(box: Box) -> tuple[slice, slice]:
+    return np.s_[max(box.top, 0) : max(box.bottom, 0), max(box.left, 0) : max(box.right, 0)]
+
+
+def inset(box: Box, by: int) -> Box:
+    return Box(box.left + by, box.top + by, box.right - by, box.bottom - by)

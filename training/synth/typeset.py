@@ -1,0 +1,213 @@
+"""Set words in lines and columns on a canvas."""
+
+import random
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import cv2
+import numpy as np
+import regex
+
+from core.document import Box, Role
+from training.synth import corpus, fonts
+from training.synth.canvas import Canvas, TrueLine
+from training.synth.fonts import Face
+
+PARAGRAPH = "\n"
+Words = deque[str]
+
+
+@lru_cache(maxsize=150_000)
+def _ink(face: Face, word: str) -> np.ndarray:
+    return face.render(word)
+
+
+@dataclass(frozen=True)
+class Style:
+    face: Face
+    core: int
+    # Leading and the word gap are in core heights.
+    leading: float = 1.9
+    squeeze: float = 0.9
+    gap: float = 0.36
+    align: str = "justify"
+    shade: int = 15
+    indent: float = 0.0
+    # Words that open a paragraph in bold, as a dateline does.
+    bold: Face | None = None
+
+    @property
+    def pitch(self) -> int:
+        return round(self.core * self.leading)
+
+    def width(self, word: str) -> float:
+        return _ink(self.face, word).shape[1] * self.core / fonts.CORE * self.squeeze
+
+
+@dataclass(frozen=True)
+class Flow:
+    """Whose text is being set."""
+
+    canvas: Canvas
+    role: Role
+    story: int | None
+    id: int
+
+    @classmethod
+    def start(cls, canvas: Canvas, role: Role, story: int | None) -> "Flow":
+        return cls(canvas, role, story, canvas.new_id())
+
+
+class Copy:
+    """An endless supply of one story's sentences."""
+
+    def __init__(self, rng: random.Random) -> None:
+        self.rng = rng
+        self.sentences = corpus.news_sentences(rng, 60) or ["यह एक खबर है।"]
+        self.position = 0
+
+    def prose(self, count: int, paragraph_chance: float = 0.25) -> Words:
+        words: Words = deque()
+        while len(words) < count:
+            sentence = self.sentences[self.position % len(self.sentences)]
+            words += [word for word in sentence.split() if len(word) < 16]
+            self.position += 1
+            if words and words[-1][-1] in "।?" and self.rng.random() < paragraph_chance:
+                words.append(PARAGRAPH)
+        return words
+
+    def phrase(self, count: int = 60) -> Words:
+        """Words from the story with no full stops, for headings."""
+        start = self.rng.randrange(min(4, len(self.sentences)))
+        words = regex.findall(
+            r"[\p{L}\p{M}\p{N}]{1,12},?", " ".join(self.sentences[start:] * 9)[:900]
+        )
+        words = words[:count] or ["खबर"]
+        if self.rng.random() < 0.25:
+            words[self.rng.randrange(min(6, len(words)))] = corpus.latin_word(self.rng)[:6]
+        return deque(word for word in words if corpus.is_readable(word))
+
+
+def take_line(words: Words, style: Style, width: float) -> list[str]:
+    taken: list[str] = []
+    while words and words[0] != PARAGRAPH:
+        if (needed := style.width(words[0])) <= width:
+            taken.append(words.popleft())
+            width -= needed + style.gap * style.core
+        elif taken:
+            break
+        else:
+            words.popleft()
+    return taken
+
+
+def draw_line(
+    flow: Flow, words: Sequence[str], style: Style, slot: Box, *, opens: bool = False, bold: int = 0,
+    drop_cap: bool = False,
+) -> None:  # fmt: skip
+    """Draw words in a slot whose top is the shirorekha."""
+    if not words:
+        return
+    inks = [_ink(style.face, word) for word in words]
+    for n, ink in enumerate(inks[:bold] if style.bold else []):
+        inks[n] = cv2.resize(_ink(style.bold, words[n]), ink.shape[::-1])
+    scale = style.core / fonts.CORE
+    gap = style.gap * fonts.CORE / style.squeeze
+    if style.align == "justify" and len(inks) > 1:
+        spare = slot.width / scale / style.squeeze - sum(ink.shape[1] for ink in inks)
+        gap = max(3, spare / (len(inks) - 1))
+    space = np.zeros((fonts.HEIGHT, round(gap)), np.uint8)
+    row = np.hstack([part for ink in inks for part in (space, ink)][1:])
+    width = max(1, min(slot.width, round(row.shape[1] * scale * style.squeeze)))
+    method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
+    row = cv2.resize(row, (width, round(fonts.HEIGHT * scale)), interpolation=method)
+    if scale > 1.3:
+        row = cv2.addWeighted(row, scale, row, 0, 128 * (1 - scale))
+    left = slot.left + {"centre": (slot.width - width) // 2, "right": slot.width - width}.get(
+        style.align, 0
+    )
+    flow.canvas.stamp(row, left, slot.top - round(fonts.TOP * scale), style.shade)
+    band = Box(left, slot.top, left + width, slot.top + style.core)
+    line = TrueLine(" ".join(words), band, flow.role, flow.story, flow.id, opens, drop_cap)
+    flow.canvas.record(line, is_reversed=style.shade > 170)
+
+
+def set_heading(
+    flow: Flow, words: Words, style: Style, box: Box, lines: int, fill: float = 1.0
+) -> int:
+    """Set up to `lines` lines from the top of the box, and return the y below them."""
+    top = box.top + round(0.5 * style.core)
+    for n in range(lines):
+        if top + 1.4 * style.core > box.bottom:
+            break
+        taken = take_line(words, style, box.width * (fill if n == lines - 1 else 1))
+        natural = sum(map(style.width, taken)) + style.gap * style.core * (len(taken) - 1)
+        fitted = style
+        if style.align == "justify" and taken:
+            # Headlines are fitted by stretching the type more than the gaps.
+            stretch = min(1.2, box.width / natural)
+            fitted = replace(
+                style, squeeze=style.squeeze * stretch, gap=style.gap * stretch, align="centre"
+            )
+        draw_line(flow, taken, fitted, Box(box.left, top, box.right, top), opens=not n)
+        top += style.pitch
+    return max(box.top, top - style.pitch + round(1.45 * style.core))
+
+
+def columns(box: Box, count: int, gutter: int) -> list[Box]:
+    step = (box.width + gutter) / count
+    edges = [box.left + round(n * step) for n in range(count + 1)]
+    return [Box(edges[n], box.top, edges[n + 1] - gutter, box.bottom) for n in range(count)]
+
+
+def slots(column: Box, style: Style, obstacles: Sequence[Box] = ()) -> list[Box]:
+    """The places for lines down a column, shortened or skipped where something is in the way."""
+    found = []
+    margin = round(0.45 * style.core)
+    for top in range(column.top + margin, column.bottom - style.core - margin + 1, style.pitch):
+        left, right = column.left, column.right
+        for other in obstacles:
+            level = other.top < top + style.core + margin and other.bottom > top - margin
+            if level and other.left < right and other.right > left:
+                if other.left - left > right - other.right:
+                    right = other.left - round(0.7 * style.core)
+                else:
+                    left = other.right + round(0.7 * style.core)
+        if right - left > 6 * style.core:
+            found.append(Box(left, top, right, top + style.core))
+    return found
+
+
+def pour(
+    flow: Flow, words: Words, style: Style, places: Sequence[Box], rng: random.Random, *,
+    bold: int = 0, finish: bool = True,
+) -> None:  # fmt: skip
+    """Fill the places with paragraphs, ending the last sentence in the last place."""
+    opens = True
+    for n, slot in enumerate(places):
+        if opens and n:
+            slot = slot._replace(
+                left=slot.left + round(style.indent * style.core * (slot.width > 10 * style.core))
+            )
+            bold = rng.randint(2, 5) if style.bold and rng.random() < 0.12 else 0
+        if finish and n == len(places) - 1:
+            room = slot.width * min(1, rng.uniform(0.3, 1.5)) - style.width("है।") - style.core
+            taken = [w.rstrip("।,") for w in take_line(words.copy(), style, room)] + ["है।"]
+            closes = True
+        else:
+            taken = take_line(words, style, slot.width)
+            closes = not words or words[0] == PARAGRAPH
+            while words and words[0] == PARAGRAPH:
+                words.popleft()
+        ragged = closes and style.align == "justify"
+        draw_line(
+            flow,
+            taken,
+            replace(style, align="left") if ragged else style,
+            slot,
+            opens=opens,
+            bold=bold,
+        )
+        opens, bold = closes, max(0, bold - len(taken))
