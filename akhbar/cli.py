@@ -1,0 +1,48 @@
+"""The `akhbar` command. Each subcommand imports what it needs only when it runs."""
+
+import io
+import os
+import sys
+
+import click
+
+from akhbar.client import ApiError
+from akhbar.commands import accounts, reading, service, submit
+from core.errors import AkhbarError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except (AkhbarError, ApiError) as error:
+            raise click.ClickException(str(error)) from error
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise click.ClickException(
+                f"{error.strerror}: {error.filename}" if error.filename else str(error)
+            ) from error
+
+
+@click.group(cls=_Commands)
+@click.version_option(package_name="akhbar")
+def akhbar() -> None:
+    """Scanned Hindi newspapers in; separate articles with text and summaries out."""
+
+
+for command in (
+    reading.read, reading.summarize, submit.submit, accounts.user, accounts.token, service.serve,
+    service.web, service.worker, service.dispatcher, service.migrate, service.backup,
+):  # fmt: skip
+    akhbar.add_command(command)
+
+
+def main() -> None:
+    # Pages run in parallel processes, a thread each. This has to be set before NumPy loads.
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        os.environ.setdefault(name, "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    akhbar(prog_name="akhbar")

@@ -1,0 +1,41 @@
+"""The subcommands, and the options that several share."""
+
+import os
+from pathlib import Path
+
+import click
+
+from core.export import FORMATS
+from core.options import LAYOUTS
+
+# Each worker takes up to 700 MB, so a large machine is not filled unasked.
+DEFAULT_WORKERS = min(4, os.cpu_count() or 1)
+
+out_option = click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Write a file for each input into this folder.",
+)
+format_option = click.option(
+    "--format", "format_name", type=click.Choice(list(FORMATS)), default="text", show_default=True
+)
+layout_option = click.option(
+    "--layout",
+    type=click.Choice(LAYOUTS),
+    default="page",
+    show_default=True,
+    help="'line' takes each image as one line or word.",
+)
+ratio_option = click.option(
+    "--ratio", type=float, help="The share of sentences in a summary.  [default: 0.25]"
+)
+sentences_option = click.option(
+    "--sentences", type=int, help="The number of sentences in a summary."
+)
+workers_option = click.option(
+    "--workers",
+    type=click.IntRange(1),
+    default=DEFAULT_WORKERS,
+    show_default=True,
+    help="Pages to read at once.",
+)

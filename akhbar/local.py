@@ -1,0 +1,50 @@
+"""Reading and summarising in this process, with no server."""
+
+import importlib.util
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from core.document import Document
+
+
+def check_engine() -> None:
+    """The engine is a top-level package called `core`, which a user's own module can hide."""
+    spec = importlib.util.find_spec("core")
+    ours = Path(__file__).resolve().parents[1] / "core" / "__init__.py"
+    if spec is None or Path(spec.origin or "").resolve() != ours:
+        found = spec.origin if spec else None
+        raise ImportError(
+            f"Akhbar's package 'core' is hidden by another of that name ({found}). Rename that one, or use akhbar.Client."
+        )
+
+
+def read(
+    path: str | os.PathLike[str],
+    *,
+    layout: str = "page",
+    ratio: float | None = None,
+    sentences: int | None = None,
+) -> "Document":
+    """Read an image or a PDF. Raises core.errors.AkhbarError, with the cause, if it cannot."""
+    check_engine()
+    from core.options import Length, check_layout
+    from core.reading import read_file
+
+    return read_file(Path(path), check_layout(layout), Length(ratio, sentences))
+
+
+def summarize(
+    text: str, *, title: str | None = None, ratio: float | None = None, sentences: int | None = None
+) -> list[str]:
+    """The text's most important sentences, word for word and in order: a quarter by default."""
+    check_engine()
+    from core.options import Length
+    from core.summarize.ranking import rank_sentences
+
+    return [
+        sentence.text
+        for sentence in rank_sentences(text, title, Length(ratio, sentences))
+        if sentence.chosen
+    ]

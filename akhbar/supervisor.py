@@ -1,0 +1,70 @@
+"""Keep the worker and the dispatcher running beside the portal, and no longer than it."""
+
+import logging
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+log = logging.getLogger(__name__)
+# Time to finish the stage in hand. One that is cut short is done again after the next start.
+GRACE_SECONDS = 8
+
+
+def _start(arguments: Sequence[str]) -> subprocess.Popen[bytes]:
+    # -P keeps a `core` or `web` folder in the working directory from hiding ours.
+    command = [sys.executable, "-P", "-m", "akhbar", *arguments, "--supervised"]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+
+
+def _kill(child: subprocess.Popen[bytes]) -> None:
+    """The child, and the pool processes in its session."""
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(child.pid, signal.SIGKILL)
+    child.communicate()
+
+
+@contextmanager
+def supervising(commands: Sequence[Sequence[str]]) -> Iterator[None]:
+    children, stop = [_start(arguments) for arguments in commands], threading.Event()
+
+    def restart_the_dead() -> None:
+        while not stop.wait(1):
+            for n, child in enumerate(children):
+                if child.poll() is not None:
+                    log.warning(
+                        "the %s ended with %d; starting another", commands[n][0], child.returncode
+                    )
+                    _kill(child)
+                    children[n] = _start(commands[n])
+
+    watcher = threading.Thread(target=restart_the_dead, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        watcher.join()
+        for child in children:
+            child.terminate()
+        with suppress(subprocess.TimeoutExpired, KeyboardInterrupt):
+            for child in children:
+                child.wait(GRACE_SECONDS)
+        for child in children:
+            _kill(child)
+
+
+def end_with_parent() -> None:
+    """The parent holds our standard input open, so its end means that the parent was killed."""
+
+    def wait_for_end() -> None:
+        os.read(0, 1)
+        os.kill(os.getpid(), signal.SIGTERM)
+        time.sleep(GRACE_SECONDS)
+        os.killpg(0, signal.SIGKILL)
+
+    threading.Thread(target=wait_for_end, daemon=True).start()

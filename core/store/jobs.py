@@ -1,0 +1,278 @@
+"""The life of a job. Messages only point at these rows, so losing or doubling one is harmless.
+
+    waiting -> published -> running -> published (the next stage) ... -> done
+                                    -> waiting (another attempt), or failed
+
+A document's summary job is `blocked` until its last page ends. To rule out deadlock, whatever
+changes both a document and its jobs locks the document first.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from sqlalchemy import delete, func, select, update
+from sqlalchemy.orm import Session
+
+from core.store.database import Now
+from core.store.tables import Handover, Job, Status, StoredDocument
+
+MAX_ATTEMPTS = 3
+# So few messages wait in the broker that an urgent one is never far back, and none is long lost.
+PUBLISHED_A_QUEUE = 16
+# A message gets this many leases' time to reach a worker.
+DELIVERY_LEASES = 2
+
+
+class State(StrEnum):
+    BLOCKED = "blocked"
+    WAITING = "waiting"
+    PUBLISHED = "published"
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+class Stage(StrEnum):
+    PREPROCESS = "preprocess"
+    SEGMENT = "segment"
+    RECOGNIZE = "recognize"
+    SUMMARIZE = "summarize"
+    LEARN = "learn"
+
+
+class Queue(StrEnum):
+    INTERACTIVE = "interactive"
+    BULK = "bulk"
+
+
+PENDING = (State.WAITING, State.PUBLISHED, State.RUNNING)
+
+
+class LeaseLostError(Exception):
+    """The job was cancelled, deleted or given to another worker."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    job_id: int
+    token: int
+    stage: Stage
+    document_id: str | None
+    page: int
+    attempts: int
+    model_id: int | None
+
+    @classmethod
+    def of(cls, job: Job) -> "Claim":
+        return cls(
+            job.id,
+            job.token,
+            Stage(job.stage),
+            job.document_id,
+            job.page,
+            job.attempts,
+            job.model_id,
+        )
+
+
+@dataclass(frozen=True)
+class Order:
+    """A job to publish. A page's chain ends in its document's summary job."""
+
+    job_id: int
+    stage: Stage
+    queue: str
+    summary_id: int | None
+
+
+def claim(session: Session, job_id: int, stage: Stage, lease: float) -> Claim | None:
+    job = session.scalar(
+        update(Job)
+        .where(Job.id == job_id, Job.stage == stage, Job.state == State.PUBLISHED)
+        .values(
+            state=State.RUNNING,
+            attempts=Job.attempts + 1,
+            token=Job.token + 1,
+            lease_until=Now() + lease,
+        )
+        .returning(Job)
+    )
+    return Claim.of(job) if job else None
+
+
+def _change(session: Session, held: Claim, **values: object) -> None:
+    mine = update(Job).where(
+        Job.id == held.job_id, Job.token == held.token, Job.state == State.RUNNING
+    )
+    if (
+        session.scalar(
+            mine.values(values).returning(Job.id), execution_options={"synchronize_session": False}
+        )
+        is None
+    ):
+        raise LeaseLostError
+
+
+def lock_document(session: Session, document_id: str | None) -> None:
+    session.execute(
+        select(StoredDocument.id).where(StoredDocument.id == document_id).with_for_update()
+    )
+
+
+def renew(session: Session, held: Claim, lease: float) -> None:
+    _change(session, held, lease_until=Now() + lease)
+
+
+def advance(session: Session, held: Claim, stage: Stage, handover: bytes, lease: float) -> None:
+    """The chain itself publishes the next stage; should that be lost, the lease runs out."""
+    lock_document(session, held.document_id)
+    _change(
+        session,
+        held,
+        stage=stage,
+        state=State.PUBLISHED,
+        attempts=0,
+        error=None,
+        lease_until=Now() + DELIVERY_LEASES * lease,
+    )
+    session.add(Handover(job_id=held.job_id, stage=held.stage, data=handover))
+    if held.stage is Stage.PREPROCESS:
+        session.execute(
+            update(StoredDocument)
+            .where(StoredDocument.id == held.document_id)
+            .values(status=Status.RUNNING)
+        )
+
+
+def handovers(session: Session, held: Claim) -> dict[str, bytes]:
+    rows = session.execute(
+        select(Handover.stage, Handover.data).where(Handover.job_id == held.job_id)
+    )
+    return {stage: data for stage, data in rows}
+
+
+def finish(session: Session, held: Claim, lease: float) -> bool:
+    """End a job. True if that was its document's last page: the chain then goes on to the summary."""
+    lock_document(session, held.document_id)
+    _change(session, held, state=State.DONE, error=None, finished_at=Now())
+    return bool(held.page) and _page_ended(
+        session, held, state=State.PUBLISHED, lease_until=Now() + DELIVERY_LEASES * lease
+    )
+
+
+def fail(session: Session, held: Claim, reason: str, for_good: bool = False) -> None:
+    lock_document(session, held.document_id)
+    if not for_good and held.attempts < MAX_ATTEMPTS:
+        _change(session, held, state=State.WAITING, error=reason, lease_until=0)
+        return
+    reason = reason if for_good else f"{reason} It was tried {MAX_ATTEMPTS} times."
+    _change(session, held, state=State.FAILED, error=reason, finished_at=Now())
+    if held.page:
+        _page_ended(session, held, state=State.WAITING, lease_until=0)
+    else:
+        session.execute(
+            update(StoredDocument)
+            .where(StoredDocument.id == held.document_id)
+            .values(status=Status.FAILED, finished_at=Now())
+        )
+
+
+def postpone(session: Session, held: Claim, reason: str, seconds: float) -> None:
+    """Give a job back without counting the attempt, as the fault was not the page's."""
+    _change(
+        session,
+        held,
+        state=State.WAITING,
+        attempts=held.attempts - 1,
+        error=reason,
+        lease_until=Now() + seconds,
+    )
+
+
+def _page_ended(session: Session, held: Claim, **summary: object) -> bool:
+    session.execute(delete(Handover).where(Handover.job_id == held.job_id))
+    # Counting unfinished pages instead would let two last pages each see the other as unfinished.
+    remaining = session.scalar(
+        update(StoredDocument)
+        .where(StoredDocument.id == held.document_id)
+        .values(remaining=StoredDocument.remaining - 1)
+        .returning(StoredDocument.remaining)
+    )
+    if remaining == 0:
+        session.execute(
+            update(Job).where(Job.document_id == held.document_id, Job.page == 0).values(summary)
+        )
+    return remaining == 0
+
+
+def overdue(session: Session) -> list[int]:
+    return list(
+        session.scalars(
+            select(Job.id).where(
+                Job.state.in_((State.PUBLISHED, State.RUNNING)), Job.lease_until < Now()
+            )
+        )
+    )
+
+
+def expire(session: Session, job_id: int) -> Claim | None:
+    """Take back a job whose lease has run out. Returns the claim, if a worker held one."""
+    lock_document(session, session.scalar(select(Job.document_id).where(Job.id == job_id)))
+    job = session.scalar(
+        select(Job).where(Job.id == job_id, Job.lease_until < Now()).with_for_update()
+    )
+    if job and job.state == State.PUBLISHED:
+        job.state = State.WAITING
+    elif job and job.state == State.RUNNING:
+        fail(
+            session,
+            held := Claim.of(job),
+            f"The worker crashed or ran out of time in the {job.stage} stage.",
+        )
+        return held
+    return None
+
+
+def publishable(session: Session, queue: Queue) -> list[int]:
+    out = session.scalars(
+        select(func.count()).where(Job.state == State.PUBLISHED, Job.queue == queue)
+    ).one()
+    ready = select(Job.id).where(
+        Job.state == State.WAITING, Job.queue == queue, Job.lease_until < Now()
+    )
+    return list(session.scalars(ready.order_by(Job.id).limit(max(0, PUBLISHED_A_QUEUE - out))))
+
+
+def mark_published(session: Session, job_ids: list[int], lease: float) -> list[Order]:
+    """Those that no other dispatcher took first."""
+    free = (
+        select(Job.id)
+        .where(Job.id.in_(job_ids), Job.state == State.WAITING)
+        .with_for_update(skip_locked=True)
+    )
+    taken = session.scalars(
+        update(Job)
+        .where(Job.id.in_(free))
+        .values(state=State.PUBLISHED, lease_until=Now() + DELIVERY_LEASES * lease)
+        .returning(Job),
+        execution_options={"synchronize_session": False},
+    ).all()
+    rows = session.execute(
+        select(Job.document_id, Job.id).where(
+            Job.document_id.in_({job.document_id for job in taken}), Job.page == 0
+        )
+    )
+    summaries = {document_id: job_id for document_id, job_id in rows}
+    return [
+        Order(job.id, Stage(job.stage), job.queue, summaries.get(job.document_id))
+        for job in sorted(taken, key=lambda job: job.id)
+    ]
+
+
+def unpublish(session: Session, job_ids: list[int] | None = None) -> None:
+    """For messages that never reached the broker; with no ids, for a broker that was emptied."""
+    published = (
+        update(Job).where(Job.state == State.PUBLISHED).values(state=State.WAITING, lease_until=0)
+    )
+    session.execute(published if job_ids is None else published.where(Job.id.in_(job_ids)))

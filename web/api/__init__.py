@@ -1,0 +1,5 @@
+"""The HTTP API, version 1."""
+
+from web.api.routes import blueprint
+
+__all__ = ["blueprint"]

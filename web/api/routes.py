@@ -1,0 +1,246 @@
+"""The API's routes. Their docstrings are the OpenAPI document's text."""
+
+from typing import Any
+
+from apiflask import APIBlueprint
+from flask import Response, current_app, render_template, url_for
+from sqlalchemy import inspect
+from sqlalchemy.orm import Session
+
+from core.details import Details
+from core.export import FORMATS
+from core.options import Length
+from core.store import documents, progress, search
+from core.store.documents import Filters, Upload
+from core.store.tables import UNFINISHED, StoredDocument
+from web import downloads
+from web.api import schemas
+from web.api.tokens import bearer
+from web.context import database, viewer
+
+blueprint = APIBlueprint("api", __name__, url_prefix="/api/v1", tag="Akhbar")
+Json = dict[str, Any]
+_MEDIA_TYPES = {chosen.media_type for chosen in FORMATS.values()} | {"application/zip"}
+_A_FILE: dict[int, Any] = {
+    200: {
+        "description": "The export",
+        "content": {media_type: {} for media_type in sorted(_MEDIA_TYPES)},
+    }
+}
+
+
+def _status(session: Session, document: StoredDocument) -> Json:
+    return {
+        column.key: getattr(document, column.key) for column in inspect(StoredDocument).column_attrs
+    } | {
+        "pages": progress.of_pages(session, document),
+        "error": progress.first_error(session, document),
+        "waiting_for": progress.obstacle(session) if document.status in UNFINISHED else None,
+    }
+
+
+def _paging(query: Json) -> tuple[Json, Filters]:
+    paging = {name: query.pop(name) for name in ("page", "per_page")}
+    return paging, Filters(**{name: str(value) for name, value in query.items()})
+
+
+@blueprint.post("/documents")
+@blueprint.auth_required(bearer)
+@blueprint.input(schemas.Upload, location="files", arg_name="form")
+@blueprint.output(schemas.DocumentStatus, status_code=202)
+@blueprint.doc(responses=[400, 404, 413, 503])
+def upload(form: Json) -> tuple[Json, int, dict[str, str]]:
+    """Upload a document
+
+    It is in the database before the answer comes. Poll the address in `Location`.
+    """
+    details = Details.clean(form.get("title"), form.get("date"), form.get("collection"))
+    length, file = Length(form.get("ratio"), form.get("sentences")), form["file"]
+    document = documents.accept(
+        database(),
+        viewer(),
+        Upload(
+            file.stream, file.filename, details, form["layout"], length, form.get("batch") or None
+        ),
+    )
+    with database().read() as session:
+        return (
+            _status(session, document),
+            202,
+            {"Location": url_for("api.status", document_id=document.id)},
+        )
+
+
+@blueprint.get("/documents")
+@blueprint.auth_required(bearer)
+@blueprint.input(schemas.DocumentQuery, location="query", arg_name="query")
+@blueprint.output(schemas.Documents)
+def list_documents(query: Json) -> Json:
+    """List documents, newest first"""
+    paging, filters = _paging(query)
+    with database().read() as session:
+        found, total = documents.listing(session, viewer(), filters, **paging)
+    return {"documents": found, "total": total, **paging}
+
+
+@blueprint.get("/documents/<document_id>")
+@blueprint.auth_required(bearer)
+@blueprint.output(schemas.DocumentStatus)
+def status(document_id: str) -> Json:
+    """Get a document's status, with each page's stage and error"""
+    with database().read() as session:
+        return _status(session, documents.get(session, document_id, viewer()))
+
+
+@blueprint.patch("/documents/<document_id>")
+@blueprint.auth_required(bearer)
+@blueprint.input(schemas.Changes, arg_name="changes")
+@blueprint.output(schemas.DocumentStatus)
+@blueprint.doc(responses=[400])
+def change(document_id: str, changes: Json) -> Json:
+    """Set a document's title, date or collection"""
+    with database().write() as session:
+        documents.set_details(
+            document := documents.get(session, document_id, viewer(), lock=True), **changes
+        )
+        return _status(session, document)
+
+
+@blueprint.delete("/documents/<document_id>")
+@blueprint.auth_required(bearer)
+@blueprint.output({}, status_code=204)
+def delete(document_id: str) -> str:
+    """Delete a document with its file, results, corrections and index entries"""
+    with database().write() as session:
+        documents.remove(session, documents.get(session, document_id, viewer(), lock=True))
+    return ""
+
+
+@blueprint.get("/documents/<document_id>/result")
+@blueprint.auth_required(bearer)
+@blueprint.input(schemas.ResultQuery, location="query", arg_name="query")
+@blueprint.doc(responses=_A_FILE | {409: "The document has no result yet"})
+def result(document_id: str, query: Json) -> Response:
+    """Get a document's result, with corrections applied
+
+    PAGE holds one page a file, so a longer document comes as a zip.
+    """
+    with database().read() as session:
+        document = documents.get(session, document_id, viewer())
+    return downloads.result(document, query["format"], query.get("page"))
+
+
+@blueprint.get("/documents/<document_id>/original")
+@blueprint.auth_required(bearer)
+@blueprint.doc(responses={200: {"description": "The file", "content": {"*/*": {}}}})
+def original(document_id: str) -> Response:
+    """Get the file as it was uploaded"""
+    with database().read() as session:
+        return downloads.original(documents.get(session, document_id, viewer()))
+
+
+@blueprint.post("/documents/<document_id>/cancel")
+@blueprint.auth_required(bearer)
+@blueprint.output(schemas.DocumentStatus)
+@blueprint.doc(responses=[409])
+def cancel(document_id: str) -> Json:
+    """Stop reading a document"""
+    with database().write() as session:
+        documents.cancel(
+            session, document := documents.get(session, document_id, viewer(), lock=True)
+        )
+        return _status(session, document)
+
+
+@blueprint.post("/documents/<document_id>/retry")
+@blueprint.auth_required(bearer)
+@blueprint.output(schemas.DocumentStatus, status_code=202)
+@blueprint.doc(responses=[409])
+def retry(document_id: str) -> Json:
+    """Queue the pages that failed or were cancelled"""
+    with database().write() as session:
+        documents.retry(
+            session, document := documents.get(session, document_id, viewer(), lock=True)
+        )
+        return _status(session, document)
+
+
+@blueprint.post("/documents/<document_id>/reprocess")
+@blueprint.auth_required(bearer)
+@blueprint.output(schemas.DocumentStatus, status_code=202)
+@blueprint.doc(responses=[409])
+def reprocess(document_id: str) -> Json:
+    """Read every page again with the present models
+
+    Corrections and approved pages are kept.
+    """
+    with database().write() as session:
+        documents.retry(
+            session,
+            document := documents.get(session, document_id, viewer(), lock=True),
+            every_page=True,
+        )
+        return _status(session, document)
+
+
+@blueprint.post("/batches")
+@blueprint.auth_required(bearer)
+@blueprint.input(schemas.NewBatch, arg_name="body")
+@blueprint.output(schemas.Batch, status_code=201)
+@blueprint.doc(responses=[400])
+def create_batch(body: Json) -> progress.BatchProgress:
+    """Start a batch, to name in uploads"""
+    with database().write() as session:
+        return progress.of_batch(
+            session, documents.create_batch(session, viewer(), body.get("name", ""))
+        )
+
+
+@blueprint.get("/batches")
+@blueprint.auth_required(bearer)
+@blueprint.input(schemas.Paging, location="query", arg_name="paging")
+@blueprint.output(schemas.Batches)
+def list_batches(paging: Json) -> Json:
+    """List batches, newest first"""
+    with database().read() as session:
+        found, total = progress.batches(session, viewer(), **paging)
+    return {"batches": found, "total": total, **paging}
+
+
+@blueprint.get("/batches/<batch_id>")
+@blueprint.auth_required(bearer)
+@blueprint.output(schemas.Batch)
+def batch(batch_id: str) -> progress.BatchProgress:
+    """Get a batch's progress, with an estimate of the time left"""
+    with database().read() as session:
+        return progress.of_batch(session, documents.get_batch(session, batch_id, viewer()))
+
+
+@blueprint.get("/batches/<batch_id>/export")
+@blueprint.auth_required(bearer)
+@blueprint.input(schemas.ExportQuery, location="query", arg_name="query")
+@blueprint.doc(responses=_A_FILE)
+def export_batch(batch_id: str, query: Json) -> Response:
+    """Get a batch's finished documents as a zip, or its articles as one CSV"""
+    with database().read() as session:
+        found = documents.get_batch(session, batch_id, viewer())
+    return downloads.batch(found, query["format"])
+
+
+@blueprint.get("/search")
+@blueprint.auth_required(bearer)
+@blueprint.input(schemas.SearchQuery, location="query", arg_name="query")
+@blueprint.output(schemas.Hits)
+def find(query: Json) -> Json:
+    """Search articles, best first"""
+    words = query.pop("q")
+    paging, filters = _paging(query)
+    with database().read() as session:
+        hits, total = search.search(session, words, viewer(), filters, **paging)
+    return {"hits": hits, "total": total, **paging}
+
+
+@blueprint.get("/docs")
+@blueprint.doc(hide=True)
+def docs() -> str:
+    return render_template("api.html", spec=current_app.spec)  # type: ignore[attr-defined]

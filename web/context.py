@@ -1,0 +1,36 @@
+"""What every view needs: the database, the user, and the request's filters."""
+
+from dataclasses import fields
+from typing import cast
+
+from flask import abort, current_app, g, request
+from flask_login import current_user
+
+from core.store.database import Database
+from core.store.documents import Filters
+from core.store.tables import User
+
+PER_PAGE = 25
+MAX_PAGE = 1_000_000
+
+
+def database() -> Database:
+    return cast(Database, current_app.extensions["database"])
+
+
+def viewer() -> User:
+    """The owner of the request's token or, in the portal, of its cookie."""
+    return cast(User, g.get("token_user") or current_user.user)
+
+
+def require_admin() -> None:
+    if not viewer().is_admin:
+        abort(403, "This is for admins only.")
+
+
+def page_number() -> int:
+    return min(max(request.args.get("page", 1, type=int), 1), MAX_PAGE)
+
+
+def filters() -> Filters:
+    return Filters(**{field.name: request.args.get(field.name) for field in fields(Filters)})

@@ -1,0 +1,53 @@
+"""The production WSGI server."""
+
+import signal
+from typing import Any
+
+import waitress
+
+from core.errors import AkhbarError
+from core.settings import Settings
+from core.store import accounts
+from core.store.database import Database
+from web.app import MAX_REQUEST, create_app
+
+
+class Server:
+    """Listens as soon as it is made, so that a busy port is refused before anything else starts."""
+
+    def __init__(self, database: Database, host: str, port: int) -> None:
+        self._database, self._host = database, host
+        proxy: dict[str, Any] = {}
+        if count := Settings().proxies:
+            proxy = {
+                "trusted_proxy": "*",
+                "trusted_proxy_count": count,
+                "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
+            }
+        try:
+            self._server = waitress.create_server(
+                create_app(database), host=host, port=port, threads=8, ident="Akhbar",
+                max_request_body_size=MAX_REQUEST, recv_bytes=1 << 18, asyncore_use_poll=True, **proxy,
+            )  # fmt: skip
+        except (OSError, ValueError) as error:
+            raise AkhbarError(
+                f"Cannot listen on {host}, port {port}: {error}. Choose another --host or --port."
+            ) from error
+
+    def run(self) -> None:
+        """Until Ctrl-C or SIGTERM."""
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self._host, self._host)
+        port = getattr(self._server, "effective_port", None) or self._server.effective_listen[0][1]
+        url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+        with self._database.write() as session:
+            token = accounts.new_setup_token(session)
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            # A hang-up that `nohup` has masked stays masked.
+            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+                signal.signal(number, signal.default_int_handler)
+        print(f"Akhbar is at {url}", flush=True)
+        if token:
+            print(
+                f"Create the first admin with this one-time link: {url}/setup/{token}", flush=True
+            )
+        self._server.run()

@@ -1,0 +1,62 @@
+"""The message broker: Redis, or an embedded one in a SQLite file."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from celery import Celery
+from kombu.transport import sqlalchemy as embedded
+
+from core.errors import AkhbarError
+from core.settings import Settings
+from core.store.jobs import Queue
+
+# This is no transport option, and its default of a second would be paid at every stage.
+embedded.Transport.polling_interval = 0.05
+
+
+def embedded_file(settings: Settings) -> Path:
+    return settings.local_file("broker.sqlite")
+
+
+def configuration(settings: Settings) -> dict[str, object]:
+    if not settings.broker_url:
+        return {
+            "broker_url": f"sqla+sqlite:///{embedded_file(settings)}",
+            "broker_transport_options": {"connect_args": {"timeout": 30}},
+            "worker_enable_remote_control": False,
+        }
+    if not settings.broker_url.startswith(("redis://", "rediss://")):
+        raise AkhbarError("AKHBAR_BROKER_URL must start with redis:// or rediss://.")
+    # Remote control stays on: without its traffic a busy worker never notices that Redis restarted.
+    return {
+        "broker_url": settings.broker_url,
+        "broker_transport_options": {
+            "max_retries": 0,
+            "socket_connect_timeout": 1,
+            "socket_timeout": 2,
+        },
+    }
+
+
+def prepare(app: Celery, settings: Settings) -> None:
+    """Create the embedded broker's tables and queues, which racing processes would trip over."""
+    if settings.broker_url:
+        return
+    with closing(sqlite3.connect(settings.local_file("broker.lock"), timeout=60)) as lock:
+        lock.execute("BEGIN EXCLUSIVE")
+        with closing(sqlite3.connect(embedded_file(settings), timeout=30)) as connection:
+            connection.execute("PRAGMA journal_mode=WAL")
+        with app.connection_for_write() as connection:
+            for queue in Queue:
+                connection.default_channel.queue_declare(queue.value)
+
+
+def sweep(settings: Settings) -> None:
+    """Delete the embedded broker's consumed messages, which it keeps for ever."""
+    if not settings.broker_url:
+        with (
+            closing(sqlite3.connect(embedded_file(settings), timeout=30)) as connection,
+            connection,
+        ):
+            connection.execute("DELETE FROM kombu_message WHERE NOT visible")
