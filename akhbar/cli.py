@@ -33,7 +33,7 @@ def akhbar() -> None:
 
 for command in (
     reading.read, reading.summarize, submit.submit, accounts.user, accounts.token, service.serve,
-    service.web, service.worker, service.dispatcher, service.migrate, service.backup,
+    service.web, service.worker, service.dispatcher, service.alive, service.migrate, service.backup,
 ):  # fmt: skip
     akhbar.add_command(command)
 

@@ -102,7 +102,7 @@ class Client:
 
     def _submit(self, file: IO[bytes], name: str, form: dict[str, str]) -> DocumentStatus:
         file.seek(0)
-        digest = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+        digest = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
         name = name.encode(errors="replace").decode()
 
         def send_if_missing() -> dict[str, Any]:

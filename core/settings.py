@@ -14,11 +14,11 @@ class Settings(BaseSettings):
     database_url: str | None = None
     broker_url: str | None = None
     # A worker that has not renewed its lease for this long is taken for dead.
-    lease_seconds: float = Field(15, gt=0)
+    lease_seconds: float = Field(default=15, gt=0)
     # A stage that runs longer is stopped, and counts as a failed attempt.
-    deadline_seconds: float = Field(600, gt=0)
+    deadline_seconds: float = Field(default=600, gt=0)
     # How many reverse proxies stand before the web server and set X-Forwarded-For and -Proto.
-    proxies: int = Field(0, ge=0)
+    proxies: int = Field(default=0, ge=0)
 
     def local_file(self, name: str) -> Path:
         self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)

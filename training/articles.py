@@ -3,6 +3,7 @@
 `python -m training.articles`. The pages that it has read are kept, so a second run only fits.
 """
 
+import itertools
 import pickle
 import random
 import warnings
@@ -62,7 +63,16 @@ def read_example(seed: str) -> Example:
         for place in np.flatnonzero(
             ((bands[:, :2] <= point) & (point <= bands[:, 2:])).all(axis=1)
         )[:1]:
-            words = tuple(replace(word, characters=(), alternatives=()) for word in read.line.words)
+            words = tuple(
+                replace(
+                    word,
+                    alternatives=(),
+                    characters=tuple(
+                        replace(c, box=word.box, alternatives=()) for c in word.characters[:2]
+                    ),
+                )
+                for word in read.line.words
+            )
             kept.append(replace(read, line=replace(read.line, words=words)))
             places.append(int(place))
     return Example(kept, layout, [known[place] for place in places], places)
@@ -134,7 +144,7 @@ def _link_samples(
     for n in sorted(range(len(blocks)), key=lambda n: example.places[middles[n]]):
         if true_roles[n] in (roles.BODY, roles.HEADLINE):
             spines.setdefault(example.truths[middles[n]].story, []).append(n)
-    true = {pair for spine in spines.values() for pair in zip(spine, spine[1:], strict=False)}
+    true = {pair for spine in spines.values() for pair in itertools.pairwise(spine)}
     candidates = links.candidates(blocks, likelihoods)
     labels = [
         int(pair in true)

@@ -43,11 +43,7 @@ def _http(error: HTTPException) -> Response:
 
 
 def _api(error: HTTPError) -> Response:
-    """APIFlask's errors, which come from validation and authentication."""
-    if error.status_code == 401:
-        response = answer(401, "unauthorized", "The token is missing, wrong or revoked.")
-        response.headers["WWW-Authenticate"] = "Bearer"
-        return response
+    """APIFlask's errors, which come from validation."""
     found = error.detail.values() if isinstance(error.detail, dict) else []
     problems = [
         f"{name}: {' '.join(map(str, texts))}"

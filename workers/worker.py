@@ -29,8 +29,10 @@ def run(processes: int) -> None:
                 "--pool=prefork",
                 f"--concurrency={processes}",
                 f"--hostname={heartbeat.name}",
+                "--without-gossip",
+                "--without-mingle",
+                "--without-heartbeat",
             ]
-            + ["--without-gossip", "--without-mingle", "--without-heartbeat"]
         )
     finally:
         stop.set()

@@ -1,6 +1,7 @@
 """The commands that run the service."""
 
 import signal
+import socket
 import threading
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -97,6 +98,18 @@ def dispatcher(supervised: bool) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
     run(stop)
+
+
+@click.command()
+@click.argument("kind", type=click.Choice(["worker", "dispatcher"]))
+def alive(kind: str) -> None:
+    """A health check: fails unless one on this host has just reported to the database."""
+    from core.store import progress
+
+    with open_database().read() as session:
+        names = [heartbeat.name for heartbeat in progress.alive(session, kind)]
+    if not any(name.endswith(f"@{socket.gethostname()}") for name in names):
+        raise AkhbarError(f"No {kind} is alive on this host.")
 
 
 @click.command()

@@ -22,6 +22,7 @@ _WEEKDAY = regex.compile("|".join(f"({day}वार)" for day in WEEKDAYS))
 # The first Hindi newspaper appeared in 1826. Later years than the last are of the Vikram era.
 YEARS = range(1826, 2060)
 TOP_SHARE = 0.3
+SURE = 0.7
 
 
 def paper_date(blocks: Sequence[Block], height: int) -> str | None:
@@ -32,13 +33,19 @@ def paper_date(blocks: Sequence[Block], height: int) -> str | None:
         ):
             continue
         for line in block.lines:
-            if date := _date_in(line.text, needs_weekday=block.role is not Role.MASTHEAD):
+            # No date is better than a wrong one, so a doubtful number is left out.
+            text = " ".join(
+                w.text if w.confidence > SURE or not regex.search(r"\d", w.text) else "_ _"
+                for w in line.words
+            )
+            if date := _date_in(text, _WEEKDAY.search(block.text), block.role is not Role.MASTHEAD):
                 return date.isoformat()
     return None
 
 
-def _date_in(text: str, needs_weekday: bool) -> datetime.date | None:
-    weekday = _WEEKDAY.search(text)
+def _date_in(
+    text: str, weekday: regex.Match[str] | None, needs_weekday: bool
+) -> datetime.date | None:
     for match in _DATE.finditer(text):
         month = int(match["month"] or next(n for n in range(1, 13) if match[f"m{n}"]))
         try:

@@ -49,7 +49,7 @@ def outline(blocks: Blocks) -> np.ndarray:
 def features(blocks: Blocks) -> np.ndarray:
     sheet, cues, c = blocks.sheet, blocks.sheet.cues, blocks.sheet.body
     raggedness = np.zeros((len(blocks), 2))
-    for n in np.flatnonzero(blocks.count > 1):
+    for n in np.flatnonzero(blocks.count > 1).tolist():
         stack = blocks.stacks[n]
         raggedness[n] = [
             np.mean(np.abs(np.diff(side[stack])) > 0.6 * blocks.core[n])

@@ -58,7 +58,8 @@ def find_stories(blocks: Blocks, assembler: Assembler) -> tuple[list[Story], np.
     candidates = links.candidates(blocks, likelihoods)
     scores = assembler.link(links.features(blocks, likelihoods, candidates))[:, 1]
     role, words = likelihoods.argmax(axis=1), blocks.total(blocks.sheet.cues["words"])
-    stories, scraps = [], []
+    stories: list[Story] = []
+    scraps: list[Story] = []
     for chain in stacks.chains(
         len(blocks), candidates.source, candidates.target, scores, LINK_THRESHOLD
     ):

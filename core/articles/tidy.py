@@ -73,7 +73,8 @@ def join_drop_caps(lines: Sequence[ReadLine]) -> list[ReadLine]:
 
 def split_off_jumps(lines: Sequence[ReadLine]) -> tuple[list[ReadLine], list[ReadLine]]:
     """The lines without their "continued on page 9", and those words as lines of their own."""
-    text, jumps = [], []
+    text: list[ReadLine] = []
+    jumps: list[ReadLine] = []
     for read in lines:
         line = read.line
         match = (

@@ -6,7 +6,7 @@ stretched to its box, as PDF readers cannot get Hindi words back from shaped gly
 
 import math
 from importlib import resources
-from typing import IO
+from typing import IO, BinaryIO, cast
 
 import pikepdf
 from pikepdf import Dictionary, Name
@@ -62,7 +62,8 @@ def _line(line: Line, page: Page, scale: float) -> str:
         stretch = 100 * max(word.box.width, 1) * scale / (letters * GLYPH_WIDTH * size)
         commands.append(
             f"1 0 0 1 {word.box.left * scale:.2f} {baseline:.2f} Tm {stretch:.2f} Tz "
-            f"<{word.text.encode('utf-16-be').hex()}> Tj {min(stretch, 25):.2f} Tz <0020> Tj"
+            # With its space, as PDFium drops a lone empty glyph.
+            f"<{word.text.encode('utf-16-be').hex()}0020> Tj"
         )
     return f"/Hidden {size:.2f} Tf " + " ".join(commands)
 
@@ -98,4 +99,4 @@ def write(document: Document, source: Source, out: IO[bytes]) -> None:
         pdf.docinfo[Name.Producer] = "Akhbar"
         if document.title:
             pdf.docinfo[Name.Title] = document.title
-        pdf.save(out)
+        pdf.save(cast(BinaryIO, out))

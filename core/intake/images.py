@@ -39,7 +39,9 @@ class ImagePages:
         self._file = file
         with _decoding():
             image = self._open()
-            self.media_type = "image/jpeg" if image.format == "MPO" else image.get_format_mimetype()
+            self.media_type = (
+                "image/jpeg" if image.format == "MPO" else str(image.get_format_mimetype())
+            )
             self._frames = self._page_frames(image)
         self.count = len(self._frames)
 
@@ -77,7 +79,7 @@ class ImagePages:
             image = self._open()
             if image.format == "PNG":
                 image.verify()
-            elif image.format == "TIFF":
+            elif isinstance(image, TiffImagePlugin.TiffImageFile):
                 for frame in self._frames:
                     image.seek(frame)
                     tags = image.tag_v2

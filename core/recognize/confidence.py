@@ -10,7 +10,8 @@ from core.recognize.language import LanguageModel, tokens
 
 # Words under this confidence are offered for review.
 DOUBTFUL = 0.9
-_RAREST = -17.0
+# Log frequencies.
+_RAREST, _MIDDLING = -17.0, -11.0
 
 
 def evidence(spans: Sequence[Span], language: LanguageModel) -> np.ndarray:
@@ -29,8 +30,10 @@ def evidence(spans: Sequence[Span], language: LanguageModel) -> np.ndarray:
         )
         for span, word in zip(spans, rarest, strict=True)
     ]
+    trust = np.array([span.trust for span in spans])
+    familiarity = trust * np.maximum(frequency, _RAREST) + (1 - trust) * _MIDDLING
     return np.column_stack(
-        [np.reshape(rows, (len(spans), 8)), frequency < _RAREST, np.maximum(frequency, _RAREST) / 5]
+        [np.reshape(rows, (len(spans), 8)), trust * (frequency < _RAREST), familiarity / 5]
     )
 
 

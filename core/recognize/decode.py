@@ -1,6 +1,7 @@
 """From the SVM's frames to words. The language model only chooses among close alternatives."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -23,6 +24,9 @@ MAX_ODDS = 150
 LANGUAGE_WEIGHT = 0.45
 # Each word's cost in the language model would otherwise favour dropping words.
 TOKEN_BONUS = 1.5
+# The share of longer words that the lexicon knows in Hindi news.
+HINDI_KNOWN = 0.95
+REPEAT_SHARE = 0.05
 ILL_FORMED = math.log(0.02)
 _MIXED = regex.compile(
     r"[0-9][०-९]|[०-९][0-9]|[A-Za-z][\u0900-\u0963]|[\u0900-\u0963][A-Za-z]|[a-z]\d|\d[lIOo]"
@@ -43,8 +47,9 @@ class Span:
 
     frames: list[Frame]
     readings: list[Reading]
-    seen: float = 0.0
     shares: list[float] = field(default_factory=lambda: [1.0])
+    # How far the language model fits the page that the span is on, from 0 to 1.
+    trust: float = 1.0
 
 
 def decode(lines: Sequence[Sequence[Frame]], language: LanguageModel) -> list[list[Span]]:
@@ -104,13 +109,28 @@ def _read(frames: list[Frame]) -> Span:
     ]
     readings.sort(key=lambda reading: -reading.score)
     floor = readings[0].score - math.log(MAX_ODDS)
-    return Span(
-        frames, [reading for reading in readings if reading.score >= floor], readings[0].score
-    )
+    return Span(frames, [reading for reading in readings if reading.score >= floor])
+
+
+def _trust(words: list[str], language: LanguageModel) -> float:
+    """Falls where many words are unknown, as in Marathi, Bhojpuri or Sanskrit."""
+    known = np.count_nonzero(language.frequency(words) > -np.inf)
+    share = (known + 20 * HINDI_KNOWN) / (len(words) + 20)
+    return float(np.interp(share, (0.55, 0.85), (0.3, 1)))
 
 
 def _rescore(lines: list[list[Span]], language: LanguageModel) -> None:
-    doubtful, firsts, seconds, owners, bonuses = [], [], [], [], []
+    spans = [span for line in lines for span in line]
+    trust = _trust(
+        [word for span in spans for word in tokens(span.readings[0].text) if len(word) > 3],
+        language,
+    )
+    for span in spans:
+        span.trust = trust
+    firsts: list[str] = []
+    seconds: list[str] = []
+    bonuses: list[float] = []
+    doubtful, owners = [], []
     for line in lines:
         best = [(), *(tokens(span.readings[0].text) for span in line), ()]
         for n, span in enumerate(line):
@@ -126,8 +146,15 @@ def _rescore(lines: list[list[Span]], language: LanguageModel) -> None:
                 bonuses.append(TOKEN_BONUS * sum(token != EDGE for token in own))
     if not firsts:
         return
-    fits = np.bincount(owners, language.following(firsts, seconds), len(bonuses)) + bonuses
-    weighted = iter((LANGUAGE_WEIGHT * fits).tolist())
+    # A name that is clear in one place on the page is likely in another.
+    clear = Counter(
+        word for span in spans if len(span.readings) == 1 for word in tokens(span.readings[0].text)
+    )
+    again = np.array([clear[word] for word in seconds]) * (REPEAT_SHARE / (len(spans) + 200))
+    fits = np.bincount(
+        owners, np.log(np.exp(language.following(firsts, seconds)) + again + 1e-300), len(bonuses)
+    )
+    weighted = iter((LANGUAGE_WEIGHT * trust * (fits + bonuses)).tolist())
     for span in doubtful:
         ranked = sorted(
             ((r.score + next(weighted), r) for r in span.readings), key=lambda pair: -pair[0]

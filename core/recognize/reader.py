@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import cached_property
+from itertools import islice, pairwise
 
 import numpy as np
 from onnxruntime import InferenceSession
@@ -42,10 +43,11 @@ class ReadLine:
     paper: float
     advance: float
 
-    @property
+    @cached_property
     def confidence(self) -> float:
-        words = self.line.words
-        return sum(w.confidence * len(w.text) for w in words) / sum(len(w.text) for w in words)
+        """The SVM's own, which does not depend on the language being Hindi."""
+        scores = [character.confidence for word in self.line.words for character in word.characters]
+        return sum(score**3 for score in scores) / max(len(scores), 1)
 
 
 def read_tracks(
@@ -59,10 +61,7 @@ def read_tracks(
             xs = strips.columns_of(track, stretch)
             ink = strips.ink_levels(strips.cut(page.detail, page.to_detail, track, xs))
             [found] = label(recognizer.network, recognizer.svm, [ink])
-            shapes = sum(
-                a.options[0][0] not in (0, b.options[0][0])
-                for a, b in zip(found, found[1:], strict=False)
-            )
+            shapes = sum(a.options[0][0] not in (0, b.options[0][0]) for a, b in pairwise(found))
             density = shapes * strips.FRAME / len(xs)
             if density < CROWDED:
                 break

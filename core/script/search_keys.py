@@ -66,7 +66,7 @@ class Term:
 
     def places(self, words: list[str]) -> list[int]:
         """The indexes of all the words that are part of a match."""
-        found = []
+        found: list[int] = []
         for wanted, key in ((self.keys, word_key), (self.sounds, sound_key)):
             keys = [key(word) for word in words] if wanted else []
             for start in (n for n, first in enumerate(keys) if first == wanted[0]):

@@ -8,7 +8,122 @@ import regex
 from core.script.words import WORD
 
 _ABBREVIATIONS = frozenset(
-    ["डॉ", "डा", "प्रो", "रु", "रू", "पं", "स्व", "श्री", "कु", "मो", "सं", "नं", "पृ", "ई", "उ", "प्र", "म", "इं", "कि", "मी", "ग्रा", "लि", "प्रा", "मु", "चौ", "सु", "से", "सै", "क्र", "वि", "नि", "मि", "ले", "ब्रि", "जन", "ए", "बी", "सी", "डी", "एफ", "जी", "एच", "आई", "जे", "के", "एल", "एम", "एन", "ओ", "पी", "क्यू", "आर", "एस", "टी", "यू", "वी", "डब्ल्यू", "एक्स", "वाई", "जेड", "ড", "ডা", "মো", "মোহা", "মি", "এ", "বি", "সি", "ডি", "ই", "এফ", "জি", "এইচ", "জে", "কে", "এল", "এম", "এন", "পি", "আর", "এস", "টি", "mr", "mrs", "ms", "dr", "prof", "st", "sr", "jr", "rs", "no", "vs", "lt", "col", "gen", "capt", "gov", "sen", "rep", "inc", "ltd", "co", "corp", "etc", "approx", "jan", "feb", "aug", "sept", "sep", "oct", "nov", "dec"]
+    [
+        "डॉ",
+        "डा",
+        "प्रो",
+        "रु",
+        "रू",
+        "पं",
+        "स्व",
+        "श्री",
+        "कु",
+        "मो",
+        "सं",
+        "नं",
+        "पृ",
+        "ई",
+        "उ",
+        "प्र",
+        "म",
+        "इं",
+        "कि",
+        "मी",
+        "ग्रा",
+        "लि",
+        "प्रा",
+        "मु",
+        "चौ",
+        "सु",
+        "से",
+        "सै",
+        "क्र",
+        "वि",
+        "नि",
+        "मि",
+        "ले",
+        "ब्रि",
+        "जन",
+        "ए",
+        "बी",
+        "सी",
+        "डी",
+        "एफ",
+        "जी",
+        "एच",
+        "आई",
+        "जे",
+        "के",
+        "एल",
+        "एम",
+        "एन",
+        "ओ",
+        "पी",
+        "क्यू",
+        "आर",
+        "एस",
+        "टी",
+        "यू",
+        "वी",
+        "डब्ल्यू",
+        "एक्स",
+        "वाई",
+        "जेड",
+        "ড",
+        "ডা",
+        "মো",
+        "মোহা",
+        "মি",
+        "এ",
+        "বি",
+        "সি",
+        "ডি",
+        "ই",
+        "এফ",
+        "জি",
+        "এইচ",
+        "জে",
+        "কে",
+        "এল",
+        "এম",
+        "এন",
+        "পি",
+        "আর",
+        "এস",
+        "টি",
+        "mr",
+        "mrs",
+        "ms",
+        "dr",
+        "prof",
+        "st",
+        "sr",
+        "jr",
+        "rs",
+        "no",
+        "vs",
+        "lt",
+        "col",
+        "gen",
+        "capt",
+        "gov",
+        "sen",
+        "rep",
+        "inc",
+        "ltd",
+        "co",
+        "corp",
+        "etc",
+        "approx",
+        "jan",
+        "feb",
+        "aug",
+        "sept",
+        "sep",
+        "oct",
+        "nov",
+        "dec",
+    ]
 )
 # A short word before a full stop is an abbreviation, unless it is one of the verbs that end sentences.
 _CLOSING_VERB = regex.compile(
@@ -24,7 +139,7 @@ _RUNS_ON = regex.compile(
 _LAST_WORD = regex.compile(r"(?r)[\p{L}\p{M}\p{N}]*$")
 _FINISHED = regex.compile(r"(?r)[।॥|?!.][\s'\"’”)\]]*$")
 _VERBAL = regex.compile(
-    r"(?<![\p{L}\p{M}])(?:है|हैं|हूं|हो|थ[ाीे]ं?|\S*(?:ेग[ाी]|ेंगे|या|ईं?|आ|ओ|ो|ें)|गए|हुए|दी|ली|की|कहा|नहीं|रह[ाीे])\W*$"
+    r"(?<![\p{L}\p{M}])(?:है|हैं|हूं|हो|थ[ाीे]ं?|\S*(?:ेग[ाी]|ेंगे|या|ईं?|आ|ओ|ो|ें)|[आग]ए|हुए|दी|ली|की|कहा|नहीं|रह[ाीे])\W*$"
 )
 _AGENCY = regex.compile(r"संवाददाता|ब्यूरो|एजेंसी|प्रतिनिधि|रिपोर्टर|न्यूज|[()@,]")
 # Text that is wrapped at a fixed width has lines no shorter than this share of the longest.
@@ -46,9 +161,7 @@ def split_sentences(text: str) -> list[Span]:
         start = 0
         for end in (*_ends(paragraph), len(paragraph)):
             piece = paragraph[start:end].strip()
-            if not WORD.search(piece) or (
-                not start and end < len(paragraph) and _is_dateline(piece)
-            ):
+            if not WORD.search(piece) or (end < len(paragraph) and _is_dateline(piece)):
                 continue
             spans.append(Span(piece, number, bool(_FINISHED.search(piece))))
             start = end

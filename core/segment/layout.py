@@ -7,6 +7,7 @@ import numpy as np
 from onnxruntime import InferenceSession
 
 from core.segment import maps
+from core.segment.rivers import mend
 from core.segment.tracks import Track, trace
 
 # Anything smaller, in working pixels, is a bullet or an ornament.
@@ -35,4 +36,4 @@ class Layout:
 
 def segment(working: np.ndarray, network: InferenceSession) -> Layout:
     seen = maps.predict(network, working)
-    return Layout(tuple(trace(seen)), seen.picture, seen.rule, seen.advert)
+    return Layout(tuple(mend(trace(seen), seen)), seen.picture, seen.rule, seen.advert)

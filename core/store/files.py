@@ -17,7 +17,7 @@ CHUNK = 1 << 20
 
 def digest(file: IO[bytes]) -> str:
     file.seek(0)
-    return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+    return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
 
 
 def put(session: Session, file: IO[bytes], file_id: str) -> None:

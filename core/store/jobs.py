@@ -149,7 +149,7 @@ def handovers(session: Session, held: Claim) -> dict[str, bytes]:
     rows = session.execute(
         select(Handover.stage, Handover.data).where(Handover.job_id == held.job_id)
     )
-    return {stage: data for stage, data in rows}
+    return dict(rows.all())
 
 
 def finish(session: Session, held: Claim, lease: float) -> bool:
@@ -263,7 +263,7 @@ def mark_published(session: Session, job_ids: list[int], lease: float) -> list[O
             Job.document_id.in_({job.document_id for job in taken}), Job.page == 0
         )
     )
-    summaries = {document_id: job_id for document_id, job_id in rows}
+    summaries = dict(rows.all())
     return [
         Order(job.id, Stage(job.stage), job.queue, summaries.get(job.document_id))
         for job in sorted(taken, key=lambda job: job.id)

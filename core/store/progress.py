@@ -103,17 +103,15 @@ def queue_depths(session: Session) -> dict[str, int]:
     rows = session.execute(
         select(Job.queue, func.count()).where(Job.state.in_(PENDING)).group_by(Job.queue)
     )
-    return {queue.value: 0 for queue in Queue} | {queue: count for queue, count in rows}
+    return {queue.value: 0 for queue in Queue} | dict(rows.all())
 
 
 def document_counts(session: Session, batch_id: str | None = None) -> dict[str, int]:
     counts = select(StoredDocument.status, func.count()).group_by(StoredDocument.status)
-    return {
-        status: count
-        for status, count in session.execute(
-            counts.where(StoredDocument.batch_id == batch_id) if batch_id else counts
-        )
-    }
+    rows = session.execute(
+        counts.where(StoredDocument.batch_id == batch_id) if batch_id else counts
+    )
+    return dict(rows.all())
 
 
 def failures(session: Session, limit: int = 50) -> list[tuple[Job, StoredDocument]]:

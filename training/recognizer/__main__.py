@@ -27,7 +27,7 @@ class _Exported(nn.Module):
 
 
 @click.command()
-@click.option("--steps", default=40_000)
+@click.option("--steps", default=36_000)
 @click.option("--svm-lines", default=40_000)
 @click.option("--seed", default=1)
 def main(steps: int, svm_lines: int, seed: int) -> None:

@@ -26,7 +26,7 @@ class _Exported(nn.Module):
 
 
 @click.command()
-@click.option("--steps", default=7000)
+@click.option("--steps", default=10_000)
 @click.option("--seed", default=1)
 def main(steps: int, seed: int) -> None:
     train(steps, seed)

@@ -64,16 +64,19 @@ class Canvas:
 
     def draw_rule(self, start: tuple[int, int], end: tuple[int, int], rng: random.Random) -> None:
         thickness, shade = rng.choice([1, 1, 1, 2, 2, 3]), rng.choice([0, 30, 80, 140])
-        style = rng.choices(["solid", "dashed", "hatched"], [7, 2, 1])[0]
+        style = rng.choices(["solid", "dashed", "hatched", "ticked", "dotted"], [7, 2, 1, 1, 1])[0]
         if style == "solid":
             cv2.line(self.grey, start, end, shade, thickness)
         else:
-            step = rng.randint(4, 9)
+            step = rng.randint(3, 9)
             count = max(2, int(np.hypot(end[0] - start[0], end[1] - start[1])) // step)
             along = (step // 4, 0) if start[1] == end[1] else (0, step // 4)
-            dx, dy = along if style == "dashed" else (2, -2)
+            tick = rng.randint(2, 5)
+            strokes = {"dashed": along, "hatched": (tick, -tick), "dotted": (0, 0)}
+            dx, dy = strokes.get(style, (0, tick) if start[1] == end[1] else (2, 0))
+            thickness = rng.randint(2, 4) if style == "dotted" else min(thickness, 2)
             for x, y in np.linspace(start, end, count).astype(int).tolist():
-                cv2.line(self.grey, (x - dx, y - dy), (x + dx, y + dy), shade, min(thickness, 2))
+                cv2.line(self.grey, (x - dx, y - dy), (x + dx, y + dy), shade, thickness)
         cv2.line(self.rule, start, end, 255, 6)
 
     def draw_frame(self, box: Box, rng: random.Random) -> None:

@@ -55,7 +55,7 @@ def expose(
     sheet: np.ndarray, view: View, phone: bool, rng: random.Random, harsh: bool = False
 ) -> np.ndarray:
     """`harsh` adds what only the segmenter has to survive: faint, smeared or thresholded print."""
-    image = view.of(
+    image: np.ndarray = view.of(
         sheet, rng.randint(20, 200) if phone else rng.choice([255, 255, 255, 30])
     ).astype(np.float32)
     shape = (image.shape[0], image.shape[1])

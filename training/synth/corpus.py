@@ -1,10 +1,13 @@
 """Text to set in type: real sentences, with the numbers, Latin and rare letters that they lack."""
 
 import lzma
+import math
 import random
 import string
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cache
+
+import regex
 
 from core.script import printed
 from training.paths import DATA
@@ -33,12 +36,24 @@ def number(rng: random.Random) -> str:
 
     mark = rng.choice("/.-")
     text = rng.choice(
-        [digits(1, 2), digits(1, 2), digits(1, 4), digits(3, 4), digits(5, 10)]
-        + [f"{rng.choice(['19', '20'])}{digits(2, 2)}", f"{digits(1, 2)},{digits(3, 3)}"]
-        + [f"{digits(1, 3)}.{digits(1, 2)}", f"{digits(1, 2)}:{digits(2, 2)}", f"₹{digits(1, 4)}"]
-        + [f"{digits(2, 2)}{mark}{digits(2, 2)}{mark}{digits(4, 4)}", f"{digits(1, 2)}%"]
-        + [f"{digits(1, 4)}-{digits(1, 2)}", digits(1, 2) + rng.choice(["वीं", "वें", "वां"])]
-        + [f"{digits(1, 2)},{digits(2, 2)},{digits(3, 3)}", "1" * rng.randint(1, 3) + digits(0, 2)]
+        [
+            digits(1, 2),
+            digits(1, 2),
+            digits(1, 4),
+            digits(3, 4),
+            digits(5, 10),
+            f"{rng.choice(['19', '20'])}{digits(2, 2)}",
+            f"{digits(1, 2)},{digits(3, 3)}",
+            f"{digits(1, 3)}.{digits(1, 2)}",
+            f"{digits(1, 2)}:{digits(2, 2)}",
+            f"₹{digits(1, 4)}",
+            f"{digits(2, 2)}{mark}{digits(2, 2)}{mark}{digits(4, 4)}",
+            f"{digits(1, 2)}%",
+            f"{digits(1, 4)}-{digits(1, 2)}",
+            digits(1, 2) + rng.choice(["वीं", "वें", "वां"]),
+            f"{digits(1, 2)},{digits(2, 2)},{digits(3, 3)}",
+            "1" * rng.randint(1, 3) + digits(0, 2),
+        ]
     )
     return text.translate(TO_DEVANAGARI_DIGITS) if rng.random() < 0.33 else text
 
@@ -68,6 +83,33 @@ def _nonsense(rng: random.Random) -> str:
     return word + (printed.VIRAMA if rng.random() < 0.04 else "")
 
 
+@cache
+def _by_conjunct() -> list[list[str]]:
+    """Words grouped by conjunct, so that rare ligatures can be drawn as often as common ones."""
+    groups = defaultdict(list)
+    for word in _vocabulary():
+        for conjunct in regex.findall(r"(?:\w्)+\w[ुूृ]?", word):
+            groups[conjunct].append(word)
+    return [words for words in groups.values() for _ in range(int(math.log(len(words), 4)))]
+
+
+def _inflect(word: str, rng: random.Random) -> str:
+    """A Hindi word bent as Marathi, Bhojpuri or a misprint would, which Hindi context cannot predict."""
+    syllables = regex.findall(r"(?:\p{L}़?्)*.\p{M}*", word)
+    n, dice = rng.randrange(len(syllables)), rng.random()
+    if dice < 0.25:
+        syllables.insert(n + 1, rng.choice([*"अअअआइइइईउऊएओळळ", "ळा", "ळे", "ळी", "अँ", "आं"]))
+    elif dice < 0.5:
+        syllables.insert(
+            n + 1, rng.choice(["ं", "ं", "ँ", "ंच्या", "च्या", "ण्या", "ल्या", "चे", "ची", "णे", "ंना"])
+        )
+    elif dice < 0.75:
+        syllables[n] = rng.choice("कखगघचजझटठडणतथदधनपबभमयरलळवशषसह") + syllables[n][1:]
+    elif dice < 0.8:
+        syllables.append("-" + rng.choice(_vocabulary()))
+    return "".join(syllables)
+
+
 def _punctuate(word: str, rng: random.Random) -> list[str]:
     forms = [
         "({})", "( {} )", "‘{}’", "“{}”", "'{}'", '"{}"', "[{}]", "{},", "{};", "{}:", "{} :", "{}?",
@@ -88,8 +130,12 @@ def news_sentences(rng: random.Random, count: int) -> list[str]:
 def line_words(rng: random.Random, count: int = 12) -> list[str]:
     """Words for one training line."""
     kind = rng.random()
-    if kind < 0.66:
+    if kind < 0.52:
         words = " ".join(news_sentences(rng, 3)).split()
+    elif kind < 0.64:
+        words = [_inflect(word, rng) for word in " ".join(news_sentences(rng, 3)).split()]
+    elif kind < 0.72:
+        words = [rng.choice(group) for group in rng.choices(_by_conjunct(), k=count)]
     elif kind < 0.82:
         words = rng.choices(_vocabulary(), k=count)
     elif kind < 0.87:

@@ -19,7 +19,7 @@ HEIGHT, TOP, CORE = 60, 18, 24
 
 # Each family's share of the lines. Newspapers set their text in faces with modulated strokes.
 DEVANAGARI = {
-    "NotoSerifDevanagari-*": 5, "NotoSansDevanagari-*": 3, "AnnapurnaSIL-*": 4, "Shobhika-*": 3,
+    "NotoSerifDevanagari-*": 5, "NotoSansDevanagari-*": 3, "AnnapurnaSIL-*": 7, "Shobhika-*": 3,
     "sahadeva.*": 4, "nakula.*": 2, "chandas*": 2, "kalimati.*": 1.5, "samanata.*": 1,
     "Lohit-Devanagari.*": 1.5, "Gargi.*": 0.6, "Sarai.*": 1.5, "Samyak-Devanagari.*": 1,
     "Aksharyogini2*": 3, "halant-deva*": 3, "martel-deva*": 2, "karma-deva*": 2,
@@ -72,6 +72,7 @@ class Face:
     latin: Font
     cap_height: int = CORE
     language: str = "hi"
+    variants: tuple[str, ...] = ()
 
     def render(self, word: str, tracking: int = 0) -> np.ndarray:
         """Ink coverage, cropped left and right. Tracking breaks the shirorekha, as metal type does."""
@@ -79,12 +80,20 @@ class Face:
         if tracking:
             pieces = [akshara for run in pieces for akshara in _AKSHARAS.findall(run)]
         image = Image.new("L", (40 + 40 * len(word), HEIGHT))
-        draw, x = ImageDraw.Draw(image), 20.0
+        draw, x, variants = ImageDraw.Draw(image), 20.0, list(self.variants) or None
         for piece in pieces:
             font, drop = self._font_for(piece)
-            draw.text((x, TOP + CORE - drop), piece, 255, font, "ls", language=self.language)
+            draw.text(
+                (x, TOP + CORE - drop),
+                piece,
+                255,
+                font,
+                "ls",
+                language=self.language,
+                features=variants,
+            )
             if len(pieces) > 1:
-                x += font.getlength(piece, language=self.language) + tracking
+                x += font.getlength(piece, language=self.language, features=variants) + tracking
         ink = np.asarray(image)
         left, _, width, _ = cv2.boundingRect(ink)
         return ink[:, left : left + max(width, 1)].copy()
@@ -127,4 +136,7 @@ def random_face(rng: random.Random, weights: tuple[float, float] = (0.0, 1.0)) -
         ),
     )
     language = rng.choices(["hi", "mr", "ne"], [8, 1.5, 0.5])[0]
-    return Face(devanagari, latin, rng.choice([20, 22, 24, 24, 26, 28]), language)
+    # Annapurna's stylistic sets hold the older shapes of अ, झ, ण, क्ष and the digits.
+    is_old = devanagari.path.name.startswith("Annapurna") and rng.random() < 0.7
+    variants = tuple(f"ss{n:02}" for n in range(1, 16) if is_old and rng.random() < 0.65)
+    return Face(devanagari, latin, rng.choice([20, 22, 24, 24, 26, 28]), language, variants)

@@ -10,7 +10,7 @@ import numpy as np
 from core.document import Box, Role
 from training.synth import corpus, inserts
 from training.synth.canvas import BODY, Canvas, inset, region
-from training.synth.house import DISPLAY, PLACES, House, faces
+from training.synth.house import DISPLAY, PLACES, House, faces, random_house
 from training.synth.pictures import draw_picture
 from training.synth.typeset import Copy, Flow, Style, columns, draw_line, set_heading
 
@@ -97,7 +97,14 @@ def _fill_advert(canvas: Canvas, box: Box, shade: int, copy: Copy, english: bool
             ):
                 _fill_advert(canvas, column, shade, copy, english)
             bottom = part.bottom
-        elif dice < 0.5:
+        elif dice < 0.42 and part.width > 18 * BODY:
+            first = len(canvas.lines)
+            inserts.table(canvas, part, None, random_house(rng), copy)
+            canvas.lines[first:] = [
+                replace(line, role=Role.ADVERT) for line in canvas.lines[first:]
+            ]
+            bottom = part.bottom
+        elif dice < 0.54:
             margin = round(part.width * rng.uniform(0, 0.35))
             draw_picture(
                 canvas,
@@ -108,12 +115,12 @@ def _fill_advert(canvas: Canvas, box: Box, shade: int, copy: Copy, english: bool
             bottom = part.bottom
         else:
             size = min(
-                rng.choice([0.9, 1, 1.2, 1.5, 2, 3, 4.5]),
+                rng.choice([0.75, 0.9, 1, 1, 1.2, 1.5, 2, 3, 4.5]),
                 part.width / BODY / 6,
                 part.height / BODY / 2,
             )
             style = Style(
-                rng.choice(faces(DISPLAY)), round(size * BODY), rng.uniform(1.8, 2.6),
+                rng.choice(faces(DISPLAY)), round(size * BODY), rng.uniform(1.6, 2.6),
                 rng.uniform(0.8, 1.15), align=rng.choice(["centre", "centre", "left"]),
             )  # fmt: skip
             ground = shade
@@ -131,7 +138,7 @@ def _fill_advert(canvas: Canvas, box: Box, shade: int, copy: Copy, english: bool
                 words = (
                     rng.choice(PITCHES).split()
                     if rng.random() < 0.25
-                    else words[: rng.randint(2, 9)]
+                    else words[: rng.randint(2, 14)]
                 )
                 bottom = set_heading(flow, deque(words), style, part._replace(top=bottom), 1)
             bottom = part.bottom if ground != shade else bottom

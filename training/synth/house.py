@@ -62,13 +62,13 @@ def random_house(rng: random.Random) -> House:
         rng.choice([0, 1.2, 1.6, 2.2, 3]), bold,
     )  # fmt: skip
     aside = replace(body, align=rng.choice(["left", "justify"]), indent=0)
-    if rng.random() < 0.7:
+    if rng.random() < 0.55:
         aside = replace(
             aside, face=rng.choice(faces(TEXT)), core=BODY + rng.choice([-1, 0, 0, 1]),
             squeeze=rng.uniform(0.75, 1.0), leading=body.leading * rng.uniform(0.92, 1.1),
         )  # fmt: skip
     return House(
-        body, aside, bold, tuple(rng.sample(faces(DISPLAY), 3)), round(BODY * rng.uniform(17, 31)),
+        body, aside, bold, tuple(rng.sample(faces(DISPLAY), 3)), round(BODY * rng.uniform(15, 33)),
         round(body.pitch * rng.uniform(0.45, 1.15)), rng.choice([0.05, 0.5, 0.9, 1]),
         rng.choice([0, 0.3, 0.8]), rng.choice(["centre", "left", "justify", "justify"]),
     )  # fmt: skip
@@ -76,8 +76,20 @@ def random_house(rng: random.Random) -> House:
 
 def dateline(rng: random.Random) -> list[str]:
     form = rng.choice(
-        ["{p}।", "{p}।", "{p}।", "{p} ({d})।", "{d}, {p} :", "{p}, {d}।", "{p}:", "■ {d}, {p}:"]
-        + ["{p}, {n} जुलाई ({d}):", "{d} @ {p}.", "{p}, ({d})।"]
+        [
+            "{p}।",
+            "{p}।",
+            "{p} ।",
+            "{p}'",
+            "{p} ({d})।",
+            "{d}, {p} :",
+            "{p}, {d}।",
+            "{p}:",
+            "■ {d}, {p}:",
+            "{p}, {n} जुलाई ({d}):",
+            "{d} @ {p}.",
+            "{p}, ({d})।",
+        ]
     )
     return form.format(p=rng.choice(PLACES), d=rng.choice(DESKS), n=rng.randint(1, 30)).split()
 

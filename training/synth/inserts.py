@@ -7,7 +7,7 @@ from dataclasses import replace
 from core.document import Box, Role
 from training.synth import corpus
 from training.synth.canvas import BODY, Canvas, inset
-from training.synth.house import House
+from training.synth.house import House, dateline
 from training.synth.pictures import draw_picture
 from training.synth.typeset import Copy, Flow, columns, draw_line, pour, set_heading, slots
 
@@ -20,8 +20,10 @@ def captioned_picture(
     style = replace(
         house.aside, align="centre" if small else rng.choice(["left", "left", "centre"])
     )
-    if rng.random() < 0.35:
+    if rng.random() < 0.3:
         style = replace(style, face=house.bold)
+    elif not small and rng.random() < 0.3:
+        style = replace(house.body, indent=0, bold=None)
     lines = 0 if rng.random() > chance else 1 if small else rng.choice([1, 1, 1, 2, 2, 3])
     lines = min(lines, box.height // (4 * style.pitch))
     edge = box.bottom - lines * style.pitch - (rng.randint(2, 8) if lines else 0)
@@ -38,13 +40,13 @@ def captioned_picture(
             finish=not small and rng.random() < 0.8,
         )
         if rng.random() < 0.2:
-            canvas.draw_rule((box.left, box.bottom + 3), box[2:3] + (box.bottom + 3,), rng)
+            canvas.draw_rule((box.left, box.bottom + 3), (*box[2:3], box.bottom + 3), rng)
 
 
 def panel(canvas: Canvas, box: Box, rng: random.Random, kind: str) -> Box:
     """Mark off a box, and return the room inside."""
     if kind == "tint":
-        canvas.fill(box, rng.randint(185, 240))
+        canvas.fill(box, rng.choice([rng.randint(185, 240), rng.randint(225, 244)]))
     elif kind == "dark":
         canvas.fill(box, rng.randint(10, 120))
     elif kind == "rules":
@@ -58,12 +60,15 @@ def panel(canvas: Canvas, box: Box, rng: random.Random, kind: str) -> Box:
 
 def sidebar(canvas: Canvas, box: Box, story: int, house: House, copy: Copy) -> None:
     rng = copy.rng
-    kind = rng.choices(["tint", "frame", "rules", "plain", "dark"], [5, 3, 1.2, 1.5, 0.5])[0]
+    kind = rng.choices(["tint", "frame", "rules", "plain", "dark"], [5, 4, 1, 2, 0.4])[0]
     room = panel(canvas, box, rng, kind)
     shade = 250 if kind == "dark" else 15
+    if kind == "plain" and rng.random() < 0.6:
+        x = box.left - house.gutter // 2
+        canvas.draw_rule((x, box.top), (x, box.bottom), rng)
     quotation = box.width < 14 * BODY or box.height < 9 * BODY
-    if not quotation and (kind in ("plain", "rules") or rng.random() < 0.8):
-        style = replace(house.heading(rng.uniform(1.05, 1.75), rng), shade=shade)
+    if not quotation and (kind in ("plain", "rules") or rng.random() < 0.7):
+        style = replace(house.heading(rng.uniform(1.0, 1.9), rng), shade=shade)
         style = replace(style, face=house.bold) if rng.random() < 0.6 else style
         lines = rng.choice([1, 2]) if room.width < 30 * BODY else 1
         if rng.random() < 0.4:
@@ -76,13 +81,19 @@ def sidebar(canvas: Canvas, box: Box, story: int, house: House, copy: Copy) -> N
         room = room._replace(
             top=3 + set_heading(flow, copy.phrase(), style, room, lines, rng.uniform(0.5, 1))
         )
-    style = replace(house.aside, shade=shade)
+    style = replace(rng.choice([house.aside, house.aside, house.body]), shade=shade)
+    if not quotation and room.width > 28 * BODY and room.height > 8 * BODY and rng.random() < 0.2:
+        picture = room._replace(right=room.left + round(room.width * rng.uniform(0.3, 0.5)))
+        draw_picture(canvas, picture, rng)
+        room = room._replace(left=picture.right + BODY)
     if quotation:
         style = replace(
             house.small_bold(rng.uniform(1, 1.35), rng.choice(["left", "centre"])), shade=shade
         )
     listed = rng.random() < 0.3
     words = copy.prose(room.width * room.height // 500, 1.0 if listed else 0.15)
+    if not listed and rng.random() < 0.12:
+        words.extendleft(reversed(dateline(rng)))
     if listed:
         words = deque(
             w for word in ["\n", *words] for w in ([word, "●"] if word == "\n" else [word])

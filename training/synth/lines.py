@@ -82,7 +82,7 @@ def degrade(line: CleanLine, neighbour: CleanLine, rng: random.Random) -> np.nda
 def _surround(ink: np.ndarray, neighbour: np.ndarray, rng: random.Random) -> np.ndarray:
     """Add margins, and what strays into them: the next lines, rules and the next column."""
     left, right = rng.randint(4, 20), rng.randint(4, 20)
-    page = cv2.copyMakeBorder(ink, 2, 2, left, right, cv2.BORDER_CONSTANT)
+    page = np.pad(ink, ((2, 2), (left, right)))
     height, width = page.shape
     pitch = round(CORE * rng.uniform(1.6, 2.2))
     other = np.tile(neighbour, (1, 2 + width // neighbour.shape[1]))
@@ -142,8 +142,8 @@ def _scan(ink: np.ndarray, rng: random.Random) -> np.ndarray:
         ink = np.maximum(ink, rng.uniform(0.05, 0.25) * cv2.blur(ink[::-1, ::-1], (4, 4)))
     size = (max(4, round(width * core / CORE)), round(height * core / CORE))
     ink = cv2.resize(ink, size, interpolation=rng.choice([cv2.INTER_AREA] * 3 + [cv2.INTER_LINEAR]))
-    if core > 14 and rng.random() < 0.25:
-        ink = (ink > rng.uniform(0.3, 0.55) * ink.max()).astype(np.float32)
+    if core > 12 and rng.random() < 0.33:
+        ink = (ink > rng.uniform(0.25, 0.55) * ink.max()).astype(np.float32)
     elif rng.random() < 0.2:
         ink = ink + rng.uniform(0.3, 1.2) * (ink - cv2.GaussianBlur(ink, (0, 0), 1.2))
     contrast, paper = rng.uniform(70, 240), rng.uniform(0, 1)

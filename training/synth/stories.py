@@ -28,6 +28,8 @@ def draw_story(
     )
     if titled:
         story.set_headings()
+    elif box.height > 20 * BODY and rng.random() < 0.6:
+        story.lead_with_picture()
     story.place_inserts(titled)
     story.set_text(titled)
 
@@ -63,21 +65,28 @@ class _Story:
         self.obstacles.append(box)
         return True
 
+    def lead_with_picture(self, caption_chance: float = 0) -> None:
+        area = self.room
+        picture = area._replace(bottom=area.top + round(area.height * self.rng.uniform(0.3, 0.5)))
+        inserts.captioned_picture(
+            self.canvas, picture, self.id, self.house, self.copy, caption_chance
+        )
+        self.room = area._replace(top=picture.bottom + 6)
+
     def set_headings(self) -> None:
         rng, house, area = self.rng, self.house, self.room
         count, tall = len(self.grid), area.height / BODY
         if tall > 45 and rng.random() < 0.08:
-            picture = area._replace(bottom=area.top + round(area.height * rng.uniform(0.25, 0.4)))
-            inserts.captioned_picture(self.canvas, picture, self.id, house, self.copy)
-            area = self.room = area._replace(top=picture.bottom + 8)
-        elif count > 2 and tall > 30 and rng.random() < 0.15:
+            self.lead_with_picture(0.65)
+            area, tall = self.room, self.room.height / BODY
+        elif count > 2 and tall > 22 and rng.random() < 0.22:
             # A photograph beside the headline, with text running on beneath it.
             narrow = rng.randint(1, count // 2)
             picture = self.span(
                 count - narrow,
                 narrow,
                 area.top,
-                area.top + round(area.height * rng.uniform(0.45, 0.8)),
+                area.top + round(area.height * min(1, rng.uniform(0.45, 1.4))),
             )
             self.claim(picture)
             inserts.captioned_picture(self.canvas, picture, self.id, house, self.copy)
@@ -92,22 +101,29 @@ class _Story:
             )
         )
         for role, chance in ((Role.SUBHEAD, 0.17), (Role.HEADLINE, 1), (Role.SUBHEAD, 0.25)):
-            if role is Role.SUBHEAD and (size < 1.9 or rng.random() > chance):
+            if role is Role.SUBHEAD and (size < 1.5 or rng.random() > chance):
                 continue
             minor = role is Role.SUBHEAD
-            style = house.heading(max(1.1, size * rng.uniform(0.38, 0.7)) if minor else size, rng)
+            style = house.heading(
+                max(1.1, size * rng.uniform(0.38, 0.85 if size < 2.6 else 0.7)) if minor else size,
+                rng,
+            )
             rows = rng.choice([1, 1, 1, 2]) if minor else lines
             if rng.random() < (0.15 if minor else 0.07):
                 bar = area._replace(bottom=area.top + (rows - 1) * style.pitch + 2 * style.core)
                 self.canvas.fill(bar, rng.randint(0, 120))
                 style = replace(style, shade=250, align="centre")
             fill = rng.uniform(0.3, 1) if minor and rng.random() < 0.4 else 1
+            if not minor and rng.random() < 0.2:
+                fill = rng.uniform(0.6, 1)
+            words = self.copy.phrase()
+            words.extendleft(["●"] if minor and rng.random() < 0.2 else [])
             padded = (
                 area._replace(left=area.left + 5, right=area.right - 5)
                 if style.shade > 170
                 else area
             )
-            top = set_heading(self.flow(role), self.copy.phrase(), style, padded, rows, fill)
+            top = set_heading(self.flow(role), words, style, padded, rows, fill)
             area = area._replace(top=top + rng.randint(0, 10))
             if minor and rng.random() < 0.15:
                 self.canvas.draw_rule((area.left, area.top - 1), (area.right, area.top - 1), rng)
@@ -118,13 +134,13 @@ class _Story:
         if count > 2 and room.height > 42 * BODY and rng.random() < 0.25:
             self._nest_story()
         for draw, chance in (
-            (inserts.captioned_picture, 0.55),
-            (inserts.sidebar, 0.33 * titled),
-            (inserts.sidebar, 0.1 * titled),
+            (inserts.captioned_picture, 0.2 + 0.35 * titled),
+            (inserts.sidebar, 0.45 * titled),
+            (inserts.sidebar, 0.2 * titled),
             (inserts.table, 0.04 * titled),
         ):
             if (
-                room.height < 14 * BODY
+                room.height < 10 * BODY
                 or rng.random() > chance
                 or (count == 1 and rng.random() < 0.55)
             ):
@@ -147,7 +163,7 @@ class _Story:
             wide = rng.choice([wide, count])
             first = 0
         height = round(room.height * rng.uniform(0.3, 0.75))
-        if wide < count and rng.random() < (0.15 if is_picture else 0.3):
+        if wide < count and (first or is_picture) and rng.random() < (0.15 if is_picture else 0.45):
             height = room.height
         elif is_picture:
             height = min(height, round(wide * self.grid[0].width * 1.3))
@@ -214,18 +230,17 @@ class _Story:
         if jumps:
             jump = rng.choice(JUMPS).format(rng.randint(2, 14)).split()
             draw_line(self.flow(Role.JUMP), jump, house.small_bold(1, "right"), places.pop())
-        if len(places) > 25 and rng.random() < 0.15:
-            self._crosshead(places)
+        breaks = [
+            self._crosshead(places) for _ in range(2) if len(places) > 25 and rng.random() < 0.13
+        ]
         bold = len(opening) or rng.choice([0, 1, 2])
-        pour(
-            flow,
-            words,
-            style,
-            places,
-            rng,
-            bold=bold if rng.random() < 0.8 else 0,
-            finish=not jumps and rng.random() < 0.95,
-        )
+        bold *= rng.random() < 0.8
+        # The text before a crosshead ends its sentence, and the text after it starts a new one.
+        for slot in [slot for slot in places if slot in breaks]:
+            end = places.index(slot)
+            pour(flow, words, style, places[:end], rng, bold=bold)
+            words, places, bold = self.copy.prose(len(words)), places[end:], 0
+        pour(flow, words, style, places, rng, bold=bold, finish=not jumps and rng.random() < 0.95)
         if rng.random() < 0.06 and not self.obstacles:
             for column in self.grid[1:]:
                 x = column.left - house.gutter // 2
@@ -253,19 +268,17 @@ class _Story:
         left = first.left + round(style.width(match[1])) + self.rng.randint(4, 9)
         places[:rows] = [slot._replace(left=left) for slot in places[:rows]]
 
-    def _crosshead(self, places: list[Box]) -> None:
-        n = self.rng.randint(8, len(places) - 8)
-        slot = places[n]
-        if places[n + 1].top > slot.top and places[n + 1].left == slot.left:
-            del places[n : n + 2]
-            style = self.house.small_bold(
-                self.rng.uniform(1.15, 1.45), self.rng.choice(["left", "centre"])
-            )
-            set_heading(
-                self.flow(Role.SUBHEAD),
-                self.copy.phrase(),
-                style,
-                slot._replace(top=slot.top + 4, bottom=slot.top + 99),
-                1,
-                self.rng.uniform(0.6, 1),
-            )
+    def _crosshead(self, places: list[Box]) -> Box | None:
+        """Take some places for a small heading, and return the place after it."""
+        rng = self.rng
+        n, lines = rng.randint(8, len(places) - 8), rng.choice([1, 1, 2])
+        slot, after = places[n], places[n + lines + 1]
+        height = (lines + 1) * self.house.body.pitch
+        if after.top - slot.top != height or (after.left, after.right) != (slot.left, slot.right):
+            return None
+        del places[n : n + lines + 1]
+        style = self.house.small_bold(rng.uniform(1.1, 1.5), rng.choice(["left", "centre"]))
+        box = slot._replace(top=slot.top - rng.randint(0, 4), bottom=after.top)
+        words = self.copy.phrase()
+        set_heading(self.flow(Role.SUBHEAD), words, style, box, lines, rng.uniform(0.5, 1))
+        return after

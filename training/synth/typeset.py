@@ -87,6 +87,8 @@ class Copy:
         words = words[:count] or ["खबर"]
         if self.rng.random() < 0.25:
             words[self.rng.randrange(min(6, len(words)))] = corpus.latin_word(self.rng)[:6]
+        if self.rng.random() < 0.3:
+            words.insert(self.rng.randint(1, 9), self.rng.choice([":", ":", ";", "-", "●"]))
         return deque(word for word in words if corpus.is_readable(word))
 
 

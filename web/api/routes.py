@@ -27,6 +27,7 @@ _A_FILE: dict[int, Any] = {
         "content": {media_type: {} for media_type in sorted(_MEDIA_TYPES)},
     }
 }
+_ANY_FILE: dict[int, Any] = {200: {"description": "The file", "content": {"*/*": {}}}}
 
 
 def _status(session: Session, document: StoredDocument) -> Json:
@@ -132,7 +133,7 @@ def result(document_id: str, query: Json) -> Response:
 
 @blueprint.get("/documents/<document_id>/original")
 @blueprint.auth_required(bearer)
-@blueprint.doc(responses={200: {"description": "The file", "content": {"*/*": {}}}})
+@blueprint.doc(responses=_ANY_FILE)
 def original(document_id: str) -> Response:
     """Get the file as it was uploaded"""
     with database().read() as session:

@@ -14,8 +14,10 @@ from web.context import MAX_PAGE, PER_PAGE
 _STATUSES = [status.value for status in Status]
 
 
-def _text(description: str, **options: bool) -> String:
-    return String(validate=Length(max=MAX_TEXT), metadata={"description": description}, **options)
+def _text(description: str, allow_none: bool = False) -> String:
+    return String(
+        validate=Length(max=MAX_TEXT), metadata={"description": description}, allow_none=allow_none
+    )
 
 
 class Reason(Schema):

@@ -1,15 +1,21 @@
 """Bearer tokens."""
 
-from apiflask import HTTPTokenAuth
-from flask import g
+from apiflask import HTTPError, HTTPTokenAuth
+from flask import Response, g
 
 from core.store import accounts
 from core.store.tables import User
+from web import errors
 from web.context import database
 
 bearer = HTTPTokenAuth(
     description="Made by `akhbar token create NAME`, or on the portal's account page."
 )
+
+
+@bearer.error_processor
+def _refuse(_: HTTPError) -> Response:
+    return errors.answer(401, "unauthorized", "The token is missing, wrong or revoked.")
 
 
 @bearer.verify_token

@@ -1,0 +1,182 @@
+"""The service under kills, its throughput, its latency behind a backlog, and its memory."""
+
+import io
+import os
+import random
+import re
+import sqlite3
+import subprocess
+import time
+from contextlib import closing
+from itertools import cycle
+from pathlib import Path
+from typing import Any
+
+import httpx
+import numpy as np
+from PIL import Image
+from sqlalchemy import func, select
+
+from akhbar import Client
+from benchmarks.back_ends import BACK_ENDS, installation
+from core.store.database import Database
+from core.store.tables import StoredPage
+from tests.support.services import PASSWORD, Site
+from training.paths import DATA
+
+CHAOS_PAGES, THROUGHPUT_PAGES, BACKLOG = 1000, 200, 10_000
+KILL_SECONDS, TIME_LIMIT = 4, 1200
+WORKERS = "2"
+CLIPPINGS = sorted((DATA / "newspapers/clippings").glob("*.jpg"))
+SMALLEST = DATA / "newspapers/clippings/shimla-winter-coaching.jpg"
+
+
+def _copies(folder: Path, sources: list[Path], count: int) -> Path:
+    """Bytes after a JPEG's end make each copy a different file."""
+    folder.mkdir()
+    for n, source in zip(range(count), cycle(sources)):
+        (folder / f"{n}.jpg").write_bytes(source.read_bytes() + str(n).encode())
+    return folder
+
+
+def _submit(client: Client, folder: Path) -> str:
+    batch = client.create_batch()
+    for path in sorted(folder.iterdir()):
+        client.submit(path, batch=batch)
+    return batch
+
+
+def _unfinished(client: Client, batch: str) -> int:
+    counts = client.batch(batch)["documents"]
+    return int(counts.get("queued", 0) + counts.get("running", 0))
+
+
+def _chaos(site: Site, client: Client, redis: Any) -> None:  # noqa: ANN401
+    batch = _submit(client, _copies(site.settings.data_dir / "chaos", [SMALLEST], CHAOS_PAGES))
+    commands = [("worker", "--workers", "1"), ("worker", "--workers", "1"), ("dispatcher",)]
+    processes, rng, started, kills = (
+        [site.start(*command) for command in commands],
+        random.Random(1),
+        time.monotonic(),
+        0,
+    )
+    while _unfinished(client, batch) and time.monotonic() - started < TIME_LIMIT:
+        time.sleep(KILL_SECONDS)
+        kills, victim = kills + 1, rng.randrange(len(commands) + 1)
+        if victim < len(commands):
+            site.kill(processes[victim])
+            processes[victim] = site.start(*commands[victim])
+        elif redis:
+            redis.stop()
+            redis.start()
+        else:
+            with (
+                closing(
+                    sqlite3.connect(site.settings.local_file("broker.sqlite"), timeout=30)
+                ) as broker,
+                broker,
+            ):
+                broker.execute("DELETE FROM kombu_message")
+    for process in processes:
+        site.kill(process)
+    database = Database(site.settings)
+    with database.read() as session:
+        stored, writes = session.execute(select(func.count(), func.sum(StoredPage.revision))).one()
+    database.engine.dispose()
+    print(
+        f"  {kills} kills in {time.monotonic() - started:.0f} s: {client.batch(batch)['documents']}, {stored} pages stored, written {writes} times",
+        flush=True,
+    )
+
+
+def _throughput(site: Site, client: Client) -> None:
+    folder = _copies(site.settings.data_dir / "timed", CLIPPINGS, THROUGHPUT_PAGES)
+    batch, started = _submit(client, folder), time.monotonic()
+    subprocess.run(
+        [
+            *site.command,
+            "read",
+            *folder.iterdir(),
+            "--out",
+            folder.with_name("out"),
+            "--format",
+            "json",
+            "--workers",
+            WORKERS,
+        ],
+        check=True,
+    )
+    direct, started = time.monotonic() - started, time.monotonic()
+    site.start("worker", "--workers", WORKERS)
+    site.start("dispatcher")
+    while _unfinished(client, batch) and time.monotonic() - started < TIME_LIMIT:
+        time.sleep(0.5)
+    queued = time.monotonic() - started
+    print(
+        f"  pages a minute: {60 * THROUGHPUT_PAGES / queued:.0f} queued, {60 * THROUGHPUT_PAGES / direct:.0f} direct, {100 * direct / queued:.0f}%",
+        flush=True,
+    )
+
+
+def _behind_a_backlog(site: Site, client: Client) -> None:
+    page = Image.open(SMALLEST).convert("1", dither=Image.Dither.NONE)
+    page.save(
+        book := io.BytesIO(),
+        "TIFF",
+        save_all=True,
+        append_images=[page] * 249,
+        compression="group4",
+    )
+    for n in range(BACKLOG // 250 + 1):
+        client.submit(io.BytesIO(book.getvalue() + bytes(n)))
+    browser, waits, polls = httpx.Client(base_url=site.url), [], []
+
+    def post(path: str, files: dict[str, bytes] | None = None, **form: str) -> httpx.Response:
+        token = re.findall('name="csrf_token" value="(.*?)"', browser.get("/login").text)[0]
+        return browser.post(path, data=form | {"csrf_token": token}, files=files)
+
+    post("/login", name="admin", password=PASSWORD)
+    for clipping in CLIPPINGS:
+        started = time.monotonic()
+        document_id = (
+            post("/", {"file": clipping.read_bytes()}).headers["Location"].rpartition("/")[2]
+        )
+        finished = False
+        while not finished and time.monotonic() - started < 60:
+            time.sleep(0.1)
+            asked = time.perf_counter()
+            finished = client.status(document_id).finished
+            polls.append(1000 * (time.perf_counter() - asked))
+        waits.append(time.monotonic() - started)
+    print(
+        f"  behind {BACKLOG} pages: a clipping takes {np.median(waits):.1f} s, at worst {max(waits):.1f}; polls {np.percentile(polls, 95):.0f} ms at the 95th percentile",
+        flush=True,
+    )
+
+
+def _large_upload(site: Site, client: Client, web: Any) -> None:  # noqa: ANN401
+    def peak() -> int:
+        return (
+            int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{web.pid}/status").read_text())[0]) >> 10
+        )
+
+    with (path := site.settings.data_dir / "large.jpg").open("wb") as file:
+        file.write(SMALLEST.read_bytes())
+        file.writelines(os.urandom(1 << 20) for _ in range(500))
+    before = peak()
+    client.submit(path)
+    print(
+        f"  the web process's peak: {before} MB before a 500 MB upload, {peak()} MB after",
+        flush=True,
+    )
+
+
+def run() -> None:
+    for back_end in BACK_ENDS:
+        print(back_end)
+        with installation(back_end) as (settings, redis), Site(settings) as site:
+            client, web = site.client(), site.start("web")
+            _chaos(site, client, redis)
+            _throughput(site, client)
+            _behind_a_backlog(site, client)
+            _large_upload(site, client, web)

@@ -1,0 +1,129 @@
+"""CPU time beside Tesseract's, start-up, parallel speed-up, memory and growth with page size."""
+
+import io
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pikepdf
+from PIL import Image
+
+from benchmarks import engines
+from core import pipeline
+from core.intake import open_pages
+from core.options import Length
+from training.paths import DATA, ROOT
+from training.synth.pages import random_page
+
+REPEATS = 3
+# A process inherits the peak memory of the one that starts it, so a small one stands between.
+_LAUNCHER = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True); print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
+
+
+def _stages(path: Path) -> Counter[str]:
+    marks = [time.process_time()]
+    pages = open_pages(io.BytesIO(path.read_bytes()))
+    prepared = pipeline.preprocess(pages, 1, "page")
+    marks.append(time.process_time())
+    layout = pipeline.segment(prepared, "page")
+    marks.append(time.process_time())
+    read = pipeline.recognize(prepared, layout, 1, "page")
+    marks.append(time.process_time())
+    pipeline.summarize(read.articles, Length())
+    marks.append(time.process_time())
+    names = ("decode and preprocess", "segment", "recognize and assemble", "summarize")
+    return Counter(dict(zip(names, np.diff(marks).tolist(), strict=True)))
+
+
+def _command(folder: Path, *files: Path, workers: int = 1) -> tuple[float, int]:
+    """The wall seconds and peak megabytes of `akhbar read`."""
+    started = time.monotonic()
+    command = [
+        sys.executable,
+        "-m",
+        "akhbar",
+        "read",
+        *map(str, files),
+        "--out",
+        str(folder / "out"),
+        "--workers",
+        str(workers),
+    ]
+    peak = subprocess.check_output(
+        [sys.executable, "-c", _LAUNCHER, *command], stderr=subprocess.DEVNULL
+    )
+    return time.monotonic() - started, int(peak) // 1024
+
+
+def _cpu(folder: Path, *files: Path) -> float:
+    before = os.times()
+    _command(folder, *files)
+    return sum(os.times()[2:4]) - sum(before[2:4])
+
+
+def _beside_tesseract(folder: Path, images: list[Path]) -> None:
+    Image.new("L", (64, 64), 255).save(blank := folder / "blank.png")
+    word = folder / "word.png"
+    Image.open(ROOT / "web/static/sample.png").crop((300, 20, 900, 190)).save(word)
+    start_up = min(_cpu(folder, word) for _ in range(REPEATS))
+    ours = min(_cpu(folder, *images) for _ in range(REPEATS)) - start_up
+    theirs = (
+        engines.tesseract(images, "Devanagari")[1] - engines.tesseract([blank], "Devanagari")[1]
+    )
+    print(
+        f"CPU s on four pages: Akhbar {ours:.2f}, Tesseract {theirs:.1f}, ratio {theirs / ours:.1f}; our start-up {start_up:.2f}"
+    )
+    _stages(word)
+    print(
+        {name: round(seconds, 2) for name, seconds in sum(map(_stages, images), Counter()).items()},
+        flush=True,
+    )
+
+
+def _memory(folder: Path, broadsheet: Path) -> None:
+    print(f"peak MB on a 300 dpi broadsheet: {_command(folder, broadsheet)[1]}")
+    Image.open(ROOT / "web/static/sample.png").convert("L").save(
+        one := folder / "one.pdf", resolution=150
+    )
+    for count in (20, 200):
+        with pikepdf.new() as book:
+            for _ in range(count):
+                with pikepdf.open(one) as page:
+                    book.pages.extend(page.pages)
+            book.save(folder / "book.pdf")
+        print(
+            f"peak MB on a PDF of {count} pages: {_command(folder, folder / 'book.pdf')[1]}",
+            flush=True,
+        )
+
+
+def _growth(folder: Path) -> None:
+    sheet = random_page(random.Random("growth"), (5, 80)).grey
+    for tiles in ((1, 1), (2, 5)):
+        Image.fromarray(np.tile(sheet, tiles)).save(path := folder / "tiled.bmp")
+        seconds, peak = sum(_stages(path).values()), _command(folder, path)[1]
+        print(
+            f"{tiles[0] * tiles[1]} times a generated page's area and lines: {seconds:.2f} s, {peak} MB",
+            flush=True,
+        )
+
+
+def run() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder, images = Path(name), []
+        for stem, data in engines.items(DATA / "newspapers/pages"):
+            images.append(folder / f"{stem}.png")
+            images[-1].write_bytes(engines.as_png(data))
+        _beside_tesseract(folder, images)
+        one, two = (_command(folder, *images * 8, workers=workers)[0] for workers in (1, 2))
+        print(
+            f"pages a minute: {32 * 60 / one:.0f} with one worker, {32 * 60 / two:.0f} with two, ratio {one / two:.2f}"
+        )
+        _memory(folder, folder / "nbt-01012024-3.png")
+        _growth(folder)

@@ -1,0 +1,102 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+from PIL import Image
+
+import akhbar
+from akhbar.cli import akhbar as command
+from tests.support import pages
+from tests.support.pages import HEADLINES, TEXTS
+
+
+def run(*arguments, **options):
+    return CliRunner().invoke(command, list(map(str, arguments)), catch_exceptions=False, **options)
+
+
+def test_read_returns_the_document():
+    document = akhbar.read(pages.SAMPLE, sentences=1)
+    assert [(article.headline, len(article.summary)) for article in document.articles] == [
+        (h, 1) for h in HEADLINES
+    ]
+    assert TEXTS[0] in document.text
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_bad_files_are_named_and_the_rest_get_distinct_outputs(tmp_path, workers):
+    pages.clipping().save(tmp_path / "समाचार १.png")
+    pages.clipping().save(tmp_path / "समाचार १.jpg")
+    (tmp_path / "cut.png").write_bytes(pages.SAMPLE.read_bytes()[:5000])
+    names = ["cut.png", "समाचार १.png", "absent.png", "समाचार १.jpg"]
+    done = run(
+        "read",
+        *(tmp_path / name for name in names),
+        "--out",
+        tmp_path / "out",
+        "--workers",
+        workers,
+    )
+    assert done.exit_code == 1
+    assert "cut.png: The image is truncated" in done.stderr
+    assert "absent.png: The file cannot be opened: No such file" in done.stderr
+    outputs = {path.name: path.read_text() for path in (tmp_path / "out").iterdir()}
+    assert outputs == dict.fromkeys(
+        ["समाचार १.txt", "समाचार १~2.txt"], f"{HEADLINES[1]}\n\n{TEXTS[1]}\n"
+    )
+
+
+def test_an_input_is_never_overwritten(tmp_path):
+    pages.clipping().save(source := tmp_path / "a.pdf")
+    before = source.read_bytes()
+    assert run("read", source, "--out", tmp_path, "--format", "pdf", "--overlay").exit_code == 0
+    assert sorted(path.name for path in tmp_path.iterdir()) == [
+        "a.pdf",
+        "a~2.overlay.jpg",
+        "a~2.pdf",
+    ]
+    assert source.read_bytes() == before
+
+
+def test_a_blank_page_says_so_and_keeps_its_number(tmp_path):
+    (book := tmp_path / "book.tif").write_bytes(
+        pages.book(Image.new("L", (300, 300), 255), pages.clipping())
+    )
+    done = run("read", book, "--format", "json", "--workers", 1, "--title", "सवेरा")
+    result = json.loads(done.stdout)
+    assert (done.exit_code, done.stderr) == (0, f"{book}, page 1: The page is blank.\n")
+    assert (result["title"], [article["page"] for article in result["articles"]]) == ("सवेरा", [2])
+
+
+def test_summarize_prints_a_sentence_a_line_however_the_file_was_saved(tmp_path):
+    (text := tmp_path / "story.txt").write_text(
+        f"\n{HEADLINES[0]}\n{TEXTS[0]}", "utf-8-sig", newline="\r\n"
+    )
+    done = run("summarize", text, "--titled", "--sentences", 3)
+    assert done.stdout.splitlines() == akhbar.summarize(TEXTS[0], title=HEADLINES[0], sentences=3)
+    text.write_text(TEXTS[0], "utf-16")
+    assert "Save it as UTF-8" in run("summarize", text).stderr
+
+
+def test_a_user_and_a_token_are_made_from_a_script():
+    assert run("user", "add", "मीरा", "--admin", input="long enough\n").exit_code == 0
+    assert (
+        run("user", "add", "मीरा", input="long enough\n").stderr
+        == "Error: There is already a user called मीरा.\n"
+    )
+    [token] = run("token", "create", "मीरा").stdout.split()
+    assert token.startswith("akh_")
+    assert run("token", "create", "nobody").stderr == "Error: There is no user called nobody.\n"
+
+
+def test_a_users_own_core_module_leaves_the_client_alone_and_read_says_what_is_wrong(tmp_path):
+    (tmp_path / "core.py").write_text("raise SystemExit('loaded')")
+    shutil.copy(pages.SAMPLE, tmp_path)
+    script = "import akhbar; akhbar.Client(token='x'); print('client'); akhbar.read('sample.png')"
+    done = subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert done.stdout == "client\n"
+    assert "'core' is hidden by another" in done.stderr

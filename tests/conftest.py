@@ -1,0 +1,78 @@
+import io
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from core import pipeline
+from core.intake import open_pages
+from core.settings import Settings
+from core.store import accounts, schema
+from core.store.database import Database
+from tests.support import pages, services
+from tests.support.portal import PASSWORD, Portal
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=60
+)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def no_real_settings(monkeypatch, tmp_path):
+    for name in ("DATABASE_URL", "BROKER_URL", "URL", "TOKEN"):
+        monkeypatch.delenv(f"AKHBAR_{name}", raising=False)
+    monkeypatch.setenv("AKHBAR_DATA_DIR", str(tmp_path / "data"))
+
+
+@pytest.fixture(scope="session")
+def sample():
+    """The sample page, read."""
+    return pipeline.read_page(open_pages(io.BytesIO(pages.SAMPLE.read_bytes())), 1)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with services.Postgres.running() as server:
+        yield server
+
+
+@pytest.fixture
+def redis():
+    with services.Redis.running() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def settings(request, tmp_path):
+    url = (
+        request.getfixturevalue("postgres").new_database()
+        if request.param == "postgresql"
+        else None
+    )
+    return Settings(data_dir=tmp_path / "data", database_url=url)
+
+
+@pytest.fixture
+def database(settings):
+    schema.migrate(database := Database(settings))
+    yield database
+    database.engine.dispose()
+
+
+@pytest.fixture
+def users(database, monkeypatch):
+    """An admin and two uploaders. A cheap hash keeps this quick."""
+    real = accounts.generate_password_hash
+    monkeypatch.setattr(
+        accounts, "generate_password_hash", lambda text: real(text, "pbkdf2:sha256:1")
+    )
+    with database.write() as session:
+        return {
+            name: accounts.add_user(session, name, PASSWORD, name == "admin")
+            for name in ("admin", "one", "two")
+        }
+
+
+@pytest.fixture
+def portal(database, settings, users):
+    return Portal(database, settings, users)

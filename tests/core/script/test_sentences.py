@@ -1,0 +1,55 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.script.sentences import split_sentences
+from core.script.words import WORD
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["वह आया |", "वह गया |"],
+        ["डॉ. राम 3.5 लाख रु. लाए।"],
+        ["ए. पी. सिंह उ.प्र. से आए हैं.", "वे कल लौटेंगे."],
+        ["नदीपुर। पुल बन गया है।", "लोग खुश हैं।"],
+        ["नदीपुर (नगर संवाददाता)। पुल बन गया है।"],
+        ["वह आया।", "वह गया।"],
+        ["उसने कहा, 'पुल बन गया है।'", "सब चल पड़े।"],
+        ["'पुल कब बनेगा?' का नारा लगा।"],
+        ["धर्म की जय हो ॥ ६५ ॥", "सब सुखी हों ॥"],
+        ["Dr. Rao paid Rs. 3.5 lakh to the U.S. firm.", "It was late."],
+        ["ড. রহমান এসেছেন।", "তিনি কাল যাবেন।"],
+    ],
+)
+def test_sentences_end_where_a_reader_would_end_them(sentences):
+    assert [span.text for span in split_sentences(" ".join(sentences))] == sentences
+
+
+def test_a_paragraph_ends_a_sentence_that_has_lost_its_danda():
+    spans = split_sentences("पुल बन गया है\nलोग खुश हैं।")
+    assert [(s.text, s.paragraph, s.finished) for s in spans] == [
+        ("पुल बन गया है", 0, False),
+        ("लोग खुश हैं।", 1, True),
+    ]
+
+
+def test_text_wrapped_at_a_fixed_width_is_joined_again():
+    text = "The bridge over the river was opened on\r\nMonday after two years of work. It cost\r\nmore than the council had planned to\r\nspend."
+    assert [span.text for span in split_sentences(text)] == [
+        "The bridge over the river was opened on Monday after two years of work.",
+        "It cost more than the council had planned to spend.",
+    ]
+
+
+@given(
+    st.lists(
+        st.sampled_from(["राम", "है", "डॉ", "3", "a", " ", " ", "।", ".", "?", "'", "\n", "॥"]),
+        max_size=30,
+    )
+)
+def test_no_word_is_lost_or_changed(pieces):
+    text = "".join(pieces)
+    assert [
+        word for span in split_sentences(text) for word in WORD.findall(span.text)
+    ] == WORD.findall(text)

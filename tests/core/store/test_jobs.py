@@ -1,0 +1,175 @@
+import io
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from alembic import command
+from PIL import Image
+from sqlalchemy import event, func, select, text, update
+from sqlalchemy.exc import OperationalError
+
+from core.errors import AkhbarError
+from core.store import documents, files, jobs, schema
+from core.store.jobs import LeaseLostError, Stage, State
+from core.store.tables import Chunk, File, Job, StoredDocument
+from tests.support import pages
+from tests.support.portal import publish
+from workers import leases
+
+
+def accept(database, users, count=1, **options):
+    data = pages.book(*[Image.new("L", (40, 40), 255)] * count)
+    return documents.accept(
+        database, users["one"], documents.Upload(io.BytesIO(data), "a.tif", **options)
+    )
+
+
+def claim(database, job_id, stage=Stage.PREPROCESS, lease=60):
+    with database.write() as session:
+        return jobs.claim(session, job_id, stage, lease)
+
+
+def job(database, job_id):
+    with database.read() as session:
+        return session.get_one(Job, job_id)
+
+
+def expire_all(database):
+    with database.write() as session:
+        for job_id in jobs.overdue(session):
+            jobs.expire(session, job_id)
+
+
+def test_the_migrations_match_the_tables(database):
+    with database.write() as session:
+        assert command.check(schema.configuration(session.connection())) is None
+
+
+def test_a_database_from_a_newer_release_is_refused(database):
+    with database.write() as session:
+        session.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+    with pytest.raises(AkhbarError, match="newer release"):
+        schema.migrate(database)
+
+
+def test_a_file_is_stored_once_and_reads_back_from_any_offset(database):
+    data = bytes(range(251)) * 10_000
+    file_id = files.digest(io.BytesIO(data))
+    for _ in range(2):
+        with database.write() as session:
+            files.put(session, io.BytesIO(data), file_id)
+    with files.StoredFile(database, file_id) as stored, database.read() as session:
+        stored.seek(files.CHUNK - 5)
+        assert (stored.read(10), session.scalar(select(func.count(Chunk.number)))) == (
+            data[files.CHUNK - 5 : files.CHUNK + 5],
+            3,
+        )
+        stored.seek(0)
+        assert stored.read() == data
+
+
+def test_an_upload_that_breaks_off_leaves_nothing(database, users):
+    def break_off(connection, cursor, statement, *_):
+        if statement.startswith("INSERT INTO jobs"):
+            raise OperationalError(statement, None, Exception("disk full"))
+
+    event.listen(database.engine, "before_cursor_execute", break_off)
+    with pytest.raises(OperationalError):
+        accept(database, users)
+    with database.read() as session:
+        assert [
+            session.scalar(select(func.count()).select_from(table))
+            for table in (File, Chunk, StoredDocument)
+        ] == [0, 0, 0]
+
+
+def test_of_many_deliveries_one_claims_the_job(database, users):
+    accept(database, users)
+    [order] = publish(database)
+    with ThreadPoolExecutor(8) as pool:
+        assert (
+            sum(
+                held is not None
+                for held in pool.map(lambda _: claim(database, order.job_id), range(8))
+            )
+            == 1
+        )
+
+
+def test_two_dispatchers_never_publish_the_same_job_and_keep_few_out(database, users):
+    accept(database, users, 40)
+    with ThreadPoolExecutor(2) as pool:
+        published = [
+            order.job_id for orders in pool.map(publish, [database] * 2) for order in orders
+        ]
+    assert len(set(published)) == len(published) == jobs.PUBLISHED_A_QUEUE
+
+
+def test_an_interactive_upload_is_published_past_a_backlog(database, users):
+    accept(database, users, 40)
+    publish(database)
+    accept(database, users, interactive=True)
+    assert [order.queue for order in publish(database)] == ["interactive"]
+
+
+def test_a_worker_that_wakes_after_its_lease_cannot_commit(database, users):
+    accept(database, users)
+    late = claim(database, publish(database)[0].job_id, lease=-1)
+    expire_all(database)
+    prompt = claim(database, publish(database)[0].job_id)
+    with pytest.raises(LeaseLostError), database.write() as session:
+        jobs.advance(session, late, Stage.SEGMENT, b"late", 60)
+    with database.write() as session:
+        jobs.advance(session, prompt, Stage.SEGMENT, b"prompt", 60)
+        assert jobs.handovers(session, prompt) == {"preprocess": b"prompt"}
+
+
+def test_a_lost_message_is_published_again_and_costs_no_attempt(database, users):
+    accept(database, users)
+    [order] = publish(database, lease=-1)
+    expire_all(database)
+    assert (publish(database), job(database, order.job_id).attempts) == ([order], 0)
+
+
+def test_three_lost_leases_fail_the_page_and_release_the_summary(database, users):
+    accept(database, users)
+    for _ in range(3):
+        [order] = publish(database)
+        claim(database, order.job_id, lease=-1)
+        expire_all(database)
+    assert (
+        job(database, order.job_id).error
+        == "The worker crashed or ran out of time in the preprocess stage. It was tried 3 times."
+    )
+    assert [order.stage for order in publish(database)] == [Stage.SUMMARIZE]
+
+
+def test_of_pages_that_end_together_exactly_one_starts_the_summary(database, users):
+    accept(database, users, 12)
+
+    def finish(held):
+        with database.write() as session:
+            return jobs.finish(session, held, 60)
+
+    with ThreadPoolExecutor(12) as pool:
+        assert (
+            sum(pool.map(finish, [claim(database, order.job_id) for order in publish(database)]))
+            == 1
+        )
+
+
+def test_trouble_with_the_database_never_fails_a_page(database, settings, users):
+    def full(*_):
+        raise OperationalError("INSERT", None, Exception("disk full"))
+
+    accept(database, users)
+    for _ in range(jobs.MAX_ATTEMPTS + 1):
+        [order] = publish(database)
+        leases.run(database, settings, order.job_id, order.stage, full)
+        with database.write() as session:
+            session.execute(update(Job).values(lease_until=0))
+    waiting = job(database, order.job_id)
+    assert (waiting.state, waiting.attempts, waiting.error) == (
+        State.WAITING,
+        0,
+        leases.DATABASE_TROUBLE,
+    )

@@ -1,0 +1,201 @@
+"""Real processes, on the embedded broker with SQLite and on Redis with PostgreSQL."""
+
+import io
+import os
+import resource
+import signal
+import sqlite3
+import time
+from contextlib import closing
+from pathlib import Path
+
+import httpx
+import psutil
+import pytest
+from PIL import Image
+
+from akhbar import ApiError, Client
+from tests.support import pages
+from tests.support.faulty.sitecustomize import CRASHES, HANGS, WAITS
+from tests.support.services import Site, until
+
+FAULTY = str(Path(__file__).parents[1] / "support" / "faulty")
+on_servers = pytest.mark.parametrize("settings", ["postgresql"], indirect=True)
+embedded = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+
+
+@pytest.fixture
+def site(settings, request, tmp_path):
+    broker = request.getfixturevalue("redis").url if settings.database_url else None
+    quick = settings.model_copy(update={"broker_url": broker, "lease_seconds": 2})
+    with Site(quick, PYTHONPATH=FAULTY, GATE=str(tmp_path / "gate")) as site:
+        site.gate = tmp_path / "gate"
+        yield site
+        print(site.log.read_text()[-5000:])
+
+
+def start_parts(site):
+    return {
+        name: site.start(name, *more)
+        for name, *more in (("worker", "--workers", "1"), ("dispatcher",), ("web",))
+    }
+
+
+def submit(client, *widths):
+    """Odd pages, and then one with a story."""
+    return client.submit(
+        io.BytesIO(
+            pages.book(*(Image.new("L", (width, 90), 255) for width in widths), pages.clipping())
+        )
+    ).id
+
+
+def mid_page(site):
+    """Wait until a worker is inside the page that waits, and return that process."""
+    marker = site.gate.with_suffix(".pid")
+    until(marker.exists)
+    process = psutil.Process(int(marker.read_text()))
+    marker.unlink()
+    return process
+
+
+def assert_read_once(client, document_id):
+    assert client.wait(document_id, timeout=90).status == "done"
+    assert [article["text"] for article in client.result(document_id)["articles"]] == pages.TEXTS[
+        1:
+    ]
+    assert [hit["document_id"] for hit in client.search("तालाब")].count(document_id) == 1
+
+
+def test_killing_a_child_then_the_worker_and_the_dispatcher_mid_page_loses_nothing(site):
+    client, parts = site.client(), start_parts(site)
+    document_id = submit(client, WAITS)
+    mid_page(site).kill()
+    mid_page(site)
+    site.kill(parts["worker"])
+    site.kill(parts["dispatcher"])
+    site.gate.touch()
+    for arguments in (("worker", "--workers", "1"), ("dispatcher",), ("dispatcher",)):
+        site.start(*arguments)
+    assert_read_once(client, document_id)
+    assert f"document={document_id}" in site.log.read_text()
+
+
+@embedded
+def test_a_killed_serve_takes_its_children_with_it_and_resumes_on_restart(site):
+    client, serve = site.client(), site.start("serve", "--workers", "1")
+    document_id = submit(client, WAITS)
+    mid_page(site)
+    children = serve.children(recursive=True)
+    serve.kill()
+    until(
+        lambda: (
+            not any(
+                child.is_running() and child.status() != psutil.STATUS_ZOMBIE for child in children
+            )
+        )
+    )
+    site.gate.touch()
+    site.start("serve", "--workers", "1")
+    assert_read_once(client, document_id)
+
+
+@embedded
+def test_serve_replaces_a_dead_worker_and_ctrl_c_stops_everything(site):
+    client, serve = site.client(), site.start("serve", "--workers", "1")
+    document_id = submit(client, WAITS)
+    mid_page(site).parent().kill()
+    site.gate.touch()
+    assert_read_once(client, document_id)
+    children = serve.children(recursive=True)
+    serve.send_signal(signal.SIGINT)
+    assert serve.wait(30) == 0
+    until(
+        lambda: (
+            not any(
+                child.is_running() and child.status() != psutil.STATUS_ZOMBIE for child in children
+            )
+        ),
+        5,
+    )
+
+
+@pytest.mark.parametrize("width", [CRASHES, HANGS])
+def test_a_page_that_always_crashes_or_hangs_fails_alone_after_three_attempts(site, width):
+    site.environment["AKHBAR_DEADLINE_SECONDS"] = "4"
+    client = site.client()
+    start_parts(site)
+    status = client.wait(document_id := submit(client, width), timeout=120)
+    assert (status.status, status.error) == (
+        "partial",
+        "The worker crashed or ran out of time in the segment stage. It was tried 3 times.",
+    )
+    assert [article["page"] for article in client.result(document_id)["articles"]] == [2]
+
+
+def test_a_frozen_worker_that_wakes_late_adds_nothing(site):
+    client, parts = site.client(), start_parts(site)
+    document_id = client.submit(io.BytesIO(pages.saved(Image.new("L", (WAITS, 90), 255)))).id
+    mid_page(site)
+    # Frozen inside a write, it would hold SQLite's only write lock, and then everything must wait.
+    with (
+        closing(sqlite3.connect(site.settings.local_file("akhbar.sqlite"), timeout=30)) as main,
+        closing(sqlite3.connect(site.settings.local_file("broker.sqlite"), timeout=30)) as broker,
+    ):
+        main.execute("BEGIN IMMEDIATE")
+        broker.execute("BEGIN IMMEDIATE")
+        site.signal(parts["worker"], signal.SIGSTOP)
+    site.gate.touch()
+    site.start("worker", "--workers", "1")
+    assert client.wait(document_id, timeout=150).status == "done"
+    site.signal(parts["worker"], signal.SIGCONT)
+    until(lambda: "the result is dropped" in site.log.read_text())
+    assert site.log.read_text().count(f"document={document_id} page=1 stage=segment: done") == 1
+
+
+@on_servers
+def test_uploads_outlast_a_redis_that_is_down_frozen_or_restarted_empty(site, redis):
+    client = site.client()
+    start_parts(site)
+    sent = [submit(client, WAITS)]
+    mid_page(site)
+    for width, fault in ((50, lambda: redis.process.send_signal(signal.SIGSTOP)), (51, redis.stop)):
+        fault()
+        sent.append(submit(client, width))
+        time.sleep(1)
+    site.gate.touch()
+    redis.start()
+    for document_id in sent:
+        assert_read_once(client, document_id)
+
+
+@on_servers
+def test_work_resumes_after_the_database_restarts(site, postgres):
+    client = site.client()
+    start_parts(site)
+    document_id = submit(client, WAITS)
+    mid_page(site)
+    postgres.stop()
+    try:
+        site.gate.touch()
+        with pytest.raises(ApiError, match="database is unavailable"):
+            submit(Client(site.url, site.token, retries=0), 50)
+        assert httpx.get(f"{site.url}/healthz").status_code == 503
+    finally:
+        postgres.start()
+    assert_read_once(client, document_id)
+    assert len(list(client.documents())) == 1
+
+
+@embedded
+def test_a_full_disk_refuses_the_upload_whole_and_work_resumes(site):
+    client, parts = site.client(), start_parts(site)
+    noise = io.BytesIO(pages.saved(Image.frombytes("L", (600, 600), os.urandom(360_000))))
+    limits = parts["web"].rlimit(resource.RLIMIT_FSIZE)
+    # No file of the web process may grow past this, which is how a full disk looks to it.
+    parts["web"].rlimit(resource.RLIMIT_FSIZE, (100_000, limits[1]))
+    with pytest.raises(ApiError, match="disk is full"):
+        Client(site.url, site.token, retries=0).submit(noise)
+    parts["web"].rlimit(resource.RLIMIT_FSIZE, limits)
+    assert list(client.documents()) == []
+    assert_read_once(client, submit(client))
