@@ -80,10 +80,18 @@ class Client:
         self._http.close()
 
     def submit(
-        self, file: str | os.PathLike[str] | IO[bytes], *, name: str | None = None, title: str | None = None,
-        date: str | None = None, collection: str | None = None, batch: str | None = None, layout: str | None = None,
-        ratio: float | None = None, sentences: int | None = None,
-    ) -> DocumentStatus:  # fmt: skip
+        self,
+        file: str | os.PathLike[str] | IO[bytes],
+        *,
+        name: str | None = None,
+        title: str | None = None,
+        date: str | None = None,
+        collection: str | None = None,
+        batch: str | None = None,
+        layout: str | None = None,
+        ratio: float | None = None,
+        sentences: int | None = None,
+    ) -> DocumentStatus:
         """Upload a file, unless you have already sent the same content: then return that document."""
         fields = {
             "title": title,

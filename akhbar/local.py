@@ -16,7 +16,8 @@ def check_engine() -> None:
     if spec is None or Path(spec.origin or "").resolve() != ours:
         found = spec.origin if spec else None
         raise ImportError(
-            f"Akhbar's package 'core' is hidden by another of that name ({found}). Rename that one, or use akhbar.Client."
+            f"Akhbar's package 'core' is hidden by another of that"
+            f" name ({found}). Rename that one, or use akhbar.Client."
         )
 
 

@@ -119,7 +119,8 @@ def _date(cell: str, order: str | None) -> str | None:
         day, month, year = map(int, match.groups())
         if order is None and day != month and max(day, month) <= 12:
             raise AkhbarError(
-                f"The date {cell} may have the day or the month first. Give --date-order, or write YYYY-MM-DD."
+                f"The date {cell} may have the day or the month"
+                f" first. Give --date-order, or write YYYY-MM-DD."
             )
         if order == "mdy" or (order is None and month > 12):
             day, month = month, day

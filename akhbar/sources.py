@@ -130,7 +130,10 @@ def _found(path: Path, details: Details) -> Iterator[Item]:
             yield Item(
                 path,
                 details,
-                problem=f"The archive is over the limit of {MAX_MEMBERS} files or {MAX_EXPANDED >> 30} GiB. Split it.",
+                problem=(
+                    f"The archive is over the limit of {MAX_MEMBERS}"
+                    f" files or {MAX_EXPANDED >> 30} GiB. Split it."
+                ),
             )
             return
         yield from (

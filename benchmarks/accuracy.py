@@ -22,9 +22,12 @@ from training.synth.lines import degrade, set_line
 
 # With the Tesseract model that does better on each.
 SETS = {
-    "newspapers/clippings": "hin", "newspapers/pages": "Devanagari", "print/hi-words-test.zip": "hin",
-    "print/bho-letterpress": "hin", "print/mr-type-specimens": "Devanagari",
-}  # fmt: skip
+    "newspapers/clippings": "hin",
+    "newspapers/pages": "Devanagari",
+    "print/hi-words-test.zip": "hin",
+    "print/bho-letterpress": "hin",
+    "print/mr-type-specimens": "Devanagari",
+}
 
 
 def _akhbar(labels: Path) -> dict[str, Document]:
@@ -85,7 +88,8 @@ def _against_true_text(documents: dict[str, Document]) -> None:
         chosen += len(wanted)
     wrong = [is_wrong for _, is_wrong in sorted(judged, key=lambda pair: pair[0])]
     print(
-        f"the least confident 5% of {len(wrong)} words hold {sum(wrong[: len(wrong) // 20])} of {sum(wrong)} wrong ones"
+        f"the least confident 5% of {len(wrong)} words hold"
+        f" {sum(wrong[: len(wrong) // 20])} of {sum(wrong)} wrong ones"
     )
     print(
         f"summaries of the scans have {same} of the {chosen} sentences of summaries of the true text"

@@ -57,7 +57,8 @@ def run() -> None:
         )
         falls.append(1 - after / before)
         print(
-            f"book {book}, {len(lessons) - CORRECTED} other words: cer {before} to {after}; {seconds:.0f} s; clippings cer {_clippings(svm)}",
+            f"book {book}, {len(lessons) - CORRECTED} other words: cer {before}"
+            f" to {after}; {seconds:.0f} s; clippings cer {_clippings(svm)}",
             flush=True,
         )
     print(f"errors fall by {100 * np.mean(falls):.0f}% on average")

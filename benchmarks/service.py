@@ -84,7 +84,8 @@ def _chaos(site: Site, client: Client, redis: Any) -> None:  # noqa: ANN401
         stored, writes = session.execute(select(func.count(), func.sum(StoredPage.revision))).one()
     database.engine.dispose()
     print(
-        f"  {kills} kills in {time.monotonic() - started:.0f} s: {client.batch(batch)['documents']}, {stored} pages stored, written {writes} times",
+        f"  {kills} kills in {time.monotonic() - started:.0f} s:"
+        f" {client.batch(batch)['documents']}, {stored} pages stored, written {writes} times",
         flush=True,
     )
 
@@ -113,7 +114,8 @@ def _throughput(site: Site, client: Client) -> None:
         time.sleep(0.5)
     queued = time.monotonic() - started
     print(
-        f"  pages a minute: {60 * THROUGHPUT_PAGES / queued:.0f} queued, {60 * THROUGHPUT_PAGES / direct:.0f} direct, {100 * direct / queued:.0f}%",
+        f"  pages a minute: {60 * THROUGHPUT_PAGES / queued:.0f} queued,"
+        f" {60 * THROUGHPUT_PAGES / direct:.0f} direct, {100 * direct / queued:.0f}%",
         flush=True,
     )
 
@@ -149,7 +151,8 @@ def _behind_a_backlog(site: Site, client: Client) -> None:
             polls.append(1000 * (time.perf_counter() - asked))
         waits.append(time.monotonic() - started)
     print(
-        f"  behind {BACKLOG} pages: a clipping takes {np.median(waits):.1f} s, at worst {max(waits):.1f}; polls {np.percentile(polls, 95):.0f} ms at the 95th percentile",
+        f"  behind {BACKLOG} pages: a clipping takes {np.median(waits):.1f} s, at worst"
+        f" {max(waits):.1f}; polls {np.percentile(polls, 95):.0f} ms at the 95th percentile",
         flush=True,
     )
 

@@ -23,7 +23,10 @@ from training.synth.pages import random_page
 
 REPEATS = 3
 # A process inherits the peak memory of the one that starts it, so a small one stands between.
-_LAUNCHER = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True); print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
+_LAUNCHER = (
+    "import resource as r, subprocess as s, sys; s.run(sys.argv[1:],"
+    " check=True); print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
+)
 
 
 def _stages(path: Path) -> Counter[str]:
@@ -77,7 +80,8 @@ def _beside_tesseract(folder: Path, images: list[Path]) -> None:
         engines.tesseract(images, "Devanagari")[1] - engines.tesseract([blank], "Devanagari")[1]
     )
     print(
-        f"CPU s on four pages: Akhbar {ours:.2f}, Tesseract {theirs:.1f}, ratio {theirs / ours:.1f}; our start-up {start_up:.2f}"
+        f"CPU s on four pages: Akhbar {ours:.2f}, Tesseract {theirs:.1f},"
+        f" ratio {theirs / ours:.1f}; our start-up {start_up:.2f}"
     )
     _stages(word)
     print(
@@ -123,7 +127,8 @@ def run() -> None:
         _beside_tesseract(folder, images)
         one, two = (_command(folder, *images * 8, workers=workers)[0] for workers in (1, 2))
         print(
-            f"pages a minute: {32 * 60 / one:.0f} with one worker, {32 * 60 / two:.0f} with two, ratio {one / two:.2f}"
+            f"pages a minute: {32 * 60 / one:.0f} with one worker,"
+            f" {32 * 60 / two:.0f} with two, ratio {one / two:.2f}"
         )
         _memory(folder, folder / "nbt-01012024-3.png")
         _growth(folder)

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from msgspec import Struct
+
 SCHEMA_VERSION = 1
 
 
@@ -45,14 +47,13 @@ class Role(StrEnum):
     JUMP = "jump"
 
 
-@dataclass(frozen=True, slots=True)
-class Choice:
+# A page has ten thousand characters, and a Struct is made ten times faster than a dataclass.
+class Choice(Struct, frozen=True, gc=False):
     text: str
     confidence: float
 
 
-@dataclass(frozen=True, slots=True)
-class Character:
+class Character(Struct, frozen=True, gc=False):
     """One SVM decision. A word's characters run left to right, so an i-matra comes first."""
 
     text: str

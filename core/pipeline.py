@@ -1,6 +1,8 @@
 """The four stages. The command line runs them in a row, and the workers run a task for each."""
 
-from collections.abc import Iterable
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 import cv2
@@ -28,6 +30,18 @@ from core.summarize.stories import summarize_stories
 cv2.setNumThreads(1)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A page is a tree of 100,000 objects with no cycles, which the collector would scan for nothing."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 def read_page(pages: Pages, number: int, layout: str = "page") -> ReadPage:
     prepared = preprocess(pages, number, layout)
     return recognize(prepared, segment(prepared, layout), number, layout)
@@ -49,6 +63,7 @@ def segment(prepared: Prepared, layout: str) -> Layout:
     return segmentation.segment(prepared.working, load_network("segmenter"))
 
 
+@_collector_paused()
 def recognize(
     prepared: Prepared, found: Layout, number: int, layout: str, svm: CharacterSvm | None = None
 ) -> ReadPage:

@@ -21,7 +21,7 @@ from core.articles.blocks import Blocks
 from core.articles.perceptron import Perceptron, standardise
 from core.articles.sheet import Sheet
 from core.articles.stories import give_roles, stack_lines
-from core.document import Role
+from core.document import Character, Role
 from core.models import load_language, load_network, load_recognizer
 from core.preprocess import preprocess
 from core.recognize.reader import ReadLine, read_tracks
@@ -68,7 +68,7 @@ def read_example(seed: str) -> Example:
                     word,
                     alternatives=(),
                     characters=tuple(
-                        replace(c, box=word.box, alternatives=()) for c in word.characters[:2]
+                        Character("", word.box, c.confidence) for c in word.characters[:2]
                     ),
                 )
                 for word in read.line.words
@@ -111,10 +111,18 @@ def _fit(
                 network.partial_fit(noisy, labels[held:], classes=np.arange(labels.max() + 1))
         networks.append(network)
     model = Perceptron(
-        mean, spread, *(tuple(np.stack(layer) for layer in zip(*(getattr(n, part) for n in networks), strict=True)) for part in ("coefs_", "intercepts_"))
-    )  # fmt: skip
+        mean,
+        spread,
+        *(
+            tuple(
+                np.stack(layer) for layer in zip(*(getattr(n, part) for n in networks), strict=True)
+            )
+            for part in ("coefs_", "intercepts_")
+        ),
+    )
     print(
-        f"{name}: {features.shape}, held-out error {np.mean(model(features[:held]).argmax(1) != labels[:held]):.4f}",
+        f"{name}: {features.shape}, held-out error"
+        f" {np.mean(model(features[:held]).argmax(1) != labels[:held]):.4f}",
         flush=True,
     )
     return model

@@ -20,6 +20,22 @@ class _Samples(quantization.CalibrationDataReader):
         return next(({"image": image[None, None]} for image in self.images), None)
 
 
+def fold_first_layer(block: nn.Sequential) -> None:
+    """Make a one-channel convolution of stride 2 take `quarters`. The result is the same, and
+    ONNX Runtime has a fast int8 kernel only for four channels or more."""
+    old = block[0]
+    assert isinstance(old, nn.Conv2d)
+    spare = (6 - old.kernel_size[0]) // 2
+    new = nn.Conv2d(4, old.out_channels, 3, padding=1, bias=False)
+    new.weight.data = quarters(nn.functional.pad(old.weight.data, [spare] * 4))
+    block[0] = new
+
+
+def quarters(image: torch.Tensor) -> torch.Tensor:
+    """Each square of four pixels as four channels. Both sides must be even."""
+    return nn.functional.pixel_unshuffle(image, 2)
+
+
 def export(module: nn.Module, outputs: list[str], samples: list[np.ndarray], path: Path) -> None:
     """Quantise everything between the input and the nodes under a submodule named `head`."""
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):

@@ -15,10 +15,14 @@ blueprint.before_request(require_admin)
 def overview() -> str:
     with database().read() as session:
         return render_template(
-            "admin.html", depths=progress.queue_depths(session), workers=progress.alive(session, "worker"),
-            rate=progress.pages_a_minute(session), obstacle=progress.obstacle(session),
-            failures=progress.failures(session), users=accounts.all_users(session),
-        )  # fmt: skip
+            "admin.html",
+            depths=progress.queue_depths(session),
+            workers=progress.alive(session, "worker"),
+            rate=progress.pages_a_minute(session),
+            obstacle=progress.obstacle(session),
+            failures=progress.failures(session),
+            users=accounts.all_users(session),
+        )
 
 
 @blueprint.post("/users")

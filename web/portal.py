@@ -41,11 +41,19 @@ def home(refused: Sequence[tuple[str, str]] = (), accepted: int = 0) -> str:
             else None
         )
         return render_template(
-            "home.html", documents=found, total=total, page=page_number(), per_page=PER_PAGE, batch=batch,
-            labels=documents.labels_in_use(session, viewer()), statuses=list(Status), formats=FORMATS,
+            "home.html",
+            documents=found,
+            total=total,
+            page=page_number(),
+            per_page=PER_PAGE,
+            batch=batch,
+            labels=documents.labels_in_use(session, viewer()),
+            statuses=list(Status),
+            formats=FORMATS,
             busy=any(d.status in UNFINISHED for d in found) or (batch and batch.seconds_left != 0),
-            refused=refused, accepted=accepted,
-        )  # fmt: skip
+            refused=refused,
+            accepted=accepted,
+        )
 
 
 @blueprint.post("/")
@@ -138,11 +146,17 @@ def show(document_id: str) -> str:
     articles = [article for article in everything.values() if article.page == page.number]
     in_articles = {block_id for article in articles for block_id in article.block_ids}
     return render_template(
-        "result.html", **about, page=page, articles=articles, everything=everything, formats=FORMATS,
-        blocks={block.id: block for block in page.blocks}, places={a.id: sentence_boxes(page, a) for a in articles},
+        "result.html",
+        **about,
+        page=page,
+        articles=articles,
+        everything=everything,
+        formats=FORMATS,
+        blocks={block.id: block for block in page.blocks},
+        places={a.id: sentence_boxes(page, a) for a in articles},
         others=[block for block in page.blocks if block.id not in in_articles and block.lines],
         hits=hit_boxes(page, request.args.get("q", "")),
-    )  # fmt: skip
+    )
 
 
 @blueprint.get("/documents/<document_id>/articles/<article_id>/summary")

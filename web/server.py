@@ -26,9 +26,16 @@ class Server:
             }
         try:
             self._server = waitress.create_server(
-                create_app(database), host=host, port=port, threads=8, ident="Akhbar",
-                max_request_body_size=MAX_REQUEST, recv_bytes=1 << 18, asyncore_use_poll=True, **proxy,
-            )  # fmt: skip
+                create_app(database),
+                host=host,
+                port=port,
+                threads=8,
+                ident="Akhbar",
+                max_request_body_size=MAX_REQUEST,
+                recv_bytes=1 << 18,
+                asyncore_use_poll=True,
+                **proxy,
+            )
         except (OSError, ValueError) as error:
             raise AkhbarError(
                 f"Cannot listen on {host}, port {port}: {error}. Choose another --host or --port."

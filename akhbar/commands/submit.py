@@ -38,10 +38,21 @@ T = TypeVar("T")
     "--parallel", type=click.IntRange(1, 32), default=4, show_default=True, help="Uploads at once."
 )
 def submit(
-    paths: tuple[Path, ...], url: str | None, token: str | None, wait: bool, out: Path | None, format_name: str,
-    layout: str, ratio: float | None, sentences: int | None, title: str | None, date: str | None,
-    collection: str | None, date_order: str | None, parallel: int,
-) -> None:  # fmt: skip
+    paths: tuple[Path, ...],
+    url: str | None,
+    token: str | None,
+    wait: bool,
+    out: Path | None,
+    format_name: str,
+    layout: str,
+    ratio: float | None,
+    sentences: int | None,
+    title: str | None,
+    date: str | None,
+    collection: str | None,
+    date_order: str | None,
+    parallel: int,
+) -> None:
     """Upload files, folders, zip archives and CSV manifests, and print each document's id.
 
     What you have already sent is not sent again. Exits with 1 if any file failed.

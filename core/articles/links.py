@@ -137,9 +137,28 @@ def features(blocks: Blocks, roles: np.ndarray, links: Links) -> np.ndarray:
     )
     return np.column_stack(
         [
-            own[a], own[b], *(squash(span / c / 2) for span in spans), np.clip(blocks.overlap[a, b], -1, 1),
-            *(np.tanh(4 * (v[b] - v[a])) for v in (blocks.size, blocks.weight, blocks.advance, blocks.leading, blocks.paper / 3, np.log(blocks.width))),
-            np.array(drawn), in_the_way.any(axis=1), *_column_order(blocks, roles, links, owner),
-            cues.affinity(sheet.language, [sheet.lasts[n] for n in last[a]], [sheet.firsts[n] for n in first[b]]),
+            own[a],
+            own[b],
+            *(squash(span / c / 2) for span in spans),
+            np.clip(blocks.overlap[a, b], -1, 1),
+            *(
+                np.tanh(4 * (v[b] - v[a]))
+                for v in (
+                    blocks.size,
+                    blocks.weight,
+                    blocks.advance,
+                    blocks.leading,
+                    blocks.paper / 3,
+                    np.log(blocks.width),
+                )
+            ),
+            np.array(drawn),
+            in_the_way.any(axis=1),
+            *_column_order(blocks, roles, links, owner),
+            cues.affinity(
+                sheet.language,
+                [sheet.lasts[n] for n in last[a]],
+                [sheet.firsts[n] for n in first[b]],
+            ),
         ]
-    )  # fmt: skip
+    )

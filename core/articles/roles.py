@@ -22,15 +22,20 @@ def _surroundings(blocks: Blocks) -> np.ndarray:
         middle, half = (left + right) / 2, max(right - left, 8 * c)
         rows.append(
             (
-                across(maps.rule, left, top - 2 * c, right, top), across(maps.rule, left, bottom, right, bottom + 2.5 * c),
-                down(maps.rule, left - 1.6 * c, top, left, bottom), down(maps.rule, right, top, right + 1.6 * c, bottom),
-                across(maps.picture, left, top - 1.8 * c, right, top - c), across(maps.picture, left, bottom + c, right, bottom + 3 * c),
+                across(maps.rule, left, top - 2 * c, right, top),
+                across(maps.rule, left, bottom, right, bottom + 2.5 * c),
+                down(maps.rule, left - 1.6 * c, top, left, bottom),
+                down(maps.rule, right, top, right + 1.6 * c, bottom),
+                across(maps.picture, left, top - 1.8 * c, right, top - c),
+                across(maps.picture, left, bottom + c, right, bottom + 3 * c),
                 across(maps.picture, left, top - 6 * c, right, top - 3 * c),
                 cover(maps.picture, middle - half, top - 3 * c, middle + half, top - 2 * c),
-                cover(maps.picture, left - 4 * c, top, left - 2 * c, bottom), cover(maps.picture, right + 2 * c, top, right + 4 * c, bottom),
-                cover(maps.advert, left, top, right, bottom), cover(maps.advert, left - 6 * c, top - 8 * c, right + 6 * c, bottom + 8 * c),
+                cover(maps.picture, left - 4 * c, top, left - 2 * c, bottom),
+                cover(maps.picture, right + 2 * c, top, right + 4 * c, bottom),
+                cover(maps.advert, left, top, right, bottom),
+                cover(maps.advert, left - 6 * c, top - 8 * c, right + 6 * c, bottom + 8 * c),
             )
-        )  # fmt: skip
+        )
     return np.array(rows)
 
 
@@ -39,11 +44,20 @@ def outline(blocks: Blocks) -> np.ndarray:
     sheet, cues = blocks.sheet, blocks.sheet.cues
     return np.column_stack(
         [
-            blocks.size, blocks.weight, blocks.advance, blocks.paper, np.tanh(4 * blocks.leading), np.log(blocks.count),
-            np.log(blocks.width / blocks.core), blocks.mean(sheet.reversed), cues["ends"][blocks.last],
-            cues["dateline"][blocks.first], cues["byline"][blocks.first], sheet.opens[blocks.first],
+            blocks.size,
+            blocks.weight,
+            blocks.advance,
+            blocks.paper,
+            np.tanh(4 * blocks.leading),
+            np.log(blocks.count),
+            np.log(blocks.width / blocks.core),
+            blocks.mean(sheet.reversed),
+            cues["ends"][blocks.last],
+            cues["dateline"][blocks.first],
+            cues["byline"][blocks.first],
+            sheet.opens[blocks.first],
         ]
-    )  # fmt: skip
+    )
 
 
 def features(blocks: Blocks) -> np.ndarray:
@@ -60,11 +74,17 @@ def features(blocks: Blocks) -> np.ndarray:
     prose_top = blocks.top[prose].min() if prose.any() else blocks.top.max()
     own = outline(blocks)
     columns = [
-        own, raggedness, _surroundings(blocks), np.log(words), np.minimum(blocks.total(cues["dandas"]) / words, 0.15),
+        own,
+        raggedness,
+        _surroundings(blocks),
+        np.log(words),
+        np.minimum(blocks.total(cues["dandas"]) / words, 0.15),
         *(blocks.mean(cues[name]) for name in ("bullet", "latin", "digits", "masthead", "selling")),
-        blocks.mean(sheet.confidence) > 0.6, sheet.weight[blocks.first] - blocks.weight,
-        squash(np.minimum((blocks.top - blocks.top.min()) / c, FAR)), squash(np.clip((blocks.top - prose_top) / c, -FAR, FAR) / 4),
-    ]  # fmt: skip
+        blocks.mean(sheet.confidence) > 0.6,
+        sheet.weight[blocks.first] - blocks.weight,
+        squash(np.minimum((blocks.top - blocks.top.min()) / c, FAR)),
+        squash(np.clip((blocks.top - prose_top) / c, -FAR, FAR) / 4),
+    ]
     for distances in (blocks.drop, blocks.drop.T, blocks.stride, blocks.stride.T):
         columns += _neighbour(blocks, distances, own)
     return np.column_stack(columns)
@@ -94,8 +114,12 @@ def context_features(blocks: Blocks, first_features: np.ndarray, guesses: np.nda
         columns.append(pick(guesses, other) * (distance < FAR / 3)[:, None])
     brief = outline(blocks)[:, [0, 5, 8, 9, 11]]
     for role, distances in (
-        (HEADLINE, blocks.drop), (HEADLINE, blocks.drop.T), (BODY, blocks.drop), (BODY, blocks.drop.T),
-        (BODY, blocks.stride), (BODY, blocks.stride.T),
-    ):  # fmt: skip
+        (HEADLINE, blocks.drop),
+        (HEADLINE, blocks.drop.T),
+        (BODY, blocks.drop),
+        (BODY, blocks.drop.T),
+        (BODY, blocks.stride),
+        (BODY, blocks.stride.T),
+    ):
         columns += _neighbour(blocks, distances, brief, likeliest == role)
     return np.column_stack(columns)

@@ -102,15 +102,28 @@ def features(sheet: Sheet, pairs: Pairs) -> np.ndarray:
 
     return np.column_stack(
         [
-            gap / core, np.tanh(3 * np.log(gap / core / leading)),
-            *(np.tanh(4 * np.log(gap / np.where(np.isfinite(other), other, gap))) for other in (gap_above, gap_below)),
-            np.isfinite(gap_above), np.isfinite(gap_below),
-            np.bincount(a, minlength=count)[a] > 1, np.bincount(b, minlength=count)[b] > 1,
-            *differences(a, b), *differences(above[a], a), *differences(b, below[b]),
-            *own(a), *own(b), np.array(drawn), sheet.opens[b],
-            cues.affinity(sheet.language, [sheet.lasts[n] for n in a], [sheet.firsts[n] for n in b]),
+            gap / core,
+            np.tanh(3 * np.log(gap / core / leading)),
+            *(
+                np.tanh(4 * np.log(gap / np.where(np.isfinite(other), other, gap)))
+                for other in (gap_above, gap_below)
+            ),
+            np.isfinite(gap_above),
+            np.isfinite(gap_below),
+            np.bincount(a, minlength=count)[a] > 1,
+            np.bincount(b, minlength=count)[b] > 1,
+            *differences(a, b),
+            *differences(above[a], a),
+            *differences(b, below[b]),
+            *own(a),
+            *own(b),
+            np.array(drawn),
+            sheet.opens[b],
+            cues.affinity(
+                sheet.language, [sheet.lasts[n] for n in a], [sheet.firsts[n] for n in b]
+            ),
         ]
-    )  # fmt: skip
+    )
 
 
 def chains(

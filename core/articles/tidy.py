@@ -54,9 +54,13 @@ def join_drop_caps(lines: Sequence[ReadLine]) -> list[ReadLine]:
         first = min(beside, key=lambda m: joined[m].track.y)
         letter, (word, *rest) = cap.line.words[0], joined[first].line.words
         word = replace(
-            word, text=letter.text + word.text, box=Box.around([letter.box, word.box]), alternatives=(),
-            confidence=min(letter.confidence, word.confidence), characters=letter.characters + word.characters,
-        )  # fmt: skip
+            word,
+            text=letter.text + word.text,
+            box=Box.around([letter.box, word.box]),
+            alternatives=(),
+            confidence=min(letter.confidence, word.confidence),
+            characters=letter.characters + word.characters,
+        )
         line = replace(
             joined[first].line,
             words=(word, *rest),

@@ -13,9 +13,14 @@ from core.export.markup import VERSION, XSI, by_article, xml_text
 NAMESPACE = "http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15"
 E = ElementMaker(namespace=NAMESPACE, nsmap={None: NAMESPACE, "xsi": XSI})
 _TYPES = {
-    Role.MASTHEAD: "header", Role.HEADLINE: "heading", Role.SUBHEAD: "heading", Role.BYLINE: "credit",
-    Role.BODY: "paragraph", Role.CAPTION: "caption", Role.SIDEBAR: "floating",
-}  # fmt: skip
+    Role.MASTHEAD: "header",
+    Role.HEADLINE: "heading",
+    Role.SUBHEAD: "heading",
+    Role.BYLINE: "credit",
+    Role.BODY: "paragraph",
+    Role.CAPTION: "caption",
+    Role.SIDEBAR: "floating",
+}
 
 
 def _coords(box: Box) -> etree._Element:
@@ -72,8 +77,12 @@ def write(document: Document, source: Source, out: IO[bytes]) -> None:
         {f"{{{XSI}}}schemaLocation": f"{NAMESPACE} {NAMESPACE}/pagecontent.xsd"},
         E.Metadata(E.Creator(f"Akhbar {VERSION}"), E.Created(now), E.LastChange(now)),
         E.Page(
-            *_order(document, page), *map(_region, page.blocks), imageFilename=xml_text(source.name),
-            imageWidth=str(page.width), imageHeight=str(page.height), primaryLanguage="Hindi",
+            *_order(document, page),
+            *map(_region, page.blocks),
+            imageFilename=xml_text(source.name),
+            imageWidth=str(page.width),
+            imageHeight=str(page.height),
+            primaryLanguage="Hindi",
         ),
-    )  # fmt: skip
+    )
     etree.ElementTree(root).write(out, encoding="UTF-8", xml_declaration=True)

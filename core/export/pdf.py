@@ -41,16 +41,24 @@ def _font(pdf: pikepdf.Pdf) -> pikepdf.Object:
         FontFile2=pdf.make_stream(resources.files("core.export").joinpath("glyphless.ttf").read_bytes()),
     )  # fmt: skip
     glyphs = Dictionary(
-        Type=Name.Font, Subtype=Name.CIDFontType2, BaseFont=Name.Glyphless, DW=int(1000 * GLYPH_WIDTH),
+        Type=Name.Font,
+        Subtype=Name.CIDFontType2,
+        BaseFont=Name.Glyphless,
+        DW=int(1000 * GLYPH_WIDTH),
         CIDSystemInfo=Dictionary(Registry="Adobe", Ordering="Identity", Supplement=0),
-        FontDescriptor=pdf.make_indirect(descriptor), CIDToGIDMap=pdf.make_stream(b"\0\1" * 65536),
-    )  # fmt: skip
+        FontDescriptor=pdf.make_indirect(descriptor),
+        CIDToGIDMap=pdf.make_stream(b"\0\1" * 65536),
+    )
     return pdf.make_indirect(
         Dictionary(
-            Type=Name.Font, Subtype=Name.Type0, BaseFont=Name.Glyphless, Encoding=Name("/Identity-H"),
-            DescendantFonts=[pdf.make_indirect(glyphs)], ToUnicode=pdf.make_stream(to_unicode.encode()),
+            Type=Name.Font,
+            Subtype=Name.Type0,
+            BaseFont=Name.Glyphless,
+            Encoding=Name("/Identity-H"),
+            DescendantFonts=[pdf.make_indirect(glyphs)],
+            ToUnicode=pdf.make_stream(to_unicode.encode()),
         )
-    )  # fmt: skip
+    )
 
 
 def _line(line: Line, page: Page, scale: float) -> str:
@@ -84,9 +92,15 @@ def write(document: Document, source: Source, out: IO[bytes]) -> None:
             scan, scale = upright(source.picture_of(page), page.rotation), _points_a_pixel(page)
             width, height = max(3, page.width * scale), max(3, page.height * scale)
             picture = pdf.make_stream(
-                jpeg(scan), Type=Name.XObject, Subtype=Name.Image, Width=scan.width, Height=scan.height,
-                ColorSpace=Name.DeviceRGB, BitsPerComponent=8, Filter=Name.DCTDecode,
-            )  # fmt: skip
+                jpeg(scan),
+                Type=Name.XObject,
+                Subtype=Name.Image,
+                Width=scan.width,
+                Height=scan.height,
+                ColorSpace=Name.DeviceRGB,
+                BitsPerComponent=8,
+                Filter=Name.DCTDecode,
+            )
             text = "\n".join(_line(line, page, scale) for line in page.lines)
             sheet = pdf.add_blank_page(page_size=(width, height))
             sheet.Resources = Dictionary(

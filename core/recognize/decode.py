@@ -1,6 +1,7 @@
 """From the SVM's frames to words. The language model only chooses among close alternatives."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -8,11 +9,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-import regex
 
 from core.recognize.frames import Frame
 from core.recognize.language import EDGE, LanguageModel, tokens
-from core.script.printed import ALPHABET, CLASS_OF, to_printed, to_unicode
+from core.script.printed import ALPHABET, CLASS_OF, count_shapes, to_unicode
 
 SPACE = CLASS_OF[" "]
 # A space that the SVM is this sure of is never reconsidered.
@@ -28,7 +28,7 @@ TOKEN_BONUS = 1.5
 HINDI_KNOWN = 0.95
 REPEAT_SHARE = 0.05
 ILL_FORMED = math.log(0.02)
-_MIXED = regex.compile(
+_MIXED = re.compile(
     r"[0-9][०-९]|[०-९][0-9]|[A-Za-z][\u0900-\u0963]|[\u0900-\u0963][A-Za-z]|[a-z]\d|\d[lIOo]"
 )
 
@@ -61,7 +61,7 @@ def decode(lines: Sequence[Sequence[Frame]], language: LanguageModel) -> list[li
 def _between_spaces(frames: Sequence[Frame]) -> Iterator[list[Frame]]:
     run: list[Frame] = []
     for frame in frames:
-        shape, probability = frame.options[0]
+        shape, probability = frame[1][0]
         if shape == SPACE and probability >= SURE_SPACE:
             if run:
                 yield run
@@ -75,15 +75,24 @@ def _between_spaces(frames: Sequence[Frame]) -> Iterator[list[Frame]]:
 @lru_cache(maxsize=50_000)
 def _spell(printed: str) -> tuple[str, float]:
     text = to_unicode(printed)
-    flaws = (len(to_printed(text)) < len(printed)) + len(_MIXED.findall(text))
+    flaws = (count_shapes(text) < len(printed)) + len(_MIXED.findall(text))
     return " ".join(text.split()), flaws * ILL_FORMED
 
 
 def _read(frames: list[Frame]) -> Span:
     """CTC prefix search: paths that spell the same shapes pool their probability."""
-    beam: dict[tuple[str, int], tuple[float, tuple[int, ...]]] = {("", 0): (1.0, ())}
-    previous = -2
+    # Most words are sure from end to end, and nearly all at their start.
+    printed, last, mass, previous, sure = "", 0, 1.0, -2, []
     for position, options in frames:
+        if len(options) > 1:
+            break
+        [(shape, probability)] = options
+        if shape and (shape != last or position != previous + 1):
+            printed += ALPHABET[shape]
+        last, mass, previous = shape, mass * probability, position
+        sure.append(shape)
+    beam = {(printed, last): (mass, tuple(sure))}
+    for position, options in frames[len(sure) :]:
         adjacent, previous = position == previous + 1, position
         grown: dict[tuple[str, int], tuple[float, tuple[int, ...]]] = {}
         for (printed, last), (mass, path) in beam.items():
@@ -94,7 +103,7 @@ def _read(frames: list[Frame]) -> Span:
                     grown[key] = (known[0] + mass * probability, known[1])
                 else:
                     grown[key] = (mass * probability, (*path, shape))
-        if len(grown) > 2:
+        if len(grown) > 2 and len(options) > 1:
             ranked = sorted(grown.items(), key=lambda item: -item[1][0])[:BEAM]
             floor = ranked[0][1][0] / MAX_ODDS / 2
             grown = {key: value for key, value in ranked if value[0] >= floor}

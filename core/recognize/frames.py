@@ -1,7 +1,7 @@
 """The network locates characters, and the SVM says what each may be."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import pairwise
 
 import numpy as np
 from onnxruntime import InferenceSession
@@ -13,13 +13,11 @@ SURELY_BLANK = 0.995
 # A class is a close alternative if the SVM gives it this probability.
 CLOSE = 0.003
 MAX_OPTIONS = 4
+# Strips labelled at once: enough to spread NumPy's overhead, few enough to stay in the cache.
+_BATCH = 32
 
-
-class Frame(NamedTuple):
-    """A place in a strip, with the SVM's classes and their probabilities, best first."""
-
-    position: int
-    options: list[tuple[int, float]]
+# A place in a strip, with the SVM's classes and their probabilities, best first.
+Frame = tuple[int, list[tuple[int, float]]]
 
 
 def describe(network: InferenceSession, strip: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -31,18 +29,62 @@ def describe(network: InferenceSession, strip: np.ndarray) -> tuple[np.ndarray, 
 def label(
     network: InferenceSession, svm: CharacterSvm, strips: Sequence[np.ndarray]
 ) -> list[list[Frame]]:
-    lines = []
-    for strip in strips:
-        vectors, located = describe(network, strip)
-        frames = [Frame(position, []) for position in np.flatnonzero(located).tolist()]
-        probabilities = svm.probabilities(vectors[located])
-        rows, classes = np.nonzero(probabilities >= CLOSE)
-        close = probabilities[rows, classes]
-        order = np.argsort(-close, kind="stable")
-        for row, shape, p in zip(
-            rows[order].tolist(), classes[order].tolist(), close[order].tolist(), strict=True
+    """Each strip's frames, without those that could not change its text."""
+    return [
+        line
+        for start in range(0, len(strips), _BATCH)
+        for line in _label(network, svm, strips[start : start + _BATCH])
+    ]
+
+
+def _label(
+    network: InferenceSession, svm: CharacterSvm, strips: Sequence[np.ndarray]
+) -> list[list[Frame]]:
+    described = [describe(network, strip) for strip in strips]
+    positions = np.concatenate([np.flatnonzero(located) for _, located in described])
+    owners = np.repeat(
+        np.arange(len(strips)), [np.count_nonzero(located) for _, located in described]
+    )
+    probabilities = svm.probabilities(
+        np.concatenate([vectors[located] for vectors, located in described])
+    )
+    kept = _matter(probabilities, positions + owners * 2**32)
+    probabilities = probabilities[kept]
+    best = probabilities.argmax(axis=1)
+    chances = probabilities[np.arange(len(best)), best]
+    options = [[option] for option in zip(best.tolist(), chances.tolist(), strict=True)]
+    doubtful = np.flatnonzero(chances < 1 - CLOSE)
+    rest = probabilities[doubtful]
+    rest[np.arange(len(rest)), best[doubtful]] = 0
+    for _ in range(MAX_OPTIONS - 1):
+        rows, runners_up = np.arange(len(rest)), rest.argmax(axis=1)
+        chances = rest[rows, runners_up]
+        rest[rows, runners_up] = 0
+        close = chances >= CLOSE
+        rest, doubtful = rest[close], doubtful[close]
+        for n, shape, chance in zip(
+            doubtful.tolist(), runners_up[close].tolist(), chances[close].tolist(), strict=True
         ):
-            if len(frames[row].options) < MAX_OPTIONS:
-                frames[row].options.append((shape, p))
-        lines.append(frames)
-    return lines
+            options[n].append((shape, chance))
+    frames = list(zip(positions[kept].tolist(), options, strict=True))
+    ends = np.searchsorted(owners[kept], np.arange(len(strips) + 1)).tolist()
+    return [frames[start:end] for start, end in pairwise(ends)]
+
+
+def _matter(probabilities: np.ndarray, positions: np.ndarray) -> np.ndarray:
+    """Not a frame that is surely empty, nor one that is empty or the edge of its sure neighbour."""
+    rows = np.arange(len(positions))
+    best = probabilities.argmax(axis=1)
+    sure = np.where(probabilities[rows, best] > 1 - CLOSE, best, 0)
+    before, after = (
+        np.where(np.roll(positions, n) == positions - n, np.roll(sure, n), 0) for n in (1, -1)
+    )
+    blank = probabilities[:, 0]
+    is_edge = np.zeros(len(rows), bool)
+    for neighbour, side in ((before, 1), (after, -1)):
+        # Between two of a kind, a frame decides whether they are one character or two.
+        bridges = (np.roll(positions, -side) == positions + side) & (
+            probabilities[np.roll(rows, -side), neighbour] > CLOSE
+        )
+        is_edge |= (neighbour > 0) & ~bridges & (blank + probabilities[rows, neighbour] > 1 - CLOSE)
+    return (sure > 0) | ~(is_edge | (blank > 1 - CLOSE))

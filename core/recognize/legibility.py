@@ -30,7 +30,8 @@ BLURRED = Notice(
 )
 UNFAMILIAR = Notice(
     "unfamiliar",
-    "The text could not be read well. It may be handwritten, damaged, or in a script other than Devanagari or Latin.",
+    "The text could not be read well. It may be handwritten,"
+    " damaged, or in a script other than Devanagari or Latin.",
 )
 
 

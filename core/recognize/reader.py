@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import islice
 
 import numpy as np
 from onnxruntime import InferenceSession
@@ -20,8 +20,8 @@ from core.recognize.words import Ruler, place
 from core.segment.tracks import Track
 
 # With characters in more of the frames than this, condensed type leaves too few for its marks.
-CROWDED = 0.56
-USUAL_DENSITY = 0.45
+CROWDED = 0.66
+USUAL_DENSITY = 0.52
 
 
 @dataclass(frozen=True)
@@ -54,21 +54,14 @@ def read_tracks(
     page: Prepared, tracks: Sequence[Track], recognizer: Recognizer, prefix: str
 ) -> list[ReadLine]:
     """The tracks that hold any text, in the order given. Their ids begin with the prefix."""
-    columns, inks, frames = [], [], []
-    for track in tracks:
-        stretch = strips.STRETCH
-        for _ in range(2):
-            xs = strips.columns_of(track, stretch)
-            ink = strips.ink_levels(strips.cut(page.detail, page.to_detail, track, xs))
-            [found] = label(recognizer.network, recognizer.svm, [ink])
-            shapes = sum(a.options[0][0] not in (0, b.options[0][0]) for a, b in pairwise(found))
-            density = shapes * strips.FRAME / len(xs)
-            if density < CROWDED:
-                break
-            stretch *= density / USUAL_DENSITY
-        columns.append(xs)
-        inks.append(ink)
-        frames.append(found)
+    columns = [strips.columns_of(track) for track in tracks]
+    inks = [_ink(page, track, xs) for track, xs in zip(tracks, columns, strict=True)]
+    frames = label(recognizer.network, recognizer.svm, inks)
+    for n, track in enumerate(tracks):
+        if (density := len(frames[n]) * strips.FRAME / len(columns[n])) > CROWDED:
+            columns[n] = strips.columns_of(track, strips.STRETCH * density / USUAL_DENSITY)
+            inks[n] = _ink(page, track, columns[n])
+            [frames[n]] = label(recognizer.network, recognizer.svm, [inks[n]])
     lines = decode(frames, recognizer.language)
     scores = iter(
         confidences(
@@ -85,6 +78,10 @@ def read_tracks(
             )
             read.append(ReadLine(line, track, *_type_of(page, track, xs, ink, line, ruler)))
     return read
+
+
+def _ink(page: Prepared, track: Track, xs: np.ndarray) -> np.ndarray:
+    return strips.ink_levels(strips.cut(page.detail, page.to_detail, track, xs))
 
 
 def _type_of(

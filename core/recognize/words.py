@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 import regex
@@ -46,13 +47,12 @@ class Ruler:
         ys = track.y_at(xs)
         x, y = a * xs + b * ys + c, d * xs + e * ys + f
         lean = abs(b) * track.core * ABOVE
-        self.lefts, self.rights = (
-            np.clip(x + shift, 0, size[0] - 1).astype(int).tolist() for shift in (-lean, lean)
+        edges = np.array(
+            [x - lean, y - e * track.core * ABOVE, x + lean, y + e * track.core * BELOW], int
         )
-        self.tops, self.bottoms = (
-            np.clip(y + e * track.core * reach, 0, size[1] - 1).astype(int).tolist()
-            for reach in (-ABOVE, BELOW)
-        )
+        limits = np.array([size * 2]).T - 1
+        edges = np.minimum(np.maximum(edges, 0), limits) + np.array([[0], [0], [1], [1]])
+        self.lefts, self.tops, self.rights, self.bottoms = map(memoryview, edges)
         self.inked = (strip[7:25].max(axis=0) > INKED).tobytes()
 
     def box(self, first: int, last: int) -> Box:
@@ -60,8 +60,8 @@ class Ruler:
         return Box(
             self.lefts[first],
             min(tops[first], tops[last]),
-            self.rights[last] + 1,
-            max(bottoms[first], bottoms[last]) + 1,
+            self.rights[last],
+            max(bottoms[first], bottoms[last]),
         )
 
     def gap(self, after: int, before: int) -> int:
@@ -136,18 +136,23 @@ def place(
 
 
 def _characters(shapes: list[_Shape], first: int, last: int, ruler: Ruler) -> tuple[Character, ...]:
+    """Each reaches half-way to its neighbours."""
     characters, start = [], first
-    for n, (column, shape, options) in enumerate(shapes, 1):
-        end = min(last, max(start, (column + shapes[n][0]) // 2)) if n < len(shapes) else last
+    ends = [(shape[0] + following[0]) // 2 for shape, following in pairwise(shapes)]
+    for (_, shape, options), middle in zip(shapes, [*ends, last], strict=True):
+        end = start if middle < start else last if middle > last else middle
+        box = Box(ruler.lefts[start], ruler.tops[start], ruler.rights[end], ruler.bottoms[start])
         if len(options) == 1:
-            character = Character(_TEXTS[shape], ruler.box(start, end), round(options[0][1], 3))
+            characters.append(Character(_TEXTS[shape], box, _rounded(options[0][1])))
         else:
-            others = tuple(
-                Choice(_TEXTS[other], round(p, 3)) for other, p in options if other != shape
+            others = [Choice(_TEXTS[other], _rounded(p)) for other, p in options if other != shape]
+            characters.append(
+                Character(_TEXTS[shape], box, _rounded(dict(options)[shape]), tuple(others))
             )
-            character = Character(
-                _TEXTS[shape], ruler.box(start, end), round(dict(options)[shape], 3), others
-            )
-        characters.append(character)
         start = end
     return tuple(characters)
+
+
+def _rounded(probability: float) -> float:
+    """To three places, several times faster than round()."""
+    return int(probability * 1000 + 0.5) / 1000

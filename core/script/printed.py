@@ -4,10 +4,9 @@ In print the i-matra stands before its cluster and the reph after it, and a half
 Printed text is a string with one code point a shape; shapes that Unicode lacks are private-use.
 """
 
+import re
 import string
 import unicodedata
-
-import regex
 
 VIRAMA = "्"
 NUKTA = "़"
@@ -39,12 +38,12 @@ _FOLD = str.maketrans(
 _HALF_OF = dict(zip(CONSONANTS, HALVES, strict=True))
 _FULL_OF = dict(zip(HALVES, CONSONANTS, strict=True))
 _C = f"[{CONSONANTS}]{NUKTA}?"
-_SYLLABLE = regex.compile(
+_SYLLABLE = re.compile(
     f"(?P<reph>र{VIRAMA}(?=[{CONSONANTS}]))?(?P<cluster>(?:{_C}{VIRAMA})*{_C}{VIRAMA}?)"
     f"(?P<matra>[{I_MATRA}{MATRAS}])?"
 )
 _PRINTED_CLUSTER = f"(?:[{HALVES}]{NUKTA}?)*{_C}{RAKAR}?"
-_PRINTED_SYLLABLE = regex.compile(
+_PRINTED_SYLLABLE = re.compile(
     f"(?P<i>{I_MATRA})?(?P<cluster>{_PRINTED_CLUSTER})(?P<matra>[{MATRAS}])?(?P<reph>{REPH})?"
     f"(?P<sign>[{SIGNS}])?"
     f"|(?P<plain>[{VOWELS}][{SIGNS}]?|[{HALVES}]{NUKTA}?"
@@ -52,7 +51,7 @@ _PRINTED_SYLLABLE = regex.compile(
 )
 # One vowel printed as two shapes, or two shapes that the recogniser met in the other order.
 _SPELLINGS = [
-    (regex.compile(wrong), right)
+    (re.compile(wrong), right)
     for wrong, right in [
         ("ाे", "ो"), ("ाै", "ौ"), ("ाॅ", "ॉ"), ("अा", "आ"), ("अो|आे", "ओ"), ("अौ|आै", "औ"),
         ("अॉ|आॅ", "ऑ"), ("एे", "ऐ"), ("एॅ", "ऍ"), (f"इ{REPH}", "ई"), ("ॅं", "ँ"),
@@ -62,8 +61,8 @@ _SPELLINGS = [
         (f"([{SIGNS}]){REPH}", rf"{REPH}\1"),
     ]
 ]  # fmt: skip
-_ANY_MISSPELLING = regex.compile("|".join(wrong.pattern for wrong, _ in _SPELLINGS))
-_HALF = regex.compile(f"([{HALVES}])({NUKTA}?)")
+_ANY_MISSPELLING = re.compile("|".join(wrong.pattern for wrong, _ in _SPELLINGS))
+_HALF = re.compile(f"([{HALVES}])({NUKTA}?)")
 
 
 def to_printed(text: str) -> str:
@@ -71,9 +70,9 @@ def to_printed(text: str) -> str:
     return _SYLLABLE.sub(_print_syllable, unicodedata.normalize("NFD", text.translate(_FOLD)))
 
 
-def _print_syllable(match: regex.Match[str]) -> str:
-    cluster = regex.sub(f"{VIRAMA}र$", RAKAR, match["cluster"])
-    cluster = regex.sub(f"(.)({NUKTA}?){VIRAMA}", lambda m: _HALF_OF[m[1]] + m[2], cluster)
+def _print_syllable(match: re.Match[str]) -> str:
+    cluster = re.sub(f"{VIRAMA}र$", RAKAR, match["cluster"])
+    cluster = re.sub(f"(.)({NUKTA}?){VIRAMA}", lambda m: _HALF_OF[m[1]] + m[2], cluster)
     matra, reph = match["matra"] or "", REPH if match["reph"] else ""
     return matra + cluster + reph if matra == I_MATRA else cluster + matra + reph
 
@@ -83,12 +82,17 @@ def to_unicode(printed: str) -> str:
     if _ANY_MISSPELLING.search(printed):
         for wrong, right in _SPELLINGS:
             printed = wrong.sub(right, printed)
-    parts = []
-    for match in _PRINTED_SYLLABLE.finditer(printed):
-        i_matra, cluster, matra, reph, sign, plain = match.groups("")
-        parts.append(plain or ("र" + VIRAMA if reph else "") + cluster + (matra or i_matra) + sign)
+    parts = [
+        plain or (reph and "र" + VIRAMA) + cluster + (matra or i_matra) + sign
+        for i_matra, cluster, matra, reph, sign, plain in _PRINTED_SYLLABLE.findall(printed)
+    ]
     text = _HALF.sub(lambda m: _FULL_OF[m[1]] + m[2] + VIRAMA, "".join(parts))
     return unicodedata.normalize("NFC", text.replace(RAKAR, VIRAMA + "र"))
+
+
+def count_shapes(text: str) -> int:
+    """The length of well-formed text in printed order: a virama always fuses with a neighbour."""
+    return len(unicodedata.normalize("NFD", text)) - text.count(VIRAMA)
 
 
 def shape_text(shape: str) -> str:

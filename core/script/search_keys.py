@@ -31,8 +31,16 @@ _LATIN_SPELLINGS = [
 # The inherent vowel is typed or not at whim, and so are double letters.
 _BLURS = [
     (regex.compile(spelling), sound)
-    for spelling, sound in [("ai", "e"), ("au", "o"), ("m(?=[pb])", "n"), (r"(.)\1+", r"\1"), ("(?<=.)a", ""), (r"(.)\1+", r"\1")]
-]  # fmt: skip
+    for spelling, sound in [
+        ("ai", "e"),
+        ("au", "o"),
+        ("m(?=[pb])", "n"),
+        (r"(.)\1+", r"\1"),
+        ("(?<=.)a", ""),
+        (r"(.)\1+", r"\1"),
+    ]
+]
+_PLURAL_SOUND = regex.compile("(?<=..i)y(?:on|n)$|(?<=...)[oe]n$")
 
 
 @lru_cache(maxsize=200_000)
@@ -54,7 +62,7 @@ def sound_key(word: str) -> str:
         sound = regex.sub("(?<=[क-ह])(?=[इईउऊ])", "a", sound.replace("ज्ञ", "gy")).translate(_SOUNDS)
     for spelling, plain in _BLURS:
         sound = spelling.sub(plain, sound)
-    return sound[:MAX_KEY] or word_key(word)
+    return _PLURAL_SOUND.sub("", sound)[:MAX_KEY] or word_key(word)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """Text lines as curves, traced along the bands that the network marks."""
 
+import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -38,10 +40,11 @@ class Track:
         )
 
     def band(self, to_page: np.ndarray) -> Band:
-        knots = np.array([np.linspace(self.left, self.right, KNOTS), self.ys, np.ones(KNOTS)])
-        points = (to_page @ knots[:, ::2]).T.round(1).tolist()
-        height = round(self.core * float(np.hypot(*to_page[:, 1])), 2)
-        return Band(tuple((x, y) for x, y in points), height, self.reversed)
+        (a, b, c), (d, e, f) = to_page.tolist()
+        step = (self.right - self.left) / (KNOTS - 1)
+        knots = [(self.left + n * step, y) for n, y in enumerate(self.ys.tolist())][::2]
+        points = tuple((round(a * x + b * y + c, 1), round(d * x + e * y + f, 1)) for x, y in knots)
+        return Band(points, round(self.core * math.hypot(b, e), 2), self.reversed)
 
     @classmethod
     def of(cls, band: Band) -> tuple["Track", np.ndarray]:
@@ -94,6 +97,11 @@ def _centre_line(weights: np.ndarray, length: float) -> tuple[np.ndarray, np.nda
     mass = weights.sum(axis=0, dtype=np.float64)
     moment = np.arange(len(weights)) @ weights
     terms = min(1 + sum(length > needed for needed in _DEGREE_LENGTHS), len(mass))
-    basis = np.vander(np.linspace(-1, 1, len(mass)), terms)
+    basis = _powers(len(mass), terms)
     curve = np.linalg.solve((basis.T * mass) @ basis, basis.T @ moment)
-    return basis @ curve, np.vander(_EVEN, terms) @ curve
+    return basis @ curve, _powers(KNOTS, terms) @ curve
+
+
+@lru_cache(maxsize=512)
+def _powers(count: int, terms: int) -> np.ndarray:
+    return np.vander(np.linspace(-1, 1, count), terms)

@@ -69,10 +69,17 @@ def accept(database: Database, user: User, upload: Upload) -> StoredDocument:
             raise NotFoundError("There is no such batch.")
         files.put(session, upload.file, file_id)
         document = StoredDocument(
-            user_id=user.id, batch_id=upload.batch_id, file_id=file_id, media_type=pages.media_type,
-            filename=one_line(upload.filename)[-MAX_TEXT:] or "document", page_count=pages.count,
-            remaining=pages.count, layout=upload.layout, **asdict(upload.details), **asdict(upload.length),
-        )  # fmt: skip
+            user_id=user.id,
+            batch_id=upload.batch_id,
+            file_id=file_id,
+            media_type=pages.media_type,
+            filename=one_line(upload.filename)[-MAX_TEXT:] or "document",
+            page_count=pages.count,
+            remaining=pages.count,
+            layout=upload.layout,
+            **asdict(upload.details),
+            **asdict(upload.length),
+        )
         session.add(document)
         session.flush()
         ahead = session.scalars(

@@ -27,15 +27,21 @@ class VerifiedPage:
 def verified_pages(database: Database, collection: str) -> Iterator[VerifiedPage]:
     """Corrected lines, and every line of an approved page. Pages with corrections come first."""
     has_corrections = exists().where(
-        StoredCorrection.document_id == StoredPage.document_id, StoredCorrection.page == StoredPage.number, StoredCorrection.undone_at.is_(None)
-    )  # fmt: skip
+        StoredCorrection.document_id == StoredPage.document_id,
+        StoredCorrection.page == StoredPage.number,
+        StoredCorrection.undone_at.is_(None),
+    )
     with database.read() as session:
         found = session.execute(
-            select(StoredDocument, StoredPage.number).join(StoredPage)
-            .where(func.coalesce(StoredDocument.collection, "") == collection, StoredPage.review != "rejected")
+            select(StoredDocument, StoredPage.number)
+            .join(StoredPage)
+            .where(
+                func.coalesce(StoredDocument.collection, "") == collection,
+                StoredPage.review != "rejected",
+            )
             .where(has_corrections | (StoredPage.review == "approved"))
             .order_by(has_corrections.desc(), StoredDocument.created_at.desc(), StoredPage.number)
-        ).all()  # fmt: skip
+        ).all()
     for document, number in found:
         with database.read() as session:
             if not (row := session.get(StoredPage, (document.id, number))):

@@ -56,7 +56,10 @@ def obstacle(session: Session) -> str | None:
     if not alive(session, "worker"):
         return "No worker is running. The document is safe, and will be read when one starts."
     if not alive(session, "dispatcher"):
-        return "The dispatcher is not running, or cannot reach the broker. The document is safe, and will be read later."
+        return (
+            "The dispatcher is not running, or cannot reach the"
+            " broker. The document is safe, and will be read later."
+        )
     return None
 
 

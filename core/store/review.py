@@ -22,9 +22,13 @@ def queue(
     """The least confident pages first, and how many there are in all."""
     where = StoredPage.review == verdict, *filters.conditions(viewer)
     rows = session.execute(
-        select(StoredPage, StoredDocument).join(StoredDocument).where(*where)
-        .order_by(StoredPage.confidence, StoredPage.document_id, StoredPage.number).offset((page - 1) * per_page).limit(per_page)
-    )  # fmt: skip
+        select(StoredPage, StoredDocument)
+        .join(StoredDocument)
+        .where(*where)
+        .order_by(StoredPage.confidence, StoredPage.document_id, StoredPage.number)
+        .offset((page - 1) * per_page)
+        .limit(per_page)
+    )
     total = select(func.count()).select_from(StoredPage).join(StoredDocument).where(*where)
     return [(row, document) for row, document in rows], session.scalars(total).one()
 

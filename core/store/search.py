@@ -64,7 +64,8 @@ def index(session: Session, articles: Sequence[tuple[int, Article]]) -> None:
         ]
         session.execute(
             text(
-                "INSERT INTO article_index (rowid, headline, body, headline_sound, body_sound) VALUES (:id, :k0, :k1, :s0, :s1)"
+                "INSERT INTO article_index (rowid, headline, body,"
+                " headline_sound, body_sound) VALUES (:id, :k0, :k1, :s0, :s1)"
             ),
             rows,
         )

@@ -14,10 +14,12 @@ from core.store.database import Now
 class Base(DeclarativeBase):
     metadata = MetaData(
         naming_convention={
-            "pk": "pk_%(table_name)s", "fk": "fk_%(table_name)s_%(column_0_name)s",
-            "ix": "ix_%(table_name)s_%(column_0_N_name)s", "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
         }
-    )  # fmt: skip
+    )
     type_annotation_map: ClassVar[dict[Any, Any]] = {str: Text, float: Double}
 
 

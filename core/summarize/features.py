@@ -76,9 +76,8 @@ def tf_idf(sentences: Stems, headline: Sequence[str]) -> Likeness:
 
 
 def key_stems(sentences: Stems, headline: Sequence[str]) -> list[str]:
-    counts = Counter(
-        stem for stems in (headline, headline, *sentences) for stem in dict.fromkeys(stems)
-    )
+    counts = Counter(stem for stems in sentences for stem in dict.fromkeys(stems))
+    counts.update({stem: 2 for stem in headline if stem in counts})
     return [stem for stem, count in counts.most_common() if count > 1 and not stem.isdigit()][
         :KEYWORDS
     ]

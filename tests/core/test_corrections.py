@@ -97,9 +97,12 @@ def test_no_series_of_layout_corrections_loses_or_doubles_a_line(sample, data):
             st.integers(-1, 9),
         )
         change = data.draw(
-            st.builds(Merge, articles, articles) | st.builds(Split, lines) | st.builds(SetRole, blocks, st.sampled_from(Role))
-            | st.builds(MoveArticle, articles, position) | st.builds(MoveBlock, blocks, st.none() | articles, position)
-        )  # fmt: skip
+            st.builds(Merge, articles, articles)
+            | st.builds(Split, lines)
+            | st.builds(SetRole, blocks, st.sampled_from(Role))
+            | st.builds(MoveArticle, articles, position)
+            | st.builds(MoveBlock, blocks, st.none() | articles, position)
+        )
         try:
             read = corrected(sample, [*changes, change])
         except AkhbarError:

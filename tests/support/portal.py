@@ -14,9 +14,12 @@ from web.app import create_app
 from workers import leases, stages
 
 WORK = {
-    Stage.PREPROCESS: stages.preprocess, Stage.SEGMENT: stages.segment, Stage.RECOGNIZE: stages.recognize,
-    Stage.SUMMARIZE: stages.summarize, Stage.LEARN: stages.learn_from_corrections,
-}  # fmt: skip
+    Stage.PREPROCESS: stages.preprocess,
+    Stage.SEGMENT: stages.segment,
+    Stage.RECOGNIZE: stages.recognize,
+    Stage.SUMMARIZE: stages.summarize,
+    Stage.LEARN: stages.learn_from_corrections,
+}
 
 
 def publish(database, lease=60):

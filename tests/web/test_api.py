@@ -41,12 +41,21 @@ def test_errors_share_one_shape_and_name_their_cause(portal):
         (portal.upload(ratio="7"), 422, "invalid_request", "ratio"),
         (portal.upload(batch="none"), 404, "not_found", "no such batch"),
         (api.post("/api/v1/documents"), 422, "invalid_request", "file"),
-        (api.post("/api/v1/documents", content_type="multipart/form-data; boundary=x", environ_overrides={"CONTENT_LENGTH": str(3 << 30)}), 413, "too_large", "2 GiB"),
+        (
+            api.post(
+                "/api/v1/documents",
+                content_type="multipart/form-data; boundary=x",
+                environ_overrides={"CONTENT_LENGTH": str(3 << 30)},
+            ),
+            413,
+            "too_large",
+            "2 GiB",
+        ),
         (api.get("/api/v1/documents/unknown"), 404, "not_found", "no such document"),
         (api.get("/api/v1/nothing"), 404, "not_found", "not found"),
         (api.put("/api/v1/documents"), 405, "method_not_allowed", "not allowed"),
         (stranger.get("/api/v1/documents"), 401, "unauthorized", "token"),
-    ]  # fmt: skip
+    ]
     for response, status, code, cause in answers:
         assert response.is_json, response.text
         assert (response.status_code, response.json["error"]["code"]) == (status, code)

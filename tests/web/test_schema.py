@@ -10,10 +10,21 @@ def test_generated_requests_never_get_a_server_error(settings):
         site.client()
         site.start("web")
         command = [
-            Path(sys.executable).with_name("schemathesis"), "run", f"{site.url}/api/v1/openapi.json",
-            "--header", f"Authorization: Bearer {site.token}", "--checks", "not_a_server_error",
-            "--seed", "1", "--max-examples", "15", "--phases", "coverage,fuzzing", "--no-color",
-        ]  # fmt: skip
+            Path(sys.executable).with_name("schemathesis"),
+            "run",
+            f"{site.url}/api/v1/openapi.json",
+            "--header",
+            f"Authorization: Bearer {site.token}",
+            "--checks",
+            "not_a_server_error",
+            "--seed",
+            "1",
+            "--max-examples",
+            "15",
+            "--phases",
+            "coverage,fuzzing",
+            "--no-color",
+        ]
         done = subprocess.run(
             command, cwd=settings.data_dir, capture_output=True, text=True, timeout=300
         )

@@ -5,6 +5,8 @@ import os
 import resource
 import signal
 import sqlite3
+import subprocess
+import sys
 import time
 from contextlib import closing
 from pathlib import Path
@@ -31,6 +33,7 @@ def site(settings, request, tmp_path):
     with Site(quick, PYTHONPATH=FAULTY, GATE=str(tmp_path / "gate")) as site:
         site.gate = tmp_path / "gate"
         yield site
+        # Shown only if the test failed.
         print(site.log.read_text()[-5000:])
 
 
@@ -151,6 +154,24 @@ def test_a_frozen_worker_that_wakes_late_adds_nothing(site):
     site.signal(parts["worker"], signal.SIGCONT)
     until(lambda: "the result is dropped" in site.log.read_text())
     assert site.log.read_text().count(f"document={document_id} page=1 stage=segment: done") == 1
+
+
+def test_messages_that_are_delivered_twice_give_one_result(site):
+    client = site.client()
+    site.start("web")
+    document_id = submit(client)
+    script = """
+from core.store.database import Database
+from tests.support.portal import publish
+from workers import app, broker, tasks
+broker.prepare(app.app, app.settings)
+for order in publish(Database(app.settings)) * 2:
+    tasks.rest_of_chain(order).apply_async()
+"""
+    subprocess.run([sys.executable, "-c", script], env=site.environment, cwd=Path(__file__).parents[2], check=True)
+    site.start("worker", "--workers", "2")
+    assert_read_once(client, document_id)
+    assert site.log.read_text().count("stage=recognize: done") == 1
 
 
 @on_servers

@@ -1,12 +1,13 @@
 """Train the line network, export it, and fit its SVM: `python -m training.recognizer`."""
 
 import random
+from typing import cast
 
 import click
 import torch
 from torch import Tensor, nn
 
-from training.export import export
+from training.export import export, fold_first_layer, quarters
 from training.paths import MODELS
 from training.recognizer.fit_svm import fit_svm, random_strips
 from training.recognizer.network import LineNetwork
@@ -17,10 +18,11 @@ class _Exported(nn.Module):
     def __init__(self, network: LineNetwork) -> None:
         super().__init__()
         self.network = network
+        fold_first_layer(cast(nn.Sequential, network.shapes[0]))
 
     def forward(self, image: Tensor) -> tuple[Tensor, Tensor]:
         """A vector for each frame, and the probability that no character is there."""
-        vectors = self.network(image.float() / 255)[0, :, 0].T
+        vectors = self.network(quarters(image).float() / 255)[0, :, 0].T
         head = self.network.head
         assert head.bias is not None
         return vectors, (vectors @ head.weight[:, :, 0, 0].T + head.bias).softmax(1)[:, 0]

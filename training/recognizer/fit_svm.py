@@ -82,7 +82,8 @@ def fit_svm(head: tuple[np.ndarray, np.ndarray], lines: int, seed: int) -> None:
         bounds=(0.5, 12),
     ).x
     print(
-        f"frame errors: SVM {np.mean(scores.argmax(1) != truth):.4f}, output layer {np.mean(held_margins < 0):.4f}; sharpness {sharpness:.2f}"
+        f"frame errors: SVM {np.mean(scores.argmax(1) != truth):.4f}, output"
+        f" layer {np.mean(held_margins < 0):.4f}; sharpness {sharpness:.2f}"
     )
     svm = CharacterSvm(weights, bias, float(sharpness), network_hash())
     (MODELS / "characters.npz").write_bytes(svm.to_bytes())
@@ -90,9 +91,6 @@ def fit_svm(head: tuple[np.ndarray, np.ndarray], lines: int, seed: int) -> None:
     clear = np.flatnonzero(margins > 1)
     replay = clear[_first_of_each(labels[clear], REPLAY_A_CLASS)]
     packed = np.round(vectors[replay] * REPLAY_STEPS).clip(-127, 127).astype(np.int8)
-    np.savez_compressed(
-        MODELS / "replay.npz",
-        vectors=packed,
-        labels=labels[replay].astype(np.uint8),
-        steps=REPLAY_STEPS,
-    )
+    # Learning needs to know what this set alone gives, to tell what corrections add to it.
+    weights, bias = fit_margins(packed / REPLAY_STEPS, labels[replay])
+    np.savez_compressed(MODELS / "replay.npz", vectors=packed, labels=labels[replay].astype(np.uint8), steps=REPLAY_STEPS, weights=weights, bias=bias)

@@ -159,7 +159,7 @@ def _scan(ink: np.ndarray, rng: random.Random) -> np.ndarray:
         packed = cv2.imencode(".jpg", grey, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(25, 90)])[1]
         grey = np.asarray(cv2.imdecode(packed, cv2.IMREAD_GRAYSCALE))
     scale = strips.CORE / CORE
-    size = (max(8, round(width * scale * strips.STRETCH)), round(height * scale))
+    size = (2 * max(4, round(width * scale * strips.STRETCH / 2)), round(height * scale))
     grey = cv2.resize(grey, size, interpolation=cv2.INTER_LINEAR)
     top = (size[1] - strips.HEIGHT) // 2
     return grey[top : top + strips.HEIGHT]

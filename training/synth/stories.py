@@ -57,10 +57,17 @@ class _Story:
     def claim(self, box: Box) -> bool:
         """Reserve a box if it is free."""
         wide = inset(box, -4)
-        if box.top < self.room.top or box.bottom > self.room.bottom or any(
-            o.left < wide.right and o.right > wide.left and o.top < wide.bottom and o.bottom > wide.top
-            for o in self.obstacles
-        ):  # fmt: skip
+        if (
+            box.top < self.room.top
+            or box.bottom > self.room.bottom
+            or any(
+                o.left < wide.right
+                and o.right > wide.left
+                and o.top < wide.bottom
+                and o.bottom > wide.top
+                for o in self.obstacles
+            )
+        ):
             return False
         self.obstacles.append(box)
         return True

@@ -106,9 +106,15 @@ def take_line(words: Words, style: Style, width: float) -> list[str]:
 
 
 def draw_line(
-    flow: Flow, words: Sequence[str], style: Style, slot: Box, *, opens: bool = False, bold: int = 0,
+    flow: Flow,
+    words: Sequence[str],
+    style: Style,
+    slot: Box,
+    *,
+    opens: bool = False,
+    bold: int = 0,
     drop_cap: bool = False,
-) -> None:  # fmt: skip
+) -> None:
     """Draw words in a slot whose top is the shirorekha."""
     if not words:
         return

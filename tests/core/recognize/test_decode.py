@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from core.models import load_language
 from core.recognize.align import align
 from core.recognize.decode import decode
-from core.recognize.frames import Frame
 from core.script.printed import BLANK, CLASS_OF
 
 
@@ -13,8 +12,7 @@ def decoded(*places):
     """Each place is a shape, or the SVM's options for it."""
     options = [place if isinstance(place, dict) else {place: 1.0} for place in places]
     frames = [
-        Frame(2 * n, [(CLASS_OF[shape], p) for shape, p in one.items()])
-        for n, one in enumerate(options)
+        (2 * n, [(CLASS_OF[shape], p) for shape, p in one.items()]) for n, one in enumerate(options)
     ]
     return " ".join(span.readings[0].text for span in decode([frames], load_language())[0])
 

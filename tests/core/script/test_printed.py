@@ -26,6 +26,7 @@ def test_the_i_matra_comes_before_its_cluster_and_the_reph_after_it():
 def test_printed_order_converts_back_exactly(parts):
     word = unicodedata.normalize("NFC", "".join(parts))
     assert to_unicode(to_printed(word)) == word
+    assert printed.count_shapes(word) == len(to_printed(word))
 
 
 @given(st.text(ALPHABET[1:], max_size=12))

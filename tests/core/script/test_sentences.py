@@ -35,7 +35,10 @@ def test_a_paragraph_ends_a_sentence_that_has_lost_its_danda():
 
 
 def test_text_wrapped_at_a_fixed_width_is_joined_again():
-    text = "The bridge over the river was opened on\r\nMonday after two years of work. It cost\r\nmore than the council had planned to\r\nspend."
+    text = (
+        "The bridge over the river was opened on\r\nMonday after two years"
+        " of work. It cost\r\nmore than the council had planned to\r\nspend."
+    )
     assert [span.text for span in split_sentences(text)] == [
         "The bridge over the river was opened on Monday after two years of work.",
         "It cost more than the council had planned to spend.",
