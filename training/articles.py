@@ -21,7 +21,7 @@ from core.articles.blocks import Blocks
 from core.articles.perceptron import Perceptron, standardise
 from core.articles.sheet import Sheet
 from core.articles.stories import give_roles, stack_lines
-from core.document import Character, Role
+from core.document import Role
 from core.models import load_language, load_network, load_recognizer
 from core.preprocess import preprocess
 from core.recognize.reader import ReadLine, read_tracks
@@ -33,6 +33,7 @@ from training.synth.pages import random_page
 
 # Real type is measured less exactly than generated type; noise keeps the models from leaning on it.
 NOISE = 0.12
+MISTAKEN_SIDEBARS = 0.2
 
 
 @dataclass(frozen=True)
@@ -63,16 +64,7 @@ def read_example(seed: str) -> Example:
         for place in np.flatnonzero(
             ((bands[:, :2] <= point) & (point <= bands[:, 2:])).all(axis=1)
         )[:1]:
-            words = tuple(
-                replace(
-                    word,
-                    alternatives=(),
-                    characters=tuple(
-                        Character("", word.box, c.confidence) for c in word.characters[:2]
-                    ),
-                )
-                for word in read.line.words
-            )
+            words = tuple(replace(word, alternatives=(), characters=()) for word in read.line.words)
             kept.append(replace(read, line=replace(read.line, words=words)))
             places.append(int(place))
     return Example(kept, layout, [known[place] for place in places], places)
@@ -144,6 +136,17 @@ def _true_roles(example: Example, blocks: Blocks) -> list[int]:
     ]
 
 
+def _doubted(likelihoods: np.ndarray, is_long: np.ndarray) -> np.ndarray:
+    """Roles are wrong more often on real pages, mostly between body text and sidebars."""
+    rng = np.random.default_rng(len(likelihoods))
+    is_text = (likelihoods[:, roles.SIDEBAR] > 0.5) & is_long
+    mistaken = is_text & (rng.random(len(likelihoods)) < MISTAKEN_SIDEBARS)
+    doubted = likelihoods.copy()
+    doubted[mistaken, roles.BODY] = likelihoods[mistaken, roles.SIDEBAR]
+    doubted[mistaken, roles.SIDEBAR] = likelihoods[mistaken, roles.BODY]
+    return doubted
+
+
 def _link_samples(
     example: Example, blocks: Blocks, likelihoods: np.ndarray
 ) -> tuple[np.ndarray, list[int]]:
@@ -176,15 +179,8 @@ def main(pages: int, seed: int) -> None:
         roles.context_features(b, x, guess(x)) for b, x in zip(blocks, features, strict=True)
     ]
     role = _fit("role", list(zip(context, labels, strict=True)), 4, 10)
-    link = _fit(
-        "link",
-        [
-            _link_samples(e, b, give_roles(b, guess, role))
-            for e, b in zip(examples, blocks, strict=True)
-        ],
-        4,
-        12,
-    )
+    guessed = [_doubted(give_roles(b, guess, role), b.count > 2) for b in blocks]
+    link = _fit("link", list(map(_link_samples, examples, blocks, guessed)), 4, 16)
     models = {"stack": stack, "guess": guess, "role": role, "link": link}
     arrays = {
         key: array for name, model in models.items() for key, array in model.to_arrays(name).items()

@@ -55,6 +55,15 @@ class Blocks:
         return np.column_stack([self.left, self.top, self.right, self.bottom])
 
     @cached_property
+    def raggedness(self) -> np.ndarray:
+        """For the left and the right edge, the share of lines that do not follow the one above."""
+        shares = np.zeros((len(self), 2))
+        for n in np.flatnonzero(self.count > 1).tolist():
+            edges = np.array([self.sheet.left[self.stacks[n]], self.sheet.right[self.stacks[n]]])
+            shares[n] = np.mean(np.abs(np.diff(edges)) > 0.6 * self.core[n], axis=1)
+        return shares
+
+    @cached_property
     def overlap(self) -> np.ndarray:
         """[a, b]: the width that the two blocks share, as a share of the narrower."""
         shared = np.minimum.outer(self.right, self.right) - np.maximum.outer(self.left, self.left)

@@ -7,7 +7,7 @@ import numpy as np
 from core.articles import cues
 from core.articles.blocks import NONE, Blocks, nearest, pick
 from core.articles.perceptron import squash
-from core.articles.roles import BODY, BYLINE, FAR, HEADLINE, SIDEBAR, outline
+from core.articles.roles import BODY, BYLINE, FAR, HEADLINE, SIDEBAR, SUBHEAD, outline
 from core.articles.sheet import across, down
 
 # Roles stay open until the links are chosen, so unlikely ones take part too.
@@ -107,6 +107,7 @@ def features(blocks: Blocks, roles: np.ndarray, links: Links) -> np.ndarray:
         (BYLINE, blocks.drop),
         (BODY, blocks.drop),
         (SIDEBAR, blocks.drop),
+        (SUBHEAD, blocks.drop),
         (HEADLINE, blocks.drop.T),
         (BODY, blocks.drop.T),
     ):
@@ -135,30 +136,36 @@ def features(blocks: Blocks, roles: np.ndarray, links: Links) -> np.ndarray:
         & np.isfinite(headline_over_b)
         & (top[None, :] > top[a, None] + c)
     )
+    style = [
+        blocks.size,
+        blocks.weight,
+        blocks.advance,
+        blocks.leading,
+        blocks.paper / 3,
+        np.log(blocks.width) / 2,
+        blocks.raggedness[:, 1] / 3,
+    ]
+    unlike = np.column_stack([np.tanh(4 * (v[b] - v[a])) for v in style])
+    # After a finished sentence the text is no evidence, and any change of style counts for more.
+    breaks = np.column_stack(
+        [np.abs(unlike), np.array(drawn)[:, :3], sheet.cues["place"][first[b]]]
+    )
+    finished = sheet.cues["ends"][last[a], None]
+    fluency = cues.affinity(
+        sheet.language, [sheet.lasts[n] for n in last[a]], [sheet.firsts[n] for n in first[b]]
+    )
     return np.column_stack(
         [
             own[a],
             own[b],
             *(squash(span / c / 2) for span in spans),
             np.clip(blocks.overlap[a, b], -1, 1),
-            *(
-                np.tanh(4 * (v[b] - v[a]))
-                for v in (
-                    blocks.size,
-                    blocks.weight,
-                    blocks.advance,
-                    blocks.leading,
-                    blocks.paper / 3,
-                    np.log(blocks.width),
-                )
-            ),
-            np.array(drawn),
+            unlike,
+            breaks * finished,
+            breaks * (1 - finished),
+            np.array(drawn)[:, 3],
             in_the_way.any(axis=1),
             *_column_order(blocks, roles, links, owner),
-            cues.affinity(
-                sheet.language,
-                [sheet.lasts[n] for n in last[a]],
-                [sheet.firsts[n] for n in first[b]],
-            ),
+            fluency,
         ]
     )

@@ -56,26 +56,22 @@ def outline(blocks: Blocks) -> np.ndarray:
             cues["dateline"][blocks.first],
             cues["byline"][blocks.first],
             sheet.opens[blocks.first],
+            cues["place"][blocks.first],
+            cues["ends"][blocks.last] * (sheet.width[blocks.last] < 0.85 * blocks.width),
         ]
     )
 
 
 def features(blocks: Blocks) -> np.ndarray:
     sheet, cues, c = blocks.sheet, blocks.sheet.cues, blocks.sheet.body
-    raggedness = np.zeros((len(blocks), 2))
-    for n in np.flatnonzero(blocks.count > 1).tolist():
-        stack = blocks.stacks[n]
-        raggedness[n] = [
-            np.mean(np.abs(np.diff(side[stack])) > 0.6 * blocks.core[n])
-            for side in (sheet.left, sheet.right)
-        ]
+
     words = blocks.total(cues["words"])
     prose = (blocks.count > 2) & (np.abs(blocks.size) < 0.2)
     prose_top = blocks.top[prose].min() if prose.any() else blocks.top.max()
     own = outline(blocks)
     columns = [
         own,
-        raggedness,
+        blocks.raggedness,
         _surroundings(blocks),
         np.log(words),
         np.minimum(blocks.total(cues["dandas"]) / words, 0.15),
@@ -102,7 +98,7 @@ def _neighbour(
         found,
         squash(np.minimum(distance, FAR)),
         pick(table, other),
-        np.hstack([offsets, unlike]) * found[:, None],
+        np.hstack([offsets, unlike, np.abs(unlike)]) * found[:, None],
     ]
 
 
@@ -112,7 +108,7 @@ def context_features(blocks: Blocks, first_features: np.ndarray, guesses: np.nda
     for distances in (blocks.drop, blocks.drop.T, blocks.stride, blocks.stride.T):
         other, distance = nearest(distances)
         columns.append(pick(guesses, other) * (distance < FAR / 3)[:, None])
-    brief = outline(blocks)[:, [0, 5, 8, 9, 11]]
+    brief = outline(blocks)[:, [0, 5, 8, 9, 11, 12, 13]]
     for role, distances in (
         (HEADLINE, blocks.drop),
         (HEADLINE, blocks.drop.T),

@@ -90,7 +90,10 @@ def features(sheet: Sheet, pairs: Pairs) -> np.ndarray:
         ]
 
     def own(n: np.ndarray) -> list[np.ndarray]:
-        words = [sheet.cues[name][n] for name in ("ends", "dateline", "byline", "bullet", "digits")]
+        words = [
+            sheet.cues[name][n]
+            for name in ("ends", "dateline", "place", "byline", "bullet", "digits")
+        ]
         return [
             sheet.size[n],
             sheet.weight[n],

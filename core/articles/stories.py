@@ -12,7 +12,9 @@ from core.articles.roles import ADVERT, BODY, HEADLINE, MASTHEAD, SIDEBAR, SUBHE
 from core.articles.sheet import Sheet
 
 STACK_THRESHOLD, LINK_THRESHOLD = 0.5, 0.12
-# Text with no headline and fewer words than this is a stray part of a neighbouring story.
+# An unfinished sentence has to go on somewhere; a finished one need not.
+LINK_AFTER_SENTENCE = 0.6
+# Text with no headline and fewer words than this is a stray part of a story or of an advert.
 MIN_BRIEF_WORDS = 15
 # In body core heights: anything further from a story is no part of it.
 REACH = 14
@@ -57,7 +59,12 @@ def find_stories(blocks: Blocks, assembler: Assembler) -> tuple[list[Story], np.
     likelihoods = give_roles(blocks, assembler.guess, assembler.role)
     candidates = links.candidates(blocks, likelihoods)
     scores = assembler.link(links.features(blocks, likelihoods, candidates))[:, 1]
+    finished = blocks.sheet.cues["ends"][blocks.last] * (likelihoods[:, HEADLINE] < 0.5)
+    scores[scores < LINK_AFTER_SENTENCE * finished[candidates.source]] = 0
     role, words = likelihoods.argmax(axis=1), blocks.total(blocks.sheet.cues["words"])
+    stops = blocks.total(
+        blocks.sheet.cues["dandas"] + [". " in f"{text} " for text in blocks.sheet.texts]
+    )
     stories: list[Story] = []
     scraps: list[Story] = []
     for chain in stacks.chains(
@@ -68,7 +75,10 @@ def find_stories(blocks: Blocks, assembler: Assembler) -> tuple[list[Story], np.
         if np.average(likelihoods[body, BODY], weights=words[body]) < (0.15 if titled else 0.4):
             continue
         story = Story(chain[0] if titled else None, body)
-        (stories if titled or words[body].sum() >= MIN_BRIEF_WORDS else scraps).append(story)
+        is_prose = words[body].sum() >= MIN_BRIEF_WORDS * (0.4 if titled else 1) and (
+            stops[body].any() or words[body].sum() > 3 * MIN_BRIEF_WORDS
+        )
+        (stories if is_prose else scraps).append(story)
     stories = stories or scraps
     stories = _adopt_orphans(blocks, stories, links.owners(blocks, likelihoods))
     # A headline or text that no story took is demoted, so that roles and articles agree.

@@ -29,7 +29,11 @@ def in_picture(read: ReadLine, layout: Layout) -> bool:
 
 
 def _is_text(read: ReadLine, layout: Layout) -> bool:
-    letters = len(_LETTER.findall(read.line.text))
+    found = _LETTER.findall(read.line.text)
+    letters = len(found)
+    # A rule of ticks or dots reads as one letter over and over.
+    if letters > 12 and len(set(found)) < 3:
+        return False
     # A signboard in a photograph is no part of the story, but a headline printed over one is.
     if in_picture(read, layout):
         return letters >= 8 and read.confidence > 0.8

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -38,16 +37,12 @@ class ReadLine:
 
     line: Line
     track: Track
-    # The mean ink of a stroke-crossing row, the paper's grey level, and the mean width of a shape.
+    # The thickness of strokes, the paper's grey level, and the mean width of a shape.
     weight: float
     paper: float
     advance: float
-
-    @cached_property
-    def confidence(self) -> float:
-        """The SVM's own, which does not depend on the language being Hindi."""
-        scores = [character.confidence for word in self.line.words for character in word.characters]
-        return sum(score**3 for score in scores) / max(len(scores), 1)
+    # The SVM's own, which does not depend on the language being Hindi.
+    confidence: float
 
 
 def read_tracks(
@@ -76,7 +71,11 @@ def read_tracks(
             line = Line(
                 f"{prefix}l{n}", Box.around(word.box for word in words), words, track.band(to_page)
             )
-            read.append(ReadLine(line, track, *_type_of(page, track, xs, ink, line, ruler)))
+            sureness = [c.confidence**3 for word in words for c in word.characters]
+            style = _type_of(
+                page, track, ink, float(xs[1] - xs[0]) / track.core, len(sureness), ruler
+            )
+            read.append(ReadLine(line, track, *style, sum(sureness) / len(sureness)))
     return read
 
 
@@ -85,9 +84,9 @@ def _ink(page: Prepared, track: Track, xs: np.ndarray) -> np.ndarray:
 
 
 def _type_of(
-    page: Prepared, track: Track, xs: np.ndarray, ink: np.ndarray, line: Line, ruler: Ruler
+    page: Prepared, track: Track, ink: np.ndarray, step: float, shapes: int, ruler: Ruler
 ) -> tuple[float, float, float]:
-    step = float(xs[1] - xs[0]) / track.core
+    """`step` is the width of a column of ink, in core heights."""
     middle = ink[13:21].astype(np.int16)
     # Ink over edges is the mean thickness of the upright strokes.
     weight = 2 * step * float(middle.sum()) / (float(np.abs(np.diff(middle)).sum()) + 255)
@@ -97,5 +96,4 @@ def _type_of(
     ].ravel()
     rank = int(len(patch) * (0.25 if track.reversed else 0.75))
     paper = float(np.partition(patch, rank)[rank]) if len(patch) else 255.0
-    shapes = sum(len(word.characters) for word in line.words)
     return weight, paper, ruler.inked.count(1) * step / shapes

@@ -12,7 +12,7 @@ from core.segment.maps import BAND_SHARE, BAND_STRIDE, Maps, core_height
 
 KNOTS = 9
 _EVEN = np.linspace(-1, 1, KNOTS)
-_THRESHOLDS = (115, 190, 235)
+_THRESHOLDS = (115, 128, 190, 235)
 # A line this many core heights long can show a slope; a longer one, a bend.
 _DEGREE_LENGTHS = (4, 14, 28)
 
@@ -79,8 +79,9 @@ def _trace(maps: Maps, band: np.ndarray, x0: int, y0: int, attempt: int) -> list
         centres, knots = _centre_line(weights.astype(np.float32), width * BAND_STRIDE / core)
         strays = np.abs(rows - centres[columns]) * BAND_STRIDE > 0.5 * core + 1
         if strays.mean() > 0.08 and attempt + 1 < len(_THRESHOLDS):
-            # Two lines touch; a stricter threshold parts them.
-            tracks += _trace(maps, band[window] * own, x0 + x, y0 + top, attempt + 1)
+            # Two lines touch, or both touch a drop cap.
+            parted = band[window] * own * ~_forks(own)
+            tracks += _trace(maps, parted, x0 + x, y0 + top, attempt + 1)
         elif (
             area * BAND_STRIDE > 0.45 * BAND_SHARE * core * width
             and width * BAND_STRIDE > 0.4 * core
@@ -90,6 +91,12 @@ def _trace(maps: Maps, band: np.ndarray, x0: int, y0: int, attempt: int) -> list
             is_reversed = bool(maps.reversed[cells].mean() > 128)
             tracks.append(Track(left, left + width * BAND_STRIDE, ys, core, is_reversed))
     return tracks
+
+
+def _forks(band: np.ndarray) -> np.ndarray:
+    """The columns in which one band is about to part into two."""
+    runs = np.count_nonzero(np.diff(band, axis=0, prepend=False) & band, axis=0)
+    return (runs == 1) & (np.convolve(runs > 1, np.ones(5))[2:-2] > 0)
 
 
 def _centre_line(weights: np.ndarray, length: float) -> tuple[np.ndarray, np.ndarray]:

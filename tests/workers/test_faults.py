@@ -168,7 +168,12 @@ broker.prepare(app.app, app.settings)
 for order in publish(Database(app.settings)) * 2:
     tasks.rest_of_chain(order).apply_async()
 """
-    subprocess.run([sys.executable, "-c", script], env=site.environment, cwd=Path(__file__).parents[2], check=True)
+    subprocess.run(
+        [sys.executable, "-c", script],
+        env=site.environment,
+        cwd=Path(__file__).parents[2],
+        check=True,
+    )
     site.start("worker", "--workers", "2")
     assert_read_once(client, document_id)
     assert site.log.read_text().count("stage=recognize: done") == 1

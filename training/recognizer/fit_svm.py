@@ -93,4 +93,11 @@ def fit_svm(head: tuple[np.ndarray, np.ndarray], lines: int, seed: int) -> None:
     packed = np.round(vectors[replay] * REPLAY_STEPS).clip(-127, 127).astype(np.int8)
     # Learning needs to know what this set alone gives, to tell what corrections add to it.
     weights, bias = fit_margins(packed / REPLAY_STEPS, labels[replay])
-    np.savez_compressed(MODELS / "replay.npz", vectors=packed, labels=labels[replay].astype(np.uint8), steps=REPLAY_STEPS, weights=weights, bias=bias)
+    np.savez_compressed(
+        MODELS / "replay.npz",
+        vectors=packed,
+        labels=labels[replay].astype(np.uint8),
+        steps=REPLAY_STEPS,
+        weights=weights,
+        bias=bias,
+    )
