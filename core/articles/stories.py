@@ -13,7 +13,7 @@ from core.articles.sheet import Sheet
 
 STACK_THRESHOLD, LINK_THRESHOLD = 0.5, 0.12
 # An unfinished sentence has to go on somewhere; a finished one need not.
-LINK_AFTER_SENTENCE = 0.6
+LINK_AFTER_SENTENCE = 0.45
 # Text with no headline and fewer words than this is a stray part of a story or of an advert.
 MIN_BRIEF_WORDS = 15
 # In body core heights: anything further from a story is no part of it.

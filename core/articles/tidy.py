@@ -32,7 +32,7 @@ def _is_text(read: ReadLine, layout: Layout) -> bool:
     found = _LETTER.findall(read.line.text)
     letters = len(found)
     # A rule of ticks or dots reads as one letter over and over.
-    if letters > 12 and len(set(found)) < 3:
+    if len(set(found)) < (3 if letters > 12 else 2 if letters > 7 else 0):
         return False
     # A signboard in a photograph is no part of the story, but a headline printed over one is.
     if in_picture(read, layout):

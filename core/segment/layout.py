@@ -7,6 +7,7 @@ import numpy as np
 from onnxruntime import InferenceSession
 
 from core.segment import maps
+from core.segment.gutters import part
 from core.segment.rivers import mend
 from core.segment.tracks import Track, trace
 
@@ -36,4 +37,6 @@ class Layout:
 
 def segment(working: np.ndarray, network: InferenceSession) -> Layout:
     seen = maps.predict(network, working)
-    return Layout(tuple(mend(trace(seen), seen)), seen.picture, seen.rule, seen.advert)
+    return Layout(
+        tuple(part(mend(trace(seen), seen), seen, working)), seen.picture, seen.rule, seen.advert
+    )

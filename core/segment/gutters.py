@@ -1,0 +1,96 @@
+"""Part lines that were traced across a gutter, as neighbouring headlines a word gap apart can be."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from core.segment.maps import STRIDE, Maps
+from core.segment.rivers import LEADINGS, SAME_SIZE
+from core.segment.tracks import Track
+
+# In core heights: the least length of a part, and the least blank between two.
+MIN_PART, MIN_GAP = 4.0, 0.2
+# Type this much larger than the page's usual is a heading.
+HEADING = 1.3
+RULED = 120
+
+
+def part(tracks: Sequence[Track], maps: Maps, working: np.ndarray) -> list[Track]:
+    if not tracks:
+        return []
+    tracks = sorted(tracks, key=lambda track: track.y)
+    table = np.array([(t.left, t.right, t.y, t.core) for t in tracks])
+    usual, parted = float(np.median(table[:, 3])), []
+    for track in tracks:
+        cuts = []
+        if track.right - track.left > 2 * MIN_PART * track.core:
+            is_heading = track.core > HEADING * usual
+            places = [
+                *_between_neighbours(track, table, is_heading),
+                *_at_rules(track, maps, is_heading),
+            ]
+            cuts = sorted({gap for x in places if (gap := _blank_at(track, x, working))})
+        edges = [(track.left, track.left), *cuts, (track.right, track.right)]
+        parted += (
+            [track.part(a[1], b[0]) for a, b in pairwise(edges) if b[0] - a[1] > track.core]
+            if cuts
+            else [track]
+        )
+    return parted
+
+
+def _between_neighbours(track: Track, table: np.ndarray, is_heading: bool) -> list[float]:
+    """Where like lines over and under the track have a gap; for a heading, one side is enough."""
+    sides = []
+    for reach in (np.multiply(LEADINGS, track.core), -np.multiply(LEADINGS[::-1], track.core)):
+        first, last = np.searchsorted(table[:, 2], track.y + reach)
+        row = [
+            (left, right)
+            for left, right, _, core in table[first:last].tolist()
+            if right > track.left
+            and left < track.right
+            and right - left > MIN_PART * core
+            and abs(core / track.core - 1) < SAME_SIZE
+        ]
+        sides.append([(a[1], b[0]) for a, b in pairwise(sorted(row)) if b[0] > a[1]])
+    if is_heading:
+        return [
+            x
+            for gap in sides[0] + sides[1]
+            for x in (gap[0] + 0.2 * track.core, gap[1] - 0.2 * track.core)
+            if gap[1] - gap[0] < 1.2 * track.core
+        ]
+    shared = [(max(a[0], b[0]), min(a[1], b[1])) for a in sides[0] for b in sides[1]]
+    return [(left + right) / 2 for left, right in shared if right - left > 0.6 * track.core]
+
+
+def _at_rules(track: Track, maps: Maps, is_heading: bool) -> list[float]:
+    """Where an upright rule passes the track on both sides."""
+    first, last = int(track.left / STRIDE), int(track.right / STRIDE)
+    top, bottom = (
+        int((track.y + n * track.core) / STRIDE) for n in ((-1, 1) if is_heading else (-2, 2))
+    )
+    cells = maps.rule[max(top, 0) : bottom + 1, first:last]
+    if not cells.size or cells.max() < RULED:
+        return []
+    return ((np.flatnonzero(cells.mean(axis=0) > RULED) + first + 0.5) * STRIDE).tolist()
+
+
+def _blank_at(track: Track, x: float, working: np.ndarray) -> tuple[float, float] | None:
+    """The gap in the shirorekha at x, which a thin rule may run through."""
+    core = track.core
+    if not track.left + MIN_PART * core < x < track.right - MIN_PART * core:
+        return None
+    y, left = float(track.y_at(np.array(x))), int(x - 3 * core)
+    window = working[
+        max(0, int(y - 0.6 * core)) : int(y + 0.5 * core) + 1, left : int(x + 3 * core)
+    ]
+    darkest = (255 - window if track.reversed else window).min(axis=0)
+    blank = darkest > (int(darkest.min()) + int(darkest.max())) / 2
+    blank[1:-1] |= np.convolve(blank, [1, 1, 0, 1, 1], "same")[1:-1] >= 3
+    at = int(x) - left
+    if not blank[at] or blank[:at].all() or blank[at:].all():
+        return None
+    start, end = at - int(np.argmin(blank[at::-1])) + 1, at + int(np.argmin(blank[at:]))
+    return (left + start, left + end) if end - start >= MIN_GAP * core else None
