@@ -7,7 +7,7 @@ import sys
 import click
 
 from akhbar.client import ApiError
-from akhbar.commands import accounts, reading, service, submit
+from akhbar.commands import accounts, characters, reading, service, submit
 from core.errors import AkhbarError
 
 
@@ -34,6 +34,7 @@ def akhbar() -> None:
 for command in (
     reading.read, reading.summarize, submit.submit, accounts.user, accounts.token, service.serve,
     service.web, service.worker, service.dispatcher, service.alive, service.migrate, service.backup,
+    characters.characters,
 ):  # fmt: skip
     akhbar.add_command(command)
 

@@ -89,6 +89,7 @@ class Client:
         collection: str | None = None,
         batch: str | None = None,
         layout: str | None = None,
+        model: str | None = None,
         ratio: float | None = None,
         sentences: int | None = None,
     ) -> DocumentStatus:
@@ -99,6 +100,7 @@ class Client:
             "collection": collection,
             "batch": batch,
             "layout": layout,
+            "model": model,
             "ratio": ratio,
             "sentences": sentences,
         }
@@ -122,6 +124,7 @@ class Client:
                     str(known[key]) == form.get(key, default)
                     for key, default in (
                         ("layout", "page"),
+                        ("model", "devanagari" if form.get("layout") == "character" else "print"),
                         ("ratio", "None"),
                         ("sentences", "None"),
                     )

@@ -25,15 +25,16 @@ def read(
     path: str | os.PathLike[str],
     *,
     layout: str = "page",
+    model: str | None = None,
     ratio: float | None = None,
     sentences: int | None = None,
 ) -> "Document":
     """Read an image or a PDF. Raises core.errors.AkhbarError, with the cause, if it cannot."""
     check_engine()
-    from core.options import Length, check_layout
+    from core.options import Length, Mode
     from core.reading import read_file
 
-    return read_file(Path(path), check_layout(layout), Length(ratio, sentences))
+    return read_file(Path(path), Mode.of(layout, model, allow_file=True), Length(ratio, sentences))
 
 
 def summarize(

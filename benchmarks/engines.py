@@ -14,7 +14,7 @@ from core import pipeline
 from core.document import Document
 from core.export import FORMATS, Source
 from core.intake import open_pages
-from core.options import Length
+from core.options import Length, Mode
 
 
 def items(labels: Path) -> Iterator[tuple[str, bytes]]:
@@ -34,8 +34,8 @@ def items(labels: Path) -> Iterator[tuple[str, bytes]]:
             )
 
 
-def first_page(data: bytes, layout: str = "page") -> Document:
-    read = pipeline.read_page(open_pages(io.BytesIO(data)), 1, layout)
+def first_page(data: bytes, layout: str = "page", model: str | None = None) -> Document:
+    read = pipeline.read_page(open_pages(io.BytesIO(data)), 1, Mode.of(layout, model))
     return Document([read.page], pipeline.summarize(read.articles, Length()))
 
 

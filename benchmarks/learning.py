@@ -15,6 +15,7 @@ from core import pipeline
 from core.document import Document
 from core.intake import open_pages
 from core.models import load_recognizer
+from core.options import Mode
 from core.recognize.learning import Lesson, character_error, line_picture, refit
 from core.recognize.svm import CharacterSvm
 from training.paths import DATA
@@ -27,7 +28,7 @@ def books() -> dict[str, list[Lesson]]:
     truths = tool("score").plain_labels(labels)
     for stem, data in sorted(engines.items(labels)):
         pages = open_pages(io.BytesIO(data))
-        for line in pipeline.read_page(pages, 1, "line").page.lines:
+        for line in pipeline.read_page(pages, 1, Mode("line")).page.lines:
             found.setdefault(stem.split("-")[0], []).append(
                 Lesson(line_picture(np.asarray(pages.render(1)), line.band), truths[stem])
             )
@@ -38,8 +39,8 @@ def _clippings(svm: CharacterSvm) -> float:
     labels = DATA / "newspapers/clippings"
     with tempfile.TemporaryDirectory() as folder:
         for stem, data in engines.items(labels):
-            prepared = pipeline.preprocess(open_pages(io.BytesIO(data)), 1, "page")
-            read = pipeline.recognize(prepared, pipeline.segment(prepared, "page"), 1, "page", svm)
+            prepared = pipeline.preprocess(open_pages(io.BytesIO(data)), 1, Mode())
+            read = pipeline.recognize(prepared, pipeline.segment(prepared, Mode()), 1, Mode(), svm)
             engines.save(Document([read.page], read.articles), Path(folder) / f"{stem}.json")
         return float(tool("score").score(labels, Path(folder))["cer"])
 

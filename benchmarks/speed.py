@@ -17,7 +17,7 @@ from PIL import Image
 from benchmarks import engines
 from core import pipeline
 from core.intake import open_pages
-from core.options import Length
+from core.options import Length, Mode
 from training.paths import DATA, ROOT
 from training.synth.pages import random_page
 
@@ -32,11 +32,11 @@ _LAUNCHER = (
 def _stages(path: Path) -> Counter[str]:
     marks = [time.process_time()]
     pages = open_pages(io.BytesIO(path.read_bytes()))
-    prepared = pipeline.preprocess(pages, 1, "page")
+    prepared = pipeline.preprocess(pages, 1, Mode())
     marks.append(time.process_time())
-    layout = pipeline.segment(prepared, "page")
+    layout = pipeline.segment(prepared, Mode())
     marks.append(time.process_time())
-    read = pipeline.recognize(prepared, layout, 1, "page")
+    read = pipeline.recognize(prepared, layout, 1, Mode())
     marks.append(time.process_time())
     pipeline.summarize(read.articles, Length())
     marks.append(time.process_time())

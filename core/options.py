@@ -4,15 +4,39 @@ from dataclasses import dataclass
 
 from core.errors import AkhbarError
 
-LAYOUTS = ("page", "line")
+LAYOUTS = ("page", "line", "character")
+# The first of each is the default.
+LINE_MODELS = ("print", "handwriting")
+CHARACTER_MODELS = ("devanagari", "bangla", "latin", "tamil", "telugu", "gujarati", "gurmukhi")
+MODEL_SUFFIX = ".npz"
 DEFAULT_RATIO = 0.25
 MAX_SENTENCES = 1_000_000
 
 
-def check_layout(layout: str) -> str:
-    if layout not in LAYOUTS:
-        raise AkhbarError(f"The layout must be one of: {', '.join(LAYOUTS)}.")
-    return layout
+@dataclass(frozen=True)
+class Mode:
+    """What an image holds, and the model that reads it."""
+
+    layout: str = LAYOUTS[0]
+    model: str = LINE_MODELS[0]
+
+    @classmethod
+    def of(cls, layout: str, model: str | None = None, allow_file: bool = False) -> "Mode":
+        """With `allow_file`, a character model may be a path, which a server must never accept."""
+        if layout not in LAYOUTS:
+            raise AkhbarError(f"The layout must be one of: {', '.join(LAYOUTS)}.")
+        names = CHARACTER_MODELS if layout == "character" else LINE_MODELS
+        may_be_file = allow_file and layout == "character"
+        if model and model not in names and not (may_be_file and model.endswith(MODEL_SUFFIX)):
+            raise AkhbarError(
+                f"With the layout '{layout}', the model must be one of: {', '.join(names)}"
+                + (
+                    f", or a {MODEL_SUFFIX} file from `akhbar characters train`."
+                    if may_be_file
+                    else "."
+                )
+            )
+        return cls(layout, model or names[0])
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,11 @@ from core.articles.assemble import assemble
 from core.articles.dates import paper_date
 from core.articles.jumps import join_jumps
 from core.articles.text import with_text
+from core.characters import reader as characters
 from core.document import Article, Block, Page, ReadPage, Role
 from core.intake import Pages
-from core.models import load_assembler, load_network, load_recognizer
-from core.options import Length
+from core.models import load_assembler, load_character_model, load_network, load_recognizer
+from core.options import Length, Mode
 from core.preprocess import Prepared
 from core.recognize import legibility, single_line
 from core.recognize.reader import read_tracks
@@ -42,41 +43,46 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def read_page(pages: Pages, number: int, layout: str = "page") -> ReadPage:
-    prepared = preprocess(pages, number, layout)
-    return recognize(prepared, segment(prepared, layout), number, layout)
+def read_page(pages: Pages, number: int, mode: Mode) -> ReadPage:
+    prepared = preprocess(pages, number, mode)
+    return recognize(prepared, segment(prepared, mode), number, mode)
 
 
-def preprocess(pages: Pages, number: int, layout: str) -> Prepared:
+def preprocess(pages: Pages, number: int, mode: Mode) -> Prepared:
     grey = np.asarray(pages.render(number))
-    if layout == "line":
+    if mode.layout == "character":
+        return characters.prepare(grey)
+    if mode.layout == "line":
         return single_line.prepare_line(grey)
     return preprocessing.preprocess(grey, load_network("segmenter"))
 
 
-def segment(prepared: Prepared, layout: str) -> Layout:
-    if layout == "line":
-        nothing = np.zeros((1, 1), np.uint8)
-        return Layout(
-            tuple(single_line.candidate_tracks(prepared.working)), nothing, nothing, nothing
-        )
+def segment(prepared: Prepared, mode: Mode) -> Layout:
+    if mode.layout == "character":
+        return Layout.of(characters.find_tracks(prepared))
+    if mode.layout == "line":
+        return Layout.of(single_line.candidate_tracks(prepared.working))
     return segmentation.segment(prepared.working, load_network("segmenter"))
 
 
 @_collector_paused()
 def recognize(
-    prepared: Prepared, found: Layout, number: int, layout: str, svm: CharacterSvm | None = None
+    prepared: Prepared, found: Layout, number: int, mode: Mode, svm: CharacterSvm | None = None
 ) -> ReadPage:
-    recognizer = replace(load_recognizer(), svm=svm) if svm else load_recognizer()
+    """`svm` is one that a collection has learnt, in place of the model's own."""
+    if mode.layout == "character":
+        return characters.read(prepared, found.tracks, number, load_character_model(mode.model))
+    recognizer = load_recognizer(mode.model)
+    recognizer = replace(recognizer, svm=svm or recognizer.svm)
     tracks = (
         single_line.best_track(prepared, list(found.tracks), recognizer)
-        if layout == "line"
+        if mode.layout == "line"
         else found.tracks
     )
     lines = read_tracks(prepared, tracks, recognizer, f"p{number}")
     printed = [line for line in lines if not tidy.in_picture(line, found)]
     notice = legibility.judge(prepared, found, printed)
-    if layout == "line":
+    if mode.layout == "line":
         blocks = tuple(
             Block(f"p{number}b1", Role.BODY, read.line.box, (read.line,)) for read in lines
         )

@@ -18,10 +18,10 @@ from core.document import Document, Notice, Page, ReadPage, unread_page
 from core.errors import UnreadableFileError
 from core.export import Source
 from core.intake import Pages, open_pages
-from core.options import Length
+from core.options import Length, Mode
 from core.packing import LazyPages, pack, unpack
 
-_Task = tuple[Path, int, str]
+_Task = tuple[Path, int, Mode]
 
 
 @contextmanager
@@ -34,19 +34,19 @@ def opened(path: Path) -> Iterator[Pages]:
         yield open_pages(file)
 
 
-def _read_page(path: Path, number: int, layout: str) -> ReadPage:
+def _read_page(path: Path, number: int, mode: Mode) -> ReadPage:
     with opened(path) as pages:
         try:
-            return pipeline.read_page(pages, number, layout)
+            return pipeline.read_page(pages, number, mode)
         except UnreadableFileError as error:
             if pages.count == 1:
                 raise
             return unread_page(number, str(error))
 
 
-def read_file(path: Path, layout: str, length: Length) -> Document:
+def read_file(path: Path, mode: Mode, length: Length) -> Document:
     with opened(path) as pages:
-        return _document([_read_page(path, n + 1, layout) for n in range(pages.count)], length)
+        return _document([_read_page(path, n + 1, mode) for n in range(pages.count)], length)
 
 
 def _document(read: Sequence[ReadPage], length: Length) -> Document:
@@ -63,9 +63,9 @@ def source_of(path: Path) -> Source:
     return Source(path.name, scan)
 
 
-def _packed_page(path: Path, number: int, layout: str) -> tuple[bytes, ReadPage]:
+def _packed_page(path: Path, number: int, mode: Mode) -> tuple[bytes, ReadPage]:
     """The page as bytes, and all else about it."""
-    read = _read_page(path, number, layout)
+    read = _read_page(path, number, mode)
     return pack(read.page, compress=False), replace(read, page=replace(read.page, blocks=()))
 
 
@@ -89,7 +89,7 @@ def _results(tasks: Sequence[_Task], workers: int) -> Iterator[_Result]:
 
 
 def read_files(
-    paths: Sequence[Path], layout: str, length: Length, workers: int
+    paths: Sequence[Path], mode: Mode, length: Length, workers: int
 ) -> Iterator[tuple[Document, dict[int, Notice]] | UnreadableFileError]:
     """For each path, its document and its pages' notices, or why it cannot be read.
 
@@ -97,7 +97,7 @@ def read_files(
     """
     counts = [_count_pages(path) for path in paths]
     tasks = [
-        (path, n + 1, layout)
+        (path, n + 1, mode)
         for path, count in zip(paths, counts, strict=True)
         if isinstance(count, int)
         for n in range(count)

@@ -5,6 +5,7 @@ from hypothesis import settings as hypothesis_settings
 
 from core import pipeline
 from core.intake import open_pages
+from core.options import Mode
 from core.settings import Settings
 from core.store import accounts, schema
 from core.store.database import Database
@@ -27,7 +28,7 @@ def no_real_settings(monkeypatch, tmp_path):
 @pytest.fixture(scope="session")
 def sample():
     """The sample page, read."""
-    return pipeline.read_page(open_pages(io.BytesIO(pages.SAMPLE.read_bytes())), 1)
+    return pipeline.read_page(open_pages(io.BytesIO(pages.SAMPLE.read_bytes())), 1, Mode())
 
 
 @pytest.fixture(scope="session")

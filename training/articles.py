@@ -165,7 +165,7 @@ def _link_samples(
 
 
 @click.command()
-@click.option("--pages", default=900)
+@click.option("--pages", default=700)
 @click.option("--seed", default=1)
 def main(pages: int, seed: int) -> None:
     examples = [example for n in range(pages) if (example := _example(f"{seed}-{n}")).lines]

@@ -1,11 +1,13 @@
-"""Calibrate word confidence: `python -m training.confidence`. Run it after the SVM changes."""
+"""Calibrate word confidence: `python -m training.confidence [MODEL]`, after its SVM changes."""
 
 import random
 
+import click
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from core.models import FOLDER, load_language, load_network
+from core.options import LINE_MODELS
 from core.recognize.confidence import evidence
 from core.recognize.decode import decode
 from core.recognize.frames import label
@@ -13,23 +15,36 @@ from core.recognize.svm import CharacterSvm
 from core.script.printed import to_unicode
 from training.synth import corpus
 from training.synth.fonts import random_face
-from training.synth.lines import degrade, set_line
+from training.synth.handwriting import real_words, written
+from training.synth.lines import CleanLine, degrade, set_line
 
 LINES = 2500
 
 
-def calibrate(seed: int = 1) -> None:
-    rng = random.Random(seed)
-    # Text that neither the network nor the language model has seen.
+def _printed_lines(rng: random.Random) -> list[CleanLine]:
+    """Text that neither the network nor the language model has seen."""
     words = [w for w in " ".join(corpus.sentences("hi-pud")).split() if corpus.is_readable(w)]
     starts = [rng.randrange(len(words) - 8) for _ in range(LINES)]
-    lines = [
+    return [
         set_line(words[start : start + 8], random_face(rng, (0.07, 0.25)), rng, 500)
         for start in starts
     ]
-    svm = CharacterSvm.from_bytes((FOLDER / "characters.npz").read_bytes())
+
+
+def _written_lines(rng: random.Random) -> list[CleanLine]:
+    """Words by writers whom the network has not seen."""
+    return [written(rng.sample(real_words("validation"), 2), rng) for _ in range(LINES // 4)]
+
+
+@click.command()
+@click.argument("name", type=click.Choice(LINE_MODELS), default="print")
+@click.option("--seed", default=1)
+def calibrate(name: str, seed: int) -> None:
+    rng = random.Random(seed)
+    lines = _printed_lines(rng) if name == "print" else _written_lines(rng)
+    svm = CharacterSvm.from_bytes((FOLDER / f"{name}-svm.npz").read_bytes())
     frames = label(
-        load_network("recognizer"), svm, [degrade(line, rng.choice(lines), rng) for line in lines]
+        load_network(name), svm, [degrade(line, rng.choice(lines), rng) for line in lines]
     )
     spans, right = [], []
     for line, read in zip(lines, decode(frames, load_language()), strict=True):
@@ -38,7 +53,7 @@ def calibrate(seed: int = 1) -> None:
     model = LogisticRegression(fit_intercept=False, max_iter=1000).fit(
         evidence(spans, load_language()), right
     )
-    np.savez(FOLDER / "confidence.npz", weights=model.coef_[0])
+    np.savez(FOLDER / f"{name}-confidence.npz", weights=model.coef_[0])
     print(f"{np.mean(right):.3f} of {len(right)} words right; weights {model.coef_[0].round(2)}")
 
 

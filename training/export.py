@@ -56,3 +56,11 @@ def export(module: nn.Module, outputs: list[str], samples: list[np.ndarray], pat
             reduce_range=True,
             extra_options={"CalibMovingAverage": True, "CalibMovingAverageConstant": 0.05},
         )  # fmt: skip
+
+
+def output_layer(path: Path) -> tuple[np.ndarray, np.ndarray]:
+    """The weights and biases of an exported line network's own classifier, which stay floats."""
+    graph = onnx.load(path).graph
+    arrays = {array.name: onnx.numpy_helper.to_array(array) for array in graph.initializer}
+    [product] = [node for node in graph.node if node.op_type == "MatMul"]
+    return arrays[product.input[1]], arrays["network.head.bias"]

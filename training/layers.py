@@ -1,4 +1,4 @@
-"""Building blocks of both networks. All of them have fast int8 kernels in ONNX Runtime."""
+"""Building blocks of the networks. All of them have fast int8 kernels in ONNX Runtime."""
 
 from torch import Tensor, nn
 

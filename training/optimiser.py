@@ -1,4 +1,4 @@
-"""The optimiser and the resumable loop that both networks train with."""
+"""The optimiser and the resumable loop that the networks train with."""
 
 import copy
 import time
@@ -31,11 +31,11 @@ def steps_done(checkpoint: Path) -> int:
 def fit(
     network: nn.Module, loss_at: Callable[[int], Tensor], steps: int, rate: float, checkpoint: Path
 ) -> None:
-    """Train with Muon on the inner convolutions and Adam on the rest, resuming from the checkpoint.
+    """Train with Muon on the inner layers and Adam on the rest, resuming from the checkpoint.
 
     The checkpoint's "average" holds a running mean of the weights, which is what gets exported.
     """
-    inner = [p for p in network.parameters() if p.ndim == 4 and min(p.shape[:2]) >= 16][:-1]
+    inner = [p for p in network.parameters() if p.ndim > 1 and min(p.shape[:2]) >= 16][:-1]
     rest = [p for p in network.parameters() if all(p is not q for q in inner)]
     adam = torch.optim.AdamW(rest, rate, betas=(0.9, 0.98), weight_decay=0, fused=True)
     momenta = [torch.zeros_like(p) for p in inner]

@@ -15,7 +15,7 @@ from core.details import Details
 from core.errors import AkhbarError, NotFoundError, UnreadableFileError
 from core.export import FORMATS
 from core.export.pictures import jpeg, overlay
-from core.options import DEFAULT_RATIO, Length
+from core.options import DEFAULT_RATIO, Length, Mode
 from core.store import documents, progress, results, scans
 from core.store.documents import Upload
 from core.store.tables import HAS_RESULT, UNFINISHED, Status, StoredDocument
@@ -82,6 +82,7 @@ def _accept(files: Sequence[tuple[IO[bytes], str]]) -> ResponseReturnValue:
     form = request.form
     details = Details.clean(form.get("title"), form.get("date"), form.get("collection"))
     length = Length(form.get("percent", 100 * DEFAULT_RATIO, type=float) / 100)
+    mode = Mode.of(form.get("layout", "page"), form.get("model"))
     batch_id = None
     if len(files) > 1:
         with database().write() as session:
@@ -91,9 +92,7 @@ def _accept(files: Sequence[tuple[IO[bytes], str]]) -> ResponseReturnValue:
     accepted, refused = [], []
     for file, name in files:
         try:
-            one = Upload(
-                file, name, details, form.get("layout", "page"), length, batch_id, interactive=True
-            )
+            one = Upload(file, name, details, mode, length, batch_id, interactive=True)
             accepted.append(documents.accept(database(), viewer(), one))
         except UnreadableFileError as error:
             refused.append((name, str(error)))

@@ -43,9 +43,7 @@ def preprocess(database: Database, held: Claim, settings: Settings) -> bool:
     with database.read() as session:
         document = _document(session, held)
     with StoredFile(database, document.file_id) as file:
-        prepared = pipeline.preprocess(
-            open_pages(cast(IO[bytes], file)), held.page, document.layout
-        )
+        prepared = pipeline.preprocess(open_pages(cast(IO[bytes], file)), held.page, document.mode)
     packed = handover.pack_prepared(prepared)
     with database.write() as session:
         jobs.advance(session, held, Stage.SEGMENT, packed, settings.lease_seconds)
@@ -55,7 +53,7 @@ def preprocess(database: Database, held: Claim, settings: Settings) -> bool:
 def segment(database: Database, held: Claim, settings: Settings) -> bool:
     with database.read() as session:
         document, inputs = _document(session, held), jobs.handovers(session, held)
-    layout = pipeline.segment(handover.unpack_prepared(inputs[Stage.PREPROCESS]), document.layout)
+    layout = pipeline.segment(handover.unpack_prepared(inputs[Stage.PREPROCESS]), document.mode)
     with database.write() as session:
         jobs.advance(
             session, held, Stage.RECOGNIZE, handover.pack_layout(layout), settings.lease_seconds
@@ -66,12 +64,12 @@ def segment(database: Database, held: Claim, settings: Settings) -> bool:
 def recognize(database: Database, held: Claim, settings: Settings) -> bool:
     with database.read() as session:
         document, inputs = _document(session, held), jobs.handovers(session, held)
-        svm = _svm(session, document.collection)
+        svm = _svm(session, document.collection) if document.model == "print" else None
     prepared, layout = (
         handover.unpack_prepared(inputs[Stage.PREPROCESS]),
         handover.unpack_layout(inputs[Stage.SEGMENT]),
     )
-    read = pipeline.recognize(prepared, layout, held.page, document.layout, svm)
+    read = pipeline.recognize(prepared, layout, held.page, document.mode, svm)
     packed = pack(read)
     with database.write() as session:
         was_last = jobs.finish(session, held, settings.lease_seconds)

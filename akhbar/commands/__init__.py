@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from core.export import FORMATS
-from core.options import LAYOUTS
+from core.options import CHARACTER_MODELS, LAYOUTS
 
 # Each worker takes up to 700 MB, so a large machine is not filled unasked.
 DEFAULT_WORKERS = min(4, os.cpu_count() or 1)
@@ -24,7 +24,14 @@ layout_option = click.option(
     type=click.Choice(LAYOUTS),
     default="page",
     show_default=True,
-    help="'line' takes each image as one line or word.",
+    help="'line' takes each image as one line or word, and 'character' as one handwritten"
+    " character or a sheet of them.",
+)
+model_option = click.option(
+    "--model",
+    metavar="NAME",
+    help="For pages and lines: print (the default) or handwriting. For characters:"
+    f" {CHARACTER_MODELS[0]} (the default), {', '.join(CHARACTER_MODELS[1:])}.",
 )
 ratio_option = click.option(
     "--ratio", type=float, help="The share of sentences in a summary.  [default: 0.25]"

@@ -14,6 +14,7 @@ from akhbar import local
 from akhbar.commands import (
     format_option,
     layout_option,
+    model_option,
     out_option,
     ratio_option,
     sentences_option,
@@ -24,7 +25,7 @@ from core.details import Details
 from core.document import Document
 from core.errors import AkhbarError
 from core.export import FORMATS, Format, Source
-from core.options import Length
+from core.options import Length, Mode
 
 OVERLAY_SUFFIX = ".overlay.jpg"
 files_argument = click.argument(
@@ -37,6 +38,7 @@ files_argument = click.argument(
 @out_option
 @format_option
 @layout_option
+@model_option
 @ratio_option
 @sentences_option
 @workers_option
@@ -44,8 +46,9 @@ files_argument = click.argument(
 @click.option("--title", help="The paper's name.")
 @click.option("--date", help="The paper's date, as YYYY-MM-DD.  [default: from the masthead]")
 def read(
-    files: tuple[Path, ...], out: Path | None, format_name: str, layout: str, ratio: float | None,
-    sentences: int | None, workers: int, overlay: bool, title: str | None, date: str | None,
+    files: tuple[Path, ...], out: Path | None, format_name: str, layout: str, model: str | None,
+    ratio: float | None, sentences: int | None, workers: int, overlay: bool, title: str | None,
+    date: str | None,
 ) -> None:  # fmt: skip
     """Read images and PDFs. Exits with 1 if any file or page failed."""
     length, details, chosen = (
@@ -53,13 +56,14 @@ def read(
         Details.clean(title, date),
         FORMATS[format_name],
     )
+    mode = Mode.of(layout, model, allow_file=True)
     if not out and (overlay or (len(files) > 1 and format_name not in ("text", "json"))):
         raise click.UsageError("This makes several files, so it needs --out.")
     from core.reading import read_files, source_of
 
     folder = OutputFolder(out, [chosen.suffix, OVERLAY_SUFFIX], files) if out else None
     failed = False
-    for path, outcome in zip(files, read_files(files, layout, length, workers), strict=True):
+    for path, outcome in zip(files, read_files(files, mode, length, workers), strict=True):
         stem = folder.stems.claim(path.name) if folder else ""
         if isinstance(outcome, AkhbarError):
             click.echo(f"{path}: {outcome}", err=True)

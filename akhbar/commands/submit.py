@@ -8,12 +8,19 @@ from typing import TypeVar
 import click
 
 from akhbar.client import Client
-from akhbar.commands import format_option, layout_option, out_option, ratio_option, sentences_option
+from akhbar.commands import (
+    format_option,
+    layout_option,
+    model_option,
+    out_option,
+    ratio_option,
+    sentences_option,
+)
 from akhbar.outputs import OutputFolder
 from core.details import Details
 from core.errors import AkhbarError
 from core.export import FORMATS
-from core.options import Length
+from core.options import Length, Mode
 
 T = TypeVar("T")
 
@@ -26,6 +33,7 @@ T = TypeVar("T")
 @out_option
 @format_option
 @layout_option
+@model_option
 @ratio_option
 @sentences_option
 @click.option("--title", help="The paper's name, where a manifest gives none.")
@@ -45,6 +53,7 @@ def submit(
     out: Path | None,
     format_name: str,
     layout: str,
+    model: str | None,
     ratio: float | None,
     sentences: int | None,
     title: str | None,
@@ -61,6 +70,7 @@ def submit(
     from akhbar.sources import find_items
 
     Length(ratio, sentences)
+    Mode.of(layout, model)
     items = find_items(paths, Details.clean(title, date, collection), date_order)
     if not items:
         raise AkhbarError("There are no files to send.")
@@ -75,7 +85,13 @@ def submit(
         batch = client.create_batch(
             ", ".join(path.resolve().name for path in paths).encode(errors="replace").decode()[:200]
         )
-        options = {"batch": batch, "layout": layout, "ratio": ratio, "sentences": sentences}
+        options = {
+            "batch": batch,
+            "layout": layout,
+            "model": model,
+            "ratio": ratio,
+            "sentences": sentences,
+        }
         for item, status in _with_bar(bulk.send(items, options), "Sending", len(items)):
             if status:
                 sent[item] = status

@@ -9,6 +9,10 @@ import onnxruntime
 
 from core.articles.perceptron import Perceptron
 from core.articles.stories import Assembler
+from core.characters.model import CharacterModel
+from core.characters.svm import GlyphSvm
+from core.errors import AkhbarError
+from core.options import CHARACTER_MODELS
 from core.recognize.language import LanguageModel, Table
 from core.recognize.reader import Recognizer
 from core.recognize.svm import CharacterSvm
@@ -30,8 +34,8 @@ def load_network(name: str) -> onnxruntime.InferenceSession:
 
 
 @cache
-def network_hash() -> str:
-    return hashlib.sha256((FOLDER / "recognizer.onnx").read_bytes()).hexdigest()[:12]
+def network_hash(name: str = "print") -> str:
+    return hashlib.sha256((FOLDER / f"{name}.onnx").read_bytes()).hexdigest()[:12]
 
 
 @cache
@@ -44,12 +48,31 @@ def load_language() -> LanguageModel:
 
 
 @cache
-def load_recognizer() -> Recognizer:
-    svm = CharacterSvm.from_bytes((FOLDER / "characters.npz").read_bytes())
-    if svm.network != network_hash():
-        raise RuntimeError("characters.npz was fitted on another recognizer.onnx.")
-    with np.load(FOLDER / "confidence.npz") as saved:
-        return Recognizer(load_network("recognizer"), svm, load_language(), saved["weights"])
+def load_recognizer(name: str = "print") -> Recognizer:
+    svm = CharacterSvm.from_bytes((FOLDER / f"{name}-svm.npz").read_bytes())
+    if svm.network != network_hash(name):
+        raise RuntimeError(f"{name}-svm.npz was fitted on another {name}.onnx.")
+    with np.load(FOLDER / f"{name}-confidence.npz") as saved:
+        return Recognizer(load_network(name), svm, load_language(), saved["weights"])
+
+
+def load_character_model(name: str) -> CharacterModel:
+    """A shipped model's name, or the path of a user's own, which may change between calls."""
+    if name in CHARACTER_MODELS:
+        return _shipped_character_model(name)
+    return _character_model(Path(name))
+
+
+@cache
+def _shipped_character_model(name: str) -> CharacterModel:
+    return _character_model(FOLDER / "characters" / f"{name}.npz")
+
+
+def _character_model(path: Path) -> CharacterModel:
+    svm = GlyphSvm.load(path)
+    if svm.network != network_hash("glyphs"):
+        raise AkhbarError(f"{path} was trained with another release's network. Train it again.")
+    return CharacterModel(load_network("glyphs"), svm, path.stem)
 
 
 @cache

@@ -77,7 +77,7 @@ def refit(lessons: Sequence[Lesson], base: Recognizer) -> CharacterSvm:
         raise AkhbarError("None of the corrected lines could be matched with its picture.")
     vectors, labels, margins = (np.concatenate(part) for part in zip(*frames, strict=True))
     hardest = np.argsort(margins, kind="stable")[: MAX_FRAMES // WEIGHT]
-    with resources.files("core").joinpath("models/replay.npz").open("rb") as file:
+    with resources.files("core").joinpath("models/print-replay.npz").open("rb") as file:
         saved = np.load(file)
         replay, replay_labels = saved["vectors"] / saved["steps"], saved["labels"]
         without = saved["weights"], saved["bias"]

@@ -8,8 +8,8 @@ import numpy as np
 
 from core.script.printed import ALPHABET
 
-# Vectors have about unit variance in each dimension, for which this is the best measured cost.
-COST = 0.004
+# The best measured on held-out lines; errors are level from here to 0.1.
+COST = 0.016
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """A page's geometry, in working pixels."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import cv2
@@ -23,6 +24,11 @@ class Layout:
     picture: np.ndarray
     rule: np.ndarray
     advert: np.ndarray
+
+    @classmethod
+    def of(cls, tracks: Iterable[Track]) -> "Layout":
+        nothing = np.zeros((1, 1), np.uint8)
+        return cls(tuple(tracks), nothing, nothing, nothing)
 
     def pictures(self) -> np.ndarray:
         """One row a picture: left, top, right, bottom."""

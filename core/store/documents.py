@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from core.details import MAX_TEXT, Details, one_line
 from core.errors import ConflictError, NotFoundError
 from core.intake import open_pages
-from core.options import Length, check_layout
+from core.options import Length, Mode
 from core.store import files, jobs
 from core.store.database import Database, Now
 from core.store.jobs import Queue, Stage, State
@@ -25,7 +25,7 @@ class Upload:
     file: IO[bytes]
     filename: str
     details: Details = field(default_factory=Details)
-    layout: str = "page"
+    mode: Mode = field(default_factory=Mode)
     length: Length = field(default_factory=Length)
     batch_id: str | None = None
     interactive: bool = False
@@ -57,7 +57,6 @@ class Filters:
 
 def accept(database: Database, user: User, upload: Upload) -> StoredDocument:
     """Store a readable file with its jobs, all in one transaction."""
-    check_layout(upload.layout)
     pages = open_pages(upload.file)
     pages.verify()
     file_id = files.digest(upload.file)
@@ -76,7 +75,7 @@ def accept(database: Database, user: User, upload: Upload) -> StoredDocument:
             filename=one_line(upload.filename)[-MAX_TEXT:] or "document",
             page_count=pages.count,
             remaining=pages.count,
-            layout=upload.layout,
+            **asdict(upload.mode),
             **asdict(upload.details),
             **asdict(upload.length),
         )

@@ -37,6 +37,7 @@ def verified_pages(database: Database, collection: str) -> Iterator[VerifiedPage
             .join(StoredPage)
             .where(
                 func.coalesce(StoredDocument.collection, "") == collection,
+                StoredDocument.model == "print",
                 StoredPage.review != "rejected",
             )
             .where(has_corrections | (StoredPage.review == "approved"))

@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar
 from sqlalchemy import BigInteger, Double, ForeignKey, Index, MetaData, Text, UniqueConstraint
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
-from core.options import Length
+from core.options import Length, Mode
 from core.store.database import Now
 
 
@@ -118,6 +118,7 @@ class StoredDocument(Base):
     date: Mapped[str | None] = mapped_column(index=True)
     collection: Mapped[str | None] = mapped_column(index=True)
     layout: Mapped[str]
+    model: Mapped[str]
     ratio: Mapped[float | None]
     sentences: Mapped[int | None]
     status: Mapped[str] = mapped_column(default=Status.QUEUED, index=True)
@@ -126,6 +127,10 @@ class StoredDocument(Base):
     created_at: Mapped[Created] = mapped_column(index=True)
     finished_at: Mapped[float | None]
     user: Mapped[User] = relationship(lazy="joined", innerjoin=True)
+
+    @property
+    def mode(self) -> Mode:
+        return Mode(self.layout, self.model)
 
     @property
     def length(self) -> Length:

@@ -131,6 +131,7 @@ def upgrade() -> None:
         sa.Column("date", sa.Text(), nullable=True),
         sa.Column("collection", sa.Text(), nullable=True),
         sa.Column("layout", sa.Text(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
         sa.Column("ratio", sa.Double(), nullable=True),
         sa.Column("sentences", sa.Integer(), nullable=True),
         sa.Column("status", sa.Text(), nullable=False),

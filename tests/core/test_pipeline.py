@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from core import handover, pipeline
 from core.document import Box, Role
-from core.options import Length
+from core.options import Length, Mode
 from core.script.printed import to_printed
 from tests.support import pages
 from tests.support.pages import HEADLINES, TEXTS, Sheet, clipping
@@ -183,7 +183,7 @@ def test_a_page_that_cannot_be_read_says_why(make, code):
 def test_stages_give_the_same_result_through_the_database(sample):
     with pages.SAMPLE.open("rb") as file:
         prepared = handover.unpack_prepared(
-            handover.pack_prepared(pipeline.preprocess(pages.open_pages(file), 1, "page"))
+            handover.pack_prepared(pipeline.preprocess(pages.open_pages(file), 1, Mode()))
         )
-    layout = handover.unpack_layout(handover.pack_layout(pipeline.segment(prepared, "page")))
-    assert pipeline.recognize(prepared, layout, 1, "page") == sample
+    layout = handover.unpack_layout(handover.pack_layout(pipeline.segment(prepared, Mode())))
+    assert pipeline.recognize(prepared, layout, 1, Mode()) == sample

@@ -13,6 +13,7 @@ import web
 from core import pipeline
 from core.document import Box, Role
 from core.intake import open_pages
+from core.options import Mode
 from tests.support.needs import need
 from training.assets import STORIES
 from training.synth import fonts, typeset
@@ -44,11 +45,13 @@ def book(*images):
     return saved(images[0], "TIFF", save_all=True, append_images=images[1:])
 
 
-def read(source, layout="page", number=1):
+def read(source, layout="page", number=1, model=None):
     if isinstance(source, np.ndarray):
         source = Image.fromarray(source)
     data = source if isinstance(source, bytes) else saved(source, "BMP")
-    return pipeline.read_page(open_pages(io.BytesIO(data)), number, layout)
+    return pipeline.read_page(
+        open_pages(io.BytesIO(data)), number, Mode.of(layout, model, allow_file=True)
+    )
 
 
 def face(name=FONTS[0]):

@@ -1,47 +1,39 @@
-"""Train the line network, export it, and fit its SVM: `python -m training.recognizer`."""
+"""Train a line network, export it, and fit its SVM: `python -m training.recognizer [MODEL]`."""
 
 import random
-from typing import cast
 
 import click
 import torch
-from torch import Tensor, nn
 
-from training.export import export, fold_first_layer, quarters
-from training.paths import MODELS
-from training.recognizer.fit_svm import fit_svm, random_strips
+from core.options import LINE_MODELS
+from training.paths import CHECKPOINTS, MODELS
+from training.recognizer import exchange
+from training.recognizer.fit_svm import fit_svm, random_strips, save_replay
 from training.recognizer.network import LineNetwork
-from training.recognizer.train import CHECKPOINT, train
-
-
-class _Exported(nn.Module):
-    def __init__(self, network: LineNetwork) -> None:
-        super().__init__()
-        self.network = network
-        fold_first_layer(cast(nn.Sequential, network.shapes[0]))
-
-    def forward(self, image: Tensor) -> tuple[Tensor, Tensor]:
-        """A vector for each frame, and the probability that no character is there."""
-        vectors = self.network(quarters(image).float() / 255)[0, :, 0].T
-        head = self.network.head
-        assert head.bias is not None
-        return vectors, (vectors @ head.weight[:, :, 0, 0].T + head.bias).softmax(1)[:, 0]
+from training.recognizer.train import train
+from training.synth.handwriting import handwritten_line
+from training.synth.lines import random_line
 
 
 @click.command()
-@click.option("--steps", default=36_000)
-@click.option("--svm-lines", default=40_000)
+@click.argument("model", type=click.Choice(LINE_MODELS), default="print")
+@click.option("--steps", type=int, help="[default: 32000 for print, 12000 for handwriting]")
+@click.option("--svm-only", is_flag=True, help="Keep the shipped network.")
 @click.option("--seed", default=1)
-def main(steps: int, svm_lines: int, seed: int) -> None:
-    train(steps, seed)
-    network = LineNetwork()
-    network.load_state_dict(torch.load(CHECKPOINT)["average"])
-    samples = [
-        strip for _, strip in random_strips(300, random.Random(seed)) if strip.shape[1] > 200
-    ]
-    export(_Exported(network), ["vectors", "blank"], samples, MODELS / "recognizer.onnx")
-    head = network.head.state_dict()
-    fit_svm((head["weight"][:, :, 0, 0].T.numpy(), head["bias"].numpy()), svm_lines, seed)
+def main(model: str, steps: int | None, svm_only: bool, seed: int) -> None:
+    """The handwriting network starts from the print one."""
+    is_print = model == "print"
+    lines = random_line if is_print else handwritten_line
+    if not svm_only:
+        torch.manual_seed(seed)
+        strips = [s for _, s in random_strips(lines, 300, random.Random(seed)) if s.shape[1] > 120]
+        network = LineNetwork() if is_print else exchange.load(MODELS / "print.onnx", strips)
+        usual, rate = (32_000, 3e-3) if is_print else (12_000, 1.5e-3)
+        train(network, lines, steps or usual, rate, CHECKPOINTS / f"{model}.pt", seed)
+        exchange.save(network, strips, MODELS / f"{model}.onnx")
+    frames = fit_svm(model, lines, 24_000 if is_print else 12_000, seed)
+    if is_print:
+        save_replay(frames)
 
 
 if __name__ == "__main__":

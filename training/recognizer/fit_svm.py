@@ -1,4 +1,4 @@
-"""Fit the character SVM on the exported network's vectors."""
+"""Fit a line network's character SVM on the exported network's vectors."""
 
 import random
 from collections.abc import Iterator
@@ -12,8 +12,9 @@ from core.recognize.align import align
 from core.recognize.frames import describe
 from core.recognize.svm import CharacterSvm, fit_margins
 from core.script.printed import ALPHABET, CLASS_OF
+from training.export import output_layer
 from training.paths import MODELS
-from training.synth.lines import degrade, random_line
+from training.synth.lines import Lines, degrade
 
 # Frames that are far from any boundary cannot become support vectors, so few are kept.
 EASY_MARGIN, EASY_A_CLASS = 6.0, 300
@@ -21,8 +22,12 @@ REPLAY_A_CLASS = 90
 # The replay set holds vectors as bytes, this many steps to the unit.
 REPLAY_STEPS = 12
 
+Frames = tuple[np.ndarray, np.ndarray, np.ndarray]
 
-def random_strips(count: int, rng: random.Random) -> Iterator[tuple[str, np.ndarray]]:
+
+def random_strips(
+    random_line: Lines, count: int, rng: random.Random
+) -> Iterator[tuple[str, np.ndarray]]:
     line = random_line(rng)
     for n in range(count):
         if n % 2 == 0:
@@ -30,12 +35,10 @@ def random_strips(count: int, rng: random.Random) -> Iterator[tuple[str, np.ndar
         yield line.printed, degrade(line, neighbour, rng)
 
 
-def labelled_frames(
-    head: tuple[np.ndarray, np.ndarray], lines: int, rng: random.Random
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def labelled_frames(name: str, strips: Iterator[tuple[str, np.ndarray]]) -> Frames:
     """Vectors, true classes, and how clearly the network's output layer gets each right."""
-    network, parts = load_network("recognizer"), []
-    for text, strip in random_strips(lines, rng):
+    network, head, parts = load_network(name), output_layer(MODELS / f"{name}.onnx"), []
+    for text, strip in strips:
         vectors, located = describe(network, strip)
         scores = log_softmax(vectors @ head[0] + head[1], axis=1)
         labels = align(scores, [CLASS_OF[shape] for shape in text])
@@ -68,14 +71,15 @@ def _first_of_each(labels: np.ndarray, count: int) -> np.ndarray:
     return chosen
 
 
-def fit_svm(head: tuple[np.ndarray, np.ndarray], lines: int, seed: int) -> None:
+def fit_svm(name: str, source: Lines, lines: int, seed: int) -> Frames:
+    """Saves the SVM, and returns the frames that it was chosen from."""
     rng = random.Random(f"svm {seed}")
-    vectors, labels, margins = labelled_frames(head, lines, rng)
+    vectors, labels, margins = labelled_frames(name, random_strips(source, lines, rng))
     chosen = (margins < EASY_MARGIN) | _first_of_each(labels, EASY_A_CLASS)
     print(f"fitting on {chosen.sum()} of {len(labels)} frames", flush=True)
     weights, bias = fit_margins(vectors[chosen], labels[chosen])
 
-    held, truth, held_margins = labelled_frames(head, lines // 20, rng)
+    held, truth, held_margins = labelled_frames(name, random_strips(source, lines // 20, rng))
     scores = held @ weights + bias
     sharpness = minimize_scalar(
         lambda s: -log_softmax(s * scores, axis=1)[np.arange(len(truth)), truth].mean(),
@@ -85,16 +89,20 @@ def fit_svm(head: tuple[np.ndarray, np.ndarray], lines: int, seed: int) -> None:
         f"frame errors: SVM {np.mean(scores.argmax(1) != truth):.4f}, output"
         f" layer {np.mean(held_margins < 0):.4f}; sharpness {sharpness:.2f}"
     )
-    svm = CharacterSvm(weights, bias, float(sharpness), network_hash())
-    (MODELS / "characters.npz").write_bytes(svm.to_bytes())
+    svm = CharacterSvm(weights, bias, float(sharpness), network_hash(name))
+    (MODELS / f"{name}-svm.npz").write_bytes(svm.to_bytes())
+    return vectors, labels, margins
 
+
+def save_replay(frames: Frames) -> None:
+    vectors, labels, margins = frames
     clear = np.flatnonzero(margins > 1)
     replay = clear[_first_of_each(labels[clear], REPLAY_A_CLASS)]
     packed = np.round(vectors[replay] * REPLAY_STEPS).clip(-127, 127).astype(np.int8)
     # Learning needs to know what this set alone gives, to tell what corrections add to it.
     weights, bias = fit_margins(packed / REPLAY_STEPS, labels[replay])
     np.savez_compressed(
-        MODELS / "replay.npz",
+        MODELS / "print-replay.npz",
         vectors=packed,
         labels=labels[replay].astype(np.uint8),
         steps=REPLAY_STEPS,

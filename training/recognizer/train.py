@@ -3,6 +3,7 @@
 import random
 from collections import deque
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -11,11 +12,9 @@ from torch import Tensor
 from core.recognize import strips
 from core.script.printed import CLASS_OF
 from training.optimiser import fit, steps_done
-from training.paths import CHECKPOINTS
 from training.recognizer.network import LineNetwork
-from training.synth.lines import CleanLine, degrade, random_line
+from training.synth.lines import CleanLine, Lines, degrade
 
-CHECKPOINT = CHECKPOINTS / "recognizer.pt"
 BATCH_COLUMNS = 7680
 # Setting type costs more than degrading it, so each line is used several times.
 USES = 4
@@ -23,7 +22,7 @@ USES = 4
 Batch = list[tuple[str, np.ndarray]]
 
 
-def _batches(rng: random.Random) -> Iterator[Batch]:
+def _batches(random_line: Lines, rng: random.Random) -> Iterator[Batch]:
     pool: deque[CleanLine] = deque((random_line(rng) for _ in range(1000)), maxlen=12_000)
     while True:
         pool.extend(random_line(rng) for _ in range(512 // USES))
@@ -58,10 +57,11 @@ def _loss(network: LineNetwork, batch: Batch) -> Tensor:
     return loss / len(targets)
 
 
-def train(steps: int, seed: int) -> None:
-    torch.manual_seed(seed)
-    network = LineNetwork().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    if (done := steps_done(CHECKPOINT)) >= steps:
-        return
-    batches = _batches(random.Random(f"{seed} {done}"))
-    fit(network, lambda _: _loss(network, next(batches)), steps, 3e-3, CHECKPOINT)
+def train(
+    network: LineNetwork, lines: Lines, steps: int, rate: float, checkpoint: Path, seed: int
+) -> None:
+    """Leaves the network with the running mean of its weights."""
+    network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    batches = _batches(lines, random.Random(f"{seed} {steps_done(checkpoint)}"))
+    fit(network, lambda _: _loss(network, next(batches)), steps, rate, checkpoint)
+    network.load_state_dict(torch.load(checkpoint)["average"])

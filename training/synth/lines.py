@@ -1,6 +1,7 @@
 """Text lines for the recogniser: set in type or pasted from scans, then printed and scanned badly."""
 
 import random
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import cv2
@@ -16,7 +17,7 @@ from training.synth.scanned_words import scanned_words
 SCANNED_SHARE = 0.2
 _NOISE = np.random.default_rng(0).standard_normal((256, 4096), np.float32)
 _BLOTS = cv2.GaussianBlur(_NOISE, (0, 0), 1.3) * 4.6
-_WAVES = cv2.GaussianBlur(_NOISE, (0, 0), 6) * 21
+WAVES = cv2.GaussianBlur(_NOISE, (0, 0), 6) * 21
 _CLOUDS = cv2.GaussianBlur(_NOISE, (0, 0), 25) * 85
 _CONJUNCT = regex.compile("(?<=[^र]्)(?=[क-यल-ह])")
 _CLOSING = regex.compile(" (?=[।,?!)])|(?<=[(]) ")
@@ -27,6 +28,10 @@ class CleanLine:
     printed: str
     ink: np.ndarray
     scanned: bool = False
+    handwritten: bool = False
+
+
+Lines = Callable[[random.Random], CleanLine]
 
 
 def set_line(words: list[str], face: Face, rng: random.Random, width: int = 10_000) -> CleanLine:
@@ -40,7 +45,7 @@ def set_line(words: list[str], face: Face, rng: random.Random, width: int = 10_0
         pieces += [(p, face.render(_CONJUNCT.sub(joiner, p), tracking)) for p in parts]
         if sum(ink.shape[1] + 10 for _, ink in pieces) > width:
             break
-    return _join(pieces, rng, scanned=False)
+    return join(pieces, rng, scanned=False)
 
 
 def random_line(rng: random.Random) -> CleanLine:
@@ -48,12 +53,12 @@ def random_line(rng: random.Random) -> CleanLine:
     if rng.random() < SCANNED_SHARE:
         books = scanned_words()
         book = rng.choices(books, [len(book) ** 0.7 for book in books])[0]
-        return _join(rng.choices(book, k=1 + width // 80), rng, scanned=True)
+        return join(rng.choices(book, k=1 + width // 80), rng, scanned=True)
     face = random_face(rng, (0.07, 0.19) if rng.random() < 0.5 else (0.05, 1))
     return set_line(corpus.line_words(rng), face, rng, width)
 
 
-def _join(pieces: list[tuple[str, np.ndarray]], rng: random.Random, scanned: bool) -> CleanLine:
+def join(pieces: list[tuple[str, np.ndarray]], rng: random.Random, scanned: bool) -> CleanLine:
     gap = CORE * rng.choices([0.16, 0.25, 0.36, 0.5, 0.8, 1.5], [1.2, 3, 4, 3, 1.5, 0.5])[0]
     columns = []
     for text, ink in pieces:
@@ -65,15 +70,19 @@ def _join(pieces: list[tuple[str, np.ndarray]], rng: random.Random, scanned: boo
     return CleanLine(to_printed(text), np.hstack(columns[1:]), scanned)
 
 
-def _field(source: np.ndarray, shape: tuple[int, ...], rng: random.Random) -> np.ndarray:
+def field(source: np.ndarray, shape: tuple[int, ...], rng: random.Random) -> np.ndarray:
     y, x = rng.randint(0, 256 - shape[0]), rng.randint(0, 4096 - shape[1])
     return source[y : y + shape[0], x : x + shape[1]]
 
 
 def degrade(line: CleanLine, neighbour: CleanLine, rng: random.Random) -> np.ndarray:
     """The line as a strip that segmentation could have cut from a scan."""
-    ink = _surround(line.ink, neighbour.ink, rng).astype(np.float32) / 255
+    # Handwriting is large and widely spaced, and no press has been at it.
+    is_alone = line.handwritten and rng.random() < 0.65
+    ink = _surround(line.ink, neighbour.ink * (not is_alone), rng).astype(np.float32) / 255
     ink = _distort(ink, len(line.printed), rng)
+    if line.handwritten and rng.random() < 0.93:
+        return strips.ink_levels(_scan(ink, rng, is_sharp=True))
     if rng.random() < (0.25 if line.scanned else 0.65):
         ink = _print(ink, rng)
     return strips.ink_levels(_scan(ink, rng))
@@ -119,38 +128,38 @@ def _distort(ink: np.ndarray, shapes: int, rng: random.Random) -> np.ndarray:
     above, below = rng.uniform(-0.2, 0.3), rng.uniform(-0.2, 0.3)
     rows = ys / zoom + above * np.minimum(ys + CORE / 2, 0) + below * np.maximum(ys - CORE / 2, 0)
     rows += rng.gauss(0, 0.7) * np.maximum(0, 1 - np.abs(ys) / (CORE / 2))
-    drift = rng.gauss(0, 0.9) + 0.7 * _field(_CLOUDS, (1, shape[1]), rng)
-    map_x = xs / squeeze + slant * ys + bend * _field(_WAVES, shape, rng)
-    map_y = rows + height / 2 + drift + 0.7 * bend * _field(_WAVES, shape, rng)
+    drift = rng.gauss(0, 0.9) + 0.7 * field(_CLOUDS, (1, shape[1]), rng)
+    map_x = xs / squeeze + slant * ys + bend * field(WAVES, shape, rng)
+    map_y = rows + height / 2 + drift + 0.7 * bend * field(WAVES, shape, rng)
     return cv2.remap(ink, map_x, map_y, cv2.INTER_LINEAR)
 
 
 def _print(ink: np.ndarray, rng: random.Random) -> np.ndarray:
     """Spread or starve the ink, more in one direction than the other, on rough paper."""
     soft = cv2.GaussianBlur(ink, (0, 0), rng.uniform(0.5, 1.3), sigmaY=rng.uniform(0.5, 1.3))
-    rough = rng.choice([0, 0.02, 0.05, 0.09]) * _field(_BLOTS, ink.shape, rng)
+    rough = rng.choice([0, 0.02, 0.05, 0.09]) * field(_BLOTS, ink.shape, rng)
     level = rng.uniform(0.28, 0.68) * float((soft * ink).sum() / (ink.sum() + 1)) + 0.02
     return np.clip((soft * (1 + 1.5 * rough) + 0.5 * rough - level) * rng.uniform(2, 6) + 0.5, 0, 1)
 
 
-def _scan(ink: np.ndarray, rng: random.Random) -> np.ndarray:
+def _scan(ink: np.ndarray, rng: random.Random, is_sharp: bool = False) -> np.ndarray:
     core = rng.choices([rng.uniform(6.5, 9), rng.uniform(9, 14), rng.uniform(14, 24)], [2, 4, 4])[0]
     height, width = ink.shape
-    if rng.random() < 0.4:
+    if is_sharp:
+        core = rng.uniform(17, 26)
+    elif rng.random() < 0.4:
         ink = cv2.GaussianBlur(ink, (0, 0), rng.uniform(0.4, 1.6), sigmaY=rng.uniform(0.4, 1.6))
     if rng.random() < 0.12:
         ink = np.maximum(ink, rng.uniform(0.05, 0.25) * cv2.blur(ink[::-1, ::-1], (4, 4)))
     size = (max(4, round(width * core / CORE)), round(height * core / CORE))
     ink = cv2.resize(ink, size, interpolation=rng.choice([cv2.INTER_AREA] * 3 + [cv2.INTER_LINEAR]))
-    if core > 12 and rng.random() < 0.33:
+    if core > 12 and rng.random() < (0.1 if is_sharp else 0.33):
         ink = (ink > rng.uniform(0.25, 0.55) * ink.max()).astype(np.float32)
     elif rng.random() < 0.2:
         ink = ink + rng.uniform(0.3, 1.2) * (ink - cv2.GaussianBlur(ink, (0, 0), 1.2))
     contrast, paper = rng.uniform(70, 240), rng.uniform(0, 1)
-    light = 1 + rng.choice([0, 0.04, 0.12]) * _field(_CLOUDS, ink.shape, rng)
-    grain = rng.choice([0, 0.015, 0.04, 0.07]) * _field(
-        rng.choice([_NOISE, _BLOTS]), ink.shape, rng
-    )
+    light = 1 + rng.choice([0, 0.04, 0.12]) * field(_CLOUDS, ink.shape, rng)
+    grain = rng.choice([0, 0.015, 0.04, 0.07]) * field(rng.choice([_NOISE, _BLOTS]), ink.shape, rng)
     levels = (
         contrast + paper * (265 - contrast) - contrast * (ink * light + grain + 0.3 * (light - 1))
     )

@@ -14,22 +14,26 @@ from training.synth.fonts import CORE, HEIGHT, TOP, Face, find
 @cache
 def scanned_words() -> list[list[tuple[str, np.ndarray]]]:
     """The training split's words and their ink, book by book."""
-    reference = Face(find("AnnapurnaSIL-Regular*")[0], find("LiberationSerif-Regular*")[0])
-    render = cache(reference.render)
     books: dict[str, list[tuple[str, np.ndarray]]] = {}
     with zipfile.ZipFile(DATA / "print" / "hi-words-train.zip") as archive:
         for row in archive.read("labels.tsv").decode().splitlines():
             name, text = row.split("\t")
             grey = cv2.imdecode(np.frombuffer(archive.read(name), np.uint8), cv2.IMREAD_GRAYSCALE)
             if grey is not None and is_readable(text):
-                ink = _align(grey, render(text))
+                ink = aligned(grey, text)
                 if ink is not None:
                     books.setdefault(name.split("-")[0], []).append((text, ink))
     return list(books.values())
 
 
-def _align(grey: np.ndarray, model: np.ndarray) -> np.ndarray | None:
+@cache
+def _rendered(text: str) -> np.ndarray:
+    return Face(find("AnnapurnaSIL-Regular*")[0], find("LiberationSerif-Regular*")[0]).render(text)
+
+
+def aligned(grey: np.ndarray, text: str, widest: float = 1.9) -> np.ndarray | None:
     """Scale a tight crop by the same word rendered, which shows where its core band lies."""
+    model = _rendered(text)
     dark, paper = np.percentile(grey, (3, 85))
     ink = np.clip((paper - grey) * 280 / max(paper - dark, 1) - 25, 0, 255).astype(np.uint8)
     left, top, width, height = cv2.boundingRect((ink > 128).astype(np.uint8))
@@ -43,9 +47,11 @@ def _align(grey: np.ndarray, model: np.ndarray) -> np.ndarray | None:
         near = np.abs(np.arange(len(rows)) - head) < 0.2 * height
         head = float(np.argmax(near & (rows >= 0.7 * rows[near].max())))
         scale = (model_top + model_height - TOP) / max(top + height - head, 1)
-    if not 0.55 < width * scale / model.shape[1] < 1.9 or scale > CORE / 10:
+    if not 0.55 < width * scale / model.shape[1] < widest or scale > CORE / 10:
         return None
     shift = np.array([[scale, 0, 1 - left * scale], [0, scale, TOP - head * scale]])
     return cv2.warpAffine(
-        cv2.GaussianBlur(ink, (0, 0), 0.5), shift, (round(width * scale) + 2, HEIGHT)
+        cv2.GaussianBlur(ink, (0, 0), max(0.5, 0.35 / scale)),
+        shift,
+        (round(width * scale) + 2, HEIGHT),
     )

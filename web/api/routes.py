@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from core.details import Details
 from core.export import FORMATS
-from core.options import Length
+from core.options import Length, Mode
 from core.store import documents, progress, search
 from core.store.documents import Filters, Upload
 from core.store.tables import UNFINISHED, StoredDocument
@@ -57,12 +57,11 @@ def upload(form: Json) -> tuple[Json, int, dict[str, str]]:
     """
     details = Details.clean(form.get("title"), form.get("date"), form.get("collection"))
     length, file = Length(form.get("ratio"), form.get("sentences")), form["file"]
+    mode = Mode.of(form["layout"], form.get("model"))
     document = documents.accept(
         database(),
         viewer(),
-        Upload(
-            file.stream, file.filename, details, form["layout"], length, form.get("batch") or None
-        ),
+        Upload(file.stream, file.filename, details, mode, length, form.get("batch") or None),
     )
     with database().read() as session:
         return (

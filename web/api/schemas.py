@@ -7,7 +7,7 @@ from marshmallow import EXCLUDE
 
 from core.details import MAX_TEXT
 from core.export import FORMATS
-from core.options import LAYOUTS, MAX_SENTENCES
+from core.options import CHARACTER_MODELS, LAYOUTS, LINE_MODELS, MAX_SENTENCES
 from core.store.tables import Status
 from web.context import MAX_PAGE, PER_PAGE
 
@@ -36,6 +36,10 @@ class Upload(Schema):
     collection = _text("Documents of one collection share a learnt model.")
     batch = _text("The id of one of your batches.")
     layout = String(load_default="page", validate=OneOf(LAYOUTS))
+    model = String(
+        validate=OneOf(LINE_MODELS + CHARACTER_MODELS),
+        metadata={"description": "By default `print`, or `devanagari` for the layout `character`."},
+    )
     ratio = Float(
         validate=Range(0, 1, min_inclusive=False),
         metadata={"description": "The share of sentences in a summary: 0.25 by default."},
@@ -110,6 +114,7 @@ class Document(Schema):
     collection = String(allow_none=True)
     batch = String(attribute="batch_id", allow_none=True)
     layout = String()
+    model = String()
     ratio = Float(allow_none=True)
     sentences = Integer(allow_none=True)
     created_at = Float(metadata={"description": "Seconds since 1970."})

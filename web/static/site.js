@@ -48,6 +48,17 @@ function acceptDrops(form) {
   addEventListener("pageshow", () => Object.assign(button, { disabled: false, textContent: label }));
 }
 
+// Only the models that suit the chosen layout are on offer.
+function offerModels({ elements: { layout, model } }) {
+  const follow = () => {
+    for (const group of model.querySelectorAll("optgroup")) group.disabled = group.hidden = !group.dataset.layouts.includes(layout.value);
+    if (model.selectedOptions[0].parentElement.hidden) model.value = "";
+  };
+  layout.addEventListener("change", follow);
+  addEventListener("pageshow", follow);
+  follow();
+}
+
 document.addEventListener("submit", (event) => {
   const question = event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
@@ -55,5 +66,6 @@ document.addEventListener("submit", (event) => {
 document.querySelector("[data-print]")?.addEventListener("click", () => print());
 const upload = document.querySelector("#upload");
 if (upload) acceptDrops(upload);
+if (upload) offerModels(upload);
 showLocalTimes(document);
 poll();

@@ -12,7 +12,7 @@ if "--multiprocessing-fork" in sys.orig_argv or "--billiard-fork" in sys.orig_ar
 
     real = pipeline.segment
 
-    def segment(prepared, layout):
+    def segment(prepared, mode):
         gate = Path(os.environ["GATE"])
         if prepared.width == CRASHES:
             os._exit(9)
@@ -21,6 +21,6 @@ if "--multiprocessing-fork" in sys.orig_argv or "--billiard-fork" in sys.orig_ar
             gate.with_suffix(".part").replace(gate.with_suffix(".pid"))
         while prepared.width == HANGS or (prepared.width == WAITS and not gate.exists()):
             time.sleep(0.05)
-        return real(prepared, layout)
+        return real(prepared, mode)
 
     pipeline.segment = segment

@@ -1,0 +1,93 @@
+"""`akhbar characters`: train and evaluate models of separate characters."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from akhbar.outputs import OutputFolder
+from core.options import CHARACTER_MODELS, MODEL_SUFFIX, Mode
+
+if TYPE_CHECKING:
+    from core.characters.folders import Examples
+
+folder_argument = click.argument(
+    "folder", type=click.Path(exists=True, file_okay=False, path_type=Path)
+)
+
+
+@click.group()
+def characters() -> None:
+    """Train and evaluate models of separate characters.
+
+    FOLDER holds a folder for each character, named after it, with an image for each example.
+    """
+
+
+def _examples(folder: Path) -> "Examples":
+    from core.characters.folders import read_folder
+
+    found = read_folder(folder)
+    for path, reason in found.refused:
+        click.echo(f"{path}: {reason}", err=True)
+    return found
+
+
+@characters.command()
+@folder_argument
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help=f"The model's file.  [default: the folder's name with {MODEL_SUFFIX}, if that is free]",
+)
+def train(folder: Path, out: Path | None) -> None:
+    """Fit a model of your own. Exits with 1 if an image had to be left out."""
+    from core.characters.teaching import teach
+
+    if out is None and (out := Path(folder.resolve().name + MODEL_SUFFIX)).exists():
+        raise click.UsageError(f"{out} exists. To replace it, give --out {out}.")
+    if out.suffix != MODEL_SUFFIX:
+        raise click.UsageError(f"The model's name must end in {MODEL_SUFFIX}.")
+    target, found = OutputFolder(out.parent, [], []), _examples(folder)
+    target.write(out.name, teach(found.crops, found.labels).save)
+    click.echo(
+        f"Wrote {out}: {len(set(found.labels))} characters, from {len(found.labels)} images."
+    )
+    sys.exit(int(bool(found.refused)))
+
+
+@characters.command()
+@folder_argument
+@click.option(
+    "--model",
+    metavar="NAME",
+    help=f"A shipped model, or the file of your own.  [default: {CHARACTER_MODELS[0]}]",
+)
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=".",
+    help="The folder for confusion.svg.  [default: the current one]",
+)
+def evaluate(folder: Path, model: str | None, out: Path) -> None:
+    """Print a model's accuracy and worst mistakes, and draw its confusions."""
+    from core.characters import evaluation
+    from core.models import load_character_model
+
+    loaded = load_character_model(Mode.of("character", model, allow_file=True).model)
+    found = _examples(folder)
+    if foreign := sorted(set(found.labels) - set(loaded.svm.labels.tolist())):
+        click.echo(f"The model has no class for: {', '.join(foreign)}", err=True)
+    verdicts = evaluation.judge(found, loaded)
+    wrong = evaluation.mistakes(verdicts)
+    right = len(verdicts) - len(wrong)
+    click.echo(f"Accuracy: {100 * right / len(verdicts):.2f}% ({right} of {len(verdicts)})")
+    for verdict in wrong[: evaluation.WORST]:
+        click.echo(
+            f"{verdict.path}: {verdict.truth} read as {verdict.read} ({verdict.confidence:.0%} sure)"
+        )
+    drawn = evaluation.picture(verdicts)
+    OutputFolder(out, [], found.paths).write("confusion.svg", lambda file: file.write(drawn))
+    click.echo(f"Wrote {out / 'confusion.svg'}.")
+    sys.exit(int(bool(found.refused)))

@@ -1,0 +1,1 @@
+"""Isolated handwritten characters: one to an image, or a sheet of them."""

@@ -1,0 +1,91 @@
+"""How well a model reads labelled characters, in figures and in a picture."""
+
+import io
+from base64 import b64encode
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from lxml import etree
+from lxml.builder import ElementMaker
+from PIL import Image
+
+from core.characters.folders import Examples
+from core.characters.model import CharacterModel
+from core.details import one_line
+
+NO_CHARACTER = "(none)"
+WORST = 20
+# The picture shows the classes that are most often confused, and no more than fit a screen.
+MAX_CLASSES = 80
+_CELL, _MARGIN, _TILE = 22, 90, 110
+_SVG = "http://www.w3.org/2000/svg"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    path: Path
+    crop: np.ndarray
+    truth: str
+    read: str
+    confidence: float
+
+
+def judge(examples: Examples, model: CharacterModel) -> list[Verdict]:
+    return [
+        Verdict(path, crop, truth, best.text or NO_CHARACTER, best.confidence)
+        for path, crop, truth, (best, *_) in zip(
+            examples.paths,
+            examples.crops,
+            examples.labels,
+            model.choices(examples.crops),
+            strict=True,
+        )
+    ]
+
+
+def mistakes(verdicts: list[Verdict]) -> list[Verdict]:
+    """The most confident first."""
+    return sorted((v for v in verdicts if v.read != v.truth), key=lambda v: -v.confidence)
+
+
+def picture(verdicts: list[Verdict]) -> bytes:
+    """The confusion matrix, with the worst mistakes under it, as SVG: a browser shapes any script."""
+    wrong, svg = mistakes(verdicts), ElementMaker(namespace=_SVG, nsmap={None: _SVG})
+    involved = Counter(name for v in wrong for name in (v.truth, v.read))
+    every = sorted({v.truth for v in verdicts} | set(involved), key=lambda n: (-involved[n], n))
+    place = {name: _MARGIN + n * _CELL for n, name in enumerate(sorted(every[:MAX_CLASSES]))}
+    totals, end = Counter(v.truth for v in verdicts), _MARGIN + len(place) * _CELL
+    parts = []
+
+    def add(tag: str, text: str = "", **attributes: object) -> None:
+        named = {key.replace("_", "-"): str(value) for key, value in attributes.items()}
+        parts.append(svg(tag, one_line(text), named))
+
+    add("rect", width="100%", height="100%", fill="white")
+    add("text", "Rows are true; columns are as read.", x=8, y=18)
+    for name, at in place.items():
+        add("text", name, x=_MARGIN - 6, y=at + 16, text_anchor="end")
+        turn = f"rotate(-90 {at + 16} {_MARGIN - 6})" if len(name) > 3 else "rotate(0)"
+        add("text", name, x=at + (16 if len(name) > 3 else 5), y=_MARGIN - 6, transform=turn)
+    for (truth, read), count in Counter((v.truth, v.read) for v in verdicts).items():
+        if truth in place and read in place:
+            x, y, share = place[read], place[truth], count / totals[truth]
+            colour, opacity = "#4a9" if truth == read else "#e54", round(0.2 + 0.7 * share**0.5, 2)
+            add("rect", x=x, y=y, width=_CELL - 1, height=_CELL - 1, fill=colour, opacity=opacity)
+            add("text", str(count), x=x + 10, y=y + 14, font_size=9, text_anchor="middle")
+    across, worst = max(5, end // _TILE), wrong[:WORST]
+    for n, verdict in enumerate(worst):
+        x, y = 8 + n % across * _TILE, end + 24 + n // across * _TILE
+        Image.fromarray(255 - verdict.crop).save(png := io.BytesIO(), "PNG")
+        data = f"data:image/png;base64,{b64encode(png.getvalue()).decode()}"
+        add("image", x=x, y=y, width=64, height=64, href=data)
+        add("text", f"{verdict.truth} → {verdict.read}", x=x, y=y + 84)
+    size = {
+        "width": max(end, across * _TILE) + 16,
+        "height": end + 24 - (-len(worst) // across) * _TILE,
+    }
+    root = svg.svg(*parts, {key: str(value) for key, value in size.items()})
+    root.set("style", "font: 14px sans-serif")
+    return etree.tostring(root, encoding="UTF-8")

@@ -1,0 +1,110 @@
+"""The pipeline's stages for an image of one character, or a sheet of them."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from core.articles.text import with_text
+from core.characters import sheet
+from core.characters.glyphs import SMALL, cropped, ink_box, ink_of
+from core.characters.model import CharacterModel
+from core.characters.ruling import without_ruling
+from core.characters.svm import UNKNOWN
+from core.document import (
+    Article,
+    Block,
+    Box,
+    Character,
+    Choice,
+    Line,
+    Notice,
+    Page,
+    ReadPage,
+    Role,
+    Word,
+)
+from core.preprocess import Prepared
+from core.recognize.legibility import BLANK
+from core.segment.tracks import KNOTS, Track
+
+MAX_SIDE = 3000
+# One character can be in this many pieces that stand clearly apart, as ः or a loose shirorekha do.
+MAX_PARTS = 4
+# Holds the place of an unknown character in a row.
+PLACEHOLDER = "\ufffd"
+NO_CHARACTER = Notice("unknown_character", "This is no character that the model knows.")
+
+
+def prepare(grey: np.ndarray) -> Prepared:
+    """`working` is the ink without the form's ruling, and `detail` all of it."""
+    height, width = grey.shape
+    reduction = -(-max(grey.shape) // MAX_SIDE)
+    size = (max(1, width // reduction), max(1, height // reduction))
+    ink = ink_of(cv2.resize(grey, size, interpolation=cv2.INTER_AREA))
+    written = without_ruling(ink) if min(ink.shape) > SMALL else ink
+    return Prepared(written, ink, np.eye(2, 3), reduction, width, height, 0, 0.0)
+
+
+def find_tracks(page: Prepared) -> list[Track]:
+    """A track as tall as each character. A data set's small image is never cut."""
+    boxes = sheet.cut(page.working).tolist() if max(page.working.shape) > SMALL else []
+    return [_track(box) for box in boxes]
+
+
+def _track(box: Sequence[float]) -> Track:
+    left, top, right, bottom = box
+    return Track(left, right, np.full(KNOTS, (top + bottom) / 2), bottom - top)
+
+
+def read(page: Prepared, tracks: Sequence[Track], number: int, model: CharacterModel) -> ReadPage:
+    boxes, choices = _likeliest(page, tracks, model)
+    blocks: tuple[Block, ...] = ()
+    notice = NO_CHARACTER if choices else BLANK
+    if any(options[0].text != UNKNOWN for options in choices):
+        lines = tuple(
+            _line(f"p{number}l{n}", page, boxes[row], [choices[m] for m in row])
+            for n, row in enumerate(sheet.rows(boxes), 1)
+        )
+        blocks = (Block(f"p{number}b1", Role.BODY, Box.around(row.box for row in lines), lines),)
+    result = Page(
+        number, page.width, page.height, blocks, notice=None if blocks else notice,
+        model=f"{model.svm.network}/{model.name}",
+    )  # fmt: skip
+    return with_text(result, [Article(f"p{number}a1", number, (b.id,)) for b in blocks])
+
+
+def _likeliest(
+    page: Prepared, tracks: Sequence[Track], model: CharacterModel
+) -> tuple[np.ndarray, list[tuple[Choice, ...]]]:
+    """The characters as they were cut or, if the model finds that likelier, all the ink as one."""
+    cells = np.array([(t.left, t.y - t.core / 2, t.right, t.y + t.core / 2) for t in tracks], int)
+    ways = [(page.working, cells)] if tracks else []
+    if len(tracks) <= MAX_PARTS:
+        inks = [page.working] + [page.detail] * (not np.array_equal(page.working, page.detail))
+        ways += [(ink, np.array([box])) for ink in inks if (box := ink_box(ink))]
+    readings = [
+        (boxes, model.choices([cropped(ink[t:b, left:right]) for left, t, right, b in boxes]))
+        for ink, boxes in ways
+    ]
+    return max(readings, key=lambda reading: _score(reading[1]), default=(cells, []))
+
+
+def _score(choices: list[tuple[Choice, ...]]) -> float:
+    """Pieces of a character often look like characters, so a tie goes to the whole."""
+    known = [next(c.confidence for c in options if c.text != UNKNOWN) for options in choices]
+    return float(np.mean(known)) - 0.25 * (len(choices) > 1)
+
+
+def _line(
+    line_id: str, page: Prepared, boxes: np.ndarray, choices: list[tuple[Choice, ...]]
+) -> Line:
+    words = []
+    for n, (cell, (best, *others)) in enumerate(zip(boxes, choices, strict=True), 1):
+        box, text = page.on_page(cell), best.text or PLACEHOLDER
+        confidence = best.confidence if best.text else 0.0
+        rest = tuple(choice for choice in others if choice.text != UNKNOWN)
+        character = Character(text, box, confidence, rest)
+        words.append(Word(f"{line_id}w{n}", text, box, confidence, (character,), rest))
+    band = _track(Box.around(boxes.tolist())).band(page.to_page)
+    return Line(line_id, Box.around(word.box for word in words), tuple(words), band, True)

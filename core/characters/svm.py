@@ -1,0 +1,71 @@
+"""The SVM that labels a glyph's vector: fitted by scikit-learn, applied with NumPy."""
+
+import warnings
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+
+from core.errors import AkhbarError
+
+# The class of whatever is none of a model's characters.
+UNKNOWN = ""
+FORMAT = 1
+COST = 0.002
+# Margins times this are log probabilities.
+SHARPNESS = 4.0
+
+
+@dataclass(frozen=True)
+class GlyphSvm:
+    """A linear Crammer-Singer SVM over the vectors of the network whose hash it carries."""
+
+    labels: np.ndarray
+    weights: np.ndarray
+    bias: np.ndarray
+    network: str
+
+    @classmethod
+    def fit(
+        cls, vectors: np.ndarray, labels: np.ndarray, network: str, cost: float = COST
+    ) -> "GlyphSvm":
+        """There must be three classes or more."""
+        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.svm import LinearSVC
+
+        svm = LinearSVC(
+            C=cost, multi_class="crammer_singer", tol=0.1, intercept_scaling=4, random_state=0
+        )
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            svm.fit(vectors, labels)
+        weights, bias = svm.coef_.T.astype(np.float32), svm.intercept_.astype(np.float32)
+        return cls(svm.classes_, weights, bias, network)
+
+    def probabilities(self, vectors: np.ndarray) -> np.ndarray:
+        scores = SHARPNESS * (vectors @ self.weights + self.bias)
+        odds = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -30))
+        return odds / odds.sum(axis=1, keepdims=True)
+
+    def save(self, file: Path | IO[bytes]) -> None:
+        np.savez_compressed(
+            file,
+            format=FORMAT,
+            labels=self.labels,
+            weights=self.weights,
+            bias=self.bias,
+            network=self.network,
+        )
+
+    @classmethod
+    def load(cls, path: Path) -> "GlyphSvm":
+        try:
+            with np.load(path) as saved:
+                if saved["format"] != FORMAT:
+                    raise AkhbarError(f"{path} is from a newer release of Akhbar.")
+                return cls(saved["labels"], saved["weights"], saved["bias"], str(saved["network"]))
+        except OSError as error:
+            raise AkhbarError(f"The model {path} cannot be opened: {error.strerror}.") from error
+        except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
+            raise AkhbarError(f"{path} is not a model from `akhbar characters train`.") from error
