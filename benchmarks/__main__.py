@@ -5,7 +5,7 @@ from importlib import import_module
 
 import click
 
-NAMES = ("accuracy", "generated", "speed", "learning", "summaries", "search", "service")
+NAMES = ("accuracy", "generated", "speed", "learning", "summaries", "search", "service", "characters", "methods")
 
 
 @click.command()

@@ -32,6 +32,8 @@ class Prepared:
     skew: float
     # Paper added round `detail`, in its pixels.
     border: int = 0
+    # Of the original, which can be blurred even where the shrunken `working` is not.
+    sharpness: float = 1.0
 
     @property
     def to_page(self) -> np.ndarray:
@@ -60,8 +62,16 @@ def preprocess(grey: np.ndarray, network: InferenceSession) -> Prepared:
     working, unrotate = _deskew(stretch_contrast(_flatten(working)), skew)
     to_detail = scales[:, None] * unrotate
     return Prepared(
-        working, detail, to_detail, reduction, width, height, 90 * seen.turns, round(skew, 2)
-    )
+        working, detail, to_detail, reduction, width, height, 90 * seen.turns, round(skew, 2),
+        sharpness=sharpness(grey, -(-max(grey.shape) // FIRST_SIDE)),
+    )  # fmt: skip
+
+
+def sharpness(grey: np.ndarray, step: int = 1) -> float:
+    """The share of the contrast that the steepest edges climb in `step` pixels."""
+    rows = grey[:: 8 * step, ::step].astype(np.int16)
+    ink, paper = np.percentile(rows, (0.5, 80))
+    return float(np.percentile(np.abs(np.diff(rows, append=rows[:, -1:])), 99.5) / max(paper - ink, 1))
 
 
 def _reduce(grey: np.ndarray, factor: int) -> np.ndarray:

@@ -13,6 +13,7 @@ import numpy as np
 from core.recognize.frames import Frame
 from core.recognize.language import EDGE, LanguageModel, tokens
 from core.script.printed import ALPHABET, CLASS_OF, count_shapes, to_unicode
+from core.script.visarga import spelt
 
 SPACE = CLASS_OF[" "]
 # A space that the SVM is this sure of is never reconsidered.
@@ -29,7 +30,10 @@ HINDI_KNOWN = 0.95
 REPEAT_SHARE = 0.05
 ILL_FORMED = math.log(0.02)
 _MIXED = re.compile(
-    r"[0-9][०-९]|[०-९][0-9]|[A-Za-z][\u0900-\u0963]|[\u0900-\u0963][A-Za-z]|[a-z]\d|\d[lIOo]"
+    r"[0-9][०-९]|[०-९][0-9]|[A-Za-z][\u0900-\u0963]|[\u0900-\u0963][A-Za-z]|[a-z]\d|\d[lIOo]|\S॥"
+    # A number stands apart from words, but for endings such as वीं, and has one kind of separator.
+    r"|\d(?!व[ीेाि]|थ[ाीे]|[रल][ाीे](?![\u0900-\u0963]))[क-ह]|[\u0904-\u094c]\d"
+    r"|\d\.\d+,\d|\d,\d\d\.\d|(?<![\d.])\d{1,2}\.\d\d\.\d{3}(?!\d)"
 )
 
 
@@ -76,7 +80,7 @@ def _between_spaces(frames: Sequence[Frame]) -> Iterator[list[Frame]]:
 def _spell(printed: str) -> tuple[str, float]:
     text = to_unicode(printed)
     flaws = (count_shapes(text) < len(printed)) + len(_MIXED.findall(text))
-    return " ".join(text.split()), flaws * ILL_FORMED
+    return " ".join(map(spelt, text.split())), flaws * ILL_FORMED
 
 
 def _read(frames: list[Frame]) -> Span:

@@ -14,6 +14,7 @@ ORDER = 4
 # Tables hold minus log probabilities in bytes, this many steps to the nat.
 STEPS = 10
 _BACK_OFF = -1.6
+_LATIN_LETTER = -3.3
 _UNKNOWN_WORD = np.log(0.04)
 _TOKEN = regex.compile(r"\d+(?:[.,:/-]\d+)*|[\p{L}\p{M}]+|[।?!॥]")
 
@@ -76,6 +77,9 @@ class LanguageModel:
             found = self.grams.look_up(keys & np.uint32(256**length - 1))
             letters = np.where(found > -np.inf, found, letters + _BACK_OFF)
         spelling = np.bincount(owners, letters, len(words))
+        # Latin words in Hindi are mostly names and initials, which no spelling rule fits.
+        is_latin = [word.isascii() for word in words]
+        spelling = np.where(is_latin, np.maximum(spelling, _LATIN_LETTER * np.bincount(owners)), spelling)
         return np.logaddexp(self.frequency(words), _UNKNOWN_WORD + spelling)
 
     def following(self, previous: Sequence[str], words: Sequence[str]) -> np.ndarray:

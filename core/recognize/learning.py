@@ -15,8 +15,7 @@ from core.recognize.align import align
 from core.recognize.decode import decode
 from core.recognize.frames import describe, label
 from core.recognize.reader import Recognizer
-from core.recognize.svm import CharacterSvm, fit_margins
-from core.recognize.words import spelt
+from core.recognize.svm import CharacterSvm
 from core.script.printed import CLASS_OF, to_printed, to_unicode
 from core.segment.tracks import Track
 
@@ -24,9 +23,9 @@ MIN_LINES = 10
 # One line in this many is held aside to judge the result.
 HOLD_EVERY = 5
 # With more frames than this, fitting takes over a minute and gains little.
-MAX_FRAMES = 25_000
+MAX_FRAMES = 10_000
 # A collection's frames count this many times as much as the shipped ones.
-WEIGHT = 4
+WEIGHT = 10
 
 
 @dataclass(frozen=True)
@@ -51,6 +50,12 @@ class Outcome:
 def line_picture(page: np.ndarray, band: Band) -> np.ndarray:
     """A stored line as the recogniser's strip, dark on light."""
     track, to_page = Track.of(band)
+    reach = round(2 * band.height)
+    points = np.array(band.points, int)
+    if points.min() < reach or (points.max(axis=0) + reach > page.shape[::-1]).any():
+        # Beyond the edge of a tight crop there is paper, and not more of its last pixels.
+        paper = np.percentile(page[::2, ::2], 15 if band.light_on_dark else 85)
+        page, to_page = np.pad(page, reach, constant_values=paper), to_page + reach * np.eye(3)[2]
     return strips.cut(page, to_page, track, strips.columns_of(track))
 
 
@@ -76,21 +81,15 @@ def refit(lessons: Sequence[Lesson], base: Recognizer) -> CharacterSvm:
     if not frames:
         raise AkhbarError("None of the corrected lines could be matched with its picture.")
     vectors, labels, margins = (np.concatenate(part) for part in zip(*frames, strict=True))
-    hardest = np.argsort(margins, kind="stable")[: MAX_FRAMES // WEIGHT]
+    hardest = np.argsort(margins, kind="stable")[:MAX_FRAMES]
     with resources.files("core").joinpath("models/print-replay.npz").open("rb") as file:
         saved = np.load(file)
         replay, replay_labels = saved["vectors"] / saved["steps"], saved["labels"]
-        without = saved["weights"], saved["bias"]
-    taught = fit_margins(
-        np.vstack([replay, *[vectors[hardest]] * WEIGHT]),
-        np.concatenate([replay_labels, *[labels[hardest]] * WEIGHT]),
-    )
-    # The replay set is too small to make as good an SVM as the base. So what is added to the base
-    # is the difference that the lessons make to an SVM fitted on that set.
-    return replace(
-        base.svm,
-        weights=base.svm.weights + taught[0] - without[0],
-        bias=base.svm.bias + taught[1] - without[1],
+    importance = np.repeat([1.0, WEIGHT], [len(replay), len(hardest)])
+    return base.svm.adapted(
+        np.vstack([replay, vectors[hardest]]),
+        np.concatenate([replay_labels, labels[hardest]]),
+        importance,
     )
 
 
@@ -119,7 +118,7 @@ def character_error(lessons: Sequence[Lesson], recognizer: Recognizer) -> float:
         recognizer.network, recognizer.svm, [strips.ink_levels(lesson.grey) for lesson in lessons]
     )
     read = [
-        " ".join(spelt(span.readings[0].text) for span in line)
+        " ".join(span.readings[0].text for span in line)
         for line in decode(frames, recognizer.language)
     ]
     truths = [to_unicode(to_printed(lesson.text)) for lesson in lessons]

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 
 from core.document import Notice
-from core.preprocess import Prepared
+from core.preprocess import Prepared, sharpness
 from core.recognize.reader import ReadLine
 from core.segment.layout import Layout
 
@@ -15,7 +14,7 @@ POOR, HOPELESS = 0.72, 0.45
 # Letters with a smaller core than this, in pixels, have lost strokes that tell them apart.
 MIN_CORE = 7.0
 # The steepest edges of sharp print climb more than this share of the contrast in a working pixel.
-SOFT_EDGE = 0.3
+SOFT_EDGE = 0.25
 # A blank scan still has specks and show-through on this share of its area.
 BLANK_INK = 0.002
 
@@ -51,11 +50,7 @@ def judge(page: Prepared, layout: Layout, lines: Sequence[ReadLine]) -> Notice |
     inked = page.working[::4, ::4] < paper - 45
     if not lines and inked.mean() < BLANK_INK:
         return BLANK
-    steepest = np.percentile(
-        cv2.morphologyEx(page.working, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))[::2, ::2],
-        99.5,
-    )
-    is_soft = steepest < SOFT_EDGE * (paper - np.percentile(page.working[::4, ::4], 0.5))
+    is_soft = sharpness(page.working) < SOFT_EDGE or page.sharpness < SOFT_EDGE / 2
     if lines and np.median([read.line.band.height for read in lines]) < MIN_CORE:
         return TOO_SMALL
     if (

@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,9 @@ from core.script.printed import ALPHABET
 
 # The best measured on held-out lines; errors are level from here to 0.1.
 COST = 0.016
+ADAPTING_COST = 0.05
+# Each frame is set against this many rival classes, which are chosen anew in each round.
+RIVALS, ROUNDS = 2, 3
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,45 @@ class CharacterSvm:
         # The floor keeps the exponential out of slow denormal numbers.
         np.exp(np.maximum(scores * np.float32(self.sharpness), -30, out=scores), out=scores)
         return scores / scores.sum(axis=1, keepdims=True)
+
+    def adapted(
+        self, vectors: np.ndarray, labels: np.ndarray, importance: np.ndarray
+    ) -> "CharacterSvm":
+        """The SVM nearest to this one that gives these frames a margin too.
+
+        LinearSVC cannot start from given weights. So it fits their change, in Kesler's
+        construction, with the present margin as one more feature that costs next to nothing.
+        """
+        from scipy import sparse
+        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.svm import LinearSVC
+
+        inputs = np.column_stack([vectors, np.ones(len(vectors))])
+        present, svm, frames = self.margins(vectors), self, np.arange(len(labels))
+        is_rival = np.zeros(present.shape, bool)
+        for _ in range(ROUNDS):
+            scores = svm.margins(vectors)
+            scores[frames, labels] = -np.inf
+            is_rival[frames[:, None], np.argpartition(-scores, RIVALS)[:, :RIVALS]] = True
+            rows, rivals = np.nonzero(is_rival)
+            # It needs two classes, so every other pair is turned round.
+            signs = np.resize([1, -1], len(rows))[:, None]
+            slots = np.arange(present.shape[1] * inputs.shape[1]).reshape(-1, inputs.shape[1]) + 1
+            lead = present[rows, labels[rows]] - present[rows, rivals]
+            values = signs * np.column_stack([lead, inputs[rows], -inputs[rows]])
+            columns = np.column_stack([0 * rows, slots[labels[rows]], slots[rivals]])
+            starts = np.arange(len(rows) + 1, dtype=np.int32) * values.shape[1]
+            pairs = sparse.csr_array(
+                (values.ravel(), columns.ravel().astype(np.int32), starts), (len(rows), slots.size + 1)
+            )
+            fitted = LinearSVC(
+                C=ADAPTING_COST, loss="hinge", fit_intercept=False, tol=0.05, random_state=0
+            )
+            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+                scale, *change = fitted.fit(pairs, signs[:, 0], importance[rows]).coef_[0]
+            step = (np.reshape(change, slots.shape).T / scale).astype(np.float32)
+            svm = replace(self, weights=self.weights + step[:-1], bias=self.bias + step[-1])
+        return svm
 
     def to_bytes(self) -> bytes:
         buffer = io.BytesIO()

@@ -1,11 +1,9 @@
 """Decoded spans as words and characters, with their boxes on the original page."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
-import regex
 
 from core.document import Box, Character, Choice, Word
 from core.recognize.decode import SPACE, Span
@@ -19,17 +17,6 @@ ABOVE, BELOW = 0.95, 0.9
 INKED = 110
 MAX_ALTERNATIVES = 4
 _TEXTS = [shape_text(shape) for shape in ALPHABET]
-_COLON = regex.compile(r"(?<=[\d\p{P}]|[ािीूेैोौं])ः(?!\p{L})|^ः")
-# Visarga and colon are one shape in most type, so spelling decides.
-_VISARGA = regex.compile(
-    r"(?<=(?:^|\P{L})(?:अत|पुन|प्रात|प्राय|नम|स्वत|क्रमश|छ|शनै)|(?:त[या]|\p{L}{2}\p{M}*त|श)(?<=वत|णत|यत|लत|ंतत|षत|रश|दश)):"
-    r"|(?<=^(?:दु|नि|अंत|मन)):(?=\p{L})"
-)
-
-
-@lru_cache(maxsize=50_000)
-def spelt(text: str) -> str:
-    return _VISARGA.sub("ः", _COLON.sub(":", text)) if ":" in text or "ः" in text else text
 
 
 class Ruler:
@@ -105,12 +92,12 @@ def place(
             texts, shapes = [" ".join(texts)], [[shape for word in shapes for shape in word]]
         others = zip(span.readings[1 : MAX_ALTERNATIVES + 1], span.shares[1:], strict=False)
         choices = tuple(
-            Choice(spelt(r.text), round(share, 3))
+            Choice(r.text, round(share, 3))
             for r, share in others
             if r.text and len(texts) == 1
         )
         found += [
-            (spelt(text), word, confidence, choices)
+            (text, word, confidence, choices)
             for text, word in zip(texts, shapes, strict=True)
         ]
     words, start = [], 0

@@ -235,13 +235,13 @@ def expire(session: Session, job_id: int) -> Claim | None:
 
 
 def publishable(session: Session, queue: Queue) -> list[int]:
-    out = session.scalars(
-        select(func.count()).where(Job.state == State.PUBLISHED, Job.queue == queue)
-    ).one()
-    ready = select(Job.id).where(
+    """In one statement, so that another dispatcher's jobs are either still waiting or counted."""
+    out = select(func.count()).where(Job.state == State.PUBLISHED, Job.queue == queue)
+    ready = select(Job.id, out.correlate(None).scalar_subquery()).where(
         Job.state == State.WAITING, Job.queue == queue, Job.lease_until < Now()
     )
-    return list(session.scalars(ready.order_by(Job.id).limit(max(0, PUBLISHED_A_QUEUE - out))))
+    rows = session.execute(ready.order_by(Job.id).limit(PUBLISHED_A_QUEUE))
+    return [job_id for n, (job_id, count) in enumerate(rows) if count + n < PUBLISHED_A_QUEUE]
 
 
 def mark_published(session: Session, job_ids: list[int], lease: float) -> list[Order]:

@@ -119,7 +119,7 @@ T = Image.Transpose
 @pytest.mark.parametrize("kind", ["JPEG", "TIFF"])
 @pytest.mark.parametrize(
     ("tag", "stored"),
-    enumerate(
+    [*enumerate(
         [
             None,
             None,
@@ -131,7 +131,7 @@ T = Image.Transpose
             T.TRANSVERSE,
             T.ROTATE_270,
         ]
-    ),
+    )],
 )
 def test_exif_orientation_sets_text_and_preview_upright(tag, stored, kind):
     (exif := Image.Exif())[0x0112] = tag

@@ -99,13 +99,9 @@ def save_replay(frames: Frames) -> None:
     clear = np.flatnonzero(margins > 1)
     replay = clear[_first_of_each(labels[clear], REPLAY_A_CLASS)]
     packed = np.round(vectors[replay] * REPLAY_STEPS).clip(-127, 127).astype(np.int8)
-    # Learning needs to know what this set alone gives, to tell what corrections add to it.
-    weights, bias = fit_margins(packed / REPLAY_STEPS, labels[replay])
     np.savez_compressed(
         MODELS / "print-replay.npz",
         vectors=packed,
         labels=labels[replay].astype(np.uint8),
         steps=REPLAY_STEPS,
-        weights=weights,
-        bias=bias,
     )

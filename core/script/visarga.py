@@ -1,0 +1,13 @@
+"""Visarga and colon are one shape in most type, so spelling decides."""
+
+import regex
+
+_COLON = regex.compile(r"(?<=[\d\p{P}]|[ािीूेैोौं])ः(?!\p{L})|^ः")
+_VISARGA = regex.compile(
+    r"(?<=(?:^|\P{L})(?:अत|पुन|प्रात|प्राय|नम|स्वत|क्रमश|छ|शनै)|(?:त[या]|\p{L}{2}\p{M}*त|श)(?<=वत|णत|यत|लत|ंतत|षत|रश|दश)):"
+    r"|(?<=^(?:दु|नि|अंत|मन)):(?=\p{L})"
+)
+
+
+def spelt(text: str) -> str:
+    return _VISARGA.sub("ः", _COLON.sub(":", text)) if ":" in text or "ः" in text else text

@@ -1,0 +1,42 @@
+"""Train the glyph network, export it, and fit each script's SVM: `python -m training.characters`."""
+
+import random
+from typing import cast
+
+import click
+from torch import Tensor, nn
+
+from core.characters.distortion import distorted
+from training.characters.fit_svms import fit_svms
+from training.characters.network import GlyphNetwork, trained
+from training.characters.pool import pools
+from training.export import export, fold_first_layer, quarters
+from training.paths import MODELS
+
+
+class _Exported(nn.Module):
+    def __init__(self, network: GlyphNetwork) -> None:
+        super().__init__()
+        self.network = network
+        fold_first_layer(cast(nn.Sequential, network.shapes[0]))
+        # The last product and its normalisation stay floats.
+        self.head, network.shapes = network.shapes[-4:], network.shapes[:-4]
+
+    def forward(self, image: Tensor) -> Tensor:
+        return self.head(self.network(quarters(image).float() / 255))
+
+
+@click.command()
+@click.option("--steps", default=16_000)
+@click.option("--svm-only", is_flag=True, help="Keep the shipped network.")
+@click.option("--seed", default=1)
+def main(steps: int, svm_only: bool, seed: int) -> None:
+    if not svm_only:
+        rng = random.Random(seed)
+        samples = [distorted(pool.pick(rng)[0], rng) for pool in pools(seed) * 30]
+        export(_Exported(trained(steps, seed)), ["vector"], samples, MODELS / "glyphs.onnx")
+    fit_svms(seed)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,67 @@
+"""Method 1: morphology, Canny, HOG, feature selection and an SVM (Dhankhar et al., 2022)."""
+
+import cv2
+import numpy as np
+from skimage.feature import hog
+from sklearn.base import ClassifierMixin
+from sklearn.decomposition import PCA
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.ensemble import BaggingClassifier
+from sklearn.feature_selection import SelectPercentile, VarianceThreshold
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
+
+from training.methods.images import OfGlyph
+
+# Straightening a letter fully would take the slant out of strokes that are meant to have it.
+STRAIGHTENING = 0.3
+
+
+def cleaned(glyph: np.ndarray) -> np.ndarray:
+    """Straightened, smoothed, and with small breaks closed by dilation and erosion."""
+    moments, side = cv2.moments(glyph), len(glyph)
+    slant = STRAIGHTENING * np.clip(moments["mu11"] / (moments["mu02"] + 1), -0.5, 0.5)
+    upright = cv2.warpAffine(glyph, np.array([[1, -slant, slant * side / 2], [0, 1, 0]]), (side, side))
+    nib = np.ones((2, 2), np.uint8)
+    closed = cv2.erode(cv2.dilate(upright, nib, anchor=(0, 0)), nib, anchor=(1, 1))
+    return cv2.GaussianBlur(closed, (0, 0), 0.8)
+
+
+def gradients(glyph: np.ndarray) -> np.ndarray:
+    """Histograms of the Canny edges and, as edges alone lose too much, of the grey levels."""
+    grey = cleaned(glyph)
+    edges = cv2.GaussianBlur(cv2.Canny(grey, 100, 250), (0, 0), 0.8)
+    fine = hog(grey, 9, (4, 4), (2, 2), block_norm="L1-sqrt")
+    return np.concatenate([fine, hog(edges, 9, (8, 8), (2, 2), block_norm="L1-sqrt")])
+
+
+def features(components: int = 110) -> Pipeline:
+    """Features that say little about the class go, and then those that repeat each other."""
+    return make_pipeline(
+        OfGlyph(gradients),
+        VarianceThreshold(),
+        SelectPercentile(percentile=85),
+        PCA(components, random_state=0),
+    )
+
+
+def classifiers() -> dict[str, ClassifierMixin]:
+    """The paper's SVM, and the five that it is compared with."""
+    return {
+        "SVM": SVC(C=8, cache_size=1000),
+        "quadratic SVM": SVC(C=8, kernel="poly", degree=2, coef0=1, cache_size=1000),
+        "subspace discriminant": BaggingClassifier(
+            LinearDiscriminantAnalysis("lsqr"), 30, max_features=0.5, random_state=0
+        ),
+        "k-NN": KNeighborsClassifier(1),
+        "weighted k-NN": KNeighborsClassifier(10, weights="distance"),
+        "bagged trees": BaggingClassifier(
+            DecisionTreeClassifier(max_features="sqrt"), 30, random_state=0
+        ),
+    }
+
+
+def hog_svm(components: int = 110) -> Pipeline:
+    return make_pipeline(features(components), classifiers()["SVM"])
