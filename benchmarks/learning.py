@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from rapidfuzz import fuzz, process
 
 from benchmarks import engines
 from benchmarks.scoring import tool
@@ -32,6 +33,19 @@ def books() -> dict[str, list[Lesson]]:
             found.setdefault(stem.split("-")[0], []).append(
                 Lesson(line_picture(np.asarray(pages.render(1)), line.band), truths[stem])
             )
+    return found
+
+
+def letterpress() -> list[list[Lesson]]:
+    """Each page's lines, with the labelled line that is nearest to what was read."""
+    labels, found = DATA / "print/bho-letterpress", []
+    for stem, data in engines.items(labels):
+        truths, pages = (labels / f"{stem}.txt").read_text().splitlines(), open_pages(io.BytesIO(data))
+        grey, lessons = np.asarray(pages.render(1)), []
+        for line in pipeline.read_page(pages, 1, Mode()).page.lines:
+            if match := process.extractOne(line.text, truths, scorer=fuzz.ratio, score_cutoff=85):
+                lessons.append(Lesson(line_picture(grey, line.band), match[0]))
+        found.append(lessons)
     return found
 
 
@@ -63,3 +77,8 @@ def run() -> None:
             flush=True,
         )
     print(f"errors fall by {100 * np.mean(falls):.0f}% on average")
+    pages = letterpress()
+    for n, taught in enumerate(pages):
+        others = [lesson for page in pages if page is not taught for lesson in page]
+        errors = [character_error(others, replace(base, svm=s)) for s in (base.svm, refit(taught, base))]
+        print(f"letterpress page {n + 1}, {len(taught)} lines: the others' cer {errors[0]} to {errors[1]}")

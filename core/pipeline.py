@@ -13,9 +13,9 @@ from core.articles import tidy
 from core.articles.assemble import assemble
 from core.articles.dates import paper_date
 from core.articles.jumps import join_jumps
-from core.articles.text import with_text
+from core.articles.text import one_passage, with_text
 from core.characters import reader as characters
-from core.document import Article, Block, Page, ReadPage, Role
+from core.document import Article, Page, ReadPage
 from core.intake import Pages
 from core.models import load_assembler, load_character_model, load_network, load_recognizer
 from core.options import Length, Mode
@@ -25,6 +25,7 @@ from core.recognize.reader import read_tracks
 from core.recognize.svm import CharacterSvm
 from core.segment import layout as segmentation
 from core.segment.layout import Layout
+from core.segment.one_column import whole_lines
 from core.summarize.stories import summarize_stories
 
 # Pages run in parallel processes, a thread each.
@@ -62,7 +63,10 @@ def segment(prepared: Prepared, mode: Mode) -> Layout:
         return Layout.of(characters.find_tracks(prepared))
     if mode.layout == "line":
         return Layout.of(single_line.candidate_tracks(prepared.working))
-    return segmentation.segment(prepared.working, load_network("segmenter"))
+    found = segmentation.segment(prepared.working, load_network("segmenter"))
+    if mode.model == "handwriting":
+        return replace(found, tracks=tuple(whole_lines(found.tracks)))
+    return found
 
 
 @_collector_paused()
@@ -81,21 +85,16 @@ def recognize(
     )
     lines = read_tracks(prepared, tracks, recognizer, f"p{number}")
     printed = [line for line in lines if not tidy.in_picture(line, found)]
-    notice = legibility.judge(prepared, found, printed)
-    if mode.layout == "line":
-        blocks = tuple(
-            Block(f"p{number}b1", Role.BODY, read.line.box, (read.line,)) for read in lines
-        )
-        articles = tuple(Article(f"p{number}a1", number, (block.id,)) for block in blocks)
-    else:
-        lines = (
-            tidy.without_noise(lines, found)
-            if legibility.mean_confidence(printed) > legibility.HOPELESS
-            else []
-        )
+    notice = legibility.judge(prepared, found, printed, mode.model)
+    if mode.layout == "page":
+        is_legible = legibility.mean_confidence(printed) > legibility.HOPELESS[mode.model]
+        lines = tidy.without_noise(lines, found) if is_legible else []
+    if mode == Mode("page", "print"):
         blocks, articles = assemble(
             lines, found, prepared, number, load_assembler(), recognizer.language
         )
+    else:
+        blocks, articles = one_passage([read.line for read in lines], number)
     page = Page(
         number, prepared.width, prepared.height, blocks, prepared.rotation, prepared.skew, notice,
         f"{recognizer.svm.network}/{recognizer.svm.name}", paper_date(blocks, prepared.height),

@@ -1,14 +1,24 @@
 """An article's words, which always follow from its blocks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from core.document import Article, Block, Page, ReadPage, Role, running_text
+from core.document import Article, Block, Box, Line, Page, ReadPage, Role, running_text
 
 
 def with_text(page: Page, articles: Iterable[Article]) -> ReadPage:
     blocks = {block.id: block for block in page.blocks}
     return ReadPage(page, tuple(_fill(article, blocks) for article in articles))
+
+
+def one_passage(
+    lines: Sequence[Line], number: int
+) -> tuple[tuple[Block, ...], tuple[Article, ...]]:
+    """What is no newspaper page is one article, of one block."""
+    if not lines:
+        return (), ()
+    block = Block(f"p{number}b1", Role.BODY, Box.around(line.box for line in lines), tuple(lines))
+    return (block,), (Article(f"p{number}a1", number, (block.id,)),)
 
 
 def _fill(article: Article, blocks: dict[str, Block]) -> Article:

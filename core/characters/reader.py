@@ -5,15 +5,13 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from core.articles.text import with_text
+from core.articles.text import one_passage, with_text
 from core.characters import sheet
 from core.characters.glyphs import SMALL, cropped, ink_box, ink_of
 from core.characters.model import CharacterModel
 from core.characters.ruling import without_ruling
 from core.characters.svm import UNKNOWN
 from core.document import (
-    Article,
-    Block,
     Box,
     Character,
     Choice,
@@ -21,8 +19,7 @@ from core.document import (
     Notice,
     Page,
     ReadPage,
-    Role,
-    Word,
+    Word
 )
 from core.preprocess import Prepared
 from core.recognize.legibility import BLANK
@@ -59,19 +56,15 @@ def _track(box: Sequence[float]) -> Track:
 
 def read(page: Prepared, tracks: Sequence[Track], number: int, model: CharacterModel) -> ReadPage:
     boxes, choices = _likeliest(page, tracks, model)
-    blocks: tuple[Block, ...] = ()
-    notice = NO_CHARACTER if choices else BLANK
-    if any(options[0].text != UNKNOWN for options in choices):
-        lines = tuple(
-            _line(f"p{number}l{n}", page, boxes[row], [choices[m] for m in row])
-            for n, row in enumerate(sheet.rows(boxes), 1)
-        )
-        blocks = (Block(f"p{number}b1", Role.BODY, Box.around(row.box for row in lines), lines),)
-    result = Page(
-        number, page.width, page.height, blocks, notice=None if blocks else notice,
-        model=f"{model.svm.network}/{model.name}",
-    )  # fmt: skip
-    return with_text(result, [Article(f"p{number}a1", number, (b.id,)) for b in blocks])
+    is_known = any(options[0].text != UNKNOWN for options in choices)
+    lines = [
+        _line(f"p{number}l{n}", page, boxes[row], [choices[m] for m in row])
+        for n, row in enumerate(sheet.rows(boxes) if is_known else [], 1)
+    ]
+    blocks, articles = one_passage(lines, number)
+    notice = None if is_known else NO_CHARACTER if choices else BLANK
+    name = f"{model.svm.network}/{model.name}"
+    return with_text(Page(number, page.width, page.height, blocks, 0, 0, notice, name), articles)
 
 
 def _likeliest(

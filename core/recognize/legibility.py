@@ -9,8 +9,9 @@ from core.preprocess import Prepared, sharpness
 from core.recognize.reader import ReadLine
 from core.segment.layout import Layout
 
-# Mean word confidence: below the first a page is flagged, and below the second its text is noise.
-POOR, HOPELESS = 0.72, 0.45
+# Mean confidence: below the first a page is flagged, and below the second its text is noise.
+POOR = {"print": 0.72, "handwriting": 0.5}
+HOPELESS = {"print": 0.45, "handwriting": 0.3}
 # Letters with a smaller core than this, in pixels, have lost strokes that tell them apart.
 MIN_CORE = 7.0
 # The steepest edges of sharp print climb more than this share of the contrast in a working pixel.
@@ -42,9 +43,9 @@ def mean_confidence(lines: Sequence[ReadLine]) -> float:
     )
 
 
-def judge(page: Prepared, layout: Layout, lines: Sequence[ReadLine]) -> Notice | None:
+def judge(page: Prepared, layout: Layout, lines: Sequence[ReadLine], model: str) -> Notice | None:
     """`lines` are all that was read outside pictures, however badly."""
-    if mean_confidence(lines) >= POOR:
+    if mean_confidence(lines) >= POOR[model]:
         return None
     paper = float(np.percentile(page.working[::4, ::4], 80))
     inked = page.working[::4, ::4] < paper - 45

@@ -50,7 +50,7 @@ def mend(tracks: Sequence[Track], maps: Maps) -> list[Track]:
             parts = [track]
             while n in following:
                 parts.append(tracks[n := following.pop(n)])
-            mended.append(_joined(parts) if len(parts) > 1 else track)
+            mended.append(joined(parts) if len(parts) > 1 else track)
     return mended
 
 
@@ -111,7 +111,7 @@ def _follow(
     return count, False
 
 
-def _joined(parts: Sequence[Track]) -> Track:
+def joined(parts: Sequence[Track]) -> Track:
     xs = np.concatenate([np.linspace(part.left, part.right, KNOTS) for part in parts])
     ys = np.interp(
         np.linspace(xs[0], xs[-1], KNOTS), xs, np.concatenate([part.ys for part in parts])

@@ -20,7 +20,7 @@ GROUPS = {
     "length": ("length", "short", "long"),
     "keywords": ("keywords", "repeated"),
     "headline": ("headline", "headline_share"),
-    "centrality": ("centrality", "like_lead"),
+    "centrality": ("centrality", "like_lead", "links"),
     "novelty": ("introduces", "new"),
     "standalone": ("leans_back", "question", "unfinished"),
 }
@@ -124,6 +124,7 @@ def describe(
         ],
         "centrality": _standard(likeness.rest),
         "like_lead": np.where(place, likeness.lead, 0),
+        "links": _standard(np.sqrt(_links(stems))),
         "introduces": _standard(np.sqrt(introduces)),
         "new": new,
         "leans_back": [bool(LEANS_BACK.match(span.text)) for span in spans],
@@ -131,6 +132,16 @@ def describe(
         "unfinished": [not span.finished for span in spans],
     }
     return np.column_stack([np.asarray(columns[name], float) for name in NAMES])
+
+
+def _links(sentences: Stems) -> list[float]:
+    """Each sentence's degree in TextRank's graph, which its rank there closely follows."""
+    weighted = [(set(stems), 1 / math.log(len(set(stems)) + 2)) for stems in sentences]
+    totals: dict[str, float] = {}
+    for stems, weight in weighted:
+        for stem in stems:
+            totals[stem] = totals.get(stem, 0) + weight
+    return [weight * math.fsum(totals[s] - weight for s in stems) for stems, weight in weighted]
 
 
 def _standard(values: Sequence[float] | np.ndarray) -> np.ndarray:

@@ -31,11 +31,8 @@ def shipped_weights() -> np.ndarray:
 
 
 def context(features: np.ndarray, wanted: int) -> np.ndarray:
-    """What shifts the weights: the share of the text that is asked for, and the text's length."""
-    count = len(features)
-    return np.array(
-        [1, math.tanh(1.5 * math.log(wanted / count / 0.27)), 0.5 * math.log(min(count, 80) / 18)]
-    )
+    """What shifts the weights: under a quarter of the text is its lead, and more is its substance."""
+    return np.array([1, math.tanh(4 * math.log(4 * wanted / len(features)))])
 
 
 def rank_sentences(

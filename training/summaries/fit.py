@@ -18,7 +18,7 @@ from training.paths import DATA
 
 # Features that do not depend on the language carry over from Bangla; no Hindi extracts are free to train on.
 SHIPPED_SETS = ("bn-bnlpc-train", "bn-mahadi-train")
-COST = 0.003
+COST = 0.001
 PAIRS_A_REFERENCE = 60
 
 

@@ -15,6 +15,7 @@ from training.paths import DATA
 # Sets that are only for non-commercial or academic use stay out of shipped models.
 HINDI = ("hi-wikipedia", "hi-editorials", "hi-covidnews", "hi-disasternews", "hi-bbc", "hi-ntrex")
 TO_DEVANAGARI_DIGITS = str.maketrans(string.digits, "०१२३४५६७८९")
+_SLIPS = dict(zip("ुूिीेैोौबवधघभम", "ूुीिैेौोवबघधमभ", strict=True)) | dict.fromkeys("्ं़", "")
 is_readable = cache(printed.is_readable)
 
 
@@ -110,6 +111,15 @@ def _inflect(word: str, rng: random.Random) -> str:
     return "".join(syllables)
 
 
+def _misprint(word: str, rng: random.Random) -> str:
+    """One mark lost, or swapped for its look-alike, so that it is read and not guessed."""
+    places = [n for n, letter in enumerate(word) if letter in _SLIPS]
+    if not places:
+        return word
+    n = rng.choice(places)
+    return word[:n] + _SLIPS[word[n]] + word[n + 1 :]
+
+
 def _punctuate(word: str, rng: random.Random) -> list[str]:
     forms = [
         "({})",
@@ -163,8 +173,10 @@ def news_sentences(rng: random.Random, count: int) -> list[str]:
 def line_words(rng: random.Random, count: int = 12) -> list[str]:
     """Words for one training line."""
     kind = rng.random()
-    if kind < 0.52:
+    if kind < 0.42:
         words = " ".join(news_sentences(rng, 3)).split()
+    elif kind < 0.52:
+        words = [_misprint(word, rng) for word in " ".join(news_sentences(rng, 3)).split()]
     elif kind < 0.64:
         words = [_inflect(word, rng) for word in " ".join(news_sentences(rng, 3)).split()]
     elif kind < 0.72:
