@@ -9,6 +9,7 @@ from core.articles.text import one_passage, with_text
 from core.characters import sheet
 from core.characters.glyphs import SMALL, cropped, ink_box, ink_of
 from core.characters.model import CharacterModel
+from core.characters.paper import without_table
 from core.characters.ruling import without_ruling
 from core.characters.svm import UNKNOWN
 from core.document import (
@@ -38,8 +39,10 @@ def prepare(grey: np.ndarray) -> Prepared:
     height, width = grey.shape
     reduction = -(-max(grey.shape) // MAX_SIDE)
     size = (max(1, width // reduction), max(1, height // reduction))
-    ink = ink_of(cv2.resize(grey, size, interpolation=cv2.INTER_AREA))
-    written = without_ruling(ink) if min(ink.shape) > SMALL else ink
+    grey = cv2.resize(grey, size, interpolation=cv2.INTER_AREA)
+    is_photo = min(size) > SMALL
+    ink = ink_of(without_table(grey) if is_photo else grey)
+    written = without_ruling(ink) if is_photo else ink
     return Prepared(written, ink, np.eye(2, 3), reduction, width, height, 0, 0.0)
 
 

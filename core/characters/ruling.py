@@ -9,6 +9,8 @@ from core.characters.glyphs import INKED, stroke_width
 SQUARENESS, MIN_BOX_STROKES = 0.9, 7
 # A ruled line crosses this share of the image, and is this many times as long as a character.
 RULE_SPAN, RULE_CHARACTERS = 0.55, 2.6
+# In an image narrower than this many strokes, a line across it is a stroke.
+MIN_RULE_STROKES = 40
 MAX_SKEW = 10
 
 
@@ -81,7 +83,7 @@ def _without_lines(ink: np.ndarray, stroke: int) -> np.ndarray:
     """Lines that run across. Strokes that cross them, or are darker, stay."""
     height, width = ink.shape
     ys, xs = np.nonzero(ink >= INKED // 2)
-    if not len(xs):
+    if not len(xs) or width < MIN_RULE_STROKES * stroke:
         return ink
     step = 1 + len(xs) // 20_000
     slope = skew_of(xs[::step], ys[::step], stroke + 1)

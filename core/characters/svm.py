@@ -15,7 +15,9 @@ UNKNOWN = ""
 FORMAT = 1
 COST = 0.002
 # Margins times this are log probabilities.
-SHARPNESS = 4.0
+SHARPNESS = 7.0
+# Added to UNKNOWN's margin: the most that costs under 0.1 points of accuracy in validation.
+UNKNOWN_BONUS = 0.12
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,10 @@ class GlyphSvm:
 
     def probabilities(self, vectors: np.ndarray) -> np.ndarray:
         scores = SHARPNESS * (vectors @ self.weights + self.bias)
+        # Many columns stand for UNKNOWN, each for a foreign letter. The first speaks for them all.
+        if len(unknown := np.flatnonzero(self.labels == UNKNOWN)):
+            best = scores[:, unknown].max(axis=1) + SHARPNESS * UNKNOWN_BONUS
+            scores[:, unknown[1:]], scores[:, unknown[0]] = -np.inf, best
         odds = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -30))
         return odds / odds.sum(axis=1, keepdims=True)
 

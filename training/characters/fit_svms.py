@@ -1,6 +1,9 @@
 """Fit each script's SVM on the exported glyph network's vectors."""
 
 import random
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,9 +21,9 @@ from training.paths import MODELS
 # Each set gives this many glyphs, half of them distorted. Its share of the real world is unknown.
 MOST, LEAST = 30_000, 5_000
 SHIPPED_NONSENSE = 1500
-# Other scripts' characters are unknown too, unless the SVM takes them for one of its own:
-# those are look-alikes, such as the zeros.
-FOREIGN_A_SET, LOOK_ALIKE = 250, 0.9
+# Other scripts' characters are classes too, which all mean "unknown". One that takes this share of
+# any of the script's own is a look-alike, such as a zero, and is left out.
+FOREIGN, FOREIGN_A_CLASS, LOOK_ALIKE = "?", 50, 0.015
 
 
 def _described(pool: Pool, rng: random.Random) -> tuple[np.ndarray, np.ndarray]:
@@ -38,7 +41,7 @@ def _syllabic(vectors: np.ndarray, labels: np.ndarray, network: str) -> GlyphSvm
     Most syllables have a few real examples or none, but every letter and sign has thousands.
     """
     halves = [GlyphSvm.fit(vectors, part, network) for part in np.array(list(map(split_sign, labels))).T]
-    classes = [UNKNOWN, *DEVANAGARI]
+    classes = [UNKNOWN, *DEVANAGARI, *(text for text in halves[0].labels if FOREIGN in text)]
     places = [
         np.searchsorted(half.labels, part)
         for half, part in zip(halves, zip(*map(split_sign, classes), strict=True), strict=True)
@@ -48,8 +51,16 @@ def _syllabic(vectors: np.ndarray, labels: np.ndarray, network: str) -> GlyphSvm
     return GlyphSvm(np.array(classes), weights, bias, network)
 
 
+def _with_foreign(
+    fit: Callable[[np.ndarray, np.ndarray, str], GlyphSvm], vectors: np.ndarray, labels: np.ndarray,
+    foreign: dict[str, np.ndarray],
+) -> GlyphSvm:  # fmt: skip
+    texts = np.repeat(list(foreign), [len(part) for part in foreign.values()])
+    return fit(np.vstack([vectors, *foreign.values()]), np.append(labels, texts), network_hash("glyphs"))
+
+
 def fit_svms(seed: int) -> None:
-    rng, network = random.Random(f"svm {seed}"), network_hash("glyphs")
+    rng = random.Random(f"svm {seed}")
     sets = [(pool.script, *_described(pool, rng)) for pool in pools(seed)]
     [nonsense] = [vectors for script, vectors, _ in sets if script == NONSENSE]
     packed = np.round(nonsense[:SHIPPED_NONSENSE] * NONSENSE_STEPS).clip(-127, 127)
@@ -60,13 +71,23 @@ def fit_svms(seed: int) -> None:
         if name == "devanagari":
             is_regular = np.isin(labels, DEVANAGARI)
             vectors, labels = vectors[is_regular], labels[is_regular]
+        bases = np.array([split_sign(text)[0] for text in labels])
         fit = _syllabic if name == "devanagari" else GlyphSvm.fit
-        foreign = np.vstack([v[:FOREIGN_A_SET] for s, v, _ in sets if s not in (name, NONSENSE)])
-        unknown = nonsense[:5000]
-        for step in (1 + len(labels) // 15_000, 1):
-            texts = np.concatenate([labels[::step], [UNKNOWN] * len(unknown)])
-            svm = fit(np.vstack([vectors[::step], unknown]), texts, network)
-            likeness = svm.probabilities(foreign)[:, svm.labels != UNKNOWN].max(axis=1)
-            unknown = np.vstack([unknown, foreign[likeness < LOOK_ALIKE]])
+        foreign = {UNKNOWN: nonsense[:5000]} | {
+            f"{FOREIGN}{text}{FOREIGN}": v[texts == text][:FOREIGN_A_CLASS]
+            for script, v, texts in sets
+            if script not in (name, NONSENSE)
+            for text in np.unique(texts)
+            if script != "devanagari" or not split_sign(text)[1]
+        }
+        step = 1 + len(labels) // 30_000
+        trial = _with_foreign(GlyphSvm.fit, vectors[::step], bases[::step], foreign)
+        read = trial.labels[(vectors @ trial.weights + trial.bias).argmax(axis=1)]
+        totals = Counter(bases)
+        for (truth, text), count in Counter(zip(bases, read, strict=True)).items():
+            if FOREIGN in text and count > LOOK_ALIKE * totals[truth]:
+                foreign.pop(text, None)
+        svm = _with_foreign(fit, vectors, labels, foreign)
+        svm = replace(svm, labels=np.array([UNKNOWN if FOREIGN in t else t for t in svm.labels]))
         svm.save(MODELS / "characters" / f"{name}.npz")
-        print(f"{name}: {len(svm.labels) - 1} classes from {len(labels)} glyphs", flush=True)
+        print(f"{name}: {len(set(svm.labels)) - 1} classes, {len(foreign) - 1} foreign ones", flush=True)
