@@ -21,6 +21,7 @@ def without_table(grey: np.ndarray) -> np.ndarray:
     if not (
         MIN_AREA < sheet.mean() < 0.99
         and cv2.mean(bright, sheet)[0] > SOLIDITY
+        and cv2.mean(bright, 1 - sheet)[0] < 1 - SOLIDITY
         and area > SQUARENESS * np.prod(cv2.minAreaRect(hull)[1])
         and cv2.mean(small, 1 - sheet)[0] < TABLE_LIGHT * paper
     ):
