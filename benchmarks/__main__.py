@@ -5,7 +5,17 @@ from importlib import import_module
 
 import click
 
-NAMES = ("accuracy", "generated", "speed", "learning", "summaries", "search", "service", "characters", "methods")
+NAMES = (
+    "accuracy",
+    "generated",
+    "speed",
+    "learning",
+    "summaries",
+    "search",
+    "service",
+    "characters",
+    "methods",
+)
 
 
 @click.command()

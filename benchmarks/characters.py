@@ -28,7 +28,9 @@ def shipped(split: str) -> None:
     for script, names in SCRIPTS.items():
         for name in names:
             test = load(name, split)
-            choices = load_character_model(script).choices([cropped(ink_of(i)) for i in test.images])
+            choices = load_character_model(script).choices(
+                [cropped(ink_of(i)) for i in test.images]
+            )
             read = np.array([best.text for best, *_ in choices])
             right, unknown = 100 * np.mean(read == test.labels), 100 * np.mean(read == UNKNOWN)
             print(f"| {script} | {name} | {right:.2f} | {unknown:.2f} |", flush=True)
@@ -64,7 +66,10 @@ def _text(grey: np.ndarray) -> str:
 
 def photographs(split: str) -> None:
     """Real characters on made-up paper."""
-    rng, test = random.Random(split), load("dhcd+nhcd-vowels+calam-syllables", split).at_most(PHOTOS)
+    rng, test = (
+        random.Random(split),
+        load("dhcd+nhcd-vowels+calam-syllables", split).at_most(PHOTOS),
+    )
     read = [_text(forms.photograph(forms.alone(image, rng), rng)) for image in test.images]
     print(f"{PHOTOS} photographs of one character: {100 * np.mean(read == test.labels):.1f}%")
     for ruling in forms.RULINGS:

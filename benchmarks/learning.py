@@ -40,7 +40,10 @@ def letterpress() -> list[list[Lesson]]:
     """Each page's lines, with the labelled line that is nearest to what was read."""
     labels, found = DATA / "print/bho-letterpress", []
     for stem, data in engines.items(labels):
-        truths, pages = (labels / f"{stem}.txt").read_text().splitlines(), open_pages(io.BytesIO(data))
+        truths, pages = (
+            (labels / f"{stem}.txt").read_text().splitlines(),
+            open_pages(io.BytesIO(data)),
+        )
         grey, lessons = np.asarray(pages.render(1)), []
         for line in pipeline.read_page(pages, 1, Mode()).page.lines:
             if match := process.extractOne(line.text, truths, scorer=fuzz.ratio, score_cutoff=85):
@@ -80,5 +83,9 @@ def run() -> None:
     pages = letterpress()
     for n, taught in enumerate(pages):
         others = [lesson for page in pages if page is not taught for lesson in page]
-        errors = [character_error(others, replace(base, svm=s)) for s in (base.svm, refit(taught, base))]
-        print(f"letterpress page {n + 1}, {len(taught)} lines: the others' cer {errors[0]} to {errors[1]}")
+        errors = [
+            character_error(others, replace(base, svm=s)) for s in (base.svm, refit(taught, base))
+        ]
+        print(
+            f"letterpress page {n + 1}, {len(taught)} lines: the others' cer {errors[0]} to {errors[1]}"
+        )

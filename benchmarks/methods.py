@@ -29,12 +29,16 @@ def _timed(function: Callable[[Any], np.ndarray], inputs: Any) -> tuple[np.ndarr
     return function(inputs), time.process_time() - started
 
 
-def _row(method: str, name: str, read: np.ndarray, seconds: float, test: Samples, published: str) -> None:
+def _row(
+    method: str, name: str, read: np.ndarray, seconds: float, test: Samples, published: str
+) -> None:
     accuracy, each = 100 * np.mean(read == test.labels), 1000 * seconds / len(test)
     print(f"| {method} | {name} | {accuracy:.2f} | {each:.2f} | {published} |", flush=True)
 
 
-def _judge(method: str, name: str, model: ClassifierMixin, test: Samples, published: str = "") -> None:
+def _judge(
+    method: str, name: str, model: ClassifierMixin, test: Samples, published: str = ""
+) -> None:
     _row(method, name, *_timed(model.predict, test.images), test, published)
 
 
@@ -48,7 +52,9 @@ def _compare(
     tested, describing = _timed(features.transform, test.images)
     for kind, classifier in classifiers.items():
         read, seconds = _timed(classifier.fit(vectors, train.labels).predict, tested)
-        _row(f"{method}, {kind}", name, read, describing + seconds, test, published * ("SVM" in kind))
+        _row(
+            f"{method}, {kind}", name, read, describing + seconds, test, published * ("SVM" in kind)
+        )
 
 
 def akhbar(split: str) -> None:
@@ -88,7 +94,9 @@ def fourth(split: str) -> None:
     from training.methods.columns import MultiColumn
 
     small = (BANGLA_DIGITS, DEVANAGARI_DIGITS, "cmaterdb341-telugu-numerals", "hpl-tamil-vowels")
-    for name, steps in ({"mnist": 8000, "cmaterdb312-bangla-basic": 1200} | dict.fromkeys(small, 500)).items():
+    for name, steps in (
+        {"mnist": 8000, "cmaterdb312-bangla-basic": 1200} | dict.fromkeys(small, 500)
+    ).items():
         train = load(name, "train")
         model = MultiColumn(steps).fit(train.images, train.labels)
         _judge("4", name, model, load(name, split), "99.74" * (name == "mnist"))

@@ -45,8 +45,10 @@ def train(folder: Path, out: Path | None) -> None:
     """Fit a model of your own. Exits with 1 if an image had to be left out."""
     from core.characters.teaching import teach
 
-    if out is None and (out := Path(folder.resolve().name + MODEL_SUFFIX)).exists():
-        raise click.UsageError(f"{out} exists. To replace it, give --out {out}.")
+    if out is None:
+        out = Path(folder.resolve().name + MODEL_SUFFIX)
+        if out.exists():
+            raise click.UsageError(f"{out} exists. To replace it, give --out {out}.")
     if out.suffix != MODEL_SUFFIX:
         raise click.UsageError(f"The model's name must end in {MODEL_SUFFIX}.")
     target, found = OutputFolder(out.parent, [], []), _examples(folder)

@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import dropwhile
 
 import regex
 
 from core.articles.cues import JUMP
 from core.articles.sheet import cover
-from core.document import Box
+from core.document import Box, Line
 from core.recognize.reader import ReadLine
 from core.segment.layout import Layout
 
 _LETTER = regex.compile(r"[\p{L}\p{N}]")
 _ONE_SYLLABLE = regex.compile(r"(?:\p{L}़?्)*\p{L}\p{M}*")
 DROP_CAP_SIZE = 1.45
+_EDGE_MARKS = "•#-*=.\"'"
 
 
 def without_noise(lines: Sequence[ReadLine], layout: Layout) -> list[ReadLine]:
@@ -55,6 +57,8 @@ def join_drop_caps(lines: Sequence[ReadLine]) -> list[ReadLine]:
         ]
         if not beside:
             continue
+        for m in beside:
+            joined[m] = replace(joined[m], line=_without_lead(joined[m].line))
         first = min(beside, key=lambda m: joined[m].track.y)
         letter, (word, *rest) = cap.line.words[0], joined[first].line.words
         word = replace(
@@ -77,6 +81,15 @@ def join_drop_caps(lines: Sequence[ReadLine]) -> list[ReadLine]:
             )
         del joined[n]
     return list(joined.values())
+
+
+def _without_lead(line: Line) -> Line:
+    """The edge of a drop cap is read as a mark before the lines beside it."""
+    words = [*dropwhile(lambda word: not _LETTER.search(word.text), line.words)] or [*line.words]
+    if marks := len(words[0].text) - len(words[0].text.lstrip(_EDGE_MARKS) or words[0].text):
+        first = words[0]
+        words[0] = replace(first, text=first.text[marks:], characters=first.characters[marks:])
+    return replace(line, words=tuple(words))
 
 
 def split_off_jumps(lines: Sequence[ReadLine]) -> tuple[list[ReadLine], list[ReadLine]]:

@@ -70,7 +70,7 @@ def ink_box(ink: np.ndarray) -> tuple[int, int, int, int] | None:
     count, _, stats, _ = cv2.connectedComponentsWithStats((ink >= INKED).view(np.uint8))
     if count == 1:
         return None
-    boxes, areas = stats[1:, :4], stats[1:, 4]
+    boxes, areas = stats[1:, :4].astype(int), stats[1:, 4]
     boxes[:, 2:] += boxes[:, :2]
     if count > 2:
         solid = boxes[areas >= min(SPECK_SHARE * areas.sum(), areas.max())]
@@ -118,4 +118,4 @@ def stroke_width(ink: np.ndarray) -> float:
     """A stroke's area is its width times half its outline."""
     mask = np.pad(ink >= INKED, 1)
     edges = np.count_nonzero(np.diff(mask, axis=0)) + np.count_nonzero(np.diff(mask, axis=1))
-    return 2.4 * np.count_nonzero(mask) / max(edges, 1)
+    return 2.4 * int(mask.sum()) / max(int(edges), 1)

@@ -30,7 +30,7 @@ class CharacterModel:
     def choices(self, crops: Sequence[np.ndarray]) -> list[tuple[Choice, ...]]:
         """What each of `glyphs.cropped`'s crops may be, best first. UNKNOWN is one of the choices."""
         vectors = describe(self.network, (standardised(crop[1:-1, 1:-1]) for crop in crops))
-        for n in np.flatnonzero(self.svm.probabilities(vectors).max(axis=1) < DOUBT):
+        for n in np.flatnonzero(self.svm.probabilities(vectors).max(axis=1) < DOUBT).tolist():
             rng = random.Random(0)
             looks = (distorted(crops[n], rng, SECOND_LOOK_STRENGTH) for _ in range(SECOND_LOOKS))
             vectors[n] = 0.25 * vectors[n] + 0.75 * describe(self.network, looks).mean(axis=0)

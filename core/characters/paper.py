@@ -17,7 +17,7 @@ def without_table(grey: np.ndarray) -> np.ndarray:
         return grey
     hull = cv2.convexHull(max(contours, key=cv2.contourArea))
     sheet = cv2.fillConvexPoly(np.zeros_like(small), hull, (1,))
-    area, paper = cv2.contourArea(hull), cv2.mean(small, sheet & bright)[0]
+    area, paper = cv2.contourArea(hull), cv2.mean(small, sheet * bright)[0]
     if not (
         MIN_AREA < sheet.mean() < 0.99
         and cv2.mean(bright, sheet)[0] > SOLIDITY

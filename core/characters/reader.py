@@ -12,16 +12,7 @@ from core.characters.model import CharacterModel
 from core.characters.paper import without_table
 from core.characters.ruling import without_ruling
 from core.characters.svm import UNKNOWN
-from core.document import (
-    Box,
-    Character,
-    Choice,
-    Line,
-    Notice,
-    Page,
-    ReadPage,
-    Word
-)
+from core.document import Box, Character, Choice, Line, Notice, Page, ReadPage, Word
 from core.preprocess import Prepared
 from core.recognize.legibility import BLANK
 from core.segment.tracks import KNOTS, Track

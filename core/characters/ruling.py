@@ -1,5 +1,7 @@
 """Rub out what is printed on a form: boxes, grids, ruled lines and the edge of the sheet."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
@@ -70,7 +72,7 @@ def _without_boxes(ink: np.ndarray, stroke: int) -> np.ndarray:
     return ink & (cv2.erode(insides, np.ones((3, 3), np.uint8)) | ~outlines)
 
 
-def _holds_ink(contours: tuple | list, tree: np.ndarray, hole: int, area: float) -> bool:
+def _holds_ink(contours: Sequence[np.ndarray], tree: np.ndarray, hole: int, area: float) -> bool:
     child = tree[hole, 2]
     while child >= 0:
         if max(cv2.boundingRect(contours[child])[2:]) ** 2 > area / 25:
@@ -121,5 +123,5 @@ def _without_edges(ink: np.ndarray) -> np.ndarray:
     is_edge[0] = False
     if not is_edge.any():
         return ink
-    rest = ink * ~is_edge[pieces]
+    rest = ink * ~is_edge.take(pieces.astype(int))
     return rest if character_size(rest) > 0.02 * min(ink.shape) else ink

@@ -20,7 +20,7 @@ def cut(ink: np.ndarray) -> np.ndarray:
     """A box for each character."""
     size = character_size(ink)
     stats = cv2.connectedComponentsWithStats((ink >= INKED).view(np.uint8))[2][1:]
-    boxes = stats[stats[:, 4] > (size / 30) ** 2, :4]
+    boxes = stats[stats[:, 4] > (size / 30) ** 2, :4].astype(int)
     if len(boxes) > MAX_PIECES:
         raise TooLargeError(
             f"The image has over {MAX_PIECES} separate marks, too many for a sheet of characters."

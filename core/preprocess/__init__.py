@@ -71,7 +71,9 @@ def sharpness(grey: np.ndarray, step: int = 1) -> float:
     """The share of the contrast that the steepest edges climb in `step` pixels."""
     rows = grey[:: 8 * step, ::step].astype(np.int16)
     ink, paper = np.percentile(rows, (0.5, 80))
-    return float(np.percentile(np.abs(np.diff(rows, append=rows[:, -1:])), 99.5) / max(paper - ink, 1))
+    return float(
+        np.percentile(np.abs(np.diff(rows, append=rows[:, -1:])), 99.5) / max(paper - ink, 1)
+    )
 
 
 def _reduce(grey: np.ndarray, factor: int) -> np.ndarray:

@@ -79,7 +79,9 @@ class LanguageModel:
         spelling = np.bincount(owners, letters, len(words))
         # Latin words in Hindi are mostly names and initials, which no spelling rule fits.
         is_latin = [word.isascii() for word in words]
-        spelling = np.where(is_latin, np.maximum(spelling, _LATIN_LETTER * np.bincount(owners)), spelling)
+        spelling = np.where(
+            is_latin, np.maximum(spelling, _LATIN_LETTER * np.bincount(owners)), spelling
+        )
         return np.logaddexp(self.frequency(words), _UNKNOWN_WORD + spelling)
 
     def following(self, previous: Sequence[str], words: Sequence[str]) -> np.ndarray:

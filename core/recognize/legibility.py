@@ -51,14 +51,14 @@ def judge(page: Prepared, layout: Layout, lines: Sequence[ReadLine], model: str)
     inked = page.working[::4, ::4] < paper - 45
     if not lines and inked.mean() < BLANK_INK:
         return BLANK
-    is_soft = sharpness(page.working) < SOFT_EDGE or page.sharpness < SOFT_EDGE / 2
+    is_blurred = page.sharpness < SOFT_EDGE / 2
     if lines and np.median([read.line.band.height for read in lines]) < MIN_CORE:
         return TOO_SMALL
     if (
         not lines
-        and not is_soft
+        and not is_blurred
         and layout.picture.size > 1
         and np.mean(layout.picture[inked] > 128) > 0.7
     ):
         return PICTURE
-    return BLURRED if is_soft else UNFAMILIAR
+    return BLURRED if is_blurred or sharpness(page.working) < SOFT_EDGE else UNFAMILIAR

@@ -64,7 +64,8 @@ class CharacterSvm:
             columns = np.column_stack([0 * rows, slots[labels[rows]], slots[rivals]])
             starts = np.arange(len(rows) + 1, dtype=np.int32) * values.shape[1]
             pairs = sparse.csr_array(
-                (values.ravel(), columns.ravel().astype(np.int32), starts), (len(rows), slots.size + 1)
+                (values.ravel(), columns.ravel().astype(np.int32), starts),
+                (len(rows), slots.size + 1),
             )
             fitted = LinearSVC(
                 C=ADAPTING_COST, loss="hinge", fit_intercept=False, tol=0.05, random_state=0

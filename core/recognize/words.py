@@ -39,7 +39,7 @@ class Ruler:
         )
         limits = np.array([size * 2]).T - 1
         edges = np.minimum(np.maximum(edges, 0), limits) + np.array([[0], [0], [1], [1]])
-        self.lefts, self.tops, self.rights, self.bottoms = map(memoryview, edges)
+        self.lefts, self.tops, self.rights, self.bottoms = (row.data for row in edges)
         self.inked = (strip[7:25].max(axis=0) > INKED).tobytes()
 
     def box(self, first: int, last: int) -> Box:
@@ -92,13 +92,10 @@ def place(
             texts, shapes = [" ".join(texts)], [[shape for word in shapes for shape in word]]
         others = zip(span.readings[1 : MAX_ALTERNATIVES + 1], span.shares[1:], strict=False)
         choices = tuple(
-            Choice(r.text, round(share, 3))
-            for r, share in others
-            if r.text and len(texts) == 1
+            Choice(r.text, round(share, 3)) for r, share in others if r.text and len(texts) == 1
         )
         found += [
-            (text, word, confidence, choices)
-            for text, word in zip(texts, shapes, strict=True)
+            (text, word, confidence, choices) for text, word in zip(texts, shapes, strict=True)
         ]
     words, start = [], 0
     for n, (text, own, confidence, choices) in enumerate(found):

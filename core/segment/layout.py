@@ -8,6 +8,7 @@ import numpy as np
 from onnxruntime import InferenceSession
 
 from core.segment import maps
+from core.segment.drop_caps import with_drop_caps
 from core.segment.gutters import part
 from core.segment.rivers import mend
 from core.segment.tracks import Track, trace
@@ -43,6 +44,5 @@ class Layout:
 
 def segment(working: np.ndarray, network: InferenceSession) -> Layout:
     seen = maps.predict(network, working)
-    return Layout(
-        tuple(part(mend(trace(seen), seen), seen, working)), seen.picture, seen.rule, seen.advert
-    )
+    tracks = with_drop_caps(part(mend(trace(seen), seen), seen, working), seen, working)
+    return Layout(tuple(tracks), seen.picture, seen.rule, seen.advert)

@@ -119,19 +119,21 @@ T = Image.Transpose
 @pytest.mark.parametrize("kind", ["JPEG", "TIFF"])
 @pytest.mark.parametrize(
     ("tag", "stored"),
-    [*enumerate(
-        [
-            None,
-            None,
-            T.FLIP_LEFT_RIGHT,
-            T.ROTATE_180,
-            T.FLIP_TOP_BOTTOM,
-            T.TRANSPOSE,
-            T.ROTATE_90,
-            T.TRANSVERSE,
-            T.ROTATE_270,
-        ]
-    )],
+    [
+        *enumerate(
+            [
+                None,
+                None,
+                T.FLIP_LEFT_RIGHT,
+                T.ROTATE_180,
+                T.FLIP_TOP_BOTTOM,
+                T.TRANSPOSE,
+                T.ROTATE_90,
+                T.TRANSVERSE,
+                T.ROTATE_270,
+            ]
+        )
+    ],
 )
 def test_exif_orientation_sets_text_and_preview_upright(tag, stored, kind):
     (exif := Image.Exif())[0x0112] = tag

@@ -115,7 +115,8 @@ def test_a_drop_cap_joins_its_word():
     sheet = Sheet(760, 420)
     sheet.heading(HEADLINES[1], (30, 20, 730, 110), size=1.7)
     sheet.heading("ह", (30, 95, 90, 190), size=2.7, align="left")
-    sheet.text(TEXTS[1][1:], (30, 105, 730, 370), columns=2, obstacles=[Box(30, 105, 60, 165)])
+    obstacles = [Box(30, 105, 72, 165)]
+    sheet.text(TEXTS[1][1:], (30, 105, 730, 370), columns=2, obstacles=obstacles)
     assert stories(pages.read(sheet.grey)) == STORIES[1:]
 
 

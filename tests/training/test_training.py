@@ -4,8 +4,9 @@ import random
 import numpy as np
 import pytest
 
-from core.models import load_recognizer
+from core.models import FOLDER, load_recognizer
 from core.recognize import strips
+from core.recognize.frames import describe
 from tests.support import needs, pages
 from training.synth.lines import degrade, set_line
 
@@ -51,3 +52,15 @@ def test_the_shipped_svm_fits_the_network_that_training_builds(torch):
     vectors = network(torch.zeros(1, 1, strips.HEIGHT, 64))
     assert vectors.shape[3] == 64 // strips.FRAME
     assert load_recognizer().svm.weights.shape == (vectors.shape[1], network.head.out_channels)
+
+
+def test_a_shipped_line_network_loads_back_for_more_training(torch):
+    from training.recognizer import exchange
+
+    strip = 255 - np.asarray(pages.clipping().crop((200, 120, 600, 152)))
+    network = exchange.load(FOLDER / "print.onnx", [strip])
+    ours = (
+        network(torch.from_numpy(strip / np.float32(255))[None, None])[0, :, 0].T.detach().numpy()
+    )
+    shipped, _ = describe(load_recognizer().network, strip)
+    assert np.abs(ours - shipped).mean() < 0.1 * np.abs(shipped).mean()

@@ -11,6 +11,7 @@ from akhbar.cli import akhbar
 from core.store.tables import Base
 from tests.support import pages
 from tests.support.pages import HEADLINES, clipping
+from tests.support.strokes import drawn
 
 
 def test_an_upload_is_stored_at_once_and_gives_what_the_command_line_gives(portal):
@@ -197,3 +198,13 @@ def test_health_and_the_reference_are_open_and_metrics_are_for_admins(portal):
     assert "POST /api/v1/documents" in stranger.get("/api/v1/docs").text
     assert portal.api().get("/metrics").status_code == 403
     assert 'akhbar_pending_jobs{queue="bulk"} 1\n' in portal.api("admin").get("/metrics").text
+
+
+def test_characters_go_through_the_queue_with_the_chosen_model(portal):
+    data = pages.saved(Image.fromarray(drawn("ग")))
+    [page] = portal.result(portal.read(data, layout="character"))["pages"]
+    assert (page["text"], page["model"].split("/")[1]) == ("ग", "devanagari")
+    [page] = portal.result(portal.read(data, layout="character", model="tamil"))["pages"]
+    assert (page["text"], page["notice"]["code"]) == ("", "unknown_character")
+    refused = [portal.upload(data, model="tamil"), portal.upload(layout="character", model="a.npz")]
+    assert [response.status_code for response in refused] == [422, 422]

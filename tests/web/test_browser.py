@@ -1,11 +1,13 @@
 import re
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from core.settings import Settings
 from tests.support import needs, pages
 from tests.support.services import PASSWORD, Site, until
+from tests.support.strokes import drawn
 
 expect.set_options(timeout=60_000)
 QUIET = [
@@ -111,7 +113,7 @@ def test_a_reviewer_corrects_by_keyboard_and_search_finds_it_on_the_scan(page):
 
 
 def test_one_key_finds_a_doubtful_word_and_one_accepts_it(page):
-    blurred = pages.saved(pages.clipping().reduce(3))
+    blurred = pages.saved(pages.clipping().resize((300, 83), Image.Resampling.BOX))
     page.set_input_files(
         "input[type=file]", {"name": "small.png", "mimeType": "image/png", "buffer": blurred}
     )
@@ -137,3 +139,17 @@ def test_the_hindi_interface_fits_a_phone(page):
         page.goto(address)
         assert page.evaluate("document.documentElement.scrollWidth") == 375
     page.get_by_role("link", name="English").click()
+
+
+def test_the_form_offers_the_models_of_the_chosen_layout_and_reads_a_character(page):
+    data = pages.saved(Image.fromarray(drawn("ग")))
+    page.set_input_files(
+        "input[type=file]", {"name": "a.png", "mimeType": "image/png", "buffer": data}
+    )
+    page.get_by_text("Paper, date and options").click()
+    page.select_option("[name=model]", "handwriting")
+    page.select_option("[name=layout]", "character")
+    expect(page.locator("[name=model]")).to_have_value("")
+    page.select_option("[name=model]", "devanagari")
+    page.get_by_role("button", name="Upload", exact=True).click()
+    expect(page.locator(".characters b")).to_have_text(["ग"])

@@ -2,6 +2,7 @@ import io
 import zipfile
 
 import pytest
+from PIL import Image
 from PIL import ImageFilter
 
 from core.corrections import ChooseSentence, SetLine, SetWord
@@ -115,11 +116,13 @@ def test_learning_with_too_few_lines_says_so(portal, desk):
 
 
 def test_a_model_is_adopted_when_better_serves_its_collection_and_can_be_rolled_back(portal):
-    """This collection's printer, say, used the shape of क for फ."""
-    admin, data = portal.browser("admin"), pages.SAMPLE.read_bytes()
-    document_id = portal.read(collection="पुराना")
+    """This collection's printer, say, had a क that looks like ळ."""
+    sheet = pages.Sheet(1100, 620)
+    sheet.text(" ".join(pages.TEXTS).replace("क", "ळ"), (30, 30, 1070, 590), columns=3)
+    admin, data = portal.browser("admin"), pages.saved(Image.fromarray(sheet.grey))
+    document_id = portal.read(data, collection="पुराना")
     for line in list(portal.page(document_id)[1].page.lines):
-        portal.review(admin, document_id, "correct", SetLine(line.id, line.text.replace("क", "फ")))
+        portal.review(admin, document_id, "correct", SetLine(line.id, line.text.replace("ळ", "क")))
     admin.post("/review/learning", collection="पुराना")
     portal.work()
     assert "in use" in admin.get("/review/learning").text
@@ -127,6 +130,6 @@ def test_a_model_is_adopted_when_better_serves_its_collection_and_can_be_rolled_
         portal.result(portal.read(data, collection=name))["pages"][0] for name in ("पुराना", "नया")
     )
     assert (taught["model"].split("/")[1], other["model"].split("/")[1]) == ("model-1", "base")
-    assert taught["text"].count("फ") > 3 * other["text"].count("फ")
+    assert 3 * taught["text"].count("ळ") < other["text"].count("ळ")
     admin.post("/review/learning/adopt", collection="पुराना")
-    assert portal.result(portal.read(collection="पुराना"))["pages"][0] == other
+    assert portal.result(portal.read(data, collection="पुराना"))["pages"][0] == other

@@ -20,7 +20,7 @@ class _Exported(nn.Module):
         self.network = network
         fold_first_layer(cast(nn.Sequential, network.shapes[0]))
         # The last product and its normalisation stay floats.
-        self.head, network.shapes = network.shapes[-4:], network.shapes[:-4]
+        self.head, network.shapes = network.shapes[-4:], cast(nn.Sequential, network.shapes[:-4])
 
     def forward(self, image: Tensor) -> Tensor:
         return self.head(self.network(quarters(image).float() / 255))

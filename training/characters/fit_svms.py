@@ -40,7 +40,9 @@ def _syllabic(vectors: np.ndarray, labels: np.ndarray, network: str) -> GlyphSvm
 
     Most syllables have a few real examples or none, but every letter and sign has thousands.
     """
-    halves = [GlyphSvm.fit(vectors, part, network) for part in np.array(list(map(split_sign, labels))).T]
+    halves = [
+        GlyphSvm.fit(vectors, part, network) for part in np.array(list(map(split_sign, labels))).T
+    ]
     classes = [UNKNOWN, *DEVANAGARI, *(text for text in halves[0].labels if FOREIGN in text)]
     places = [
         np.searchsorted(half.labels, part)
@@ -56,7 +58,9 @@ def _with_foreign(
     foreign: dict[str, np.ndarray],
 ) -> GlyphSvm:  # fmt: skip
     texts = np.repeat(list(foreign), [len(part) for part in foreign.values()])
-    return fit(np.vstack([vectors, *foreign.values()]), np.append(labels, texts), network_hash("glyphs"))
+    return fit(
+        np.vstack([vectors, *foreign.values()]), np.append(labels, texts), network_hash("glyphs")
+    )
 
 
 def fit_svms(seed: int) -> None:
@@ -90,4 +94,7 @@ def fit_svms(seed: int) -> None:
         svm = _with_foreign(fit, vectors, labels, foreign)
         svm = replace(svm, labels=np.array([UNKNOWN if FOREIGN in t else t for t in svm.labels]))
         svm.save(MODELS / "characters" / f"{name}.npz")
-        print(f"{name}: {len(set(svm.labels)) - 1} classes, {len(foreign) - 1} foreign ones", flush=True)
+        print(
+            f"{name}: {len(set(svm.labels)) - 1} classes, {len(foreign) - 1} foreign ones",
+            flush=True,
+        )

@@ -58,6 +58,8 @@ def photograph(ink: np.ndarray, rng: random.Random) -> np.ndarray:
     turn = cv2.getRotationMatrix2D((width / 2, height / 2), rng.uniform(-3, 3), 1)
     cover = cv2.GaussianBlur(cv2.warpAffine(ink, turn, (width, height)), (0, 0), 0.7) / 255
     paper, pen = (rng.uniform(160, 245), rng.uniform(10, 90))[:: rng.choice([1, 1, 1, -1])]
-    light = cv2.resize(np.array([[rng.uniform(0.65, 1) for _ in "ab"] for _ in "ab"]), (width, height))
+    light = cv2.resize(
+        np.array([[rng.uniform(0.65, 1) for _ in "ab"] for _ in "ab"]), (width, height)
+    )
     grain = np.random.default_rng(rng.getrandbits(32)).normal(0, rng.uniform(1, 5), ink.shape)
     return np.clip((paper + (pen - paper) * cover) * light + grain, 0, 255).astype(np.uint8)

@@ -44,7 +44,8 @@ def latin_letters(count: int, rng: random.Random) -> list[tuple[np.ndarray, str]
 
 def nonsense(crops: list[np.ndarray], rng: random.Random) -> np.ndarray:
     """What is no character: a scribble, a blot, a doodle, grain, or several characters at once."""
-    ink, dice, thick = np.zeros((48, 48), np.uint8), rng.random(), rng.randint(1, 3)
+    ink: np.ndarray = np.zeros((48, 48), np.uint8)
+    dice, thick = rng.random(), rng.randint(1, 3)
 
     def places(count: int) -> np.ndarray:
         return np.array([rng.sample(range(2, 46), 2) for _ in range(count)], np.int32)

@@ -24,7 +24,9 @@ def cleaned(glyph: np.ndarray) -> np.ndarray:
     """Straightened, smoothed, and with small breaks closed by dilation and erosion."""
     moments, side = cv2.moments(glyph), len(glyph)
     slant = STRAIGHTENING * np.clip(moments["mu11"] / (moments["mu02"] + 1), -0.5, 0.5)
-    upright = cv2.warpAffine(glyph, np.array([[1, -slant, slant * side / 2], [0, 1, 0]]), (side, side))
+    upright = cv2.warpAffine(
+        glyph, np.array([[1, -slant, slant * side / 2], [0, 1, 0]]), (side, side)
+    )
     nib = np.ones((2, 2), np.uint8)
     closed = cv2.erode(cv2.dilate(upright, nib, anchor=(0, 0)), nib, anchor=(1, 1))
     return cv2.GaussianBlur(closed, (0, 0), 0.8)

@@ -21,7 +21,9 @@ def rendered(split: str, count: int) -> Samples:
     for letter in labels:
         font = rng.choice(rng.choice([files for files in fonts if files]))
         ink = Face(font, font).render(letter)
-        turn = cv2.getRotationMatrix2D((ink.shape[1] / 2, 30), rng.gauss(0, 1.5), rng.uniform(2.2, 2.6))
+        turn = cv2.getRotationMatrix2D(
+            (ink.shape[1] / 2, 30), rng.gauss(0, 1.5), rng.uniform(2.2, 2.6)
+        )
         turn[:, 2] += (64 - ink.shape[1] / 2, 34)
         images.append(255 - cv2.warpAffine(ink, turn, (128, 128)))
     return Samples(images, np.array(labels))

@@ -25,7 +25,7 @@ ACCURACY_WEIGHT = 3
 
 
 def scores_of(subsets: np.ndarray, objectives: Objectives) -> np.ndarray:
-    return np.array([objectives(tuple(subset)) for subset in subsets.tolist()])
+    return np.array([objectives(tuple(subset)) for subset in subsets.tolist()], float)
 
 
 def nsga2(objectives: Objectives, size: int, generations: int, seed: int) -> np.ndarray:

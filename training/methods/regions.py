@@ -44,7 +44,9 @@ class RegionSampling(ClassifierMixin, BaseEstimator):
             return 1 - svm.score(held[:, used], held_labels), sum(subset)
 
         searches = {"NSGA-II": region_search.nsga2, "harmony search": region_search.harmony}
-        found = {n: s(objectives, REGIONS, self.generations, self.seed) for n, s in searches.items()}
+        found = {
+            n: s(objectives, REGIONS, self.generations, self.seed) for n, s in searches.items()
+        }
         self.fronts_ = {name: region_search.scores_of(f, objectives) for name, f in found.items()}
         # Only subsets that lose nothing against all the regions are candidates, if there are any.
         subsets, scores = np.vstack(list(found.values())), np.vstack(list(self.fronts_.values()))

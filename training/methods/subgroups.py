@@ -33,7 +33,7 @@ class Thinned(Stateless):
 def _thinned(image: np.ndarray) -> np.ndarray:
     ink = cv2.medianBlur(cv2.threshold(image, 127, 255, cv2.THRESH_BINARY_INV)[1], 5)
     _, pieces, stats, _ = cv2.connectedComponentsWithStats(ink)
-    ink = ink * (stats[:, 4] > 0.04 * np.count_nonzero(ink))[pieces]
+    ink = ink * (stats[:, 4] > 0.04 * np.count_nonzero(ink))[pieces.astype(int)]
     left, top, right, bottom = ink_box(ink) or (0, 0, 1, 1)
     scaled = cv2.resize(ink[top:bottom, left:right], (SIDE, SIDE), interpolation=cv2.INTER_AREA)
     return skeletonize(scaled > 90)

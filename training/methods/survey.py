@@ -21,7 +21,7 @@ def chain_codes(glyph: np.ndarray) -> np.ndarray:
     steps = np.zeros((SIDE, SIDE, 8), np.float32)
     ink = (glyph >= INKED).view(np.uint8)
     for contour in cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
-        points = contour[:, 0]
+        points = contour[:, 0].astype(int)
         dx, dy = (np.roll(points, -1, axis=0) - points).T
         steps[points[:, 1], points[:, 0], _CODES[dy + 1, dx + 1]] = 1
     return np.sqrt(cv2.GaussianBlur(steps, (0, 0), 2.8)[4::8, 4::8]).ravel()

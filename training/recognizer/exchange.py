@@ -63,8 +63,8 @@ def load(path: Path, strips: list[np.ndarray]) -> LineNetwork:
 
         norm.register_forward_pre_hook(undo)
     network.eval()(torch.from_numpy(np.hstack(strips) / np.float32(255))[None, None])
-    weights, bias = output_layer(path)
+    weights, biases = output_layer(path)
     network.head.load_state_dict(
-        {"weight": torch.tensor(weights.T[:, :, None, None]), "bias": torch.tensor(bias)}
+        {"weight": torch.tensor(weights.T[:, :, None, None]), "bias": torch.tensor(biases)}
     )
     return network.train()
