@@ -52,6 +52,12 @@ def prepare(app: Celery, settings: Settings) -> None:
                 connection.default_channel.queue_declare(queue.value)
 
 
+def empty_queues(app: Celery) -> list[Queue]:
+    with app.connection_for_write() as connection:
+        channel = connection.default_channel
+        return [queue for queue in Queue if not channel.queue_declare(queue.value).message_count]
+
+
 def sweep(settings: Settings) -> None:
     """Delete the embedded broker's consumed messages, which it keeps for ever."""
     if not settings.broker_url:

@@ -57,6 +57,9 @@ def run(stop: threading.Event) -> None:
             dispatch(database, settings)
             if heartbeat.beat_if_due():
                 broker.sweep(settings)
+                empty = broker.empty_queues(app)
+                with database.write() as session:
+                    jobs.give_up_on_messages(session, empty, settings.lease_seconds)
             pause = PAUSE_SECONDS
         except Exception as error:
             log.warning("cannot dispatch, and will try again: %s", error)

@@ -21,6 +21,8 @@ MAX_ATTEMPTS = 3
 PUBLISHED_A_QUEUE = 16
 # A message gets this many leases' time to reach a worker.
 DELIVERY_LEASES = 2
+# After this long, a message that is neither in the broker nor claimed is taken for lost.
+IN_TRANSIT_SECONDS = 2
 
 
 class State(StrEnum):
@@ -213,6 +215,19 @@ def overdue(session: Session) -> list[int]:
                 Job.state.in_((State.PUBLISHED, State.RUNNING)), Job.lease_until < Now()
             )
         )
+    )
+
+
+def give_up_on_messages(session: Session, queues: list[Queue], lease: float) -> None:
+    """End the leases of jobs that were published a while ago to queues that are now empty."""
+    lost = select(Job.id).where(
+        Job.state == State.PUBLISHED,
+        Job.queue.in_(queues),
+        Job.lease_until < Now() + DELIVERY_LEASES * lease - IN_TRANSIT_SECONDS,
+    )
+    session.execute(
+        update(Job).where(Job.id.in_(lost.with_for_update(skip_locked=True))).values(lease_until=0),
+        execution_options={"synchronize_session": False},
     )
 
 

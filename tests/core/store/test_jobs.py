@@ -173,3 +173,22 @@ def test_trouble_with_the_database_never_fails_a_page(database, settings, users)
         0,
         leases.DATABASE_TROUBLE,
     )
+
+
+def test_a_job_that_has_gone_from_its_queue_is_published_again_long_before_its_lease_ends(
+    database, users
+):
+    accept(database, users)
+    [order] = publish(database)
+
+    def published_again(empty):
+        with database.write() as session:
+            jobs.give_up_on_messages(session, empty, 60)
+        expire_all(database)
+        return publish(database)
+
+    assert published_again([jobs.Queue.BULK]) == []
+    with database.write() as session:
+        session.execute(update(Job).values(lease_until=Job.lease_until - jobs.IN_TRANSIT_SECONDS - 1))
+    assert published_again([jobs.Queue.INTERACTIVE]) == []
+    assert published_again([jobs.Queue.BULK]) == [order]
