@@ -19,9 +19,9 @@ SPACE = CLASS_OF[" "]
 # A space that the SVM is this sure of is never reconsidered.
 SURE_SPACE = 0.97
 BEAM = 10
-# No reading is chosen that the SVM finds this many times less likely than its best, so clearly
-# printed names and misprints stay as they are.
-MAX_ODDS = 150
+# A reading that the SVM finds this many times less likely than its best is only offered to reviewers,
+# so that clearly printed names and misprints stay as they are. Past MAX_ODDS it is dropped.
+CLEAR_ODDS, MAX_ODDS = 25, 150
 LANGUAGE_WEIGHT = 0.45
 # Each word's cost in the language model would otherwise favour dropping words.
 TOKEN_BONUS = 1.5
@@ -169,9 +169,10 @@ def _rescore(lines: list[list[Span]], language: LanguageModel) -> None:
     )
     weighted = iter((LANGUAGE_WEIGHT * trust * (fits + bonuses)).tolist())
     for span in doubtful:
-        ranked = sorted(
-            ((r.score + next(weighted), r) for r in span.readings), key=lambda pair: -pair[0]
-        )
-        odds = [math.exp(total - ranked[0][0]) for total, _ in ranked]
+        totals = [(reading.score + next(weighted), reading) for reading in span.readings]
+        floor = span.readings[0].score - math.log(CLEAR_ODDS)
+        ranked = sorted(totals, key=lambda pair: (pair[1].score < floor, -pair[0]))
+        highest = max(total for total, _ in totals)
+        odds = [math.exp(total - highest) for total, _ in ranked]
         span.readings = [reading for _, reading in ranked]
         span.shares = [share / sum(odds) for share in odds]

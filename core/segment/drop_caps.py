@@ -9,7 +9,7 @@ import numpy as np
 from core.segment.maps import STRIDE, Maps
 from core.segment.tracks import KNOTS, Track
 
-INDENTS, LEADINGS = (0.3, 7.0), (1.3, 2.8)
+INDENTS, LEADINGS = (0.8, 7.0), (1.3, 2.8)
 DEPTHS = (2, 3)
 # The cap makes the lines beside it seem larger, by up to this log ratio.
 SAME_SIZE = 0.35
@@ -20,20 +20,26 @@ MIN_HEIGHT, THICK = 2.3, 0.3
 
 
 def with_drop_caps(tracks: Sequence[Track], maps: Maps, working: np.ndarray) -> list[Track]:
-    """Looks in each notch: two or three indented lines, over one that is not."""
-    found = sorted(tracks, key=lambda track: track.ys[0])
-    table = np.array([(t.left, t.right, t.ys[0], t.core) for t in found]).reshape(-1, 4)
+    """Looks in each notch: two or three lines, the top one indented, over one that is not."""
+    found = sorted(tracks, key=_level)
+    table = np.array([(t.left, t.right, _level(t), t.core) for t in found]).reshape(-1, 4)
     caps: list[Track] = []
     for under in list(found):
         beside = _notch(table, under)
         if len(beside) in DEPTHS and (cap := _cap([found[n] for n in beside], under, maps, working)):
             if any(_is_same(cap, other) for other in (*found, *caps)):
                 continue
-            for n in beside:
+            for n in (n for n in beside if _level(found[n]) < cap.y + cap.core / 2 + 0.5 * under.core):
                 start = max(found[n].left, cap.right + CLEARANCE * under.core)
-                found[n] = replace(found[n].part(start, found[n].right), core=under.core)
+                ys = np.concatenate([[_level(found[n])] * 2, found[n].ys[2:]])
+                found[n] = replace(found[n], ys=ys, core=under.core).part(start, found[n].right)
             caps.append(cap)
     return found + caps
+
+
+def _level(track: Track) -> float:
+    """A little way along the line, as a cap bends its start."""
+    return float(track.ys[2])
 
 
 def _is_same(cap: Track, other: Track) -> bool:
@@ -41,26 +47,29 @@ def _is_same(cap: Track, other: Track) -> bool:
 
 
 def _notch(table: np.ndarray, under: Track) -> list[int]:
-    """The indented lines straight over this one, from the bottom up."""
-    y, core = float(under.ys[0]), under.core
+    """The lines straight over this one, from the bottom up to the last that is indented."""
+    y, core = _level(under), under.core
     first, last = np.searchsorted(table[:, 2], (y - 4 * LEADINGS[1] * core, y))
     lines: list[int] = []
     for n, (left, right, level, size) in reversed(list(enumerate(table[first:last].tolist(), first))):
         if (
-            INDENTS[0] < (left - under.left) / core < INDENTS[1]
+            -0.5 < (left - under.left) / core < INDENTS[1]
             and right > left + 8 * core
             and LEADINGS[0] < (y - level) / core < LEADINGS[1]
             and abs(np.log(size / core)) < SAME_SIZE
         ):
             lines.append(n)
             y = level
+    lines = lines[: max(DEPTHS)]
+    while lines and table[lines[-1], 0] - under.left < INDENTS[0] * core:
+        lines.pop()
     return lines
 
 
 def _cap(beside: list[Track], under: Track, maps: Maps, working: np.ndarray) -> Track | None:
     core = under.core
     x0, x1 = max(0, int(under.left - core)), int(max(t.left for t in beside) + 2.5 * core)
-    y0, y1 = max(0, int(beside[-1].ys[0] - 3 * core)), int(under.ys[0] - 0.6 * core)
+    y0, y1 = max(0, int(_level(beside[-1]) - 3 * core)), int(_level(under) - 0.6 * core)
     window = working[y0:y1, x0:x1]
     cells = maps.picture[y0 // STRIDE : y1 // STRIDE, x0 // STRIDE : x1 // STRIDE]
     if not cells.size or cells.mean() > 64:
@@ -79,7 +88,7 @@ def _cap(beside: list[Track], under: Track, maps: Maps, working: np.ndarray) -> 
             # Its core runs from the shirorekha, the first full row, down.
             rows = own[y : y + height, x : x + width].sum(axis=1)
             head = y + int(np.argmax(rows >= 0.75 * rows.max()))
-            size = min(y + height, float(beside[0].ys[0]) - y0 + 0.7 * core) - head
+            size = min(y + height, _level(beside[0]) - y0 + 0.7 * core) - head
             if size > 1.5 * core:
                 return Track(x0 + x, x0 + x + width, np.full(KNOTS, y0 + head + size / 2), size)
     return None
