@@ -27,7 +27,7 @@ class _Exported(nn.Module):
 
 
 @click.command()
-@click.option("--steps", default=16_000)
+@click.option("--steps", default=27_000)
 @click.option("--svm-only", is_flag=True, help="Keep the shipped network.")
 @click.option("--seed", default=1)
 def main(steps: int, svm_only: bool, seed: int) -> None:
