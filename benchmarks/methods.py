@@ -59,7 +59,7 @@ def _compare(
 
 def akhbar(split: str) -> None:
     for name in (*(name for names in SCRIPTS.values() for name in names), MIXED_BANGLA):
-        train = load(name, "train").at_most(40_000)
+        train = load(name, "train")
         model = SharedNetwork().fit(train.images, train.labels)
         _judge("Akhbar", name, model, load(name, split), PUBLISHED.get(name, ""))
 

@@ -75,10 +75,11 @@ def _beside_tesseract(folder: Path, images: list[Path]) -> None:
     word = folder / "word.png"
     Image.open(ROOT / "web/static/sample.png").crop((300, 20, 900, 190)).save(word)
     start_up = min(_cpu(folder, word) for _ in range(REPEATS))
-    ours = min(_cpu(folder, *images) for _ in range(REPEATS)) - start_up
-    theirs = (
-        engines.tesseract(images, "Devanagari")[1] - engines.tesseract([blank], "Devanagari")[1]
-    )
+    # In turns, as a shared machine's speed drifts.
+    rounds = [
+        (_cpu(folder, *images), engines.tesseract(images, "Devanagari")[1]) for _ in range(REPEATS)
+    ]
+    ours, theirs = np.min(rounds, axis=0) - (start_up, engines.tesseract([blank], "Devanagari")[1])
     print(
         f"CPU s on four pages: Akhbar {ours:.2f}, Tesseract {theirs:.1f},"
         f" ratio {theirs / ours:.1f}; our start-up {start_up:.2f}"
