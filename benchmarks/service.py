@@ -24,10 +24,11 @@ from core.store.tables import StoredPage
 from tests.support.services import PASSWORD, Site
 from training.paths import DATA
 
-CHAOS_PAGES, THROUGHPUT_PAGES, BACKLOG = 1000, 200, 10_000
+CHAOS_PAGES, BACKLOG = 1000, 10_000
 KILL_SECONDS, TIME_LIMIT = 4, 1200
 WORKERS = "2"
 CLIPPINGS = sorted((DATA / "newspapers/clippings").glob("*.jpg"))
+PAGES = sorted((DATA / "newspapers/pages").glob("*.jpg"))
 SMALLEST = DATA / "newspapers/clippings/shimla-winter-coaching.jpg"
 
 
@@ -90,32 +91,30 @@ def _chaos(site: Site, client: Client, redis: Any) -> None:  # noqa: ANN401
     )
 
 
-def _throughput(site: Site, client: Client) -> None:
-    folder = _copies(site.settings.data_dir / "timed", CLIPPINGS, THROUGHPUT_PAGES)
-    batch, started = _submit(client, folder), time.monotonic()
-    subprocess.run(
-        [
-            *site.command,
-            "read",
-            *folder.iterdir(),
-            "--out",
-            folder.with_name("out"),
-            "--format",
-            "json",
-            "--workers",
-            WORKERS,
-        ],
-        check=True,
-    )
-    direct, started = time.monotonic() - started, time.monotonic()
-    site.start("worker", "--workers", WORKERS)
-    site.start("dispatcher")
+def _direct(site: Site, files: list[Path]) -> float:
+    started, out = time.monotonic(), site.settings.data_dir / "out"
+    options = ["--out", out, "--format", "json", "--workers", WORKERS]
+    subprocess.run([*site.command, "read", *files, *options], check=True)
+    return time.monotonic() - started
+
+
+def _throughput(site: Site, client: Client, kind: str, sources: list[Path], count: int) -> None:
+    """Start-up is left out on both sides: the clock runs from when the first two pages are done."""
+    folder = _copies(site.settings.data_dir / kind, sources, count)
+    batch, files = _submit(client, folder), sorted(folder.iterdir())
+    direct = (count - 2) / (_direct(site, files) - _direct(site, files[:2]))
+    processes = [site.start("worker", "--workers", WORKERS), site.start("dispatcher")]
+    while (left := _unfinished(client, batch)) > count - 2:
+        time.sleep(0.25)
+    started = time.monotonic()
     while _unfinished(client, batch) and time.monotonic() - started < TIME_LIMIT:
-        time.sleep(0.5)
-    queued = time.monotonic() - started
+        time.sleep(0.25)
+    queued = left / (time.monotonic() - started)
+    for process in processes:
+        site.kill(process)
     print(
-        f"  pages a minute: {60 * THROUGHPUT_PAGES / queued:.0f} queued,"
-        f" {60 * THROUGHPUT_PAGES / direct:.0f} direct, {100 * direct / queued:.0f}%",
+        f"  {kind} a minute: {60 * queued:.0f} queued, {60 * direct:.0f} direct,"
+        f" {100 * queued / direct:.0f}%",
         flush=True,
     )
 
@@ -180,6 +179,9 @@ def run() -> None:
         with installation(back_end) as (settings, redis), Site(settings) as site:
             client, web = site.client(), site.start("web")
             _chaos(site, client, redis)
-            _throughput(site, client)
+            _throughput(site, client, "clippings", CLIPPINGS, 200)
+            _throughput(site, client, "whole pages", PAGES, 50)
+            site.start("worker", "--workers", WORKERS)
+            site.start("dispatcher")
             _behind_a_backlog(site, client)
             _large_upload(site, client, web)

@@ -1,5 +1,6 @@
 """Each stage reads its input, works with no transaction open, and commits under its claim."""
 
+import gc
 from functools import lru_cache
 from itertools import islice
 from typing import IO, cast
@@ -21,6 +22,9 @@ from core.store.tables import Model, StoredDocument
 
 # Enough to keep learning under a minute.
 MAX_LESSONS, MAX_LESSON_PAGES = 3000, 40
+
+# The libraries' objects live for good, and the collector would scan them again after each page.
+gc.freeze()
 
 
 def _document(session: Session, held: Claim) -> StoredDocument:

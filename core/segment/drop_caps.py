@@ -26,10 +26,14 @@ def with_drop_caps(tracks: Sequence[Track], maps: Maps, working: np.ndarray) -> 
     caps: list[Track] = []
     for under in list(found):
         beside = _notch(table, under)
-        if len(beside) in DEPTHS and (cap := _cap([found[n] for n in beside], under, maps, working)):
+        if len(beside) in DEPTHS and (
+            cap := _cap([found[n] for n in beside], under, maps, working)
+        ):
             if any(_is_same(cap, other) for other in (*found, *caps)):
                 continue
-            for n in (n for n in beside if _level(found[n]) < cap.y + cap.core / 2 + 0.5 * under.core):
+            for n in (
+                n for n in beside if _level(found[n]) < cap.y + cap.core / 2 + 0.5 * under.core
+            ):
                 start = max(found[n].left, cap.right + CLEARANCE * under.core)
                 ys = np.concatenate([[_level(found[n])] * 2, found[n].ys[2:]])
                 found[n] = replace(found[n], ys=ys, core=under.core).part(start, found[n].right)
@@ -43,7 +47,9 @@ def _level(track: Track) -> float:
 
 
 def _is_same(cap: Track, other: Track) -> bool:
-    return other.core > 0.6 * cap.core and abs(other.left - cap.left) + abs(other.y - cap.y) < cap.core
+    return (
+        other.core > 0.6 * cap.core and abs(other.left - cap.left) + abs(other.y - cap.y) < cap.core
+    )
 
 
 def _notch(table: np.ndarray, under: Track) -> list[int]:
@@ -51,7 +57,9 @@ def _notch(table: np.ndarray, under: Track) -> list[int]:
     y, core = _level(under), under.core
     first, last = np.searchsorted(table[:, 2], (y - 4 * LEADINGS[1] * core, y))
     lines: list[int] = []
-    for n, (left, right, level, size) in reversed(list(enumerate(table[first:last].tolist(), first))):
+    for n, (left, right, level, size) in reversed(
+        list(enumerate(table[first:last].tolist(), first))
+    ):
         if (
             -0.5 < (left - under.left) / core < INDENTS[1]
             and right > left + 8 * core

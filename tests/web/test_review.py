@@ -2,8 +2,7 @@ import io
 import zipfile
 
 import pytest
-from PIL import Image
-from PIL import ImageFilter
+from PIL import Image, ImageFilter
 
 from core.corrections import ChooseSentence, SetLine, SetWord
 from core.document import ReadPage

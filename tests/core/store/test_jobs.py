@@ -189,6 +189,8 @@ def test_a_job_that_has_gone_from_its_queue_is_published_again_long_before_its_l
 
     assert published_again([jobs.Queue.BULK]) == []
     with database.write() as session:
-        session.execute(update(Job).values(lease_until=Job.lease_until - jobs.IN_TRANSIT_SECONDS - 1))
+        session.execute(
+            update(Job).values(lease_until=Job.lease_until - jobs.IN_TRANSIT_SECONDS - 1)
+        )
     assert published_again([jobs.Queue.INTERACTIVE]) == []
     assert published_again([jobs.Queue.BULK]) == [order]
