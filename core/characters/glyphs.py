@@ -82,7 +82,12 @@ def ink_box(ink: np.ndarray) -> tuple[int, int, int, int] | None:
 
 
 def glyph_of(ink: np.ndarray) -> np.ndarray:
-    return standardised(cropped(ink)[1:-1, 1:-1])
+    return undistorted(cropped(ink))
+
+
+def undistorted(crop: np.ndarray) -> np.ndarray:
+    """The glyph of what `cropped` gives, without its frame."""
+    return standardised(crop[1:-1, 1:-1])
 
 
 def standardised(crop: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 from onnxruntime import InferenceSession
 
 from core.characters.distortion import distorted
-from core.characters.glyphs import standardised
+from core.characters.glyphs import undistorted
 from core.characters.svm import GlyphSvm
 from core.document import Choice
 
@@ -29,7 +29,7 @@ class CharacterModel:
 
     def choices(self, crops: Sequence[np.ndarray]) -> list[tuple[Choice, ...]]:
         """What each of `glyphs.cropped`'s crops may be, best first. UNKNOWN is one of the choices."""
-        vectors = describe(self.network, (standardised(crop[1:-1, 1:-1]) for crop in crops))
+        vectors = describe(self.network, (undistorted(crop) for crop in crops))
         for n in np.flatnonzero(self.svm.probabilities(vectors).max(axis=1) < DOUBT).tolist():
             rng = random.Random(0)
             looks = (distorted(crops[n], rng, SECOND_LOOK_STRENGTH) for _ in range(SECOND_LOOKS))

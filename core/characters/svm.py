@@ -1,6 +1,5 @@
 """The SVM that labels a glyph's vector: fitted by scikit-learn, applied with NumPy."""
 
-import warnings
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import IO
 import numpy as np
 
 from core.errors import AkhbarError
+from core.margins import fit_crammer_singer
 
 # The class of whatever is none of a model's characters.
 UNKNOWN = ""
@@ -33,17 +33,7 @@ class GlyphSvm:
     def fit(
         cls, vectors: np.ndarray, labels: np.ndarray, network: str, cost: float = COST
     ) -> "GlyphSvm":
-        """There must be three classes or more."""
-        from sklearn.exceptions import ConvergenceWarning
-        from sklearn.svm import LinearSVC
-
-        svm = LinearSVC(
-            C=cost, multi_class="crammer_singer", tol=0.1, intercept_scaling=4, random_state=0
-        )
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            svm.fit(vectors, labels)
-        weights, bias = svm.coef_.T.astype(np.float32), svm.intercept_.astype(np.float32)
-        return cls(svm.classes_, weights, bias, network)
+        return cls(*fit_crammer_singer(vectors, labels, cost), network)
 
     def probabilities(self, vectors: np.ndarray) -> np.ndarray:
         scores = SHARPNESS * (vectors @ self.weights + self.bias)

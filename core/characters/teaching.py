@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.characters.distortion import distorted
-from core.characters.glyphs import standardised
+from core.characters.glyphs import undistorted
 from core.characters.model import describe
 from core.characters.svm import UNKNOWN, GlyphSvm
 from core.errors import AkhbarError
@@ -33,7 +33,7 @@ def teach(crops: Sequence[np.ndarray], labels: Sequence[str]) -> GlyphSvm:
     rng, glyphs, classes = random.Random(0), [], []
     for crop, label in zip(crops, labels, strict=True):
         copies = FULL_CLASS // counts[label]
-        glyphs += [standardised(crop[1:-1, 1:-1]), *(distorted(crop, rng) for _ in range(copies))]
+        glyphs += [undistorted(crop), *(distorted(crop, rng) for _ in range(copies))]
         classes += [label] * (1 + copies)
     nonsense = np.load(FOLDER / "characters" / "nonsense.npy") / NONSENSE_STEPS
     return GlyphSvm.fit(

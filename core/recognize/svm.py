@@ -6,10 +6,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.script.printed import ALPHABET
-
-# The best measured on held-out lines; errors are level from here to 0.1.
-COST = 0.016
 ADAPTING_COST = 0.05
 # Each frame is set against this many rival classes, which are chosen anew in each round.
 RIVALS, ROUNDS = 2, 3
@@ -93,21 +89,3 @@ class CharacterSvm:
         return cls(
             saved["weights"], saved["bias"], float(saved["sharpness"]), str(saved["network"]), name
         )
-
-
-def fit_margins(
-    vectors: np.ndarray, labels: np.ndarray, cost: float = COST, tolerance: float = 0.1
-) -> tuple[np.ndarray, np.ndarray]:
-    """Weights and biases for the whole alphabet. A class with no samples never wins."""
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.svm import LinearSVC
-
-    svm = LinearSVC(
-        C=cost, multi_class="crammer_singer", tol=tolerance, intercept_scaling=4, random_state=0
-    )
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        svm.fit(vectors, labels)
-    weights = np.zeros((vectors.shape[1], len(ALPHABET)), np.float32)
-    bias = np.full(len(ALPHABET), -100, np.float32)
-    weights[:, svm.classes_], bias[svm.classes_] = svm.coef_.T, svm.intercept_
-    return weights, bias

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from core.characters.distortion import distorted
-from core.characters.glyphs import standardised
+from core.characters.glyphs import undistorted
 from core.characters.model import describe
 from core.characters.svm import UNKNOWN, GlyphSvm
 from core.characters.teaching import NONSENSE_STEPS
@@ -29,7 +29,7 @@ FOREIGN, FOREIGN_A_CLASS, LOOK_ALIKE = "?", 50, 0.015
 def _described(pool: Pool, rng: random.Random) -> tuple[np.ndarray, np.ndarray]:
     picks = [pool.pick(rng) for _ in range(int(np.clip(2 * len(pool.labels), LEAST, MOST)))]
     glyphs = (
-        distorted(crop, rng, 0.7) if n % 2 else standardised(crop[1:-1, 1:-1])
+        distorted(crop, rng, 0.7) if n % 2 else undistorted(crop)
         for n, (crop, _) in enumerate(picks)
     )
     return describe(load_network("glyphs"), glyphs), np.array([text for _, text in picks])

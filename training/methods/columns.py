@@ -13,7 +13,7 @@ from sklearn.svm import LinearSVC
 from torch import Tensor, nn
 
 from core.characters.distortion import distorted
-from core.characters.glyphs import SIDE, cropped, ink_of, standardised
+from core.characters.glyphs import SIDE, cropped, glyph_of, ink_of, undistorted
 from training.layers import convolution
 from training.methods.images import Images
 from training.optimiser import fit
@@ -86,7 +86,7 @@ class MultiColumn(ClassifierMixin, BaseEstimator):
         for network in (self.columns_, *self.levels_):
             steps = self.steps if network is self.columns_ else 1 + self.steps // 8
             self._train(network, [crops[n] for n in taught], targets[taught], steps)
-        glyphs = _tensor([standardised(crop[1:-1, 1:-1]) for crop in crops])
+        glyphs = _tensor([undistorted(crop) for crop in crops])
         some = taught[:MAX_SVM_IMAGES]
         self.svm_ = LinearSVC(C=0.003, multi_class="crammer_singer", tol=0.1, random_state=0)
         self.svm_.fit(self._vectors(glyphs[some]), targets[some])
@@ -132,5 +132,5 @@ class MultiColumn(ClassifierMixin, BaseEstimator):
         return votes.argmax(axis=1)
 
     def predict(self, images: Images) -> np.ndarray:
-        glyphs = _tensor([standardised(cropped(ink_of(image))[1:-1, 1:-1]) for image in images])
+        glyphs = _tensor([glyph_of(ink_of(image)) for image in images])
         return self.classes_[self._voted(glyphs, self._first_scores(glyphs), self.weights_)]

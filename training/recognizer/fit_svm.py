@@ -7,15 +7,18 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 
+from core.margins import fit_crammer_singer
 from core.models import load_network, network_hash
 from core.recognize.align import align
 from core.recognize.frames import describe
-from core.recognize.svm import CharacterSvm, fit_margins
+from core.recognize.svm import CharacterSvm
 from core.script.printed import ALPHABET, CLASS_OF
 from training.export import output_layer
 from training.paths import MODELS
 from training.synth.lines import Lines, degrade
 
+# The best measured on held-out lines; errors are level from here to 0.1.
+COST = 0.016
 # Frames that are far from any boundary cannot become support vectors, so few are kept.
 EASY_MARGIN, EASY_A_CLASS = 6.0, 300
 REPLAY_A_CLASS = 90
@@ -71,13 +74,22 @@ def _first_of_each(labels: np.ndarray, count: int) -> np.ndarray:
     return chosen
 
 
+def _fit_margins(vectors: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Weights and biases for the whole alphabet. A class with no samples never wins."""
+    weights = np.zeros((vectors.shape[1], len(ALPHABET)), np.float32)
+    bias = np.full(len(ALPHABET), -100, np.float32)
+    classes, *fitted = fit_crammer_singer(vectors, labels, COST)
+    weights[:, classes], bias[classes] = fitted
+    return weights, bias
+
+
 def fit_svm(name: str, source: Lines, lines: int, seed: int) -> Frames:
     """Saves the SVM, and returns the frames that it was chosen from."""
     rng = random.Random(f"svm {seed}")
     vectors, labels, margins = labelled_frames(name, random_strips(source, lines, rng))
     chosen = (margins < EASY_MARGIN) | _first_of_each(labels, EASY_A_CLASS)
     print(f"fitting on {chosen.sum()} of {len(labels)} frames", flush=True)
-    weights, bias = fit_margins(vectors[chosen], labels[chosen])
+    weights, bias = _fit_margins(vectors[chosen], labels[chosen])
 
     held, truth, held_margins = labelled_frames(name, random_strips(source, lines // 20, rng))
     scores = held @ weights + bias

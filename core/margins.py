@@ -1,0 +1,20 @@
+"""The one way in which the line and glyph SVMs are fitted."""
+
+import warnings
+
+import numpy as np
+
+
+def fit_crammer_singer(
+    vectors: np.ndarray, labels: np.ndarray, cost: float
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The classes, of which there must be three or more, and a column of weights and a bias each."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.svm import LinearSVC
+
+    svm = LinearSVC(
+        C=cost, multi_class="crammer_singer", tol=0.1, intercept_scaling=4, random_state=0
+    )
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        svm.fit(vectors, labels)
+    return svm.classes_, svm.coef_.T.astype(np.float32), svm.intercept_.astype(np.float32)
