@@ -32,10 +32,20 @@ def akhbar() -> None:
 
 
 for command in (
-    reading.read, reading.summarize, submit.submit, accounts.user, accounts.token, service.serve,
-    service.web, service.worker, service.dispatcher, service.alive, service.migrate, service.backup,
+    reading.read,
+    reading.summarize,
+    submit.submit,
+    accounts.user,
+    accounts.token,
+    service.serve,
+    service.web,
+    service.worker,
+    service.dispatcher,
+    service.alive,
+    service.migrate,
+    service.backup,
     characters.characters,
-):  # fmt: skip
+):
     akhbar.add_command(command)
 
 

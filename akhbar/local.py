@@ -31,8 +31,8 @@ def read(
 ) -> "Document":
     """Read an image or a PDF. Raises core.errors.AkhbarError, with the cause, if it cannot."""
     check_engine()
+    from core.files.reading import read_file
     from core.options import Length, Mode
-    from core.reading import read_file
 
     return read_file(Path(path), Mode.of(layout, model, allow_file=True), Length(ratio, sentences))
 

@@ -10,8 +10,9 @@ from pathlib import Path
 import regex
 
 from core.articles.dates import MONTHS
-from core.details import Details, one_line
 from core.errors import AkhbarError
+from core.script.one_line import one_line
+from store.details import Details
 
 _HEADINGS = {
     "file": ("file", "filename", "path", "फ़ाइल", "फाइल"),

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import IO
 
 from core.errors import AkhbarError
-from core.names import Stems
+from core.export.file_names import Stems
 
 
 class OutputFolder:

@@ -12,9 +12,9 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from akhbar.manifest import read_manifest
-from core.details import Details
 from core.errors import AkhbarError
 from core.intake.limits import check_bytes
+from store.details import Details
 
 MAX_MEMBERS = 200_000
 MAX_EXPANDED = 500 * 1024**3

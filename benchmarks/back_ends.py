@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from core.settings import Settings
+from store.settings import Settings
 from tests.support.services import Postgres, Redis
 
 BACK_ENDS = ("SQLite", "PostgreSQL and Redis")

@@ -19,9 +19,14 @@ MIXED_BANGLA = "banglalekha-basic+banglalekha-compound"
 # A kernel SVM's training grows with the square of the images, so method 3 gets this many.
 MAX_REGION_IMAGES = 30_000
 PUBLISHED = {
-    "dhcd": "99.33", "nhcd-vowels": "86.04", BANGLA_DIGITS: "99.13", DEVANAGARI_DIGITS: "99.48",
-    "cmaterdb312-bangla-basic": "98.31", MIXED_BANGLA: "86.65", "mnist": "99.74",
-}  # fmt: skip
+    "dhcd": "99.33",
+    "nhcd-vowels": "86.04",
+    BANGLA_DIGITS: "99.13",
+    DEVANAGARI_DIGITS: "99.48",
+    "cmaterdb312-bangla-basic": "98.31",
+    MIXED_BANGLA: "86.65",
+    "mnist": "99.74",
+}
 
 
 def _timed(function: Callable[[Any], np.ndarray], inputs: Any) -> tuple[np.ndarray, float]:  # noqa: ANN401
@@ -43,9 +48,13 @@ def _judge(
 
 
 def _compare(
-    method: str, name: str, split: str, features: Any, classifiers: dict[str, ClassifierMixin],  # noqa: ANN401
+    method: str,
+    name: str,
+    split: str,
+    features: Any,
+    classifiers: dict[str, ClassifierMixin],  # noqa: ANN401
     published: str,
-) -> None:  # fmt: skip
+) -> None:
     """Several classifiers over the same features, whose time counts for each."""
     train, test = load(name, "train"), load(name, split)
     vectors = features.fit_transform(train.images, train.labels)

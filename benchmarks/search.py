@@ -9,13 +9,13 @@ from PIL import Image
 from sqlalchemy import text
 
 from benchmarks.back_ends import BACK_ENDS, installation
-from core.details import Details
 from core.document import Article
 from core.script.words import WORD, content_stem
-from core.store import accounts, documents, results, schema, search
-from core.store.database import Database
-from core.store.documents import Filters
-from core.store.tables import User
+from store import accounts, documents, results, schema, search
+from store.database import Database
+from store.details import Details
+from store.documents import Filters
+from store.tables import User
 from training.synth.corpus import sentences
 
 ARTICLES, A_DOCUMENT, SENTENCES, QUERIES = 100_000, 100, 7, 400

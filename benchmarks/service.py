@@ -19,8 +19,8 @@ from sqlalchemy import func, select
 
 from akhbar import Client
 from benchmarks.back_ends import BACK_ENDS, installation
-from core.store.database import Database
-from core.store.tables import StoredPage
+from store.database import Database
+from store.tables import StoredPage
 from tests.support.services import PASSWORD, Site
 from training.paths import DATA
 

@@ -96,9 +96,16 @@ def recognize(
     else:
         blocks, articles = one_passage([read.line for read in lines], number)
     page = Page(
-        number, prepared.width, prepared.height, blocks, prepared.rotation, prepared.skew, notice,
-        f"{recognizer.svm.network}/{recognizer.svm.name}", paper_date(blocks, prepared.height),
-    )  # fmt: skip
+        number,
+        prepared.width,
+        prepared.height,
+        blocks,
+        prepared.rotation,
+        prepared.skew,
+        notice,
+        f"{recognizer.svm.network}/{recognizer.svm.name}",
+        paper_date(blocks, prepared.height),
+    )
     return with_text(page, articles)
 
 

@@ -1,8 +1,8 @@
-"""Alembic's entry point. core.store.schema hands it an open connection."""
+"""Alembic's entry point. store.schema hands it an open connection."""
 
 from alembic import context
 
-from core.store.tables import Base
+from store.tables import Base
 
 context.configure(
     connection=context.config.attributes["connection"],

@@ -6,9 +6,9 @@ from hypothesis import settings as hypothesis_settings
 from core import pipeline
 from core.intake import open_pages
 from core.options import Mode
-from core.settings import Settings
-from core.store import accounts, schema
-from core.store.database import Database
+from store import accounts, schema
+from store.database import Database
+from store.settings import Settings
 from tests.support import pages, services
 from tests.support.portal import PASSWORD, Portal
 

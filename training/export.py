@@ -41,21 +41,31 @@ def export(module: nn.Module, outputs: list[str], samples: list[np.ndarray], pat
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         plain = Path(folder) / "plain.onnx"
         torch.onnx.export(
-            module.eval(), (torch.from_numpy(samples[0][None, None]),), plain, dynamo=False,
-            input_names=["image"], output_names=outputs, opset_version=17,
+            module.eval(),
+            (torch.from_numpy(samples[0][None, None]),),
+            plain,
+            dynamo=False,
+            input_names=["image"],
+            output_names=outputs,
+            opset_version=17,
             dynamic_axes={"image": {2: "height", 3: "width"}},
-        )  # fmt: skip
+        )
         graph = onnx.load(plain).graph
         exact = [
             node.name for node in graph.node if node.name.count("/") < 2 or "/head/" in node.name
         ]
         quantization.quantize_static(
-            plain, path, _Samples(samples), per_channel=True, nodes_to_exclude=exact,
-            activation_type=quantization.QuantType.QUInt8, weight_type=quantization.QuantType.QInt8,
+            plain,
+            path,
+            _Samples(samples),
+            per_channel=True,
+            nodes_to_exclude=exact,
+            activation_type=quantization.QuantType.QUInt8,
+            weight_type=quantization.QuantType.QInt8,
             # Seven-bit weights cannot overflow the 16-bit sums of processors without VNNI.
             reduce_range=True,
             extra_options={"CalibMovingAverage": True, "CalibMovingAverageConstant": 0.05},
-        )  # fmt: skip
+        )
 
 
 def output_layer(path: Path) -> tuple[np.ndarray, np.ndarray]:

@@ -4,7 +4,7 @@ from apiflask import APIBlueprint
 from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from core.store import accounts, progress
+from store import accounts, progress
 from web.context import database, require_admin, viewer
 
 blueprint = APIBlueprint("admin", __name__, url_prefix="/admin", enable_openapi=False)

@@ -7,9 +7,9 @@ from apiflask import APIFlask
 from flask import Flask
 
 from core.intake.limits import MAX_BYTES
-from core.store import accounts
-from core.store.database import Database
-from web import admin, api, auth, errors, finding, monitoring, portal, review, security, templating
+from store import accounts
+from store.database import Database
+from web import admin, api, auth, errors, monitoring, portal, review, search, security, templating
 from web.api import schemas
 
 # The largest file, and room for the form round it.
@@ -41,7 +41,7 @@ def create_app(database: Database) -> Flask:
     templating.install(app)
     errors.install(app)
     auth.install(app)
-    for module in (auth, portal, finding, review, admin, monitoring, api):
+    for module in (auth, portal, search, review, admin, monitoring, api):
         app.register_blueprint(module.blueprint)
     # The API takes tokens and never cookies, so no other site can act through it.
     csrf.exempt(api.blueprint)

@@ -17,8 +17,8 @@ from flask.typing import ResponseReturnValue
 from flask_login import LoginManager, UserMixin, current_user, login_user
 
 from core.errors import AkhbarError
-from core.store import accounts
-from core.store.tables import User
+from store import accounts
+from store.tables import User
 from web import errors
 from web.context import database, viewer
 from web.templating import LANGUAGES

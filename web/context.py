@@ -6,9 +6,9 @@ from typing import cast
 from flask import abort, current_app, g, request
 from flask_login import current_user
 
-from core.store.database import Database
-from core.store.documents import Filters
-from core.store.tables import User
+from store.database import Database
+from store.documents import Filters
+from store.tables import User
 
 PER_PAGE = 25
 MAX_PAGE = 1_000_000

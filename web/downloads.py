@@ -12,12 +12,12 @@ from flask import Response, send_file
 
 from core.errors import AkhbarError, NotFoundError
 from core.export import FORMATS, Format, csv
-from core.names import Stems, safe_stem
+from core.export.file_names import Stems, safe_stem
 from core.recognize.learning import line_picture
-from core.store import digest, documents, learning, results, scans
-from core.store.documents import Filters
-from core.store.files import StoredFile
-from core.store.tables import HAS_RESULT, Batch, StoredDocument
+from store import digest, documents, learning, results, scans
+from store.documents import Filters
+from store.files import StoredFile
+from store.tables import HAS_RESULT, Batch, StoredDocument
 from web.context import database, viewer
 
 Fill = Callable[[IO[bytes]], object]

@@ -4,8 +4,8 @@ from apiflask import APIBlueprint
 from flask import Response
 from sqlalchemy import select
 
-from core.store import progress
-from core.store.tables import Status
+from store import progress
+from store.tables import Status
 from web.api.tokens import bearer
 from web.context import database, require_admin
 

@@ -10,16 +10,16 @@ from apiflask import APIBlueprint
 from flask import Response, get_template_attribute, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from core.articles.places import hit_boxes, sentence_boxes
-from core.details import Details
 from core.errors import AkhbarError, NotFoundError, UnreadableFileError
 from core.export import FORMATS
 from core.export.pictures import jpeg, overlay
 from core.options import DEFAULT_RATIO, Length, Mode
-from core.store import documents, progress, results, scans
-from core.store.documents import Upload
-from core.store.tables import HAS_RESULT, UNFINISHED, Status, StoredDocument
+from core.review.highlights import hit_boxes, sentence_boxes
 from core.summarize.stories import stories, summarize_story
+from store import documents, progress, results, scans
+from store.details import Details
+from store.documents import Upload
+from store.tables import HAS_RESULT, UNFINISHED, Status, StoredDocument
 from web import downloads
 from web.context import PER_PAGE, database, filters, page_number, viewer
 

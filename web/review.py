@@ -4,14 +4,14 @@ from apiflask import APIBlueprint
 from flask import Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from core import corrections
-from core.articles.places import sentence_boxes
-from core.details import label
 from core.document import Role
 from core.models import network_hash
 from core.recognize.confidence import DOUBTFUL
-from core.store import documents, learning, results, review
-from core.store.jobs import PENDING
+from core.review import corrections
+from core.review.highlights import sentence_boxes
+from store import documents, learning, results, review
+from store.details import label
+from store.jobs import PENDING
 from web import downloads
 from web.context import PER_PAGE, database, filters, page_number, require_admin, viewer
 
@@ -60,11 +60,18 @@ def desk(document_id: str, number: int) -> str:
     articles = [summarised.get(article.id, article) for article in read.articles]
     in_articles = {block_id for article in articles for block_id in article.block_ids}
     return render_template(
-        "desk.html", document=document, row=row, page=read.page, articles=articles, history=history,
-        blocks={block.id: block for block in read.page.blocks}, roles=list(Role), doubtful=DOUBTFUL,
+        "desk.html",
+        document=document,
+        row=row,
+        page=read.page,
+        articles=articles,
+        history=history,
+        blocks={block.id: block for block in read.page.blocks},
+        roles=list(Role),
+        doubtful=DOUBTFUL,
         others=[block for block in read.page.blocks if block.id not in in_articles],
         places={article.id: sentence_boxes(read.page, article) for article in articles},
-    )  # fmt: skip
+    )
 
 
 @blueprint.post("/<document_id>/<int:number>/<any(correct, undo, judge):action>")

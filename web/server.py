@@ -6,9 +6,9 @@ from typing import Any
 import waitress
 
 from core.errors import AkhbarError
-from core.settings import Settings
-from core.store import accounts
-from core.store.database import Database
+from store import accounts
+from store.database import Database
+from store.settings import Settings
 from web.app import MAX_REQUEST, create_app
 
 

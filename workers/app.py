@@ -3,10 +3,10 @@
 from celery import Celery, signals
 from kombu import Queue as BrokerQueue
 
-from core.logs import start_logging
-from core.settings import Settings
-from core.store.jobs import Queue
+from store.jobs import Queue
+from store.settings import Settings
 from workers import broker
+from workers.logs import start_logging
 
 settings = Settings()
 app = Celery("akhbar", include=["workers.tasks"])

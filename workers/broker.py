@@ -8,8 +8,8 @@ from celery import Celery
 from kombu.transport import sqlalchemy as embedded
 
 from core.errors import AkhbarError
-from core.settings import Settings
-from core.store.jobs import Queue
+from store.jobs import Queue
+from store.settings import Settings
 
 # This is no transport option, and its default of a second would be paid at every stage.
 embedded.Transport.polling_interval = 0.05

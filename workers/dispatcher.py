@@ -3,9 +3,9 @@
 import logging
 import threading
 
-from core.settings import Settings
-from core.store import jobs, progress
-from core.store.database import Database
+from store import jobs, progress
+from store.database import Database
+from store.settings import Settings
 from workers import broker
 from workers.app import app, settings
 from workers.heartbeat import Heartbeat

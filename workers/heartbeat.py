@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from sqlalchemy.exc import OperationalError
 
-from core.store import progress
-from core.store.database import Database
+from store import progress
+from store.database import Database
 
 
 class Heartbeat:

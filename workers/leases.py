@@ -9,10 +9,10 @@ from contextlib import contextmanager, suppress
 from sqlalchemy.exc import OperationalError
 
 from core.errors import AkhbarError
-from core.settings import Settings
-from core.store import jobs
-from core.store.database import Database
-from core.store.jobs import Claim, LeaseLostError, Stage
+from store import jobs
+from store.database import Database
+from store.jobs import Claim, LeaseLostError, Stage
+from store.settings import Settings
 
 log = logging.getLogger(__name__)
 DATABASE_TROUBLE = "The database is unavailable or its disk is full. Work will resume by itself."

@@ -7,18 +7,19 @@ from typing import IO, cast
 
 from sqlalchemy.orm import Session
 
-from core import handover, pipeline
+from core import pipeline
+from core.files.packing import pack
 from core.intake import open_pages
 from core.models import load_recognizer, network_hash
-from core.packing import pack
 from core.recognize.learning import Lesson, learn, line_picture
 from core.recognize.svm import CharacterSvm
-from core.settings import Settings
-from core.store import jobs, learning, results
-from core.store.database import Database
-from core.store.files import StoredFile
-from core.store.jobs import Claim, LeaseLostError, Stage
-from core.store.tables import Model, StoredDocument
+from store import jobs, learning, results
+from store.database import Database
+from store.files import StoredFile
+from store.jobs import Claim, LeaseLostError, Stage
+from store.settings import Settings
+from store.tables import Model, StoredDocument
+from workers import handover
 
 # Enough to keep learning under a minute.
 MAX_LESSONS, MAX_LESSON_PAGES = 3000, 40

@@ -5,8 +5,8 @@ from functools import cache
 from celery import Signature, chain
 from celery.exceptions import Ignore
 
-from core.store.database import Database
-from core.store.jobs import Order, Stage
+from store.database import Database
+from store.jobs import Order, Stage
 from workers import leases
 from workers.app import app, settings
 

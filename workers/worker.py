@@ -4,7 +4,7 @@ import threading
 
 from celery import signals
 
-from core.store.database import Database
+from store.database import Database
 from workers import broker
 from workers.app import app, settings
 from workers.heartbeat import Heartbeat

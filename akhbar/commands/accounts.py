@@ -28,7 +28,7 @@ def _ask_password() -> str:
 @click.option("--admin", is_flag=True, help="May see and review every document, and manage users.")
 def add(name: str, admin: bool) -> None:
     """Add a user. The password is asked for, or read from standard input."""
-    from core.store import accounts
+    from store import accounts
 
     password = _ask_password()
     with open_database().write() as session:
@@ -40,7 +40,7 @@ def add(name: str, admin: bool) -> None:
 @click.argument("name")
 def password(name: str) -> None:
     """Set a user's password, and end their sessions."""
-    from core.store import accounts
+    from store import accounts
 
     new = _ask_password()
     with open_database().write() as session:
@@ -51,7 +51,7 @@ def password(name: str) -> None:
 @click.argument("name")
 def create(name: str) -> None:
     """Print a new token for the user NAME."""
-    from core.store import accounts
+    from store import accounts
 
     with open_database().write() as session:
         created = accounts.create_token(session, accounts.user_named(session, name))

@@ -21,11 +21,11 @@ from akhbar.commands import (
     workers_option,
 )
 from akhbar.outputs import OutputFolder
-from core.details import Details
 from core.document import Document
 from core.errors import AkhbarError
 from core.export import FORMATS, Format, Source
 from core.options import Length, Mode
+from store.details import Details
 
 OVERLAY_SUFFIX = ".overlay.jpg"
 files_argument = click.argument(
@@ -46,10 +46,18 @@ files_argument = click.argument(
 @click.option("--title", help="The paper's name.")
 @click.option("--date", help="The paper's date, as YYYY-MM-DD.  [default: from the masthead]")
 def read(
-    files: tuple[Path, ...], out: Path | None, format_name: str, layout: str, model: str | None,
-    ratio: float | None, sentences: int | None, workers: int, overlay: bool, title: str | None,
+    files: tuple[Path, ...],
+    out: Path | None,
+    format_name: str,
+    layout: str,
+    model: str | None,
+    ratio: float | None,
+    sentences: int | None,
+    workers: int,
+    overlay: bool,
+    title: str | None,
     date: str | None,
-) -> None:  # fmt: skip
+) -> None:
     """Read images and PDFs. Exits with 1 if any file or page failed."""
     length, details, chosen = (
         Length(ratio, sentences),
@@ -59,7 +67,7 @@ def read(
     mode = Mode.of(layout, model, allow_file=True)
     if not out and (overlay or (len(files) > 1 and format_name not in ("text", "json"))):
         raise click.UsageError("This makes several files, so it needs --out.")
-    from core.reading import read_files, source_of
+    from core.files.reading import read_files, source_of
 
     folder = OutputFolder(out, [chosen.suffix, OVERLAY_SUFFIX], files) if out else None
     failed = False

@@ -11,10 +11,10 @@ import click
 from akhbar import supervisor
 from akhbar.commands import workers_option
 from core.errors import AkhbarError
-from core.logs import start_logging
+from workers.logs import start_logging
 
 if TYPE_CHECKING:
-    from core.store.database import Database
+    from store.database import Database
 
 host_option = click.option("--host", default="127.0.0.1", show_default=True)
 port_option = click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
@@ -26,9 +26,9 @@ def open_database() -> "Database":
     from pydantic import ValidationError
     from sqlalchemy.exc import OperationalError
 
-    from core.settings import Settings
-    from core.store import schema
-    from core.store.database import Database
+    from store import schema
+    from store.database import Database
+    from store.settings import Settings
 
     try:
         schema.migrate(database := Database(Settings()))
@@ -46,7 +46,7 @@ def open_database() -> "Database":
 @workers_option
 def serve(host: str, port: int, workers: int) -> None:
     """Run the portal, the workers and the dispatcher. Ctrl-C stops them all."""
-    from core.settings import Settings
+    from store.settings import Settings
     from web.server import Server
     from workers import broker
 
@@ -104,7 +104,7 @@ def dispatcher(supervised: bool) -> None:
 @click.argument("kind", type=click.Choice(["worker", "dispatcher"]))
 def alive(kind: str) -> None:
     """A health check: fails unless one on this host has just reported to the database."""
-    from core.store import progress
+    from store import progress
 
     with open_database().read() as session:
         names = [heartbeat.name for heartbeat in progress.alive(session, kind)]
@@ -122,6 +122,6 @@ def migrate() -> None:
 @click.argument("target", type=click.Path(dir_okay=False, path_type=Path))
 def backup(target: Path) -> None:
     """Copy the SQLite database to a new file, also while the service runs."""
-    from core.store.backup import back_up
+    from store.backup import back_up
 
     back_up(open_database(), target)

@@ -17,10 +17,10 @@ from akhbar.commands import (
     sentences_option,
 )
 from akhbar.outputs import OutputFolder
-from core.details import Details
 from core.errors import AkhbarError
 from core.export import FORMATS
 from core.options import Length, Mode
+from store.details import Details
 
 T = TypeVar("T")
 

@@ -24,9 +24,13 @@ _Placed = tuple[Block, np.ndarray]
 
 
 def assemble(
-    lines: Sequence[ReadLine], layout: Layout, page: Prepared, number: int, assembler: Assembler,
+    lines: Sequence[ReadLine],
+    layout: Layout,
+    page: Prepared,
+    number: int,
+    assembler: Assembler,
     language: LanguageModel,
-) -> tuple[tuple[Block, ...], tuple[Article, ...]]:  # fmt: skip
+) -> tuple[tuple[Block, ...], tuple[Article, ...]]:
     """Articles hold only their blocks' ids here; core.articles.text gives them their text."""
     text, jumps = tidy.split_off_jumps(tidy.join_drop_caps(lines))
     loose = [(Block("", Role.PICTURE, page.on_page(box)), box) for box in layout.pictures()]

@@ -8,9 +8,19 @@ import regex
 from core.document import Block, Role
 
 MONTHS = (
-    "जनवरी|jan", "फ़?रवरी|feb", "मार्च|mar", "अप्रैल|अप्रेल|apr", "मई|may", "जून|jun", "जुलाई|jul",
-    "अगस्त|aug", "सित(?:ं|म्)बर|sep", "अक्[टत][ूु]बर|oct", "नव(?:ं|म्)बर|nov", "दिस(?:ं|म्)बर|dec",
-)  # fmt: skip
+    "जनवरी|jan",
+    "फ़?रवरी|feb",
+    "मार्च|mar",
+    "अप्रैल|अप्रेल|apr",
+    "मई|may",
+    "जून|jun",
+    "जुलाई|jul",
+    "अगस्त|aug",
+    "सित(?:ं|म्)बर|sep",
+    "अक्[टत][ूु]बर|oct",
+    "नव(?:ं|म्)बर|nov",
+    "दिस(?:ं|म्)बर|dec",
+)
 WEEKDAYS = ("सोम", "मंगल", "बुध", "(?:गुरु|गुरू|बृहस्पति|वीर)", "शुक्र", "शनि", "रवि")
 _MONTH = "|".join(f"(?P<m{n}>{names})" for n, names in enumerate(MONTHS, 1))
 # Indian papers put the day first.

@@ -8,9 +8,16 @@ from core.articles.sheet import across, cover, down
 from core.document import Role
 
 ROLES = (
-    Role.BODY, Role.HEADLINE, Role.SUBHEAD, Role.BYLINE, Role.CAPTION, Role.SIDEBAR, Role.TABLE,
-    Role.MASTHEAD, Role.ADVERT,
-)  # fmt: skip
+    Role.BODY,
+    Role.HEADLINE,
+    Role.SUBHEAD,
+    Role.BYLINE,
+    Role.CAPTION,
+    Role.SIDEBAR,
+    Role.TABLE,
+    Role.MASTHEAD,
+    Role.ADVERT,
+)
 BODY, HEADLINE, SUBHEAD, BYLINE, CAPTION, SIDEBAR, TABLE, MASTHEAD, ADVERT = range(len(ROLES))
 # Beyond this many body core heights, one distance is as good as another.
 FAR = 60

@@ -34,9 +34,18 @@ class Sheet:
             for t in [r.track]
         ]
         (
-            self.left, self.right, self.y, self.y_left, self.y_right, self.core, self.reversed,
-            weight, paper, advance, self.confidence,
-        ) = np.array(measures, float).T  # fmt: skip
+            self.left,
+            self.right,
+            self.y,
+            self.y_left,
+            self.y_right,
+            self.core,
+            self.reversed,
+            weight,
+            paper,
+            advance,
+            self.confidence,
+        ) = np.array(measures, float).T
         self.width = self.right - self.left
         self.cues = cues.line_cues(self.texts)
         self.firsts, self.lasts = cues.edge_words(self.texts)

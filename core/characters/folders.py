@@ -9,7 +9,7 @@ import numpy as np
 from core.characters.glyphs import cropped, ink_box
 from core.characters.reader import prepare
 from core.errors import AkhbarError, UnreadableFileError
-from core.reading import opened
+from core.files.reading import opened
 
 # What file managers leave in folders, beside hidden files.
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx")

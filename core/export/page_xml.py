@@ -50,9 +50,13 @@ def _region(block: Block) -> etree._Element:
         return E.ImageRegion(_coords(block.box), id=block.id)
     text = E.TextEquiv(E.Unicode("\n".join(line.text for line in block.lines)))
     return E.TextRegion(
-        _coords(block.box), *map(_line, block.lines), text, id=block.id,
-        type=_TYPES.get(block.role, "other"), custom=f"structure {{type:{block.role};}}",
-    )  # fmt: skip
+        _coords(block.box),
+        *map(_line, block.lines),
+        text,
+        id=block.id,
+        type=_TYPES.get(block.role, "other"),
+        custom=f"structure {{type:{block.role};}}",
+    )
 
 
 def _order(document: Document, page: Page) -> list[etree._Element]:

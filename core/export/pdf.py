@@ -36,10 +36,19 @@ def _font(pdf: pikepdf.Pdf) -> pikepdf.Object:
         "endcmap CMapName currentdict /CMap defineresource pop end end"
     )
     descriptor = Dictionary(
-        Type=Name.FontDescriptor, FontName=Name.Glyphless, Flags=5, FontBBox=[0, -250, 500, 750],
-        ItalicAngle=0, Ascent=750, Descent=-250, CapHeight=750, StemV=80,
-        FontFile2=pdf.make_stream(resources.files("core.export").joinpath("glyphless.ttf").read_bytes()),
-    )  # fmt: skip
+        Type=Name.FontDescriptor,
+        FontName=Name.Glyphless,
+        Flags=5,
+        FontBBox=[0, -250, 500, 750],
+        ItalicAngle=0,
+        Ascent=750,
+        Descent=-250,
+        CapHeight=750,
+        StemV=80,
+        FontFile2=pdf.make_stream(
+            resources.files("core.export").joinpath("glyphless.ttf").read_bytes()
+        ),
+    )
     glyphs = Dictionary(
         Type=Name.Font,
         Subtype=Name.CIDFontType2,

@@ -62,9 +62,16 @@ def preprocess(grey: np.ndarray, network: InferenceSession) -> Prepared:
     working, unrotate = _deskew(stretch_contrast(_flatten(working)), skew)
     to_detail = scales[:, None] * unrotate
     return Prepared(
-        working, detail, to_detail, reduction, width, height, 90 * seen.turns, round(skew, 2),
+        working,
+        detail,
+        to_detail,
+        reduction,
+        width,
+        height,
+        90 * seen.turns,
+        round(skew, 2),
         sharpness=sharpness(grey, -(-max(grey.shape) // FIRST_SIDE)),
-    )  # fmt: skip
+    )
 
 
 def sharpness(grey: np.ndarray, step: int = 1) -> float:

@@ -53,14 +53,23 @@ _PRINTED_SYLLABLE = re.compile(
 _SPELLINGS = [
     (re.compile(wrong), right)
     for wrong, right in [
-        ("ाे", "ो"), ("ाै", "ौ"), ("ाॅ", "ॉ"), ("अा", "आ"), ("अो|आे", "ओ"), ("अौ|आै", "औ"),
-        ("अॉ|आॅ", "ऑ"), ("एे", "ऐ"), ("एॅ", "ऍ"), (f"इ{REPH}", "ई"), ("ॅं", "ँ"),
+        ("ाे", "ो"),
+        ("ाै", "ौ"),
+        ("ाॅ", "ॉ"),
+        ("अा", "आ"),
+        ("अो|आे", "ओ"),
+        ("अौ|आै", "औ"),
+        ("अॉ|आॅ", "ऑ"),
+        ("एे", "ऐ"),
+        ("एॅ", "ऍ"),
+        (f"इ{REPH}", "ई"),
+        ("ॅं", "ँ"),
         (f"([{MATRAS}{RAKAR}]+){NUKTA}", rf"{NUKTA}\1"),
         (f"([{MATRAS}]){RAKAR}", rf"{RAKAR}\1"),
         (f"([{SIGNS}{REPH}]+)([{MATRAS}])", r"\2\1"),
         (f"([{SIGNS}]){REPH}", rf"{REPH}\1"),
     ]
-]  # fmt: skip
+]
 _ANY_MISSPELLING = re.compile("|".join(wrong.pattern for wrong, _ in _SPELLINGS))
 _HALF = re.compile(f"([{HALVES}])({NUKTA}?)")
 

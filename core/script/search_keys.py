@@ -24,10 +24,17 @@ _SOUNDS = str.maketrans(
 _LATIN_SPELLINGS = [
     (regex.compile(spelling), sound)
     for spelling, sound in [
-        ("c(?!h)|q", "k"), ("x", "ks"), ("(?<=[kgcjtdpbs])h+", ""), ("ee", "i"), ("oo", "u"),
-        ("w", "v"), ("z", "j"), ("f", "p"), ("ou", "o"),
+        ("c(?!h)|q", "k"),
+        ("x", "ks"),
+        ("(?<=[kgcjtdpbs])h+", ""),
+        ("ee", "i"),
+        ("oo", "u"),
+        ("w", "v"),
+        ("z", "j"),
+        ("f", "p"),
+        ("ou", "o"),
     ]
-]  # fmt: skip
+]
 # The inherent vowel is typed or not at whim, and so are double letters.
 _BLURS = [
     (regex.compile(spelling), sound)

@@ -36,9 +36,15 @@ def context(features: np.ndarray, wanted: int) -> np.ndarray:
 
 
 def rank_sentences(
-    text: str, title: str | None, length: Length, garbled: Collection[str] = (), *,
-    weights: np.ndarray | None = None, encoder: Encoder = tf_idf, lead_bonus: float = LEAD_BONUS,
-) -> list[Sentence]:  # fmt: skip
+    text: str,
+    title: str | None,
+    length: Length,
+    garbled: Collection[str] = (),
+    *,
+    weights: np.ndarray | None = None,
+    encoder: Encoder = tf_idf,
+    lead_bonus: float = LEAD_BONUS,
+) -> list[Sentence]:
     """Every sentence, in the text's order. `garbled` are words that were probably misread."""
     spans = split_sentences(text)
     if not spans:

@@ -1,8 +1,8 @@
 import pytest
 
 from akhbar.manifest import read_manifest
-from core.details import Details
 from core.errors import AkhbarError
+from store.details import Details
 
 
 def entries(tmp_path, text, **options):

@@ -9,7 +9,7 @@ import zipfile
 import pytest
 
 from akhbar import Client
-from core.settings import Settings
+from store.settings import Settings
 from tests.support import needs, pages
 from tests.support.services import Site
 

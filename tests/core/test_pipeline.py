@@ -5,13 +5,14 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from core import handover, pipeline
+from core import pipeline
 from core.document import Box, Role
 from core.options import Length, Mode
 from core.script.printed import to_printed
 from tests.support import pages
 from tests.support.pages import HEADLINES, TEXTS, Sheet, clipping
 from training.synth.pictures import draw_picture, photograph
+from workers import handover
 
 STORIES = list(zip(HEADLINES, TEXTS, strict=True))
 

@@ -5,9 +5,9 @@ import re
 
 import msgspec
 
-from core.store import accounts, jobs, results
-from core.store.jobs import Queue, Stage
-from core.store.tables import StoredPage
+from store import accounts, jobs, results
+from store.jobs import Queue, Stage
+from store.tables import StoredPage
 from tests.support import pages
 from tests.support.services import PASSWORD
 from web.app import create_app

@@ -17,8 +17,8 @@ import psutil
 import psycopg
 
 from akhbar import Client
-from core.store import accounts, schema
-from core.store.database import Database
+from store import accounts, schema
+from store.database import Database
 from tests.support.needs import need, program
 
 PASSWORD = "correct horse"

@@ -6,9 +6,9 @@ from sqlalchemy import select, update
 
 import web
 from core.document import Role
-from core.store import accounts
-from core.store.tables import Status, Token, User
 from core.summarize.features import GROUPS
+from store import accounts
+from store.tables import Status, Token, User
 from tests.support.pages import HEADLINES
 from tests.support.services import PASSWORD
 from web.templating import hindi
@@ -73,7 +73,7 @@ def test_an_admin_can_open_every_page_in_both_languages(portal):
     ):
         if method == "GET" and rule.endpoint.split(".")[0] in (
             "portal",
-            "finding",
+            "search",
             "review",
             "admin",
         ):

@@ -8,7 +8,7 @@ from PIL import Image
 from sqlalchemy import text
 
 from akhbar.cli import akhbar
-from core.store.tables import Base
+from store.tables import Base
 from tests.support import pages
 from tests.support.pages import HEADLINES, clipping
 from tests.support.strokes import drawn

@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from core.settings import Settings
+from store.settings import Settings
 from tests.support import needs, pages
 from tests.support.services import PASSWORD, Site, until
 from tests.support.strokes import drawn

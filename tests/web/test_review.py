@@ -4,10 +4,10 @@ import zipfile
 import pytest
 from PIL import Image, ImageFilter
 
-from core.corrections import ChooseSentence, SetLine, SetWord
 from core.document import ReadPage
-from core.packing import unpack
-from core.store.tables import StoredPage
+from core.files.packing import unpack
+from core.review.corrections import ChooseSentence, SetLine, SetWord
+from store.tables import StoredPage
 from tests.support import pages
 
 

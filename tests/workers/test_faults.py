@@ -161,7 +161,7 @@ def test_messages_that_are_delivered_twice_give_one_result(site):
     site.start("web")
     document_id = submit(client)
     script = """
-from core.store.database import Database
+from store.database import Database
 from tests.support.portal import publish
 from workers import app, broker, tasks
 broker.prepare(app.app, app.settings)

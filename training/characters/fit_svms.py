@@ -54,9 +54,11 @@ def _syllabic(vectors: np.ndarray, labels: np.ndarray, network: str) -> GlyphSvm
 
 
 def _with_foreign(
-    fit: Callable[[np.ndarray, np.ndarray, str], GlyphSvm], vectors: np.ndarray, labels: np.ndarray,
+    fit: Callable[[np.ndarray, np.ndarray, str], GlyphSvm],
+    vectors: np.ndarray,
+    labels: np.ndarray,
     foreign: dict[str, np.ndarray],
-) -> GlyphSvm:  # fmt: skip
+) -> GlyphSvm:
     texts = np.repeat(list(foreign), [len(part) for part in foreign.values()])
     return fit(
         np.vstack([vectors, *foreign.values()]), np.append(labels, texts), network_hash("glyphs")

@@ -11,19 +11,26 @@ from training.paths import DATA
 FOLDER = DATA / "characters"
 SCRIPTS = {
     "devanagari": (
-        "dhcd", "nhcd-vowels", "nhcd-consonants", "nhcd-numerals", "calam-syllables",
+        "dhcd",
+        "nhcd-vowels",
+        "nhcd-consonants",
+        "nhcd-numerals",
+        "calam-syllables",
         "cmaterdb321-devanagari-numerals",
     ),
     "bangla": (
-        "banglalekha-basic", "banglalekha-compound", "banglalekha-numerals",
-        "cmaterdb311-bangla-numerals", "cmaterdb312-bangla-basic",
+        "banglalekha-basic",
+        "banglalekha-compound",
+        "banglalekha-numerals",
+        "cmaterdb311-bangla-numerals",
+        "cmaterdb312-bangla-basic",
     ),
     "latin": ("mnist", "chars74k-hnd"),
     "tamil": ("hpl-tamil-vowels",),
     "telugu": ("cmaterdb341-telugu-numerals",),
     "gujarati": ("gujarati-numerals",),
     "gurmukhi": ("gurmukhi-numerals",),
-}  # fmt: skip
+}
 # One writer in this many, or one image where writers are not named, is kept for validation.
 VALIDATE_EVERY = 16
 

@@ -32,12 +32,18 @@ class _Columns(nn.Module):
         super().__init__()
         self.columns = nn.ModuleList(
             nn.Sequential(
-                convolution(1, 32, first, 2), convolution(32, 32, second), nn.MaxPool2d(2),
-                convolution(32, 64, third), nn.MaxPool2d(2), convolution(64, 64), nn.Flatten(),
-                nn.Linear(64 * 16, 64), nn.BatchNorm1d(64),
+                convolution(1, 32, first, 2),
+                convolution(32, 32, second),
+                nn.MaxPool2d(2),
+                convolution(32, 64, third),
+                nn.MaxPool2d(2),
+                convolution(64, 64),
+                nn.Flatten(),
+                nn.Linear(64 * 16, 64),
+                nn.BatchNorm1d(64),
             )
             for first, second, third in ((3, 3, 5), (5, 3, 3), (7, 1, 3))
-        )  # fmt: skip
+        )
         self.head = nn.Linear(3 * 64, classes)
 
     def describe(self, glyphs: Tensor) -> Tensor:
@@ -55,11 +61,13 @@ class _Tiles(nn.Module):
         self.side = SIDE // across
         self.networks = nn.ModuleList(
             nn.Sequential(
-                convolution(1, 16, 5, self.side // 8), convolution(16, 32, 3, 2), nn.Flatten(),
+                convolution(1, 16, 5, self.side // 8),
+                convolution(16, 32, 3, 2),
+                nn.Flatten(),
                 nn.Linear(32 * 16, classes),
             )
             for _ in range(across**2)
-        )  # fmt: skip
+        )
 
     def forward(self, glyphs: Tensor) -> Tensor:
         tiles = [tile for row in glyphs.split(self.side, 2) for tile in row.split(self.side, 3)]

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 
-from core.margins import fit_crammer_singer
+from core.fitting.crammer_singer import fit_crammer_singer
 from core.models import load_network, network_hash
 from core.recognize.align import align
 from core.recognize.frames import describe

@@ -31,9 +31,13 @@ def _smooth(shape: tuple[int, int], cell: float, rng: random.Random) -> np.ndarr
 
 
 def random_view(
-    shape: tuple[int, int], centre: tuple[float, float], scale: float, degrees: float, phone: bool,
+    shape: tuple[int, int],
+    centre: tuple[float, float],
+    scale: float,
+    degrees: float,
+    phone: bool,
     rng: random.Random,
-) -> View:  # fmt: skip
+) -> View:
     u = np.arange(shape[1], dtype=np.float32)[None, :] - shape[1] / 2
     v = np.arange(shape[0], dtype=np.float32)[:, None] - shape[0] / 2
     if phone:

@@ -19,19 +19,51 @@ HEIGHT, TOP, CORE = 60, 18, 24
 
 # Each family's share of the lines. Newspapers set their text in faces with modulated strokes.
 DEVANAGARI = {
-    "NotoSerifDevanagari-*": 5, "NotoSansDevanagari-*": 3, "AnnapurnaSIL-*": 7, "Shobhika-*": 3,
-    "sahadeva.*": 4, "nakula.*": 2, "chandas*": 2, "kalimati.*": 1.5, "samanata.*": 1,
-    "Lohit-Devanagari.*": 1.5, "Gargi.*": 0.6, "Sarai.*": 1.5, "Samyak-Devanagari.*": 1,
-    "Aksharyogini2*": 3, "halant-deva*": 3, "martel-deva*": 2, "karma-deva*": 2,
-    "mukta-deva*": 2.5, "hind-deva*": 1.5, "yantramanav-deva*": 1.5, "biryani-deva*": 1,
-    "inknut-antiqua-deva*": 1, "khand-deva*": 2, "teko-deva*": 0.7, "rajdhani-deva*": 0.7,
-    "poppins-deva*": 1, "baloo-2-deva*": 1, "kalam-deva*": 1,
-}  # fmt: skip
+    "NotoSerifDevanagari-*": 5,
+    "NotoSansDevanagari-*": 3,
+    "AnnapurnaSIL-*": 7,
+    "Shobhika-*": 3,
+    "sahadeva.*": 4,
+    "nakula.*": 2,
+    "chandas*": 2,
+    "kalimati.*": 1.5,
+    "samanata.*": 1,
+    "Lohit-Devanagari.*": 1.5,
+    "Gargi.*": 0.6,
+    "Sarai.*": 1.5,
+    "Samyak-Devanagari.*": 1,
+    "Aksharyogini2*": 3,
+    "halant-deva*": 3,
+    "martel-deva*": 2,
+    "karma-deva*": 2,
+    "mukta-deva*": 2.5,
+    "hind-deva*": 1.5,
+    "yantramanav-deva*": 1.5,
+    "biryani-deva*": 1,
+    "inknut-antiqua-deva*": 1,
+    "khand-deva*": 2,
+    "teko-deva*": 0.7,
+    "rajdhani-deva*": 0.7,
+    "poppins-deva*": 1,
+    "baloo-2-deva*": 1,
+    "kalam-deva*": 1,
+}
 LATIN = (
-    "LiberationS*", "FreeSerif*", "FreeSans*", "DejaVuSerif*", "NimbusRoman-*.otf",
-    "NimbusSans*.otf", "C059-*.otf", "P052-*.otf", "URWBookman-*.otf", "URWGothic-*.otf",
-    "AnnapurnaSIL-*", "Shobhika-*", "NotoSerif-Condensed*", "*-latin-[4-7]00*",
-)  # fmt: skip
+    "LiberationS*",
+    "FreeSerif*",
+    "FreeSans*",
+    "DejaVuSerif*",
+    "NimbusRoman-*.otf",
+    "NimbusSans*.otf",
+    "C059-*.otf",
+    "P052-*.otf",
+    "URWBookman-*.otf",
+    "URWGothic-*.otf",
+    "AnnapurnaSIL-*",
+    "Shobhika-*",
+    "NotoSerif-Condensed*",
+    "*-latin-[4-7]00*",
+)
 # These draw Latin figures at the Devanagari digits' code points.
 LATIN_DIGITS = ("hind", "khand", "poppins", "rajdhani", "teko")
 _RUNS = regex.compile(r"[\u0900-\u097f\u200c\u200d]+|[₹●■•]|[^\u0900-\u097f₹●■•]+")

@@ -16,9 +16,19 @@ from training.synth.typeset import Copy, Flow, Style, columns, draw_line, set_he
 
 NAMES = ("दैनिक सवेरा", "नगर दर्पण", "लोक वाणी", "जनपथ", "प्रभात", "अपना शहर", "देश विदेश", "खेल")
 PITCHES = (
-    "संपर्क करें", "मो. 90000 00000", "विशेष छूट", "आज ही आएं", "उपलब्ध", "ऑफर", "Call 0000000000",
-    "www.example.com", "प्रवेश प्रारंभ", "हार्दिक शुभकामनाएं", "मात्र ₹499", "सुविधाएं",
-)  # fmt: skip
+    "संपर्क करें",
+    "मो. 90000 00000",
+    "विशेष छूट",
+    "आज ही आएं",
+    "उपलब्ध",
+    "ऑफर",
+    "Call 0000000000",
+    "www.example.com",
+    "प्रवेश प्रारंभ",
+    "हार्दिक शुभकामनाएं",
+    "मात्र ₹499",
+    "सुविधाएं",
+)
 
 
 def draw_masthead(canvas: Canvas, box: Box, house: House, rng: random.Random) -> int:
@@ -120,9 +130,12 @@ def _fill_advert(canvas: Canvas, box: Box, shade: int, copy: Copy, english: bool
                 part.height / BODY / 2,
             )
             style = Style(
-                rng.choice(faces(DISPLAY)), round(size * BODY), rng.uniform(1.6, 2.6),
-                rng.uniform(0.8, 1.15), align=rng.choice(["centre", "centre", "left"]),
-            )  # fmt: skip
+                rng.choice(faces(DISPLAY)),
+                round(size * BODY),
+                rng.uniform(1.6, 2.6),
+                rng.uniform(0.8, 1.15),
+                align=rng.choice(["centre", "centre", "left"]),
+            )
             ground = shade
             if rng.random() < 0.25:
                 ground = rng.choice([rng.randint(10, 110), rng.randint(190, 255)])

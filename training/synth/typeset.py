@@ -189,9 +189,15 @@ def slots(column: Box, style: Style, obstacles: Sequence[Box] = ()) -> list[Box]
 
 
 def pour(
-    flow: Flow, words: Words, style: Style, places: Sequence[Box], rng: random.Random, *,
-    bold: int = 0, finish: bool = True,
-) -> None:  # fmt: skip
+    flow: Flow,
+    words: Words,
+    style: Style,
+    places: Sequence[Box],
+    rng: random.Random,
+    *,
+    bold: int = 0,
+    finish: bool = True,
+) -> None:
     """Fill the places with paragraphs, ending the last sentence in the last place."""
     opens = True
     for n, slot in enumerate(places):

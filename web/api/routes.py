@@ -7,12 +7,12 @@ from flask import Response, current_app, render_template, url_for
 from sqlalchemy import inspect
 from sqlalchemy.orm import Session
 
-from core.details import Details
 from core.export import FORMATS
 from core.options import Length, Mode
-from core.store import documents, progress, search
-from core.store.documents import Filters, Upload
-from core.store.tables import UNFINISHED, StoredDocument
+from store import documents, progress, search
+from store.details import Details
+from store.documents import Filters, Upload
+from store.tables import UNFINISHED, StoredDocument
 from web import downloads
 from web.api import schemas
 from web.api.tokens import bearer

@@ -5,10 +5,10 @@ from apiflask.fields import Date, Dict, File, Float, Integer, List, Nested, Stri
 from apiflask.validators import Length, OneOf, Range
 from marshmallow import EXCLUDE
 
-from core.details import MAX_TEXT
 from core.export import FORMATS
 from core.options import CHARACTER_MODELS, LAYOUTS, LINE_MODELS, MAX_SENTENCES
-from core.store.tables import Status
+from store.details import MAX_TEXT
+from store.tables import Status
 from web.context import MAX_PAGE, PER_PAGE
 
 _STATUSES = [status.value for status in Status]

@@ -3,8 +3,8 @@
 from apiflask import HTTPError, HTTPTokenAuth
 from flask import Response, g
 
-from core.store import accounts
-from core.store.tables import User
+from store import accounts
+from store.tables import User
 from web import errors
 from web.context import database
 

@@ -7,12 +7,12 @@ from core.articles.cues import JUMP, named_page
 from core.articles.dates import paper_date
 from core.articles.order import reading_order
 from core.articles.paragraphs import breaks_word
-from core.articles.places import hit_boxes, sentence_boxes
 from core.articles.stacks import chains
 from core.document import Band, Block, Box, Line, Role, Word, running_text
 from core.models import load_language
 from core.options import Length
 from core.pipeline import summarize
+from core.review.highlights import hit_boxes, sentence_boxes
 
 BOX = Box(0, 0, 9, 9)
 

@@ -6,12 +6,12 @@ import msgspec
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from core.corrections import Correction
 from core.errors import AkhbarError, ConflictError
-from core.store import results
-from core.store.database import Now
-from core.store.documents import Filters
-from core.store.tables import StoredCorrection, StoredDocument, StoredPage, User
+from core.review.corrections import Correction
+from store import results
+from store.database import Now
+from store.documents import Filters
+from store.tables import StoredCorrection, StoredDocument, StoredPage, User
 
 VERDICTS = ("unreviewed", "approved", "rejected")
 

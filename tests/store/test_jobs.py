@@ -8,9 +8,9 @@ from sqlalchemy import event, func, select, text, update
 from sqlalchemy.exc import OperationalError
 
 from core.errors import AkhbarError
-from core.store import documents, files, jobs, schema
-from core.store.jobs import LeaseLostError, Stage, State
-from core.store.tables import Chunk, File, Job, StoredDocument
+from store import documents, files, jobs, schema
+from store.jobs import LeaseLostError, Stage, State
+from store.tables import Chunk, File, Job, StoredDocument
 from tests.support import pages
 from tests.support.portal import publish
 from workers import leases

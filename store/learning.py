@@ -9,10 +9,10 @@ from sqlalchemy.orm import Session
 
 from core.document import Line
 from core.errors import ConflictError, NotFoundError
-from core.store import results, scans
-from core.store.database import Database
-from core.store.jobs import PENDING, Queue, Stage, State
-from core.store.tables import Job, Model, StoredCorrection, StoredDocument, StoredPage, User
+from store import results, scans
+from store.database import Database
+from store.jobs import PENDING, Queue, Stage, State
+from store.tables import Job, Model, StoredCorrection, StoredDocument, StoredPage, User
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from core.errors import AkhbarError
-from core.store.database import Database
+from store.database import Database
 
 
 def back_up(database: Database, target: Path) -> None:

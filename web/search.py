@@ -5,10 +5,10 @@ from itertools import islice
 from apiflask import APIBlueprint
 from flask import render_template, request
 
-from core.store import digest, documents, search
+from store import digest, documents, search
 from web.context import PER_PAGE, database, filters, page_number, viewer
 
-blueprint = APIBlueprint("finding", __name__, enable_openapi=False)
+blueprint = APIBlueprint("search", __name__, enable_openapi=False)
 MAX_DIGEST = 500
 
 
@@ -19,9 +19,15 @@ def find() -> str:
         hits, total = search.search(session, query, viewer(), filters(), page_number(), PER_PAGE)
         labels = documents.labels_in_use(session, viewer())
     return render_template(
-        "search.html", query=query, hits=hits, total=total, capped=total == search.MAX_RANKED,
-        page=page_number(), per_page=PER_PAGE, labels=labels,
-    )  # fmt: skip
+        "search.html",
+        query=query,
+        hits=hits,
+        total=total,
+        capped=total == search.MAX_RANKED,
+        page=page_number(),
+        per_page=PER_PAGE,
+        labels=labels,
+    )
 
 
 @blueprint.get("/digest")

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from sqlalchemy.sql.functions import FunctionElement
 
 from core.errors import AkhbarError
-from core.settings import Settings
+from store.settings import Settings
 
 
 class Now(FunctionElement[float]):

@@ -6,9 +6,9 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from core.document import Article
-from core.packing import unpack
-from core.store.documents import Filters
-from core.store.tables import StoredArticle, StoredDocument, User
+from core.files.packing import unpack
+from store.documents import Filters
+from store.tables import StoredArticle, StoredDocument, User
 
 
 def articles(

@@ -13,12 +13,12 @@ from sqlalchemy.dialects.postgresql import TSQUERY
 from sqlalchemy.orm import Session
 
 from core.document import Article
-from core.packing import unpack
+from core.files.packing import unpack
 from core.script.search_keys import Term, parse_query, sound_key, word_key
 from core.script.words import WORD
-from core.store.database import is_sqlite
-from core.store.documents import Filters
-from core.store.tables import StoredArticle, StoredDocument, User
+from store.database import is_sqlite
+from store.documents import Filters
+from store.tables import StoredArticle, StoredDocument, User
 
 # Ranking costs time for every match, so of more than this many only the newest are ranked.
 MAX_RANKED = 2000

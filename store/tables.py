@@ -8,7 +8,7 @@ from sqlalchemy import BigInteger, Double, ForeignKey, Index, MetaData, Text, Un
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from core.options import Length, Mode
-from core.store.database import Now
+from store.database import Now
 
 
 class Base(DeclarativeBase):
@@ -204,7 +204,7 @@ class StoredCorrection(Base):
     document_id: Mapped[OfDocument]
     page: Mapped[int]
     user_id: Mapped[OfUser]
-    # A core.corrections.Correction as JSON.
+    # A core.review.corrections.Correction as JSON.
     change: Mapped[str]
     created_at: Mapped[Created]
     undone_at: Mapped[float | None]
@@ -213,7 +213,7 @@ class StoredCorrection(Base):
 
 
 class StoredArticle(Base):
-    """Its id is also the key of its row in the full-text index, which core.store.search keeps."""
+    """Its id is also the key of its row in the full-text index, which store.search keeps."""
 
     __tablename__ = "articles"
     __table_args__ = (UniqueConstraint("document_id", "key"),)

@@ -4,7 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.corrections import (
+from core.document import Role
+from core.errors import AkhbarError
+from core.review.corrections import (
     Merge,
     MoveArticle,
     MoveBlock,
@@ -14,9 +16,7 @@ from core.corrections import (
     Split,
     corrected,
 )
-from core.document import Role
-from core.errors import AkhbarError
-from core.retyping import reread, retyped
+from core.review.retyping import reread, retyped
 from tests.support.pages import HEADLINES, TEXTS
 
 

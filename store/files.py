@@ -9,8 +9,8 @@ from sqlalchemy import delete, exists, insert, select
 from sqlalchemy.orm import Session
 
 from core.errors import NotFoundError
-from core.store.database import Database, upsert
-from core.store.tables import Chunk, File, StoredDocument
+from store.database import Database, upsert
+from store.tables import Chunk, File, StoredDocument
 
 CHUNK = 1 << 20
 

@@ -13,8 +13,8 @@ from sqlalchemy.orm import Session
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from core.errors import AkhbarError, ConflictError, NotFoundError, ThrottledError
-from core.store.database import Database, Now, upsert
-from core.store.tables import LoginAttempt, Secret, Token, User
+from store.database import Database, Now, upsert
+from store.tables import LoginAttempt, Secret, Token, User
 
 MIN_PASSWORD, MAX_PASSWORD = 8, 1000
 # Failed logins allowed in the window: for one name from one address, for an address, for a name.

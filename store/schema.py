@@ -8,7 +8,7 @@ from alembic.util import CommandError
 from sqlalchemy import Connection, text
 
 from core.errors import AkhbarError
-from core.store.database import Database
+from store.database import Database
 
 _ADVISORY_LOCK = 0x414B48
 

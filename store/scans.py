@@ -9,9 +9,9 @@ from sqlalchemy.exc import IntegrityError
 from core.export import Source
 from core.export.pictures import jpeg, upright
 from core.intake import open_pages
-from core.store.database import Database
-from core.store.files import StoredFile
-from core.store.tables import Preview, StoredDocument, StoredPage
+from store.database import Database
+from store.files import StoredFile
+from store.tables import Preview, StoredDocument, StoredPage
 
 # A large scan takes hundreds of megabytes to decode, so a web server decodes one at a time.
 _DECODING = threading.Lock()

@@ -7,14 +7,15 @@ from typing import IO, Any
 from sqlalchemy import ColumnElement, Select, delete, func, insert, select, true, update
 from sqlalchemy.orm import Session
 
-from core.details import MAX_TEXT, Details, one_line
 from core.errors import ConflictError, NotFoundError
 from core.intake import open_pages
 from core.options import Length, Mode
-from core.store import files, jobs
-from core.store.database import Database, Now
-from core.store.jobs import Queue, Stage, State
-from core.store.tables import UNFINISHED, Batch, Handover, Job, Status, StoredDocument, User
+from core.script.one_line import one_line
+from store import files, jobs
+from store.database import Database, Now
+from store.details import MAX_TEXT, Details
+from store.jobs import Queue, Stage, State
+from store.tables import UNFINISHED, Batch, Handover, Job, Status, StoredDocument, User
 
 # Someone waits for what comes through the form, unless this many pages are already ahead of it.
 INTERACTIVE_PAGES = 24
@@ -45,9 +46,12 @@ class Filters:
         """What the viewer may see, narrowed by the filters."""
         table = StoredDocument
         equal = [
-            (table.status, self.status), (table.batch_id, self.batch), (table.file_id, self.sha256),
-            (table.title, self.title), (table.collection, self.collection),
-        ]  # fmt: skip
+            (table.status, self.status),
+            (table.batch_id, self.batch),
+            (table.file_id, self.sha256),
+            (table.title, self.title),
+            (table.collection, self.collection),
+        ]
         found = [column == one_line(value) for column, value in equal if value]
         # A hash asks "have I sent this?", so even for an admin it finds only their own.
         found += [] if viewer.is_admin and not self.sha256 else [table.user_id == viewer.id]

@@ -7,7 +7,7 @@ def start_logging() -> None:
     logging.basicConfig(
         format="%(asctime)s %(levelname)s %(name)s: %(message)s", level=logging.WARNING
     )
-    for package in ("akhbar", "web", "workers"):
+    for package in ("akhbar", "store", "web", "workers"):
         logging.getLogger(package).setLevel(logging.INFO)
     # It warns whenever two requests arrive together.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)

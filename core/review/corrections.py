@@ -6,10 +6,10 @@ from dataclasses import replace
 import msgspec
 
 from core.articles.text import with_text
-from core.details import one_line
 from core.document import Article, Block, Box, Line, ReadPage, Role
 from core.errors import AkhbarError
-from core.retyping import retyped
+from core.review.retyping import retyped
+from core.script.one_line import one_line
 
 MAX_LINE = 2000
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from core.store.database import Now, upsert
-from core.store.jobs import PENDING, Queue, State
-from core.store.tables import Batch, Heartbeat, Job, StoredDocument, StoredPage, User
+from store.database import Now, upsert
+from store.jobs import PENDING, Queue, State
+from store.tables import Batch, Heartbeat, Job, StoredDocument, StoredPage, User
 
 BEAT_SECONDS = 3
 ALIVE_SECONDS = 4 * BEAT_SECONDS

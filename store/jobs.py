@@ -13,8 +13,8 @@ from enum import StrEnum
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
-from core.store.database import Now
-from core.store.tables import Handover, Job, Status, StoredDocument
+from store.database import Now
+from store.tables import Handover, Job, Status, StoredDocument
 
 MAX_ATTEMPTS = 3
 # So few messages wait in the broker that an urgent one is never far back, and none is long lost.

@@ -17,9 +17,9 @@ from core import pipeline
 from core.document import Document, Notice, Page, ReadPage, unread_page
 from core.errors import UnreadableFileError
 from core.export import Source
+from core.files.packing import LazyPages, pack, unpack
 from core.intake import Pages, open_pages
 from core.options import Length, Mode
-from core.packing import LazyPages, pack, unpack
 
 _Task = tuple[Path, int, Mode]
 

@@ -5,10 +5,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from core.details import Details
 from core.document import Article
-from core.store import documents, results, search
-from core.store.documents import Filters
+from store import documents, results, search
+from store.details import Details
+from store.documents import Filters
 from tests.support import pages
 
 TEXTS = [

@@ -1,19 +1,12 @@
 """What a user says about a document: its paper, date and collection."""
 
 import datetime
-import unicodedata
 from dataclasses import dataclass
 
-import regex
-
 from core.errors import AkhbarError
+from core.script.one_line import one_line
 
 MAX_TEXT = 300
-_CONTROL = regex.compile(r"[\p{Cc}\p{Cs}\ufffe\uffff]")
-
-
-def one_line(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", _CONTROL.sub(" ", text)).split())
 
 
 def label(text: str | None, what: str) -> str | None:

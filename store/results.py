@@ -6,17 +6,18 @@ from dataclasses import replace
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from core import corrections
 from core.articles.jumps import join_jumps
 from core.document import Article, Document, Page, ReadPage, unread_page
 from core.errors import ConflictError, NotFoundError
-from core.packing import LazyPages, pack, unpack
-from core.retyping import reread
-from core.store import search
-from core.store.database import Database, Now
-from core.store.jobs import State
-from core.store.progress import first_error
-from core.store.tables import (
+from core.files.packing import LazyPages, pack, unpack
+from core.review import corrections
+from core.review.retyping import reread
+from core.summarize.stories import stories, summarize_story
+from store import search
+from store.database import Database, Now
+from store.jobs import State
+from store.progress import first_error
+from store.tables import (
     HAS_RESULT,
     Job,
     Status,
@@ -25,7 +26,6 @@ from core.store.tables import (
     StoredDocument,
     StoredPage,
 )
-from core.summarize.stories import stories, summarize_story
 
 
 def active_corrections(session: Session, row: StoredPage) -> Sequence[StoredCorrection]:

@@ -1,0 +1,1 @@
+"""Reading whole files with no server, and holding their pages as bytes."""

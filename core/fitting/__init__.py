@@ -1,0 +1,1 @@
+"""The scikit-learn fits that the line and character recognisers share."""
