@@ -51,8 +51,8 @@ def _compare(
     method: str,
     name: str,
     split: str,
-    features: Any,
-    classifiers: dict[str, ClassifierMixin],  # noqa: ANN401
+    features: Any,  # noqa: ANN401
+    classifiers: dict[str, ClassifierMixin],
     published: str,
 ) -> None:
     """Several classifiers over the same features, whose time counts for each."""

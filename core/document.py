@@ -128,8 +128,13 @@ class Page:
     skew: float = 0.0
     notice: Notice | None = None
     model: str = ""
-    # The date on the masthead, as YYYY-MM-DD.
+    # What the masthead or folio prints. The date is YYYY-MM-DD, or YYYY-MM or YYYY if no more is known.
     date: str | None = None
+    title: str | None = None
+    edition: str | None = None
+    label: str | None = None
+    # The code of the language that most of the page is in.
+    language: str | None = None
 
     @property
     def lines(self) -> Iterator[Line]:
@@ -190,14 +195,37 @@ class Article:
     continues_elsewhere: bool = False
     continued_in: str | None = None
     continued_from: str | None = None
+    # From the dateline.
+    place: str | None = None
+    agency: str | None = None
+    # The code of the language that the text is in.
+    language: str | None = None
+
+
+class ItemKind(StrEnum):
+    ADVERT = "advert"
+    TABLE = "table"
+    PHOTO = "photo"
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """What is no story: an advert or notice, a free-standing table, or a photograph with its caption."""
+
+    id: str
+    page: int
+    kind: ItemKind
+    block_ids: tuple[str, ...]
+    text: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class ReadPage:
-    """A page with its articles, before jumps are joined and summaries chosen."""
+    """A page with its articles and items, before jumps are joined and summaries chosen."""
 
     page: Page
     articles: tuple[Article, ...] = ()
+    items: tuple[Item, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -206,6 +234,7 @@ class Document:
     articles: tuple[Article, ...]
     title: str | None = None
     date: str | None = None
+    items: tuple[Item, ...] = ()
 
     @property
     def text(self) -> str:
