@@ -6,6 +6,7 @@ Boxes are in the pixels of the upright original page. Ids are unique within a do
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import groupby
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -103,9 +104,23 @@ class Block:
     role: Role
     box: Box
     lines: tuple[Line, ...] = ()
+    # Of a table: its rows, in which each cell is the ids of its lines.
+    cells: tuple[tuple[tuple[str, ...], ...], ...] = ()
+
+    @property
+    def rows(self) -> list[list[str]]:
+        """The text of a table's cells, a list for each row. Other blocks have no rows."""
+        lines = {line.id: line for line in self.lines}
+        return [
+            [running_text(lines[n] for n in cell if n in lines) for cell in row]
+            for row in self.cells
+        ]
 
     @property
     def text(self) -> str:
+        """The block's paragraphs, one a line of text; or a table's rows, with tabs between cells."""
+        if self.cells:
+            return "\n".join("\t".join(row) for row in self.rows)
         return running_text(self.lines)
 
 
@@ -147,14 +162,13 @@ class Page:
     @property
     def text(self) -> str:
         """All text in reading order. Body blocks that follow each other run on."""
-        passages: list[list[Line]] = []
-        previous = None
-        for block in self.blocks:
-            if not (block.role is previous is Role.BODY):
-                passages.append([])
-            passages[-1] += block.lines
-            previous = block.role
-        return "\n\n".join(running_text(lines) for lines in passages if lines)
+        passages: list[str] = []
+        for role, blocks in groupby(self.blocks, lambda block: block.role):
+            if role is Role.BODY:
+                passages.append(running_text(line for block in blocks for line in block.lines))
+            else:
+                passages += [block.text for block in blocks]
+        return "\n\n".join(passage for passage in passages if passage)
 
     @property
     def confidence(self) -> float | None:
