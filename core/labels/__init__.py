@@ -1,0 +1,1 @@
+"""Labelled pages: the one form of truth that trains and judges the assembler."""
