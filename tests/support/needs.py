@@ -1,7 +1,9 @@
 """What a test needs beyond Python packages. Without it the test skips, except in CI."""
 
+import importlib.util
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -24,3 +26,15 @@ def shared(path):
     if not (SHARED / path).exists():
         pytest.skip(f"needs ../shared/{path}")
     return SHARED / path
+
+
+def shared_tool(name):
+    """Import a script of ../shared/tools. The scripts import each other by their bare names."""
+    path = shared(f"tools/{name}.py")
+    if name != "score":
+        shared_tool("score")
+    if name not in sys.modules:
+        spec = importlib.util.spec_from_file_location(name, path)
+        sys.modules[name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[name])
+    return sys.modules[name]

@@ -1,0 +1,1 @@
+"""Measures of a reading against labels, for the benchmarks and for `akhbar evaluate`."""
