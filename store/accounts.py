@@ -33,7 +33,11 @@ def _normal(text: str) -> str:
 
 def _hash_password(password: str) -> str:
     if not MIN_PASSWORD <= len(password) <= MAX_PASSWORD:
-        raise AkhbarError(f"A password needs {MIN_PASSWORD} to {MAX_PASSWORD} characters.")
+        raise AkhbarError(
+            "A password needs %(least)s to %(most)s characters.",
+            least=MIN_PASSWORD,
+            most=MAX_PASSWORD,
+        )
     return generate_password_hash(_normal(password))
 
 
@@ -50,14 +54,14 @@ def add_user(session: Session, name: str, password: str, is_admin: bool = False)
     try:
         session.flush()
     except IntegrityError as error:
-        raise ConflictError(f"There is already a user called {name}.") from error
+        raise ConflictError("There is already a user called %(name)s.", name=name) from error
     return user
 
 
 def user_named(session: Session, name: str) -> User:
     user = session.scalar(select(User).where(User.name == _normal(name).strip()))
     if user is None:
-        raise NotFoundError(f"There is no user called {name}.")
+        raise NotFoundError("There is no user called %(name)s.", name=name)
     return user
 
 

@@ -9,11 +9,36 @@ from flask import Flask
 from core.intake.limits import MAX_BYTES
 from store import accounts
 from store.database import Database
-from web import admin, api, auth, errors, monitoring, portal, review, search, security, templating
+from web import (
+    admin,
+    api,
+    auth,
+    errors,
+    monitoring,
+    review,
+    search,
+    security,
+    templating,
+    translation,
+)
 from web.api import schemas
+from web.portal import batches, documents, pictures, results, uploads
 
 # The largest file, and room for the form round it.
 MAX_REQUEST = MAX_BYTES + (1 << 20)
+AREAS = (
+    admin,
+    api,
+    auth,
+    batches,
+    documents,
+    monitoring,
+    pictures,
+    results,
+    review,
+    search,
+    uploads,
+)
 
 
 def create_app(database: Database) -> Flask:
@@ -38,11 +63,12 @@ def create_app(database: Database) -> Flask:
     app.json.ensure_ascii = False  # type: ignore[attr-defined]
     app.extensions["database"] = database
     csrf = security.install(app)
+    translation.install(app)
     templating.install(app)
     errors.install(app)
     auth.install(app)
-    for module in (auth, portal, search, review, admin, monitoring, api):
-        app.register_blueprint(module.blueprint)
+    for area in AREAS:
+        app.register_blueprint(area.blueprint)
     # The API takes tokens and never cookies, so no other site can act through it.
     csrf.exempt(api.blueprint)
     return app

@@ -21,7 +21,7 @@ from store import accounts
 from store.tables import User
 from web import errors
 from web.context import database, viewer
-from web.templating import LANGUAGES
+from web.translation import LANGUAGES
 
 blueprint = APIBlueprint("auth", __name__, enable_openapi=False)
 # Every other page needs a login. The API and the metrics check a token themselves.
@@ -68,7 +68,7 @@ def install(app: Flask) -> None:
 
 def _onwards() -> ResponseReturnValue:
     target = request.args.get("next", "")
-    return redirect(target if _LOCAL_PATH.fullmatch(target) else url_for("portal.home"))
+    return redirect(target if _LOCAL_PATH.fullmatch(target) else url_for("documents.index"))
 
 
 def _start_session(user: User) -> ResponseReturnValue:

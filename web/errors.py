@@ -10,7 +10,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from core.errors import AkhbarError
 from core.intake.limits import MAX_BYTES
-from web.templating import translate
+from web.translation import translated
 
 log = logging.getLogger(__name__)
 STATUS = {"not_found": 404, "conflict": 409, "too_large": 413, "throttled": 429}
@@ -24,7 +24,7 @@ def answer(status: int, code: str, message: str) -> Response:
     is_api = request.path.startswith(("/api/", "/healthz", "/metrics"))
     if is_api or request.accept_mimetypes.best == "application/json":
         return make_response(
-            jsonify(error={"code": code, "message": message if is_api else translate(message)}),
+            jsonify(error={"code": code, "message": message if is_api else translated(message)}),
             status,
         )
     return make_response(render_template("error.html", message=message), status)

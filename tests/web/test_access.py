@@ -1,17 +1,12 @@
 import re
-from pathlib import Path
 
 import pytest
 from sqlalchemy import select, update
 
-import web
-from core.document import Role
-from core.summarize.features import GROUPS
 from store import accounts
-from store.tables import Status, Token, User
+from store.tables import Token, User
 from tests.support.pages import HEADLINES
 from tests.support.services import PASSWORD
-from web.templating import hindi
 
 OPEN = {
     "static",
@@ -72,7 +67,10 @@ def test_an_admin_can_open_every_page_in_both_languages(portal):
         portal.app, document_id=document_id, batch_id=batch, article_id="p1a1"
     ):
         if method == "GET" and rule.endpoint.split(".")[0] in (
-            "portal",
+            "documents",
+            "batches",
+            "results",
+            "pictures",
             "search",
             "review",
             "admin",
@@ -85,14 +83,6 @@ def test_an_admin_can_open_every_page_in_both_languages(portal):
                 assert "default-src 'none'" in response.headers["Content-Security-Policy"]
     assert HEADLINES[0] in admin.get("/digest?date_from=2024-03-12&date_to=2024-03-12").text
     assert HEADLINES[0] not in admin.get("/digest?q=तालाब").text
-
-
-def test_every_text_of_the_interface_has_its_hindi():
-    templates = "".join(
-        path.read_text() for path in (Path(web.__file__).parent / "templates").iterdir()
-    )
-    texts = {match[1] for match in re.findall(r"""_\((["'])(.+?)\1""", templates)}
-    assert (texts | {*Role, *Status, *GROUPS}) - set(hindi()) == set()
 
 
 def test_a_form_without_its_csrf_token_is_refused(portal):

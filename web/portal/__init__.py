@@ -1,0 +1,1 @@
+"""The pages on which documents are uploaded, followed and read."""
