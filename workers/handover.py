@@ -17,7 +17,8 @@ def _save(arrays: dict[str, np.ndarray]) -> bytes:
 
 
 def pack_prepared(prepared: Prepared) -> bytes:
-    return _save({field.name: getattr(prepared, field.name) for field in fields(prepared)})
+    values = {field.name: getattr(prepared, field.name) for field in fields(prepared)}
+    return _save({name: value for name, value in values.items() if value is not None})
 
 
 def unpack_prepared(data: bytes) -> Prepared:

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from core.articles.text import one_passage, with_text
 from core.characters import sheet
 from core.characters.glyphs import SMALL, cropped, ink_box, ink_of
 from core.characters.model import CharacterModel
 from core.characters.paper import without_table
 from core.characters.ruling import without_ruling
 from core.characters.svm import UNKNOWN
-from core.document import Box, Character, Choice, Line, Notice, Page, ReadPage, Word
+from core.document import Box, Character, Choice, Line, Notice, Word
 from core.preprocess import Prepared
 from core.recognize.legibility import BLANK
+from core.recognize.reader import ReadLine
 from core.segment.tracks import KNOTS, Track
 
 MAX_SIDE = 3000
@@ -48,17 +48,18 @@ def _track(box: Sequence[float]) -> Track:
     return Track(left, right, np.full(KNOTS, (top + bottom) / 2), bottom - top)
 
 
-def read(page: Prepared, tracks: Sequence[Track], number: int, model: CharacterModel) -> ReadPage:
+def read_rows(
+    page: Prepared, tracks: Sequence[Track], model: CharacterModel, prefix: str
+) -> tuple[list[ReadLine], Notice | None]:
+    """Return a line for each row of characters or, if none is known, the notice that says so."""
     boxes, choices = _likeliest(page, tracks, model)
-    is_known = any(options[0].text != UNKNOWN for options in choices)
+    if all(options[0].text == UNKNOWN for options in choices):
+        return [], NO_CHARACTER if choices else BLANK
     lines = [
-        _line(f"p{number}l{n}", page, boxes[row], [choices[m] for m in row])
-        for n, row in enumerate(sheet.rows(boxes) if is_known else [], 1)
+        _line(f"{prefix}l{n}", page, boxes[row], [choices[m] for m in row])
+        for n, row in enumerate(sheet.rows(boxes), 1)
     ]
-    blocks, articles = one_passage(lines, number)
-    notice = None if is_known else NO_CHARACTER if choices else BLANK
-    name = f"{model.svm.network}/{model.name}"
-    return with_text(Page(number, page.width, page.height, blocks, 0, 0, notice, name), articles)
+    return lines, None
 
 
 def _likeliest(
@@ -85,7 +86,7 @@ def _score(choices: list[tuple[Choice, ...]]) -> float:
 
 def _line(
     line_id: str, page: Prepared, boxes: np.ndarray, choices: list[tuple[Choice, ...]]
-) -> Line:
+) -> ReadLine:
     words = []
     for n, (cell, (best, *others)) in enumerate(zip(boxes, choices, strict=True), 1):
         box, text = page.on_page(cell), best.text or PLACEHOLDER
@@ -93,5 +94,6 @@ def _line(
         rest = tuple(choice for choice in others if choice.text != UNKNOWN)
         character = Character(text, box, confidence, rest)
         words.append(Word(f"{line_id}w{n}", text, box, confidence, (character,), rest))
-    band = _track(Box.around(boxes.tolist())).band(page.to_page)
-    return Line(line_id, Box.around(word.box for word in words), tuple(words), band, True)
+    track = _track(Box.around(boxes.tolist()))
+    box = Box.around(word.box for word in words)
+    return ReadLine(Line(line_id, box, tuple(words), track.band(page.to_page), True), track)

@@ -1,12 +1,13 @@
 """Stage one: a page set upright, evenly lit, straight and at the working scale."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
 from onnxruntime import InferenceSession
 
 from core.document import Box
+from core.preprocess.scan import Scan
 from core.preprocess.survey import FIRST_SIDE, Survey, resize, stretch_contrast, survey
 from core.segment.maps import WORKING_CORE
 
@@ -34,33 +35,47 @@ class Prepared:
     border: int = 0
     # Of the original, which can be blurred even where the shrunken `working` is not.
     sharpness: float = 1.0
+    # RGB, aligned with `working` at half its width and height. A line or character has one pixel.
+    colour: np.ndarray = field(default_factory=lambda: np.full((1, 1, 3), 255, np.uint8))
+    # The brightest colour channel, aligned with `detail`. A grey page has none.
+    brightest: np.ndarray | None = None
 
     @property
     def to_page(self) -> np.ndarray:
+        """The 2 x 3 matrix that takes working pixels to the pixels of the upright page."""
         return (self.to_detail - self.border * np.eye(3)[2]) * self.reduction
 
     def on_page(self, box: np.ndarray) -> Box:
-        """A box in working pixels as a box on the upright original."""
-        corners = np.array([box[[0, 2, 0, 2]], box[[1, 1, 3, 3]], np.ones(4)])
-        points = np.clip(self.to_page @ corners, 0, [[self.width], [self.height]])
-        return Box(
-            *points.min(axis=1).astype(int).tolist(), *points.max(axis=1).astype(int).tolist()
-        )
+        """Return a box in working pixels as a box on the upright page."""
+        return box_on_page(box, self.to_page, self.width, self.height)
 
 
-def preprocess(grey: np.ndarray, network: InferenceSession) -> Prepared:
+def box_on_page(box: np.ndarray, to_page: np.ndarray, width: int, height: int) -> Box:
+    """Return the box round the four transformed corners of a box, kept within the page."""
+    corners = np.array([box[[0, 2, 0, 2]], box[[1, 1, 3, 3]], np.ones(4)])
+    points = np.clip(to_page @ corners, 0, [[width], [height]]).astype(int)
+    return Box(*points.min(axis=1).tolist(), *points.max(axis=1).tolist())
+
+
+def preprocess(scan: Scan | np.ndarray, network: InferenceSession) -> Prepared:
+    """Return a scan, or a grey image, made ready for the page network."""
+    scan = scan if isinstance(scan, Scan) else Scan(scan)
+    grey = scan.grey
     seen = survey(grey, network) or Survey(
         WORKING_CORE * max(1, max(grey.shape) / FIRST_SIDE), 0, 0, 0
     )
     height, width = grey.shape[:: -1 if seen.turns % 2 else 1]
     reduction = max(1, min(int(seen.core / DETAIL_CORE), *grey.shape))
-    detail = _reduce(np.rot90(grey, -seen.turns) if seen.turns else grey, reduction)
+    detail = _reduce(np.rot90(grey, -seen.turns), reduction)
     limit = min(MAX_ENLARGEMENT, (MAX_WORKING_PIXELS / detail.size) ** 0.5)
     working = resize(detail, min(WORKING_CORE * reduction / seen.core, limit))
     scales = np.divide(detail.shape, working.shape)[::-1]
     skew = seen.skew if abs(seen.skew) >= MIN_SKEW else 0.0
     working, unrotate = _deskew(stretch_contrast(_flatten(working)), skew)
     to_detail = scales[:, None] * unrotate
+    brightest = None
+    if scan.brightest is not None:
+        brightest = _reduce(np.rot90(scan.brightest, -seen.turns), reduction)
     return Prepared(
         working,
         detail,
@@ -71,7 +86,24 @@ def preprocess(grey: np.ndarray, network: InferenceSession) -> Prepared:
         90 * seen.turns,
         round(skew, 2),
         sharpness=sharpness(grey, -(-max(grey.shape) // FIRST_SIDE)),
+        colour=_aligned_colour(scan, seen.turns, detail, to_detail, working.shape),
+        brightest=brightest,
     )
+
+
+def _aligned_colour(
+    scan: Scan, turns: int, detail: np.ndarray, to_detail: np.ndarray, shape: tuple[int, ...]
+) -> np.ndarray:
+    """Return the scan's own colours, at half the size of a working image of this shape."""
+    source = detail if scan.colour is None else np.rot90(scan.colour, -turns)
+    # First to the right scale, with averaging, and then to the right place.
+    scale = 1 / (2 * float(np.hypot(*to_detail[:, 0])))
+    source = resize(source, scale * len(detail) / len(source))
+    to_source = np.divide(source.shape[:2], detail.shape)[::-1, None] * to_detail * (2, 2, 1)
+    size = (-(-shape[1] // 2), -(-shape[0] // 2))
+    flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
+    aligned = cv2.warpAffine(source, to_source, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.cvtColor(aligned, cv2.COLOR_GRAY2RGB) if scan.colour is None else aligned
 
 
 def sharpness(grey: np.ndarray, step: int = 1) -> float:

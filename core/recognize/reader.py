@@ -1,6 +1,8 @@
 """Read the tracks of a page."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 
@@ -8,6 +10,7 @@ import numpy as np
 from onnxruntime import InferenceSession
 
 from core.document import Box, Line
+from core.languages import DEFAULT_CODE
 from core.preprocess import Prepared
 from core.recognize import strips
 from core.recognize.confidence import confidences
@@ -15,6 +18,7 @@ from core.recognize.decode import decode
 from core.recognize.frames import label
 from core.recognize.language import LanguageModel
 from core.recognize.svm import CharacterSvm
+from core.recognize.type_style import Colour, ink_and_paper, paper_level, stroke_weight
 from core.recognize.words import Ruler, place
 from core.segment.tracks import Track
 
@@ -37,14 +41,36 @@ class ReadLine:
 
     line: Line
     track: Track
-    # The thickness of strokes, the paper's grey level, and the mean width of a shape.
-    weight: float
-    paper: float
-    advance: float
-    # The SVM's own, which does not depend on the language being Hindi.
-    confidence: float
+    # The thickness of upright strokes, in core heights.
+    weight: float = 0.0
+    # The paper's grey level in the working image.
+    paper: float = 255.0
+    # The mean inked width of a character, in core heights.
+    advance: float = 0.0
+    # The SVM's own confidence, from 0 to 1, which does not depend on the language.
+    confidence: float = 1.0
+    # The code of the language of the line's block.
+    language: str = DEFAULT_CODE
+    # As `weight`, for the first word alone.
+    lead_weight: float = 0.0
+    # RGB as scanned, with no white balance.
+    ink_colour: Colour = (0, 0, 0)
+    paper_colour: Colour = (255, 255, 255)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Pause the garbage collector, which would scan a page's 100,000 acyclic objects for nothing."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_collector_paused()
 def read_tracks(
     page: Prepared, tracks: Sequence[Track], recognizer: Recognizer, prefix: str
 ) -> list[ReadLine]:
@@ -72,28 +98,24 @@ def read_tracks(
                 f"{prefix}l{n}", Box.around(word.box for word in words), words, track.band(to_page)
             )
             sureness = [c.confidence**3 for word in words for c in word.characters]
-            style = _type_of(
-                page, track, ink, float(xs[1] - xs[0]) / track.core, len(sureness), ruler
+            step = float(xs[1] - xs[0]) / track.core
+            lead_columns = (spans[0].frames[-1][0] + 2) * strips.FRAME
+            ink_colour, paper_colour = ink_and_paper(page.colour, track)
+            read.append(
+                ReadLine(
+                    line,
+                    track,
+                    weight=stroke_weight(ink, step),
+                    paper=paper_level(page.working, track),
+                    advance=ruler.inked.count(1) * step / len(sureness),
+                    confidence=sum(sureness) / len(sureness),
+                    lead_weight=stroke_weight(ink[:, :lead_columns], step),
+                    ink_colour=ink_colour,
+                    paper_colour=paper_colour,
+                )
             )
-            read.append(ReadLine(line, track, *style, sum(sureness) / len(sureness)))
     return read
 
 
 def _ink(page: Prepared, track: Track, xs: np.ndarray) -> np.ndarray:
     return strips.ink_levels(strips.cut(page.detail, page.to_detail, track, xs))
-
-
-def _type_of(
-    page: Prepared, track: Track, ink: np.ndarray, step: float, shapes: int, ruler: Ruler
-) -> tuple[float, float, float]:
-    """`step` is the width of a column of ink, in core heights."""
-    middle = ink[13:21].astype(np.int16)
-    # Ink over edges is the mean thickness of the upright strokes.
-    weight = 2 * step * float(middle.sum()) / (float(np.abs(np.diff(middle)).sum()) + 255)
-    top = max(0, int(track.y - track.core))
-    patch = page.working[
-        top : int(track.y + track.core) + 1, int(track.left) : int(track.right) : 3
-    ].ravel()
-    rank = int(len(patch) * (0.25 if track.reversed else 0.75))
-    paper = float(np.partition(patch, rank)[rank]) if len(patch) else 255.0
-    return weight, paper, ruler.inked.count(1) * step / shapes

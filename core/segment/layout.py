@@ -1,7 +1,7 @@
 """A page's geometry, in working pixels."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -30,6 +30,22 @@ class Layout:
     def of(cls, tracks: Iterable[Track]) -> "Layout":
         nothing = np.zeros((1, 1), np.uint8)
         return cls(tuple(tracks), nothing, nothing, nothing)
+
+    def quantised(self) -> "Layout":
+        """Return the layout with maps of 16 levels, which pack into a fraction of the bytes."""
+        picture, rule, advert = (
+            (plane >> 4) * np.uint8(17) for plane in (self.picture, self.rule, self.advert)
+        )
+        return replace(self, picture=picture, rule=rule, advert=advert)
+
+    def picture_share(self, track: Track) -> float:
+        """Return how much of the area round a track is picture, from 0 to 1."""
+        rows, columns = self.picture.shape
+        top = min(max(int((track.y - track.core) / maps.STRIDE), 0), rows - 1)
+        left = min(max(int(track.left / maps.STRIDE), 0), columns - 1)
+        bottom = max(top, int((track.y + track.core) / maps.STRIDE))
+        right = max(left, int(track.right / maps.STRIDE))
+        return cv2.mean(self.picture[top : bottom + 1, left : right + 1])[0] / 255
 
     def pictures(self) -> np.ndarray:
         """One row a picture: left, top, right, bottom."""

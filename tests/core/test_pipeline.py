@@ -1,3 +1,4 @@
+import io
 import random
 
 import cv2
@@ -8,6 +9,8 @@ from PIL import Image, ImageDraw, ImageFont
 from core import pipeline
 from core.document import Box, Role
 from core.options import Length, Mode
+from core.readers import reader_for
+from core.recognize.page_reading import PageReading
 from core.script.printed import to_printed
 from tests.support import pages
 from tests.support.pages import HEADLINES, TEXTS, Sheet, clipping
@@ -183,9 +186,23 @@ def test_a_page_that_cannot_be_read_says_why(make, code):
 
 
 def test_stages_give_the_same_result_through_the_database(sample):
+    reader = reader_for(Mode())
     with pages.SAMPLE.open("rb") as file:
-        prepared = handover.unpack_prepared(
-            handover.pack_prepared(pipeline.preprocess(pages.open_pages(file), 1, Mode()))
-        )
-    layout = handover.unpack_layout(handover.pack_layout(pipeline.segment(prepared, Mode())))
-    assert pipeline.recognize(prepared, layout, 1, Mode()) == sample
+        prepared = reader.preprocess(pages.open_pages(file), 1)
+    prepared = handover.unpack_prepared(handover.pack_prepared(prepared))
+    layout = handover.unpack_layout(handover.pack_layout(reader.segment(prepared)))
+    reading = PageReading.from_bytes(reader.recognize(prepared, layout, 1).to_bytes())
+    assert reader.assemble(reading) == sample
+
+
+@pytest.mark.parametrize("degrees", [0, 90, 6])
+def test_the_colour_image_lines_up_with_the_working_image(degrees):
+    grey = clipping().rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor=250)
+    red_ink = Image.merge("RGB", (Image.new("L", grey.size, 250), grey, grey))
+    file = io.BytesIO(pages.saved(red_ink, "BMP"))
+    prepared = reader_for(Mode()).preprocess(pages.open_pages(file), 1)
+    red, green, _ = cv2.split(prepared.colour)
+    half = cv2.resize(prepared.working, green.shape[::-1], interpolation=cv2.INTER_AREA)
+    assert np.abs(np.multiply(green.shape, 2) - prepared.working.shape).max() <= 1
+    assert red.min() == 250
+    assert np.corrcoef(half.ravel(), green.ravel())[0, 1] > 0.8
