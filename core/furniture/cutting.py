@@ -1,0 +1,74 @@
+"""Cut a read line into shorter ones."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from core.document import Band, Box, Word
+from core.recognize.reader import ReadLine
+
+
+def part_of_line(read: ReadLine, words: Sequence[Word], suffix: str) -> ReadLine:
+    """Return a line of some of this line's words, with the track and band cut to fit them.
+
+    The suffix is added to the line's id. The words keep theirs.
+    """
+    line, track = read.line, read.track
+    box = Box.around(word.box for word in words)
+    scale = (track.right - track.left) / max(line.box.width, 1)
+    left = track.left + (box.left - line.box.left) * scale
+    right = track.right - (line.box.right - box.right) * scale
+    part = replace(
+        line, id=line.id + suffix, words=tuple(words), box=box, band=_cut_band(line.band, box)
+    )
+    return replace(read, line=part, track=track.part(left, right))
+
+
+def cut_words(words: Sequence[Word], position: int) -> tuple[list[Word], list[Word]]:
+    """Return the words before and after a position in their text, which has a space between words.
+
+    A word is cut in two only beside a mark, as in "end.(more", where its characters show the place.
+    """
+    start = 0
+    for n, word in enumerate(words):
+        if position <= start:
+            return list(words[:n]), list(words[n:])
+        if position < start + len(word.text):
+            before, after = _cut_word(word, position - start)
+            return [*words[:n], *before], [*after, *words[n + 1 :]]
+        start += len(word.text) + 1
+    return list(words), []
+
+
+def _cut_word(word: Word, position: int) -> tuple[list[Word], list[Word]]:
+    head, tail = word.text[:position], word.text[position:]
+    shapes = [character.text for character in word.characters]
+    # Shapes are not in the order of the text, but they hold as many code points up to any mark.
+    counts = [n for n in range(1, len(shapes)) if len("".join(shapes[:n])) == position]
+    if not counts:
+        return ([word], []) if len(head) > len(tail) else ([], [word])
+    halves = [
+        replace(
+            word,
+            id=word.id + suffix,
+            text=text,
+            box=Box.around(character.box for character in characters),
+            characters=characters,
+            alternatives=(),
+        )
+        for suffix, text, characters in (
+            ("", head, word.characters[: counts[0]]),
+            ("b", tail, word.characters[counts[0] :]),
+        )
+    ]
+    return halves[:1], halves[1:]
+
+
+def _cut_band(band: Band, box: Box) -> Band:
+    if not band.points:
+        return band
+    xs, ys = zip(*band.points, strict=True)
+    knots = np.linspace(box.left, box.right, len(xs))
+    points = zip(knots.round(1).tolist(), np.interp(knots, xs, ys).round(1).tolist(), strict=True)
+    return replace(band, points=tuple(points))

@@ -1,0 +1,135 @@
+"""Find pointers such as "continued on page 4" and "continued from page 1" in a line's text."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+from typing import Literal
+
+import regex
+
+from core.furniture.cues import WORD_END, WORD_START, JumpCues, all_cues, any_of
+
+PageName = int | Literal["last", "next", "previous"]
+
+# Brackets, arrows, bullets and dots, which belong to the pointer that they stand beside.
+_OPENING = r"(?:[\p{Ps}\p{Pd}\p{S}•*#/]|\.{2,}|…|\s)*"
+_CLOSING = r"[\p{P}\p{S}\s]*"
+# The recogniser may read an arrow as a stray letter.
+_SENTENCE_END = r"""(?<=[\p{L}\p{M}]{2}\s?[।॥.?!]['"’”)]?)(?:\s[A-Za-z](?=\s))?"""
+_DASH_OR_ARROW = r"(?:(?<=\p{L}\p{M}*\s)\p{Pd}|[>»▶►→]+|^\))"
+_SET_OFF = rf"(?:^|{_SENTENCE_END}|(?=[\p{{Ps}}\p{{S}}•…]|\.\.|(?<=\s)\p{{Pd}}))"
+# A place or catchword after a stroke, as in "from page 1/ Agra", is part of the pointer.
+_CATCHWORD = r"(?:(?<=/\s?)\S+(?:\s\S+)?$)?"
+# A masthead's "Year 9. Issue 40. Pages 8" has the form of a sentence and a pointer.
+_NUMBERS_IN_A_MASTHEAD = 2
+_NUMBER = regex.compile(r"\d+")
+
+
+class Direction(StrEnum):
+    ONWARD = "onward"
+    BACK = "back"
+    RELATED = "related"
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """A pointer, which is the characters from `start` to `end` of the text that it was found in."""
+
+    direction: Direction
+    # None where it names no page, or the number is illegible.
+    page: PageName | None
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class _Rule:
+    direction: Direction
+    pattern: regex.Pattern[str]
+    cues: JumpCues
+    # Whether it is no more than a page number after a sentence, a dash or an arrow.
+    is_bare: bool = False
+
+
+def find_pointer(text: str) -> Pointer | None:
+    """Return the pointer that a line begins or ends with, if it has one."""
+    if not may_hold_pointer(text):
+        return None
+    matches = [
+        (rule, match)
+        for rule in _rules()
+        if (match := rule.pattern.search(text))
+        and not (rule.is_bare and _is_list_of_numbers(text[: match.start()]))
+    ]
+    if not matches:
+        return None
+    rule, match = max(matches, key=lambda found: len(found[1][0]))
+    return Pointer(rule.direction, _named_page(match, rule.cues), *match.span())
+
+
+def may_hold_pointer(text: str) -> bool:
+    """Return whether the text has a word of a pointer. This quick test rules out most lines."""
+    return bool(_keywords().search(text))
+
+
+def _is_list_of_numbers(text: str) -> bool:
+    numbers = len(_NUMBER.findall(text))
+    return numbers >= _NUMBERS_IN_A_MASTHEAD and 4 * numbers >= len(text.split())
+
+
+def _named_page(match: regex.Match[str], cues: JumpCues) -> PageName | None:
+    name = "".join((match.groupdict().get("number") or "").split())
+    if name.isdecimal():
+        return int(name) or None
+    names: list[tuple[PageName, tuple[str, ...]]] = [
+        *((number, (wording,)) for number, wording in enumerate(cues.numbers, 1)),
+        ("last", cues.last),
+        ("next", cues.next),
+        ("previous", cues.previous),
+    ]
+    for page, wordings in names:
+        if regex.fullmatch(any_of(wordings), name, regex.IGNORECASE):
+            return page
+    return None
+
+
+@cache
+def _keywords() -> regex.Pattern[str]:
+    words = any_of(word for cues in all_cues() for word in cues.jumps.keywords)
+    return regex.compile(words, regex.IGNORECASE)
+
+
+@cache
+def _rules() -> list[_Rule]:
+    return [rule for cues in all_cues() for rule in _rules_of(cues.jumps)]
+
+
+def _rules_of(cues: JumpCues) -> list[_Rule]:
+    word = any_of(cues.page)
+    gap = any_of([" "])
+    spelt = any_of([*cues.numbers, *cues.last, *cues.next, *cues.previous])
+    number = rf"(?P<number>(?<!\d)\d(?:\s?\d){{0,2}}(?!\d)|{spelt})"
+    page = f"(?:{word}{gap}{number}|{number}{gap}{word})"
+    unread_page = rf"(?:{page}|{word}{WORD_END}{gap}[^\s\p{{P}}]{{1,3}})"
+
+    def wording(templates: tuple[str, ...]) -> str:
+        filled = any_of(templates).replace("{page}", page).replace("{unread_page}", unread_page)
+        return f"{_OPENING}{WORD_START}{filled}{WORD_END}{_CLOSING}"
+
+    def rule(direction: Direction, pattern: str, is_bare: bool = False) -> _Rule:
+        return _Rule(direction, regex.compile(pattern, regex.IGNORECASE), cues, is_bare)
+
+    bare = rf"{_OPENING}{word}{gap}{number}[\p{{S}}\s.]*$"
+    back, doubtful_back = wording(cues.back), wording(cues.back_if_set_off)
+    return [
+        rule(Direction.RELATED, f"{wording(cues.related)}$"),
+        rule(Direction.BACK, f"^{back}{_CATCHWORD}|{back}$"),
+        rule(Direction.BACK, rf"^{doubtful_back}$|^(?=\(){doubtful_back}(?<=\)\s)"),
+        rule(Direction.ONWARD, f"{wording(cues.onward)}$"),
+        rule(Direction.ONWARD, f"{_SET_OFF}{wording(cues.onward_if_set_off)}$"),
+        rule(
+            Direction.ONWARD,
+            rf"(?:{_SENTENCE_END}|{_DASH_OR_ARROW})(?!\s?\(){bare}",
+            True,
+        ),
+    ]
