@@ -1,218 +1,198 @@
-"""Sentences of newspaper text in Hindi, Bangla or English, word for word as they stand."""
+"""The sentences of newspaper text, word for word as they stand."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import regex
 
+from core.script.datelines import MAX_LENGTH, find_dateline
+from core.script.prose import Prose, all_prose, fold, prose_for
 from core.script.words import WORD
 
-_ABBREVIATIONS = frozenset(
-    [
-        "डॉ",
-        "डा",
-        "प्रो",
-        "रु",
-        "रू",
-        "पं",
-        "स्व",
-        "श्री",
-        "कु",
-        "मो",
-        "सं",
-        "नं",
-        "पृ",
-        "ई",
-        "उ",
-        "प्र",
-        "म",
-        "इं",
-        "कि",
-        "मी",
-        "ग्रा",
-        "लि",
-        "प्रा",
-        "मु",
-        "चौ",
-        "सु",
-        "से",
-        "सै",
-        "क्र",
-        "वि",
-        "नि",
-        "मि",
-        "ले",
-        "ब्रि",
-        "जन",
-        "ए",
-        "बी",
-        "सी",
-        "डी",
-        "एफ",
-        "जी",
-        "एच",
-        "आई",
-        "जे",
-        "के",
-        "एल",
-        "एम",
-        "एन",
-        "ओ",
-        "पी",
-        "क्यू",
-        "आर",
-        "एस",
-        "टी",
-        "यू",
-        "वी",
-        "डब्ल्यू",
-        "एक्स",
-        "वाई",
-        "जेड",
-        "ড",
-        "ডা",
-        "মো",
-        "মোহা",
-        "মি",
-        "এ",
-        "বি",
-        "সি",
-        "ডি",
-        "ই",
-        "এফ",
-        "জি",
-        "এইচ",
-        "জে",
-        "কে",
-        "এল",
-        "এম",
-        "এন",
-        "পি",
-        "আর",
-        "এস",
-        "টি",
-        "mr",
-        "mrs",
-        "ms",
-        "dr",
-        "prof",
-        "st",
-        "sr",
-        "jr",
-        "rs",
-        "no",
-        "vs",
-        "lt",
-        "col",
-        "gen",
-        "capt",
-        "gov",
-        "sen",
-        "rep",
-        "inc",
-        "ltd",
-        "co",
-        "corp",
-        "etc",
-        "approx",
-        "jan",
-        "feb",
-        "aug",
-        "sept",
-        "sep",
-        "oct",
-        "nov",
-        "dec",
-    ]
-)
-# A short word before a full stop is an abbreviation, unless it is one of the verbs that end sentences.
-_CLOSING_VERB = regex.compile(
-    r"है|हैं|हूं|हूँ|हो|हों|थ[ाीे]ं?|.*(?:ग[ाीे]|य[ाीे]|ई|ईं|ए|एं|ें)|की|दी|ली|कहा|हुआ|रह[ाीे]|नहीं"
-)
-_MARK = regex.compile(
-    r"(?:[।॥|?!]|\.(?=[\s'\"’”)\]]|$))[।॥|?!.]*+(?:\s?\d{1,3}\s?॥)?['\"’”)\]]*+|\n"
-)
-# What follows a quotation's own question mark or danda, and belongs to the same sentence.
-_RUNS_ON = regex.compile(
-    r"\s*(?:(?:कहकर|कहते|जैसे|जैसी|का|की|के|को|में|से|पर|ने|नामक|বলে)(?![\p{L}\p{M}])|[a-z,])"
-)
-_LAST_WORD = regex.compile(r"(?r)[\p{L}\p{M}\p{N}]*$")
-_FINISHED = regex.compile(r"(?r)[।॥|?!.][\s'\"’”)\]]*$")
-_VERBAL = regex.compile(
-    r"(?<![\p{L}\p{M}])(?:है|हैं|हूं|हो|थ[ाीे]ं?|\S*(?:ेग[ाी]|ेंगे|या|ईं?|आ|ओ|ो|ें)|[आग]ए|हुए|दी|ली|की|कहा|नहीं|रह[ाीे])\W*$"
-)
-_AGENCY = regex.compile(r"संवाददाता|ब्यूरो|एजेंसी|प्रतिनिधि|रिपोर्टर|न्यूज|[()@,]")
+_MARK = regex.compile(r"(?:[।॥|?!]|\.(?!\d))[।॥|?!.]*+(?:\s?\d{1,3}\s?॥)?['\"’”)\]]*+")
+_NEXT_WORD = regex.compile(r"\s*([\p{L}\p{M}]+|,)")
+_LAST_WORD = regex.compile(r"(?r)[\p{L}\p{M}\p{N}\u200c\u200d]*$")
+_FINAL_MARK = regex.compile(r"(?r)([।॥|?!.])[\s'\"’”)\]]*$")
+_TOKEN = regex.compile(r"\S+")
 # Text that is wrapped at a fixed width has lines no shorter than this share of the longest.
-_FULL_LINE = 0.6
-_MAX_WRAPPED_LINE = 130
+FULL_LINE = 0.6
+MAX_WRAPPED_LINE = 130
+# A paragraph with no closing mark and no more words than this may be a crosshead.
+MAX_CROSSHEAD_WORDS = 9
+# News averages twenty words a sentence. A text that averages this many has lost its marks.
+UNMARKED_AVERAGE = 42
+# In a text that has its marks, only a run of this many words is taken for several sentences.
+MAX_SENTENCE_WORDS = 80
+MIN_CLAUSE_WORDS = 5
 
 
 @dataclass(frozen=True)
 class Span:
+    """A sentence, with the number of its paragraph from 0."""
+
     text: str
     paragraph: int
+    # Whether it closes with a mark or a finite verb, and so was not cut off.
     finished: bool
 
 
-def split_sentences(text: str) -> list[Span]:
-    """A dateline stays with the sentence that it opens."""
-    spans: list[Span] = []
-    for number, paragraph in enumerate(_paragraphs(text)):
-        start = 0
-        for end in (*_ends(paragraph), len(paragraph)):
-            piece = paragraph[start:end].strip()
-            if not WORD.search(piece) or (end < len(paragraph) and _is_dateline(piece)):
-                continue
-            spans.append(Span(piece, number, bool(_FINISHED.search(piece))))
-            start = end
+def split_sentences(text: str, language: str | None = None) -> list[Span]:
+    """Return a text's sentences. A dateline stays with the sentence that it opens."""
+    prose = prose_for(text, language)
+    marked = [
+        (piece, number)
+        for number, paragraph in enumerate(_paragraphs(text, prose))
+        for piece in _split_at_marks(paragraph, prose, language)
+    ]
+    lost_marks = len(text.split()) > UNMARKED_AVERAGE * len(marked) or not _MARK.search(text)
+    spans = []
+    for piece, number in marked:
+        clauses = [piece]
+        if lost_marks or piece.count(" ") > MAX_SENTENCE_WORDS:
+            clauses = _split_at_verbs(piece, prose)
+        if lost_marks:
+            clauses = [part for clause in clauses for part in _split_by_length(clause)]
+        spans += [Span(clause, number, _is_finished(clause, prose)) for clause in clauses]
     return spans
 
 
-def _paragraphs(text: str) -> Iterator[str]:
+def ends_sentence(line: str, language: str | None = None) -> bool:
+    """Say whether a printed line ends with a mark that closes a sentence.
+
+    With no language, a full stop counts if it would in any language of the line's script.
+    """
+    mark = _FINAL_MARK.search(line)
+    if not mark or mark[1] != ".":
+        return bool(mark)
+    own = prose_for(line, language)
+    rules = [own] if language else [p for p in all_prose().values() if p.script == own.script]
+    before = line[: mark.start()]
+    if any(fold(_last_word(before)) in prose.abbreviations for prose in rules):
+        return False
+    return any(_full_stop_ends(before, prose) for prose in rules)
+
+
+def _last_word(text: str) -> str:
+    match = _LAST_WORD.search(text)
+    return match[0] if match else ""
+
+
+def _is_finished(text: str, prose: Prose) -> bool:
+    return bool(_FINAL_MARK.search(text)) or prose.closing_word.is_all_of(_last_word(text))
+
+
+def _paragraphs(text: str, prose: Prose) -> Iterator[str]:
+    """Yield paragraphs, joining the lines that break in the middle of a sentence."""
     lines = [line.strip() for line in text.splitlines()]
     widest = max(map(len, lines), default=0)
     unfinished = sum(
-        len(line) > _FULL_LINE * widest and not _FINISHED.search(line) for line in lines
+        len(line) > FULL_LINE * widest and not _FINAL_MARK.search(line) for line in lines
     )
-    wrapped = 30 < widest <= _MAX_WRAPPED_LINE and unfinished > max(1, 0.3 * sum(map(bool, lines)))
+    wrapped = 30 < widest <= MAX_WRAPPED_LINE and unfinished > max(1, 0.3 * sum(map(bool, lines)))
     held: list[str] = []
-    for line in lines:
+    for line, following in pairwise([*lines, ""]):
         held += [line] if line else []
-        if held and not (wrapped and len(line) > _FULL_LINE * widest):
+        runs_on = (wrapped and len(line) > FULL_LINE * widest) or _breaks_off(
+            line, following, prose
+        )
+        if held and not runs_on:
             yield " ".join(held)
             held = []
     if held:
         yield " ".join(held)
 
 
-def _ends(paragraph: str) -> Iterator[int]:
+def _breaks_off(line: str, following: str, prose: Prose) -> bool:
+    """Say whether a paragraph stops in the middle of a sentence that the next one finishes."""
+    if not line or not following or "\t" in line + following or _is_finished(line, prose):
+        return False
+    first = following.split(maxsplit=1)[0]
+    return (
+        line.endswith(",")
+        or fold(_last_word(line)) in prose.joining_words
+        or first in prose.joining_words
+        or first.islower()
+        or (len(line.split()) > MAX_CROSSHEAD_WORDS and prose.closing_word.occurs_in(following))
+    )
+
+
+def _split_at_marks(paragraph: str, prose: Prose, language: str | None) -> Iterator[str]:
+    start = 0
+    for end in (*_ends(paragraph, prose), len(paragraph)):
+        piece = paragraph[start:end].strip()
+        if not WORD.search(piece):
+            continue
+        if end < len(paragraph) and len(piece) <= MAX_LENGTH:
+            dateline = find_dateline(paragraph[start : end + MAX_LENGTH].lstrip(), language)
+            if dateline and dateline.length >= len(piece):
+                continue
+        yield piece
+        start = end
+
+
+def _ends(paragraph: str, prose: Prose) -> Iterator[int]:
     for mark in _MARK.finditer(paragraph):
         first, last = mark[0][0], mark[0][-1]
-        if (first in "?!." or last in "'\"’”)]") and _RUNS_ON.match(paragraph, mark.end()):
-            continue
-        if first == "." and not _full_stop_ends(
-            paragraph[max(0, mark.start() - 40) : mark.start()]
-        ):
-            continue
+        following = _NEXT_WORD.match(paragraph, mark.end())
+        # What follows a quotation's own question mark or danda may belong to the same sentence.
+        if following and (first in "?!." or last in "'\"’”)]"):
+            word = following[1]
+            if word == "," or word[0].islower() or word in prose.joining_words:
+                continue
+        if first == ".":
+            before = paragraph[max(0, mark.start() - 40) : mark.start()]
+            unspaced = paragraph[mark.end() : mark.end() + 1].strip()
+            if unspaced and not prose.closing_word.is_all_of(_last_word(before)):
+                continue
+            if not _full_stop_ends(before, prose):
+                continue
         yield mark.end()
 
 
-def _full_stop_ends(before: str) -> bool:
-    match = _LAST_WORD.search(before)
-    word = match[0] if match else ""
+def _full_stop_ends(before: str, prose: Prose) -> bool:
+    word = _last_word(before)
     rest = before[: len(before) - len(word)]
-    if word.lower() in _ABBREVIATIONS or (len(word) == 1 and word.isalpha()):
+    # A Hindi text may hold an English abbreviation.
+    prose = prose if prose_for(word).script == prose.script else prose_for(word)
+    if fold(word) in prose.abbreviations or (len(word) == 1 and word.isalpha()):
         return False
     if word.isdigit():
         # The number of an item in a list.
-        return bool(rest.strip()) and not _FINISHED.search(rest)
-    if word and "\u0900" <= word[0] <= "\u097f":
-        return bool(_CLOSING_VERB.fullmatch(word)) or (len(word) > 3 and not rest.endswith("."))
-    return not (rest.endswith(".") and len(word) < 3)
+        return bool(rest.strip()) and not _FINAL_MARK.search(rest)
+    if not word or prose.closing_word.is_all_of(word):
+        return True
+    if prose.full_stop_is_usual:
+        return not (rest.endswith(".") and len(word) < 3)
+    return prose.possible_closing_word.is_all_of(word) or (len(word) > 3 and not rest.endswith("."))
 
 
-def _is_dateline(piece: str) -> bool:
-    words = len(WORD.findall(piece))
-    if piece[-1] in "?!" or _VERBAL.search(piece) or not regex.search(r"\p{Devanagari}", piece):
-        return False
-    return words <= 2 or (words <= 8 and bool(_AGENCY.search(piece)))
+def _split_at_verbs(text: str, prose: Prose) -> list[str]:
+    """Split text with no marks after each finite verb that the next word does not carry on."""
+    clauses, start, words = [], 0, 0
+    tokens = list(_TOKEN.finditer(text))
+    for n, (token, following) in enumerate(pairwise(tokens)):
+        words += 1
+        if min(words, len(tokens) - n - 1) < MIN_CLAUSE_WORDS:
+            continue
+        next_word = following[0].rstrip(",")
+        if prose.closing_word.is_all_of(token[0].rstrip(",")) and not (
+            prose.closing_word.is_all_of(next_word)
+            or fold(next_word) in prose.joining_words
+            or fold(next_word) in prose.continuing_words
+        ):
+            clauses.append(text[start : token.end()])
+            start, words = following.start(), 0
+    return [*clauses, text[start:]]
+
+
+def _split_by_length(text: str) -> list[str]:
+    """Cut a run with neither marks nor known verbs into pieces, after a comma where one is near."""
+    tokens = list(_TOKEN.finditer(text))
+    pieces, first = [], 0
+    while len(tokens) - first > MAX_SENTENCE_WORDS:
+        window = range(first + UNMARKED_AVERAGE, first + UNMARKED_AVERAGE // 2, -1)
+        last = next((n for n in window if tokens[n][0][-1] in ",;"), window[0])
+        pieces.append(text[tokens[first].start() : tokens[last].end()])
+        first = last + 1
+    return [*pieces, text[tokens[first].start() :]]

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.script.sentences import split_sentences
+from core.script.sentences import ends_sentence, split_sentences
 from core.script.words import WORD
 
 
@@ -29,7 +29,7 @@ def test_sentences_end_where_a_reader_would_end_them(sentences):
 def test_a_paragraph_ends_a_sentence_that_has_lost_its_danda():
     spans = split_sentences("पुल बन गया है\nलोग खुश हैं।")
     assert [(s.text, s.paragraph, s.finished) for s in spans] == [
-        ("पुल बन गया है", 0, False),
+        ("पुल बन गया है", 0, True),
         ("लोग खुश हैं।", 1, True),
     ]
 
@@ -56,3 +56,46 @@ def test_no_word_is_lost_or_changed(pieces):
     assert [
         word for span in split_sentences(text) for word in WORD.findall(span.text)
     ] == WORD.findall(text)
+
+
+def test_marathi_sentences_end_in_full_stops():
+    sentences = ["डॉ. के. व्ही. पवार यांनी दि. ४ रोजी पूल पाहिला.", "काम सुरू आहे.", "खर्च ३.५ कोटी."]
+    assert [span.text for span in split_sentences(" ".join(sentences), "mr")] == sentences
+
+
+def test_a_story_with_no_dandas_is_split_after_its_verbs():
+    sentences = [
+        "जिले का सबसे लंबा पुल सोमवार को खोल दिया गया है",
+        "मंत्री ने अपने भाषण में कहा कि इससे दस गांवों को लाभ होगा",
+        "पुल पिछले साल बन गया था लेकिन सड़क अधूरी थी",
+    ]
+    spans = split_sentences(" ".join(sentences))
+    assert [(span.text, span.finished) for span in spans] == [(text, True) for text in sentences]
+
+
+def test_a_long_run_with_neither_marks_nor_verbs_is_still_divided():
+    assert max(len(span.text.split()) for span in split_sentences("river bridge " * 200)) <= 80
+
+
+def test_a_false_paragraph_break_does_not_end_a_sentence():
+    assert [span.text for span in split_sentences("नया पुल जिले के\nदस गांवों को जोड़ेगा।")] == [
+        "नया पुल जिले के दस गांवों को जोड़ेगा।"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "ends"),
+    [
+        ("खोल दिया गया।", True),
+        ("खुलेगा?’", True),
+        ("पूल सुरू.", True),
+        ("was opened.", True),
+        ("उद्घाटन डॉ.", False),
+        ("यावेळी सौ.", False),
+        ("opened by Dr.", False),
+        ("पुल का", False),
+        ("", False),
+    ],
+)
+def test_a_printed_line_ends_a_sentence_in_any_language(line, ends):
+    assert ends_sentence(line) is ends

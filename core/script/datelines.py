@@ -1,0 +1,204 @@
+"""The place and agency with which a story opens, as in "नई दिल्ली, 8 मई (भाषा)।"."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import regex
+
+from core.script.prose import Prose, all_prose, fold, prose_for
+from core.script.words import WORD
+
+MAX_LENGTH = 90
+MAX_PLACE_WORDS = 3
+MAX_PART_WORDS = 5
+MAX_PARTS = 5
+# A printed bar is often read as a slash or a square bracket.
+_END = regex.compile(
+    r"(?:\)\s*[.,]?|[।|:ः•■–—]|[/\[\]](?=\s)|\s-|(?<!\b\w{1,4})\.(?=\s))[\s।|:ः/\[\]•■–—-]*"
+)
+_PART = regex.compile(r"(\()?([^,।|:ः/\[\]()•■–—]+)")
+_PLACE_AND_COMMA = regex.compile(r"\W*([\p{L}\p{M} ]{3,25}),\s*(?=((?:\S+\s+){4}))")
+_TRIMMED = " \t'\"‘’“”-"
+
+
+@dataclass(frozen=True)
+class Dateline:
+    """A dateline, with the number of characters that it takes up at the start of its text."""
+
+    length: int
+    place: str | None
+    agency: str | None
+    # Whether it has a known place, an agency or a date, and not only the shape of a dateline.
+    certain: bool
+
+
+def find_dateline(text: str, language: str | None = None) -> Dateline | None:
+    """Return the dateline with which a story's text opens, if it has one."""
+    opening = text[: 2 * MAX_LENGTH]
+    prose = prose_for(opening, language)
+    found = None
+    for dateline in _readings(opening, prose):
+        # A longer reading must add something, or it has swallowed a short first sentence.
+        if not found or (dateline.certain and _adds_to(dateline, found, opening)):
+            found = dateline
+    if found and (found.certain or WORD.search(opening, found.length)):
+        return found
+    return _place_before_comma(opening, prose)
+
+
+def opens_with_dateline(line: str) -> bool:
+    """Say whether a printed line, in any language, opens with a dateline.
+
+    Any line may open with a sentence's last word, so a known place, agency or date is required.
+    """
+    script = prose_for(line).script
+    return any(
+        dateline.certain and dateline.place is not None
+        for prose in all_prose().values()
+        if prose.script == script
+        for dateline in _readings(line, prose)
+    )
+
+
+def read_byline(text: str, language: str | None = None) -> Dateline | None:
+    """Return the place and agency of a byline that stands apart from the story's text."""
+    if len(text) > MAX_LENGTH:
+        return None
+    byline = _parse(text.replace("\n", ", "), prose_for(text, language))
+    return byline if byline and byline.certain else None
+
+
+def is_known_place(name: str, prose: Prose) -> bool:
+    """Say whether a name is a listed place, or ends as the names of places do."""
+    words = WORD.findall(fold(name))
+    if not 0 < len(words) <= MAX_PLACE_WORDS:
+        return False
+    cues, last = prose.dateline, words[-1]
+    # A bare ending, such as नगर, is a place only after a name.
+    starts = range(0 if len(words) > 1 else 2, len(last))
+    return last in cues.places or any(cues.place_ending.is_all_of(last[n:]) for n in starts)
+
+
+def _readings(text: str, prose: Prose) -> Iterator[Dateline]:
+    """Yield each opening of the text that could be a dateline, shortest first."""
+    for end in _END.finditer(text):
+        opening = text[: end.end()]
+        if end.start() > MAX_LENGTH or "\n" in text[: end.start()].strip():
+            return
+        is_open = opening.count("(") > opening.count(")")
+        if is_open or not (dateline := _parse(opening, prose)):
+            continue
+        # "Name (35) was…" and "रिजर्व बैंक (आरबीआई) ने…" only explain a name.
+        following = WORD.search(text, end.end())
+        if following and fold(following[0]) in prose.joining_words and not following[0].istitle():
+            continue
+        mark = end[0].strip()
+        # A dash between two places names a route.
+        if mark in "-–—" and following and is_known_place(following[0], prose):
+            continue
+        if mark in (")", "),"):
+            if dateline.certain and (dateline.agency or "," in opening[: end.start()]):
+                yield dateline
+        elif dateline.certain or mark[0] in "।|:/)":
+            yield dateline
+
+
+def _adds_to(longer: Dateline, shorter: Dateline, text: str) -> bool:
+    added = text[shorter.length : longer.length]
+    return (
+        (longer.place, longer.agency) != (shorter.place, shorter.agency)
+        or added.startswith("(")
+        or any(letter.isdigit() for letter in added)
+    )
+
+
+def _parse(opening: str, prose: Prose) -> Dateline | None:
+    """Sort the parts of a dateline into places, agencies and dates. Prose gives None."""
+    cues = prose.dateline
+    agencies, names, bracketed, dated = [], [], [], False
+    parts = [(bracket, part.strip(_TRIMMED)) for bracket, part in _PART.findall(opening)]
+    parts = [(bracket, part) for bracket, part in parts if WORD.search(part)]
+    if len(parts) > MAX_PARTS:
+        return None
+    for bracket, part in parts:
+        words = WORD.findall(fold(part))
+        if len(words) > MAX_PART_WORDS:
+            return None
+        if any(word[0].isdigit() for word in words):
+            if not _is_date(words, prose):
+                return None
+            dated = True
+        elif words[-1] in cues.agencies or "".join(words) in cues.agencies:
+            if not bracket and any(word in prose.stop_words for word in words):
+                return None
+            agencies.append(part)
+        elif bracket:
+            bracketed.append(part)
+        elif split := _agency_then_place(part, prose):
+            agencies.append(split[0])
+            names.append(split[1])
+        elif _could_be_name(part, words, prose):
+            names.append(part.rstrip("."))
+        else:
+            return None
+    known = [name for name in names if is_known_place(name, prose)]
+    certain = bool(known or agencies or (dated and names))
+    # With nothing else to go by, two words before a danda may as well be a short sentence.
+    if not certain and not (0 < len(names) <= 2 and (bracketed or " " not in "".join(names))):
+        return None
+    # The town comes before its district, but a writer's or paper's name may come before both.
+    towns = [
+        name
+        for name in names
+        if name in known or not known or (len(names) == 2 and " " not in name)
+    ]
+    if dated and not agencies:
+        agencies = bracketed[-1:] if opening.rstrip("।|:-–— ").endswith(")") else []
+    return Dateline(len(opening), next(iter(towns), None), next(iter(agencies), None), certain)
+
+
+def _is_date(words: list[str], prose: Prose) -> bool:
+    names = [word for word in words if not word[0].isdigit()]
+    return bool(names) and all(word in prose.dateline.months for word in names)
+
+
+def _agency_then_place(part: str, prose: Prose) -> tuple[str, str] | None:
+    """Split "विशेष संवाददाता भोपाल", where the bar between the two was not read."""
+    words = part.split()
+    for n in range(1, len(words)):
+        place = " ".join(words[n:])
+        if fold(words[n - 1]) in prose.dateline.agencies and is_known_place(place, prose):
+            return " ".join(words[:n]), place
+    return None
+
+
+def _could_be_name(part: str, words: list[str], prose: Prose) -> bool:
+    if len(words) > MAX_PLACE_WORDS or regex.search(r"[?!]", part):
+        return False
+    if part.isascii() and not all(word[0].isupper() for word in WORD.findall(part)):
+        return False
+    if any(word in prose.stop_words or word in prose.dateline.not_places for word in words):
+        return False
+    if is_known_place(part, prose):
+        return True
+    last = WORD.findall(part)[-1]
+    is_verb = prose.closing_word.is_all_of(last) or (
+        len(words) > 1 and prose.possible_closing_word.is_all_of(last)
+    )
+    # A language with no cues, such as Bangla, has no datelines to find.
+    return not is_verb and bool(prose.dateline.places.folded)
+
+
+def _place_before_comma(text: str, prose: Prose) -> Dateline | None:
+    """Find "लखनऊ, …", unless it starts a list of places."""
+    match = _PLACE_AND_COMMA.match(text)
+    if (
+        not match
+        or fold(match[1].split()[-1] if match[1].strip() else "") not in prose.dateline.places
+    ):
+        return None
+    following = WORD.findall(fold(match[2]))
+    is_list = "," in match[2] or any(is_known_place(word, prose) for word in following[:3])
+    if is_list or not _could_be_name(match[1], WORD.findall(fold(match[1])), prose):
+        return None
+    return Dateline(match.end(), match[1].strip(), None, certain=True)

@@ -1,0 +1,143 @@
+"""What a language's `prose.toml` says about its sentences, words and datelines."""
+
+import unicodedata
+from dataclasses import dataclass, field
+from functools import cache
+
+import msgspec
+import regex
+
+from core.languages import DEFAULT_CODE, FOLDER
+
+_INVISIBLE = str.maketrans("ँ", "ं", "\u200c\u200d")
+# The script of a long text shows in this many of its first characters.
+SCRIPT_SAMPLE = 2000
+
+
+def fold(word: str) -> str:
+    """Return one spelling for what differs only in case, joiners, nukta or kind of nasal sign."""
+    bare = unicodedata.normalize("NFD", word.casefold()).translate(_INVISIBLE).replace("़", "")
+    return unicodedata.normalize("NFC", bare)
+
+
+class Words:
+    """A set of folded words, which the file writes with spaces between them."""
+
+    def __init__(self, words: str = "") -> None:
+        self.folded = frozenset(map(fold, words.split()))
+
+    def __contains__(self, folded_word: str) -> bool:
+        return folded_word in self.folded
+
+
+class Pattern:
+    """A regular expression that ignores case. One that is left out matches nothing."""
+
+    def __init__(self, source: str = "(?!)") -> None:
+        self.anywhere = regex.compile(source, regex.IGNORECASE)
+        self.whole_words = regex.compile(
+            rf"(?<![\p{{L}}\p{{M}}])(?:{source})(?![\p{{L}}\p{{M}}])", regex.IGNORECASE
+        )
+
+    def is_all_of(self, word: str) -> bool:
+        return bool(self.anywhere.fullmatch(word))
+
+    def opens(self, text: str) -> bool:
+        return bool(self.whole_words.match(text.lstrip("'\"‘“(•- ")))
+
+    def occurs_in(self, text: str) -> bool:
+        return bool(self.whole_words.search(text))
+
+
+@dataclass(frozen=True, eq=False)
+class DatelineCues:
+    """The words by which a dateline is known."""
+
+    # News agencies, and words such as "correspondent" and "bureau".
+    agencies: Words = field(default_factory=Words)
+    # Month names and other words of a date.
+    months: Words = field(default_factory=Words)
+    # The last words of places that often file news, and how other places' folded names end.
+    places: Words = field(default_factory=Words)
+    place_ending: Pattern = field(default_factory=Pattern)
+    # Words that open a text as a place does, such as "Note:".
+    not_places: Words = field(default_factory=Words)
+
+
+@dataclass(frozen=True, eq=False)
+class Prose:
+    """The rules for one language's running text. Only `script` is required."""
+
+    # The Unicode name of the script.
+    script: str
+    # Whether sentences usually end in a full stop. If not, one after a short word abbreviates it.
+    full_stop_is_usual: bool = True
+    # A Snowball stemmer's name, or else the ending that is cut from a word to leave its stem.
+    stemmer: str = ""
+    stem_ending: Pattern = field(default_factory=Pattern)
+    # Postpositions that are written as part of a word, and are no part of a key phrase.
+    attached_ending: Pattern = field(default_factory=Pattern)
+    stop_words: Words = field(default_factory=Words)
+    abbreviations: Words = field(default_factory=Words)
+
+    # Finite verbs that close a clause, and words that only look as if they might.
+    closing_word: Pattern = field(default_factory=Pattern)
+    possible_closing_word: Pattern = field(default_factory=Pattern)
+    # Words that can neither open nor close a sentence.
+    joining_words: Words = field(default_factory=Words)
+    # Further words that carry a sentence on past a closing word.
+    continuing_words: Words = field(default_factory=Words)
+
+    # Openings that lean on an earlier person, on the sentence before, or on the story so far.
+    person_reference: Pattern = field(default_factory=Pattern)
+    sentence_reference: Pattern = field(default_factory=Pattern)
+    story_reference: Pattern = field(default_factory=Pattern)
+    first_person: Pattern = field(default_factory=Pattern)
+    # Words that report speech, and words that show that a sentence names who speaks or acts.
+    speech: Pattern = field(default_factory=Pattern)
+    subject: Pattern = field(default_factory=Pattern)
+    # A pointer to another page that was left in the text.
+    page_pointer: Pattern = field(default_factory=Pattern)
+
+    # Courtesy titles, which no key phrase keeps, and the posts and kinships that precede a name.
+    honorifics: Words = field(default_factory=Words)
+    offices: Words = field(default_factory=Words)
+    # Stop words that may stand inside a key phrase, and other words that make none alone.
+    phrase_links: Words = field(default_factory=Words)
+    common_words: Words = field(default_factory=Words)
+
+    dateline: DatelineCues = field(default_factory=DatelineCues)
+
+
+@cache
+def all_prose() -> dict[str, Prose]:
+    """Return the rules of every language folder by its code, the default language first."""
+    paths = sorted(FOLDER.glob("*/prose.toml"), key=lambda p: (p.parent.name != DEFAULT_CODE, p))
+    return {
+        path.parent.name: msgspec.toml.decode(
+            path.read_bytes(), type=Prose, dec_hook=lambda kind, text: kind(text)
+        )
+        for path in paths
+    }
+
+
+@cache
+def _letters(script: str) -> regex.Pattern[str]:
+    return regex.compile(rf"\p{{{script}}}+")
+
+
+def language_for(text: str, language: str | None = None) -> str:
+    """Return the code of the rules to use for a text or a word.
+
+    That is the given language, or the default one, unless most of the text is in another script.
+    """
+    rules, sample = all_prose(), text[:SCRIPT_SAMPLE]
+    scripts = {prose.script for prose in rules.values()}
+    counts = {script: sum(map(len, _letters(script).findall(sample))) for script in scripts}
+    codes = [language, *rules] if language in rules else list(rules)
+    return max(codes, key=lambda code: counts[rules[code].script])
+
+
+def prose_for(text: str, language: str | None = None) -> Prose:
+    """Return the rules that `language_for` names."""
+    return all_prose()[language_for(text, language)]
