@@ -42,6 +42,11 @@ def summarize_story(parts: Sequence[Article], length: Length) -> Article:
     )
 
 
+def without_summary(article: Article) -> Article:
+    """Return an article without any of the fields that summarising fills."""
+    return replace(article, summary=(), sentences=(), keywords=(), place=None, agency=None)
+
+
 def _with_choice(sentences: list[Sentence], text: str, keep: bool) -> list[Sentence]:
     match = process.extractOne(
         text, [s.text for s in sentences], scorer=fuzz.ratio, score_cutoff=SAME_SENTENCE
