@@ -214,6 +214,11 @@ class Article:
     agency: str | None = None
     # The code of the language that the text is in.
     language: str | None = None
+    # How sure the assembler is of the least certain decision that made the article, from 0 to 1.
+    confidence: float = 1.0
+    # A reviewer's word on the continuation: the id of the article that it is, or that there is none.
+    linked_to: str | None = None
+    unlinked: bool = False
 
 
 class ItemKind(StrEnum):
