@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import regex
@@ -70,11 +71,13 @@ def join_jumps(articles: Sequence[Article], pages: Iterable[Page] = ()) -> list[
 def find_continuations(pages: Sequence[ReadPage]) -> dict[Place, Place]:
     """Return the continuation of each article that has one. No two articles share one.
 
-    The pages may come from several files, and need no blocks.
+    The pages may come from several files, and need no blocks. A reviewer's links come first.
     """
     issue = _Pages(pages)
     chosen: dict[Place, Place] = {}
-    pairs = list(issue.candidate_pairs())
+    for pair in issue.reviewers_pairs():
+        _link(pair, chosen)
+    pairs = [pair for pair in issue.candidate_pairs() if not pair.start.article.unlinked]
     links = [(_heading_evidence(pair), pair) for pair in pairs]
     for evidence, pair in sorted(links, key=lambda link: -link[0]):
         if evidence:
@@ -139,6 +142,16 @@ class _Pages:
         self.numbers = number_pages([read.page for read in pages])
         self.parts = [[_Part(a, n) for a in read.articles] for n, read in enumerate(pages)]
         self.dates = [read.page.date for read in pages]
+
+    def reviewers_pairs(self) -> Iterator[_Pair]:
+        """Yield the pairs that a reviewer linked."""
+        by_id: defaultdict[str, list[_Part]] = defaultdict(list)
+        for part in chain.from_iterable(self.parts):
+            by_id[part.article.id].append(part)
+        for start in chain.from_iterable(self.parts):
+            # Ids repeat from file to file, and one that names several articles says nothing.
+            if len(rests := by_id.get(start.article.linked_to or "", [])) == 1:
+                yield _Pair(start, rests[0], True, True)
 
     def candidate_pairs(self) -> Iterator[_Pair]:
         """Yield the pairs of which a pointer names the other's page, or both have pointers."""

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -114,3 +116,14 @@ def test_every_article_is_in_exactly_one_story(parts):
             reached.append(part.id)
             part = by_id.get(part.continued_in)
     assert sorted(reached) == sorted(by_id)
+
+
+def test_a_reviewers_links_come_before_any_guess():
+    start, rest = article(1, 1, ROAD, "शेष पेज 2 पर"), article(2, 1, "नगर निगम...")
+    other = article(3, 1, SCHOOL)
+    assert links([replace(start, linked_to="p3a1"), rest, other]) == {"p1a1": "p3a1"}
+    assert links([start, rest, replace(other, linked_to="p2a1")]) == {"p3a1": "p2a1"}
+    assert links([replace(start, linked_to="p9a9"), rest]) == {"p1a1": "p2a1"}
+    assert links([start, replace(rest, linked_to="p1a1")]) == {"p2a1": "p1a1"}
+    unlinked, _ = join_jumps([replace(start, unlinked=True), rest])
+    assert (unlinked.continued_in, unlinked.continues_elsewhere) == (None, True)
