@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, Float, create_engine, event, make_url
@@ -29,6 +30,7 @@ class Database:
     def __init__(self, settings: Settings) -> None:
         url = _url(settings)
         self.is_sqlite = url.get_backend_name() == "sqlite"
+        self.file = Path(url.database or "") if self.is_sqlite else None
         if self.is_sqlite:
             # Long enough for the largest upload to be written by another process.
             self.engine = create_engine(

@@ -79,8 +79,11 @@ def accept(database: Database, user: User, upload: Upload) -> StoredDocument:
             filename=one_line(upload.filename)[-MAX_TEXT:] or "document",
             page_count=pages.count,
             remaining=pages.count,
-            **asdict(upload.mode),
-            **asdict(upload.details),
+            layout=upload.mode.layout,
+            model=upload.mode.model,
+            title=upload.details.title,
+            date=upload.details.date,
+            collection=upload.details.collection,
             **asdict(upload.length),
         )
         session.add(document)

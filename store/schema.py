@@ -1,32 +1,135 @@
-"""Bring a database up to this release's tables."""
+"""Bring a database up to this release's tables, or leave it exactly as it was."""
 
-from importlib import resources
+import logging
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
-from alembic.util import CommandError
-from sqlalchemy import Connection, text
+from alembic.runtime.migration import MigrationContext
+from alembic.script import Script, ScriptDirectory
+from sqlalchemy import Connection, func, inspect, select, table, text
 
 from core.errors import AkhbarError
+from store.backup import copy_database
 from store.database import Database
 
+log = logging.getLogger(__name__)
+# Found by path, because importing it would find a `migrations` folder in the working directory first.
+MIGRATIONS = Path(__file__).parents[1] / "migrations"
 _ADVISORY_LOCK = 0x414B48
+# The copy needs the database's size, and the migration's own journal may need as much again.
+_ROOM_FOR_COPY = 2.2
 
 
 def configuration(connection: Connection) -> Config:
+    """Return Alembic's settings for working on an open connection."""
     config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(resources.files("migrations")).replace("%", "%%"))
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     return config
 
 
+def stored_revision(connection: Connection) -> str | None:
+    """Return the revision that the database is at, or None if it holds no archive."""
+    return MigrationContext.configure(connection).get_current_revision()
+
+
+def pending_migrations(connection: Connection) -> list[Script]:
+    """Return the migrations that the database lacks, oldest first. A newer archive is refused."""
+    scripts = list(ScriptDirectory.from_config(configuration(connection)).walk_revisions())[::-1]
+    known = [None, *(script.revision for script in scripts)]
+    if (revision := stored_revision(connection)) not in known:
+        raise AkhbarError(
+            "The archive was made by a newer release of Akhbar (database revision %(revision)s),"
+            " and has not been changed. Upgrade Akhbar to open it.",
+            revision=revision,
+        )
+    return scripts[known.index(revision) :]
+
+
 def migrate(database: Database) -> None:
-    """Safe to run from several processes at once."""
-    with database.write() as session:
-        if not database.is_sqlite:
-            session.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _ADVISORY_LOCK})
-        try:
-            command.upgrade(configuration(session.connection()), "head")
-        except CommandError as error:
+    """Run the pending migrations in one transaction. Several processes may call this at once."""
+    # An archive that is up to date opens without a write, and so also on a full disk.
+    with database.engine.connect() as connection:
+        if not pending_migrations(connection):
+            return
+    with _migration_transaction(database) as connection:
+        if not (pending := pending_migrations(connection)):
+            return
+        if (revision := stored_revision(connection)) and database.file:
+            _copy_aside(database.file, revision)
+        rows, rules = _row_counts(connection), _sqlite_rules(connection)
+        command.upgrade(configuration(connection), "head")
+        if damage := _damage(connection, rows, rules, pending):
             raise AkhbarError(
-                f"The database was made by a newer release of Akhbar. ({error})"
-            ) from error
+                "The upgrade would have damaged the archive, so nothing was changed: %(damage)s.",
+                damage=", ".join(damage),
+            )
+
+
+@contextmanager
+def _migration_transaction(database: Database) -> Iterator[Connection]:
+    """Yield a connection that holds the only right to migrate, and commit when the block ends."""
+    with database.engine.connect().execution_options(writes=True) as connection:
+        driver = connection.connection.driver_connection
+        # The connection's settings are changed, so it must not go back to the pool.
+        connection.detach()
+        if database.is_sqlite and driver:
+            # SQLite alters a table by dropping it, which would cascade to every row that refers to
+            # it. This setting has no effect inside a transaction.
+            driver.execute("PRAGMA foreign_keys=OFF")
+        with connection.begin():
+            if not database.is_sqlite:
+                connection.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
+            yield connection
+
+
+def _copy_aside(file: Path, revision: str) -> None:
+    """Keep a copy of a SQLite archive as the earlier release left it, if there is room."""
+    copy = file.with_name(f"{file.name}.revision-{revision}")
+    if shutil.disk_usage(file).free < _ROOM_FOR_COPY * file.stat().st_size:
+        log.warning("There is no room for a copy of the archive, so it is upgraded without one.")
+        return
+    unfinished = copy.with_name(f"{copy.name}.part")
+    unfinished.unlink(missing_ok=True)
+    copy_database(file, unfinished)
+    unfinished.replace(copy)
+    log.warning("The archive as it was before this upgrade is in %s. Delete it when done.", copy)
+
+
+def _row_counts(connection: Connection) -> dict[str, int]:
+    # The tables inside SQLite's full-text index grow and shrink as it pleases.
+    names = [n for n in inspect(connection).get_table_names() if not n.startswith("article_index_")]
+    return {
+        name: connection.scalars(select(func.count()).select_from(table(name))).one()
+        for name in names
+    }
+
+
+def _sqlite_rules(connection: Connection) -> set[str]:
+    """Name the triggers and AUTOINCREMENT tables, as rebuilding a table silently drops both."""
+    if connection.dialect.name != "sqlite":
+        return set()
+    query = "SELECT name FROM sqlite_master WHERE type = 'trigger' OR sql LIKE '%AUTOINCREMENT%'"
+    return set(connection.scalars(text(query)))
+
+
+def _damage(
+    connection: Connection, rows: dict[str, int], rules: set[str], applied: Sequence[Script]
+) -> list[str]:
+    """List what was lost, apart from the tables and triggers that a migration names in `DISCARDS`."""
+    discarded = {name for script in applied for name in getattr(script.module, "DISCARDS", ())}
+    after = _row_counts(connection)
+    damage = [
+        f"{name} fell from {count} rows to {after.get(name, 0)}"
+        for name, count in rows.items()
+        if after.get(name, 0) < count and name not in discarded
+    ]
+    lost_rules = rules - _sqlite_rules(connection) - discarded
+    damage += [f"the trigger or AUTOINCREMENT of {name} was lost" for name in sorted(lost_rules)]
+    if connection.dialect.name == "sqlite":
+        orphaned = set(connection.scalars(text("PRAGMA foreign_key_check")))
+        damage += [f"{name} refers to rows that are missing" for name in sorted(orphaned)]
+    return damage

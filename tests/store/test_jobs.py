@@ -2,13 +2,11 @@ import io
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from alembic import command
 from PIL import Image
-from sqlalchemy import event, func, select, text, update
+from sqlalchemy import event, func, select, update
 from sqlalchemy.exc import OperationalError
 
-from core.errors import AkhbarError
-from store import documents, files, jobs, schema
+from store import documents, files, jobs
 from store.jobs import LeaseLostError, Stage, State
 from store.tables import Chunk, File, Job, StoredDocument
 from tests.support import pages
@@ -37,18 +35,6 @@ def expire_all(database):
     with database.write() as session:
         for job_id in jobs.overdue(session):
             jobs.expire(session, job_id)
-
-
-def test_the_migrations_match_the_tables(database):
-    with database.write() as session:
-        assert command.check(schema.configuration(session.connection())) is None
-
-
-def test_a_database_from_a_newer_release_is_refused(database):
-    with database.write() as session:
-        session.execute(text("UPDATE alembic_version SET version_num = '9999'"))
-    with pytest.raises(AkhbarError, match="newer release"):
-        schema.migrate(database)
 
 
 def test_a_file_is_stored_once_and_reads_back_from_any_offset(database):

@@ -1,0 +1,182 @@
+"""Upgrades keep everything, or change nothing."""
+
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from alembic import command
+from alembic.script import ScriptDirectory
+from sqlalchemy import select, text
+
+from core.errors import AkhbarError
+from store import schema
+from store.database import Database
+from store.tables import Model, StoredCorrection, StoredPage, User
+from tests.store import archive_0001
+from tests.support import pages
+from tests.support.portal import Portal
+
+embedded = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+KEPT = ("documents", "jobs", "pages", "corrections", "articles", "chunks", "models", "tokens")
+
+
+@pytest.fixture
+def released(settings, request):
+    """The database that release 0.1.0 made, not yet migrated, and the answers that it gave."""
+    answers = archive_0001.restore(settings, request)
+    yield (database := Database(settings)), answers
+    database.engine.dispose()
+
+
+@pytest.fixture
+def add_migration(tmp_path, monkeypatch):
+    def add(*statements):
+        folder = shutil.copytree(schema.MIGRATIONS, tmp_path / "migrations")
+        head = ScriptDirectory(str(folder)).get_current_head()
+        (folder / "versions" / "later.py").write_text(
+            f"from alembic import op\nrevision, down_revision = 'later', {head!r}\n"
+            "def upgrade():\n    " + "\n    ".join(statements)
+        )
+        monkeypatch.setattr(schema, "MIGRATIONS", folder)
+
+    return add
+
+
+def counts(database):
+    with database.read() as session:
+        return {name: session.scalar(text(f"SELECT count(*) FROM {name}")) for name in KEPT}
+
+
+def with_keys_of(old, new):
+    """Return `new` without the fields that later releases have added."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {key: with_keys_of(old[key], new[key]) for key in old}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return list(map(with_keys_of, old, new))
+    return new
+
+
+def assert_same_answers(portal, answers):
+    api = portal.app.test_client()
+    api.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {answers['token']}"
+    for name, before in answers["results"].items():
+        after = api.get(f"/api/v1/documents/{answers['ids'][name]}/result").json
+        assert with_keys_of(before, after) == before, name
+        plain = api.get(f"/api/v1/documents/{answers['ids'][name]}/result?format=text").text
+        assert plain == "\f".join(page["text"] + "\n" for page in before["pages"])
+    assert all(answers["hits"][query] for query in ("तालाब", "talab", "पुस्तकालय"))
+    for query, before in answers["hits"].items():
+        after = api.get("/api/v1/search", query_string={"q": query}).json["hits"]
+        assert all(hit in [with_keys_of(hit, found) for found in after] for hit in before), query
+    original = api.get(f"/api/v1/documents/{answers['ids']['corrected']}/original").data
+    assert original.startswith(b"\x89PNG")
+    assert api.get(f"/api/v1/batches/{answers['batch']}").json["pages"] == 3
+
+
+def opened(database, settings):
+    schema.migrate(database)
+    with database.read() as session:
+        return Portal(
+            database, settings, {user.name: user for user in session.scalars(select(User))}
+        )
+
+
+def test_the_migrations_match_the_tables(database):
+    with database.write() as session:
+        assert command.check(schema.configuration(session.connection())) is None
+
+
+def test_an_archive_of_the_first_release_opens_whole(released, settings):
+    database, answers = released
+    before = counts(database)
+    portal = opened(database, settings)
+    assert counts(database) == before
+    assert_same_answers(portal, answers)
+    for name in ("admin", "one", "Ravi", "ravi"):
+        assert portal.browser(name).get("/").status_code == 200
+    with database.read() as session:
+        assert session.get_one(StoredPage, (answers["ids"]["approved"], 1)).review == "approved"
+        changes = session.scalars(select(StoredCorrection.change)).all()
+        assert len({change.split('"')[3] for change in changes}) == 8
+        model = session.scalars(select(Model)).one()
+        assert (model.collection, model.active, bool(model.svm)) == ("पुराना", True, True)
+    with database.write() as session:
+        session.execute(
+            text("UPDATE jobs SET state = 'waiting', lease_until = 0 WHERE state = 'published'")
+        )
+    portal.work()
+    [article] = portal.result(answers["ids"]["mid_chain"])["articles"]
+    assert article["text"] == pages.TEXTS[1]
+
+
+def test_rebuilding_a_table_keeps_the_rows_that_refer_to_it(released, add_migration):
+    database, _ = released
+    before = counts(database)
+    add_migration(
+        "with op.batch_alter_table('documents') as batch:",
+        "    batch.create_foreign_key('fk_later', 'users', ['user_id'], ['id'])",
+    )
+    schema.migrate(database)
+    assert counts(database) == before
+    assert all(before.values())
+
+
+@pytest.mark.parametrize(
+    ("settings", "statement", "damage"),
+    [
+        ("postgresql", "op.execute('DELETE FROM corrections')", "corrections fell from"),
+        ("sqlite", "op.execute('DELETE FROM corrections')", "corrections fell from"),
+        ("sqlite", "op.execute('UPDATE tokens SET user_id = 99')", "tokens refers to rows"),
+        (
+            "sqlite",
+            "with op.batch_alter_table('jobs', recreate='always'): pass",
+            "of jobs was lost",
+        ),
+    ],
+    indirect=["settings"],
+)
+def test_a_migration_that_loses_something_is_rolled_back(
+    released, add_migration, statement, damage
+):
+    database, _ = released
+    before = counts(database)
+    add_migration(statement)
+    with pytest.raises(AkhbarError, match=damage):
+        schema.migrate(database)
+    with database.engine.connect() as connection:
+        assert (schema.stored_revision(connection), counts(database)) == ("0001", before)
+
+
+@embedded
+@pytest.mark.parametrize("has_room", [True, False])
+def test_a_sqlite_archive_is_copied_aside_if_there_is_room(
+    released, add_migration, monkeypatch, has_room
+):
+    database, _ = released
+    add_migration("pass")
+    monkeypatch.setattr(schema, "_ROOM_FOR_COPY", 1 if has_room else 1e15)
+    schema.migrate(database)
+    copy = database.file.with_name("akhbar.sqlite.revision-0001")
+    assert copy.exists() == has_room
+    if has_room:
+        with closing(sqlite3.connect(copy)) as connection:
+            assert connection.execute("SELECT * FROM alembic_version").fetchall() == [("0001",)]
+        assert copy.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_database_from_a_newer_release_is_refused(database):
+    with database.write() as session:
+        session.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+    with pytest.raises(AkhbarError, match="newer release"):
+        schema.migrate(database)
+
+
+def test_a_migrations_folder_in_the_working_directory_is_ignored(tmp_path):
+    (tmp_path / "migrations").mkdir()
+    (tmp_path / "migrations" / "__init__.py").touch()
+    subprocess.run([sys.executable, "-m", "akhbar", "migrate"], cwd=tmp_path, check=True)
+    assert Path(tmp_path, "data", "akhbar.sqlite").stat().st_size
