@@ -66,6 +66,8 @@ class LabelledPage:
     title: str | None = None
     date: str | None = None
     page: str | None = None
+    # A book or magazine is read column by column, and a newspaper story by story.
+    is_book: bool = False
 
     @classmethod
     def load(cls, path: Path) -> "LabelledPage":

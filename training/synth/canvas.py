@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from core.document import Box, Role
+from core.labels.page import Kind
 from core.segment.maps import BAND_SHARE
 
 # The core height of body text on a generated sheet, in pixels.
@@ -23,6 +24,7 @@ class TrueLine:
     flow: int
     starts_paragraph: bool = False
     drop_cap: bool = False
+    is_crosshead: bool = False
 
 
 @dataclass
@@ -30,19 +32,41 @@ class Canvas:
     grey: np.ndarray
     lines: list[TrueLine] = field(default_factory=list)
     serial: int = 0
+    # The page's spot colours, as offsets of red and blue chroma. With none it is black and white.
+    palette: tuple[tuple[int, int], ...] = ()
+    # What each `story` of the lines is, where it is not an article, and where its pictures are.
+    kinds: dict[int, Kind] = field(default_factory=dict)
+    pictures: list[tuple[Box, int | None]] = field(default_factory=list)
+    is_book: bool = False
 
     def __post_init__(self) -> None:
         masks = np.zeros((6, *self.grey.shape), np.uint8)
         self.band, self.size, self.reversed, self.picture, self.rule, self.advert = masks
+        self.chroma = np.zeros((*self.grey.shape, 2), np.int8)
 
     def new_id(self) -> int:
         self.serial += 1
         return self.serial
 
+    def new_item(self, kind: Kind) -> int:
+        """Return the id under which the lines of a new story, advert or the like are recorded."""
+        self.kinds[self.new_id()] = kind
+        return self.serial
+
+    def _chroma_of(self, shade: int) -> np.ndarray:
+        """Return a shade's spot colour, which fades towards black and white."""
+        if not self.palette or shade < 45:
+            return np.zeros(2)
+        return np.array(self.palette[shade % len(self.palette)]) * min(1, (255 - shade) / 90)
+
     def stamp(self, ink: np.ndarray, left: int, top: int, shade: int) -> None:
-        area = self.grey[max(top, 0) : max(top + len(ink), 0), max(left, 0) : left + ink.shape[1]]
+        """Print ink coverage in a shade of grey, or in that shade's spot colour."""
+        window = region(Box(left, top, left + ink.shape[1], top + len(ink)))
+        area = self.grey[window]
         cover = ink[max(-top, 0) :, max(-left, 0) :][: area.shape[0], : area.shape[1]]
         area[:] = area + (shade - area.astype(np.float32)) * (cover / np.float32(255))
+        if self.palette:
+            self.chroma[window][cover > 128] = self._chroma_of(shade * (shade > 55))
 
     def record(self, line: TrueLine, is_reversed: bool) -> None:
         left, top, right, bottom = line.band
@@ -57,8 +81,9 @@ class Canvas:
         self.lines.append(line)
 
     def fill(self, box: Box, shade: int) -> None:
-        """A tinted panel, whose edge parts text as a rule does."""
+        """Print a tinted panel, whose edge parts text as a rule does."""
         self.grey[region(box)] = shade
+        self.chroma[region(box)] = self._chroma_of(shade)
         self.picture[region(box)] = 0
         cv2.rectangle(self.rule, box[:2], box[2:], 255, 6)
 

@@ -6,49 +6,15 @@ from functools import cache
 
 from training.synth.canvas import BODY
 from training.synth.fonts import Face, random_face
-from training.synth.typeset import Style
+from training.synth.typeset import Copy, Style
+from training.synth.wording import WORDINGS, Wording
 
-PLACES = (
-    "जयपुर",
-    "लखनऊ",
-    "भोपाल",
-    "नई दिल्ली",
-    "पटना",
-    "इंदौर",
-    "शिमला",
-    "रांची",
-    "देहरादून",
-    "रायपुर",
-    "कानपुर",
-    "मुंबई",
-    "वाराणसी",
-    "उदयपुर",
-    "ग्वालियर",
-    "चंडीगढ़",
-    "मेरठ",
-    "सागर",
-    "कोटा",
-    "हिसार",
-)
-DESKS = (
-    "संवाददाता",
-    "विशेष संवाददाता",
-    "कार्यालय संवाददाता",
-    "ब्यूरो",
-    "एजेंसी",
-    "नगर प्रतिनिधि",
-    "समाचार सेवा",
-    "सिटी रिपोर्टर",
-    "न्यूज नेटवर्क",
-    "भाषा",
-    "निप्र",
-    "वार्ता",
-)
+LANGUAGE_SHARES = {"hi": 0.68, "mr": 0.16, "en": 0.16}
 
 
 @cache
 def faces(weights: tuple[float, float]) -> list[Face]:
-    """A fixed stock, so that rendered words are reused from page to page."""
+    """Return a fixed stock of faces, so that rendered words are reused from page to page."""
     rng = random.Random(str(weights))
     return [random_face(rng, weights) for _ in range(28)]
 
@@ -67,8 +33,18 @@ class House:
     rule_chance: float
     byline_chance: float
     heading_align: str
+    wording: Wording
+    # Editorial and feature pages print no datelines.
+    dateline_chance: float
+    # How busy stories are: it multiplies the chance of each subhead, sidebar and boxed story.
+    ornament: float
+
+    def copy(self, rng: random.Random) -> Copy:
+        """Return the text of a new story."""
+        return Copy(rng, self.wording)
 
     def heading(self, size: float, rng: random.Random) -> Style:
+        """Return a display style that is `size` times as large as the body text."""
         return Style(
             rng.choice(self.display),
             round(size * BODY),
@@ -76,7 +52,7 @@ class House:
             rng.uniform(0.65, 1.0),
             rng.uniform(0.18, 0.45),
             self.heading_align,
-            rng.choice([10, 10, 10, 10, 60, 110]),
+            rng.choice([10, 10, 10, 10, rng.randint(56, 130)]),
         )
 
     def small_bold(self, size: float, align: str) -> Style:
@@ -86,7 +62,9 @@ class House:
         return max(1, round((width + self.gutter) / (self.column + self.gutter)))
 
 
-def random_house(rng: random.Random) -> House:
+def random_house(rng: random.Random, language: str | None = None) -> House:
+    """Return a house style for a language, or for any."""
+    language = language or rng.choices(list(LANGUAGE_SHARES), list(LANGUAGE_SHARES.values()))[0]
     bold = rng.choice(faces(BOLD))
     body = Style(
         rng.choice(faces(TEXT)),
@@ -95,7 +73,7 @@ def random_house(rng: random.Random) -> House:
         rng.uniform(0.75, 1.05),
         rng.uniform(0.25, 0.5),
         "justify" if rng.random() < 0.85 else "left",
-        rng.randint(0, 50),
+        rng.randint(0, 44),
         rng.choice([0, 1.2, 1.6, 2.2, 3]),
         bold,
     )
@@ -113,39 +91,12 @@ def random_house(rng: random.Random) -> House:
         aside,
         bold,
         tuple(rng.sample(faces(DISPLAY), 3)),
-        round(BODY * rng.uniform(15, 33)),
+        round(BODY * rng.uniform(15, 31)),
         round(body.pitch * rng.uniform(0.45, 1.15)),
         rng.choice([0.05, 0.5, 0.9, 1]),
         rng.choice([0, 0.3, 0.8]),
-        rng.choice(["centre", "left", "justify", "justify"]),
+        rng.choice(["centre", "left", "justify", "centre"]),
+        WORDINGS[language],
+        rng.choice([0.1, 0.8, 0.95, 0.95, 0.95]),
+        rng.choice([0.25, 0.5, 1, 1.5]),
     )
-
-
-def dateline(rng: random.Random) -> list[str]:
-    form = rng.choice(
-        [
-            "{p}।",
-            "{p}।",
-            "{p} ।",
-            "{p}'",
-            "{p} ({d})।",
-            "{d}, {p} :",
-            "{p}, {d}।",
-            "{p}:",
-            "■ {d}, {p}:",
-            "{p}, {n} जुलाई ({d}):",
-            "{d} @ {p}.",
-            "{p}, ({d})।",
-        ]
-    )
-    return form.format(p=rng.choice(PLACES), d=rng.choice(DESKS), n=rng.randint(1, 30)).split()
-
-
-def byline(rng: random.Random) -> list[str]:
-    form = rng.choice(
-        ["{d}", "{d}", "■ {d}, {p}", "{d} । {p}", "{p} {d}", "desk@example.com", "{n}"]
-    )
-    name = (
-        f"{rng.choice(['राम', 'सीता', 'अजय', 'मीना'])} {rng.choice(['शर्मा', 'सिंह', 'वर्मा', 'खान'])}"
-    )
-    return form.format(p=rng.choice(PLACES), d=rng.choice(DESKS), n=name).split()

@@ -2,19 +2,34 @@
 
 import random
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
 
 from core.document import Box, Role
 from training.synth import corpus
 from training.synth.canvas import BODY, Canvas, inset
-from training.synth.house import House, dateline
+from training.synth.house import House
 from training.synth.pictures import draw_picture
-from training.synth.typeset import Copy, Flow, columns, draw_line, pour, set_heading, slots
+from training.synth.typeset import (
+    PARAGRAPH,
+    Copy,
+    Flow,
+    Style,
+    columns,
+    draw_line,
+    pour,
+    set_heading,
+    slots,
+)
+
+# Type is white on a panel, and black otherwise.
+WHITE, BLACK = 250, 15
 
 
 def captioned_picture(
-    canvas: Canvas, box: Box, story: int, house: House, copy: Copy, chance: float = 0.65
+    canvas: Canvas, box: Box, story: int, house: House, copy: Copy, chance: float = 0.45
 ) -> None:
+    """Fill the box with a photograph, which has a caption with this chance."""
     rng = copy.rng
     small = box.width < 13 * BODY
     style = replace(
@@ -25,28 +40,44 @@ def captioned_picture(
     elif not small and rng.random() < 0.3:
         style = replace(house.body, indent=0, bold=None)
     lines = 0 if rng.random() > chance else 1 if small else rng.choice([1, 1, 1, 2, 2, 3])
-    lines = min(lines, box.height // (4 * style.pitch))
+    lines = min(lines + 2 * (chance == 1), box.height // (3 * style.pitch))
     edge = box.bottom - lines * style.pitch - (rng.randint(2, 8) if lines else 0)
-    draw_picture(canvas, box._replace(bottom=edge), rng, cut_out=not lines and rng.random() < 0.15)
+    picture = box._replace(bottom=edge)
+    draw_picture(canvas, picture, rng, not lines and rng.random() < 0.15, story)
+    if min(picture.width, picture.height) > 12 * BODY and rng.random() < 0.3:
+        _draw_signboard(canvas, picture, story, house, copy)
     if lines:
         below = Box(box.left, box.bottom - lines * style.pitch, box.right, box.bottom + 4)
-        words = copy.phrase(2 if small else 90)
         pour(
             Flow.start(canvas, Role.CAPTION, story),
-            words,
+            copy.phrase(2 if small else 90),
             style,
             slots(below, style),
             rng,
             finish=not small and rng.random() < 0.8,
+            last_word=copy.wording.last_word,
         )
         if rng.random() < 0.2:
-            canvas.draw_rule((box.left, box.bottom + 3), (*box[2:3], box.bottom + 3), rng)
+            canvas.draw_rule((box.left, box.bottom + 3), (box.right, box.bottom + 3), rng)
+
+
+def _draw_signboard(canvas: Canvas, picture: Box, story: int, house: House, copy: Copy) -> None:
+    """Put lettering into a photograph, as a banner behind a speaker has."""
+    rng = copy.rng
+    style = replace(house.heading(rng.uniform(0.8, 2.4), rng), shade=rng.choice([WHITE, BLACK]))
+    left = rng.randint(picture.left + 4, picture.left + picture.width // 2)
+    top = rng.randint(picture.top + 4, picture.bottom - 3 * style.pitch + style.core)
+    board = Box(left, top, rng.randint(left + 5 * BODY, picture.right), top + 2 * style.pitch)
+    ground = rng.randint(30, 120) if style.shade == WHITE else rng.randint(140, 230)
+    canvas.grey[board.top : board.bottom, board.left : board.right] = ground
+    flow = Flow.start(canvas, Role.PICTURE, story)
+    set_heading(flow, copy.phrase(), style, board, rng.randint(1, 2))
 
 
 def panel(canvas: Canvas, box: Box, rng: random.Random, kind: str) -> Box:
-    """Mark off a box, and return the room inside."""
+    """Mark off a box with a tint, a frame or rules, and return the room inside."""
     if kind == "tint":
-        canvas.fill(box, rng.choice([rng.randint(185, 240), rng.randint(225, 244)]))
+        canvas.fill(box, rng.choice([rng.randint(185, 240), rng.randint(225, 248)]))
     elif kind == "dark":
         canvas.fill(box, rng.randint(10, 120))
     elif kind == "rules":
@@ -58,77 +89,93 @@ def panel(canvas: Canvas, box: Box, rng: random.Random, kind: str) -> Box:
     return box if kind == "plain" else inset(box, rng.randint(4, 11))
 
 
+def set_on_bar(
+    flow: Flow, words: deque[str], style: Style, box: Box, lines: int, shade: int
+) -> int:
+    """Set a heading on a bar of this shade across the top of the box, and return the y below it."""
+    bar = box._replace(bottom=box.top + (lines - 1) * style.pitch + 2 * style.core)
+    flow.canvas.fill(bar, shade)
+    style = replace(style, shade=WHITE if shade < 150 else BLACK)
+    set_heading(flow, words, style, bar._replace(left=bar.left + 5, right=bar.right - 5), lines)
+    return bar.bottom
+
+
 def sidebar(canvas: Canvas, box: Box, story: int, house: House, copy: Copy) -> None:
+    """Fill the box with a headed piece that has no dateline, a list of points or a quotation."""
     rng = copy.rng
     kind = rng.choices(["tint", "frame", "rules", "plain", "dark"], [5, 4, 1, 2, 0.4])[0]
     room = panel(canvas, box, rng, kind)
-    shade = 250 if kind == "dark" else 15
+    shade = WHITE if kind == "dark" else BLACK
     if kind == "plain" and rng.random() < 0.6:
         x = box.left - house.gutter // 2
         canvas.draw_rule((x, box.top), (x, box.bottom), rng)
-    quotation = box.width < 14 * BODY or box.height < 9 * BODY
-    if not quotation and (kind in ("plain", "rules") or rng.random() < 0.7):
-        style = replace(house.heading(rng.uniform(1.0, 1.9), rng), shade=shade)
+    is_quotation = box.width < 14 * BODY or box.height < 9 * BODY
+    if not is_quotation and (kind in ("plain", "rules") or rng.random() < 0.7):
+        style = replace(house.heading(rng.uniform(1.0, 2.1), rng), shade=shade)
         style = replace(style, face=house.bold) if rng.random() < 0.6 else style
-        lines = rng.choice([1, 2]) if room.width < 30 * BODY else 1
-        if rng.random() < 0.4:
-            bar = rng.choice([rng.randint(10, 120), rng.randint(10, 120), 200])
-            canvas.fill(
-                box._replace(bottom=room.top + (lines - 1) * style.pitch + 2 * style.core), bar
-            )
-            style = replace(style, shade=250 if bar < 150 else 15)
+        lines = rng.choice([1, 2, 2, 3]) if room.width < 30 * BODY else 1
         flow = Flow.start(canvas, Role.SIDEBAR, story)
-        room = room._replace(
-            top=3 + set_heading(flow, copy.phrase(), style, room, lines, rng.uniform(0.5, 1))
-        )
+        if rng.random() < 0.3:
+            bar = rng.choice([rng.randint(10, 120), rng.randint(10, 120), 200])
+            top = set_on_bar(flow, copy.phrase(), style, room, lines, bar)
+        else:
+            top = set_heading(flow, copy.phrase(), style, room, lines, rng.uniform(0.5, 1))
+        room = room._replace(top=top + 3)
     style = replace(rng.choice([house.aside, house.aside, house.body]), shade=shade)
-    if not quotation and room.width > 28 * BODY and room.height > 8 * BODY and rng.random() < 0.2:
+    if (
+        not is_quotation
+        and room.width > 28 * BODY
+        and room.height > 8 * BODY
+        and rng.random() < 0.2
+    ):
         picture = room._replace(right=room.left + round(room.width * rng.uniform(0.3, 0.5)))
-        draw_picture(canvas, picture, rng)
+        draw_picture(canvas, picture, rng, story=story)
         room = room._replace(left=picture.right + BODY)
-    if quotation:
-        style = replace(
-            house.small_bold(rng.uniform(1, 1.35), rng.choice(["left", "centre"])), shade=shade
-        )
-    listed = rng.random() < 0.3
-    words = copy.prose(room.width * room.height // 500, 1.0 if listed else 0.15)
-    if not listed and rng.random() < 0.12:
-        words.extendleft(reversed(dateline(rng)))
-    if listed:
-        words = deque(
-            w for word in ["\n", *words] for w in ([word, "●"] if word == "\n" else [word])
-        )
-        words.popleft()
+    if is_quotation:
+        style = house.small_bold(rng.uniform(1, 1.35), rng.choice(["left", "centre"]))
+        style = replace(style, shade=shade)
+    is_list = rng.random() < 0.25
+    words = copy.prose(room.width * room.height // 500, 1.0 if is_list else 0.15)
     count = rng.choice([1, house.columns_in(room.width), house.columns_in(room.width)])
-    places = [
-        slot for column in columns(room, count, house.gutter) for slot in slots(column, style)
-    ]
     pour(
         Flow.start(canvas, Role.SIDEBAR, story),
-        words,
+        _with_bullets(list(words)) if is_list else words,
         style,
-        places,
+        [slot for column in columns(room, count, house.gutter) for slot in slots(column, style)],
         rng,
-        finish=not quotation or rng.random() < 0.4,
+        finish=not is_quotation or rng.random() < 0.4,
+        last_word=copy.wording.last_word,
     )
 
 
-def table(canvas: Canvas, box: Box, story: int | None, house: House, copy: Copy) -> None:
+def _with_bullets(words: Sequence[str]) -> deque[str]:
+    bulleted = deque(["●"])
+    for word in words:
+        bulleted += [word, "●"] if word == PARAGRAPH else [word]
+    return bulleted
+
+
+def table(
+    canvas: Canvas, box: Box, story: int, house: House, copy: Copy, role: Role = Role.TABLE
+) -> None:
+    """Fill the box with a column of words and columns of numbers, ruled or not."""
     rng = copy.rng
     room = panel(canvas, box, rng, rng.choice(["tint", "frame", "rules"]))
+    if room.height > 12 * BODY and rng.random() < 0.5:
+        title = house.small_bold(rng.uniform(1, 1.6), "centre")
+        top = set_heading(Flow.start(canvas, role, story), copy.phrase(4), title, room, 1)
+        room = room._replace(top=top + 4)
     style = replace(house.aside, align=rng.choice(["left", "centre"]), leading=rng.uniform(2, 2.6))
-    ruled, words = rng.random() < 0.6, copy.phrase()
-    for n, column in enumerate(
-        columns(room, max(2, room.width // (BODY * rng.randint(7, 12))), BODY)
-    ):
-        flow = Flow.start(canvas, Role.TABLE, story)
+    is_ruled, words = rng.random() < 0.6, copy.phrase()
+    count = max(2, room.width // (BODY * rng.randint(7, 12)))
+    for n, column in enumerate(columns(room, count, BODY)):
+        flow = Flow.start(canvas, role, story)
         for slot in slots(column._replace(right=column.right + 6 * BODY), style):
             word = corpus.number(rng)[:6] if n and rng.random() < 0.85 else rng.choice(words)
             draw_line(flow, [word], style, slot._replace(right=column.right))
-            if ruled and not n:
+            if is_ruled and not n:
                 y = slot.top + (style.core + style.pitch) // 2
                 canvas.draw_rule((room.left, y), (room.right, y), random.Random(1))
-        if ruled and n:
-            canvas.draw_rule(
-                (column.left - 6, room.top), (column.left - 6, room.bottom), random.Random(1)
-            )
+        if is_ruled and n:
+            x = column.left - 6
+            canvas.draw_rule((x, room.top), (x, room.bottom), random.Random(1))

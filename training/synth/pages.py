@@ -1,139 +1,124 @@
-"""Newspaper pages and clippings with exact truth for lines, roles, order and articles."""
+"""Newspaper pages, clippings and book pages with exact truth for lines, roles, order and stories."""
 
 import random
-from collections import deque
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from core.document import Box, Role
 from training.synth import inserts
+from training.synth.adverts import draw_advert, draw_notices
+from training.synth.books import draw_book_page
 from training.synth.canvas import BODY, Canvas, inset
-from training.synth.furniture import draw_advert, draw_masthead
 from training.synth.house import House, random_house
+from training.synth.mastheads import draw_foot, draw_masthead, draw_section_label
 from training.synth.stories import draw_story
-from training.synth.typeset import Copy, Flow, pour, set_heading, slots
+from training.synth.typeset import Flow, set_heading
+
+KIND_SHARES = {"page": 5, "clipping": 3.5, "book": 1.5}
+COLOUR_SHARE = 0.7
 
 
-@dataclass(frozen=True)
-class TrueArticle:
-    headline: str
-    text: str
-
-
-def random_page(rng: random.Random, size: tuple[int, int] | None = None) -> Canvas:
-    """A page, a clipping or a book's page. `size` asks for a page of (columns, lines)."""
-    house = random_house(rng)
-    kind = "page" if size else rng.choices(["page", "clipping", "book"], [5, 4, 1.2])[0]
-    count = rng.randint(4, 7) if kind == "page" else rng.randint(1, 4) if kind == "clipping" else 2
-    count, lines = size or (
-        count,
-        count * rng.randint(11, 17) if kind == "page" else rng.randint(20, 55),
-    )
-    margin = rng.choice([6, 15, 30, 60])
+def random_page(
+    rng: random.Random, size: tuple[int, int] | None = None, language: str | None = None
+) -> Canvas:
+    """Return a page, a clipping or a book's page. `size` asks for a page of (columns, lines)."""
+    house = random_house(rng, language)
+    kind = "page" if size else rng.choices(list(KIND_SHARES), list(KIND_SHARES.values()))[0]
+    count = rng.randint(*{"page": (4, 7), "clipping": (1, 5), "book": (2, 3)}[kind])
+    lines = count * rng.randint(12, 18) if kind == "page" else rng.randint(14, 50)
+    count, lines = size or (count, lines)
+    margin = rng.choice([6, 15, 30, 60, 110] if kind == "book" else [6, 15, 30, 60])
     width, height = count * (house.column + house.gutter), lines * house.body.pitch
-    canvas = Canvas(np.full((height + 2 * margin, width + 2 * margin), 255, np.uint8))
+    palette = tuple((rng.randint(-60, 70), rng.randint(-60, 60)) for _ in range(4))
+    canvas = Canvas(
+        np.full((height + 2 * margin, width + 2 * margin), 255, np.uint8),
+        palette=palette if rng.random() < COLOUR_SHARE else (),
+    )
     box = Box(margin, margin, margin + width, margin + height)
-    if (
-        kind != "book"
-        and count > 1
-        and lines > 30
-        and rng.random() < (0.85 if kind == "page" else 0.4)
-    ):
+    if kind == "book":
+        draw_book_page(canvas, box, house, rng)
+        return canvas
+    if count > 1 and lines > 30 and rng.random() < (0.85 if kind == "page" else 0.5):
         box = box._replace(top=draw_masthead(canvas, box, house, rng))
-    if kind == "page":
-        _divide(canvas, box, house, rng)
-    elif kind == "clipping":
+    if kind == "clipping":
         draw_story(canvas, box, house, rng)
-    else:
-        _book_page(canvas, box, house, rng)
+        return canvas
+    if rng.random() < 0.25:
+        box = box._replace(bottom=draw_foot(canvas, box, house, rng))
+    _divide(canvas, box, house, rng, advert_chance=rng.choice([0, 0.08, 0.25]))
     return canvas
 
 
-def _book_page(canvas: Canvas, box: Box, house: House, rng: random.Random) -> None:
-    """One column of prose or verse, loosely set, perhaps under a page number and a title."""
-    story, copy = canvas.new_id(), Copy(rng)
-    style = replace(
-        house.body,
-        face=rng.choice([house.body.face, house.bold]),
-        leading=rng.uniform(1.9, 3.2),
-        gap=rng.uniform(0.4, 1.3),
-    )
-    for role, words, chance in (
-        (Role.MASTHEAD, deque([str(rng.randint(1, 400))]), 0.6),
-        (Role.HEADLINE, copy.phrase(rng.randint(2, 5)), 0.5),
-    ):
-        if rng.random() < chance:
-            heading = replace(
-                style,
-                core=round(BODY * rng.uniform(1, 1.4)),
-                align=rng.choice(["left", "centre", "centre"]),
-            )
-            flow = Flow.start(canvas, role, story if role is Role.HEADLINE else None)
-            box = box._replace(top=set_heading(flow, words, heading, box, 1) + rng.randint(10, 40))
-    places = slots(box, style)[: rng.choice([5, 8, 99, 99])]
-    flow, words = Flow.start(canvas, Role.BODY, story), copy.prose(900, rng.choice([0.2, 0.6]))
-    if rng.random() < 0.35:
-        style = replace(style, align=rng.choice(["left", "justify"]), indent=0)
-        places = [
-            slot._replace(
-                right=slot.right - round(rng.uniform(0, 0.3) * slot.width * (style.align == "left"))
-            )
-            for slot in places
-        ]
-    # Gaps between stanzas and paragraphs.
-    pour(flow, words, style, [slot for slot in places if rng.random() > 0.05], rng)
-
-
-def _divide(canvas: Canvas, box: Box, house: House, rng: random.Random) -> None:
+def _divide(
+    canvas: Canvas, box: Box, house: House, rng: random.Random, advert_chance: float
+) -> None:
+    """Cut the box in two, again and again, until each part suits one story or advert."""
     count, tall = house.columns_in(box.width), box.height / BODY
-    if tall < 110 and box.width * box.height < 0.3 * canvas.grey.size and rng.random() < 0.09:
-        return draw_advert(canvas, box, house, rng)
-    is_package = count > 2 and 55 < tall < 140 and rng.random() < 0.06
-    if is_package:
-        # A banner over a package of stories, which each have their own headline.
-        flow, style = (
-            Flow.start(canvas, Role.SUBHEAD, None),
-            house.heading(rng.uniform(3.5, 6), rng),
-        )
-        box = box._replace(top=set_heading(flow, Copy(rng).phrase(), style, box, 1) + 8)
-    too_tall = not is_package and tall > rng.uniform(45, 100) * (0.75 if count == 1 else 1)
-    too_wide = is_package or count > rng.choice([1, 2, 3, 3, 4, 5, 6])
-    ruled = rng.random() < house.rule_chance
-    if too_tall and not (too_wide and rng.random() < 0.45):
-        y = box.top + round(box.height * rng.uniform(0.3, 0.7))
-        gap = rng.randint(4, 12)
-        if ruled:
+    is_small = box.width / BODY / 3 < tall < 110 and box.width * box.height < canvas.grey.size / 3
+    if is_small and rng.random() < advert_chance:
+        return rng.choice([draw_advert, draw_notices])(canvas, box, house, rng)
+    if count == 1 and tall > 55 and rng.random() < 0.5:
+        return _draw_briefs(canvas, box, house, rng)
+    is_ruled = rng.random() < house.rule_chance
+    is_too_tall = tall > rng.uniform(40, 105) * (0.75 if count == 1 else 1)
+    is_too_wide = count > min(rng.choice([1, 2, 3, 3, 4, 5, 6, 7]), 1 + tall / 9)
+    if is_too_tall and not (is_too_wide and rng.random() < 0.45):
+        y, gap = box.top + round(box.height * rng.uniform(0.3, 0.7)), rng.randint(2, 12)
+        if is_ruled:
             canvas.draw_rule((box.left, y), (box.right, y), rng)
         parts = [box._replace(bottom=y - gap), box._replace(top=y + gap)]
-    elif too_wide:
-        x = (
-            box.left
-            + round((box.width + house.gutter) * rng.randint(1, count - 1) / count)
-            - house.gutter // 2
-        )
+    elif is_too_wide:
+        share = rng.randint(1, count - 1) / count
+        x = box.left + round((box.width + house.gutter) * share) - house.gutter // 2
         gap = house.gutter // 2 + rng.choice([0, 1, 4])
-        if ruled:
+        if is_ruled:
             canvas.draw_rule((x, box.top), (x, box.bottom), rng)
         parts = [box._replace(right=x - gap), box._replace(left=x + gap)]
-    elif count <= 2 and tall < 45 and rng.random() < 0.25:
-        if not ruled and rng.random() < 0.6:
-            box = inserts.panel(canvas, inset(box, 1), rng, "rules")
-        return draw_story(canvas, box, house, rng, titled=False)
     else:
-        return draw_story(canvas, box, house, rng)
+        return _draw_one(canvas, box, house, rng, is_ruled)
     for part in parts:
-        _divide(canvas, part, house, rng)
+        _divide(canvas, part, house, rng, advert_chance)
     return None
 
 
-def true_articles(canvas: Canvas) -> list[TrueArticle]:
-    stories: dict[int | None, dict[Role, str]] = {}
-    for line in canvas.lines:
-        texts = stories.setdefault(line.story, {})
-        texts[line.role] = texts.get(line.role, "") + line.text + ("" if line.drop_cap else " ")
-    return [
-        TrueArticle(texts.get(Role.HEADLINE, "").strip(), texts[Role.BODY].strip())
-        for texts in stories.values()
-        if Role.BODY in texts
-    ]
+def _draw_one(canvas: Canvas, box: Box, house: House, rng: random.Random, is_ruled: bool) -> None:
+    """Fill the box with a story or, now and then, a photograph, a table or a brief with no headline."""
+    is_small = house.columns_in(box.width) <= 3 and box.height < 50 * BODY
+    dice = rng.random() if is_small else 1
+    if dice < 0.07:
+        _draw_photograph(canvas, box, house, rng)
+    elif dice < 0.1:
+        inserts.table(canvas, box, canvas.new_item("table"), house, house.copy(rng))
+    elif dice < 0.16:
+        room = box if is_ruled else inserts.panel(canvas, inset(box, 1), rng, "rules")
+        draw_story(canvas, room, house, rng, titled=False)
+    else:
+        draw_story(canvas, box, house, rng)
+
+
+def _draw_photograph(canvas: Canvas, box: Box, house: House, rng: random.Random) -> None:
+    """Draw a photograph that belongs to no story, with its caption and perhaps a title."""
+    item, copy = canvas.new_item("photo"), house.copy(rng)
+    room = inserts.panel(canvas, box, rng, rng.choice(["plain", "plain", "frame", "tint"]))
+    if rng.random() < 0.4:
+        flow = Flow.start(canvas, Role.CAPTION, item)
+        style = house.heading(rng.uniform(1.1, 2), rng)
+        room = room._replace(top=set_heading(flow, copy.phrase(5), style, room, 1) + 4)
+    inserts.captioned_picture(canvas, room, item, house, copy, 1)
+
+
+def _draw_briefs(canvas: Canvas, box: Box, house: House, rng: random.Random) -> None:
+    """Fill a column with short stories under a label, their headlines small and all alike."""
+    room = inserts.panel(canvas, box, rng, rng.choice(["plain", "tint", "frame"]))
+    if rng.random() < 0.75:
+        room = room._replace(top=draw_section_label(canvas, room, house, rng))
+    plain = replace(house, body=rng.choice([house.body, house.aside]), ornament=0)
+    heading, is_ruled = house.heading(rng.uniform(1.1, 1.7), rng), rng.random() < 0.4
+    while room.height > 12 * BODY:
+        height = rng.randint(16, 42) * BODY
+        bottom = room.bottom if room.height < height + 14 * BODY else room.top + height
+        draw_story(canvas, room._replace(bottom=bottom), plain, rng, heading=heading)
+        if is_ruled:
+            canvas.draw_rule((room.left, bottom + 2), (room.right, bottom + 2), random.Random(1))
+        room = room._replace(top=bottom + 5)

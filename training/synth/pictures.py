@@ -56,7 +56,10 @@ def photograph(width: int, height: int, rng: random.Random) -> np.ndarray:
     return cv2.GaussianBlur(image, (0, 0), rng.uniform(0.4, 1.2))
 
 
-def draw_picture(canvas: Canvas, box: Box, rng: random.Random, cut_out: bool = False) -> None:
+def draw_picture(
+    canvas: Canvas, box: Box, rng: random.Random, cut_out: bool = False, story: int | None = None
+) -> None:
+    """Print a photograph in the box, or in the oval within it, as a part of that story."""
     area = canvas.grey[region(box)]
     height, width = area.shape
     if min(height, width) < 4:
@@ -66,5 +69,10 @@ def draw_picture(canvas: Canvas, box: Box, rng: random.Random, cut_out: bool = F
         cv2.ellipse(mask, ((width / 2, height / 2), (width, height), 0), 255, -1)
     np.copyto(area, photograph(width, height, rng), where=mask > 0)
     canvas.picture[region(box)] |= mask
+    canvas.pictures.append((box, story))
+    if canvas.palette:
+        colours = np.array([rng.gauss(0, 22) for _ in range(32)], np.float32).reshape(4, 4, 2)
+        wash = cv2.resize(colours, (width, height)) * (mask[:, :, None] > 0)
+        canvas.chroma[region(box)] = wash
     if not cut_out and rng.random() < 0.3:
         cv2.rectangle(canvas.grey, box[:2], (box.right - 1, box.bottom - 1), 20, 1)

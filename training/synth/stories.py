@@ -9,29 +9,37 @@ import regex
 from core.document import Box, Role
 from training.synth import inserts
 from training.synth.canvas import BODY, Canvas, inset
-from training.synth.house import House, byline, dateline
-from training.synth.typeset import Copy, Flow, columns, draw_line, pour, set_heading, slots
-
-JUMPS = ("शेष पेज {} पर", "शेष पृष्ठ {} पर", "(शेष पेज {} पर)", "शेष {} पेज पर जारी...", "● पेज {}")
+from training.synth.house import House
+from training.synth.pictures import draw_picture
+from training.synth.typeset import Copy, Flow, Style, columns, draw_line, pour, set_heading, slots
 
 
 def draw_story(
-    canvas: Canvas, box: Box, house: House, rng: random.Random, titled: bool = True
+    canvas: Canvas,
+    box: Box,
+    house: House,
+    rng: random.Random,
+    titled: bool = True,
+    heading: Style | None = None,
+    is_nested: bool = False,
 ) -> None:
-    if rng.random() < 0.14:
-        box = inserts.panel(canvas, box, rng, rng.choice(["tint", "frame"]))
+    """Fill the box with a story. `heading` is its headline's style, where that is not free."""
+    if not heading and rng.random() < (0.7 if is_nested else 0.14):
+        box = inserts.panel(canvas, box, rng, rng.choice(["tint", "frame", "frame"]))
     count = house.columns_in(box.width)
     if count > 1 and rng.random() < 0.25:
-        count -= 1
-    story = _Story(
-        canvas, box, house, Copy(rng), canvas.new_id(), columns(box, count, house.gutter)
-    )
-    if titled:
+        count = 1 if count < 5 and rng.random() < 0.35 else count - 1
+    grid = columns(box, count, house.gutter)
+    story = _Story(canvas, box, house, house.copy(rng), canvas.new_item("article"), grid)
+    if heading:
+        story.set_heading_in(heading)
+    elif titled:
         story.set_headings()
-    elif box.height > 20 * BODY and rng.random() < 0.6:
+    elif box.height > 20 * BODY and rng.random() < 0.3:
         story.lead_with_picture()
-    story.place_inserts(titled)
-    story.set_text(titled)
+    story.place_inserts(titled and not is_nested)
+    # Only a dateline or byline tells a story inside another, or one with no headline, from a sidebar.
+    story.set_text(titled, needs_dateline=is_nested or not titled)
 
 
 @dataclass
@@ -80,77 +88,89 @@ class _Story:
         )
         self.room = area._replace(top=picture.bottom + 6)
 
-    def set_headings(self) -> None:
-        rng, house, area = self.rng, self.house, self.room
-        count, tall = len(self.grid), area.height / BODY
-        if tall > 45 and rng.random() < 0.08:
-            self.lead_with_picture(0.65)
-            area, tall = self.room, self.room.height / BODY
-        elif count > 2 and tall > 22 and rng.random() < 0.22:
-            # A photograph beside the headline, with text running on beneath it.
-            narrow = rng.randint(1, count // 2)
-            picture = self.span(
-                count - narrow,
-                narrow,
-                area.top,
-                area.top + round(area.height * min(1, rng.uniform(0.45, 1.4))),
-            )
-            self.claim(picture)
-            inserts.captioned_picture(self.canvas, picture, self.id, house, self.copy)
-            area = area._replace(right=picture.left - house.gutter)
-        wide = area.width / BODY
-        size = min(6, max(1.35, min(wide**0.5 * rng.uniform(0.25, 0.5), tall / rng.uniform(9, 13))))
-        lines = (
-            1
-            if tall < 16
-            else rng.choice(
-                [1, 2, 2, 3] if wide / size < 20 else [1, 1, 2] if wide / size < 32 else [1]
-            )
+    def set_heading_in(self, style: Style) -> None:
+        flow, rows = self.flow(Role.HEADLINE), self.rng.choice([1, 2, 2, 2, 3])
+        top = set_heading(
+            flow, self.copy.phrase(), style, self.room, rows, self.rng.uniform(0.5, 1)
         )
-        for role, chance in ((Role.SUBHEAD, 0.17), (Role.HEADLINE, 1), (Role.SUBHEAD, 0.25)):
-            if role is Role.SUBHEAD and (size < 1.5 or rng.random() > chance):
-                continue
-            minor = role is Role.SUBHEAD
-            style = house.heading(
-                max(1.1, size * rng.uniform(0.38, 0.85 if size < 2.6 else 0.7)) if minor else size,
-                rng,
-            )
-            rows = rng.choice([1, 1, 1, 2]) if minor else lines
-            if rng.random() < (0.15 if minor else 0.07):
-                bar = area._replace(bottom=area.top + (rows - 1) * style.pitch + 2 * style.core)
-                self.canvas.fill(bar, rng.randint(0, 120))
-                style = replace(style, shade=250, align="centre")
-            fill = rng.uniform(0.3, 1) if minor and rng.random() < 0.4 else 1
-            if not minor and rng.random() < 0.2:
-                fill = rng.uniform(0.6, 1)
-            words = self.copy.phrase()
-            words.extendleft(["●"] if minor and rng.random() < 0.2 else [])
-            padded = (
-                area._replace(left=area.left + 5, right=area.right - 5)
-                if style.shade > 170
-                else area
-            )
-            top = set_heading(self.flow(role), words, style, padded, rows, fill)
-            area = area._replace(top=top + rng.randint(0, 10))
-            if minor and rng.random() < 0.15:
-                self.canvas.draw_rule((area.left, area.top - 1), (area.right, area.top - 1), rng)
-        self.room = self.room._replace(top=area.top + rng.randint(0, 8))
+        self.room = self.room._replace(top=top + self.rng.randint(0, 5))
 
-    def place_inserts(self, titled: bool) -> None:
+    def set_headings(self) -> None:
+        """Set the kicker, the headline and the subhead, over all of the columns or some."""
+        rng, house = self.rng, self.house
+        if self.room.height > 45 * BODY and rng.random() < 0.06:
+            self.lead_with_picture(0.5)
+        elif self.room.height > 30 * BODY and rng.random() < 0.05:
+            self.room = self.room._replace(top=self._set_label())
+        area = self._heading_area()
+        wide, tall, top = area.width / BODY, area.height / BODY, area.top
+        size = min(6, max(1.25, min(wide**0.5 * rng.uniform(0.22, 0.5), tall / rng.uniform(8, 14))))
+        choices = [1, 2, 2, 3, 3, 4] if wide / size < 14 else [1, 2, 2] if wide / size < 26 else [1]
+        rows = min(rng.choice(choices), max(1, int(tall / size / 5)))
+        for role, chance in ((Role.SUBHEAD, 0.17), (Role.HEADLINE, 1), (Role.SUBHEAD, 0.27)):
+            if role is Role.HEADLINE:
+                top = self._set_heading(role, area._replace(top=top), size, rows)
+            elif size > 1.5 and rng.random() < chance * house.ornament:
+                minor = max(1.05, size * rng.uniform(0.38, 0.82 if size < 2.6 else 0.7))
+                top = self._set_heading(role, area._replace(top=top), minor, rng.choice([1, 1, 2]))
+        top += rng.randint(0, 8)
+        if area.width < self.room.width and rng.random() < 0.6:
+            # The other columns start level with the headline.
+            self.obstacles.append(area._replace(bottom=top - 4))
+        else:
+            self.room = self.room._replace(top=top)
+
+    def _set_label(self) -> int:
+        """Set a word or two that name the column, over the headline."""
+        style = self.house.small_bold(self.rng.uniform(1.1, 1.9), "left")
+        words = self.copy.stock("sections")
+        return set_heading(self.flow(Role.SUBHEAD), words, style, self.room, 1) + 2
+
+    def _heading_area(self) -> Box:
+        """Return the room for headings, after giving any columns beside them to a photograph."""
+        rng, room, count, dice = self.rng, self.room, len(self.grid), self.rng.random()
+        if count < 3 or room.height < 22 * BODY or dice > 0.26:
+            return room
+        narrow = rng.randint(1, count // 2)
+        is_left = dice < 0.07
+        if dice < 0.22:
+            bottom = room.top + round(room.height * min(1, rng.uniform(0.4, 1.3)))
+            picture = self.span(0 if is_left else count - narrow, narrow, room.top, bottom)
+            self.claim(picture)
+            inserts.captioned_picture(self.canvas, picture, self.id, self.house, self.copy)
+        return self.span(narrow * is_left, count - narrow, room.top, room.bottom)
+
+    def _set_heading(self, role: Role, area: Box, size: float, rows: int) -> int:
+        rng, is_minor = self.rng, role is Role.SUBHEAD
+        style, words = self.house.heading(size, rng), self.copy.phrase()
+        words.extendleft(["●"] if is_minor and rng.random() < 0.2 else [])
+        if rng.random() < (0.2 if is_minor else 0.07):
+            shade = rng.choice([rng.randint(0, 120), rng.randint(0, 120), rng.randint(190, 235)])
+            style = replace(style, align="centre")
+            top = inserts.set_on_bar(self.flow(role), words, style, area, rows, shade)
+        else:
+            is_short = rng.random() < (0.4 if is_minor or rows > 1 else 0.2)
+            fill = rng.uniform(0.35, 1) if is_short else 1
+            top = set_heading(self.flow(role), words, style, area, rows, fill)
+        top += rng.randint(0, 10)
+        if rng.random() < (0.15 if is_minor else 0.04):
+            self.canvas.draw_rule((area.left, top - 1), (area.right, top - 1), rng)
+        return top
+
+    def place_inserts(self, may_be_busy: bool) -> None:
         rng, room, count = self.rng, self.room, len(self.grid)
-        if count > 2 and room.height > 42 * BODY and rng.random() < 0.25:
-            self._nest_story()
+        ornament = self.house.ornament * (1 if may_be_busy else 0.1)
+        for _ in range(2):
+            if may_be_busy and count > 2 and room.height > 30 * BODY and rng.random() < 0.24:
+                self._nest_story()
         for draw, chance in (
-            (inserts.captioned_picture, 0.2 + 0.35 * titled),
-            (inserts.sidebar, 0.45 * titled),
-            (inserts.sidebar, 0.2 * titled),
-            (inserts.table, 0.04 * titled),
+            (inserts.captioned_picture, 0.55 if may_be_busy else 0.2),
+            (inserts.captioned_picture, 0.1),
+            (inserts.sidebar, 0.4 * ornament),
+            (inserts.sidebar, 0.2 * ornament),
+            (inserts.table, 0.04 * ornament),
         ):
-            if (
-                room.height < 10 * BODY
-                or rng.random() > chance
-                or (count == 1 and rng.random() < 0.55)
-            ):
+            if room.height < 10 * BODY or rng.random() > chance * (0.45 if count == 1 else 1):
                 continue
             for _ in range(4):
                 box = self._insert_box(draw is inserts.captioned_picture)
@@ -159,7 +179,8 @@ class _Story:
                     break
         for _ in range(2):
             column = rng.choice(self.grid)
-            if rng.random() < 0.2 and column.width > 17 * BODY and room.height > 15 * BODY:
+            chance = 0.6 if column.width > 40 * BODY else 0.2
+            if rng.random() < chance and column.width > 17 * BODY and room.height > 15 * BODY:
                 self._wrap_round(column)
 
     def _insert_box(self, is_picture: bool) -> Box:
@@ -173,6 +194,7 @@ class _Story:
         if wide < count and (first or is_picture) and rng.random() < (0.15 if is_picture else 0.45):
             height = room.height
         elif is_picture:
+            wide = min(wide, max(1, round(2.2 * height / self.grid[0].width)))
             height = min(height, round(wide * self.grid[0].width * 1.3))
         top = rng.choices(
             [room.top, room.bottom - height, rng.randint(room.top, room.bottom - height)],
@@ -184,7 +206,7 @@ class _Story:
         rng = self.rng
         width, height = (
             round(column.width * rng.uniform(0.38, 0.58)),
-            round(BODY * rng.uniform(8, 14)),
+            min(self.room.height, round(max(BODY * 11, column.width / 3) * rng.uniform(0.7, 1.3))),
         )
         lefts = [column.left, column.right - width]
         if column is not self.grid[-1] and rng.random() < 0.3:
@@ -192,66 +214,121 @@ class _Story:
             lefts = [column.right + (self.house.gutter - width) // 2]
         left, top = rng.choice(lefts), rng.randint(self.room.top, self.room.bottom - height)
         if self.claim(box := Box(left, top, left + width, top + height)):
-            draw = rng.choice([inserts.captioned_picture] * 2 + [inserts.sidebar])
+            draw = rng.choice([inserts.captioned_picture] * 3 + [inserts.sidebar])
             draw(self.canvas, box, self.id, self.house, self.copy)
 
     def _nest_story(self) -> None:
-        """Another story in the lower corner, which leaves this one L-shaped."""
-        rng, count = self.rng, len(self.grid)
-        wide = rng.randint(2, count - 1) if rng.random() < 0.8 else 1
-        top = self.room.top + round(self.room.height * rng.uniform(0.3, 0.55))
-        if self.claim(
-            box := self.span(rng.choice([count - wide] * 4 + [0]), wide, top, self.room.bottom)
-        ):
-            if rng.random() < self.house.rule_chance:
+        """Set another story inside this one: in a lower corner, or in a box anywhere."""
+        rng, room, count = self.rng, self.room, len(self.grid)
+        wide = rng.randint(2, count - 1) if rng.random() < 0.7 else 1
+        height = round(room.height * rng.uniform(0.4, 0.7))
+        top = rng.choices(
+            [room.bottom - height, room.top, rng.randint(room.top, room.bottom - height)], [5, 2, 2]
+        )[0]
+        first = rng.choice([count - wide] * 2 + [rng.randint(int(top == room.top), count - wide)])
+        if self.claim(box := self.span(first, wide, top, top + height)):
+            if rng.random() < self.house.rule_chance / 2:
                 self.canvas.draw_rule(box[:2], (box.right, box.top), rng)
-            draw_story(self.canvas, box._replace(top=top + 6), self.house, rng)
+            draw_story(self.canvas, box._replace(top=top + 4), self.house, rng, is_nested=True)
 
-    def set_text(self, titled: bool) -> None:
-        rng, house, style = self.rng, self.house, self.house.body
-        if rng.random() < 0.08:
-            style = house.aside
+    def set_text(self, titled: bool, needs_dateline: bool) -> None:
+        rng, house, copy = self.rng, self.house, self.copy
+        style = house.aside if rng.random() < 0.08 else house.body
+        if len(self.grid) > 2 and self.room.height > 25 * BODY and rng.random() < 0.05:
+            self._set_introduction(style)
         places = [
             slot
             for column in self.grid
             for slot in slots(column._replace(top=self.room.top), style, self.obstacles)
         ]
-        signed = titled and len(places) > 8 and rng.random() < house.byline_chance
-        if signed:
-            slot = places.pop(0)
-            signature = house.small_bold(rng.uniform(0.85, 1.05), rng.choice(["left", "centre"]))
-            signature = replace(signature, face=style.face) if rng.random() < 0.25 else signature
-            draw_line(self.flow(Role.BYLINE), byline(rng), signature, slot)
-            if rng.random() < 0.7:
-                slot = places.pop(0)
-                if rng.random() < 0.5:
-                    self.canvas.draw_rule(
-                        (slot.left, slot.top + 2), (slot.right, slot.top + 2), rng
-                    )
-        opening = dateline(rng) if rng.random() < (0.35 if signed else 0.85) else []
-        words = deque(opening) + self.copy.prose(sum(slot.width for slot in places) // 22 + 20)
+        if len(self.grid) > 1 and rng.random() < 0.1:
+            del places[len(places) - rng.randint(0, len(places) // len(self.grid) // 2) :]
+        if titled and len(places) > 30 and rng.random() < 0.15 * house.ornament:
+            self._set_deck(places)
+        is_continued = len(places) > 8 and rng.random() < 0.03
+        is_signed = titled and len(places) > 8 and rng.random() < house.byline_chance
+        if is_continued:
+            pointer = house.small_bold(1, rng.choice(["left", "centre"]))
+            draw_line(self.flow(Role.JUMP), copy.stock("jumps_from"), pointer, places.pop(0))
+        elif is_signed:
+            self._set_byline(places, style)
+        chance = 1 if needs_dateline and not is_signed else house.dateline_chance / (1 + is_signed)
+        opening = copy.stock("datelines") if rng.random() < chance and not is_continued else deque()
+        words = opening + copy.prose(sum(slot.width for slot in places) // 22 + 20)
         flow = self.flow(Role.BODY)
-        if len(places) > 6 and rng.random() < 0.12 and not opening:
+        if len(places) > 6 and rng.random() < 0.2 and not opening:
             self._drop_cap(flow, words, places)
-        jumps = len(places) > 8 and rng.random() < 0.1
+        jumps = len(places) > 8 and rng.random() < 0.06
         if jumps:
-            jump = rng.choice(JUMPS).format(rng.randint(2, 14)).split()
-            draw_line(self.flow(Role.JUMP), jump, house.small_bold(1, "right"), places.pop())
-        breaks = [
-            self._crosshead(places) for _ in range(2) if len(places) > 25 and rng.random() < 0.13
-        ]
-        bold = len(opening) or rng.choice([0, 1, 2])
-        bold *= rng.random() < 0.8
+            pointer = house.small_bold(1, "right")
+            draw_line(self.flow(Role.JUMP), copy.stock("jumps_to"), pointer, places.pop())
+        crossheads = rng.choice([0] * 9 + [1, 2, 4]) if len(places) > 25 else 0
+        breaks = [self._crosshead(places) for _ in range(crossheads) if len(places) > 20]
+        bold = (len(opening) or rng.choice([0, 0, 1, 2])) * (rng.random() < 0.8)
+        last_word = copy.wording.last_word
         # The text before a crosshead ends its sentence, and the text after it starts a new one.
         for slot in [slot for slot in places if slot in breaks]:
             end = places.index(slot)
-            pour(flow, words, style, places[:end], rng, bold=bold)
-            words, places, bold = self.copy.prose(len(words)), places[end:], 0
-        pour(flow, words, style, places, rng, bold=bold, finish=not jumps and rng.random() < 0.95)
+            pour(flow, words, style, places[:end], rng, bold=bold, last_word=last_word)
+            words, places, bold = copy.prose(len(words)), places[end:], 0
+        finish = not jumps and rng.random() < 0.92
+        pour(flow, words, style, places, rng, bold=bold, finish=finish, last_word=last_word)
         if rng.random() < 0.06 and not self.obstacles:
             for column in self.grid[1:]:
                 x = column.left - house.gutter // 2
                 self.canvas.draw_rule((x, self.room.top), (x, self.room.bottom), random.Random(1))
+
+    def _set_introduction(self, style: Style) -> None:
+        """Set the first paragraph across several columns."""
+        rng, top = self.rng, self.room.top
+        style = replace(style, core=style.core + rng.choice([0, 1, 2]), indent=0)
+        box = self.span(
+            0, rng.randint(2, len(self.grid)), top, top + rng.randint(2, 4) * style.pitch
+        )
+        if self.claim(box):
+            words = self.copy.stock("datelines") + self.copy.prose(150, 0)
+            last_word = self.copy.wording.last_word
+            pour(self.flow(Role.BODY), words, style, slots(box, style), rng, last_word=last_word)
+
+    def _take_top(self, places: list[Box], rows: int) -> Box | None:
+        """Take the first places as one box, if they stand squarely under each other."""
+        first, after = places[0], places[rows]
+        if (after.left, after.right) != (first.left, first.right) or after.top <= first.top:
+            return None
+        if after.top - first.top > rows * 2.5 * BODY:
+            return None
+        del places[:rows]
+        return first._replace(top=first.top - 5, bottom=after.top - 4)
+
+    def _set_deck(self, places: list[Box]) -> None:
+        """Set a subhead of a few lines at the top of the first column."""
+        rng = self.rng
+        if box := self._take_top(places, rng.randint(3, 6)):
+            room = inserts.panel(self.canvas, box, rng, rng.choice(["plain", "tint", "rules"]))
+            style = self.house.small_bold(rng.uniform(1.05, 1.5), rng.choice(["left", "centre"]))
+            words = self.copy.phrase()
+            words.extendleft(["●"] * (rng.random() < 0.5))
+            set_heading(self.flow(Role.SUBHEAD), words, style, room, 5)
+
+    def _set_byline(self, places: list[Box], body: Style) -> None:
+        rng, flow = self.rng, self.flow(Role.BYLINE)
+        style = self.house.small_bold(rng.uniform(0.85, 1.1), rng.choice(["left", "centre"]))
+        style = replace(style, face=body.face) if rng.random() < 0.25 else style
+        if len(places) > 30 and rng.random() < 0.15 and (box := self._take_top(places, 5)):
+            portrait = box._replace(right=box.left + min(box.height, box.width // 2))
+            draw_picture(self.canvas, portrait, rng, rng.random() < 0.5, self.id)
+            words = self.copy.stock("reporters") + self.copy.stock("desks")
+            set_heading(flow, words, style, box._replace(left=portrait.right + 6), 3)
+            return
+        draw_line(flow, self.copy.stock("bylines"), style, places.pop(0))
+        if rng.random() < 0.25:
+            draw_line(
+                flow, self.copy.stock("datelines"), replace(body, align=style.align), places.pop(0)
+            )
+        if rng.random() < 0.6:
+            slot = places.pop(0)
+            if rng.random() < 0.5:
+                self.canvas.draw_rule((slot.left, slot.top + 2), (slot.right, slot.top + 2), rng)
 
     def _drop_cap(self, flow: Flow, words: deque[str], places: list[Box]) -> None:
         rows, first = self.rng.choice([2, 2, 3]), places[0]
@@ -279,13 +356,15 @@ class _Story:
         """Take some places for a small heading, and return the place after it."""
         rng = self.rng
         n, lines = rng.randint(8, len(places) - 8), rng.choice([1, 1, 2])
-        slot, after = places[n], places[n + lines + 1]
-        height = (lines + 1) * self.house.body.pitch
+        size = rng.choice([1, rng.uniform(1.05, 1.5)])
+        rows = lines + (size > 1)
+        slot, after = places[n], places[n + rows]
+        height = rows * self.house.body.pitch
         if after.top - slot.top != height or (after.left, after.right) != (slot.left, slot.right):
             return None
-        del places[n : n + lines + 1]
-        style = self.house.small_bold(rng.uniform(1.1, 1.5), rng.choice(["left", "centre"]))
-        box = slot._replace(top=slot.top - rng.randint(0, 4), bottom=after.top)
-        words = self.copy.phrase()
-        set_heading(self.flow(Role.SUBHEAD), words, style, box, lines, rng.uniform(0.5, 1))
+        del places[n : n + rows]
+        style = self.house.small_bold(size, rng.choice(["left", "centre"]))
+        box = slot._replace(top=slot.top - (rng.randint(0, 4) if size > 1 else 6), bottom=after.top)
+        flow = replace(self.flow(Role.SUBHEAD), is_crosshead=True)
+        set_heading(flow, self.copy.phrase(), style, box, lines, rng.uniform(0.5, 1))
         return after

@@ -14,8 +14,10 @@ from core.document import Box, Role
 from training.synth import corpus, fonts
 from training.synth.canvas import Canvas, TrueLine
 from training.synth.fonts import Face
+from training.synth.wording import HINDI, Wording
 
 PARAGRAPH = "\n"
+SENTENCES_A_STORY = 30
 Words = deque[str]
 
 
@@ -54,6 +56,7 @@ class Flow:
     role: Role
     story: int | None
     id: int
+    is_crosshead: bool = False
 
     @classmethod
     def start(cls, canvas: Canvas, role: Role, story: int | None) -> "Flow":
@@ -63,29 +66,38 @@ class Flow:
 class Copy:
     """An endless supply of one story's sentences."""
 
-    def __init__(self, rng: random.Random) -> None:
-        self.rng = rng
-        self.sentences = corpus.news_sentences(rng, 60) or ["यह एक खबर है।"]
+    def __init__(self, rng: random.Random, wording: Wording = HINDI) -> None:
+        self.rng, self.wording = rng, wording
+        lines = corpus.sentences(rng.choice(wording.corpora))
+        start = rng.randrange(max(1, len(lines) - SENTENCES_A_STORY))
+        chosen = lines[start : start + SENTENCES_A_STORY]
+        readable = (" ".join(filter(corpus.is_readable, line.split())) for line in chosen)
+        self.sentences = [line for line in readable if line] or [wording.last_word]
         self.position = 0
 
+    def stock(self, field: str) -> Words:
+        """Return one of the wording's stock phrases, such as a byline."""
+        return deque(self.wording.pick(field, self.rng))
+
     def prose(self, count: int, paragraph_chance: float = 0.25) -> Words:
+        """Return the next sentences, until they hold at least `count` words."""
         words: Words = deque()
         while len(words) < count:
             sentence = self.sentences[self.position % len(self.sentences)]
             words += [word for word in sentence.split() if len(word) < 16]
             self.position += 1
-            if words and words[-1][-1] in "।?" and self.rng.random() < paragraph_chance:
+            if words and words[-1][-1] in "।?." and self.rng.random() < paragraph_chance:
                 words.append(PARAGRAPH)
         return words
 
     def phrase(self, count: int = 60) -> Words:
-        """Words from the story with no full stops, for headings."""
+        """Return words from the story with no full stops, for headings."""
         start = self.rng.randrange(min(4, len(self.sentences)))
         words = regex.findall(
             r"[\p{L}\p{M}\p{N}]{1,12},?", " ".join(self.sentences[start:] * 9)[:900]
         )
-        words = words[:count] or ["खबर"]
-        if self.rng.random() < 0.25:
+        words = words[:count] or [self.wording.month]
+        if self.rng.random() < 0.15:
             words[self.rng.randrange(min(6, len(words)))] = corpus.latin_word(self.rng)[:6]
         if self.rng.random() < 0.3:
             words.insert(self.rng.randint(1, 9), self.rng.choice([":", ":", ";", "-", "●"]))
@@ -138,7 +150,9 @@ def draw_line(
     )
     flow.canvas.stamp(row, left, slot.top - round(fonts.TOP * scale), style.shade)
     band = Box(left, slot.top, left + width, slot.top + style.core)
-    line = TrueLine(" ".join(words), band, flow.role, flow.story, flow.id, opens, drop_cap)
+    line = TrueLine(
+        " ".join(words), band, flow.role, flow.story, flow.id, opens, drop_cap, flow.is_crosshead
+    )
     flow.canvas.record(line, is_reversed=style.shade > 170)
 
 
@@ -197,8 +211,9 @@ def pour(
     *,
     bold: int = 0,
     finish: bool = True,
+    last_word: str = HINDI.last_word,
 ) -> None:
-    """Fill the places with paragraphs, ending the last sentence in the last place."""
+    """Fill the places with paragraphs. With `finish`, the last place ends on `last_word`."""
     opens = True
     for n, slot in enumerate(places):
         if opens and n:
@@ -207,8 +222,8 @@ def pour(
             )
             bold = rng.randint(2, 5) if style.bold and rng.random() < 0.12 else 0
         if finish and n == len(places) - 1:
-            room = slot.width * min(1, rng.uniform(0.3, 1.5)) - style.width("है।") - style.core
-            taken = [w.rstrip("।,") for w in take_line(words.copy(), style, room)] + ["है।"]
+            room = slot.width * min(1, rng.uniform(0.3, 1.5)) - style.width(last_word) - style.core
+            taken = [w.rstrip("।,.") for w in take_line(words.copy(), style, room)] + [last_word]
             closes = True
         else:
             taken = take_line(words, style, slot.width)
