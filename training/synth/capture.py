@@ -105,3 +105,79 @@ def capture(sheet: np.ndarray, rng: random.Random) -> tuple[np.ndarray, View]:
     )
     view = random_view(shape, (width / 2, height / 2), scale, degrees, phone, rng)
     return expose(sheet, view, phone, rng), view
+
+
+def wear(sheet: np.ndarray, rng: random.Random, kind: str | None = None) -> np.ndarray:
+    """Return the sheet as age or copying leaves it. Nothing moves, so its labels still hold.
+
+    `kind` is a key of WEAR. Without one, it is chosen at random.
+    """
+    worn = WEAR[kind or rng.choice(list(WEAR))](sheet.astype(np.float32) / 255, rng)
+    return np.clip(worn * 255, 0, 255).astype(np.uint8)
+
+
+def _show_through(page: np.ndarray, rng: random.Random) -> np.ndarray:
+    """Add the other side's print, which is this side's mirrored and moved."""
+    shift = [rng.randrange(side) for side in page.shape]
+    back = cv2.GaussianBlur(np.roll(page[:, ::-1], shift, (0, 1)), (0, 0), rng.uniform(0.5, 1.8))
+    return page * (1 - rng.uniform(0.08, 0.4) * (1 - back))
+
+
+def _yellowed(page: np.ndarray, rng: random.Random) -> np.ndarray:
+    """Darken the paper unevenly, fade the ink, and add stains and some show-through."""
+    shape = (page.shape[0], page.shape[1])
+    if rng.random() < 0.7:
+        page = _show_through(page, rng)
+    ink = rng.uniform(0.05, 0.35)
+    paper = rng.uniform(0.65, 0.92) + 0.04 * _smooth(shape, rng.uniform(100, 400), rng)
+    stains = np.clip(_smooth(shape, rng.uniform(20, 90), rng) - 1.2, 0, 1) * rng.uniform(0, 0.25)
+    grain = rng.uniform(0, 0.025) * _smooth(shape, 1.5, rng)
+    return (ink + (1 - ink) * page) * (paper - stains) + grain
+
+
+def _microfilm(page: np.ndarray, rng: random.Random) -> np.ndarray:
+    """Threshold the page so that ink spreads here and breaks there, and add specks and scratches."""
+    height, width = page.shape
+    soft = cv2.GaussianBlur(page, (0, 0), rng.uniform(0.6, 1.2))
+    soft += rng.uniform(0.02, 0.09) * _smooth((height, width), rng.uniform(1.2, 2.5), rng)
+    level = rng.uniform(0.48, 0.72) + 0.045 * _smooth((height, width), rng.uniform(60, 300), rng)
+    film = (soft > level).astype(np.float32)
+    for _ in range(int(page.size * rng.uniform(0, 8e-4))):
+        centre = (rng.randrange(width), rng.randrange(height))
+        cv2.circle(film, centre, rng.choice([0, 1, 1, 1, 2, 3]), (rng.random() < 0.25,), -1)
+    for _ in range(rng.randint(0, 2 + width // 250)):
+        start = np.array([rng.randrange(width), rng.randrange(height)])
+        # Film is scratched along its length, which may be either way on the page.
+        reach = np.roll([rng.gauss(0, 0.03), 1], rng.random() < 0.3) * rng.uniform(100, height)
+        ends = (tuple(map(int, start + side * reach)) for side in (-1, 1))
+        cv2.line(film, *ends, (rng.random() < 0.4,), rng.choice([1, 1, 2]))
+    return film
+
+
+def _marked(page: np.ndarray, rng: random.Random) -> np.ndarray:
+    """Add pen rings, underlines and slanting watermarks, as they look in grey."""
+    height, width = page.shape
+    for _ in range(1 + page.size // 400_000):
+        mark = np.zeros(page.shape, np.uint8)
+        x, y = rng.randrange(width), rng.randrange(height)
+        if rng.random() < 0.4:
+            text = "".join(rng.choices("abcdeghkmnoprstuwxy.AEMNPRS0123", k=rng.randint(5, 14)))
+            size = rng.uniform(1, 3.5)
+            cv2.putText(mark, text, (x - 200, y), rng.randrange(5), size, (255,), round(3 * size))
+            turn = cv2.getRotationMatrix2D((x, y), rng.uniform(-45, 45), 1)
+            mark, strength = cv2.warpAffine(mark, turn, (width, height)), rng.uniform(0.15, 0.5)
+        else:
+            axes = (rng.randint(40, 300), rng.choice([2, rng.randint(20, 200)]))
+            turn_by, pen = rng.gauss(0, 8), rng.randint(1, 4)
+            cv2.ellipse(mark, (x, y), axes, turn_by, 0, 360, (255,), pen, cv2.LINE_AA)
+            strength = rng.uniform(0.4, 0.85)
+        page = page * (1 - mark * np.float32(strength / 255))
+    return page
+
+
+WEAR = {
+    "show-through": _show_through,
+    "yellowed": _yellowed,
+    "microfilm": _microfilm,
+    "marked": _marked,
+}
