@@ -4,10 +4,10 @@ The command line runs them in a row, and the workers run a task for each. What a
 print page, handwriting, a line or characters is in that kind's reader, in `core.readers`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from core.articles.jumps import join_jumps
-from core.document import Article, ReadPage
+from core.document import Article, Page, ReadPage
 from core.intake import Pages
 from core.options import Length, Mode
 from core.preprocess import Prepared
@@ -26,9 +26,14 @@ def read_page(pages: Pages, number: int, mode: Mode, svm: CharacterSvm | None = 
     return reader.assemble(reading)
 
 
-def summarize(articles: Iterable[Article], length: Length) -> tuple[Article, ...]:
-    """Join the stories that run over several pages, and give each story its summary."""
-    return tuple(summarize_stories(join_jumps(list(articles)), length))
+def summarize(
+    articles: Iterable[Article], length: Length, pages: Sequence[Page] = ()
+) -> tuple[Article, ...]:
+    """Join the stories that run over several pages, and give each story its summary.
+
+    The pages give the printed numbers that jumps name. They need no blocks.
+    """
+    return tuple(summarize_stories(join_jumps(list(articles), pages), length))
 
 
 def preprocess(pages: Pages, number: int, mode: Mode) -> Prepared:

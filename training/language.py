@@ -1,15 +1,18 @@
-"""Count the language model: `python -m training.language`."""
+"""Count each language's lexicon: `python -m training.language [CODE...]`."""
 
+import argparse
 from collections import Counter
 from itertools import pairwise
 
 import numpy as np
 
-from core.recognize.language import EDGE, ORDER, STEPS, gram_keys, pair_keys, tokens, word_keys
-from training.paths import MODELS
-from training.synth.corpus import HINDI, is_readable, sentences
+from core.languages import Language, all_languages
+from core.languages.lexicon import EDGE, ORDER, STEPS, gram_keys, pair_keys, tokens, word_keys
+from training.synth.corpus import is_readable, sentences
 
+# What is seen fewer times than this is left out, which also leaves out most typing errors.
 MIN_WORD, MIN_PAIR, MIN_GRAM = 3, 4, 3
+# Taken from every count, and left for what was not seen.
 DISCOUNT = 0.75
 
 
@@ -20,7 +23,7 @@ def _table(name: str, keys: np.ndarray, probabilities: np.ndarray) -> dict[str, 
 
 
 def _grams(words: list[str]) -> dict[str, np.ndarray]:
-    """Counted over distinct words, as unknown words are spelt like rare ones."""
+    """Return the table of letter runs. Each word counts once, as unknown words are like rare ones."""
     full, _ = gram_keys(words)
     keys, probabilities = [], []
     for length in range(1, ORDER + 1):
@@ -32,12 +35,13 @@ def _grams(words: list[str]) -> dict[str, np.ndarray]:
     return _table("grams", np.concatenate(keys), np.concatenate(probabilities))
 
 
-def build() -> None:
+def build(language: Language) -> None:
+    """Count the corpora that the language names, and write `lexicon.npz` in its folder."""
     words: Counter[str] = Counter()
     pairs: Counter[tuple[str, str]] = Counter()
-    for name in (*HINDI, "en-bbc"):
+    for name, step in language.corpora.items():
         # Agency copy repeats from paper to paper.
-        for sentence in dict.fromkeys(sentences(name)[:: 3 if name == "en-bbc" else 1]):
+        for sentence in dict.fromkeys(sentences(name)[::step]):
             found = [token for word in sentence.split() for token in tokens(word)]
             words.update(found)
             pairs.update(pairwise([EDGE, *found]))
@@ -57,9 +61,16 @@ def build() -> None:
         | _table("leftovers", word_keys(list(leftovers)), np.array(list(leftovers.values())))
         | _grams(known)
     )
-    np.savez(MODELS / "language.npz", allow_pickle=False, **tables)
-    print({name: len(table) for name, table in tables.items()})
+    np.savez(language.folder / "lexicon.npz", allow_pickle=False, **tables)
+    print(language.code, {name: len(table) for name, table in tables.items()})
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("codes", nargs="*", help="the languages to count; by default, all")
+    for code in parser.parse_args().codes or all_languages():
+        build(all_languages()[code])
 
 
 if __name__ == "__main__":
-    build()
+    main()

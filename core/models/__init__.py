@@ -12,8 +12,9 @@ from core.articles.stories import Assembler
 from core.characters.model import CharacterModel
 from core.characters.svm import GlyphSvm
 from core.errors import AkhbarError
+from core.languages import language_of
+from core.languages.lexicon import LanguageModel
 from core.options import CHARACTER_MODELS
-from core.recognize.language import LanguageModel, Table
 from core.recognize.reader import Recognizer
 from core.recognize.svm import CharacterSvm
 
@@ -38,13 +39,8 @@ def network_hash(name: str = "print") -> str:
     return hashlib.sha256((FOLDER / f"{name}.onnx").read_bytes()).hexdigest()[:12]
 
 
-@cache
 def load_language() -> LanguageModel:
-    with np.load(FOLDER / "language.npz") as saved:
-        names = ("words", "pairs", "grams", "leftovers")
-        return LanguageModel(
-            *(Table(saved[f"{name}_keys"], saved[f"{name}_costs"]) for name in names)
-        )
+    return language_of(None).lexicon
 
 
 @cache
@@ -53,7 +49,7 @@ def load_recognizer(name: str = "print") -> Recognizer:
     if svm.network != network_hash(name):
         raise RuntimeError(f"{name}-svm.npz was fitted on another {name}.onnx.")
     with np.load(FOLDER / f"{name}-confidence.npz") as saved:
-        return Recognizer(load_network(name), svm, load_language(), saved["weights"])
+        return Recognizer(load_network(name), svm, None, saved["weights"])
 
 
 def load_character_model(name: str) -> CharacterModel:

@@ -7,6 +7,7 @@ from core.articles.dates import paper_date
 from core.articles.text import with_text
 from core.document import ReadPage
 from core.intake import Pages
+from core.languages import language_of
 from core.models import load_assembler, load_network
 from core.preprocess import Prepared, preprocess
 from core.preprocess.scan import Scan
@@ -43,7 +44,7 @@ class PrintPageReader(TextReader):
             reading,  # type: ignore[arg-type]
             page.number,
             load_assembler(),
-            self.recognizer.language,
+            language_of(page.language).lexicon,
         )
         return with_text(
             replace(page, blocks=blocks, date=paper_date(blocks, page.height)), articles

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from core.articles.text import one_passage, with_text
 from core.document import Notice, Page, ReadPage
 from core.intake import Pages
+from core.languages.detect import commonest_language
 from core.models import load_recognizer
 from core.preprocess import Prepared
 from core.recognize.page_reading import PageReading
@@ -50,7 +51,7 @@ class TextReader(Reader):
     @property
     def recognizer(self) -> Recognizer:
         shipped = load_recognizer(self.model)
-        return replace(shipped, svm=self.svm or shipped.svm)
+        return replace(shipped, svm=self.svm or shipped.svm, language=self.language)
 
     def _reading(
         self,
@@ -61,6 +62,7 @@ class TextReader(Reader):
         notice: Notice | None,
     ) -> PageReading:
         svm = self.recognizer.svm
+        language = commonest_language((read.language, read.line.text) for read in lines)
         page = Page(
             number,
             prepared.width,
@@ -69,5 +71,6 @@ class TextReader(Reader):
             skew=prepared.skew,
             notice=notice,
             model=f"{svm.network}/{svm.name}",
+            language=language.code if language else None,
         )
         return PageReading(page, tuple(lines), layout.quantised(), prepared.to_page)

@@ -2,47 +2,45 @@
 
 import math
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
+from core.languages import Language, language_of
+from core.languages.detect import detect_languages
+from core.languages.lexicon import EDGE, LanguageModel, tokens
+from core.recognize.beam_search import ILL_FORMED, SPACE, Reading, search, split_at_spaces
 from core.recognize.frames import Frame
-from core.recognize.language import EDGE, LanguageModel, tokens
-from core.script.printed import ALPHABET, CLASS_OF, count_shapes, to_unicode
-from core.script.visarga import spelt
 
-SPACE = CLASS_OF[" "]
-# A space that the SVM is this sure of is never reconsidered.
-SURE_SPACE = 0.97
-BEAM = 10
+__all__ = ["LANGUAGE_WEIGHT", "SPACE", "TOKEN_BONUS", "Reading", "Span", "decode"]
+
 # A reading that the SVM finds this many times less likely than its best is only offered to reviewers,
 # so that clearly printed names and misprints stay as they are. Past MAX_ODDS it is dropped.
 CLEAR_ODDS, MAX_ODDS = 25, 150
+# No lexicon knows every acronym and code, so only a near tie is left to it: IIT is not "it".
+CODE_ODDS = 1.5
 LANGUAGE_WEIGHT = 0.45
 # Each word's cost in the language model would otherwise favour dropping words.
 TOKEN_BONUS = 1.5
-# The share of longer words that the lexicon knows in Hindi news.
-HINDI_KNOWN = 0.95
+# The share of longer words that a lexicon knows in its own language's news.
+USUALLY_KNOWN = 0.95
+# The share of a page's words that are taken to repeat another word of that page.
 REPEAT_SHARE = 0.05
-ILL_FORMED = math.log(0.02)
-_MIXED = re.compile(
-    r"[0-9][०-९]|[०-९][0-9]|[A-Za-z][\u0900-\u0963]|[\u0900-\u0963][A-Za-z]|[a-z]\d|\d[lIOo]|\S॥"
-    # A number stands apart from words, but for endings such as वीं, and has one kind of separator.
-    r"|\d(?!व[ीेाि]|थ[ाीे]|[रल][ाीे](?![\u0900-\u0963]))[क-ह]|[\u0904-\u094c]\d"
+# An acronym, a Roman numeral or a code: AIIMS, XII, G20, 5G, COVID-19.
+_CODE = re.compile(r"\W*(?:[A-Z]{2,5}|[A-Z]{1,5}-?[0-9]{1,3}|[0-9]{1,2}[A-Z]{1,2})\W*")
+_ADDRESS = re.compile(r"@[a-z]|www\.|://|\.(?:com|org|in)\b")
+# What is seldom printed in any language.
+_UNLIKELY = re.compile(
+    # Two scripts in one word or number.
+    r"[0-9][०-९]|[०-९][0-9]|[A-Za-z][\u0900-\u0963]|[\u0900-\u0963][A-Za-z]|[\u0904-\u094c]\d|\S॥"
+    # Digits, capitals and small letters that were taken for each other.
+    r"|[a-z]\d|\d[lIOo]|[a-z]I|l[A-Z]{2}|[A-Z]{2}l(?![a-z])"
+    # A number with two kinds of separator.
     r"|\d\.\d+,\d|\d,\d\d\.\d|(?<![\d.])\d{1,2}\.\d\d\.\d{3}(?!\d)"
 )
-
-
-class Reading(NamedTuple):
-    """One way to read some frames: a class for each, and what they spell."""
-
-    text: str
-    score: float
-    path: tuple[int, ...]
 
 
 @dataclass
@@ -51,128 +49,125 @@ class Span:
 
     frames: list[Frame]
     readings: list[Reading]
+    # Each reading's probability, once the language model has had its say.
     shares: list[float] = field(default_factory=lambda: [1.0])
     # How far the language model fits the page that the span is on, from 0 to 1.
     trust: float = 1.0
+    language: Language = field(default_factory=lambda: language_of(None))
+
+    @property
+    def tokens(self) -> tuple[str, ...]:
+        """The tokens of the best reading."""
+        return tokens(self.readings[0].text)
 
 
-def decode(lines: Sequence[Sequence[Frame]], language: LanguageModel) -> list[list[Span]]:
-    spans = [[_read(frames) for frames in _between_spaces(line)] for line in lines]
-    _rescore(spans, language)
+def decode(
+    lines: Sequence[Sequence[Frame]],
+    language: str | LanguageModel | None = None,
+    blocks: Sequence[int] | None = None,
+) -> list[list[Span]]:
+    """Return the spans of each line of one page.
+
+    `language` is the code of the language of all the lines. Without one it is detected, for each
+    block: `blocks` gives each line's block number, and by default they are all one.
+    """
+    spans = [[Span(run, search(run)) for run in split_at_spaces(line)] for line in lines]
+    if isinstance(language, str):
+        languages = [language_of(language)] * len(lines)
+    else:
+        languages = _detect(spans, blocks or [0] * len(lines))
+    for one in dict.fromkeys(languages):
+        own = [line for line, its in zip(spans, languages, strict=True) if its is one]
+        _apply_spelling_rules(own, one)
+        _apply_language_model(own, one.lexicon)
     return [[span for span in line if span.readings[0].text] for line in spans]
 
 
-def _between_spaces(frames: Sequence[Frame]) -> Iterator[list[Frame]]:
-    run: list[Frame] = []
-    for frame in frames:
-        shape, probability = frame[1][0]
-        if shape == SPACE and probability >= SURE_SPACE:
-            if run:
-                yield run
-            run = []
-        else:
-            run.append(frame)
-    if run:
-        yield run
+def _detect(lines: list[list[Span]], blocks: Sequence[int]) -> list[Language]:
+    words: dict[int, list[str]] = defaultdict(list)
+    for line, block in zip(lines, blocks, strict=True):
+        words[block] += [token for span in line for token in span.tokens]
+    detected = dict(zip(words, detect_languages(list(words.values())), strict=True))
+    return [detected[block] for block in blocks]
+
+
+def _apply_spelling_rules(lines: list[list[Span]], language: Language) -> None:
+    """Lower the readings that are seldom printed, and drop those that are then far behind."""
+    for span in (span for line in lines for span in line):
+        span.language = language
+        readings = [
+            reading._replace(score=reading.score + flaws * ILL_FORMED)
+            if (flaws := _count_flaws(reading.text, language.unlikely))
+            else reading
+            for reading in span.readings
+        ]
+        if len(readings) > 1:
+            readings.sort(key=lambda reading: -reading.score)
+            floor = readings[0].score - math.log(MAX_ODDS)
+            readings = [reading for reading in readings if reading.score >= floor]
+        span.readings = readings
 
 
 @lru_cache(maxsize=50_000)
-def _spell(printed: str) -> tuple[str, float]:
-    text = to_unicode(printed)
-    flaws = (count_shapes(text) < len(printed)) + len(_MIXED.findall(text))
-    return " ".join(map(spelt, text.split())), flaws * ILL_FORMED
+def _count_flaws(text: str, unlikely_in_language: str) -> int:
+    # Letters and digits mix freely in an address.
+    spelling = re.sub("[0-9]", "x", text) if _ADDRESS.search(text) else text
+    return len(_UNLIKELY.findall(spelling)) + len(re.findall(unlikely_in_language, spelling))
 
 
-def _read(frames: list[Frame]) -> Span:
-    """CTC prefix search: paths that spell the same shapes pool their probability."""
-    # Most words are sure from end to end, and nearly all at their start.
-    printed, last, mass, previous, sure = "", 0, 1.0, -2, []
-    for position, options in frames:
-        if len(options) > 1:
-            break
-        [(shape, probability)] = options
-        if shape and (shape != last or position != previous + 1):
-            printed += ALPHABET[shape]
-        last, mass, previous = shape, mass * probability, position
-        sure.append(shape)
-    beam = {(printed, last): (mass, tuple(sure))}
-    for position, options in frames[len(sure) :]:
-        adjacent, previous = position == previous + 1, position
-        grown: dict[tuple[str, int], tuple[float, tuple[int, ...]]] = {}
-        for (printed, last), (mass, path) in beam.items():
-            for shape, probability in options:
-                repeated = not shape or (adjacent and shape == last)
-                key = (printed if repeated else printed + ALPHABET[shape], shape)
-                if known := grown.get(key):
-                    grown[key] = (known[0] + mass * probability, known[1])
-                else:
-                    grown[key] = (mass * probability, (*path, shape))
-        if len(grown) > 2 and len(options) > 1:
-            ranked = sorted(grown.items(), key=lambda item: -item[1][0])[:BEAM]
-            floor = ranked[0][1][0] / MAX_ODDS / 2
-            grown = {key: value for key, value in ranked if value[0] >= floor}
-        beam = grown
-    pooled: dict[str, tuple[float, tuple[int, ...]]] = {}
-    for (printed, _), (mass, path) in beam.items():
-        text, penalty = _spell(printed)
-        known = pooled.get(text, (0.0, path))
-        pooled[text] = (known[0] + mass * math.exp(penalty), known[1])
-    readings = [
-        Reading(text, math.log(mass + 1e-300), path) for text, (mass, path) in pooled.items()
-    ]
-    readings.sort(key=lambda reading: -reading.score)
-    floor = readings[0].score - math.log(MAX_ODDS)
-    return Span(frames, [reading for reading in readings if reading.score >= floor])
-
-
-def _trust(words: list[str], language: LanguageModel) -> float:
-    """Falls where many words are unknown, as in Marathi, Bhojpuri or Sanskrit."""
-    known = np.count_nonzero(language.frequency(words) > -np.inf)
-    share = (known + 20 * HINDI_KNOWN) / (len(words) + 20)
+def _trust(spans: list[Span], lexicon: LanguageModel) -> float:
+    """Return how far the lexicon fits. It falls where many words are unknown, as in Sanskrit."""
+    words = [word for span in spans for word in span.tokens if len(word) > 3]
+    known = np.count_nonzero(lexicon.frequency(words) > -np.inf)
+    share = (known + 20 * USUALLY_KNOWN) / (len(words) + 20)
     return float(np.interp(share, (0.55, 0.85), (0.3, 1)))
 
 
-def _rescore(lines: list[list[Span]], language: LanguageModel) -> None:
+def _apply_language_model(lines: list[list[Span]], lexicon: LanguageModel) -> None:
+    """Rank each span's readings by their shapes and their fluency together."""
     spans = [span for line in lines for span in line]
-    trust = _trust(
-        [word for span in spans for word in tokens(span.readings[0].text) if len(word) > 3],
-        language,
-    )
+    trust = _trust(spans, lexicon)
     for span in spans:
         span.trust = trust
+    doubtful = [span for span in spans if len(span.readings) > 1]
+    if not doubtful:
+        return
+    fluencies = iter((LANGUAGE_WEIGHT * trust * _fluencies(lines, lexicon)).tolist())
+    for span in doubtful:
+        totals = [(reading.score + next(fluencies), reading) for reading in span.readings]
+        clearest = span.readings[0]
+        odds = CODE_ODDS if _CODE.fullmatch(clearest.text) else CLEAR_ODDS
+        floor = clearest.score - math.log(odds)
+        ranked = sorted(totals, key=lambda pair: (pair[1].score < floor, -pair[0]))
+        highest = max(total for total, _ in totals)
+        weights = [math.exp(total - highest) for total, _ in ranked]
+        span.readings = [reading for _, reading in ranked]
+        span.shares = [weight / sum(weights) for weight in weights]
+
+
+def _fluencies(lines: list[list[Span]], lexicon: LanguageModel) -> np.ndarray:
+    """Return the log probability, between its neighbours, of each reading of each doubtful span."""
     firsts: list[str] = []
     seconds: list[str] = []
     bonuses: list[float] = []
-    doubtful, owners = [], []
+    owners: list[int] = []
     for line in lines:
-        best = [(), *(tokens(span.readings[0].text) for span in line), ()]
+        best = [(), *(span.tokens for span in line), ()]
         for n, span in enumerate(line):
             if len(span.readings) == 1:
                 continue
-            doubtful.append(span)
             for reading in span.readings:
                 own = tokens(reading.text)
                 chain = (*(best[n][-1:] or ("",)), *own, *best[n + 2][:1])
                 firsts += chain[:-1]
                 seconds += chain[1:]
                 owners += [len(bonuses)] * (len(chain) - 1)
-                bonuses.append(TOKEN_BONUS * sum(token != EDGE for token in own))
+                bonuses.append(TOKEN_BONUS * (len(own) - own.count(EDGE)))
     if not firsts:
-        return
+        return np.array(bonuses)
     # A name that is clear in one place on the page is likely in another.
-    clear = Counter(
-        word for span in spans if len(span.readings) == 1 for word in tokens(span.readings[0].text)
-    )
-    again = np.array([clear[word] for word in seconds]) * (REPEAT_SHARE / (len(spans) + 200))
-    fits = np.bincount(
-        owners, np.log(np.exp(language.following(firsts, seconds)) + again + 1e-300), len(bonuses)
-    )
-    weighted = iter((LANGUAGE_WEIGHT * trust * (fits + bonuses)).tolist())
-    for span in doubtful:
-        totals = [(reading.score + next(weighted), reading) for reading in span.readings]
-        floor = span.readings[0].score - math.log(CLEAR_ODDS)
-        ranked = sorted(totals, key=lambda pair: (pair[1].score < floor, -pair[0]))
-        highest = max(total for total, _ in totals)
-        odds = [math.exp(total - highest) for total, _ in ranked]
-        span.readings = [reading for _, reading in ranked]
-        span.shares = [share / sum(odds) for share in odds]
+    spans = [span for line in lines for span in line]
+    clear = Counter(word for span in spans if len(span.readings) == 1 for word in span.tokens)
+    repeated = np.array([clear[word] for word in seconds]) * (REPEAT_SHARE / (len(spans) + 200))
+    probabilities = np.exp(lexicon.following(firsts, seconds)) + repeated
+    return np.bincount(owners, np.log(probabilities + 1e-300), len(bonuses)) + bonuses

@@ -14,12 +14,12 @@ from core.languages import DEFAULT_CODE
 from core.preprocess import Prepared
 from core.recognize import strips
 from core.recognize.confidence import confidences
-from core.recognize.decode import decode
+from core.recognize.decode import Span, decode
 from core.recognize.frames import label
-from core.recognize.language import LanguageModel
 from core.recognize.svm import CharacterSvm
 from core.recognize.type_style import Colour, ink_and_paper, paper_level, stroke_weight
 from core.recognize.words import Ruler, place
+from core.segment.blocks import group_into_blocks
 from core.segment.tracks import Track
 
 # With characters in more of the frames than this, condensed type leaves too few for its marks.
@@ -31,7 +31,8 @@ USUAL_DENSITY = 0.52
 class Recognizer:
     network: InferenceSession
     svm: CharacterSvm
-    language: LanguageModel
+    # The code of the language that all text is taken to be in, or None to detect it by block.
+    language: str | None
     calibration: np.ndarray
 
 
@@ -83,12 +84,8 @@ def read_tracks(
             columns[n] = strips.columns_of(track, strips.STRETCH * density / USUAL_DENSITY)
             inks[n] = _ink(page, track, columns[n])
             [frames[n]] = label(recognizer.network, recognizer.svm, [inks[n]])
-    lines = decode(frames, recognizer.language)
-    scores = iter(
-        confidences(
-            [span for line in lines for span in line], recognizer.language, recognizer.calibration
-        )
-    )
+    lines = decode(frames, recognizer.language, group_into_blocks(tracks))
+    scores = iter(_confidences([span for line in lines for span in line], recognizer))
     to_page, read = page.to_page, []
     for n, (track, xs, ink, spans) in enumerate(zip(tracks, columns, inks, lines, strict=True), 1):
         if spans:
@@ -109,12 +106,21 @@ def read_tracks(
                     paper=paper_level(page.working, track),
                     advance=ruler.inked.count(1) * step / len(sureness),
                     confidence=sum(sureness) / len(sureness),
+                    language=spans[0].language.code,
                     lead_weight=stroke_weight(ink[:, :lead_columns], step),
                     ink_colour=ink_colour,
                     paper_colour=paper_colour,
                 )
             )
     return read
+
+
+def _confidences(spans: list[Span], recognizer: Recognizer) -> list[float]:
+    scores = np.zeros(len(spans))
+    for language in {span.language for span in spans}:
+        own = [n for n, span in enumerate(spans) if span.language is language]
+        scores[own] = confidences([spans[n] for n in own], language.lexicon, recognizer.calibration)
+    return scores.tolist()
 
 
 def _ink(page: Prepared, track: Track, xs: np.ndarray) -> np.ndarray:

@@ -3,11 +3,11 @@
 import cv2
 import numpy as np
 
+from core.languages.lexicon import tokens
 from core.preprocess import Prepared
 from core.recognize import strips
 from core.recognize.decode import LANGUAGE_WEIGHT, TOKEN_BONUS, decode
 from core.recognize.frames import label
-from core.recognize.language import tokens
 from core.recognize.reader import Recognizer
 from core.segment.tracks import KNOTS, Track
 
@@ -83,7 +83,9 @@ def best_track(page: Prepared, tracks: list[Track], recognizer: Recognizer) -> l
     for spans in decode(label(recognizer.network, recognizer.svm, inks), recognizer.language):
         words = [token for span in spans for token in tokens(span.readings[0].text)]
         fluency = (
-            float(recognizer.language.alone(words).sum()) + TOKEN_BONUS * len(words) if words else 0
+            float(spans[0].language.lexicon.alone(words).sum()) + TOKEN_BONUS * len(words)
+            if words
+            else 0
         )
         shapes = sum(len(span.readings[0].text) for span in spans)
         seen = sum(span.readings[0].score for span in spans)

@@ -9,5 +9,6 @@ _VISARGA = regex.compile(
 )
 
 
-def spelt(text: str) -> str:
+def resolve_visargas(text: str) -> str:
+    """Return a word with each visarga or colon made the one that its spelling calls for."""
     return _VISARGA.sub("ः", _COLON.sub(":", text)) if ":" in text or "ः" in text else text

@@ -2,19 +2,22 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.models import load_language
 from core.recognize.align import align
 from core.recognize.decode import decode
 from core.script.printed import BLANK, CLASS_OF
 
 
-def decoded(*places):
+def frames_of(places):
     """Each place is a shape, or the SVM's options for it."""
     options = [place if isinstance(place, dict) else {place: 1.0} for place in places]
-    frames = [
+    return [
         (2 * n, [(CLASS_OF[shape], p) for shape, p in one.items()]) for n, one in enumerate(options)
     ]
-    return " ".join(span.readings[0].text for span in decode([frames], load_language())[0])
+
+
+def decoded(*places, language=None):
+    [spans] = decode([frames_of(places)], language)
+    return " ".join(span.readings[0].text for span in spans)
 
 
 def test_the_language_model_chooses_between_close_alternatives():
@@ -31,6 +34,31 @@ def test_it_leaves_a_clear_misprint_alone():
 
 def test_it_has_no_taste_in_digits():
     assert decoded(*"19", {"8": 0.55, "4": 0.45}, "7") == "1987"
+
+
+def test_a_code_is_not_traded_for_a_number_or_a_word():
+    assert decoded({"G": 0.7, "6": 0.3}, *"20") == "G20"
+    assert decoded("I", {"I": 0.7, BLANK: 0.3}, "T") == "IIT"
+
+
+def test_digits_may_follow_letters_in_an_address_alone():
+    zero = {"0": 0.7, "o": 0.3}
+    assert decoded(*"desk", zero, *"1@example.com") == "desk01@example.com"
+    assert decoded(*"int", zero) == "into"
+
+
+def test_each_language_has_its_own_rules_of_spelling():
+    places = (*"2024", {BLANK: 0.8, " ": 0.2}, *"पासून")
+    assert decoded(*places, language="mr") == "2024पासून"
+    assert decoded(*places, language="hi") == "2024 पासून"
+    assert decoded({"।": 0.7, "I": 0.3}, *" am here", language="en") == "I am here"
+
+
+def test_each_block_is_decoded_in_its_own_language_unless_one_is_forced():
+    texts = ("यह काम आज नहीं होगा और वह भी कल आएगा", "he said that it was over")
+    lines = [frames_of(text) for text in texts]
+    assert [spans[0].language.code for spans in decode(lines, None, [0, 1])] == ["hi", "en"]
+    assert [spans[0].language.code for spans in decode(lines, "mr", [0, 1])] == ["mr", "mr"]
 
 
 @given(st.lists(st.integers(1, 4), max_size=6), st.integers(0, 10**6))
