@@ -1,17 +1,17 @@
-"""What a reviewer can change. A page as shown is the machine's reading with these applied in order."""
+"""The corrections that are stored. A page as shown is the machine's reading with these applied.
 
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+They are replayed on every read, so what a kind does must never change. Whatever needs judgement,
+such as the order of a story's blocks, is decided beforehand (see `actions`) and stored as a fact.
+"""
+
+from collections.abc import Iterable
+from typing import Literal
 
 import msgspec
 
-from core.articles.text import with_text
-from core.document import Article, Block, Box, Line, ReadPage, Role
+from core.document import Band, Box, ItemKind, ReadPage, Role
 from core.errors import AkhbarError
-from core.review.retyping import retyped
-from core.script.one_line import one_line
-
-MAX_LINE = 2000
+from core.review.draft import Draft
 
 
 class _Change(msgspec.Struct, frozen=True, tag_field="kind", forbid_unknown_fields=True):
@@ -19,40 +19,48 @@ class _Change(msgspec.Struct, frozen=True, tag_field="kind", forbid_unknown_fiel
 
 
 class SetWord(_Change, frozen=True, tag="word"):
+    """Replaces a word with none, one or several."""
+
     word: str
     text: str
 
 
 class SetLine(_Change, frozen=True, tag="line"):
+    """Replaces a line's text."""
+
     line: str
     text: str
 
 
 class SetRole(_Change, frozen=True, tag="role"):
+    """Gives a block a role. An advert or masthead leaves its article."""
+
     block: str
     role: Role
 
 
 class Merge(_Change, frozen=True, tag="merge"):
-    """The other article's blocks go on from the first's."""
+    """Appends the other article's blocks to the first's."""
 
     article: str
     other: str
 
 
 class Split(_Change, frozen=True, tag="split"):
-    """A new article starts at this line."""
+    """Starts a new article at a line, with every block that follows it."""
 
     line: str
 
 
 class MoveArticle(_Change, frozen=True, tag="move_article"):
+    """Moves an article to a position in the page's order."""
+
     article: str
     position: int
 
 
 class MoveBlock(_Change, frozen=True, tag="move_block"):
-    """Into an article at a position among its blocks, or out of all articles."""
+    """Moves a block to a position among an article's blocks, or out of all articles."""
 
     block: str
     article: str | None
@@ -60,179 +68,179 @@ class MoveBlock(_Change, frozen=True, tag="move_block"):
 
 
 class ChooseSentence(_Change, frozen=True, tag="sentence"):
+    """Adds a sentence to an article's summary, or drops it."""
+
     article: str
     text: str
     keep: bool
 
 
-Correction = SetWord | SetLine | SetRole | Merge | Split | MoveArticle | MoveBlock | ChooseSentence
+class Link(_Change, frozen=True, tag="link"):
+    """Names the article on another page that continues this one, or says that none does."""
+
+    article: str
+    continuation: str | None
+
+
+class Cut(msgspec.Struct, frozen=True):
+    """A block's lines from `line` on become a block of their own, with the id `block`."""
+
+    line: str
+    block: str
+
+
+class Group(msgspec.Struct, frozen=True):
+    """All the blocks of an article, or of an item if it has a kind, in their order."""
+
+    id: str
+    blocks: tuple[str, ...]
+    kind: ItemKind | None = None
+    # Where a new article stands among the page's articles.
+    position: int = 0
+
+
+class Arrange(_Change, frozen=True, tag="arrange", omit_defaults=True):
+    """A change of layout. `action` and `selected` only say what the reviewer did, for the history."""
+
+    action: Literal["story", "add", "item", "release", "role", "move", "split", "cut"]
+    selected: tuple[str, ...]
+    cut: Cut | None = None
+    roles: dict[str, Role] = {}
+    # Blocks that leave their article or item.
+    released: tuple[str, ...] = ()
+    groups: tuple[Group, ...] = ()
+    # Lines that turn out to go on with the sentence before them.
+    run_on: tuple[str, ...] = ()
+
+
+class AddLine(_Change, frozen=True, tag="add_line"):
+    """Adds a line that was missed, at a position in a block or else as a block of its own."""
+
+    box: Box
+    band: Band
+    # Each word's text, box and confidence.
+    words: tuple[tuple[str, Box, float], ...]
+    block: str | None = None
+    position: int = 0
+
+
+class Verdict(_Change, frozen=True, tag="verdict"):
+    """Records an approval or rejection, so that it can be undone. The page's text stays as it is."""
+
+    state: str
+    before: str
+
+
+# What a request may give as it is to be stored. The other kinds are made by the server.
+DirectCorrection = (
+    SetWord | SetLine | SetRole | Merge | Split | MoveArticle | MoveBlock | ChooseSentence | Link
+)
+Correction = DirectCorrection | Arrange | AddLine | Verdict
 
 
 def parse(data: str | bytes) -> Correction:
+    """Return the correction that was stored as this JSON."""
     try:
         return msgspec.json.decode(data, type=Correction)
     except (msgspec.DecodeError, UnicodeError) as error:
-        raise AkhbarError(f"That is not a correction: {error}.") from error
+        raise AkhbarError("That is not a correction: %(cause)s.", cause=error) from error
 
 
 def corrected(machine: ReadPage, corrections: Iterable[Correction]) -> ReadPage:
+    """Return the page with the corrections applied in order."""
     draft = None
     for serial, correction in enumerate(corrections, 1):
-        draft = draft or _Draft(machine)
-        draft.apply(correction, serial)
+        if not isinstance(correction, Verdict):
+            draft = draft or Draft(machine)
+            apply(draft, correction, serial)
     return draft.finish() if draft else machine
 
 
-class _Draft:
-    def __init__(self, read: ReadPage) -> None:
-        self.page = read.page
-        self.blocks = {block.id: block for block in read.page.blocks}
-        self.articles = list(read.articles)
+def apply(draft: Draft, correction: Correction, serial: int) -> None:
+    """Apply the page's correction number `serial`, which goes into the ids of what it creates."""
+    match correction:
+        case SetWord(word_id, text):
+            draft.retype_word(word_id, text, serial)
+        case SetLine(line_id, text):
+            draft.retype_line(line_id, text, serial)
+        case SetRole(block_id, role):
+            _set_role(draft, block_id, role, serial)
+        case Merge(article_id, other_id):
+            _merge(draft, article_id, other_id)
+        case Split(line_id):
+            _split(draft, line_id, serial)
+        case MoveArticle(article_id, position):
+            draft.move_article(article_id, position)
+        case MoveBlock(block_id, article_id, position):
+            _move_block(draft, block_id, article_id, position)
+        case ChooseSentence(article_id, text, keep):
+            choices = draft.article(article_id).choices
+            draft.change_article(article_id, choices=(*choices, (text, keep)))
+        case Link(article_id, continuation):
+            draft.change_article(article_id, linked_to=continuation, unlinked=not continuation)
+        case Arrange():
+            _arrange(draft, correction)
+        case AddLine(box, band, words, block_id, position):
+            draft.add_line(box, band, words, block_id, position, serial)
+    draft.drop_empty_groups()
 
-    def apply(self, change: Correction, serial: int) -> None:
-        match change:
-            case SetWord(word_id, text):
-                block, n = self._find(lambda line: any(word.id == word_id for word in line.words))
-                self._retype(
-                    block,
-                    n,
-                    text,
-                    serial,
-                    [word.id for word in block.lines[n].words].index(word_id),
-                )
-            case SetLine(line_id, text):
-                self._retype(*self._find(lambda line: line.id == line_id), text, serial)
-            case SetRole(block_id, role):
-                self._set_role(self._block(block_id), role, serial)
-            case Merge(article_id, other_id):
-                self._merge(article_id, other_id)
-            case Split(line_id):
-                self._split(*self._find(lambda line: line.id == line_id), serial)
-            case MoveArticle(article_id, position):
-                self.articles.insert(
-                    self._within(position), self.articles.pop(self._index(article_id))
-                )
-            case MoveBlock(block_id, article_id, position):
-                self._move(self._block(block_id).id, article_id, position)
-            case ChooseSentence(article_id, text, keep):
-                article = self.articles[n := self._index(article_id)]
-                self.articles[n] = replace(article, choices=(*article.choices, (text, keep)))
-        self.articles = [self._unbroken(article) for article in self.articles if article.block_ids]
 
-    def finish(self) -> ReadPage:
-        """Articles take, in their order, the places of the articles that the machine found."""
-        home = {block_id: article.id for article in self.articles for block_id in article.block_ids}
-        waiting, placed, order = iter(self.articles), set(), []
-        for block_id in self.blocks:
-            if block_id not in home:
-                order.append(block_id)
-            elif home[block_id] not in placed:
-                placed.add(home[block_id])
-                order += next(waiting).block_ids
-        page = replace(self.page, blocks=tuple(self.blocks[block_id] for block_id in order))
-        return with_text(page, self.articles)
+def _set_role(draft: Draft, block_id: str, role: Role, serial: int) -> None:
+    draft.set_role(block_id, role)
+    if role in (Role.ADVERT, Role.MASTHEAD):
+        draft.release([block_id])
+    elif home := draft.article_holding(block_id):
+        draft.set_article(home.id, home.block_ids)
+    elif role in (Role.BODY, Role.HEADLINE):
+        draft.set_article(draft.new_id("a", serial), [block_id], len(draft.articles))
 
-    def _within(self, position: int) -> int:
-        return max(0, min(position, len(self.blocks)))
 
-    def _find(self, wanted: Callable[[Line], bool]) -> tuple[Block, int]:
-        for block in self.blocks.values():
-            for n, line in enumerate(block.lines):
-                if wanted(line):
-                    return block, n
-        raise AkhbarError("There is no such word or line on this page.")
+def _merge(draft: Draft, article_id: str, other_id: str) -> None:
+    if article_id == other_id:
+        raise AkhbarError("An article cannot be merged with itself.")
+    first, other = draft.article(article_id), draft.article(other_id)
+    if any(draft.block(block_id).role is Role.HEADLINE for block_id in first.block_ids):
+        for block_id in other.block_ids:
+            if draft.block(block_id).role is Role.HEADLINE:
+                draft.set_role(block_id, Role.SUBHEAD)
+    draft.change_article(first.id, choices=first.choices + other.choices)
+    draft.set_article(first.id, first.block_ids + other.block_ids)
 
-    def _block(self, block_id: str) -> Block:
-        if block_id not in self.blocks:
-            raise AkhbarError("There is no such block on this page.")
-        return self.blocks[block_id]
 
-    def _index(self, article_id: str) -> int:
-        for n, article in enumerate(self.articles):
-            if article.id == article_id:
-                return n
-        raise AkhbarError("There is no such article on this page.")
+def _split(draft: Draft, line_id: str, serial: int) -> None:
+    block, index = draft.find_line(line_id)
+    home = draft.article_holding(block.id)
+    if home is None or (not index and home.block_ids[0] == block.id):
+        raise AkhbarError("Choose a line inside an article, after its start.")
+    first = block.id
+    if index:
+        first = draft.new_id("b", serial)
+        draft.cut(line_id, first)
+    block_ids = draft.article(home.id).block_ids
+    moved = block_ids[block_ids.index(first) :]
+    draft.set_article(draft.new_id("a", serial), moved, draft.position_of(home.id) + 1)
 
-    def _home(self, block_id: str) -> int | None:
-        return next(
-            (n for n, article in enumerate(self.articles) if block_id in article.block_ids), None
-        )
 
-    def _new_article(self, block_ids: tuple[str, ...], serial: int, position: int) -> None:
-        self.articles.insert(
-            position, Article(f"p{self.page.number}ac{serial}", self.page.number, block_ids)
-        )
+def _move_block(draft: Draft, block_id: str, article_id: str | None, position: int) -> None:
+    draft.block(block_id)
+    if article_id is None:
+        draft.release([block_id])
+        return
+    block_ids = [other for other in draft.article(article_id).block_ids if other != block_id]
+    block_ids.insert(draft.clamp(position), block_id)
+    draft.set_article(article_id, block_ids)
 
-    def _retype(
-        self, block: Block, n: int, text: str, serial: int, word: int | None = None
-    ) -> None:
-        if len(text) > MAX_LINE:
-            raise AkhbarError(f"A line has at most {MAX_LINE} characters.")
-        line = retyped(block.lines[n], one_line(text), f"c{serial}", word)
-        self.blocks[block.id] = replace(
-            block, lines=(*block.lines[:n], line, *block.lines[n + 1 :])
-        )
 
-    def _set_role(self, block: Block, role: Role, serial: int) -> None:
-        if not block.lines and role not in (Role.PICTURE, Role.ADVERT):
-            raise AkhbarError("A block with no text can only be a picture or an advert.")
-        self.blocks[block.id] = replace(block, role=role)
-        if role in (Role.ADVERT, Role.MASTHEAD):
-            self._move(block.id, None, 0)
-        elif role in (Role.BODY, Role.HEADLINE) and self._home(block.id) is None:
-            self._new_article((block.id,), serial, len(self.articles))
-
-    def _merge(self, article_id: str, other_id: str) -> None:
-        if article_id == other_id:
-            raise AkhbarError("An article cannot be merged with itself.")
-        first, other = (
-            self.articles[n := self._index(article_id)],
-            self.articles[m := self._index(other_id)],
-        )
-        if any(self.blocks[block_id].role is Role.HEADLINE for block_id in first.block_ids):
-            for block in map(self._block, other.block_ids):
-                self.blocks[block.id] = (
-                    replace(block, role=Role.SUBHEAD) if block.role is Role.HEADLINE else block
-                )
-        self.articles[n] = replace(
-            first,
-            block_ids=first.block_ids + other.block_ids,
-            choices=first.choices + other.choices,
-        )
-        del self.articles[m]
-
-    def _split(self, block: Block, n: int, serial: int) -> None:
-        home = self._home(block.id)
-        if home is None or (not n and self.articles[home].block_ids[0] == block.id):
-            raise AkhbarError("Choose a line inside an article, after its start.")
-        article = self.articles[home]
-        at = article.block_ids.index(block.id)
-        kept, moved = article.block_ids[:at], article.block_ids[at:]
-        if n:
-            for block_id, lines in (
-                (block.id, block.lines[:n]),
-                (f"p{self.page.number}bc{serial}", block.lines[n:]),
-            ):
-                self.blocks[block_id] = Block(
-                    block_id, block.role, Box.around(line.box for line in lines), lines
-                )
-            kept, moved = (*kept, block.id), (block_id, *moved[1:])
-        self.articles[home] = replace(article, block_ids=kept)
-        self._new_article(moved, serial, home + 1)
-
-    def _move(self, block_id: str, article_id: str | None, position: int) -> None:
-        target = None if article_id is None else self._index(article_id)
-        for n, article in enumerate(self.articles):
-            ids = [other for other in article.block_ids if other != block_id]
-            if n == target:
-                ids.insert(self._within(position), block_id)
-            self.articles[n] = replace(article, block_ids=tuple(ids))
-
-    def _unbroken(self, article: Article) -> Article:
-        """Whatever stands amid the running text goes after it."""
-        ids = article.block_ids
-        body = [block_id for block_id in ids if self.blocks[block_id].role is Role.BODY]
-        start = ids.index(body[0]) if body else len(ids)
-        return replace(
-            article, block_ids=(*ids[:start], *body, *(n for n in ids[start:] if n not in body))
-        )
+def _arrange(draft: Draft, change: Arrange) -> None:
+    if change.cut:
+        draft.cut(change.cut.line, change.cut.block)
+    for block_id, role in change.roles.items():
+        draft.set_role(block_id, role)
+    draft.release(change.released)
+    for group in change.groups:
+        if group.kind:
+            draft.set_item(group.id, group.kind, group.blocks)
+        else:
+            draft.carry_over(group.id, group.blocks, group.position)
+    for line_id in change.run_on:
+        draft.run_on(line_id)

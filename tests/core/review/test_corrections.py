@@ -16,7 +16,8 @@ from core.review.corrections import (
     Split,
     corrected,
 )
-from core.review.retyping import reread, retyped
+from core.review.rereading import reread
+from core.review.retyping import retyped
 from tests.support.pages import HEADLINES, TEXTS
 
 

@@ -1,0 +1,269 @@
+"""What a reviewer asks of a page's layout, and the correction that each request comes to."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Annotated
+
+import msgspec
+from msgspec.structs import replace as replace_fields
+
+from core.document import Block, ItemKind, ReadPage, Role
+from core.errors import AkhbarError
+from core.review.corrections import Arrange, Cut, Group
+from core.review.draft import Draft
+from core.review.splitting import split_off
+from core.review.stories import as_story, lines_that_run_on
+
+Selection = Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]
+_KIND_OF_ROLE = {
+    Role.ADVERT: ItemKind.ADVERT,
+    Role.TABLE: ItemKind.TABLE,
+    Role.PICTURE: ItemKind.PHOTO,
+    Role.CAPTION: ItemKind.PHOTO,
+}
+
+
+class _Action(msgspec.Struct, frozen=True, tag_field="kind", forbid_unknown_fields=True):
+    pass
+
+
+class MakeStory(_Action, frozen=True, tag="make_story"):
+    """Makes the blocks one story, apart from whatever else they were with."""
+
+    blocks: Selection
+
+
+class AddToStory(_Action, frozen=True, tag="add_to_story"):
+    """Adds the blocks to a story, each where it belongs in the order."""
+
+    blocks: Selection
+    article: str
+
+
+class MakeItem(_Action, frozen=True, tag="make_item"):
+    """Makes the blocks one advert, table or photograph."""
+
+    blocks: Selection
+    item: ItemKind
+
+
+class Release(_Action, frozen=True, tag="release"):
+    """Takes the blocks out of their stories and items."""
+
+    blocks: Selection
+
+
+class AssignRole(_Action, frozen=True, tag="assign_role"):
+    """Gives all the blocks one role."""
+
+    blocks: Selection
+    role: Role
+
+
+class PlaceBlock(_Action, frozen=True, tag="place_block"):
+    """Puts a block before or after a block of a story."""
+
+    block: str
+    target: str
+    after: bool
+
+
+class SplitStory(_Action, frozen=True, tag="split_story"):
+    """Starts a new story at a line."""
+
+    line: str
+
+
+class CutBlock(_Action, frozen=True, tag="cut_block"):
+    """Starts a new block at a line, so that the two parts can be selected apart."""
+
+    line: str
+
+
+Action = (
+    MakeStory | AddToStory | MakeItem | Release | AssignRole | PlaceBlock | SplitStory | CutBlock
+)
+
+
+def plan(read: ReadPage, action: Action, serial: int) -> Arrange:
+    """Return the correction, the page's number `serial`, that does what the action asks."""
+    draft = Draft(read)
+    match action:
+        case MakeStory(block_ids):
+            return _make_story(draft, _selected(draft, block_ids), serial)
+        case AddToStory(block_ids, article_id):
+            return _add_to_story(draft, _selected(draft, block_ids), article_id)
+        case MakeItem(block_ids, kind):
+            return _make_item(draft, _selected(draft, block_ids), kind, serial)
+        case Release(block_ids):
+            selected = _ids(_selected(draft, block_ids))
+            return Arrange("release", selected, released=selected)
+        case AssignRole(block_ids, role):
+            return _assign_role(draft, _selected(draft, block_ids), role, serial)
+        case PlaceBlock(block_id, target_id, after):
+            return _place_block(draft, draft.block(block_id), draft.block(target_id), after)
+        case SplitStory(line_id):
+            return _split_story(draft, line_id, serial)
+        case CutBlock(line_id):
+            if not (cut := _cut_at(draft, line_id, serial)):
+                raise AkhbarError("This line already starts a block.")
+            return Arrange("cut", (cut.block,), cut)
+
+
+def _ids(blocks: Sequence[Block]) -> tuple[str, ...]:
+    return tuple(block.id for block in blocks)
+
+
+def _selected(draft: Draft, block_ids: Sequence[str]) -> list[Block]:
+    """Return the blocks once each, in the page's order."""
+    wanted = {draft.block(block_id).id for block_id in block_ids}
+    return [block for block in draft.blocks.values() if block.id in wanted]
+
+
+def _changed_roles(draft: Draft, blocks: Sequence[Block]) -> dict[str, Role]:
+    return {block.id: block.role for block in blocks if block.role != draft.block(block.id).role}
+
+
+def _story_group(draft: Draft, blocks: Sequence[Block], serial: int) -> Group:
+    """Return the group of a story. One that is taken whole keeps its id, and links to it stay true."""
+    block_ids = _ids(blocks)
+    homes = [home for n in block_ids if (home := draft.article_holding(n))]
+    if whole := [home for home in homes if set(home.block_ids) <= set(block_ids)]:
+        return Group(whole[0].id, block_ids)
+    position = draft.position_of(homes[0].id) + 1 if homes else len(draft.articles)
+    return Group(draft.new_id("a", serial), block_ids, position=position)
+
+
+def _make_story(draft: Draft, selected: Sequence[Block], serial: int) -> Arrange:
+    if not any(block.lines for block in selected):
+        raise AkhbarError("A story needs some text.")
+    story = as_story(draft, selected)
+    return Arrange(
+        "story",
+        _ids(selected),
+        roles=_changed_roles(draft, story),
+        groups=(_story_group(draft, story, serial),),
+        run_on=lines_that_run_on(story),
+    )
+
+
+def _add_to_story(draft: Draft, selected: Sequence[Block], article_id: str) -> Arrange:
+    own = [draft.block(block_id) for block_id in draft.article(article_id).block_ids]
+    added = [block for block in selected if block not in own]
+    if any(block.role is Role.HEADLINE for block in own):
+        added = [replace(b, role=Role.SUBHEAD) if b.role is Role.HEADLINE else b for b in added]
+    story = as_story(draft, [*own, *added]) if added else own
+    return Arrange(
+        "add",
+        _ids(selected),
+        roles=_changed_roles(draft, story),
+        groups=(Group(article_id, _ids(story)),),
+        run_on=lines_that_run_on(story) if added else (),
+    )
+
+
+def _make_item(draft: Draft, selected: Sequence[Block], kind: ItemKind, serial: int) -> Arrange:
+    text_role = {ItemKind.ADVERT: Role.ADVERT, ItemKind.TABLE: Role.TABLE}.get(kind, Role.CAPTION)
+    blocks = [replace(b, role=text_role if b.lines else Role.PICTURE) for b in selected]
+    whole = [item.id for item in draft.items if set(item.block_ids) <= set(_ids(blocks))]
+    group = Group(whole[0] if whole else draft.new_id("i", serial), _ids(blocks), kind)
+    return Arrange("item", _ids(blocks), roles=_changed_roles(draft, blocks), groups=(group,))
+
+
+def _assign_role(draft: Draft, selected: Sequence[Block], role: Role, serial: int) -> Arrange:
+    if role is Role.ADVERT:
+        return _make_item(draft, selected, ItemKind.ADVERT, serial)
+    # A box that is dragged over text often takes in a picture, which keeps its role.
+    selected = [block for block in selected if block.lines] or selected
+    change = Arrange("role", _ids(selected), roles=dict.fromkeys(_ids(selected), role))
+    if role is Role.MASTHEAD:
+        return replace_fields(change, released=change.selected)
+    groups = [
+        Group(article.id, article.block_ids)
+        for article in draft.articles
+        if set(article.block_ids) & set(change.selected)
+    ]
+    homeless = [replace(b, role=role) for b in selected if not draft.article_holding(b.id)]
+    outside = [b for b in homeless if not _is_in_table_or_photo(draft, b)]
+    if homeless and role in (Role.BODY, Role.HEADLINE):
+        groups.append(_story_group(draft, homeless, serial))
+    elif outside and role in _KIND_OF_ROLE:
+        groups.append(Group(draft.new_id("i", serial), _ids(outside), _KIND_OF_ROLE[role]))
+    return replace_fields(change, released=_ids(outside), groups=tuple(groups))
+
+
+def _is_in_table_or_photo(draft: Draft, block: Block) -> bool:
+    item = draft.item_holding(block.id)
+    return item is not None and item.kind is not ItemKind.ADVERT
+
+
+def _place_block(draft: Draft, block: Block, target: Block, after: bool) -> Arrange:
+    if not (article := draft.article_holding(target.id)):
+        raise AkhbarError("Drop the block on a block of a story.")
+    own = [draft.block(block_id) for block_id in article.block_ids]
+    moves_up = block in own and own.index(block) > own.index(target)
+    if block not in own:
+        block = _with_role_in_story(draft, block, own)
+    story = [other for other in own if other.id != block.id]
+    place = story.index(target) + after if target in story else own.index(block)
+    body = [n for n, other in enumerate(story) if other.role is Role.BODY]
+    if body and block.role is Role.BODY:
+        # Running text that steps past a heading or picture at its edge takes the rest along.
+        story.insert(min(max(place, body[0]), body[-1] + 1), block)
+        if not body[0] <= place <= body[-1] + 1 and block in own:
+            story.remove(target)
+            story.insert(body[-1] + 1 if moves_up else body[0], target)
+    elif body and body[0] < place <= body[-1]:
+        # Nothing interrupts the running text, so the block goes past all of it.
+        story.insert(
+            body[0]
+            if moves_up or (block.role is Role.HEADLINE and block not in own)
+            else body[-1] + 1,
+            block,
+        )
+    else:
+        story.insert(place, block)
+    return Arrange(
+        "move",
+        (block.id,),
+        roles=_changed_roles(draft, story),
+        groups=(Group(article.id, _ids(story)),),
+        run_on=lines_that_run_on(story) if story != own else (),
+    )
+
+
+def _with_role_in_story(draft: Draft, block: Block, story: Sequence[Block]) -> Block:
+    """Return a block from elsewhere with the role that it has as a part of this story."""
+    if block.role is Role.HEADLINE and any(other.role is Role.HEADLINE for other in story):
+        return replace(block, role=Role.SUBHEAD)
+    return next(other for other in as_story(draft, [*story, block]) if other.id == block.id)
+
+
+def _cut_at(draft: Draft, line_id: str, serial: int) -> Cut | None:
+    """Cut the draft's block at the line, unless the line starts it."""
+    if not draft.find_line(line_id)[1]:
+        return None
+    cut = Cut(line_id, draft.new_id("b", serial))
+    draft.cut(cut.line, cut.block)
+    return cut
+
+
+def _split_story(draft: Draft, line_id: str, serial: int) -> Arrange:
+    is_in_text = draft.find_line(line_id)[0].role in (Role.BODY, Role.SIDEBAR)
+    cut = _cut_at(draft, line_id, serial) if is_in_text else None
+    first = draft.find_line(line_id)[0]
+    home = draft.article_holding(first.id)
+    old = [draft.block(block_id) for block_id in home.block_ids] if home else []
+    taken = split_off(old, first) if home else []
+    if not any(block.role is Role.BODY and block not in taken for block in old):
+        raise AkhbarError("Choose a line inside an article, after its start.")
+    if first.role not in (Role.BODY, Role.SIDEBAR):
+        taken[0] = replace(first, role=Role.HEADLINE)
+    story = as_story(draft, taken)
+    return Arrange(
+        "split",
+        (first.id,),
+        cut,
+        roles=_changed_roles(draft, story),
+        groups=(_story_group(draft, story, serial),),
+    )

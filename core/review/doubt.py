@@ -1,0 +1,19 @@
+"""What on a page needs a reviewer's eye."""
+
+from core.document import ReadPage, Role
+
+
+def layout_confidence(read: ReadPage) -> float:
+    """Return, from 0 to 1, how sure it is that the page's stories are rightly put together.
+
+    The least sure story counts for half, since one wrong story is reason enough for a review.
+    """
+    scores = [article.confidence for article in read.articles]
+    claimed = {n for group in (*read.articles, *read.items) for n in group.block_ids}
+    # Running text or a headline that belongs to nothing is a story that was lost.
+    scores += [
+        0.0
+        for block in read.page.blocks
+        if block.role in (Role.BODY, Role.HEADLINE) and block.id not in claimed
+    ]
+    return round((min(scores) + sum(scores) / len(scores)) / 2, 3) if scores else 1.0

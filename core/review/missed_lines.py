@@ -1,0 +1,89 @@
+"""A line that the engine missed, read from the box that a reviewer draws round it."""
+
+import io
+
+from PIL import Image
+
+from core import pipeline
+from core.document import Band, Block, Box, Line, Page, Role
+from core.errors import AkhbarError
+from core.intake import open_pages
+from core.options import Mode
+from core.review.corrections import AddLine
+from core.review.geometry import in_one_column, type_size
+
+# A smaller box, in pixels, is a slip of the hand.
+MIN_SIDE = 6
+# A line joins a block whose type is within this factor of its own size, and within this many of
+# its letters' heights.
+MAX_SIZE_RATIO, MAX_GAP = 1.3, 1.5
+
+
+def read_missed_line(scan: Image.Image, page: Page, drawn: Box, model: str) -> AddLine:
+    """Return the correction that adds the line in the box. `scan` is the page's upright image."""
+    box = Box(
+        max(drawn.left, 0),
+        max(drawn.top, 0),
+        min(drawn.right, page.width),
+        min(drawn.bottom, page.height),
+    )
+    if min(box.width, box.height) < MIN_SIDE:
+        raise AkhbarError("Draw the box round one whole line.")
+    if any(_is_mostly_inside(word.box, box) for word in page.words):
+        raise AkhbarError("The box holds words that were read. Draw it round the missed ones only.")
+    line = _read_crop(scan.crop(box), model)
+    words = tuple((w.text, _shifted(w.box, box), w.confidence) for w in line.words) if line else ()
+    if line:
+        points = tuple((x + box.left, y + box.top) for x, y in line.band.points)
+        box, band = _shifted(line.box, box), Band(points, line.band.height)
+    else:
+        # The reviewer can still type what the engine cannot see.
+        middle = (box.top + box.bottom) / 2
+        band = Band(((box.left, middle), (box.right, middle)), box.height / 2)
+    block = _block_to_join(page, box, band.height)
+    if block is None:
+        return AddLine(box, band, words)
+    return AddLine(box, band, words, block.id, sum(_precedes(o.box, box) for o in block.lines))
+
+
+def _read_crop(crop: Image.Image, model: str) -> Line | None:
+    file = io.BytesIO()
+    crop.save(file, "PNG")
+    file.seek(0)
+    read = pipeline.read_page(open_pages(file), 1, Mode.of("line", model))
+    return next(read.page.lines, None)
+
+
+def _shifted(box: Box, origin: Box) -> Box:
+    x, y = origin.left, origin.top
+    return Box(box.left + x, box.top + y, box.right + x, box.bottom + y)
+
+
+def _is_mostly_inside(word: Box, box: Box) -> bool:
+    width = min(word.right, box.right) - max(word.left, box.left)
+    height = min(word.bottom, box.bottom) - max(word.top, box.top)
+    return width > 0.6 * word.width and height > 0.6 * word.height
+
+
+def _precedes(other: Box, box: Box) -> bool:
+    """Return whether the other line is above the box, or to its left on the same row."""
+    middle = (box.top + box.bottom) / 2
+    return other.left < box.left if other.top < middle < other.bottom else other.top < box.top
+
+
+def _block_to_join(page: Page, box: Box, size: float) -> Block | None:
+    """Return the nearest block of like type that the line is in, or at the head or foot of."""
+
+    def gap(block: Block) -> int:
+        return max(block.box.top - box.bottom, box.top - block.box.bottom)
+
+    near = [
+        block
+        for block in page.blocks
+        if block.lines
+        and block.role is not Role.TABLE
+        and in_one_column(block.box, box)
+        and 1 / MAX_SIZE_RATIO <= size / type_size(block) <= MAX_SIZE_RATIO
+        and gap(block) <= MAX_GAP * size
+    ]
+    return min(near, key=gap, default=None)

@@ -1,0 +1,90 @@
+"""Which of a story's blocks form the new one, when a reviewer splits it."""
+
+from collections.abc import Sequence
+
+from core.document import Block, Box, Role
+from core.errors import AkhbarError
+from core.review.geometry import holds_centre, in_one_column, is_under, type_size
+from core.review.stories import HEADINGS, ends_sentence
+
+_TEXT = (Role.BODY, Role.SIDEBAR)
+# A heading belongs to text that starts within this many of its letters' heights.
+MAX_HEADING_GAP = 4
+# A later heading in type of at least this share of the size starts something else.
+MIN_RIVAL_SIZE = 0.9
+
+
+def split_off(story: Sequence[Block], first: Block) -> list[Block]:
+    """Return the blocks of the story that starts at `first`, which is a heading or text."""
+    if first.role in _TEXT:
+        heading = _heading_over(story, first)
+        text = _text_from(story, first, heading)
+    else:
+        heading = first
+        text = _text_under(story, heading)
+    taken = [heading, *text] if heading else text
+    bounds = Box.around(block.box for block in taken)
+    left_behind = [block for block in story if block.role is Role.BODY and block not in taken]
+    their_headings = [_heading_over(story, block) for block in left_behind]
+    # A crosshead's or a picture's place in the order says nothing, so its place on the page decides.
+    return taken + [
+        block
+        for block in story
+        if block not in (*taken, *their_headings)
+        and block.role not in (Role.BODY, Role.HEADLINE)
+        and holds_centre(bounds, block.box)
+    ]
+
+
+def _heading_over(story: Sequence[Block], text: Block) -> Block | None:
+    """Return the subhead that stands directly over the text, if one does."""
+    above = [block for block in story if block is not text and is_under(text.box, block.box)]
+    nearest = max(above, key=lambda block: block.box.bottom, default=None)
+    if nearest is None or nearest.role is not Role.SUBHEAD:
+        return None
+    gap = text.box.top - nearest.box.bottom
+    return nearest if gap <= MAX_HEADING_GAP * type_size(nearest) else None
+
+
+def _text_from(story: Sequence[Block], first: Block, heading: Block | None) -> list[Block]:
+    if heading:
+        return _text_under(story, heading)
+    if first.role is not Role.BODY:
+        return [first]
+    return [block for block in story[story.index(first) :] if block.role is Role.BODY]
+
+
+def _text_under(story: Sequence[Block], heading: Block) -> list[Block]:
+    """Return the text under a heading, down to the next one, and where that text runs on."""
+    rivals = [
+        block
+        for block in story
+        if block.role in HEADINGS[:2]
+        and block is not heading
+        and is_under(block.box, heading.box)
+        and type_size(block) >= MIN_RIVAL_SIZE * type_size(heading)
+    ]
+    text = [block for block in story if block.role in _TEXT and block is not heading]
+    own = [
+        block
+        for block in text
+        if is_under(block.box, heading.box)
+        and not any(is_under(block.box, rival.box) for rival in rivals)
+    ]
+    if not own:
+        raise AkhbarError(
+            "No text of this story stands under that heading. Select the heading and its text on"
+            " the scan, and make them a story."
+        )
+    # A short heading spans only some of its columns, and a column's foot may go on in the next.
+    top = min(block.box.top for block in own) - type_size(heading)
+    for block in text[text.index(own[0]) + 1 :]:
+        previous = text[text.index(block) - 1]
+        if block in own or previous not in own or block.role is not previous.role:
+            continue
+        is_beside = not in_one_column(block.box, previous.box) and (
+            abs(block.box.top - top) <= 2 * type_size(heading)
+        )
+        if (is_beside or not ends_sentence(previous)) and not _heading_over(story, block):
+            own.append(block)
+    return own

@@ -1,0 +1,145 @@
+import msgspec
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.document import ItemKind, Role
+from core.errors import AkhbarError
+from core.review.actions import (
+    AddToStory,
+    AssignRole,
+    CutBlock,
+    MakeItem,
+    MakeStory,
+    PlaceBlock,
+    Release,
+    SplitStory,
+    plan,
+)
+from core.review.corrections import corrected, parse
+from tests.support.layouts import block, outline, page_of, two_stories
+
+
+def after(machine, *actions):
+    """Return the page after the actions, whose corrections go through JSON as stored ones do."""
+    changes = []
+    for serial, action in enumerate(actions, 1):
+        changes.append(
+            parse(msgspec.json.encode(plan(corrected(machine, changes), action, serial)))
+        )
+    return corrected(machine, changes)
+
+
+def wrongly_split():
+    return page_of(
+        [block("second", "body", 300, 60, "कहा कि काम अच्छा है।")],
+        [
+            block("head", "headline", 0, 0, "नया पुल बना", width=580, size=25),
+            block("first", "body", 0, 60, "पुल कल खुला।", "लोगों ने"),
+        ],
+    )
+
+
+@pytest.mark.parametrize(
+    "action", [MakeStory(("second", "first", "head")), AddToStory(("second",), "p1a2")]
+)
+def test_one_action_mends_a_wrongly_split_story_and_its_broken_sentence(action):
+    [story] = after(wrongly_split(), action).articles
+    assert (story.id, story.headline) == ("p1a2", "नया पुल बना")
+    assert story.text == "पुल कल खुला। लोगों ने कहा कि काम अच्छा है।"
+
+
+@pytest.mark.parametrize(
+    "action", [SplitStory("cross1"), SplitStory("brief1"), MakeStory(("brief", "cross"))]
+)
+def test_a_heading_and_only_its_own_text_form_the_new_story(action):
+    assert outline(after(two_stories(), action))[:2] == [
+        "head:headline left:body middle:body right:body photo:picture",
+        "cross:headline brief:body",
+    ]
+
+
+def test_a_headings_text_runs_on_into_the_next_column_but_not_past_the_next_heading():
+    page = page_of(
+        [
+            block("a", "body", 0, 0, "पहली खबर पूरी हुई।"),
+            block("b", "body", 0, 140, "दूसरी खबर यहां से"),
+            block("c", "body", 300, 0, "आगे बढ़ती है।"),
+            block("d", "body", 300, 140, "तीसरी खबर अलग है।"),
+            block("two", "subhead", 0, 100, "दूसरी", size=15),
+            block("three", "subhead", 300, 100, "तीसरी", size=15),
+        ]
+    )
+    assert outline(after(page, SplitStory("two1"))) == [
+        "a:body d:body three:subhead",
+        "two:headline b:body c:body",
+    ]
+
+
+def test_splitting_inside_a_block_cuts_it():
+    read = after(two_stories(), SplitStory("rain2"))
+    assert [a.text for a in read.articles[1:]] == ["दो दिन पानी गिरा।", "खेतों में अब\nनमी लौट आई है।"]
+
+
+def test_a_story_cannot_be_split_at_its_own_headline():
+    with pytest.raises(AkhbarError, match="after its start"):
+        after(two_stories(), SplitStory("second1"))
+
+
+def test_a_heading_moves_past_a_whole_body_in_either_direction():
+    down = PlaceBlock("second", "rain", after=True)
+    assert outline(after(two_stories(), down))[1] == "rain:body more:body second:headline"
+    back = after(two_stories(), down, PlaceBlock("second", "more", after=False))
+    assert outline(back)[1] == "second:headline rain:body more:body"
+
+
+def test_body_blocks_change_places():
+    read = after(two_stories(), PlaceBlock("more", "rain", after=False))
+    assert outline(read)[1] == "second:headline more:body rain:body"
+
+
+def test_blocks_become_an_advert_and_a_story_again():
+    blocks = ("second", "rain", "more")
+    read = after(two_stories(), MakeItem(blocks, ItemKind.ADVERT))
+    assert (len(read.articles), [(i.kind, i.block_ids) for i in read.items]) == (
+        1,
+        [("advert", blocks)],
+    )
+    read = after(two_stories(), MakeItem(blocks, ItemKind.ADVERT), MakeStory(blocks))
+    assert (outline(read)[1], read.items) == ("second:headline rain:body more:body", ())
+
+
+def test_two_stories_made_one_keep_one_headline():
+    page = two_stories()
+    everything = tuple(n for article in page.articles for n in article.block_ids)
+    [story] = after(page, MakeStory(everything)).articles
+    assert (story.headline, "वर्षा से फसल बची" in story.extras) == ("नदी पर नया पुल बना", True)
+
+
+@given(st.data())
+def test_no_series_of_actions_loses_a_line_or_puts_a_block_in_two_groups(data):
+    machine, actions = two_stories(), []
+    read = machine
+    for _ in range(6):
+        one = st.sampled_from([block.id for block in read.page.blocks])
+        some = st.lists(one, min_size=1, max_size=4).map(tuple)
+        lines = st.sampled_from([line.id for line in read.page.lines])
+        articles = st.sampled_from([article.id for article in read.articles] or ["none"])
+        action = data.draw(
+            st.builds(MakeStory, some)
+            | st.builds(AddToStory, some, articles)
+            | st.builds(MakeItem, some, st.sampled_from(ItemKind))
+            | st.builds(Release, some)
+            | st.builds(AssignRole, some, st.sampled_from(Role))
+            | st.builds(PlaceBlock, one, one, st.booleans())
+            | st.builds(SplitStory, lines)
+            | st.builds(CutBlock, lines)
+        )
+        try:
+            read = after(machine, *actions, action)
+        except AkhbarError:
+            continue
+        actions.append(action)
+    held = [n for group in (*read.articles, *read.items) for n in group.block_ids]
+    assert len(held) == len(set(held))
+    assert sorted(n.id for n in read.page.lines) == sorted(n.id for n in machine.page.lines)

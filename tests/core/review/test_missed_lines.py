@@ -1,0 +1,38 @@
+from dataclasses import replace
+
+import pytest
+from PIL import Image
+
+from core.document import Box, Role
+from core.errors import AkhbarError
+from core.review.corrections import corrected
+from core.review.missed_lines import read_missed_line
+from core.review.rereading import keep_corrections
+from tests.support.pages import SAMPLE
+
+
+@pytest.fixture
+def missed(sample):
+    """The sample without a line of its first column, and that line."""
+    column = next(block for block in sample.page.blocks if block.role is Role.BODY)
+    short = replace(column, lines=(*column.lines[:2], *column.lines[3:]))
+    blocks = tuple(short if block is column else block for block in sample.page.blocks)
+    return replace(sample, page=replace(sample.page, blocks=blocks)), column.lines[2]
+
+
+def test_a_missed_line_is_read_takes_its_place_and_survives_a_new_reading(sample, missed):
+    machine, line = missed
+    change = read_missed_line(Image.open(SAMPLE), machine.page, line.box, "print")
+    assert corrected(machine, [change]).articles[0].text == sample.articles[0].text
+    again = keep_corrections(machine, sample, [change])
+    assert corrected(again, [change]).articles[0].text == sample.articles[0].text
+
+
+def test_a_box_round_words_that_were_read_is_refused(sample, missed):
+    with pytest.raises(AkhbarError, match="words that were read"):
+        read_missed_line(Image.open(SAMPLE), sample.page, missed[1].box, "print")
+
+
+def test_a_box_round_nothing_legible_gives_an_empty_line_to_type_in(sample):
+    change = read_missed_line(Image.open(SAMPLE), sample.page, Box(-5, 0, 200, 12), "print")
+    assert (change.words, change.box) == ((), Box(0, 0, 200, 12))
