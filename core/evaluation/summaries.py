@@ -1,0 +1,62 @@
+"""How much a summary shares with a reference. docs/evaluation.md defines the measures."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import regex
+
+# A sentence belongs to an extract that has more than this share of its word pairs.
+MIN_SHARED_PAIRS = 0.6
+# Publishers' blurbs are about this long.
+BLURB_SENTENCES = 2
+
+# Takes a text, with `title` and `sentences` as keywords, as `akhbar.summarize` does.
+Summarizer = Callable[..., list[str]]
+
+
+def _ngrams(text: str, length: int) -> Counter[tuple[str, ...]]:
+    words = regex.findall(r"[\p{L}\p{M}\p{N}]+", text.lower())
+    return Counter(zip(*(words[start:] for start in range(length)), strict=False))
+
+
+def split_sentences(text: str) -> list[str]:
+    """Return the sentences of two words or more, by a fixed rule that favours no summariser."""
+    sentences = regex.findall(r"[^।?!\n]*[।?!]?", text)
+    return [sentence.strip() for sentence in sentences if _ngrams(sentence, 2)]
+
+
+def lead(text: str, *, title: str | None, sentences: int) -> list[str]:
+    """Return the first sentences, which are the usual baseline."""
+    return split_sentences(text)[:sentences]
+
+
+def rouge(summary: str, reference: str, n: int) -> float:
+    """Return the unstemmed ROUGE-N F score, from 0 to 1."""
+    found, wanted = _ngrams(summary, n), _ngrams(reference, n)
+    shared = (found & wanted).total()
+    return 2 * shared / (found.total() + wanted.total()) if shared else 0.0
+
+
+def is_in_extract(sentence: str, reference: str) -> bool:
+    pairs, reference_pairs = _ngrams(sentence, 2), _ngrams(reference, 2)
+    return sum(pair in reference_pairs for pair in pairs) > MIN_SHARED_PAIRS * len(pairs)
+
+
+def score_summary(
+    record: Mapping[str, Any], reference: str, summarize: Summarizer
+) -> dict[str, float]:
+    """Return `rouge1` and `rouge2` against a blurb, or `precision` against an extract, from 0 to 1.
+
+    `record` is a line of a summary set, with `text`, `title` and `kind`.
+    """
+
+    def summary_of(count: int) -> list[str]:
+        return summarize(record["text"], title=record.get("title") or None, sentences=count)[:count]
+
+    if record["kind"] == "abstractive":
+        summary = " ".join(summary_of(BLURB_SENTENCES))
+        return {"rouge1": rouge(summary, reference, 1), "rouge2": rouge(summary, reference, 2)}
+    count = sum(is_in_extract(s, reference) for s in split_sentences(record["text"])) or 1
+    right = {sentence for sentence in summary_of(count) if is_in_extract(sentence, reference)}
+    return {"precision": len(right) / count}
