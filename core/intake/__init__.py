@@ -1,4 +1,4 @@
-"""Files in, page images out. A file's type comes from its content, never its name."""
+"""Turns files into page images. A file's type comes from its content, never from its name."""
 
 import io
 from typing import IO, TYPE_CHECKING, Protocol
@@ -9,21 +9,39 @@ from core.intake import limits
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-ACCEPTED = "JPEG, PNG, TIFF, BMP, GIF, WebP, JPEG 2000, HEIC or PDF"
+ACCEPTED = "JPEG, PNG, TIFF, BMP, GIF, WebP, JPEG 2000, HEIC, AVIF, PBM/PGM/PPM, PDF"
+# Colour takes four bytes a pixel, so a larger page is rendered in grey unless colour is asked for.
+MAX_COLOUR_PIXELS = 60_000_000
 
 
 class Pages(Protocol):
+    """The pages of an open file, which are numbered from 1."""
+
     count: int
     media_type: str
 
     def verify(self) -> None:
         """Raise UnreadableFileError for damage that shows without rendering."""
 
-    def render(self, number: int, mode: str = "L") -> "Image":
-        """Page `number`, counted from 1, in Pillow's mode "L" or "RGB"."""
+    def pixel_count(self, number: int) -> int:
+        """Return about how many pixels the page has, without decoding it."""
+
+    def stored_size(self, number: int) -> tuple[int, int] | None:
+        """Return an image's width and height as a viewer shows it, or None for a PDF."""
+
+    def render(
+        self, number: int, mode: str | None = "L", longest_side: int | None = None
+    ) -> "Image":
+        """Return the page in Pillow's mode "L" or "RGB", shrunk if need be to `longest_side`.
+
+        The mode None gives "L" for a grey or very large page, and otherwise "RGB" or "RGBX".
+        The image's `info["inches"]` is the paper's width and height, if the file states them.
+        """
 
 
 def open_pages(file: IO[bytes]) -> Pages:
+    """Open an image or a PDF, or raise UnreadableFileError with the reason why it is neither."""
+    from core.intake import jpeg_xl
     from core.intake.images import ImagePages
 
     size = file.seek(0, io.SEEK_END)
@@ -32,14 +50,24 @@ def open_pages(file: IO[bytes]) -> Pages:
     limits.check_bytes(size)
     file.seek(0)
     head = file.read(1024)
+    if head.startswith(jpeg_xl.SIGNATURES):
+        jpeg_xl.prepare(file)
+        return ImagePages(file, ("JXL",))
     if ImagePages.recognises(head):
         return ImagePages(file)
+    if head.startswith(b"AT&TFORM"):
+        raise UnreadableFileError(
+            "DjVu files are not read. Convert it with DjVuLibre: ddjvu -format=pdf in.djvu out.pdf"
+        )
     if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise UnreadableFileError(
-            f"This is an office document or a zip archive, not a scan. Use {ACCEPTED}."
+            "This is an office document or a zip archive, not a scan. Use one of: %(formats)s.",
+            formats=ACCEPTED,
         )
     if b"%PDF-" in head:
         from core.intake.pdfs import PdfPages
 
         return PdfPages(file)
-    raise UnreadableFileError(f"This is not an image or a PDF. Use {ACCEPTED}.")
+    raise UnreadableFileError(
+        "This is not an image or a PDF. Use one of: %(formats)s.", formats=ACCEPTED
+    )

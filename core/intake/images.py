@@ -1,128 +1,184 @@
 """Pages from image files."""
 
 import io
+import struct
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
 
-import numpy as np
 import pi_heif
-from PIL import Image, ImageFile, ImageOps, TiffImagePlugin
+from PIL import ExifTags, Image, ImageFile, ImageOps, TiffImagePlugin
 
 from core.errors import UnreadableFileError
-from core.intake import limits
+from core.intake import MAX_COLOUR_PIXELS, limits, pixels
+from core.intake.damage import is_damaged_fax, is_damaged_jpeg
+from core.intake.frames import find_frames
 
 pi_heif.register_heif_opener()
 # Pillow's own guard stops below a 600 dpi broadsheet; limits.check_pixels takes its place.
 Image.MAX_IMAGE_PIXELS = None
 warnings.filterwarnings("ignore", module=r"PIL\.")
 
-FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "GIF", "WEBP", "JPEG2000", "HEIF")
-_SUBFILE_TYPE, _IS_THUMBNAIL = 254, 1
+FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "GIF", "WEBP", "JPEG2000", "AVIF", "HEIF", "PPM")
 # Larger images of the rarer formats are too slow to try at upload; their page fails instead.
-_TRIAL_PIXELS = 30_000_000
+MAX_TRIAL_PIXELS = 30_000_000
+# Programs write 72 or 96 dpi where they know no better.
+MIN_TRUE_DPI = 97
+# A fax has half or a quarter as many rows to the inch as columns.
+FAX_RATIOS = (1.2, 4.5)
+_SIDEWAYS_ORIENTATIONS = (5, 6, 7, 8)
+_DECODING_ERRORS = (OSError, SyntaxError, ValueError, EOFError, TypeError, RuntimeError)
 
 
 @contextmanager
 def _decoding() -> Iterator[None]:
     try:
         yield
-    except (OSError, SyntaxError, ValueError, EOFError, TypeError, RuntimeError) as error:
+    except (*_DECODING_ERRORS, LookupError, struct.error) as error:
         raise UnreadableFileError(
             "The image is truncated or damaged. Copy or scan it again."
         ) from error
 
 
 class ImagePages:
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file = file
+    """The frames of an image file, as `core.intake.Pages`."""
+
+    def __init__(self, file: IO[bytes], formats: tuple[str, ...] = FORMATS) -> None:
+        self._file, self._formats = file, formats
         with _decoding():
             image = self._open()
-            self.media_type = (
-                "image/jpeg" if image.format == "MPO" else str(image.get_format_mimetype())
-            )
-            self._frames = self._page_frames(image)
-        self.count = len(self._frames)
-
-    def _open(self) -> ImageFile.ImageFile:
-        self._file.seek(0)
-        return Image.open(self._file, formats=FORMATS)
+            is_mpo = image.format == "MPO"
+            self.media_type = "image/jpeg" if is_mpo else str(image.get_format_mimetype())
+            pages, levels = find_frames(image)
+        self.count = len(pages)
+        # Archives from version 0.1 hold a pyramid's levels as further pages, and still show them.
+        self._frames = pages + levels
 
     @staticmethod
     def recognises(head: bytes) -> bool:
+        """Say whether a file that starts with these bytes is in one of the image formats."""
         Image.init()
-        return any(accept and accept(head) for _, accept in map(Image.OPEN.__getitem__, FORMATS))
-
-    @staticmethod
-    def _page_frames(image: Image.Image) -> list[int]:
-        # The further frames of other formats are previews, depth maps or animation.
-        if not isinstance(image, TiffImagePlugin.TiffImageFile):
-            limits.check_pixels(*image.size)
-            return [0]
-        frames: list[int] = []
-        for frame in range(2 * limits.MAX_PAGES + 2):
-            try:
-                image.seek(frame)
-            except EOFError:
-                break
-            limits.check_pixels(*image.size)
-            if not image.tag_v2.get(_SUBFILE_TYPE, 0) & _IS_THUMBNAIL:
-                frames.append(frame)
-            limits.check_pages(len(frames))
-        return frames or [0]
+        # Netpbm's signature is two letters that a text might also start with.
+        if head.startswith(b"P") and not head[2:3].isspace():
+            return False
+        tests = [Image.OPEN[name][1] for name in FORMATS]
+        return any(accepts and accepts(head) for accepts in tests)
 
     def verify(self) -> None:
         """Find truncation without the cost of decoding every pixel."""
         with _decoding():
-            size = self._file.seek(0, io.SEEK_END)
             image = self._open()
             if image.format == "PNG":
                 image.verify()
             elif isinstance(image, TiffImagePlugin.TiffImageFile):
-                for frame in self._frames:
-                    image.seek(frame)
-                    tags = image.tag_v2
-                    starts, lengths = tags.get(273) or tags[324], tags.get(279) or tags.get(325, ())
-                    if any(a + b > size for a, b in zip(starts, lengths, strict=False)):
-                        raise EOFError
+                self._verify_tiff(image)
             else:
                 image.draft("L", (1, 1))
-                if image.width * image.height < _TRIAL_PIXELS:
+                if image.width * image.height < MAX_TRIAL_PIXELS:
                     image.load()
 
-    def render(self, number: int, mode: str = "L") -> Image.Image:
+    def pixel_count(self, number: int) -> int:
         with _decoding():
-            image = self._open()
-            if frame := self._frames[number - 1]:
-                image.seek(frame)
-            image.draft(mode, None)
-            across, down = (float(dpi) for dpi in image.info.get("dpi", (0, 0)))
-            if image.getexif().get(0x0112) in (5, 6, 7, 8):
-                across, down = down, across
+            image = self._open_page(number)
+            return image.width * image.height
+
+    def stored_size(self, number: int) -> tuple[int, int]:
+        with _decoding():
+            return _shown_size(self._open_page(number))
+
+    def render(
+        self, number: int, mode: str | None = "L", longest_side: int | None = None
+    ) -> Image.Image:
+        with _decoding():
+            image = self._open_page(number)
+            if self._is_damaged(image):
+                raise EOFError
+            (width, height), (across, down) = _shown_size(image), _resolution(image)
+            if mode is None:
+                in_colour = pixels.has_colour(image) and width * height <= MAX_COLOUR_PIXELS
+                mode = "RGB" if in_colour else "L"
+            size = _with_square_pixels(width, height, across, down)
+            limits.check_pixels(*size)
+            shrink = min(1, longest_side / max(size)) if longest_side else 1
+            size = max(1, round(size[0] * shrink)), max(1, round(size[1] * shrink))
+            image.draft(mode, (round(image.width * shrink) or 1, round(image.height * shrink) or 1))
             image.load()
             ImageOps.exif_transpose(image, in_place=True)
-            page = _on_paper(image, mode)
-        # A fax has half as many rows to the inch as columns.
-        if across > 0 and down > 0 and 1.2 < max(across / down, down / across) < 4.5:
-            stretch = max(1, down / across), max(1, across / down)
-            size = round(page.width * stretch[0]), round(page.height * stretch[1])
-            limits.check_pixels(*size)
+            page = pixels.flatten(image, mode)
+        if shrink < 1:
+            page = page.resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
+        elif size != (width, height):
             page = page.resize(size, Image.Resampling.BILINEAR)
+        if page.mode != mode:
+            page = page.convert(mode)
+        if min(across, down) >= MIN_TRUE_DPI:
+            page.info["inches"] = width / across, height / down
         return page
 
+    def _open(self) -> ImageFile.ImageFile:
+        self._file.seek(0)
+        return Image.open(self._file, formats=self._formats)
 
-def _on_paper(image: Image.Image, mode: str) -> Image.Image:
-    if image.mode.startswith(("I", "F")):
-        # Pillow clips deep grey levels at 255, and scanners use anything from 10 to 16 bits.
-        levels = np.asarray(image)
-        image = Image.fromarray(
-            (levels * np.float32(255 / max(levels.max(), 1e-6))).astype(np.uint8)
-        )
-    elif image.mode == "LAB":
-        image = image.getchannel("L")
-    elif image.has_transparency_data:
-        ink = image.convert("RGBA")
-        image = Image.new(mode, ink.size, "white")
-        image.paste(ink.convert(mode), mask=ink.getchannel("A"))
-    return image if image.mode == mode else image.convert(mode)
+    def _open_page(self, number: int) -> ImageFile.ImageFile:
+        image, frame = self._open(), self._frames[number - 1]
+        if frame != image.tell():
+            image.seek(frame)
+        return image
+
+    def _verify_tiff(self, image: TiffImagePlugin.TiffImageFile) -> None:
+        size = self._file.seek(0, io.SEEK_END)
+        for frame in self._frames[: self.count]:
+            image.seek(frame)
+            if any(start + length > size for start, length in _strips(image)):
+                raise EOFError
+
+    def _is_damaged(self, image: ImageFile.ImageFile) -> bool:
+        """Check the two codings whose decoders make up pixels for damaged data: JPEG and fax."""
+        if image.format in ("JPEG", "MPO"):
+            return is_damaged_jpeg(self._read(0, -1))
+        if isinstance(image, TiffImagePlugin.TiffImageFile):
+            strips = (self._read(*place) for place in _strips(image))
+            if image.info["compression"] in ("group3", "group4"):
+                return any(map(is_damaged_fax, strips))
+            if image.info["compression"] == "jpeg":
+                tables = image.tag_v2.get(TiffImagePlugin.JPEGTABLES, b"")
+                return any(is_damaged_jpeg(tables + strip) for strip in strips)
+        return False
+
+    def _read(self, start: int, length: int) -> bytes:
+        self._file.seek(start)
+        return self._file.read(length)
+
+
+def _strips(image: TiffImagePlugin.TiffImageFile) -> Iterator[tuple[int, int]]:
+    """Return the start and length in bytes of each strip or tile of the current frame."""
+    tags = image.tag_v2
+    starts = tags.get(TiffImagePlugin.STRIPOFFSETS) or tags[TiffImagePlugin.TILEOFFSETS]
+    lengths = tags.get(TiffImagePlugin.STRIPBYTECOUNTS) or tags.get(TiffImagePlugin.TILEBYTECOUNTS)
+    return zip(starts, lengths or (), strict=False)
+
+
+def _is_sideways(image: Image.Image) -> bool:
+    # A PNG's getexif decodes every pixel, in search of a chunk that belongs before them.
+    if image.format == "PNG" and "exif" not in image.info:
+        return False
+    return image.getexif().get(ExifTags.Base.Orientation) in _SIDEWAYS_ORIENTATIONS
+
+
+def _shown_size(image: Image.Image) -> tuple[int, int]:
+    """Return the size after EXIF orientation, which Pillow has already applied to a TIFF's."""
+    return image.size[::-1] if _is_sideways(image) and image.format != "TIFF" else image.size
+
+
+def _resolution(image: Image.Image) -> tuple[float, float]:
+    """Return the dots to the inch across and down the page as it is shown, or zeros."""
+    across, down = (float(dpi) for dpi in image.info.get("dpi", (0, 0)))
+    return (down, across) if _is_sideways(image) else (across, down)
+
+
+def _with_square_pixels(width: int, height: int, across: float, down: float) -> tuple[int, int]:
+    """Return the size at which a fax has as many rows to the inch as columns."""
+    if min(across, down) > 0 and FAX_RATIOS[0] < max(across / down, down / across) < FAX_RATIOS[1]:
+        return round(width * max(1, down / across)), round(height * max(1, across / down))
+    return width, height

@@ -11,18 +11,23 @@ MAX_PAGES = 2000
 def check_bytes(size: int) -> None:
     if size > MAX_BYTES:
         raise TooLargeError(
-            f"The file is larger than the limit of {MAX_BYTES >> 30} GiB. Split it."
+            "The file is larger than the limit of %(limit)s GiB. Split it.", limit=MAX_BYTES >> 30
         )
 
 
 def check_pixels(width: int, height: int) -> None:
     if width * height > MAX_PIXELS:
         raise TooLargeError(
-            f"A page is {width} × {height} pixels, over the limit of {MAX_PIXELS // 10**6} million."
-            " Scan it at 300 to 600 dpi."
+            "A page is %(width)s × %(height)s pixels, over the limit of %(limit)s million."
+            " Scan it at 300 to 600 dpi.",
+            width=width,
+            height=height,
+            limit=MAX_PIXELS // 10**6,
         )
 
 
 def check_pages(count: int) -> None:
     if count > MAX_PAGES:
-        raise TooLargeError(f"The file has more than the limit of {MAX_PAGES} pages. Split it.")
+        raise TooLargeError(
+            "The file has more than the limit of %(limit)s pages. Split it.", limit=MAX_PAGES
+        )

@@ -12,18 +12,32 @@ from PIL import Image
 from pypdfium2 import raw
 
 from core.errors import UnreadableFileError
-from core.intake import limits
+from core.intake import MAX_COLOUR_PIXELS, limits
+from core.intake.pdf_contents import Contents, find_mask_sizes, list_contents
 
+POINTS_AN_INCH = 72
 VECTOR_DPI = 250
 # A page's stated size is often arbitrary, so its long side is held within these pixels.
-VECTOR_SIDES = (3200, 6500)
+MIN_VECTOR_SIDE, MAX_VECTOR_SIDE = 3200, 6500
 MAX_SCAN_SIDE = 10_000
-_DAMAGED = "The PDF is truncated or damaged. Download or export it again."
+# An image that covers the first share of a page is its scan. On a page of nothing but images, so is
+# one that covers the second, since scanners also store pages as strips or as patches of text.
+MIN_SCAN_SHARE, MIN_PATCH_SHARE = 0.4, 0.05
+# A typeset page is read in spite of broken pictures that cover less than this share of it.
+MAX_DAMAGED_SHARE = 0.1
+# Crop marks need only a margin. A smaller TrimBox is left over from another page size.
+MIN_TRIM_SHARE = 0.4
 # PDFium must never run in two threads at once.
 _LOCK = threading.Lock()
 
 
+def _damaged() -> UnreadableFileError:
+    return UnreadableFileError("The PDF is truncated or damaged. Download or export it again.")
+
+
 class PdfPages:
+    """The pages of a PDF, as `core.intake.Pages`."""
+
     media_type = "application/pdf"
 
     def __init__(self, file: IO[bytes]) -> None:
@@ -31,51 +45,99 @@ class PdfPages:
         # PDFium would show what is left of a cut-off file as if it were whole.
         file.seek(max(0, file.seek(0, io.SEEK_END) - 65536))
         if b"%%EOF" not in file.read():
-            raise UnreadableFileError(_DAMAGED)
+            raise _damaged()
         with self._open() as pdf:
             self.count = len(pdf)
         limits.check_pages(self.count)
 
+    def verify(self) -> None:
+        """Do nothing, as opening has checked all that can be checked quickly."""
+
+    def pixel_count(self, number: int) -> int:
+        with self._open() as pdf:
+            page = pdf[number - 1]
+            scale = self._scale(page, list_contents(page), number)
+            return round(math.prod(page.get_size()) * scale**2)
+
+    def stored_size(self, number: int) -> None:
+        return None
+
+    def render(
+        self, number: int, mode: str | None = "L", longest_side: int | None = None
+    ) -> Image.Image:
+        with self._open() as pdf:
+            page = pdf[number - 1]
+            width, height = page.get_size()
+            contents = list_contents(page)
+            _check_images(contents, width * height)
+            scale = self._scale(page, contents, number)
+            if longest_side:
+                scale = min(scale, longest_side / max(width, height) * (1 - 1e-6))
+            in_grey = mode == "L" or (
+                mode is None
+                and (width * height * scale**2 > MAX_COLOUR_PIXELS or _is_grey(contents))
+            )
+            bitmap = page.render(
+                scale, grayscale=in_grey, rev_byteorder=True, prefer_bgrx=not in_grey
+            )
+            _blank_outside_trim_box(page, bitmap)
+            image = bitmap.to_pil()
+        if mode and image.mode != mode:
+            image = image.convert(mode)
+        image.info["inches"] = width / POINTS_AN_INCH, height / POINTS_AN_INCH
+        return image
+
     @contextmanager
     def _open(self) -> Iterator[pdfium.PdfDocument]:
-        """Opened anew for each page, as an open document keeps every page's fonts and images."""
+        """Open the file anew, as an open document keeps every page's fonts and images."""
         try:
             with _LOCK, closing(pdfium.PdfDocument(self._file)) as pdf:
                 yield pdf
         except pdfium.PdfiumError as error:
             if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-                message = "The PDF is password-protected. Save a copy without the password."
-                raise UnreadableFileError(message) from error
-            raise UnreadableFileError(_DAMAGED) from error
+                raise UnreadableFileError(
+                    "The PDF is password-protected. Save a copy without the password."
+                ) from error
+            raise _damaged() from error
 
-    def verify(self) -> None:
-        """Opening has checked all that can be checked quickly."""
+    def _scale(self, page: pdfium.PdfPage, contents: Contents, number: int) -> float:
+        """Return the pixels to a point: a scan's own, or enough for the smallest type."""
+        width, height = page.get_size()
+        side = max(width, height)
+        share = MIN_SCAN_SHARE if contents.has_drawing else MIN_PATCH_SHARE
+        scans = [image for image in contents.images if image.area > share * width * height]
+        scale = 0.0
+        if scans:
+            mask_sizes = find_mask_sizes(self._file, number)
+            # The bitmap's size is rounded up, so a scale a hair too large would resample the scan.
+            scale = max(scan.pixels_a_point(mask_sizes) for scan in scans) * (1 - 1e-6)
+        if contents.has_drawing or not scans or len(scans) < len(contents.images):
+            vector_side = side * VECTOR_DPI / POINTS_AN_INCH
+            scale = max(scale, min(max(vector_side, MIN_VECTOR_SIDE), MAX_VECTOR_SIDE) / side)
+        return min(scale, MAX_SCAN_SIDE / side)
 
-    def render(self, number: int, mode: str = "L") -> Image.Image:
-        with self._open() as pdf:
-            page = pdf[number - 1]
-            bitmap = page.render(scale=_scale(page), grayscale=mode == "L")
-            return bitmap.to_pil().convert(mode)
+
+def _is_grey(contents: Contents) -> bool:
+    return not contents.has_drawing and all(image.is_grey() for image in contents.images)
 
 
-def _scale(page: pdfium.PdfPage) -> float:
-    """Pixels to the point: a scan's own, or enough for the smallest type."""
-    width, height = page.get_size()
-    side = max(width, height)
-    vector = min(max(side * VECTOR_DPI / 72, VECTOR_SIDES[0]), VECTOR_SIDES[1]) / side
-    scan, has_type = 0.0, False
-    for item in page.get_objects(max_depth=4):
-        if item.type == raw.FPDF_PAGEOBJ_IMAGE:
-            pixels = item.get_px_size()
-            limits.check_pixels(*pixels)
-            left, bottom, right, top = item.get_bounds()
-            area = (right - left) * (top - bottom)
-            if item.level == 0 and area > 0.4 * width * height:
-                scan = max(scan, math.sqrt(pixels[0] * pixels[1] / area))
-                continue
-        hidden = item.type == raw.FPDF_PAGEOBJ_TEXT and (
-            raw.FPDFTextObj_GetTextRenderMode(item) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+def _check_images(contents: Contents, page_area: float) -> None:
+    tolerated = MAX_DAMAGED_SHARE * page_area if contents.has_drawing else 0
+    if sum(image.area for image in contents.images if image.is_damaged()) > tolerated:
+        raise UnreadableFileError(
+            "The page's image is damaged, so its text would be incomplete. Download or export the"
+            " PDF again."
         )
-        has_type |= not hidden and item.type != raw.FPDF_PAGEOBJ_FORM
-    # The bitmap's size is rounded up, so a scale that is a hair too large would resample the scan.
-    return min(max(scan * (1 - 1e-6), vector if has_type or not scan else 0), MAX_SCAN_SIDE / side)
+
+
+def _blank_outside_trim_box(page: pdfium.PdfPage, bitmap: pdfium.PdfBitmap) -> None:
+    """Paint out a printer's marks and notes. The page keeps its size, so boxes fit the PDF."""
+    box = page.get_trimbox(fallback_ok=False)
+    if box is None:
+        return
+    positions = bitmap.get_posconv(page)
+    xs, ys = zip(positions.to_bitmap(*box[:2]), positions.to_bitmap(*box[2:]), strict=True)
+    pixels = bitmap.to_numpy()
+    left, top, right, bottom = (max(0, edge) for edge in (min(xs), min(ys), max(xs), max(ys)))
+    if pixels[top:bottom, left:right].size >= MIN_TRIM_SHARE * pixels.size:
+        pixels[:top] = pixels[bottom:] = pixels[:, :left] = pixels[:, right:] = 255

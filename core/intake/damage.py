@@ -1,0 +1,79 @@
+"""Finds damage in compressed pixels that decoders would fill in without a word."""
+
+import zlib
+
+import regex
+import simplejpeg
+
+_START_OF_SCAN, _END_OF_IMAGE = 0xDA, b"\xff\xd9"
+_SEQUENTIAL_FRAMES = (0xC0, 0xC1)
+_MARKER = regex.compile(rb"\xff([\xc0-\xcf\xda-\xfe])")
+# These complaints of libjpeg's are about an unusual file. The others mean lost pixels.
+_HARMLESS = regex.compile(r"Invalid SOS|progression sequence|color conversion|precision|subsampl")
+_UNUSED_BYTES = regex.compile(r"(\d+) extraneous bytes before marker 0x(\w\w)")
+# A failed copy or disk leaves zeros by the sector, and decoders take them for data.
+_ZEROED = bytes(256)
+_FAX_END_OF_LINE = "0" * 11 + "1"
+_CHUNK = 1 << 16
+
+
+def is_damaged_jpeg(data: bytes) -> bool:
+    """Say whether libjpeg runs out of data, meets a bad code, or decodes a zeroed stretch."""
+    header, scans = _split_jpeg(data)
+    stream = header + scans + _END_OF_IMAGE
+    try:
+        has_four_inks = simplejpeg.decode_jpeg_header(stream)[2] in ("CMYK", "YCCK")
+    except (ValueError, KeyError):
+        return False  # The real decoder knows more kinds of JPEG, and fails on a broken header.
+    try:
+        # At an eighth of the size every code is still read, but little else is done.
+        simplejpeg.decode_jpeg(stream, "CMYK" if has_four_inks else "GRAY", min_height=1)
+    except ValueError as warning:
+        if unused := _UNUSED_BYTES.search(str(warning)):
+            # Cameras pad the end of a whole image, and a white page may rightly be coded as zeros,
+            # so neither unused bytes nor zeros are damage alone.
+            used = scans[: -int(unused[1])] if unused[2] == "d9" else scans
+            return _ZEROED in used
+        return not _HARMLESS.search(str(warning))
+    return False
+
+
+def is_damaged_fax(data: bytes) -> bool:
+    """Say whether CCITT data has a zeroed stretch other than padding after its end-of-page code."""
+    coded = data.rstrip(b"\0")
+    last_bits = f"{int.from_bytes(coded[-5:]):040b}".rstrip("0")
+    is_closed = _FAX_END_OF_LINE in last_bits
+    return _ZEROED in (coded if is_closed else data)
+
+
+def _split_jpeg(data: bytes) -> tuple[bytes, bytes]:
+    """Return the first image's header and its coded data.
+
+    libjpeg reports only its first warning, so the header is rebuilt without the metadata, stray
+    bytes and wrong scan parameters that cause harmless ones.
+    """
+    header, position, is_sequential = bytearray(b"\xff\xd8"), 2, False
+    while found := _MARKER.search(data, position):
+        marker = found[1][0]
+        position = found.end() + int.from_bytes(data[found.end() : found.end() + 2])
+        is_sequential |= marker in _SEQUENTIAL_FRAMES
+        if marker < 0xE0:
+            header += data[found.start() : position]
+        if marker == _START_OF_SCAN:
+            if is_sequential:
+                header[-3:] = (0, 63, 0)
+            break
+    end = data.find(_END_OF_IMAGE, position)
+    return bytes(header), data[position : end if end >= 0 else None]
+
+
+def is_damaged_flate(data: bytes) -> bool:
+    """Say whether a zlib stream breaks off or fails its checksum, which some writers leave out."""
+    decoder, checksum = zlib.decompressobj(-zlib.MAX_WBITS), zlib.adler32(b"")
+    try:
+        for start in range(2, len(data), _CHUNK):
+            checksum = zlib.adler32(decoder.decompress(data[start : start + _CHUNK]), checksum)
+    except zlib.error:
+        return True
+    stated = decoder.unused_data[:4]
+    return not decoder.eof or (len(stated) == 4 and int.from_bytes(stated) != checksum)

@@ -1,0 +1,113 @@
+import io
+import random
+import zlib
+
+import pikepdf
+import pytest
+from PIL import Image
+
+from core.errors import UnreadableFileError
+from core.intake import open_pages
+from tests.support.pages import clipping, saved
+
+END = b"\xff\xd9"
+JPEG_OPTIONS = [{}, {"optimize": True}, {"progressive": True}, {"restart_marker_rows": 1}]
+
+
+def zero(data, start, end):
+    start, end = int(len(data) * start), int(len(data) * end)
+    return data[:start] + bytes(end - start) + data[end:]
+
+
+DAMAGE = {
+    "second half zeroed": lambda data: zero(data, 0.5, 1),
+    "second half zeroed but for the end": lambda data: zero(data, 0.5, 1)[:-2] + data[-2:],
+    "a sector zeroed": lambda data: zero(data, 0.4, 0.45),
+    "cut short and closed": lambda data: data[: len(data) // 2] + data[-2:],
+    "overwritten": lambda data: data[:4000] + random.Random(1).randbytes(3000) + data[7000:],
+}
+
+
+def pdf_with(stream, filter_name, drawing=b"", page_size=(500, 200)):
+    with pikepdf.new() as pdf:
+        image = pdf.make_stream(
+            stream,
+            Subtype=pikepdf.Name.Image,
+            Width=clipping().width,
+            Height=clipping().height,
+            BitsPerComponent=8,
+            ColorSpace=pikepdf.Name.DeviceGray,
+            Filter=pikepdf.Name(f"/{filter_name}"),
+        )
+        page = pdf.add_blank_page(page_size=page_size)
+        page.Resources = pikepdf.Dictionary(XObject=pikepdf.Dictionary(Scan=image))
+        page.Contents = pdf.make_stream(drawing + b" 500 0 0 200 0 0 cm /Scan Do")
+        pdf.save(buffer := io.BytesIO(), compress_streams=False)
+    return buffer.getvalue()
+
+
+def render(data):
+    return open_pages(io.BytesIO(data)).render(1, longest_side=500)
+
+
+@pytest.mark.parametrize("options", JPEG_OPTIONS)
+@pytest.mark.parametrize("kind", DAMAGE)
+def test_a_damaged_jpeg_fails_alone_and_in_a_pdf(kind, options):
+    data = DAMAGE[kind](saved(clipping(), "JPEG", **options))
+    for file in (data, pdf_with(data, "DCTDecode")):
+        with pytest.raises(UnreadableFileError, match="damaged"):
+            render(file)
+
+
+@pytest.mark.parametrize("options", JPEG_OPTIONS)
+@pytest.mark.parametrize(
+    "quirk",
+    [
+        lambda data: data,
+        lambda data: data[:-2] + bytes(3000) + END,
+        lambda data: data + bytes(3000) + b"\xff\xd8 a camera's trailer",
+        lambda data: data.replace(b"\xff\xdb", b"\0\0\xff\xdb", 1),
+    ],
+)
+def test_a_whole_jpeg_with_a_cameras_quirks_is_read(quirk, options):
+    assert render(quirk(saved(clipping(), "JPEG", **options))).width == 500
+
+
+def test_white_paper_that_is_coded_as_zeros_is_no_damage():
+    page = Image.new("L", (2000, 3000), 255)
+    page.paste(clipping())
+    data = saved(page, "JPEG", optimize=True)
+    assert bytes(1000) in data
+    assert render(data).height == 500
+
+
+@pytest.mark.parametrize("kind", DAMAGE)
+def test_a_damaged_deflated_image_fails_its_page(kind):
+    data = zlib.compress(clipping().tobytes())
+    assert render(pdf_with(data, "FlateDecode")).getextrema()[0] < 100
+    with pytest.raises(UnreadableFileError, match="image is damaged"):
+        render(pdf_with(DAMAGE[kind](data), "FlateDecode"))
+
+
+@pytest.mark.parametrize(
+    "name", ["DCTDecode", "JPXDecode", "JBIG2Decode", "FlateDecode", "Unknown"]
+)
+def test_a_page_whose_image_cannot_be_decoded_is_not_called_blank(name):
+    with pytest.raises(UnreadableFileError, match="image is damaged"):
+        render(pdf_with(b"not an image at all" * 20, name))
+
+
+def test_a_typeset_page_is_read_in_spite_of_a_small_broken_picture():
+    data = pdf_with(b"broken", "DCTDecode", b"0 900 1500 200 re f", (1500, 1500))
+    assert render(data).getextrema()[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("mode", "kind", "compression"),
+    [("1", "TIFF", "group4"), ("1", "TIFF", "group3"), ("L", "TIFF", "jpeg"), ("1", "PDF", None)],
+)
+def test_a_zeroed_stretch_in_a_fax_or_a_tiff_of_jpegs_fails_its_page(mode, kind, compression):
+    data = saved(clipping().convert(mode, dither=Image.Dither.NONE), kind, compression=compression)
+    assert render(data).width == 500
+    with pytest.raises(UnreadableFileError, match="damaged"):
+        render(zero(data, 0.4, 0.5))
