@@ -7,6 +7,8 @@ from training.layers import Residual, convolution
 
 # Four phases of the band, then the other maps in the order of core.segment.maps.Maps.
 PLANES = 11
+# The size plane is a level from 0 to 1: its output times the slope, plus the offset.
+SIZE_SLOPE, SIZE_OFFSET = 0.25, 0.3
 
 
 class PageNetwork(nn.Module):
@@ -26,7 +28,7 @@ class PageNetwork(nn.Module):
         self.head = nn.Conv2d(32, PLANES, 1)
 
     def forward(self, ink: Tensor) -> Tensor:
-        """Logits at a quarter of the size, for an image from 0 (white) to 1 (black)."""
+        """Return logits at a quarter of the size, for an image from 0 (white) to 1 (black)."""
         x, skips = ink, []
         for stage in self.down:
             skips.append(x := stage(x))

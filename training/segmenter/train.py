@@ -2,6 +2,7 @@
 
 import random
 from collections import deque
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -11,20 +12,28 @@ from torch.nn.functional import binary_cross_entropy_with_logits, pixel_shuffle
 
 from core.segment.maps import WORKING_CORE
 from training.optimiser import fit, steps_done
-from training.paths import CHECKPOINTS
-from training.segmenter.network import PageNetwork
+from training.segmenter.network import SIZE_OFFSET, SIZE_SLOPE, PageNetwork
 from training.synth.canvas import BODY, Canvas
-from training.synth.capture import expose, random_view
+from training.synth.capture import expose, random_view, wear
 from training.synth.pages import random_page
 
-CHECKPOINT = CHECKPOINTS / "segmenter.pt"
 CROP, BATCH = 352, 6
 STEPS_A_PAGE = 12
-SIZE_SLOPE, SIZE_OFFSET = 0.25, 0.3
+WORN_SHARE = 0.45
+# The share of photographs in which the sheet curls away, as it does at a binding.
+CURLED_SHARE = 0.3
+
+
+def training_page(rng: random.Random) -> Canvas:
+    """Return a generated page, which may be worn."""
+    page = random_page(rng)
+    if rng.random() < WORN_SHARE:
+        page.grey = wear(page.grey, rng)
+    return page
 
 
 def sample(page: Canvas, rng: random.Random) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """An image, its band with the weight of each pixel, and its other maps."""
+    """Return a crop of the page, its band with the weight of each pixel, and its other maps."""
     # The first look at a page comes before its scale, skew and orientation are known.
     first_look = rng.random() < 0.25
     scale = (
@@ -42,6 +51,8 @@ def sample(page: Canvas, rng: random.Random) -> tuple[np.ndarray, np.ndarray, np
     height, width = page.grey.shape
     centre = (rng.uniform(0.05, 0.95) * width, rng.uniform(0.03, 0.95) * height)
     view = random_view((CROP, CROP), centre, scale, degrees + 90 * turns, phone, rng)
+    if phone and rng.random() < CURLED_SHARE:
+        view = view.curled(rng)
     image = expose(page.grey, view, phone, rng, harsh=True)
     band = view.of(page.band, step=2)
     size, reverse, picture, rule, advert = (
@@ -72,9 +83,7 @@ def _loss(network: PageNetwork, pages: deque[Canvas], rng: random.Random) -> Ten
     chosen = rng.choices(pages, [page.grey.size**0.7 for page in pages], k=BATCH)
     samples = zip(*(sample(page, rng) for page in chosen), strict=True)
     images, bands, maps = (torch.from_numpy(np.stack(part).astype(np.float32)) for part in samples)
-    with torch.autocast("cpu", torch.bfloat16):
-        logits = network((1 - images[:, None] / 255).to(memory_format=torch.channels_last))
-    logits = logits.float().contiguous()
+    logits = network((1 - images[:, None] / 255).to(memory_format=torch.channels_last)).contiguous()
     band = binary_cross_entropy_with_logits(
         pixel_shuffle(logits[:, :4], 2), bands[:, :1], bands[:, 1:]
     )
@@ -88,17 +97,17 @@ def _loss(network: PageNetwork, pages: deque[Canvas], rng: random.Random) -> Ten
     return 4 * band + 14 * size + 1.5 * flags + areas @ torch.tensor([0.7, 0.7, 1.5, 0.25])
 
 
-def train(steps: int, seed: int) -> None:
-    torch.manual_seed(seed)
-    network = PageNetwork().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    if (done := steps_done(CHECKPOINT)) >= steps:
+def train(network: PageNetwork, steps: int, rate: float, seed: int, checkpoint: Path) -> None:
+    """Train the network into the checkpoint, going on from it if it is there."""
+    if (done := steps_done(checkpoint)) >= steps:
         return
+    network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     rng = random.Random(f"{seed} {done}")
-    pages = deque((random_page(rng) for _ in range(20)), maxlen=100)
+    pages = deque((training_page(rng) for _ in range(20)), maxlen=60)
 
     def loss_at(step: int) -> Tensor:
         if step % STEPS_A_PAGE == 0:
-            pages.append(random_page(rng))
+            pages.append(training_page(rng))
         return _loss(network, pages, rng)
 
-    fit(network, loss_at, steps, 4e-3, CHECKPOINT)
+    fit(network, loss_at, steps, rate, checkpoint)

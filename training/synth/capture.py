@@ -23,6 +23,20 @@ class View:
             )
         return cv2.remap(plane, x, y, cv2.INTER_LINEAR, borderValue=(outside,))
 
+    def curled(self, rng: random.Random) -> "View":
+        """Return the view with one side of the sheet bending up or down, ever more steeply."""
+        height, width = self.x.shape
+        columns, rows = np.meshgrid(*(np.arange(n, dtype=np.float32) for n in (width, height)))
+        start = rng.uniform(0, 0.6) * width
+        along = np.maximum((columns if rng.random() < 0.5 else width - columns) - start, 0)
+        steepest = rng.choice([-1, 1]) * rng.uniform(0.1, 0.6)
+        rows += steepest * along**2 / (2 * (width - start))
+        x, y = (
+            cv2.remap(plane, columns, rows, cv2.INTER_LINEAR, borderValue=(-1e4,))
+            for plane in (self.x, self.y)
+        )
+        return View(x, y)
+
 
 def _smooth(shape: tuple[int, int], cell: float, rng: random.Random) -> np.ndarray:
     grid = (int(shape[0] / cell) + 2, int(shape[1] / cell) + 2)
@@ -138,9 +152,9 @@ def _yellowed(page: np.ndarray, rng: random.Random) -> np.ndarray:
 def _microfilm(page: np.ndarray, rng: random.Random) -> np.ndarray:
     """Threshold the page so that ink spreads here and breaks there, and add specks and scratches."""
     height, width = page.shape
-    soft = cv2.GaussianBlur(page, (0, 0), rng.uniform(0.6, 1.2))
-    soft += rng.uniform(0.02, 0.09) * _smooth((height, width), rng.uniform(1.2, 2.5), rng)
-    level = rng.uniform(0.48, 0.72) + 0.045 * _smooth((height, width), rng.uniform(60, 300), rng)
+    soft = cv2.GaussianBlur(page, (0, 0), rng.uniform(0.5, 1.0))
+    soft += rng.uniform(0.02, 0.075) * _smooth((height, width), rng.uniform(1.2, 2.5), rng)
+    level = rng.uniform(0.6, 0.78) + 0.035 * _smooth((height, width), rng.uniform(60, 300), rng)
     film = (soft > level).astype(np.float32)
     for _ in range(int(page.size * rng.uniform(0, 8e-4))):
         centre = (rng.randrange(width), rng.randrange(height))
