@@ -140,6 +140,7 @@ class _Pages:
 
     def __init__(self, pages: Sequence[ReadPage]) -> None:
         self.numbers = number_pages([read.page for read in pages])
+        self.unlabelled = [None if read.page.label else read.page.number for read in pages]
         self.parts = [[_Part(a, n) for a in read.articles] for n, read in enumerate(pages)]
         self.dates = [read.page.date for read in pages]
 
@@ -188,6 +189,8 @@ class _Pages:
             return self._last_of_issue(page)
         wanted = {"next": number + 1, "previous": number - 1}.get(str(pointer.page), pointer.page)
         found = [other for other in near if self.numbers[other] == wanted]
+        # Where pages are missing, a counted number is wrong, and the place in the file may be right.
+        found = found or [other for other in near if self.unlabelled[other] == wanted]
         # In a file of many issues, the page is the nearest one on the side where it should be.
         is_later = isinstance(wanted, int) and wanted > number
         return min(

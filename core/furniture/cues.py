@@ -4,11 +4,14 @@ Each is a regular expression, in which a space stands for any few spaces and mar
 cues of all languages are tried on every page, since papers mix them.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 
+import regex
+
 from core.languages import all_languages
+from core.script.prose import fold
 
 # Python's \b takes a vowel sign for the end of a word.
 WORD_START = r"(?<![\p{L}\p{M}])"
@@ -39,10 +42,54 @@ class JumpCues:
 
 
 @dataclass(frozen=True)
+class DateCues:
+    """The words of a date, and of the text round a date that is not the paper's own."""
+
+    # The plain spellings of each month from January, and each day from Monday, with spaces between.
+    months: tuple[str, ...]
+    weekdays: tuple[str, ...]
+    # The word between the two ends of a weekly's range.
+    until: tuple[str, ...]
+    # Words such as "dated".
+    introductions: tuple[str, ...]
+    # Words that stand beside a date only in a sentence or a headline.
+    in_a_sentence: tuple[str, ...]
+    # Words near the date of an event, a tender or an obituary.
+    announcements: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class MastheadCues:
+    """What stands round a paper's name. The strings are plain words, with spaces between."""
+
+    # The volume, price, registration and the like, which only a front page prints.
+    issue_details: tuple[str, ...]
+    # Words such as "Hindi daily", which follow a name and are no part of it.
+    descriptions: tuple[str, ...]
+    edition: tuple[str, ...]
+    # Words such as "correspondent", which may follow the paper's name in a byline.
+    bylines: tuple[str, ...]
+    # Words before those that are no paper's name, such as "special".
+    byline_words: str
+    # The first words of towns with two, such as "New".
+    town_prefixes: str
+    # Words of the Hindu date, the weather and the staff, which also stand in a masthead.
+    never_in_names: str
+    # Words that a name may be written with or without.
+    name_prefixes: str
+    # Common nouns that many papers have in their names.
+    name_words: str
+    # The words of the section labels that share a folio with the name.
+    sections: str
+
+
+@dataclass(frozen=True)
 class Cues:
     """One language's file."""
 
     jumps: JumpCues
+    dates: DateCues
+    masthead: MastheadCues
 
 
 @cache
@@ -55,3 +102,14 @@ def any_of(wordings: Iterable[str]) -> str:
     """Return a regular expression for any of the wordings."""
     choices = "|".join(wordings).replace(" ?", r"\s?").replace(" ", r"[\s\p{P}\p{S}।]{0,4}?")
     return f"(?:{choices or '(?!)'})"
+
+
+def whole_words(wordings: Callable[[Cues], Iterable[str]]) -> regex.Pattern[str]:
+    """Return a pattern for every language's wordings of one kind, as whole words."""
+    choices = any_of(wording for cues in all_cues() for wording in wordings(cues))
+    return regex.compile(f"{WORD_START}{choices}{WORD_END}", regex.IGNORECASE)
+
+
+def word_set(words: Callable[[Cues], str]) -> frozenset[str]:
+    """Return every language's plain words of one kind, folded."""
+    return frozenset(fold(word) for cues in all_cues() for word in words(cues).split())

@@ -99,8 +99,9 @@ def test_pages_of_different_days_are_not_joined():
 
 def test_pages_from_several_files_are_joined_in_any_order():
     rest = ReadPage(page(1, "5"), (article(1, 1, "नगर निगम...", "पेज 1 का शेष"),))
-    front = ReadPage(page(1, "1"), (article(1, 1, ROAD, "शेष पेज 5 पर"),))
+    front = ReadPage(page(1), (article(1, 1, ROAD, "शेष पेज 5 पर"),))
     assert find_continuations([rest, front]) == {Place(1, "p1a1"): Place(0, "p1a1")}
+    assert find_continuations([front, rest]) == {Place(0, "p1a1"): Place(1, "p1a1")}
 
 
 JUMPS = st.sampled_from([f"पेज {m} का शेष\nशेष पेज {n} पर" for m in (1, 2, 3) for n in (1, 2, 3)])

@@ -1,0 +1,162 @@
+"""Read the dates in a text, as Indian papers print them and as the recogniser returns them."""
+
+import datetime
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import regex
+from rapidfuzz import fuzz, process
+
+from core.furniture.cues import WORD_END, WORD_START, all_cues, whole_words
+from core.script.prose import fold
+
+# India's first newspaper appeared in 1780. Later years than the last are of the Vikram era.
+YEARS = range(1780, 2060)
+# A long name of a month or day is known through a misread letter if it is this alike, in percent.
+MIN_LIKENESS = 82
+MIN_LENGTH_FOR_LIKENESS = 5
+
+_MONTHS = {
+    fold(spelling): number
+    for cues in all_cues()
+    for number, spellings in enumerate(cues.dates.months, 1)
+    for spelling in spellings.split()
+}
+_WEEKDAYS = {
+    fold(spelling): number
+    for cues in all_cues()
+    for number, spellings in enumerate(cues.dates.weekdays, 1)
+    for spelling in spellings.split()
+}
+_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
+_INTRODUCTION = whole_words(lambda cues: cues.dates.introductions).pattern
+_UNTIL = whole_words(lambda cues: cues.dates.until).pattern
+
+# Widely set digits are read with spaces between them.
+_DAY = r"(?<!\d)(?P<day>\d(?:\s?\d)?)(?:st|nd|rd|th)?"
+_LAST_DAY = r"\d(?:\s?\d)?(?:st|nd|rd|th)?"
+_YEAR = r"(?P<year>[12१२](?:\s?\d){3})(?P<stray>\d)?(?!\d)"
+_GAP = r"[\s\p{P}\p{S}]{0,4}"
+_NAME = rf"{WORD_START}\p{{L}}[\p{{L}}\p{{M}}]*{WORD_END}"
+_MONTH = rf"(?P<month>{_NAME})"
+_LAST_MONTH = rf"(?P<last_month>{_NAME})"
+_TO = rf"\s?(?:\p{{Pd}}|{_UNTIL})(?:{_GAP}{_NAME}){{0,2}}?{_GAP}"
+_BEFORE_YEAR = rf"{_GAP}(?:{_INTRODUCTION}{_GAP})?"
+_STROKE = r"\s?[./-]\s?"
+# Ranges come before the single dates that they end with.
+_FORMS = [
+    regex.compile(form, regex.IGNORECASE)
+    for form in (
+        rf"{_DAY}{_GAP}{_MONTH},?{_TO}{_LAST_DAY}{_GAP}{_LAST_MONTH}{_BEFORE_YEAR}{_YEAR}",
+        rf"{_DAY}{_TO}(?P<last_day>{_LAST_DAY}){_GAP}{_MONTH}{_BEFORE_YEAR}{_YEAR}",
+        rf"{_MONTH}{_GAP}{_DAY}{_TO}(?:{_LAST_MONTH}{_GAP})?{_LAST_DAY}[,.\s]+{_YEAR}",
+        rf"{_DAY}{_GAP}{_MONTH}{_BEFORE_YEAR}{_YEAR}",
+        rf"{_MONTH}{_GAP}{_DAY}[,.\s]+{_YEAR}",
+        rf"(?<![\d/.-]){_DAY}{_STROKE}(?P<month>\d\d?){_STROKE}(?:{_YEAR}|(?P<year>\d\d)(?![\d/]))",
+        r"(?<![\d/-])(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)(?!\d)",
+        rf"(?<!\d{_GAP}){_MONTH}(?:{_TO}{_LAST_MONTH})?{_BEFORE_YEAR}{_YEAR}",
+    )
+]
+
+
+@dataclass(frozen=True)
+class PrintedDate:
+    """A date, or the first of a range, which is the characters `start` to `end` of its text."""
+
+    # YYYY-MM-DD, or YYYY-MM where no day is printed.
+    iso: str
+    start: int
+    end: int
+    # Whether a printed day of the week agrees with it.
+    is_confirmed: bool
+
+
+def month_named(word: str) -> int | None:
+    """Return the number of the month that a word names, in any language."""
+    return _look_up(word, _MONTHS)
+
+
+def weekdays_in(text: str) -> list[tuple[int, regex.Match[str]]]:
+    """Return each day of the week in a text, from 1 for Monday, with its place."""
+    found = ((_look_up(word[0], _WEEKDAYS), word) for word in _WORD.finditer(text))
+    return [(day, word) for day, word in found if day]
+
+
+def find_date(text: str, weekdays: Sequence[int] = ()) -> PrintedDate | None:
+    """Return the first date in a text, unless it cannot be right.
+
+    `weekdays` are the days of the week that are printed with it. One that disagrees shows a misread
+    digit, and then there is no date.
+    """
+    matches = (
+        match
+        for form in _FORMS
+        for match in form.finditer(text, overlapped=True)
+        if _month_of(match, "month")
+        and (not _group(match, "last_month") or _month_of(match, "last_month"))
+    )
+    match = min(matches, key=lambda match: match.start(), default=None)
+    if match is None:
+        return None
+    end = match.end()
+    if not _group(match, "day"):
+        year = _year_of(match)
+        is_all = year in YEARS and not weekdays and not match["stray"]
+        month = f"{year}-{_month_of(match, 'month'):02}"
+        return PrintedDate(month, match.start(), end, False) if is_all else None
+    for date, is_plain in _readings(match):
+        if date.isoweekday() in weekdays or (is_plain and not weekdays):
+            return PrintedDate(date.isoformat(), match.start(), end, bool(weekdays))
+    return None
+
+
+def _readings(match: regex.Match[str]) -> Iterator[tuple[datetime.date, bool]]:
+    """Yield the dates that a match may mean, each with whether it needs no weekday to confirm it."""
+    year, month, day = _year_of(match), _month_of(match, "month"), _number(match["day"])
+    last_day = regex.sub(r"\p{L}", "", _group(match, "last_day"))
+    # "29-4 January" starts in the month before the one that it names.
+    if last_day and day > _number(last_day):
+        year, month = (year, month - 1) if month > 1 else (year - 1, 12)
+    is_plain = not _group(match, "stray")
+    choices = [(year, day, is_plain)]
+    if year < 100:
+        choices = [(2000 + year, day, False), (1900 + year, day, False)]
+    elif " " in match["day"]:
+        # The first digit may belong to a page or issue number.
+        choices.append((year, _number(match["day"][-1]), False))
+    for year, day, is_plain in choices:
+        try:
+            date = datetime.date(year, month, day)
+        except ValueError:
+            continue
+        if year in YEARS:
+            yield date, is_plain
+
+
+def _year_of(match: regex.Match[str]) -> int:
+    """Return the year in which a date or range starts. "29 December - 4 January" names only its end."""
+    last_month = _month_of(match, "last_month")
+    return _number(match["year"]) - (0 < last_month < _month_of(match, "month"))
+
+
+def _month_of(match: regex.Match[str], group: str) -> int:
+    name = _group(match, group)
+    return int(name) if name.isdecimal() else month_named(name) or 0
+
+
+def _group(match: regex.Match[str], name: str) -> str:
+    return match.groupdict().get(name) or ""
+
+
+def _number(digits: str) -> int:
+    return int("".join(str(unicodedata.decimal(digit)) for digit in digits if digit.isdecimal()))
+
+
+def _look_up(word: str, names: dict[str, int]) -> int | None:
+    word = fold(word)
+    if word in names or len(word) < MIN_LENGTH_FOR_LIKENESS:
+        return names.get(word)
+    alike = process.extract(word, list(names), scorer=fuzz.ratio, score_cutoff=MIN_LIKENESS)
+    numbers = {names[name] for name, _, _ in alike}
+    return numbers.pop() if len(numbers) == 1 else None

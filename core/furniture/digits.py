@@ -1,0 +1,56 @@
+"""Read short numbers that stand alone, such as a page number or a table's cell."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import regex
+
+from core.furniture.ink import Blob, isolate, least_confidence, read_best
+from core.preprocess import Prepared
+from core.recognize.reader import ReadLine, Recognizer
+
+# Digits are about as tall as the core of the letters that they are set with, or a little taller.
+CORE_SHARES = (0.75, 0.88, 1.0)
+# Most of a number's readings at those sizes must agree, with this confidence.
+MIN_CONFIDENCE = 0.5
+# The digits of one number are at most this share of their height apart.
+MAX_GAP = 0.45
+# A digit's width, as a share of its height. A rule is narrower, and a ring or a box is wider.
+WIDTHS = (0.14, 0.96)
+
+_DIGITS = regex.compile(r"\d{1,3}")
+
+
+def group_digits(blobs: Sequence[Blob]) -> list[Blob]:
+    """Join the blobs, given from left to right, that have the shape of the digits of one number."""
+    groups: list[list[Blob]] = []
+    for blob in blobs:
+        if not WIDTHS[0] < blob.width / blob.height < WIDTHS[1]:
+            continue
+        if group := next((group for group in groups if _follows(blob, group[-1])), None):
+            group.append(blob)
+        else:
+            groups.append([blob])
+    return [Blob.joined(group) for group in groups]
+
+
+def read_number(page: Prepared, blob: Blob, recognizer: Recognizer, prefix: str) -> ReadLine | None:
+    """Return a blob as a line, if it is surely a number."""
+    middle = (blob.top + blob.bottom) / 2
+    tracks = [
+        blob.track(middle - share * blob.height / 2, middle + share * blob.height / 2)
+        for share in CORE_SHARES
+    ]
+    [readings] = read_best(isolate(page, [blob]), [tracks], recognizer, prefix)
+    sure = [read for read in readings if least_confidence(read) >= MIN_CONFIDENCE]
+    for read in sure:
+        agreeing = sum(other.line.text == read.line.text for other in sure)
+        if _DIGITS.fullmatch(read.line.text) and 2 * agreeing > len(tracks):
+            return replace(read, track=replace(read.track, reversed=blob.light_on_dark))
+    return None
+
+
+def _follows(blob: Blob, previous: Blob) -> bool:
+    height = max(blob.height, previous.height)
+    is_level = abs(blob.top - previous.top) + abs(blob.bottom - previous.bottom) < 0.4 * height
+    return is_level and -0.1 * height < blob.left - previous.right < MAX_GAP * height

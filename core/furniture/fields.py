@@ -1,0 +1,68 @@
+"""The names in a masthead's phrase: what is left between its separators, dates and numbers."""
+
+from dataclasses import dataclass
+
+import regex
+
+from core.document import Word
+from core.furniture.cues import whole_words, word_set
+from core.furniture.dates import find_date, weekdays_in
+from core.furniture.phrases import Phrase
+from core.script.datelines import is_known_place
+from core.script.prose import all_prose, fold
+
+DESCRIPTION = whole_words(lambda cues: cues.masthead.descriptions)
+_INTRODUCTION = whole_words(lambda cues: cues.dates.introductions)
+TOWN_PREFIXES = word_set(lambda cues: cues.masthead.town_prefixes)
+_NAME_AND_WORD = regex.compile(rf"(.+?) +((?:(?i:{'|'.join(TOWN_PREFIXES)}) )?\S+)")
+# Logos and ornaments are read as stray signs, which do not part the words of a name.
+_ORNAMENT = regex.compile(r"[@#&*=~^_!'\"॰©®™]")
+# A visarga is often read as a colon.
+_NAME = regex.compile(
+    r"(?<![\p{L}\p{M}\d])\p{L}[\p{L}\p{M}]*(?:(?:[ ]+|[:.-])\p{L}[\p{L}\p{M}]*)*(?![\p{L}\p{M}\d])"
+)
+
+
+@dataclass(frozen=True)
+class Field:
+    """A run of words, which is the characters from `start` to `end` of its phrase's text."""
+
+    text: str
+    phrase: Phrase
+    start: int
+    end: int
+
+    @property
+    def words(self) -> list[Word]:
+        return self.phrase.words_between(self.start, self.end)
+
+
+def fields_of(phrase: Phrase) -> list[Field]:
+    """Return the runs of words in a phrase, without its date, weekday and description."""
+    text = phrase.text
+    spans = [word.span() for _, word in weekdays_in(text)]
+    spans += [m.span() for pattern in (DESCRIPTION, _INTRODUCTION) for m in pattern.finditer(text)]
+    if date := find_date(text, [day for day, _ in weekdays_in(text)]):
+        spans.append((date.start, date.end))
+    for start, end in spans:
+        text = text[:start] + "|" * (end - start) + text[end:]
+    fields = []
+    for name in _NAME.finditer(_ORNAMENT.sub(" ", text)):
+        # The rule between a paper's name and its town is often not read.
+        parts = _NAME_AND_WORD.fullmatch(name[0])
+        leads_date = date and name.end() <= date.start and "।" not in text[name.end() : date.start]
+        if parts and leads_date and is_town(parts[2]) and not is_town(name[0]):
+            spans = [(name.start() + parts.start(n), name.start() + parts.end(n)) for n in (1, 2)]
+        else:
+            spans = [name.span()]
+        fields += [
+            Field(" ".join(_ORNAMENT.sub(" ", text[a:b]).split()), phrase, a, b) for a, b in spans
+        ]
+    return fields
+
+
+def is_town(name: str) -> bool:
+    """Return whether a name is that of a town and no more, in any language."""
+    *first, _ = fold(name).split() or [""]
+    is_whole = all(word in TOWN_PREFIXES for word in first)
+    return is_whole and any(is_known_place(name, prose) for prose in all_prose().values())

@@ -1,0 +1,76 @@
+"""Compare the names of papers, which are misread and spelt in several ways."""
+
+from collections.abc import Iterable
+
+import regex
+from rapidfuzz import fuzz
+
+from core.furniture.cues import word_set
+from core.script.prose import fold
+from core.script.search_keys import sound_key, word_key
+from core.script.words import WORD
+
+# Two spellings are one name if they are this alike, in percent, and each of their words nearly so.
+SAME_NAME = 82
+SAME_WORD = 60
+# A name is snapped only to one that fits this much better than any other.
+MIN_LEAD = 5
+# A shorter name that differs by a letter is another name.
+MIN_LETTERS_FOR_MISREADING = 6
+
+NAME_PREFIXES = word_set(lambda cues: cues.masthead.name_prefixes)
+PREFIXES = NAME_PREFIXES | {"the", "द", "दि"}
+_VOWELS = regex.compile("[aeiouyh]")
+# English words are written in Devanagari as they sound, and not as they are spelt.
+_SOFT_C = regex.compile("c(?=[ei])", regex.IGNORECASE)
+
+
+def snap_title(title: str, known_titles: Iterable[str]) -> str:
+    """Return the known name that a title is a spelling or misreading of, or else the title itself."""
+    return known_name(title, known_titles) or title
+
+
+def known_name(title: str, known_titles: Iterable[str]) -> str | None:
+    """Return the known name that a title is, unless none fits or several fit as well."""
+    known = list(dict.fromkeys(known_titles))
+    if title in known:
+        return title
+    ranked = sorted(((likeness(title, name), name) for name in known), key=lambda pair: -pair[0])
+    if not ranked or ranked[0][0] < SAME_NAME:
+        return None
+    score, best = ranked[0]
+    is_clear = all(score - other >= MIN_LEAD or likeness(best, n) == 100 for other, n in ranked[1:])
+    return best if is_clear else None
+
+
+def likeness(first: str, second: str) -> float:
+    """Return how alike two names are, in percent, whatever their spacing, nasals and "Daily"."""
+    words = [_words(first), _words(second)]
+    one, other = ("".join(name) for name in words)
+    if one == other or word_key(one) == word_key(other):
+        return 100 if one else 0
+    if min(len(one), len(other)) < MIN_LETTERS_FOR_MISREADING:
+        return 0
+    # A name with one word changed or added is another paper's, however much else they share.
+    if len(words[0]) == len(words[1]):
+        if any(fuzz.ratio(*pair) < SAME_WORD for pair in zip(*words, strict=True)):
+            return 0
+    elif abs(len(one) - len(other)) > 1:
+        return 0
+    return fuzz.ratio(one, other)
+
+
+def consonants(text: str) -> str:
+    """Return a text's consonant sounds, which are the same in Devanagari and Latin letters."""
+    sounds = "".join(sound_key(word) for word in WORD.findall(_SOFT_C.sub("s", text)))
+    return regex.sub(r"(.)\1+", r"\1", _VOWELS.sub("", sounds))
+
+
+def without_prefix(name: str) -> str:
+    """Return a name without a leading word such as "Daily" or "The"."""
+    first, _, rest = name.partition(" ")
+    return rest if rest and fold(first) in PREFIXES else name
+
+
+def _words(name: str) -> list[str]:
+    return WORD.findall(fold(without_prefix(name)).replace("ः", ""))

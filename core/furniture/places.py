@@ -1,0 +1,76 @@
+"""The edition of a paper, which is known by the town that is printed with its date."""
+
+from functools import cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import Hamming
+
+from core.furniture.cues import whole_words
+from core.furniture.dates import weekdays_in
+from core.furniture.fields import TOWN_PREFIXES, Field, fields_of, is_town
+from core.furniture.phrases import PageEnds, Phrase
+from core.script.prose import all_prose, fold
+
+# A word this long, which differs from one known town by one letter, is that town misread.
+MIN_LENGTH_FOR_MISREADING = 4
+# A name that is no known town must be read with this confidence.
+MIN_CONFIDENCE = 0.8
+# A town that stands apart from the date is at most this many core heights before it.
+MAX_GAP = 10
+MAX_WORDS = 3
+
+EDITION = whole_words(lambda cues: cues.masthead.edition)
+
+
+def place_of_issue(date: Phrase, ends: PageEnds) -> str | None:
+    """Return the town in the date's phrase, or else the one that stands before it in its row."""
+    own = fields_of(date)
+    before = [p for p in ends.row_of(date) if 0 < date.left - p.right < MAX_GAP * date.core]
+    for field in [*reversed(own), *(f for p in reversed(before) for f in fields_of(p))]:
+        if town := _known_town(field):
+            return town
+    return next((field.text for field in own if _leads_weekday(field)), None)
+
+
+def named_edition(ends: PageEnds, date: Phrase) -> str | None:
+    """Return words such as "Late City Edition" from the date's row or above it."""
+    fields = (f for phrase in (*ends.row_of(date), *ends.above(date)) for f in fields_of(phrase))
+    for field in fields:
+        *name, last = field.text.split()
+        is_sure = all(word.confidence > MIN_CONFIDENCE for word in field.words)
+        if EDITION.fullmatch(last) and 0 < len(name) <= MAX_WORDS and is_sure:
+            return field.text
+    return None
+
+
+def _known_town(field: Field) -> str | None:
+    # Initials of the state may follow the town.
+    *first, last = [word for word in field.text.split() if "." not in word] or [""]
+    if any(fold(word) not in TOWN_PREFIXES for word in first):
+        return None
+    if fold(last) in _towns():
+        return " ".join([*first, last]).title()
+    alike = process.extract(fold(last), _towns(), scorer=Hamming.distance, score_cutoff=1)
+    alike = [town for town in alike if len(town[0]) == len(fold(last)) >= MIN_LENGTH_FOR_MISREADING]
+    if len(alike) == 1 and _is_before_date(field):
+        return " ".join([*first, alike[0][0]]).title()
+    is_sure = all(word.confidence > MIN_CONFIDENCE for word in field.words)
+    return field.text.title() if is_sure and is_town(field.text) else None
+
+
+def _is_before_date(field: Field) -> bool:
+    rest = field.phrase.text[field.end :]
+    return bool(weekdays_in(rest))
+
+
+def _leads_weekday(field: Field) -> bool:
+    """Return whether a single, surely read word is followed by a comma and the weekday."""
+    rest = field.phrase.text[field.end :]
+    is_sure = all(word.confidence > MIN_CONFIDENCE for word in field.words)
+    is_next = any(day.start() <= 2 for _, day in weekdays_in(rest))
+    return is_sure and is_next and rest.startswith(",") and " " not in field.text
+
+
+@cache
+def _towns() -> list[str]:
+    return sorted({town for prose in all_prose().values() for town in prose.dateline.places.folded})

@@ -1,0 +1,146 @@
+"""Read the nameplate and the page number again, from the ink, where the traced lines fail them."""
+
+from collections.abc import Sequence
+
+from core.furniture.date_line import DateLine, find_date_line
+from core.furniture.digits import group_digits, read_number
+from core.furniture.ink import Blob, find_blobs, least_confidence
+from core.furniture.labels import is_place_for_number, page_label
+from core.furniture.nameplate import read_nameplate
+from core.furniture.phrases import MIN_NAMEPLATE_SIZE, PageEnds, Phrase
+from core.preprocess import Prepared
+from core.recognize.reader import ReadLine, Recognizer
+from core.segment.tracks import Track
+
+# A name in a folio is drawn, and not typed, if it is this many times the size of the text.
+MIN_LOGO_SIZE = 1.8
+# A folio's number is this many times as tall as the core of the date, at least and at most.
+NUMBER_SIZES = (0.8, 5)
+# It may stand this many lines of text outside the text's margins.
+MARGIN = 8
+# More blobs than this with the shape of a number are a picture or an ornament.
+MAX_NUMBERS = 8
+# A traced word that was read this surely is never given up.
+SURE = 0.8
+
+
+def complete_masthead(
+    lines: Sequence[ReadLine], page: Prepared, recognizer: Recognizer, prefix: str
+) -> list[ReadLine]:
+    """Return the page's lines with its nameplate and page number, where they can be read better."""
+    ends = PageEnds(lines) if lines else None
+    date_line = find_date_line(ends) if ends else None
+    if not ends or not date_line:
+        return list(lines)
+    if date_line.is_front:
+        added = [_read_front_nameplate(page, ends, date_line, recognizer, f"{prefix}name")]
+    else:
+        added = [
+            _read_folio_name(page, phrase, recognizer, f"{prefix}name{n}")
+            for n, phrase in enumerate(ends.row_of(date_line.phrase))
+            if phrase is not date_line.phrase and phrase.core > MIN_LOGO_SIZE * ends.body
+        ]
+        if page_label(ends, date_line) is None:
+            added.append(_read_page_number(page, ends, date_line, recognizer, f"{prefix}folio"))
+    completed = list(lines)
+    for read in filter(None, added):
+        completed = _with_better_line(completed, read)
+    return completed
+
+
+def _read_front_nameplate(
+    page: Prepared, ends: PageEnds, date_line: DateLine, recognizer: Recognizer, line_id: str
+) -> ReadLine | None:
+    box = ends.nameplate_box(date_line.phrase)
+    read = read_nameplate(page, box, MIN_NAMEPLATE_SIZE * ends.body, recognizer, line_id)
+    return read if read and ends.is_nameplate_sized(Phrase.of([read])) else None
+
+
+def _read_folio_name(
+    page: Prepared, phrase: Phrase, recognizer: Recognizer, line_id: str
+) -> ReadLine | None:
+    """Read a doubtful phrase again, as it may be the nameplate in small."""
+    if all(word.confidence > SURE for word in phrase.words):
+        return None
+    core = phrase.core
+    box = (phrase.left - core, phrase.y - 1.4 * core, phrase.right + core, phrase.y + 1.4 * core)
+    read = read_nameplate(page, box, 0.7 * core, recognizer, line_id)
+    spans_it = read and read.track.right - read.track.left > 0.85 * (phrase.right - phrase.left)
+    return read if spans_it else None
+
+
+def _read_page_number(
+    page: Prepared, ends: PageEnds, date_line: DateLine, recognizer: Recognizer, prefix: str
+) -> ReadLine | None:
+    date, margin = date_line.phrase, MARGIN * ends.body
+    least, most = (size * date.core for size in NUMBER_SIZES)
+    near = [read for read in ends.lines if abs(read.track.y - date.y) < 2 * most]
+    words = [read.track for read in near if not _is_scrap(read)]
+    reach = 0.75 * most
+    sides = [ends.left - margin, ends.right + margin]
+    # Each part has a threshold of its own, as a folio's panels differ in tint.
+    edges = [sides[0], ends.left + 0.12 * ends.width, ends.right - 0.12 * ends.width, sides[1]]
+    middle = (ends.left + ends.right) / 2
+    spans = [edges[:2], [middle - 0.06 * ends.width, middle + 0.06 * ends.width], edges[2:]]
+    blobs = [
+        blob
+        for left, right in spans
+        for light_on_dark in (False, True)
+        for box in [(left, date.y - reach, right, date.y + reach)]
+        for blob in group_digits(find_blobs(page.working, box, least, light_on_dark))
+        if blob.height < most
+        and blob.top - date.core / 2 < date.y < blob.bottom + date.core / 2
+        and left + 1 < blob.left
+        and blob.right < right - 1
+        and is_place_for_number(blob.left, blob.right, ends)
+        and not any(_lies_on(blob, track) for track in words)
+    ]
+    # The hole in a digit is a blob too.
+    blobs = [b for b in blobs if not any(_is_hole(b, other) for other in blobs)]
+    if len(blobs) > MAX_NUMBERS:
+        return None
+    numbers = [read_number(page, blob, recognizer, prefix) for blob in blobs]
+    found = [read for read in numbers if read and int(read.line.text)]
+    return found[0] if len({int(read.line.text) for read in found}) == 1 else None
+
+
+def _is_scrap(read: ReadLine) -> bool:
+    return sum(map(str.isalnum, read.line.text)) <= 2
+
+
+def _lies_on(blob: Blob, track: Track) -> bool:
+    x, y = (blob.left + blob.right) / 2, (blob.top + blob.bottom) / 2
+    return track.left < x < track.right and abs(y - track.y) < track.core
+
+
+def _is_hole(blob: Blob, other: Blob) -> bool:
+    is_inside = other.left < blob.left and blob.right < other.right
+    is_inside &= other.top < blob.top and blob.bottom < other.bottom
+    # A panel round a number fills most of its box, and a digit round its hole does not.
+    return is_inside and other.mask.mean() < 0.68 and blob.mask.mean() > 0.68
+
+
+def _with_better_line(lines: list[ReadLine], new: ReadLine) -> list[ReadLine]:
+    """Put a line in place of those that were traced over the same ink, unless they read better."""
+    old = [read for read in lines if _is_same_ink(read.track, new.track)]
+    words = [
+        word for read in old for word in read.line.words if sum(map(str.isalnum, word.text)) > 1
+    ]
+    box = new.line.box
+    outside = [w for w in words if not box.left < (w.box.left + w.box.right) / 2 < box.right]
+    if any(word.confidence > SURE for word in outside):
+        return lines
+    has_as_much = sum(len(word.text) for word in words) >= len(new.line.text.replace(" ", ""))
+    if has_as_much and min(word.confidence for word in words) >= least_confidence(new):
+        return lines
+    replaced = {read.line.id for read in old}
+    return [*(read for read in lines if read.line.id not in replaced), new]
+
+
+def _is_same_ink(old: Track, new: Track) -> bool:
+    return (
+        old.left < new.right
+        and new.left < old.right
+        and abs(old.y - new.y) < 0.6 * new.core
+        and old.core > 0.4 * new.core
+    )
