@@ -11,31 +11,31 @@ from core.document import Document, Page
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-# A page's picture as its file holds it, by the page's number.
-Scans = Callable[[int], "Image"]
-
 
 @dataclass(frozen=True)
 class Source:
-    """The file that a document was read from."""
+    """The file that a document was read from. Its functions take a page's number."""
 
     name: str
-    scans: Scans
+    # Returns the page's picture as the file holds it, in RGB.
+    scans: Callable[[int], "Image"]
+    collection: str | None = None
+    # As `core.intake.Pages.stored_size`. A fax is stored at another size than it is read at.
+    stored_size: Callable[[int], tuple[int, int] | None] | None = None
 
     def picture_of(self, page: Page) -> "Image":
-        """A page that failed may not decode at all, so a blank stands in for it."""
+        """Return the page's picture, or a blank one for a failed page, which may not decode."""
         from PIL import Image
 
-        failed = page.notice is not None and page.notice.code == "failed"
-        return (
-            Image.new("RGB", (page.width, page.height), "white")
-            if failed
-            else self.scans(page.number)
-        )
+        if page.notice and page.notice.code == "failed":
+            return Image.new("RGB", (page.width, page.height), "white")
+        return self.scans(page.number)
 
 
 @dataclass(frozen=True)
 class Format:
+    """An export format, which the function `write` in one of this package's modules writes."""
+
     module: str
     suffix: str
     media_type: str
@@ -51,23 +51,33 @@ class Format:
     def files(
         self, document: Document, source: Source, stem: str
     ) -> Iterator[tuple[str, Callable[[IO[bytes]], None]]]:
-        """The name of each file that the document makes, and a function that writes it."""
+        """Yield the name of each file that the document makes, and a function that writes it."""
         if self.file_a_page and len(document.pages) > 1:
             for page in document.pages:
-                yield (
-                    self.name(stem, page.number),
-                    partial(self.write, replace(document, pages=[page]), source),
-                )
+                one_page = replace(document, pages=[page])
+                yield self.name(stem, page.number), partial(self.write, one_page, source)
         else:
             yield self.name(stem), partial(self.write, document, source)
 
 
 FORMATS = {
     "text": Format("text", ".txt", "text/plain"),
+    "markdown": Format("markdown", ".md", "text/markdown"),
     "json": Format("json", ".json", "application/json"),
     "alto": Format("alto", ".alto.xml", "application/xml"),
     "page": Format("page_xml", ".page.xml", "application/xml", file_a_page=True),
     "hocr": Format("hocr", ".hocr", "application/xhtml+xml"),
     "pdf": Format("pdf", ".pdf", "application/pdf"),
     "csv": Format("csv", ".csv", "text/csv"),
+    "mets": Format("mets", ".mets.zip", "application/zip"),
 }
+
+
+def only_page(document: Document, number: int) -> Document:
+    """Return the document cut down to one page, with that page's articles and items."""
+    return replace(
+        document,
+        pages=[document.pages[number - 1]],
+        articles=tuple(article for article in document.articles if article.page == number),
+        items=tuple(item for item in document.items if item.page == number),
+    )

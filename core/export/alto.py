@@ -1,5 +1,7 @@
-"""ALTO 4.4. An article is a ComposedBlock."""
+"""ALTO 4.4. Each article, item and table is a ComposedBlock."""
 
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby, pairwise
 from typing import IO
 
 from lxml import etree
@@ -7,14 +9,69 @@ from lxml.builder import ElementMaker
 
 from core.document import Block, Box, Document, Line, Page, Role
 from core.export import Source
-from core.export.markup import VERSION, XSI, by_article, xml_text
+from core.export.geometry import ImageFrame
+from core.export.markup import SCHEMA_LOCATION, VERSION, XSI, xml_text
+from core.export.structure import Group, group_blocks, kind_of, table_cells
 
 NAMESPACE = "http://www.loc.gov/standards/alto/ns-v4#"
 SCHEMA = "http://www.loc.gov/standards/alto/v4/alto-4-4.xsd"
 E = ElementMaker(namespace=NAMESPACE, nsmap={None: NAMESPACE})
 
 
-def _place(box: Box) -> dict[str, str]:
+def write(document: Document, source: Source, out: IO[bytes]) -> None:
+    write_for_image(document, source.name, lambda page: ImageFrame.in_file(page, source), out)
+
+
+def write_for_image(
+    document: Document, image_name: str, frame_of: Callable[[Page], ImageFrame], out: IO[bytes]
+) -> None:
+    """Write the document with its boxes in the pixels of the named image."""
+    description = E.Description(
+        E.MeasurementUnit("pixel"),
+        E.sourceImageInformation(E.fileName(xml_text(image_name))),
+        E.Processing(
+            E.processingSoftware(E.softwareName("Akhbar"), E.softwareVersion(VERSION)), ID="akhbar"
+        ),
+    )
+    order = [_order(group) for page in document.pages for group in group_blocks(document, page)]
+    attributes = {SCHEMA_LOCATION: f"{NAMESPACE} {SCHEMA}", "SCHEMAVERSION": "4.4"}
+    with etree.xmlfile(out, encoding="UTF-8") as xml:
+        xml.write_declaration()
+        with xml.element(f"{{{NAMESPACE}}}alto", attributes, nsmap={None: NAMESPACE, "xsi": XSI}):
+            xml.write(description, E.Tags(*(E.LayoutTag(ID=role, LABEL=role) for role in Role)))
+            if order:
+                xml.write(E.ReadingOrder(E.OrderedGroup(*order, ID="order")))
+            with xml.element(f"{{{NAMESPACE}}}Layout"):
+                for page in document.pages:
+                    xml.write(_page(group_blocks(document, page), frame_of(page)))
+
+
+def _order(group: Group) -> etree._Element:
+    references = [E.ElementRef(ID=f"r{block.id}", REF=block.id) for block in group.blocks]
+    if group.owner is None:
+        return references[0]
+    return E.OrderedGroup(*references, ID=f"r{group.owner.id}", REF=group.owner.id)
+
+
+def _page(groups: Sequence[Group], frame: ImageFrame) -> etree._Element:
+    page = frame.page
+    space = E.PrintSpace(_position(Box(0, 0, frame.width, frame.height)))
+    space.extend(_GroupWriter(group, frame).element() for group in groups)
+    element = E.Page(
+        space,
+        ID=f"p{page.number}",
+        PHYSICAL_IMG_NR=str(page.number),
+        WIDTH=str(frame.width),
+        HEIGHT=str(frame.height),
+    )
+    if page.label:
+        element.set("PRINTED_IMG_NR", xml_text(page.label))
+    if page.language:
+        element.set("LANG", page.language)
+    return element
+
+
+def _position(box: Box) -> dict[str, str]:
     return {
         "HPOS": str(box.left),
         "VPOS": str(box.top),
@@ -23,63 +80,75 @@ def _place(box: Box) -> dict[str, str]:
     }
 
 
-def _line(line: Line) -> etree._Element:
-    element = E.TextLine(_place(line.box), ID=line.id)
-    for n, word in enumerate(line.words):
-        broken = line.hyphenated and n == len(line.words) - 1
-        text = word.text.removesuffix("-") if broken else word.text
-        element.extend([E.SP()] if n else [])
-        element.append(
-            E.String(_place(word.box), ID=word.id, CONTENT=text, WC=str(word.confidence))
-        )
-        element.extend([E.HYP(CONTENT="-")] if broken else [])
-    return element
+def _broken_words(blocks: Iterable[Block]) -> dict[str, dict[str, str]]:
+    """Return, by word id, the attributes that give each half of a broken word its whole."""
+    attributes = {}
+    for _, run in groupby(blocks, lambda block: block.role):
+        lines = [line for block in run for line in block.lines if line.words]
+        for line, following in pairwise(lines):
+            if _ends_in_broken_word(line):
+                first, second = line.words[-1], following.words[0]
+                whole = first.text[:-1] + second.text
+                attributes[first.id] = {"SUBS_TYPE": "HypPart1", "SUBS_CONTENT": whole}
+                attributes[second.id] = {"SUBS_TYPE": "HypPart2", "SUBS_CONTENT": whole}
+    return attributes
 
 
-def _block(block: Block) -> etree._Element:
-    if not block.lines:
-        return E.Illustration(_place(block.box), ID=block.id, TAGREFS=block.role)
-    lines = [_line(line) for line in block.lines if line.words]
-    return E.TextBlock(
-        _place(block.box), *lines, ID=block.id, TAGREFS=block.role, LANG="hi", language="hin"
-    )
+def _ends_in_broken_word(line: Line) -> bool:
+    last = line.words[-1].text
+    return line.hyphenated and len(last) > 1 and last.endswith("-")
 
 
-def _page(document: Document, page: Page) -> etree._Element:
-    space = E.PrintSpace(_place(Box(0, 0, page.width, page.height)))
-    for article, blocks in by_article(document, page):
-        elements = [_block(block) for block in blocks]
-        if article:
-            outline = _place(Box.around(block.box for block in blocks))
-            elements = [E.ComposedBlock(outline, *elements, ID=article.id, TYPE="article")]
-        space.extend(elements)
-    return E.Page(
-        space,
-        ID=f"p{page.number}",
-        PHYSICAL_IMG_NR=str(page.number),
-        WIDTH=str(page.width),
-        HEIGHT=str(page.height),
-    )
+class _GroupWriter:
+    """Makes the elements of one article, item or loose block."""
 
+    def __init__(self, group: Group, frame: ImageFrame) -> None:
+        self._group, self._frame = group, frame
+        self._broken_words = _broken_words(group.blocks)
 
-def write(document: Document, source: Source, out: IO[bytes]) -> None:
-    software = E.processingSoftware(E.softwareName("Akhbar"), E.softwareVersion(VERSION))
-    order = [
-        E.ElementRef(ID=f"r{block.id}", REF=block.id)
-        for page in document.pages
-        for block in page.blocks
-    ]
-    location = {f"{{{XSI}}}schemaLocation": f"{NAMESPACE} {SCHEMA}", "SCHEMAVERSION": "4.4"}
-    with etree.xmlfile(out, encoding="UTF-8") as xml:
-        xml.write_declaration()
-        with xml.element(f"{{{NAMESPACE}}}alto", location, nsmap={None: NAMESPACE, "xsi": XSI}):
-            name = E.sourceImageInformation(E.fileName(xml_text(source.name)))
-            xml.write(
-                E.Description(E.MeasurementUnit("pixel"), name, E.Processing(software, ID="akhbar"))
+    def element(self) -> etree._Element:
+        owner, blocks = self._group.owner, [self._block(block) for block in self._group.blocks]
+        if owner is None:
+            return blocks[0]
+        position = self._position(self._group.box)
+        return E.ComposedBlock(position, *blocks, ID=owner.id, TYPE=kind_of(owner))
+
+    def _block(self, block: Block) -> etree._Element:
+        attributes = self._position(block.box) | {"ID": block.id, "TAGREFS": block.role}
+        if not block.lines:
+            return E.Illustration(attributes)
+        if not block.cells:
+            return self._text_block(block.lines, attributes)
+        table = E.ComposedBlock(attributes, TYPE="table")
+        for row, cells in enumerate(table_cells(block), 1):
+            for column, lines in enumerate(cells, 1):
+                if lines:
+                    cell = self._position(Box.around(line.box for line in lines))
+                    table.append(
+                        self._text_block(lines, cell | {"ID": f"{block.id}r{row}c{column}"})
+                    )
+        return table
+
+    def _text_block(self, lines: Iterable[Line], attributes: dict[str, str]) -> etree._Element:
+        element = E.TextBlock(attributes, LANG=self._group.language.code)
+        if self._frame.rotation:
+            element.set("ROTATION", str(self._frame.rotation))
+        element.extend(self._line(line) for line in lines if line.words)
+        return element
+
+    def _line(self, line: Line) -> etree._Element:
+        element = E.TextLine(self._position(line.box), ID=line.id)
+        for word in line.words:
+            if len(element):
+                element.append(E.SP())
+            attributes = self._position(word.box) | self._broken_words.get(word.id, {})
+            element.append(
+                E.String(attributes, ID=word.id, CONTENT=word.text, WC=str(word.confidence))
             )
-            xml.write(E.Tags(*(E.LayoutTag(ID=role, LABEL=role) for role in Role)))
-            if order:
-                xml.write(E.ReadingOrder(E.OrderedGroup(*order, ID="order")))
-            with xml.element(f"{{{NAMESPACE}}}Layout"):
-                for page in document.pages:
-                    xml.write(_page(document, page))
+        if _ends_in_broken_word(line):
+            element[-1].set("CONTENT", line.words[-1].text[:-1])
+            element.append(E.HYP(CONTENT="-"))
+        return element
+
+    def _position(self, box: Box) -> dict[str, str]:
+        return _position(self._frame.box(box))

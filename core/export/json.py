@@ -1,44 +1,45 @@
 """The whole result tree, as docs/results.md describes it."""
 
-from typing import IO, Any
+from dataclasses import fields
+from typing import IO
 
 import msgspec
 
-from core.document import SCHEMA_VERSION, Article, Document, Page
+from core.document import SCHEMA_VERSION, Article, Block, Document, Line, Page, Role
 from core.export import Source
 
-_INTERNAL = ("garbled", "choices")
-
-
-def _fields(node: Any, **computed: object) -> dict[str, object]:  # noqa: ANN401
-    return {name: getattr(node, name) for name in node.__slots__} | computed
-
-
-def _page(page: Page) -> dict[str, object]:
-    blocks = [
-        _fields(
-            block, text=block.text, lines=[_fields(line, text=line.text) for line in block.lines]
-        )
-        for block in page.blocks
-    ]
-    return {"number": page.number, "text": page.text, "confidence": page.confidence} | _fields(
-        page, blocks=blocks
-    )
-
-
-def _article(article: Article) -> dict[str, object]:
-    return {name: value for name, value in _fields(article).items() if name not in _INTERNAL}
+# These fields serve the engine and the review desk, and are no part of the public format.
+_INTERNAL = ("cells", "choices", "garbled", "linked_to", "unlinked")
 
 
 def write(document: Document, source: Source, out: IO[bytes]) -> None:
-    articles = [_article(article) for article in document.articles]
     head = {
         "version": SCHEMA_VERSION,
         "title": document.title,
         "date": document.date,
-        "articles": articles,
+        "articles": [_public_fields(article) for article in document.articles],
+        "items": document.items,
     }
-    out.write(msgspec.json.encode(head)[:-1] + b',"pages":[')
-    for n, page in enumerate(document.pages):
-        out.write((b"," if n else b"") + msgspec.json.encode(_page(page)))
+    # The object is left open, so that only one page at a time is in memory.
+    out.write(msgspec.json.encode(head).removesuffix(b"}") + b',"pages":[')
+    for index, page in enumerate(document.pages):
+        out.write((b"," if index else b"") + msgspec.json.encode(_page(page)))
     out.write(b"]}\n")
+
+
+def _public_fields(node: Article | Page | Block | Line) -> dict[str, object]:
+    return {f.name: getattr(node, f.name) for f in fields(node) if f.name not in _INTERNAL}
+
+
+def _page(page: Page) -> dict[str, object]:
+    first = {"number": page.number, "text": page.text, "confidence": page.confidence}
+    return first | _public_fields(page) | {"blocks": [_block(block) for block in page.blocks]}
+
+
+def _block(block: Block) -> dict[str, object]:
+    lines = [_public_fields(line) | {"text": line.text} for line in block.lines]
+    result = _public_fields(block) | {"text": block.text, "lines": lines}
+    if block.role is Role.TABLE:
+        # A table whose cells are not known has a row for each line.
+        result["rows"] = block.rows or [[line.text] for line in block.lines if line.words]
+    return result

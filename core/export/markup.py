@@ -1,25 +1,20 @@
 """What the XML formats share."""
 
-from collections.abc import Iterator
+import datetime
 from importlib.metadata import version
-from itertools import groupby
 
 import regex
 
-from core.document import Article, Block, Document, Page
-
 XSI = "http://www.w3.org/2001/XMLSchema-instance"
+SCHEMA_LOCATION = f"{{{XSI}}}schemaLocation"
 VERSION = version("akhbar")
 _NOT_XML = regex.compile(r"[\p{Cc}\p{Cs}\ufffe\uffff]")
 
 
 def xml_text(text: str) -> str:
-    """A file's name may hold characters that XML cannot."""
+    """Replace the characters that a file's name may hold and XML may not."""
     return _NOT_XML.sub("\ufffd", text)
 
 
-def by_article(document: Document, page: Page) -> Iterator[tuple[Article | None, list[Block]]]:
-    """The page's blocks in reading order, in runs that share an article."""
-    homes = {n: a for a in document.articles if a.page == page.number for n in a.block_ids}
-    for article, blocks in groupby(page.blocks, lambda block: homes.get(block.id)):
-        yield article, list(blocks)
+def timestamp() -> str:
+    return datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")

@@ -1,125 +1,100 @@
-"""A searchable PDF: the scan, over invisible text.
-
-The text is not shaped. It is written in logical order in a font with one empty glyph, each word
-stretched to its box, as PDF readers cannot get Hindi words back from shaped glyphs.
-"""
+"""A searchable PDF: the scan over invisible text, with a bookmark for each story."""
 
 import math
-from importlib import resources
 from typing import IO, BinaryIO, cast
 
 import pikepdf
 from pikepdf import Dictionary, Name
+from PIL.Image import Image
 
-from core.document import Document, Line, Page
+from core.document import Article, Document, Page
 from core.export import Source
+from core.export.pdf_text import HiddenText
 from core.export.pictures import jpeg, upright
+from core.export.structure import group_blocks, main_language
+from core.script.one_line import one_line
 
-# The file does not say how large the paper was; type of this core height in points is about right.
+POINTS_AN_INCH = 72
+# Where the file does not say how large the paper was, body type gets this core height in points.
 BODY_CORE = 5.5
-MAX_SIDE = 14_000
-GLYPH_WIDTH = 0.5
-
-
-def _font(pdf: pikepdf.Pdf) -> pikepdf.Object:
-    # A range may vary only in its last byte, and a section may hold only 100 ranges.
-    ranges = [f"<{n:02X}00> <{n:02X}FF> <{n:02X}00>" for n in range(256)]
-    sections = [
-        f"{len(part)} beginbfrange {' '.join(part)} endbfrange"
-        for part in (ranges[:100], ranges[100:200], ranges[200:])
-    ]
-    to_unicode = (
-        "/CIDInit /ProcSet findresource begin 12 dict begin begincmap "
-        "/CIDSystemInfo << /Registry (Adobe) /Ordering (UCS) /Supplement 0 >> def "
-        "/CMapName /Adobe-Identity-UCS def /CMapType 2 def "
-        f"1 begincodespacerange <0000> <FFFF> endcodespacerange {' '.join(sections)} "
-        "endcmap CMapName currentdict /CMap defineresource pop end end"
-    )
-    descriptor = Dictionary(
-        Type=Name.FontDescriptor,
-        FontName=Name.Glyphless,
-        Flags=5,
-        FontBBox=[0, -250, 500, 750],
-        ItalicAngle=0,
-        Ascent=750,
-        Descent=-250,
-        CapHeight=750,
-        StemV=80,
-        FontFile2=pdf.make_stream(
-            resources.files("core.export").joinpath("glyphless.ttf").read_bytes()
-        ),
-    )
-    glyphs = Dictionary(
-        Type=Name.Font,
-        Subtype=Name.CIDFontType2,
-        BaseFont=Name.Glyphless,
-        DW=int(1000 * GLYPH_WIDTH),
-        CIDSystemInfo=Dictionary(Registry="Adobe", Ordering="Identity", Supplement=0),
-        FontDescriptor=pdf.make_indirect(descriptor),
-        CIDToGIDMap=pdf.make_stream(b"\0\1" * 65536),
-    )
-    return pdf.make_indirect(
-        Dictionary(
-            Type=Name.Font,
-            Subtype=Name.Type0,
-            BaseFont=Name.Glyphless,
-            Encoding=Name("/Identity-H"),
-            DescendantFonts=[pdf.make_indirect(glyphs)],
-            ToUnicode=pdf.make_stream(to_unicode.encode()),
-        )
-    )
-
-
-def _line(line: Line, page: Page, scale: float) -> str:
-    size, commands = 1.6 * line.band.height * scale, []
-    # One level baseline for a whole line, or readers break it into pieces.
-    baseline = (page.height - line.band.points[len(line.band.points) // 2][1]) * scale - 0.25 * size
-    for word in line.words:
-        letters = len(word.text.encode("utf-16-be")) // 2
-        stretch = 100 * max(word.box.width, 1) * scale / (letters * GLYPH_WIDTH * size)
-        commands.append(
-            f"1 0 0 1 {word.box.left * scale:.2f} {baseline:.2f} Tm {stretch:.2f} Tz "
-            # With its space, as PDFium drops a lone empty glyph.
-            f"<{word.text.encode('utf-16-be').hex()}0020> Tj"
-        )
-    return f"/Hidden {size:.2f} Tf " + " ".join(commands)
-
-
-def _points_a_pixel(page: Page) -> float:
-    cores = sorted(line.band.height for line in page.lines)
-    scale = BODY_CORE / cores[len(cores) // 2] if cores else 72 / 300
-    return min(
-        max(scale, 72 / math.hypot(page.width, page.height)),
-        MAX_SIDE / max(page.width, page.height),
-    )
+USUAL_DPI = 300
+# Readers refuse a page with a side outside these points.
+MIN_SIDE, MAX_SIDE = 3, 14_400
+# The bookmark of a story with no headline is this many of its first words.
+BOOKMARK_WORDS = 8
 
 
 def write(document: Document, source: Source, out: IO[bytes]) -> None:
     with pikepdf.new() as pdf:
-        font = _font(pdf)
-        for page in document.pages:
-            scan, scale = upright(source.picture_of(page), page.rotation), _points_a_pixel(page)
-            width, height = max(3, page.width * scale), max(3, page.height * scale)
-            picture = pdf.make_stream(
-                jpeg(scan),
-                Type=Name.XObject,
-                Subtype=Name.Image,
-                Width=scan.width,
-                Height=scan.height,
-                ColorSpace=Name.DeviceRGB,
-                BitsPerComponent=8,
-                Filter=Name.DCTDecode,
-            )
-            text = "\n".join(_line(line, page, scale) for line in page.lines)
-            sheet = pdf.add_blank_page(page_size=(width, height))
-            sheet.Resources = Dictionary(
-                XObject=Dictionary(Scan=picture), Font=Dictionary(Hidden=font)
-            )
-            sheet.Contents = pdf.make_stream(
-                f"q {width:.2f} 0 0 {height:.2f} 0 0 cm /Scan Do Q\nBT 3 Tr\n{text}\nET".encode()
-            )
-        pdf.Root.Lang = "hi"
+        text = HiddenText(pdf)
+        with pdf.open_outline() as outline:
+            for page in document.pages:
+                scale = _add_page(pdf, page, source.picture_of(page), text)
+                outline.root.extend(_bookmarks(document, page, len(pdf.pages) - 1, scale))
+        text.finish()
+        title = ", ".join(filter(None, [document.title or source.name, document.date]))
+        pdf.docinfo[Name.Title] = one_line(title)
         pdf.docinfo[Name.Producer] = "Akhbar"
-        if document.title:
-            pdf.docinfo[Name.Title] = document.title
+        pdf.Root.Lang = main_language(document).code
+        pdf.Root.ViewerPreferences = Dictionary(DisplayDocTitle=True)
         pdf.save(cast(BinaryIO, out))
+
+
+def _add_page(pdf: pikepdf.Pdf, page: Page, scan: Image, text: HiddenText) -> float:
+    """Add the page to the PDF, and return its points to a pixel."""
+    width, height = _page_size(page, scan.info.get("inches"))
+    scan = upright(scan, page.rotation)
+    picture = pdf.make_stream(
+        jpeg(scan),
+        Type=Name.XObject,
+        Subtype=Name.Image,
+        Width=scan.width,
+        Height=scan.height,
+        ColorSpace=Name.DeviceRGB,
+        BitsPerComponent=8,
+        Filter=Name.DCTDecode,
+    )
+    sheet, scale = pdf.add_blank_page(page_size=(width, height)), height / page.height
+    sheet.Resources = Dictionary(
+        XObject=Dictionary(Scan=picture), Font=Dictionary(Hidden=text.font)
+    )
+    # A stated size may be in slightly other proportions than the pixels.
+    stretch = width / (page.width * scale)
+    commands = (
+        f"q {width:.3f} 0 0 {height:.3f} 0 0 cm /Scan Do Q\n"
+        f"q {stretch:.5f} 0 0 1 0 0 cm {text.commands(page, scale)} Q"
+    )
+    sheet.Contents = pdf.make_stream(commands.encode())
+    return scale
+
+
+def _page_size(page: Page, inches: tuple[float, float] | None) -> tuple[float, float]:
+    """Return the upright page's size in points: the file's own, or else one that suits its type."""
+    if (
+        inches
+        and min(inches) * POINTS_AN_INCH >= MIN_SIDE
+        and max(inches) * POINTS_AN_INCH <= MAX_SIDE
+    ):
+        width, height = inches[::-1] if page.rotation % 180 else inches
+        return width * POINTS_AN_INCH, height * POINTS_AN_INCH
+    cores = sorted(line.band.height for line in page.lines)
+    scale = BODY_CORE / cores[len(cores) // 2] if cores else POINTS_AN_INCH / USUAL_DPI
+    scale = max(scale, POINTS_AN_INCH / math.hypot(page.width, page.height))
+    scale = min(scale, (MAX_SIDE - 1) / max(page.width, page.height))
+    return max(MIN_SIDE, page.width * scale), max(MIN_SIDE, page.height * scale)
+
+
+def _bookmarks(
+    document: Document, page: Page, index: int, scale: float
+) -> list[pikepdf.OutlineItem]:
+    return [
+        pikepdf.OutlineItem(
+            one_line(group.owner.headline or " ".join(group.owner.text.split()[:BOOKMARK_WORDS])),
+            index,
+            "XYZ",
+            left=group.box.left * scale,
+            top=(page.height - group.box.top) * scale,
+        )
+        for group in group_blocks(document, page)
+        if isinstance(group.owner, Article)
+    ]

@@ -18,18 +18,19 @@ NO_ARTICLE = "#666666"
 
 
 def upright(scan: Image.Image, rotation: int, side: int = PREVIEW_SIDE) -> Image.Image:
+    """Return the scan turned clockwise by `rotation` degrees, and at most `side` pixels long."""
     scan.thumbnail((side, side))
     return scan.rotate(-rotation, expand=True)
 
 
-def jpeg(image: Image.Image) -> bytes:
+def jpeg(image: Image.Image, quality: int = 82) -> bytes:
     buffer = io.BytesIO()
-    image.save(buffer, "JPEG", quality=82)
+    image.save(buffer, "JPEG", quality=quality)
     return buffer.getvalue()
 
 
 def overlay(scan: Image.Image, page: Page, articles: Sequence[Article]) -> Image.Image:
-    """Each article in a colour, its running text filled, and the blocks numbered in reading order."""
+    """Draw each article in a colour, fill its running text, and number the blocks in order."""
     image = upright(scan, page.rotation, OVERLAY_SIDE)
     scale, draw = image.width / page.width, ImageDraw.Draw(image, "RGBA")
     font = ImageFont.load_default(max(11, max(image.size) // 130))
@@ -50,6 +51,6 @@ def overlay(scan: Image.Image, page: Page, articles: Sequence[Article]) -> Image
 
 
 def write(document: Document, source: Source, out: IO[bytes]) -> None:
-    """The overlay of a document of one page."""
+    """Write the overlay of a document of one page."""
     [page] = document.pages
     out.write(jpeg(overlay(source.picture_of(page), page, document.articles)))

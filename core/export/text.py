@@ -1,5 +1,6 @@
 """Plain text, with a form feed between pages."""
 
+from collections.abc import Iterable
 from typing import IO
 
 from core.document import Document
@@ -7,6 +8,10 @@ from core.export import Source
 
 
 def write(document: Document, source: Source, out: IO[bytes]) -> None:
-    for n, page in enumerate(document.pages):
-        text = page.text
-        out.write((("\f" if n else "") + text + ("\n" if text else "")).encode())
+    write_pages((page.text for page in document.pages), out)
+
+
+def write_pages(texts: Iterable[str], out: IO[bytes]) -> None:
+    """Write pages whose text is already known."""
+    for index, text in enumerate(texts):
+        out.write((("\f" if index else "") + text + ("\n" if text else "")).encode())

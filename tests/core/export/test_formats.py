@@ -11,9 +11,9 @@ from PIL import Image
 
 from core import pipeline
 from core.document import Document, unread_page
-from core.export import FORMATS, Source
+from core.export import Source
 from core.options import Length
-from tests.support import needs, pages
+from tests.support import exports, needs, pages
 
 SOURCE = Source("=1+1 <b>\x01.png", lambda number: Image.open(pages.SAMPLE).convert("RGB"))
 
@@ -28,11 +28,7 @@ def document(sample):
 
 
 def exported(document, name):
-    files = []
-    for _, write in FORMATS[name].files(document, SOURCE, "stem"):
-        write(buffer := io.BytesIO())
-        files.append(buffer.getvalue())
-    return files
+    return exports.export_files(document, name, SOURCE)
 
 
 def words(document):
@@ -81,18 +77,10 @@ def test_every_markup_has_the_same_words_in_the_same_order(document):
     ("name", "schema"), [("alto", "alto-4-4.xsd"), ("page", "pagecontent-2019-07-15.xsd")]
 )
 def test_the_xml_validates(document, name, schema):
-    class LocalXlink(etree.Resolver):
-        def resolve(self, url, _, context):
-            return (
-                self.resolve_filename(str(needs.shared("schemas/xlink.xsd")), context)
-                if "xlink" in url
-                else None
-            )
-
-    (parser := etree.XMLParser()).resolvers.add(LocalXlink())
-    validator = etree.XMLSchema(etree.parse(needs.shared(f"schemas/{schema}"), parser))
-    for data in exported(document, name):
-        assert validator.validate(etree.fromstring(data)), validator.error_log
+    varied = exports.marathi_page()
+    turned = replace(varied, pages=[replace(varied.pages[0], rotation=270)])
+    for data in exported(document, name) + exported(varied, name) + exported(turned, name):
+        exports.assert_valid(data, schema)
 
 
 def test_pdfium_gets_every_word_back(document):
@@ -110,9 +98,17 @@ def test_poppler_gets_every_word_back(document, mode):
     assert (sorted(done.stdout.decode().split()), done.stderr) == (sorted(words(document)), b"")
 
 
+def test_the_words_survive_when_ghostscript_shrinks_the_pdf(document, tmp_path):
+    (tmp_path / "large.pdf").write_bytes(exported(document, "pdf")[0])
+    shrink = ["-q", "-o", "small.pdf", "-sDEVICE=pdfwrite", "-dPDFSETTINGS=/ebook", "large.pdf"]
+    subprocess.run([needs.program("gs"), *shrink], cwd=tmp_path, check=True)
+    text = subprocess.check_output([needs.program("pdftotext"), "small.pdf", "-"], cwd=tmp_path)
+    assert sorted(text.decode().split()) == sorted(words(document))
+
+
 def test_the_spreadsheet_is_marked_as_utf8_and_runs_no_formula(document):
     article = replace(document.articles[0], headline="@SUM(1)", text="-" + "क" * 40_000)
-    [data] = exported(replace(document, articles=(article,)), "csv")
+    [data] = exported(replace(document, articles=(article,), items=()), "csv")
     [row] = csv.DictReader(io.StringIO(data.decode("utf-8-sig"), newline=""))
     assert data.startswith(b"\xef\xbb\xbf")
     assert (row["file"][:5], row["headline"], row["text"] + "".join(row[None])) == (

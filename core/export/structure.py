@@ -1,0 +1,77 @@
+"""A page's blocks, grouped as the exports show them: by story or item, and by table cell."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from core.document import Article, Block, Box, Document, Item, Line, Page
+from core.languages import Language, language_of
+
+
+@dataclass(frozen=True)
+class Group:
+    """The blocks of one article or item, or a single block that belongs to neither."""
+
+    owner: Article | Item | None
+    blocks: list[Block]
+    language: Language
+
+    @property
+    def box(self) -> Box:
+        return Box.around(block.box for block in self.blocks)
+
+
+def kind_of(entry: Article | Item) -> str:
+    """Return "article", "advert", "table" or "photo"."""
+    return "article" if isinstance(entry, Article) else str(entry.kind)
+
+
+def group_blocks(document: Document, page: Page) -> list[Group]:
+    """Return the page's groups in reading order."""
+    entries: list[Article | Item] = [*document.articles, *document.items]
+    owners = {n: entry for entry in entries if entry.page == page.number for n in entry.block_ids}
+    groups: dict[str, Group] = {}
+    for block in page.blocks:
+        owner = owners.get(block.id)
+        code = (owner.language if isinstance(owner, Article) else None) or page.language
+        key = owner.id if owner else block.id
+        groups.setdefault(key, Group(owner, [], language_of(code))).blocks.append(block)
+    return list(groups.values())
+
+
+def table_cells(block: Block) -> list[list[list[Line]]]:
+    """Return the lines of each cell, row by row. Lines that are in no cell make a last row."""
+    unplaced = {line.id: line for line in block.lines if line.words}
+    rows = [
+        [[unplaced.pop(n) for n in cell if n in unplaced] for cell in row] for row in block.cells
+    ]
+    return [*rows, [list(unplaced.values())]] if unplaced else rows
+
+
+def main_language(document: Document) -> Language:
+    """Return the language of most of the stories' text, or else that of the first page."""
+    lengths: Counter[str] = Counter()
+    for article in document.articles:
+        if article.language:
+            lengths[article.language] += len(article.text)
+    if lengths:
+        return language_of(max(lengths, key=lengths.__getitem__))
+    return language_of(document.pages[0].language if document.pages else None)
+
+
+def pages_with_details(document: Document) -> Iterator[tuple[Page, str | None, str | None]]:
+    """Yield each page with its paper's name and its date.
+
+    These are the document's, which the user may have given. But where the document's is simply what
+    an earlier page prints, a page that prints another starts a new issue.
+    """
+    title, date = document.title, document.date
+    is_title_printed = is_date_printed = False
+    for page in document.pages:
+        is_title_printed |= document.title in (None, page.title)
+        is_date_printed |= document.date in (None, page.date)
+        if is_title_printed:
+            title = page.title or title
+        if is_date_printed:
+            date = page.date or date
+        yield page, title, date
