@@ -1,81 +1,95 @@
-"""Send many files in parallel and collect their results. One failure never stops the rest."""
+"""Sends many files in parallel and collects their results. One failure never stops the rest."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from multiprocessing.pool import ThreadPool
-from typing import Any
+from typing import IO, Any
 
 from akhbar.client import ApiError, Client, DocumentStatus
-from akhbar.outputs import OutputFolder
-from akhbar.sources import Item
+from akhbar.outputs import Destination, ResultFolder
+from akhbar.sources import Upload
 from core.errors import AkhbarError
 from core.export import FORMATS
 
 
+@dataclass(frozen=True)
+class Outcome:
+    """What became of an upload: its document's status, or else why it failed."""
+
+    upload: Upload
+    status: DocumentStatus | None = None
+    failure: str | None = None
+
+
 @dataclass
-class Bulk:
+class BulkSender:
+    """Sends with the same `options` for `Client.submit`, and saves results if there is a `folder`."""
+
     client: Client
     parallel: int
-    failures: list[tuple[Item, str]] = field(default_factory=list)
+    options: dict[str, Any]
+    folder: ResultFolder | None
+    format_name: str
+    _destinations: dict[Upload, Destination] = field(default_factory=dict)
 
-    def send(
-        self, items: Sequence[Item], options: dict[str, Any]
-    ) -> Iterator[tuple[Item, DocumentStatus | None]]:
-        def send_one(item: Item) -> DocumentStatus:
-            with item.open() as file:
-                status = self.client.submit(file, name=item.name, **asdict(item.details), **options)
-            if status.status not in ("cancelled", "failed", "partial"):
-                return status
-            # An earlier run sent it, and it did not come through.
-            with suppress(ApiError):
-                self.client.retry(status.id)
-            return self.client.status(status.id)
+    def send(self, uploads: Sequence[Upload]) -> Iterator[Outcome]:
+        """Upload the files, and yield their outcomes in order."""
+        if self.folder:
+            self.folder.protect({upload.path for upload in uploads})
+            places = self.folder.assign([upload.location for upload in uploads])
+            self._destinations.update(zip(uploads, places, strict=True))
+        return self._attempt_each(uploads, self._send_one)
 
-        return self._each(items, send_one)
+    def collect(self, sent: dict[Upload, DocumentStatus]) -> Iterator[Outcome]:
+        """Wait for the documents, save their results, and yield their outcomes in order."""
+        return self._attempt_each(
+            list(sent), lambda upload: self._collect_one(upload, sent[upload])
+        )
 
-    def collect(
-        self,
-        sent: dict[Item, DocumentStatus],
-        folder: OutputFolder | None,
-        stems: dict[Item, str],
-        format_name: str,
-    ) -> Iterator[tuple[Item, DocumentStatus | None]]:
-        chosen = FORMATS[format_name]
-
-        def collect_one(item: Item) -> DocumentStatus:
-            status = self.client.wait(sent[item].id)
-            if folder and status.status in ("done", "partial"):
-                for page in (
-                    range(1, status.page_count + 1)
-                    if chosen.file_a_page and status.page_count > 1
-                    else [None]
-                ):
-                    data = self.client.export(status.id, format_name, page)
-                    folder.write(chosen.name(stems[item], page), lambda file: file.write(data))  # noqa: B023
-            if status.status != "done":
-                raise AkhbarError(
-                    f"{status.status}: {status.error}" if status.error else status.status
-                )
+    def _send_one(self, upload: Upload) -> DocumentStatus:
+        details = asdict(upload.details)
+        with upload.open() as file:
+            status = self.client.submit(file, name=upload.name, **details, **self.options)
+        if status.status not in ("cancelled", "failed", "partial"):
             return status
+        # An earlier run sent it, and it did not come through.
+        with suppress(ApiError):
+            self.client.retry(status.id)
+        return replace(self.client.status(status.id), already_sent=status.already_sent)
 
-        return self._each(list(sent), collect_one)
+    def _collect_one(self, upload: Upload, sent: DocumentStatus) -> DocumentStatus:
+        status, chosen = self.client.wait(sent.id), FORMATS[self.format_name]
+        if self.folder and status.status in ("done", "partial"):
+            destination = self._destinations[upload]
+            is_split = chosen.file_a_page and status.page_count > 1
+            for page in range(1, status.page_count + 1) if is_split else [None]:
+                name = chosen.name(destination.stem, page)
+                self.folder.save(destination, name, partial(self._download, status.id, page))
+        if status.status != "done":
+            raise AkhbarError(": ".join(filter(None, [status.status, status.error])))
+        return status
 
-    def _each(
-        self, items: Sequence[Item], action: Callable[[Item], DocumentStatus]
-    ) -> Iterator[tuple[Item, DocumentStatus | None]]:
-        def attempt(item: Item) -> DocumentStatus | None:
+    def _download(self, document_id: str, page: int | None, file: IO[bytes]) -> None:
+        file.write(self.client.export(document_id, self.format_name, page))
+
+    def _attempt_each(
+        self, uploads: Sequence[Upload], action: Callable[[Upload], DocumentStatus]
+    ) -> Iterator[Outcome]:
+        def attempt(upload: Upload) -> Outcome:
             try:
-                return action(item)
-            except (AkhbarError, ApiError, OSError) as error:
-                # With no server or no valid token, every other file would fail the same way.
-                if isinstance(error, ApiError) and error.status in (0, 401):
+                return Outcome(upload, action(upload))
+            except ApiError as error:
+                # With no server or no valid token, every other file would fail in the same way.
+                if error.is_outage or error.status == 401:
                     raise
-                self.failures.append(
-                    (item, (isinstance(error, OSError) and error.strerror) or str(error))
-                )
-                return None
+                return Outcome(upload, failure=str(error))
+            except AkhbarError as error:
+                return Outcome(upload, failure=str(error))
+            except OSError as error:
+                return Outcome(upload, failure=error.strerror or str(error))
 
         # Its threads are daemons, so Ctrl-C does not wait for documents that are still queued.
         with ThreadPool(self.parallel) as pool:
-            yield from zip(items, pool.imap(attempt, items), strict=True)
+            yield from pool.imap(attempt, uploads)

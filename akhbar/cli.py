@@ -7,11 +7,13 @@ import sys
 import click
 
 from akhbar.client import ApiError
-from akhbar.commands import accounts, characters, reading, service, submit
+from akhbar.commands import accounts, characters, evaluate, reading, service, submit, summarize
 from core.errors import AkhbarError
 
 
 class _Commands(click.Group):
+    """Shows the errors that a user can act on as one line, with no traceback."""
+
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
@@ -33,7 +35,8 @@ def akhbar() -> None:
 
 for command in (
     reading.read,
-    reading.summarize,
+    summarize.summarize,
+    evaluate.evaluate,
     submit.submit,
     accounts.user,
     accounts.token,

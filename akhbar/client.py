@@ -5,7 +5,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
 from urllib.parse import quote
@@ -14,26 +14,37 @@ if TYPE_CHECKING:
     import httpx
 
 DEFAULT_URL = "http://127.0.0.1:8000"
-_TRANSIENT = (502, 503, 504)
+_OUTAGE_STATUSES = (0, 502, 503, 504, 507)
+# These can be changed on a document that is already there.
+_CHANGEABLE = ("title", "date", "collection", "edition", "first_page", "batch")
 T = TypeVar("T")
 
 
 class ApiError(Exception):
-    """`status` is the HTTP status, or 0 if the server could not be reached."""
+    """A refused request. `status` is the HTTP status, or 0 if the server could not be reached."""
 
     def __init__(self, status: int, code: str, message: str) -> None:
         super().__init__(message)
         self.status, self.code = status, code
 
+    @property
+    def is_outage(self) -> bool:
+        """Whether the server is away, so that the same request may succeed later."""
+        return self.status in _OUTAGE_STATUSES
+
 
 @dataclass(frozen=True)
 class DocumentStatus:
+    """Where a document stands on the server."""
+
     id: str
     status: str
     filename: str
     page_count: int
     error: str | None = None
     batch: str | None = None
+    # `submit` found the same content on the server, and did not upload it again.
+    already_sent: bool = False
 
     @property
     def finished(self) -> bool:
@@ -41,11 +52,11 @@ class DocumentStatus:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        return cls(**{name: data.get(name) for name in cls.__dataclass_fields__})  # type: ignore[arg-type]
+        return cls(**{field.name: data[field.name] for field in fields(cls) if field.name in data})
 
 
 class Client:
-    """`url` and `token` default to AKHBAR_URL and AKHBAR_TOKEN. Safe to share between threads."""
+    """A connection that threads may share. `url` and `token` default to AKHBAR_URL and AKHBAR_TOKEN."""
 
     def __init__(
         self, url: str | None = None, token: str | None = None, *, retries: int = 5
@@ -66,7 +77,7 @@ class Client:
                 0, "unreachable", f"The address {self.url} must start with http:// or https://."
             )
         self._retries = retries
-        self._turns = {f"{n:02x}": threading.Lock() for n in range(256)}
+        self._content_locks = {f"{n:02x}": threading.Lock() for n in range(256)}
         self._http = httpx.Client(
             base_url=f"{self.url}/api/v1",
             headers={"Authorization": f"Bearer {token}"},
@@ -87,55 +98,57 @@ class Client:
         title: str | None = None,
         date: str | None = None,
         collection: str | None = None,
+        edition: str | None = None,
+        first_page: int | None = None,
         batch: str | None = None,
         layout: str | None = None,
         model: str | None = None,
+        language: str | None = None,
         ratio: float | None = None,
         sentences: int | None = None,
     ) -> DocumentStatus:
-        """Upload a file, unless you have already sent the same content: then return that document."""
-        fields = {
+        """Upload a file.
+
+        If you have already sent the same content to be read in the same way, it is not sent again.
+        That document takes the details and the batch that are given, and is returned.
+        """
+        values = {
             "title": title,
             "date": date,
             "collection": collection,
+            "edition": edition,
+            "first_page": first_page,
             "batch": batch,
             "layout": layout,
             "model": model,
+            "language": None if language == "auto" else language,
             "ratio": ratio,
             "sentences": sentences,
         }
-        form = {key: str(value) for key, value in fields.items() if value is not None}
+        given = {key: value for key, value in values.items() if value is not None}
         if isinstance(file, str | os.PathLike):
             with Path(file).open("rb") as opened:
-                return self._submit(opened, name or Path(file).name, form)
-        return self._submit(file, name or "document", form)
+                return self._submit(opened, name or Path(file).name, given)
+        return self._submit(file, name or "document", given)
 
-    def _submit(self, file: IO[bytes], name: str, form: dict[str, str]) -> DocumentStatus:
+    def _submit(self, file: IO[bytes], name: str, given: dict[str, Any]) -> DocumentStatus:
         file.seek(0)
         digest = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
-        name = name.encode(errors="replace").decode()
+        upload = {"file": (name.encode(errors="replace").decode(), file)}
 
         def send_if_missing() -> dict[str, Any]:
             # Asked again on each try, since an upload whose answer was lost may have been stored.
-            for known in self._send("GET", "/documents", params={"sha256": digest}).json()[
-                "documents"
-            ]:
-                if all(
-                    str(known[key]) == form.get(key, default)
-                    for key, default in (
-                        ("layout", "page"),
-                        ("model", "devanagari" if form.get("layout") == "character" else "print"),
-                        ("ratio", "None"),
-                        ("sentences", "None"),
-                    )
-                ):
-                    return dict(known)
-            return dict(
-                self._send("POST", "/documents", data=form, files={"file": (name, file)}).json()
-            )
+            found = self._send("GET", "/documents", params={"sha256": digest}).json()["documents"]
+            known = next((each for each in found if _reading_of(each) == _reading_of(given)), None)
+            if known is None:
+                form = {key: str(value) for key, value in given.items()}
+                return dict(self._send("POST", "/documents", data=form, files=upload).json())
+            if changes := {key: given[key] for key in _CHANGEABLE if key in given}:
+                known = self._send("PATCH", _path(known["id"]), json=changes).json()
+            return {**known, "already_sent": True}
 
         # Copies of one file take turns, or two threads would each find it missing.
-        with self._turns[digest[:2]]:
+        with self._content_locks[digest[:2]]:
             return DocumentStatus.from_json(self._retrying(send_if_missing))
 
     def status(self, document_id: str) -> DocumentStatus:
@@ -157,7 +170,7 @@ class Client:
         return self._get(f"{_path(document_id)}/result", format=format, page=page).content
 
     def documents(self, **filters: str) -> Iterator[DocumentStatus]:
-        """Newest first. The filters are status, batch, title, collection, date_from and date_to."""
+        """Yield the newest first. Filter by status, batch, title, collection, date_from or date_to."""
         page = 1
         while found := self._get("/documents", page=page, per_page=200, **filters).json()[
             "documents"
@@ -174,7 +187,7 @@ class Client:
         )
 
     def batch(self, batch_id: str) -> dict[str, Any]:
-        """Progress, with an estimate of the seconds left."""
+        """Return the batch's progress, with an estimate of the seconds left."""
         return dict(self._get(f"/batches/{quote(batch_id, safe='')}").json())
 
     def cancel(self, document_id: str) -> DocumentStatus:
@@ -195,7 +208,7 @@ class Client:
             try:
                 return action()
             except ApiError as error:
-                if error.status not in (0, *_TRANSIENT):
+                if not error.is_outage:
                     raise
                 time.sleep(0.5 * 2**attempt)
         return action()
@@ -209,19 +222,19 @@ class Client:
             raise ApiError(0, "unreachable", f"Cannot reach {self.url}: {error}") from error
         if response.is_success:
             return response
-        is_ours = (
-            response.headers.get("Content-Type") == "application/json"
-            and "error" in response.json()
-        )
-        problem = (
-            response.json()["error"]
-            if is_ours
-            else {
-                "code": "http_error",
-                "message": f"The server answered {response.status_code} {response.reason_phrase}.",
-            }
-        )
-        raise ApiError(response.status_code, problem["code"], problem["message"])
+        is_json = response.headers.get("Content-Type") == "application/json"
+        if is_json and (problem := response.json().get("error")):
+            raise ApiError(response.status_code, problem["code"], problem["message"])
+        message = f"The server answered {response.status_code} {response.reason_phrase}."
+        raise ApiError(response.status_code, "http_error", message)
+
+
+def _reading_of(options: dict[str, Any]) -> tuple[object, ...]:
+    """Return the options that make one reading of a file differ from another, with their defaults."""
+    layout = options.get("layout") or "page"
+    model = options.get("model") or ("devanagari" if layout == "character" else "print")
+    language = options.get("language") or "auto"
+    return layout, model, language, options.get("ratio"), options.get("sentences")
 
 
 def _path(document_id: str) -> str:

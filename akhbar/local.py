@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 def check_engine() -> None:
-    """The engine is a top-level package called `core`, which a user's own module can hide."""
+    """Raise ImportError if a user's own module hides the engine, a top-level package called `core`."""
     spec = importlib.util.find_spec("core")
     ours = Path(__file__).resolve().parents[1] / "core" / "__init__.py"
     if spec is None or Path(spec.origin or "").resolve() != ours:
@@ -26,21 +26,23 @@ def read(
     *,
     layout: str = "page",
     model: str | None = None,
+    language: str = "auto",
     ratio: float | None = None,
     sentences: int | None = None,
 ) -> "Document":
-    """Read an image or a PDF. Raises core.errors.AkhbarError, with the cause, if it cannot."""
+    """Read an image or a PDF. Raise akhbar.AkhbarError, with the cause, if that fails."""
     check_engine()
     from core.files.reading import read_file
     from core.options import Length, Mode
 
-    return read_file(Path(path), Mode.of(layout, model, allow_file=True), Length(ratio, sentences))
+    mode = Mode.of(layout, model, allow_file=True, language=language)
+    return read_file(Path(path), mode, Length(ratio, sentences))
 
 
 def summarize(
     text: str, *, title: str | None = None, ratio: float | None = None, sentences: int | None = None
 ) -> list[str]:
-    """The text's most important sentences, word for word and in order: a quarter by default."""
+    """Return the most important sentences, word for word and in order: a quarter by default."""
     check_engine()
     from core.options import Length
     from core.summarize.ranking import rank_sentences

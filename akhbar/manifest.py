@@ -1,137 +1,178 @@
-"""A CSV manifest of file, title, date and collection, as a spreadsheet saves it."""
+"""A CSV list of files and their details, as a spreadsheet saves it."""
 
 import csv
-import datetime
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import regex
 
-from core.articles.dates import MONTHS
+from akhbar.manifest_dates import find_date_order, parse_date
 from core.errors import AkhbarError
+from core.files import text_files
 from core.script.one_line import one_line
 from store.details import Details
 
-_HEADINGS = {
-    "file": ("file", "filename", "path", "फ़ाइल", "फाइल"),
-    "title": ("title", "paper", "newspaper", "शीर्षक", "अखबार", "अख़बार"),
-    "date": ("date", "तारीख", "तारीख़", "दिनांक"),
-    "collection": ("collection", "संग्रह"),
+# The headings that each column may have. Of two that a manifest has, the earlier one is used.
+HEADINGS = {
+    "file": "file, file name, path, file path, फ़ाइल, फ़ाइल का नाम, फ़ाइल नाम",
+    "title": "title, paper, newspaper, newspaper name, newspaper title, paper name, publication,"
+    " publication name, शीर्षक, अख़बार, अख़बार का नाम, समाचार पत्र, वृत्तपत्र",
+    "date": "date, issue date, date of issue, publication date, date of publication, तारीख़, दिनांक,"
+    " तिथि",
+    "collection": "collection, collection name, संग्रह",
+    "edition": "edition, edition name, संस्करण, आवृत्ती",
+    "first_page": "first page, start page, starting page, पहला पृष्ठ",
 }
-_COLUMN_OF = {
-    one_line(heading): column for column, headings in _HEADINGS.items() for heading in headings
+DELIMITERS = ",;\t|"
+# The headings may follow a title or notes, but must be within this many rows.
+MAX_ROWS_ABOVE_HEADINGS = 50
+
+
+def _heading_key(heading: str) -> str:
+    """Return a heading without its case, spaces, punctuation, nuktas and note in brackets."""
+    return regex.sub(r"\(.*\)|[^\p{L}\p{M}\p{N}]|\u093c", "", one_line(heading).lower())
+
+
+_COLUMNS = {
+    _heading_key(heading): (column, preference)
+    for column, headings in HEADINGS.items()
+    for preference, heading in enumerate(headings.split(","))
 }
-_TIME = regex.compile(r"[ T]\d{1,2}:\d\d.*$")
-_NUMERIC = regex.compile(r"(\d{1,2})[-/. ]+(\d{1,2})[-/. ]+(\d{4})")
-_YEAR_FIRST = regex.compile(r"(\d{4})[-/. ]*(\d{1,2})[-/. ]*(\d{1,2})")
 
 
 @dataclass(frozen=True)
 class Entry:
-    """`where` names the row. A row that cannot be used has a `problem`."""
+    """One row. If it cannot be used, `problem` says where and why."""
 
     path: Path
     details: Details
-    where: str
     problem: str | None = None
 
 
-def read_manifest(path: Path, date_order: str | None = None) -> list[Entry]:
+@dataclass(frozen=True)
+class Manifest:
+    """A manifest's rows, and a warning for each column or line in it that is not used."""
+
+    entries: list[Entry]
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class _Row:
+    line: int
+    cells: list[str]
+
+
+def read_manifest(path: Path, date_order: str | None = None) -> Manifest:
+    """Read a manifest. A bad row fails alone, and only an unusable file raises an error."""
     try:
-        text = path.read_text("utf-8-sig")
-    except UnicodeError as error:
-        raise AkhbarError(f'{path} is not UTF-8. Save it as "CSV UTF-8".') from error
-    rows = _rows(text, path)
-    # A spreadsheet writes all its dates one way, so one that can be read only one way settles the rest.
-    pairs = [
-        (int(m[1]), int(m[2]))
-        for _, row in rows
-        if (m := _NUMERIC.fullmatch(_TIME.sub("", row.get("date", ""))))
+        headings, rows = _read_table(text_files.decode(path.read_bytes()))
+        places = _column_places(headings.cells)
+    except AkhbarError as error:
+        raise AkhbarError("%(path)s: %(problem)s", path=path, problem=error) from error
+    warnings = [f"{path}: {text}" for text in _unused_columns(headings.cells, places, rows)]
+    records = [
+        {column: row.cells[place] for column, place in places.items() if place < len(row.cells)}
+        for row in rows
     ]
-    shown = {"dmy" if a > 12 else "mdy" for a, b in pairs if (a > 12) != (b > 12)}
-    date_order = date_order or (shown.pop() if len(shown) == 1 else None)
+    date_order = date_order or find_date_order(record.get("date", "") for record in records)
     entries = []
-    for line, row in rows:
-        file, where = path.parent / row.get("file", "").replace("\\", "/"), f"{path}, line {line}"
+    for row, record in zip(rows, records, strict=True):
+        file = path.parent / record.get("file", "").replace("\\", "/")
+        if _is_comment(row, file) or not any(record.values()):
+            warnings.append(f"{path}, line {row.line}: It names no file, and is passed over.")
+            continue
         try:
-            if not row.get("file"):
-                raise AkhbarError("The row names no file.")
-            entries.append(
-                Entry(
-                    file,
-                    Details.clean(
-                        row.get("title"),
-                        _date(row.get("date", ""), date_order),
-                        row.get("collection"),
-                    ),
-                    where,
-                )
-            )
+            entries.append(Entry(file, _details(record, row.cells, headings.cells, date_order)))
         except AkhbarError as error:
-            entries.append(Entry(file, Details(), where, str(error)))
-    return entries
+            entries.append(Entry(file, Details(), f"{path}, line {row.line}: {error}"))
+    return Manifest(entries, warnings)
 
 
-def _columns(cells: Sequence[str]) -> list[str | None]:
-    return [_COLUMN_OF.get(regex.sub(r"[\s_:*-]", "", one_line(cell).lower())) for cell in cells]
+def _is_comment(row: _Row, file: Path) -> bool:
+    """Say whether the row is a note, and not the row of a file such as #12.jpg."""
+    return row.cells[0].startswith("#") and not any(row.cells[1:]) and not file.is_file()
 
 
-def _rows(text: str, path: Path) -> list[tuple[int, dict[str, str]]]:
-    """The rows under the heading row, which also shows what separates the cells."""
-    readings = []
-    for delimiter in ",;\t|":
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+def _details(
+    record: dict[str, str], cells: list[str], headings: list[str], date_order: str | None
+) -> Details:
+    if not record.get("file"):
+        raise AkhbarError("The row names no file.")
+    if any(cells[len(headings) :]):
+        raise AkhbarError(
+            "The row has more cells than there are headings. Put quotes round a cell with a comma."
+        )
+    return Details.clean(
+        record.get("title"),
+        parse_date(record.get("date", ""), date_order),
+        record.get("collection"),
+        record.get("edition"),
+        # Programs write a column of whole numbers with gaps in it as 1.0, 2.0.
+        record.get("first_page", "").removesuffix(".0"),
+    )
+
+
+def _read_table(text: str) -> tuple[_Row, list[_Row]]:
+    """Return the row of headings, which shows what separates the cells, and the rows under it."""
+    candidates = []
+    for delimiter in DELIMITERS:
         try:
-            table = [(reader.line_num, cells) for cells in reader]
-        except csv.Error as error:
-            raise AkhbarError(f"{path}, line {reader.line_num}: {error}.") from error
-        for n, (_, cells) in enumerate(table[:50]):
-            if "file" in (columns := _columns(cells)):
-                readings.append((sum(map(bool, columns)), columns, table[n + 1 :]))
-    if not readings:
+            for row in islice(_rows(text, delimiter), MAX_ROWS_ABOVE_HEADINGS):
+                keys = map(_heading_key, row.cells)
+                columns = {_COLUMNS[key][0] for key in keys if key in _COLUMNS}
+                if "file" in columns:
+                    candidates.append((len(columns), len(row.cells), -row.line, delimiter, row))
+        except AkhbarError:
+            continue  # The quotes need not pair up under a wrong delimiter.
+    if not candidates:
         raise AkhbarError(
-            f'{path} has no column headed "file". The others may be title, date and collection.'
+            'It has no column headed "file". The others may be title, date, collection, edition'
+            " and first page."
         )
-    known, columns, table = max(readings, key=lambda reading: reading[0])
-    if known > len(set(columns) - {None}):
-        raise AkhbarError(f"{path} has two columns with the same heading.")
-    rows = [
-        (
-            line,
-            {column: cell.strip() for column, cell in zip(columns, cells, strict=False) if column},
-        )
-        for line, cells in table
-        if _columns(cells) != columns and not "".join(cells).startswith("#")
-    ]
-    return [(line, row) for line, row in rows if any(row.values())]
+    *_, delimiter, headings = max(candidates, key=lambda candidate: candidate[:3])
+    rows = [row for row in _rows(text, delimiter) if row.line > headings.line]
+    return headings, [row for row in rows if any(row.cells) and row.cells != headings.cells]
 
 
-def _date(cell: str, order: str | None) -> str | None:
-    text = _TIME.sub("", one_line(cell)).lower()
-    if not text:
-        return None
-    numbers = regex.findall(r"\d+", text)
-    named = [n for n, names in enumerate(MONTHS, 1) if regex.search(names, text)]
-    if match := _YEAR_FIRST.fullmatch(text):
-        year, month, day = map(int, match.groups())
-    elif match := _NUMERIC.fullmatch(text):
-        day, month, year = map(int, match.groups())
-        if order is None and day != month and max(day, month) <= 12:
-            raise AkhbarError(
-                f"The date {cell} may have the day or the month"
-                f" first. Give --date-order, or write YYYY-MM-DD."
-            )
-        if order == "mdy" or (order is None and month > 12):
-            day, month = month, day
-    elif len(named) == 1 and sorted(len(n) == 4 for n in numbers) == [False, True]:
-        month, (day, year) = named[0], sorted(map(int, numbers))
-    else:
-        raise AkhbarError(
-            f"The date {cell} needs a day, a month and a year of four digits, as in 1998-05-11."
-        )
+def _rows(text: str, delimiter: str) -> Iterator[_Row]:
+    # The added line end lets a quote that is left open on the last line show like any other.
+    lines = [*io.StringIO(text, newline=None), "\n"]
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    start = 0
     try:
-        return datetime.date(year, month, day).isoformat()
-    except ValueError as error:
-        raise AkhbarError(f"There is no such date as {cell}.") from error
+        for cells in reader:
+            # Only a row that runs over several lines can have swallowed others.
+            if len(own_lines := lines[start : reader.line_num]) > 1:
+                list(csv.reader(own_lines, reader.dialect, strict=True))
+            yield _Row(start + 1, [cell.strip() for cell in cells])
+            start = reader.line_num
+    except csv.Error as error:
+        raise AkhbarError(
+            'A quote (") on line %(line)s is never closed. Close it or remove it.', line=start + 1
+        ) from error
+
+
+def _column_places(headings: Sequence[str]) -> dict[str, int]:
+    """Return the index of each column that is used."""
+    known = sorted(
+        (*_COLUMNS[key], place)
+        for place, key in enumerate(map(_heading_key, headings))
+        if key in _COLUMNS
+    )
+    if len({(column, preference) for column, preference, _ in known}) < len(known):
+        raise AkhbarError("It has two columns with the same heading.")
+    return {column: place for column, _, place in reversed(known)}
+
+
+def _unused_columns(headings: list[str], places: dict[str, int], rows: list[_Row]) -> Iterator[str]:
+    for place, heading in enumerate(headings):
+        if place in places.values():
+            continue
+        if heading:
+            yield f'The column "{one_line(heading)}" is not used.'
+        elif any(any(row.cells[place : place + 1]) for row in rows):
+            yield f"Column {place + 1} has no heading, and is not used."

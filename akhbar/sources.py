@@ -4,56 +4,50 @@ import shutil
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from akhbar.folders import find_scans, is_clutter
 from akhbar.manifest import read_manifest
 from core.errors import AkhbarError
 from core.intake.limits import check_bytes
 from store.details import Details
 
+MANIFEST_SUFFIXES = (".csv", ".tsv", ".txt")
+ARCHIVE_SUFFIXES = (".zip", ".cbz")
 MAX_MEMBERS = 200_000
 MAX_EXPANDED = 500 * 1024**3
 # An uncompressed scan of a blank page shrinks about this much, which is also deflate's own limit.
 MAX_EXPANSION = 1100
-# What folders hold beside their scans. Anything else is sent, and the server judges it by content.
-_NOT_SCANS = {
-    ".txt",
-    ".csv",
-    ".tsv",
-    ".json",
-    ".xml",
-    ".hocr",
-    ".md",
-    ".md5",
-    ".sha256",
-    ".log",
-    ".ini",
-    ".db",
-    ".html",
-    ".xlsx",
-}
 
 
 @dataclass(frozen=True)
-class Item:
-    """A file, or a member of the archive at `path`."""
+class Upload:
+    """A file to send, or else member number `member` of the archive at `path`."""
 
     path: Path
     details: Details
-    member: zipfile.ZipInfo | None = None
+    member: int | None = None
+    member_name: str = ""
+    # Why it cannot be sent, if that is already known.
     problem: str | None = None
 
     @property
     def name(self) -> str:
-        return PurePosixPath(self.member.filename).name if self.member else self.path.name
+        return self.path.name if self.member is None else PurePosixPath(self.member_name).name
+
+    @property
+    def location(self) -> Path:
+        """Its path, with an archive taken for a folder that nothing can point out of."""
+        parts = self.member_name.replace("\\", "/").split("/")
+        return self.path.joinpath(*(part for part in parts if part != ".."))
 
     def __str__(self) -> str:
-        return f"{self.path}/{self.member.filename}" if self.member else str(self.path)
+        return str(self.path) if self.member is None else f"{self.path}/{self.member_name}"
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -64,82 +58,100 @@ class Item:
             with self.path.open("rb") as file:
                 yield file
             return
-        check_bytes(self.member.file_size)
-        if self.member.flag_bits & 1:
-            raise AkhbarError("The archive is password-protected.")
-        if self.member.file_size > MAX_EXPANSION * (self.member.compress_size + 1024):
-            raise AkhbarError(f"It expands more than the limit of {MAX_EXPANSION} times.")
-        # Never under the member's own name, which may point anywhere.
+        # Never unpacked under the member's own name, which may point anywhere.
         with tempfile.TemporaryFile() as copy:
             try:
-                with _archive(self.path).open(self.member) as packed:
+                archive = _open_archive(self.path)
+                member = archive.infolist()[self.member]
+                _check_member(member)
+                with archive.open(member) as packed:
                     shutil.copyfileobj(packed, copy)
             except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
-                raise AkhbarError(f"It cannot be unpacked: {error}.") from error
+                raise AkhbarError("It cannot be unpacked: %(reason)s.", reason=error) from error
             yield copy
 
 
-@lru_cache(maxsize=8)
-def _archive(path: Path) -> zipfile.ZipFile:
-    """Kept open, as reading a large archive's index for each member would take quadratic time."""
-    return zipfile.ZipFile(path)
+def find_uploads(
+    paths: Sequence[Path],
+    defaults: Details,
+    date_order: str | None,
+    warn: Callable[[str], object],
+    is_excluded: Callable[[Path], bool] = lambda path: False,
+) -> list[Upload]:
+    """Return each file once. What a manifest says of a file outranks the same file in a folder.
 
-
-def find_items(paths: Sequence[Path], details: Details, date_order: str | None) -> list[Item]:
-    """Each file once. What a manifest says of a file outranks the same file found in a folder."""
-    manifests = [path for path in paths if path.suffix.lower() in (".csv", ".tsv")]
-    items = [item for path in manifests for item in _listed(path, details, date_order)]
-    items += [item for path in paths if path not in manifests for item in _found(path, details)]
-    unique: dict[object, Item] = {}
-    for item in items:
-        unique.setdefault((item.path.resolve(), item.member) if item.path.is_file() else item, item)
+    `is_excluded` is asked about the files that are found in folders.
+    """
+    manifests = [p for p in paths if p.suffix.lower() in MANIFEST_SUFFIXES and not p.is_dir()]
+    wanted: list[Upload] = []
+    for path in manifests:
+        manifest = read_manifest(path, date_order)
+        for warning in manifest.warnings:
+            warn(warning)
+        for entry in manifest.entries:
+            given = {name: value for name, value in asdict(entry.details).items() if value}
+            wanted.append(Upload(entry.path, replace(defaults, **given), problem=entry.problem))
+    wanted += [Upload(path, defaults) for path in paths if path not in manifests]
+    unique: dict[object, Upload] = {}
+    for upload in (found for each in wanted for found in _expand(each, is_excluded)):
+        key = (upload.path.resolve(), upload.member) if upload.path.is_file() else upload
+        unique.setdefault(key, upload)
     return list(unique.values())
 
 
-def _listed(manifest: Path, defaults: Details, date_order: str | None) -> Iterator[Item]:
-    for entry in read_manifest(manifest, date_order):
-        details = replace(
-            defaults, **{name: value for name, value in vars(entry.details).items() if value}
-        )
-        yield from (
-            [Item(entry.path, details, problem=f"{entry.where}: {entry.problem}")]
-            if entry.problem
-            else _found(entry.path, details)
-        )
+def _expand(wanted: Upload, is_excluded: Callable[[Path], bool]) -> Iterator[Upload]:
+    """Yield the files of a folder and the members of archives, each with the same details."""
+    if wanted.problem:
+        yield wanted
+        return
+    for path in find_scans(wanted.path):
+        if path != wanted.path and is_excluded(path):
+            continue
+        if path.suffix.lower() in ARCHIVE_SUFFIXES:
+            yield from _members(path, wanted.details)
+        else:
+            yield Upload(path, wanted.details)
 
 
-def _is_clutter(path: PurePosixPath | Path) -> bool:
-    hidden = any(
-        part == "__MACOSX" or (part.startswith(".") and part != "..") for part in path.parts
-    )
-    return hidden or path.suffix.lower() in _NOT_SCANS
+def _members(path: Path, details: Details) -> list[Upload]:
+    try:
+        members = _open_archive(path).infolist()
+    except (OSError, zipfile.BadZipFile) as error:
+        return [Upload(path, details, problem=f"The archive cannot be opened: {error}.")]
+    if len(members) > MAX_MEMBERS or sum(member.file_size for member in members) > MAX_EXPANDED:
+        limits = f"{MAX_MEMBERS} files or {MAX_EXPANDED >> 30} GiB"
+        return [
+            Upload(path, details, problem=f"The archive is over the limit of {limits}. Split it.")
+        ]
+    return [
+        Upload(path, details, number, member.filename)
+        for number, member in enumerate(members)
+        if not member.is_dir() and not is_clutter(PurePosixPath(member.filename))
+    ]
 
 
-def _found(path: Path, details: Details) -> Iterator[Item]:
-    if path.is_dir():
-        for inner in sorted(path.rglob("*")):
-            if inner.is_file() and not _is_clutter(inner.relative_to(path)):
-                yield from _found(inner, details)
-    elif path.suffix.lower() in (".zip", ".cbz"):
-        try:
-            members = _archive(path).infolist()
-        except (OSError, zipfile.BadZipFile) as error:
-            yield Item(path, details, problem=f"The archive cannot be opened: {error}.")
-            return
-        if len(members) > MAX_MEMBERS or sum(member.file_size for member in members) > MAX_EXPANDED:
-            yield Item(
-                path,
-                details,
-                problem=(
-                    f"The archive is over the limit of {MAX_MEMBERS}"
-                    f" files or {MAX_EXPANDED >> 30} GiB. Split it."
-                ),
-            )
-            return
-        yield from (
-            Item(path, details, m)
-            for m in members
-            if not m.is_dir() and not _is_clutter(PurePosixPath(m.filename))
-        )
-    else:
-        yield Item(path, details)
+def _check_member(member: zipfile.ZipInfo) -> None:
+    check_bytes(member.file_size)
+    if member.flag_bits & 1:
+        raise AkhbarError("The archive is password-protected.")
+    if member.file_size > MAX_EXPANSION * (member.compress_size + 1024):
+        raise AkhbarError("It expands more than the limit of %(limit)s times.", limit=MAX_EXPANSION)
+
+
+def file_version(path: Path) -> tuple[int, int] | None:
+    """Return the file's size and time of change, or None if it cannot be found."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
+
+
+def _open_archive(path: Path) -> zipfile.ZipFile:
+    return _open_archive_version(path, file_version(path))
+
+
+@lru_cache(maxsize=8)
+def _open_archive_version(path: Path, version: object) -> zipfile.ZipFile:
+    """Keep archives open, as reading a large one's index for each member takes quadratic time."""
+    return zipfile.ZipFile(path)

@@ -6,11 +6,14 @@ from pathlib import Path
 import click
 
 from core.export import FORMATS
-from core.options import CHARACTER_MODELS, LAYOUTS
+from core.options import CHARACTER_MODELS, LANGUAGES, LAYOUTS
 
 # Each worker takes up to 700 MB, so a large machine is not filled unasked.
 DEFAULT_WORKERS = min(4, os.cpu_count() or 1)
 
+paths_argument = click.argument(
+    "paths", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False)
+)
 out_option = click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
@@ -32,6 +35,13 @@ model_option = click.option(
     metavar="NAME",
     help="For pages and lines: print (the default) or handwriting. For characters:"
     f" {CHARACTER_MODELS[0]} (the default), {', '.join(CHARACTER_MODELS[1:])}.",
+)
+language_option = click.option(
+    "--language",
+    type=click.Choice(LANGUAGES),
+    default=LANGUAGES[0],
+    show_default=True,
+    help="Force one language, in place of telling them apart.",
 )
 ratio_option = click.option(
     "--ratio", type=float, help="The share of sentences in a summary.  [default: 0.25]"

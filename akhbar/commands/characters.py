@@ -51,7 +51,7 @@ def train(folder: Path, out: Path | None) -> None:
             raise click.UsageError(f"{out} exists. To replace it, give --out {out}.")
     if out.suffix != MODEL_SUFFIX:
         raise click.UsageError(f"The model's name must end in {MODEL_SUFFIX}.")
-    target, found = OutputFolder(out.parent, [], []), _examples(folder)
+    target, found = OutputFolder(out.parent, []), _examples(folder)
     target.write(out.name, teach(found.crops, found.labels).save)
     click.echo(
         f"Wrote {out}: {len(set(found.labels))} characters, from {len(found.labels)} images."
@@ -90,6 +90,6 @@ def evaluate(folder: Path, model: str | None, out: Path) -> None:
             f"{verdict.path}: {verdict.truth} read as {verdict.read} ({verdict.confidence:.0%} sure)"
         )
     drawn = evaluation.picture(verdicts)
-    OutputFolder(out, [], found.paths).write("confusion.svg", lambda file: file.write(drawn))
+    OutputFolder(out, found.paths).write("confusion.svg", lambda file: file.write(drawn))
     click.echo(f"Wrote {out / 'confusion.svg'}.")
     sys.exit(int(bool(found.refused)))

@@ -1,56 +1,62 @@
-"""`akhbar read` and `akhbar summarize`, which need no server."""
+"""`akhbar read`, which needs no server."""
 
 import shutil
 import sys
 import tempfile
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from typing import IO
 
 import click
 
-from akhbar import local
 from akhbar.commands import (
     format_option,
+    language_option,
     layout_option,
     model_option,
     out_option,
+    paths_argument,
     ratio_option,
     sentences_option,
     workers_option,
 )
-from akhbar.outputs import OutputFolder
+from akhbar.folders import find_scans
+from akhbar.outputs import ResultFolder
+from akhbar.progress import progress_bar, warn
 from core.document import Document
 from core.errors import AkhbarError
 from core.export import FORMATS, Format, Source
 from core.options import Length, Mode
 from store.details import Details
 
-OVERLAY_SUFFIX = ".overlay.jpg"
-files_argument = click.argument(
-    "files", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False)
-)
+OVERLAY = Format("pictures", ".overlay.jpg", "image/jpeg", file_a_page=True)
+# Several documents in these formats can follow each other on standard output.
+STREAMED_FORMATS = ("text", "markdown", "json")
+BINARY_FORMATS = ("pdf", "mets")
 
 
 @click.command()
-@files_argument
+@paths_argument
 @out_option
 @format_option
 @layout_option
 @model_option
+@language_option
 @ratio_option
 @sentences_option
 @workers_option
 @click.option("--overlay", is_flag=True, help="Also write each page with its articles drawn on it.")
-@click.option("--title", help="The paper's name.")
-@click.option("--date", help="The paper's date, as YYYY-MM-DD.  [default: from the masthead]")
+@click.option("--title", help="The paper's name.  [default: from the masthead]")
+@click.option(
+    "--date", help="The paper's date: YYYY-MM-DD, YYYY-MM or YYYY.  [default: from the masthead]"
+)
 def read(
-    files: tuple[Path, ...],
+    paths: tuple[Path, ...],
     out: Path | None,
     format_name: str,
     layout: str,
     model: str | None,
+    language: str,
     ratio: float | None,
     sentences: int | None,
     workers: int,
@@ -58,52 +64,59 @@ def read(
     title: str | None,
     date: str | None,
 ) -> None:
-    """Read images and PDFs. Exits with 1 if any file or page failed."""
-    length, details, chosen = (
-        Length(ratio, sentences),
-        Details.clean(title, date),
-        FORMATS[format_name],
-    )
-    mode = Mode.of(layout, model, allow_file=True)
-    if not out and (overlay or (len(files) > 1 and format_name not in ("text", "json"))):
+    """Read images, PDFs and folders of them. Exits with 1 if any file or page failed."""
+    length, details = Length(ratio, sentences), Details.clean(title, date)
+    mode = Mode.of(layout, model, allow_file=True, language=language)
+    formats = [FORMATS[format_name], OVERLAY] if overlay else [FORMATS[format_name]]
+    folder = ResultFolder(out, [each.suffix for each in formats]) if out else None
+    files = _find_files(paths, folder)
+    if not out and (overlay or (len(files) > 1 and format_name not in STREAMED_FORMATS)):
         raise click.UsageError("This makes several files, so it needs --out.")
+    if not out and format_name in BINARY_FORMATS and sys.stdout.isatty():
+        raise click.UsageError("This format is not text, so it needs --out.")
     from core.files.reading import read_files, source_of
 
-    folder = OutputFolder(out, [chosen.suffix, OVERLAY_SUFFIX], files) if out else None
+    if folder:
+        folder.protect(files)
+    destinations = dict(zip(files, folder.assign(files), strict=True)) if folder else {}
     failed = False
-    for path, outcome in zip(files, read_files(files, mode, length, workers), strict=True):
-        stem = folder.stems.claim(path.name) if folder else ""
-        if isinstance(outcome, AkhbarError):
-            click.echo(f"{path}: {outcome}", err=True)
-            failed = True
-            continue
-        document, notices = outcome
-        for number, notice in notices.items():
-            click.echo(f"{path}, page {number}: {notice.message}", err=True)
-            failed |= notice.code == "failed"
-        document = replace(document, title=details.title, date=details.date or document.date)
-        if folder:
-            _save(document, source_of(path), chosen, folder, stem, overlay)
-        else:
-            _print(document, source_of(path), chosen)
+    with progress_bar("Reading pages") as report:
+        outcomes = read_files(files, mode, length, workers, report)
+        for path, outcome in zip(files, outcomes, strict=True):
+            if isinstance(outcome, AkhbarError):
+                warn(f"{path}: {outcome}")
+                failed = True
+                continue
+            for number, notice in outcome.notices.items():
+                warn(f"{path}, page {number}: {notice.message}")
+                failed |= notice.code == "failed"
+            document, source = _with_details(outcome.document, details), source_of(path)
+            if not folder:
+                _print(document, source, formats[0])
+                continue
+            for chosen in formats:
+                for name, fill in chosen.files(document, source, destinations[path].stem):
+                    folder.save(destinations[path], name, fill)
     sys.exit(int(failed))
 
 
-def _save(
-    document: Document,
-    source: Source,
-    chosen: Format,
-    folder: OutputFolder,
-    stem: str,
-    with_overlay: bool,
-) -> None:
-    for name, fill in chosen.files(document, source, stem):
-        folder.write(name, fill)
-    if with_overlay:
-        for name, fill in Format("pictures", OVERLAY_SUFFIX, "image/jpeg", file_a_page=True).files(
-            document, source, stem
-        ):
-            folder.write(name, fill)
+def _find_files(paths: Sequence[Path], folder: ResultFolder | None) -> list[Path]:
+    """Return the files that are named and those in the folders, without earlier results."""
+    files = [
+        file
+        for path in paths
+        for file in find_scans(path)
+        if file == path or not (folder and folder.holds(file))
+    ]
+    if not files:
+        raise AkhbarError("There are no scans in %(path)s.", path=", ".join(map(str, paths)))
+    return list(dict.fromkeys(files))
+
+
+def _with_details(document: Document, details: Details) -> Document:
+    return replace(
+        document, title=details.title or document.title, date=details.date or document.date
+    )
 
 
 def _print(document: Document, source: Source, chosen: Format) -> None:
@@ -113,60 +126,9 @@ def _print(document: Document, source: Source, chosen: Format) -> None:
     with tempfile.TemporaryFile() as file:
         chosen.write(document, source, file)
         file.seek(0)
-        shutil.copyfileobj(file, sys.stdout.buffer)
-    sys.stdout.buffer.flush()
-
-
-@click.command()
-@files_argument
-@out_option
-@ratio_option
-@sentences_option
-@click.option("--titled", is_flag=True, help="Each file's first line is its headline.")
-def summarize(
-    files: tuple[Path, ...],
-    out: Path | None,
-    ratio: float | None,
-    sentences: int | None,
-    titled: bool,
-) -> None:
-    """Summarise Hindi, Bangla or English text in UTF-8, a sentence a line. "-" is standard input."""
-    Length(ratio, sentences)
-    folder, failed = OutputFolder(out, [".txt"], files) if out else None, False
-    for path in files:
-        try:
-            text = _text_of(path)
-        except AkhbarError as error:
-            click.echo(f"{path}: {error}", err=True)
-            failed = True
-            continue
-        title, *body = text.strip().splitlines() or [""] if titled else ["", text]
-        summary = local.summarize(
-            "\n".join(body), title=title or None, ratio=ratio, sentences=sentences
-        )
-        write = partial(_write_lines, summary)
-        if folder:
-            folder.write(folder.stems.claim(path.name) + ".txt", write)
+        if sys.stdout.isatty():
+            # Only text is moved above the progress bar.
+            print(file.read().decode().removesuffix("\n"))
         else:
-            write(sys.stdout.buffer)
-    sys.exit(int(failed))
-
-
-def _write_lines(lines: list[str], file: IO[bytes]) -> None:
-    file.write("".join(f"{line}\n" for line in lines).encode())
-
-
-def _text_of(path: Path) -> str:
-    try:
-        text = (sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()).decode(
-            "utf-8-sig"
-        )
-        if "\0" in text:
-            raise UnicodeError
-    except UnicodeError as error:
-        raise AkhbarError(
-            "This is not UTF-8 text. Save it as UTF-8, or use `akhbar read` for a scan."
-        ) from error
-    except OSError as error:
-        raise AkhbarError(f"The file cannot be opened: {error.strerror}.") from error
-    return text
+            shutil.copyfileobj(file, sys.stdout.buffer)
+    sys.stdout.flush()

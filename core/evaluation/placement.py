@@ -42,14 +42,14 @@ class Placement:
     """The words of one page, each on its labelled line. Words that lie on none are left out."""
 
     def __init__(self, labels: LabelledPage, page: Page) -> None:
-        self.lines = _true_lines(labels)
+        self.lines = true_lines(labels)
         self._blocks: dict[str, list[PlacedWord]] = {block.id: [] for block in page.blocks}
         self._width_read: defaultdict[TrueLine, float] = defaultdict(float)
         words = [(b, word) for b in page.blocks for line in b.lines for word in line.words]
         boxes = _scaled_boxes((word for _, word in words), page, labels)
         centres = (boxes[:, :2] + boxes[:, 2:]) / 2
         for (block, word), box, centre, number in zip(
-            words, boxes, centres, _nearest_lines(self.lines, centres), strict=True
+            words, boxes, centres, nearest_lines(self.lines, centres), strict=True
         ):
             if number >= 0:
                 line, width = self.lines[number], max(box[2] - box[0], 1)
@@ -73,7 +73,8 @@ class Placement:
         return lengths
 
 
-def _true_lines(labels: LabelledPage) -> list[TrueLine]:
+def true_lines(labels: LabelledPage) -> list[TrueLine]:
+    """Return the page's labelled lines in order."""
     lines: list[TrueLine] = []
     for index, item in enumerate(labels.items):
         for part in item.parts:
@@ -90,7 +91,7 @@ def _scaled_boxes(words: Iterable[Word], page: Page, labels: LabelledPage) -> np
     return np.array([word.box for word in words], float).reshape(-1, 4) * scale
 
 
-def _nearest_lines(lines: list[TrueLine], centres: np.ndarray) -> np.ndarray:
+def nearest_lines(lines: list[TrueLine], centres: np.ndarray) -> np.ndarray:
     """Return the number of the line under each centre, or -1.
 
     Ignored lines and lettering in pictures may overlap real lines, so they get only what is left.

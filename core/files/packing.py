@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 def pack(node: object, compress: bool = True) -> bytes:
-    """JSON with the tree's field names. The database holds it, so renaming one needs a migration."""
+    """Return JSON with the tree's field names. It is stored, so renaming one needs a migration."""
     data = msgspec.json.encode(node)
     return zlib.compress(data, 1) if compress else data
 
@@ -22,6 +22,8 @@ def unpack(data: bytes, kind: type[T], compress: bool = True) -> T:
 
 
 class LazyPages(Sequence[Page]):
+    """Pages that are loaded by number, from 1, each time that they are looked at."""
+
     def __init__(self, count: int, load: Callable[[int], Page]) -> None:
         self._numbers, self._load = range(1, count + 1), load
 

@@ -1,4 +1,4 @@
-"""Read files with no server, their pages in parallel processes."""
+"""Reads files with no server, their pages in parallel processes."""
 
 import multiprocessing
 import tempfile
@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -21,88 +21,82 @@ from core.files.packing import LazyPages, pack, unpack
 from core.intake import Pages, open_pages
 from core.options import Length, Mode
 
-_Task = tuple[Path, int, Mode]
+# Each worker runs only this many pages ahead of the one that is awaited, so memory stays flat.
+PAGES_AHEAD = 4
+
+
+@dataclass(frozen=True)
+class ReadFile:
+    """A file's document, and its pages' notices by page number."""
+
+    document: Document
+    notices: dict[int, Notice]
+
+
+@dataclass(frozen=True)
+class _PackedPage:
+    """A page as bytes, and its reading without the blocks, which is small enough to keep."""
+
+    data: bytes
+    outline: ReadPage
+
+
+_PageTask = Callable[[], _PackedPage]
 
 
 @contextmanager
 def opened(path: Path) -> Iterator[Pages]:
+    """Open a file's pages, or raise UnreadableFileError with the reason."""
     try:
         file = path.open("rb")
     except OSError as error:
-        raise UnreadableFileError(f"The file cannot be opened: {error.strerror}.") from error
+        raise UnreadableFileError(
+            "The file cannot be opened: %(reason)s.", reason=error.strerror
+        ) from error
     with file:
         yield open_pages(file)
 
 
-def _read_page(path: Path, number: int, mode: Mode) -> ReadPage:
-    with opened(path) as pages:
-        try:
-            return pipeline.read_page(pages, number, mode)
-        except UnreadableFileError as error:
-            if pages.count == 1:
-                raise
-            return unread_page(number, str(error))
-
-
-def read_file(path: Path, mode: Mode, length: Length) -> Document:
-    with opened(path) as pages:
-        return _document([_read_page(path, n + 1, mode) for n in range(pages.count)], length)
-
-
-def _document(read: Sequence[ReadPage], length: Length) -> Document:
-    articles = pipeline.summarize((a for page in read for a in page.articles), length)
-    date = next((page.page.date for page in read if page.page.date), None)
-    return Document(tuple(page.page for page in read), articles, date=date)
-
-
 def source_of(path: Path) -> Source:
+    """Return what the exports need to know of the file."""
+
     def scan(number: int) -> Image:
         with opened(path) as pages:
             return pages.render(number, "RGB")
 
-    return Source(path.name, scan)
+    def stored_size(number: int) -> tuple[int, int] | None:
+        with opened(path) as pages:
+            return pages.stored_size(number)
+
+    return Source(path.name, scan, stored_size=stored_size)
 
 
-def _packed_page(path: Path, number: int, mode: Mode) -> tuple[bytes, ReadPage]:
-    """The page as bytes, and all else about it."""
-    read = _read_page(path, number, mode)
-    return pack(read.page, compress=False), replace(read, page=replace(read.page, blocks=()))
-
-
-_Result = Callable[[], tuple[bytes, ReadPage]]
-
-
-def _results(tasks: Sequence[_Task], workers: int) -> Iterator[_Result]:
-    if min(workers, len(tasks)) <= 1:
-        yield from (partial(_packed_page, *task) for task in tasks)
-        return
-    with ProcessPoolExecutor(
-        min(workers, len(tasks)), multiprocessing.get_context("spawn")
-    ) as pool:
-        # Only a few pages run ahead of the one that is awaited, so memory stays flat.
-        running: deque[Future] = deque()
-        for task in tasks:
-            running.append(pool.submit(_packed_page, *task))
-            if len(running) > 4 * workers:
-                yield running.popleft().result
-        yield from (future.result for future in running)
+def read_file(path: Path, mode: Mode, length: Length) -> Document:
+    """Read one file in this process, and keep all of it in memory."""
+    with opened(path) as pages:
+        return _document([_read_page(pages, n + 1, mode) for n in range(pages.count)], length)
 
 
 def read_files(
-    paths: Sequence[Path], mode: Mode, length: Length, workers: int
-) -> Iterator[tuple[Document, dict[int, Notice]] | UnreadableFileError]:
-    """For each path, its document and its pages' notices, or why it cannot be read.
+    paths: Sequence[Path],
+    mode: Mode,
+    length: Length,
+    workers: int,
+    on_progress: Callable[[int, int], object] = lambda done, total: None,
+) -> Iterator[ReadFile | UnreadableFileError]:
+    """Yield each file's reading, or the reason why it cannot be read.
 
     A document's pages wait on disk, and are gone when the next document is asked for.
+    `on_progress` is given the numbers of pages that are done and of all pages.
     """
     counts = [_count_pages(path) for path in paths]
-    tasks = [
-        (path, n + 1, mode)
+    tasks: list[_PageTask] = [
+        partial(_read_packed_page, path, n + 1, mode)
         for path, count in zip(paths, counts, strict=True)
         if isinstance(count, int)
         for n in range(count)
     ]
-    results = _results(tasks, workers)
+    results = _reporting(_start(tasks, workers), len(tasks), on_progress)
     for count in counts:
         if isinstance(count, UnreadableFileError):
             yield count
@@ -122,17 +116,77 @@ def _count_pages(path: Path) -> int | UnreadableFileError:
         return error
 
 
-def _collect(
-    results: Iterator[_Result], folder: Path, length: Length
-) -> tuple[Document, dict[int, Notice]]:
-    outlines = []
+def _read_page(pages: Pages, number: int, mode: Mode) -> ReadPage:
+    """Read a page. One that fails is marked as failed, unless it is the whole file."""
+    try:
+        return pipeline.read_page(pages, number, mode)
+    except UnreadableFileError as error:
+        if pages.count == 1:
+            raise
+        return unread_page(number, str(error))
+
+
+def _read_packed_page(path: Path, number: int, mode: Mode) -> _PackedPage:
+    with opened(path) as pages:
+        read = _read_page(pages, number, mode)
+    outline = replace(read, page=replace(read.page, blocks=()))
+    return _PackedPage(pack(read.page, compress=False), outline)
+
+
+def _start(tasks: Sequence[_PageTask], workers: int) -> Iterator[_PageTask]:
+    """Yield, for each task in order, a function that waits for its result."""
+    workers = min(workers, len(tasks))
+    if workers <= 1:
+        yield from tasks
+        return
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
+        running: deque[Future[_PackedPage]] = deque()
+        for task in tasks:
+            running.append(pool.submit(task))
+            if len(running) > PAGES_AHEAD * workers:
+                yield running.popleft().result
+        while running:
+            yield running.popleft().result
+
+
+def _reporting(
+    results: Iterator[_PageTask], total: int, on_progress: Callable[[int, int], object]
+) -> Iterator[_PageTask]:
+    for done, result in enumerate(results):
+        on_progress(done, total)
+        yield result
+
+
+def _collect(results: Iterator[_PageTask], folder: Path, length: Length) -> ReadFile:
+    outlines, failure = [], None
+    # Every result is taken even after a failure, or the next file would be given this one's pages.
     for result in results:
-        packed, outline = result()
-        (folder / str(outline.page.number)).write_bytes(packed)
-        outlines.append(outline)
-    pages = LazyPages(
-        len(outlines),
-        lambda number: unpack((folder / str(number)).read_bytes(), Page, compress=False),
-    )
+        try:
+            packed = result()
+        except UnreadableFileError as error:
+            failure = error
+            continue
+        (folder / str(packed.outline.page.number)).write_bytes(packed.data)
+        outlines.append(packed.outline)
+    if failure:
+        raise failure
+
+    def load(number: int) -> Page:
+        return unpack((folder / str(number)).read_bytes(), Page, compress=False)
+
+    document = replace(_document(outlines, length), pages=LazyPages(len(outlines), load))
     notices = {read.page.number: read.page.notice for read in outlines if read.page.notice}
-    return replace(_document(outlines, length), pages=pages), notices
+    return ReadFile(document, notices)
+
+
+def _document(read: Sequence[ReadPage], length: Length) -> Document:
+    """Join the pages into a document, whose name and date are the first that a page prints."""
+    pages = tuple(each.page for each in read)
+    articles = [article for each in read for article in each.articles]
+    return Document(
+        pages,
+        pipeline.summarize(articles, length, pages),
+        title=next((page.title for page in pages if page.title), None),
+        date=next((page.date for page in pages if page.date), None),
+        items=tuple(item for each in read for item in each.items),
+    )

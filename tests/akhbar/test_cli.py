@@ -1,7 +1,10 @@
 import json
+import os
+import pty
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
 from click.testing import CliRunner
@@ -9,6 +12,8 @@ from PIL import Image
 
 import akhbar
 from akhbar.cli import akhbar as command
+from core.evaluation.text import split_words
+from core.labels.from_result import label_page
 from tests.support import pages
 from tests.support.pages import HEADLINES, TEXTS
 
@@ -42,7 +47,7 @@ def test_bad_files_are_named_and_the_rest_get_distinct_outputs(tmp_path, workers
     assert done.exit_code == 1
     assert "cut.png: The image is truncated" in done.stderr
     assert "absent.png: The file cannot be opened: No such file" in done.stderr
-    outputs = {path.name: path.read_text() for path in (tmp_path / "out").iterdir()}
+    outputs = {path.name: path.read_text() for path in (tmp_path / "out").glob("*.txt")}
     assert outputs == dict.fromkeys(
         ["समाचार १.txt", "समाचार १~2.txt"], f"{HEADLINES[1]}\n\n{TEXTS[1]}\n"
     )
@@ -54,6 +59,7 @@ def test_an_input_is_never_overwritten(tmp_path):
     assert run("read", source, "--out", tmp_path, "--format", "pdf", "--overlay").exit_code == 0
     assert sorted(path.name for path in tmp_path.iterdir()) == [
         "a.pdf",
+        "akhbar-index.tsv",
         "a~2.overlay.jpg",
         "a~2.pdf",
     ]
@@ -76,8 +82,73 @@ def test_summarize_prints_a_sentence_a_line_however_the_file_was_saved(tmp_path)
     )
     done = run("summarize", text, "--titled", "--sentences", 3)
     assert done.stdout.splitlines() == akhbar.summarize(TEXTS[0], title=HEADLINES[0], sentences=3)
-    text.write_text(TEXTS[0], "utf-16")
-    assert "Save it as UTF-8" in run("summarize", text).stderr
+    text.write_text(f"{HEADLINES[0]}\r{TEXTS[0]}", "utf-16")
+    assert run("summarize", text, "--titled", "--sentences", 3).stdout == done.stdout
+    assert "Save it as UTF-8" in run("summarize", pages.SAMPLE).stderr
+
+
+def test_a_titled_text_of_one_line_is_still_summarised():
+    done = run("summarize", "-", "--titled", input="नदी का पानी बढ़ा।\n")
+    assert done.stdout == "नदी का पानी बढ़ा।\n"
+
+
+def test_a_folder_is_read_through_its_links_and_earlier_results_are_left_out(tmp_path):
+    (scans := tmp_path / "scans").mkdir()
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    pages.clipping().save(elsewhere / "001.png")
+    (scans / "linked").symlink_to(elsewhere)
+    (elsewhere / "loop").symlink_to(scans)
+    (scans / "notes.txt").touch()
+    (scans / "lost.png").symlink_to(tmp_path / "absent")
+    for _ in range(2):
+        done = run("read", scans, "--out", scans, "--format", "markdown", "--overlay")
+        assert (
+            done.stderr
+            == f"{scans}/lost.png: The file cannot be opened: No such file or directory.\n"
+        )
+    assert [path.name for path in scans.glob("*.md")] == ["001.md"]
+    assert f"## {HEADLINES[1]}\n\n> **Summary:** " in (scans / "001.md").read_text()
+
+
+def test_progress_shows_on_a_terminal_and_stays_out_of_the_result(tmp_path):
+    pages.clipping().save(tmp_path / "a.png")
+    screen, terminal = pty.openpty()
+    arguments = [sys.executable, "-m", "akhbar", "read", tmp_path]
+    environment = os.environ | {"TERM": "xterm"}
+    with subprocess.Popen(
+        arguments, stdout=subprocess.PIPE, stderr=terminal, env=environment
+    ) as process:
+        os.close(terminal)
+        shown = b""
+        with suppress(OSError):
+            while chunk := os.read(screen, 4096):
+                shown += chunk
+        assert process.stdout.read().decode() == f"{HEADLINES[1]}\n\n{TEXTS[1]}\n"
+    os.close(screen)
+    assert b"Reading pages" in shown
+
+
+def test_errors_are_raised_under_the_public_name():
+    with pytest.raises(akhbar.AkhbarError, match="language must be one of: auto, hi"):
+        akhbar.read(pages.SAMPLE, language="fr")
+
+
+def test_evaluate_scores_corrected_pages_and_only_their_verified_text(sample, tmp_path):
+    shutil.copy(pages.SAMPLE, tmp_path / "page.png")
+    (tmp_path / "page.json").write_bytes(label_page(sample).to_json())
+    (tmp_path / "orphan.json").write_text("{}")
+    done = run("evaluate", tmp_path, "--workers", 1)
+    assert (done.exit_code, "orphan.json: It needs one scan" in done.stderr) == (1, True)
+    assert "100.00%  stories that came out whole (2 of 2)" in done.stdout
+    assert "running text is not scored" in done.stdout
+    labels = label_page(sample, {line.id for line in sample.page.lines})
+    (tmp_path / "page.json").write_bytes(
+        labels.to_json().replace("तालाब".encode(), "ताला".encode())
+    )
+    figures = json.loads(run("evaluate", tmp_path, "--json", "--workers", 1).stdout)
+    words = split_words(" ".join(line.text for line in sample.page.lines))
+    changed = sum("तालाब" in word for word in words)
+    assert figures["wer"] == round(100 * changed / len(words), 2) > 0
 
 
 def test_a_user_and_a_token_are_made_from_a_script():

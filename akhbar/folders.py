@@ -1,0 +1,48 @@
+"""Finds the scans in a folder."""
+
+from collections.abc import Iterator
+from pathlib import Path, PurePath
+
+# What folders hold beside their scans. Anything else is tried, and judged by its content.
+SIDE_FILE_SUFFIXES = frozenset(
+    ".txt .csv .tsv .json .xml .hocr .md .md5 .sha256 .log .ini .db .html .xlsx".split()  # noqa: SIM905
+)
+
+
+def is_clutter(path: PurePath) -> bool:
+    """Say whether a path inside a folder or archive is hidden or is a side file."""
+    return any(map(_is_hidden, path.parts)) or path.suffix.lower() in SIDE_FILE_SUFFIXES
+
+
+def _is_hidden(name: str) -> bool:
+    return name == "__MACOSX" or (name.startswith(".") and name != "..")
+
+
+def find_scans(path: Path) -> Iterator[Path]:
+    """Yield the path if it is no folder, or else the files at any depth in it, in order of name.
+
+    Links are followed. A broken link or a folder that cannot be listed is yielded too, so that
+    opening it reports the cause.
+    """
+    if path.is_dir():
+        yield from _walk(path, set())
+    else:
+        yield path
+
+
+def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
+    if folder.resolve() in visited:
+        return
+    visited.add(folder.resolve())
+    try:
+        entries = [(entry, entry.is_dir()) for entry in sorted(folder.iterdir())]
+    except OSError:
+        yield folder
+        return
+    for entry, is_folder in entries:
+        if is_folder:
+            if not _is_hidden(entry.name):
+                yield from _walk(entry, visited)
+        # Opening a pipe or a device could wait for ever.
+        elif not is_clutter(PurePath(entry.name)) and (entry.is_file() or not entry.exists()):
+            yield entry
