@@ -11,11 +11,13 @@ from sqlalchemy import text
 from benchmarks.back_ends import BACK_ENDS, installation
 from core.document import Article
 from core.script.words import WORD, content_stem
-from store import accounts, documents, results, schema, search
+from store import accounts, documents, schema, search
 from store.database import Database
 from store.details import Details
 from store.documents import Filters
-from store.tables import User
+from store.entries import Entry, save_entries
+from store.search_index import keys_of
+from store.tables import EntryKind, StoredDocument, User
 from training.synth.corpus import sentences
 
 ARTICLES, A_DOCUMENT, SENTENCES, QUERIES = 100_000, 100, 7, 400
@@ -35,8 +37,10 @@ def _fill(database: Database, user: User, lines: list[str]) -> None:
             )
             for m, s in enumerate(starts)
         ]
+        entries = [Entry(EntryKind.STORY, one, (), keys_of(one)) for one in articles]
         with database.write() as session:
-            results.save_articles(session, document, articles)
+            save_entries(session, document, 1, entries, same_ids=False)
+            session.get_one(StoredDocument, document.id).has_result = True
     if not database.is_sqlite:
         # As autovacuum would have by the time that an archive is this large.
         with database.engine.connect().execution_options(

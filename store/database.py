@@ -1,18 +1,33 @@
 """Connections and transactions, on SQLite and PostgreSQL."""
 
+import os
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Float, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, Float, create_engine, event, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.orm import Session
 from sqlalchemy.sql.functions import FunctionElement
 
 from core.errors import AkhbarError
+from store.disk import Disk
+from store.outages import is_disk_full
 from store.settings import Settings
+
+SQLITE_NAME = "akhbar.sqlite"
+_SQLITE_PRAGMAS = (
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    "foreign_keys=ON",
+    "journal_size_limit=67108864",
+    # Deleted text is overwritten, and does not linger in the file's free pages.
+    "secure_delete=ON",
+)
 
 
 class Now(FunctionElement[float]):
@@ -27,76 +42,133 @@ compiles(Now, "postgresql")(lambda *_, **__: "date_part('epoch', clock_timestamp
 
 
 class Database:
-    def __init__(self, settings: Settings) -> None:
-        url = _url(settings)
+    """The configured database. With `create` false, a SQLite file that is missing is an error."""
+
+    def __init__(self, settings: Settings, create: bool = True, url: URL | None = None) -> None:
+        url = url or _url(settings)
+        self.settings = settings
         self.is_sqlite = url.get_backend_name() == "sqlite"
         self.file = Path(url.database or "") if self.is_sqlite else None
-        if self.is_sqlite:
-            # Long enough for the largest upload to be written by another process.
-            self.engine = create_engine(
-                url, connect_args={"timeout": 120}, hide_parameters=True, max_overflow=30
-            )
-            event.listen(self.engine, "connect", _configure_sqlite)
-            event.listen(self.engine, "begin", _begin_sqlite)
-        else:
-            # A frozen process must not hold its row locks for ever.
-            arguments = {
-                "connect_timeout": 5,
-                "options": "-c idle_in_transaction_session_timeout=120s",
-            }
-            self.engine = create_engine(
-                url,
-                connect_args=arguments,
-                hide_parameters=True,
-                max_overflow=30,
-                pool_pre_ping=True,
-            )
+        self.disk = Disk(self.file)
+        if self.file:
+            if not (create or self.file.exists()):
+                raise AkhbarError(
+                    "There is no archive at %(path)s. Check AKHBAR_DATA_DIR.", path=str(self.file)
+                )
+            self.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            make_private(self.file)
+            self.disk.tend_reserve()
+        self.engine = _sqlite_engine(url) if self.is_sqlite else _postgresql_engine(url)
         self._writer = self.engine.execution_options(writes=True)
 
     @contextmanager
     def read(self) -> Iterator[Session]:
-        with Session(self.engine) as session:
+        """Yield a session that takes no write lock."""
+        with Session(self.engine, info={"disk": self.disk}) as session:
             yield session
 
     @contextmanager
     def write(self) -> Iterator[Session]:
-        """One transaction, committed when the block ends."""
-        with Session(self._writer, expire_on_commit=False) as session, session.begin():
-            yield session
+        """Yield a session with one transaction, which is committed when the block ends."""
+        self.disk.tend_reserve()
+        session = Session(self._writer, expire_on_commit=False, info={"disk": self.disk})
+        try:
+            with session, session.begin():
+                yield session
+        except DBAPIError as error:
+            if is_disk_full(error):
+                self.disk.note_failed_write()
+            raise
+
+    def empty_journal(self) -> None:
+        """Erase SQLite's journal, which holds earlier states of the file, unless it is in use."""
+        if self.file:
+            with closing(sqlite3.connect(self.file, timeout=0.2)) as connection:
+                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def make_private(file: Path) -> None:
+    """Create a SQLite file that only its owner can read, or close an existing one to others."""
+    # Closing any descriptor of a database drops this process's locks on it, so an existing file is
+    # never opened here.
+    with suppress(FileExistsError):
+        os.close(os.open(file, os.O_CREAT | os.O_EXCL, 0o600))
+    for suffix in ("", "-wal", "-shm"):
+        # A file that belongs to another account stays as that account has set it.
+        with suppress(FileNotFoundError, PermissionError):
+            path = file.with_name(file.name + suffix)
+            if path.stat().st_mode & 0o077:
+                path.chmod(0o600)
 
 
 def _url(settings: Settings) -> URL:
     if not settings.database_url:
-        return URL.create("sqlite", database=str(settings.local_file("akhbar.sqlite")))
-    if not settings.database_url.startswith(("sqlite:", "postgres")):
-        raise AkhbarError("AKHBAR_DATABASE_URL must start with postgresql:// or sqlite://.")
-    url = make_url(settings.database_url)
-    return url if url.drivername == "sqlite" else url.set(drivername="postgresql+psycopg")
+        return URL.create("sqlite", database=str(settings.data_dir.resolve() / SQLITE_NAME))
+    with suppress(ArgumentError, ValueError):
+        url = make_url(settings.database_url)
+        if url.drivername == "sqlite" and url.database:
+            return url
+        if url.drivername.startswith("postgres"):
+            return url.set(drivername="postgresql+psycopg")
+    raise AkhbarError("AKHBAR_DATABASE_URL must start with postgresql:// or sqlite://.")
 
 
-def _configure_sqlite(connection: Any, _: object) -> None:  # noqa: ANN401
+def _sqlite_engine(url: URL) -> Engine:
+    # The wait is long enough for another process to migrate a large archive.
+    engine = create_engine(
+        url, connect_args={"timeout": 120}, hide_parameters=True, max_overflow=30
+    )
+    event.listen(engine, "connect", _configure_sqlite)
+    event.listen(engine, "begin", _begin_sqlite)
+    return engine
+
+
+def _postgresql_engine(url: URL) -> Engine:
+    # A frozen process must not hold its row locks for ever. The user's options come after, and win.
+    given = url.normalized_query.get("options") or (os.environ.get("PGOPTIONS", ""),)
+    options = " ".join(["-c idle_in_transaction_session_timeout=120s", *given])
+    query = {"connect_timeout": "5", **url.query, "options": options}
+    return create_engine(
+        url.set(query=query), hide_parameters=True, max_overflow=30, pool_pre_ping=True
+    )
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
     # The driver's own BEGIN comes after a transaction's first reads, which loses updates.
     connection.isolation_level = None
-    for pragma in (
-        "journal_mode=WAL",
-        "synchronous=FULL",
-        "foreign_keys=ON",
-        "journal_size_limit=67108864",
-    ):
+    for pragma in _SQLITE_PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")
 
 
 def _begin_sqlite(connection: Connection) -> None:
-    connection.exec_driver_sql(
-        "BEGIN IMMEDIATE" if connection.get_execution_options().get("writes") else "BEGIN"
-    )
+    writes = connection.get_execution_options().get("writes")
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
 
 
 def is_sqlite(session: Session) -> bool:
     return session.get_bind().dialect.name == "sqlite"
 
 
+def has_room(session: Session, size: int = 0) -> bool:
+    """Return whether the database can grow by `size` bytes and still keep its reserve."""
+    disk: Disk = session.info["disk"]
+    if disk.has_room(size, reusable=0):
+        return True
+    reusable = "SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size"
+    return disk.has_room(size, session.scalars(text(reusable)).one())
+
+
+def is_full(session: Session) -> bool:
+    """Return whether the disk is too full for reading pages, or has just refused a write."""
+    return session.info["disk"].has_just_failed() or not has_room(session)
+
+
+def insert_into(session: Session, table: type[Any]) -> sqlite.Insert | postgresql.Insert:
+    """Return an INSERT that has this database's ON CONFLICT clauses."""
+    return sqlite.insert(table) if is_sqlite(session) else postgresql.insert(table)
+
+
 def upsert(session: Session, table: type[Any], key: str, **values: object) -> None:
     """Insert a row or overwrite it. Either way it stays locked until the commit."""
-    insert = sqlite.insert(table) if is_sqlite(session) else postgresql.insert(table)
-    session.execute(insert.values(values).on_conflict_do_update(index_elements=[key], set_=values))
+    insert = insert_into(session, table).values(values)
+    session.execute(insert.on_conflict_do_update(index_elements=[key], set_=values))

@@ -1,21 +1,35 @@
-"""Documents: accept, find, cancel, retry and delete."""
+"""Documents: accept, find, describe, cancel and retry."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from typing import IO, Any
 
-from sqlalchemy import ColumnElement, Select, delete, func, insert, select, true, update
+from sqlalchemy import ColumnElement, Select, exists, func, insert, select, true, update
+from sqlalchemy.exc import DBAPIError, IntegrityError
 from sqlalchemy.orm import Session
 
 from core.errors import ConflictError, NotFoundError
-from core.intake import open_pages
+from core.intake import Pages, open_pages
 from core.options import Length, Mode
 from core.script.one_line import one_line
 from store import files, jobs
-from store.database import Database, Now
-from store.details import MAX_TEXT, Details
+from store.database import Database, Now, has_room, insert_into
+from store.details import MAX_TEXT, Details, iso_date
+from store.disk import DiskFullError
 from store.jobs import Queue, Stage, State
-from store.tables import UNFINISHED, Batch, Handover, Job, Status, StoredDocument, User
+from store.outages import is_disk_full
+from store.tables import (
+    UNFINISHED,
+    Batch,
+    BatchMember,
+    Job,
+    Status,
+    StoredDocument,
+    StoredPage,
+    User,
+    new_public_id,
+)
 
 # Someone waits for what comes through the form, unless this many pages are already ahead of it.
 INTERACTIVE_PAGES = 24
@@ -23,6 +37,8 @@ INTERACTIVE_PAGES = 24
 
 @dataclass(frozen=True)
 class Upload:
+    """A file that a user sends, with how it is to be read."""
+
     file: IO[bytes]
     filename: str
     details: Details = field(default_factory=Details)
@@ -30,10 +46,14 @@ class Upload:
     length: Length = field(default_factory=Length)
     batch_id: str | None = None
     interactive: bool = False
+    # An upload that is repeated with the same id is stored only once.
+    document_id: str | None = None
 
 
 @dataclass(frozen=True)
 class Filters:
+    """What narrows a list of documents. A partial date matches any range that it overlaps."""
+
     status: str | None = None
     batch: str | None = None
     sha256: str | None = None
@@ -43,81 +63,118 @@ class Filters:
     date_to: str | None = None
 
     def conditions(self, viewer: User) -> list[ColumnElement[bool]]:
-        """What the viewer may see, narrowed by the filters."""
+        """Return the conditions for what the viewer may see, narrowed by the filters."""
         table = StoredDocument
         equal = [
             (table.status, self.status),
-            (table.batch_id, self.batch),
             (table.file_id, self.sha256),
             (table.title, self.title),
             (table.collection, self.collection),
         ]
-        found = [column == one_line(value) for column, value in equal if value]
+        found = [NOT_DELETED, *(column == one_line(value) for column, value in equal if value)]
         # A hash asks "have I sent this?", so even for an admin it finds only their own.
-        found += [] if viewer.is_admin and not self.sha256 else [table.user_id == viewer.id]
-        found += [table.date >= one_line(self.date_from)] if self.date_from else []
-        return found + ([table.date <= one_line(self.date_to)] if self.date_to else [])
+        if self.sha256 or not viewer.is_admin:
+            found.append(table.user_id == viewer.id)
+        if self.batch:
+            found.append(in_batch(one_line(self.batch)))
+        if start := iso_date(self.date_from):
+            found.append((table.date >= start) | table.date.in_((start[:4], start[:7])))
+        if end := iso_date(self.date_to):
+            found.append(table.date <= end + "YYYY-12-31"[len(end) :])
+        return found
+
+
+# Written so that no planner walks the index of `deleted_at`, in which nearly every row matches.
+NOT_DELETED = func.coalesce(StoredDocument.deleted_at, 0) == 0
+
+
+def in_batch(batch_id: str) -> ColumnElement[bool]:
+    """Return the condition that a document is in this batch."""
+    return StoredDocument.id.in_(select(BatchMember.document_id).filter_by(batch_id=batch_id))
 
 
 def accept(database: Database, user: User, upload: Upload) -> StoredDocument:
-    """Store a readable file with its jobs, all in one transaction."""
+    """Store a readable file with its jobs. The document appears whole, or not at all."""
+    if earlier := _sent_before(database, user, upload):
+        return earlier
     pages = open_pages(upload.file)
     pages.verify()
     file_id = files.digest(upload.file)
-    with database.write() as session:
-        if (
-            upload.batch_id is not None
-            and get_batch(session, upload.batch_id, user).user_id != user.id
-        ):
-            raise NotFoundError("There is no such batch.")
-        files.put(session, upload.file, file_id)
-        document = StoredDocument(
-            user_id=user.id,
-            batch_id=upload.batch_id,
-            file_id=file_id,
-            media_type=pages.media_type,
-            filename=one_line(upload.filename)[-MAX_TEXT:] or "document",
-            page_count=pages.count,
-            remaining=pages.count,
-            layout=upload.mode.layout,
-            model=upload.mode.model,
-            title=upload.details.title,
-            date=upload.details.date,
-            collection=upload.details.collection,
-            **asdict(upload.length),
-        )
-        session.add(document)
-        session.flush()
-        ahead = session.scalars(
-            select(func.count()).where(Job.state.in_(jobs.PENDING), Job.queue == Queue.INTERACTIVE)
-        ).one()
-        queue = (
-            Queue.INTERACTIVE
-            if upload.interactive and ahead + pages.count <= INTERACTIVE_PAGES
-            else Queue.BULK
-        )
-        steps = [(0, Stage.SUMMARIZE, State.BLOCKED)] + [
-            (n + 1, Stage.PREPROCESS, State.WAITING) for n in range(pages.count)
-        ]
-        session.execute(
-            insert(Job),
-            [
-                {
-                    "document_id": document.id,
-                    "page": page,
-                    "stage": stage,
-                    "state": state,
-                    "queue": queue,
-                }
-                for page, stage, state in steps
-            ],
-        )
-        session.refresh(document)
+    with database.read() as session:
+        if upload.batch_id is not None:
+            _own_batch(session, upload.batch_id, user.id)
+        is_room = has_room(session, upload.file.tell())
+    try:
+        if is_room:
+            files.put_ahead(database, upload.file, file_id)
+            with database.write() as session:
+                files.put(session, upload.file, file_id)
+                return _add_document(session, user, upload, pages, file_id)
+    except DBAPIError as error:
+        with suppress(DBAPIError), database.write() as session:
+            files.release(session, file_id)
+        if isinstance(error, IntegrityError) and (earlier := _sent_before(database, user, upload)):
+            return earlier
+        if not is_disk_full(error):
+            raise
+    raise DiskFullError(
+        "The disk is full, so this file was not stored. Delete documents or free some space."
+    )
+
+
+def _sent_before(database: Database, user: User, upload: Upload) -> StoredDocument | None:
+    if upload.document_id is None:
+        return None
+    with database.read() as session:
+        document = session.get(StoredDocument, upload.document_id)
+    if document and (document.deleted_at or document.user_id != user.id):
+        raise ConflictError("This upload was stored before, and has been deleted.")
     return document
 
 
+def _add_document(
+    session: Session, user: User, upload: Upload, pages: Pages, file_id: str
+) -> StoredDocument:
+    document = StoredDocument(
+        id=upload.document_id or new_public_id(),
+        user_id=user.id,
+        file_id=file_id,
+        media_type=pages.media_type,
+        filename=one_line(upload.filename)[-MAX_TEXT:] or "document",
+        page_count=pages.count,
+        remaining=pages.count,
+        title_is_given=upload.details.title is not None,
+        date_is_given=upload.details.date is not None,
+        **asdict(upload.mode),
+        **asdict(upload.details),
+        **asdict(upload.length),
+    )
+    session.add(document)
+    session.flush()
+    if upload.batch_id is not None:
+        add_to_batch(session, document, upload.batch_id)
+    common = {"document_id": document.id, "queue": _queue_for(session, upload, pages.count)}
+    summary = common | {"page": 0, "stage": Stage.SUMMARIZE, "state": State.BLOCKED}
+    page_jobs = [
+        common | {"page": number, "stage": Stage.PREPROCESS, "state": State.WAITING}
+        for number in range(1, pages.count + 1)
+    ]
+    session.execute(insert(Job), [summary, *page_jobs])
+    session.refresh(document)
+    return document
+
+
+def _queue_for(session: Session, upload: Upload, page_count: int) -> Queue:
+    if not upload.interactive:
+        return Queue.BULK
+    ahead = session.scalars(
+        select(func.count()).where(Job.state.in_(jobs.PENDING), Job.queue == Queue.INTERACTIVE)
+    ).one()
+    return Queue.INTERACTIVE if ahead + page_count <= INTERACTIVE_PAGES else Queue.BULK
+
+
 def get(session: Session, document_id: str, viewer: User, lock: bool = False) -> StoredDocument:
-    """Someone else's document is as absent as one that never was."""
+    """Return a document. Someone else's is as absent as one that never was."""
     document_id = one_line(document_id)
     if lock:
         jobs.lock_document(session, document_id)
@@ -138,7 +195,22 @@ def get_batch(session: Session, batch_id: str, viewer: User) -> Batch:
     return batch
 
 
+def _own_batch(session: Session, batch_id: str, user_id: int) -> Batch:
+    batch = session.get(Batch, one_line(batch_id))
+    if batch is None or batch.user_id != user_id:
+        raise NotFoundError("There is no such batch.")
+    return batch
+
+
+def add_to_batch(session: Session, document: StoredDocument, batch_id: str) -> None:
+    """Put a document into one more of its owner's batches."""
+    document.batch_id = _own_batch(session, batch_id, document.user_id).id
+    member = insert_into(session, BatchMember).on_conflict_do_nothing()
+    session.execute(member.values(batch_id=document.batch_id, document_id=document.id))
+
+
 def matching(viewer: User, filters: Filters) -> Select[Any]:
+    """Return the query for the documents that pass the filters, newest first."""
     newest_first = StoredDocument.created_at.desc(), StoredDocument.id
     return select(StoredDocument).where(*filters.conditions(viewer)).order_by(*newest_first)
 
@@ -146,7 +218,7 @@ def matching(viewer: User, filters: Filters) -> Select[Any]:
 def listing(
     session: Session, viewer: User, filters: Filters, page: int, per_page: int
 ) -> tuple[Sequence[StoredDocument], int]:
-    """One page of documents, and how many there are in all."""
+    """Return one page of documents, and how many there are in all."""
     total = session.scalars(
         select(func.count(StoredDocument.id)).where(*filters.conditions(viewer))
     ).one()
@@ -156,7 +228,7 @@ def listing(
 
 
 def labels_in_use(session: Session, viewer: User) -> dict[str, Sequence[str | None]]:
-    """The titles and collections that the viewer can filter by."""
+    """Return the titles and collections that the viewer can filter by."""
     visible = Filters().conditions(viewer)
     return {
         column.key: session.scalars(
@@ -170,35 +242,46 @@ def labels_in_use(session: Session, viewer: User) -> dict[str, Sequence[str | No
     }
 
 
-def set_details(document: StoredDocument, **changes: str | None) -> None:
+def set_details(document: StoredDocument, **changes: Any) -> None:  # noqa: ANN401
+    """Set the fields of `Details` that are named, to values as a user typed them."""
     clean = Details.clean(**changes)
     for name in changes:
         setattr(document, name, getattr(clean, name))
+    if "title" in changes:
+        document.title_is_given = clean.title is not None
+    if "date" in changes:
+        document.date_is_given = clean.date is not None
 
 
 def cancel(session: Session, document: StoredDocument) -> None:
-    """Pages that have been read are kept, and a retry goes on from there."""
+    """Stop reading. Pages that have been read are kept, and a retry goes on from there.
+
+    A document that was being read again goes back to having its result.
+    """
     if document.status not in UNFINISHED:
         raise ConflictError("The document is not queued or running.")
+    jobs.cancel_all(session, document.id)
+    document.status, document.finished_at = Status.CANCELLED, session.scalar(select(Now()))
+    if not document.has_result:
+        return
     own = Job.document_id == document.id
+    is_read = exists().where(StoredPage.document_id == document.id, StoredPage.number == Job.page)
     session.execute(
         update(Job)
-        .where(own, Job.state.in_((*jobs.PENDING, State.BLOCKED)))
-        .values(state=State.CANCELLED)
+        .where(own, Job.state == State.CANCELLED, (Job.page == 0) | is_read)
+        .values(state=State.DONE, error=None),
+        execution_options={"synchronize_session": False},
     )
-    session.execute(delete(Handover).where(Handover.job_id.in_(select(Job.id).where(own))))
-    document.status = Status.CANCELLED
-    document.finished_at = session.scalar(select(Now()))
+    has_gaps = session.scalar(select(exists().where(own, Job.state != State.DONE)))
+    document.status, document.remaining = Status.PARTIAL if has_gaps else Status.DONE, 0
 
 
 def retry(session: Session, document: StoredDocument, every_page: bool = False) -> None:
     """Queue the pages that failed or were cancelled, or all of them. Corrections are kept."""
-    if document.status in UNFINISHED or (document.status == Status.DONE and not every_page):
-        raise ConflictError(
-            "The document is still being read."
-            if document.status in UNFINISHED
-            else "No page has failed."
-        )
+    if document.status in UNFINISHED:
+        raise ConflictError("The document is still being read.")
+    if document.status == Status.DONE and not every_page:
+        raise ConflictError("No page has failed.")
     own = (
         update(Job)
         .where(Job.document_id == document.id)
@@ -215,9 +298,9 @@ def retry(session: Session, document: StoredDocument, every_page: bool = False) 
 
 
 def remove(session: Session, document: StoredDocument) -> None:
-    """Pages, previews, corrections, articles and index entries go with it, by cascade."""
-    session.execute(delete(StoredDocument).where(StoredDocument.id == document.id))
-    files.drop_if_unused(session, document.file_id)
+    """Hide a document and stop its jobs. `store.deletion` then removes its rows."""
+    jobs.cancel_all(session, document.id)
+    document.deleted_at = session.scalar(select(Now()))
 
 
 def create_batch(session: Session, user: User, name: str) -> Batch:

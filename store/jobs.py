@@ -13,6 +13,7 @@ from enum import StrEnum
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
+from core.translatable import translatable
 from store.database import Now
 from store.tables import Handover, Job, Status, StoredDocument
 
@@ -23,6 +24,8 @@ PUBLISHED_A_QUEUE = 16
 DELIVERY_LEASES = 2
 # After this long, a message that is neither in the broker nor claimed is taken for lost.
 IN_TRANSIT_SECONDS = 2
+CRASHED = translatable("The worker crashed or ran out of time in the %(stage)s stage.")
+TRIED = translatable("%(reason)s It was tried %(attempts)s times.")
 
 
 class State(StrEnum):
@@ -57,6 +60,8 @@ class LeaseLostError(Exception):
 
 @dataclass(frozen=True)
 class Claim:
+    """A worker's right to one attempt at a job's stage. A later claim has a greater token."""
+
     job_id: int
     token: int
     stage: Stage
@@ -64,6 +69,10 @@ class Claim:
     page: int
     attempts: int
     model_id: int | None
+
+    def __str__(self) -> str:
+        """Return how log lines name the job."""
+        return f"document={self.document_id} page={self.page} stage={self.stage}"
 
     @classmethod
     def of(cls, job: Job) -> "Claim":
@@ -88,7 +97,10 @@ class Order:
     summary_id: int | None
 
 
-def claim(session: Session, job_id: int, stage: Stage, lease: float) -> Claim | None:
+def claim(
+    session: Session, job_id: int, stage: Stage, lease: float, worker: str | None = None
+) -> Claim | None:
+    """Take a published job for a worker process, or return None if it is no longer there to take."""
     job = session.scalar(
         update(Job)
         .where(Job.id == job_id, Job.stage == stage, Job.state == State.PUBLISHED)
@@ -96,6 +108,7 @@ def claim(session: Session, job_id: int, stage: Stage, lease: float) -> Claim | 
             state=State.RUNNING,
             attempts=Job.attempts + 1,
             token=Job.token + 1,
+            worker=worker,
             lease_until=Now() + lease,
         )
         .returning(Job)
@@ -104,6 +117,7 @@ def claim(session: Session, job_id: int, stage: Stage, lease: float) -> Claim | 
 
 
 def _change(session: Session, held: Claim, **values: object) -> None:
+    """Update a job, provided that the claim on it is still the latest."""
     mine = update(Job).where(
         Job.id == held.job_id, Job.token == held.token, Job.state == State.RUNNING
     )
@@ -127,7 +141,7 @@ def renew(session: Session, held: Claim, lease: float) -> None:
 
 
 def advance(session: Session, held: Claim, stage: Stage, handover: bytes, lease: float) -> None:
-    """The chain itself publishes the next stage; should that be lost, the lease runs out."""
+    """Move a job on to the next stage. If the chain's message for it is lost, the lease runs out."""
     lock_document(session, held.document_id)
     _change(
         session,
@@ -164,11 +178,13 @@ def finish(session: Session, held: Claim, lease: float) -> bool:
 
 
 def fail(session: Session, held: Claim, reason: str, for_good: bool = False) -> None:
+    """Queue another attempt or, after the last one, end the job with the reason."""
     lock_document(session, held.document_id)
     if not for_good and held.attempts < MAX_ATTEMPTS:
         _change(session, held, state=State.WAITING, error=reason, lease_until=0)
         return
-    reason = reason if for_good else f"{reason} It was tried {MAX_ATTEMPTS} times."
+    if not for_good:
+        reason = TRIED % {"reason": reason, "attempts": MAX_ATTEMPTS}
     _change(session, held, state=State.FAILED, error=reason, finished_at=Now())
     if held.page:
         _page_ended(session, held, state=State.WAITING, lease_until=0)
@@ -192,7 +208,19 @@ def postpone(session: Session, held: Claim, reason: str, seconds: float) -> None
     )
 
 
+def cancel_all(session: Session, document_id: str) -> None:
+    """Cancel a document's unfinished jobs. Workers that hold one can no longer commit it."""
+    own = Job.document_id == document_id
+    session.execute(
+        update(Job)
+        .where(own, Job.state.in_((*PENDING, State.BLOCKED)))
+        .values(state=State.CANCELLED)
+    )
+    session.execute(delete(Handover).where(Handover.job_id.in_(select(Job.id).where(own))))
+
+
 def _page_ended(session: Session, held: Claim, **summary: object) -> bool:
+    """Count a page as ended. After the last, give the summary job these values and return True."""
     session.execute(delete(Handover).where(Handover.job_id == held.job_id))
     # Counting unfinished pages instead would let two last pages each see the other as unfinished.
     remaining = session.scalar(
@@ -209,6 +237,7 @@ def _page_ended(session: Session, held: Claim, **summary: object) -> bool:
 
 
 def overdue(session: Session) -> list[int]:
+    """Return the ids of the jobs whose lease has run out."""
     return list(
         session.scalars(
             select(Job.id).where(
@@ -240,17 +269,15 @@ def expire(session: Session, job_id: int) -> Claim | None:
     if job and job.state == State.PUBLISHED:
         job.state = State.WAITING
     elif job and job.state == State.RUNNING:
-        fail(
-            session,
-            held := Claim.of(job),
-            f"The worker crashed or ran out of time in the {job.stage} stage.",
-        )
+        held = Claim.of(job)
+        fail(session, held, CRASHED % {"stage": job.stage})
         return held
     return None
 
 
 def publishable(session: Session, queue: Queue) -> list[int]:
-    """In one statement, so that another dispatcher's jobs are either still waiting or counted."""
+    """Return the ids of the next jobs of a queue, as many as it has room for."""
+    # In one statement, so that another dispatcher's jobs are either still waiting or counted.
     out = select(func.count()).where(Job.state == State.PUBLISHED, Job.queue == queue)
     ready = select(Job.id, out.correlate(None).scalar_subquery()).where(
         Job.state == State.WAITING, Job.queue == queue, Job.lease_until < Now()
@@ -260,7 +287,7 @@ def publishable(session: Session, queue: Queue) -> list[int]:
 
 
 def mark_published(session: Session, job_ids: list[int], lease: float) -> list[Order]:
-    """Those that no other dispatcher took first."""
+    """Mark the jobs that no other dispatcher took first, and return the orders to publish."""
     free = (
         select(Job.id)
         .where(Job.id.in_(job_ids), Job.state == State.WAITING)
@@ -285,9 +312,9 @@ def mark_published(session: Session, job_ids: list[int], lease: float) -> list[O
     ]
 
 
-def unpublish(session: Session, job_ids: list[int] | None = None) -> None:
-    """For messages that never reached the broker; with no ids, for a broker that was emptied."""
+def unpublish(session: Session, job_ids: list[int]) -> None:
+    """Put jobs whose messages never reached the broker back among those that wait."""
     published = (
         update(Job).where(Job.state == State.PUBLISHED).values(state=State.WAITING, lease_until=0)
     )
-    session.execute(published if job_ids is None else published.where(Job.id.in_(job_ids)))
+    session.execute(published.where(Job.id.in_(job_ids)))

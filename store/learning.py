@@ -9,8 +9,10 @@ from sqlalchemy.orm import Session
 
 from core.document import Line
 from core.errors import ConflictError, NotFoundError
-from store import results, scans
+from core.models import network_hash
+from store import pages, scans
 from store.database import Database
+from store.documents import NOT_DELETED
 from store.jobs import PENDING, Queue, Stage, State
 from store.tables import Job, Model, StoredCorrection, StoredDocument, StoredPage, User
 
@@ -25,7 +27,7 @@ class VerifiedPage:
 
 
 def verified_pages(database: Database, collection: str) -> Iterator[VerifiedPage]:
-    """Corrected lines, and every line of an approved page. Pages with corrections come first."""
+    """Yield corrected lines, and every line of an approved page. Pages with corrections come first."""
     has_corrections = exists().where(
         StoredCorrection.document_id == StoredPage.document_id,
         StoredCorrection.page == StoredPage.number,
@@ -39,6 +41,7 @@ def verified_pages(database: Database, collection: str) -> Iterator[VerifiedPage
                 func.coalesce(StoredDocument.collection, "") == collection,
                 StoredDocument.model == "print",
                 StoredPage.review != "rejected",
+                NOT_DELETED,
             )
             .where(has_corrections | (StoredPage.review == "approved"))
             .order_by(has_corrections.desc(), StoredDocument.created_at.desc(), StoredPage.number)
@@ -47,7 +50,7 @@ def verified_pages(database: Database, collection: str) -> Iterator[VerifiedPage
         with database.read() as session:
             if not (row := session.get(StoredPage, (document.id, number))):
                 continue
-            page = results.current(session, row).page
+            page = pages.current(session, row).page
         lines = [
             line
             for line in page.lines
@@ -61,15 +64,33 @@ def verified_pages(database: Database, collection: str) -> Iterator[VerifiedPage
 
 
 def request(session: Session, collection: str, user: User) -> Model:
-    if session.scalar(
-        select(
-            exists().where(
-                Job.model_id == Model.id, Model.collection == collection, Job.state.in_(PENDING)
-            )
-        )
-    ):
+    """Queue a run of learning for a collection."""
+    is_pending = Job.model_id == Model.id, Model.collection == collection, Job.state.in_(PENDING)
+    if session.scalar(select(exists().where(*is_pending))):
         raise ConflictError("This collection is already being learnt from.")
-    session.add(model := Model(collection=collection, user_id=user.id))
+    return _queue(session, Model(collection=collection, user_id=user.id))
+
+
+def refit_retired(session: Session) -> list[Model]:
+    """Retire the models in use that belong to an earlier network, and queue a refit of each.
+
+    A collection that was set back to the shipped model stays so. Of several processes that call
+    this at once, one gets each model.
+    """
+    retired = session.scalars(
+        update(Model)
+        .where(Model.active, Model.network != network_hash())
+        .values(active=False)
+        .returning(Model)
+    ).all()
+    return [
+        _queue(session, Model(collection=old.collection, user_id=old.user_id, refit_of=old.id))
+        for old in retired
+    ]
+
+
+def _queue(session: Session, model: Model) -> Model:
+    session.add(model)
     session.flush()
     session.add(
         Job(model_id=model.id, stage=Stage.LEARN, state=State.WAITING, queue=Queue.INTERACTIVE)
@@ -77,26 +98,29 @@ def request(session: Session, collection: str, user: User) -> Model:
     return model
 
 
-def active(session: Session, collection: str | None, network: str) -> Model | None:
-    """A model that was fitted on another release's network is passed over."""
-    return session.scalar(
-        select(Model).where(
-            Model.collection == (collection or ""), Model.active, Model.network == network
-        )
-    )
+def active(session: Session, collection: str | None) -> Model | None:
+    """Return the model that a collection uses. One of an earlier network is passed over."""
+    in_use = select(Model).where(Model.active, Model.network == network_hash())
+    return session.scalar(in_use.where(Model.collection == (collection or "")))
 
 
 def adopt(session: Session, collection: str, model_id: int | None) -> None:
     """Use this version from now on, or with None the shipped SVM."""
     own = Model.collection == collection
-    if model_id is not None and not session.scalar(
-        select(exists().where(own, Model.id == model_id, Model.svm.is_not(None)))
-    ):
-        raise NotFoundError("There is no such model.")
+    if model_id is not None:
+        usable = session.execute(select(Model.id, Model.network).where(own, Model.svm.is_not(None)))
+        networks = dict(usable.all())
+        if model_id not in networks:
+            raise NotFoundError("There is no such model.")
+        if networks[model_id] != network_hash():
+            raise ConflictError(
+                "This model is retired: it belongs to an earlier release's network."
+            )
     session.execute(update(Model).where(own).values(active=Model.id == (model_id or 0)))
 
 
 def versions(session: Session) -> Sequence[tuple[Model, Job]]:
+    """Return the latest runs of learning with their jobs, newest first."""
     return [
         (model, job)
         for model, job in session.execute(

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, exists, func, select
 from sqlalchemy.orm import Session
 
-from store.database import Now, upsert
+from core.translatable import translatable
+from store.database import Now, is_full, upsert
+from store.disk import DISK_FULL
+from store.documents import NOT_DELETED, in_batch
 from store.jobs import PENDING, Queue, State
 from store.tables import Batch, Heartbeat, Job, StoredDocument, StoredPage, User
 
@@ -45,22 +48,57 @@ def sign_off(session: Session, name: str) -> None:
     )
 
 
-def alive(session: Session, kind: str) -> Sequence[Heartbeat]:
+def reporting(session: Session, kind: str) -> Sequence[Heartbeat]:
+    """Return the workers or dispatchers that have just reported, stalled or not."""
     return session.scalars(
         select(Heartbeat).where(Heartbeat.kind == kind, Heartbeat.seen_at > Now() - ALIVE_SECONDS)
     ).all()
 
 
+def alive(session: Session, kind: str) -> Sequence[Heartbeat]:
+    """Return the workers or dispatchers that have just reported, and are not stalled."""
+    return [heartbeat for heartbeat in reporting(session, kind) if heartbeat.processes]
+
+
 def obstacle(session: Session) -> str | None:
-    """Why nothing is being read, if something is plainly missing."""
-    if not alive(session, "worker"):
-        return "No worker is running. The document is safe, and will be read when one starts."
+    """Return why nothing is being read, if something is plainly wrong."""
+    # This comes first, because on a full disk a running worker may be unable to report.
+    if is_full(session):
+        return DISK_FULL
+    if not reporting(session, "worker"):
+        return translatable(
+            "No worker is running. The document is safe, and will be read when one starts."
+        )
     if not alive(session, "dispatcher"):
-        return (
+        return translatable(
             "The dispatcher is not running, or cannot reach the"
             " broker. The document is safe, and will be read later."
         )
+    if not alive(session, "worker"):
+        return translatable(
+            "The workers have stopped taking pages, and are being restarted. The document is safe."
+        )
     return None
+
+
+def is_work_offered(session: Session) -> bool:
+    """Return whether a healthy worker process that is idle would be given a job now."""
+    is_due = (Job.state == State.WAITING) & (Job.lease_until < Now())
+    return bool(
+        session.scalar(
+            select(exists().where(is_due) | exists().where(Job.state == State.PUBLISHED))
+        )
+        and alive(session, "dispatcher")
+        and not is_full(session)
+    )
+
+
+def working_processes(session: Session, seconds: float) -> set[str | None]:
+    """Return the worker processes that hold a live lease, or ended a job in the last `seconds`."""
+    now = session.scalars(select(Now())).one()
+    holding = select(Job.worker).where(Job.state == State.RUNNING, Job.lease_until > now)
+    ended = select(Job.worker).where(Job.finished_at > now - seconds)
+    return set(session.scalars(holding.union(ended)))
 
 
 def of_pages(session: Session, document: StoredDocument) -> list[PageProgress]:
@@ -110,10 +148,9 @@ def queue_depths(session: Session) -> dict[str, int]:
 
 
 def document_counts(session: Session, batch_id: str | None = None) -> dict[str, int]:
+    """Return how many documents have each status, in a batch or in the whole archive."""
     counts = select(StoredDocument.status, func.count()).group_by(StoredDocument.status)
-    rows = session.execute(
-        counts.where(StoredDocument.batch_id == batch_id) if batch_id else counts
-    )
+    rows = session.execute(counts.where(NOT_DELETED, *([in_batch(batch_id)] if batch_id else [])))
     return dict(rows.all())
 
 
@@ -121,7 +158,7 @@ def failures(session: Session, limit: int = 50) -> list[tuple[Job, StoredDocumen
     rows = session.execute(
         select(Job, StoredDocument)
         .join(StoredDocument)
-        .where(Job.state == State.FAILED)
+        .where(Job.state == State.FAILED, NOT_DELETED)
         .order_by(Job.finished_at.desc())
         .limit(limit)
     )
@@ -129,25 +166,18 @@ def failures(session: Session, limit: int = 50) -> list[tuple[Job, StoredDocumen
 
 
 def of_batch(session: Session, batch: Batch) -> BatchProgress:
-    in_batch = StoredDocument.batch_id == batch.id
-    pages, remaining = session.execute(
-        select(func.sum(StoredDocument.page_count), func.sum(StoredDocument.remaining)).where(
-            in_batch
-        )
-    ).one()
+    """Return a batch's counts, with an estimate of the time that it still needs."""
+    own = in_batch(batch.id) & NOT_DELETED
+    sums = select(func.sum(StoredDocument.page_count), func.sum(StoredDocument.remaining))
+    pages, remaining = session.execute(sums.where(own)).one()
     last = session.scalar(
-        select(func.max(Job.id)).join(StoredDocument).where(in_batch, Job.state.in_(PENDING))
+        select(func.max(Job.id)).join(StoredDocument).where(own, Job.state.in_(PENDING))
     )
     seconds = 0 if last is None else None
     if last is not None and (rate := pages_a_minute(session)):
         # Jobs run in the order of their ids, so everything before the batch's last counts.
-        seconds = round(
-            60
-            * session.scalars(
-                select(func.count()).where(Job.state.in_(PENDING), Job.id <= last)
-            ).one()
-            / rate
-        )
+        ahead = select(func.count()).where(Job.state.in_(PENDING), Job.id <= last)
+        seconds = round(60 * session.scalars(ahead).one() / rate)
     return BatchProgress(
         batch.id,
         batch.name,

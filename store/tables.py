@@ -23,8 +23,13 @@ class Base(DeclarativeBase):
     type_annotation_map: ClassVar[dict[Any, Any]] = {str: Text, float: Double}
 
 
+def new_public_id() -> str:
+    """Return an id that says nothing about its row, and cannot be guessed."""
+    return secrets.token_hex(12)
+
+
 Serial = Annotated[int, mapped_column(primary_key=True)]
-PublicId = Annotated[str, mapped_column(primary_key=True, default=lambda: secrets.token_hex(12))]
+PublicId = Annotated[str, mapped_column(primary_key=True, default=new_public_id)]
 Created = Annotated[float, mapped_column(default=Now())]
 OfDocument = Annotated[str, mapped_column(ForeignKey("documents.id", ondelete="CASCADE"))]
 OfUser = Annotated[int, mapped_column(ForeignKey("users.id"))]
@@ -41,6 +46,17 @@ class Status(StrEnum):
 
 UNFINISHED = (Status.QUEUED, Status.RUNNING)
 HAS_RESULT = (Status.DONE, Status.PARTIAL)
+
+
+class EntryKind(StrEnum):
+    """What a row of `articles` holds. The three kinds of item have the values of `ItemKind`."""
+
+    STORY = "story"
+    ADVERT = "advert"
+    TABLE = "table"
+    PHOTO = "photo"
+    # All of a page's text that is in no story, item or masthead. It is kept only for search.
+    OTHER = "other"
 
 
 class Secret(Base):
@@ -67,6 +83,7 @@ class Token(Base):
     user_id: Mapped[OfUser]
     digest: Mapped[str] = mapped_column(unique=True)
     hint: Mapped[str]
+    name: Mapped[str] = mapped_column(default="")
     created_at: Mapped[Created]
     user: Mapped[User] = relationship(lazy="joined")
 
@@ -84,6 +101,10 @@ class File(Base):
     # The SHA-256 of the content.
     id: Mapped[str] = mapped_column(primary_key=True)
     size: Mapped[int] = mapped_column(BigInteger)
+    # Set while no document may refer to the file. After that time it is removed if none does.
+    unused_after: Mapped[float | None] = mapped_column(index=True)
+    # Of a TIFF with several pages: where each page's directory starts, as 8-byte numbers.
+    page_offsets: Mapped[bytes | None] = mapped_column(deferred=True)
 
 
 class Chunk(Base):
@@ -101,24 +122,46 @@ class Batch(Base):
     user_id: Mapped[OfUser] = mapped_column(index=True)
     name: Mapped[str]
     created_at: Mapped[Created]
+    # The files that were not accepted, as JSON: [[name, reason], ...].
+    refusals: Mapped[str] = mapped_column(default="[]")
+
+
+class BatchMember(Base):
+    """A document in a batch. One that is sent again joins the new batch, and stays in the old."""
+
+    __tablename__ = "batch_members"
+    batch_id: Mapped[str] = mapped_column(
+        ForeignKey("batches.id", ondelete="CASCADE"), primary_key=True
+    )
+    document_id: Mapped[OfDocument] = mapped_column(primary_key=True, index=True)
 
 
 class StoredDocument(Base):
+    """An uploaded file, with what is known of it and how it is to be read."""
+
     __tablename__ = "documents"
     __table_args__ = (Index(None, "user_id", "created_at"),)
     id: Mapped[PublicId]
     user_id: Mapped[OfUser]
+    # The batch that it joined last.
     batch_id: Mapped[str | None] = mapped_column(ForeignKey("batches.id"), index=True)
     file_id: Mapped[str] = mapped_column(ForeignKey("files.id"), index=True)
     filename: Mapped[str]
     media_type: Mapped[str]
     page_count: Mapped[int]
+    # These two are what a user gave or, until one does, what the masthead says.
     title: Mapped[str | None] = mapped_column(index=True)
-    # YYYY-MM-DD: what a user gave or, until one does, what the masthead says.
+    # YYYY-MM-DD, YYYY-MM or YYYY.
     date: Mapped[str | None] = mapped_column(index=True)
+    title_is_given: Mapped[bool] = mapped_column(default=False)
+    date_is_given: Mapped[bool] = mapped_column(default=False)
+    edition: Mapped[str | None]
+    # The number that is printed on the file's first page, if a user gave it.
+    first_page: Mapped[int | None]
     collection: Mapped[str | None] = mapped_column(index=True)
     layout: Mapped[str]
     model: Mapped[str]
+    language: Mapped[str] = mapped_column(default="auto")
     ratio: Mapped[float | None]
     sentences: Mapped[int | None]
     status: Mapped[str] = mapped_column(default=Status.QUEUED, index=True)
@@ -126,11 +169,15 @@ class StoredDocument(Base):
     remaining: Mapped[int]
     created_at: Mapped[Created] = mapped_column(index=True)
     finished_at: Mapped[float | None]
+    # Stays true while the document is read again, whatever its status.
+    has_result: Mapped[bool] = mapped_column(default=False)
+    # A deleted document is hidden at once, and its rows are then removed a few at a time.
+    deleted_at: Mapped[float | None] = mapped_column(index=True)
     user: Mapped[User] = relationship(lazy="joined", innerjoin=True)
 
     @property
     def mode(self) -> Mode:
-        return Mode(self.layout, self.model)
+        return Mode(self.layout, self.model, self.language)
 
     @property
     def length(self) -> Length:
@@ -158,6 +205,8 @@ class Job(Base):
     token: Mapped[int] = mapped_column(default=0)
     lease_until: Mapped[float] = mapped_column(default=0)
     error: Mapped[str | None]
+    # The worker process that claimed it last.
+    worker: Mapped[str | None]
     finished_at: Mapped[float | None] = mapped_column(index=True)
 
 
@@ -171,25 +220,43 @@ class Handover(Base):
 
 
 class StoredPage(Base):
+    """A page that has been read. Its small columns describe it as its corrections leave it."""
+
     __tablename__ = "pages"
     __table_args__ = (Index(None, "review", "confidence"),)
     document_id: Mapped[OfDocument] = mapped_column(primary_key=True)
     number: Mapped[int] = mapped_column(primary_key=True)
     confidence: Mapped[float]
+    layout_confidence: Mapped[float] = mapped_column(default=1.0)
     rotation: Mapped[int]
+    # In pixels, upright. Like `text`, these are null until a page of release 0.1.0 is refreshed.
+    width: Mapped[int | None]
+    height: Mapped[int | None]
+    # What the masthead or folio prints.
+    title: Mapped[str | None]
     date: Mapped[str | None]
+    edition: Mapped[str | None]
+    label: Mapped[str | None]
+    language: Mapped[str | None]
     notice: Mapped[str | None]
     review: Mapped[str] = mapped_column(default="unreviewed")
     reviewer_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     reviewed_at: Mapped[float | None]
     # Rises with every change, so that a reviewer's stale view is refused.
     revision: Mapped[int] = mapped_column(default=0)
-    # Packed: the page's articles with corrections applied, and the ReadPage without them.
-    articles: Mapped[bytes] = mapped_column(deferred=True)
+    # The `store.pages.FORMAT` under which its columns, stories and index entries were made.
+    format: Mapped[int] = mapped_column(default=0, index=True)
+    # The plain text, compressed.
+    text: Mapped[bytes | None] = mapped_column(deferred=True)
+    # Packed by store.page_packing: the assembled page without corrections, and the reading that it
+    # was assembled from. Release 0.1.0 kept no reading.
     machine: Mapped[bytes] = mapped_column(deferred=True)
+    reading: Mapped[bytes | None] = mapped_column(deferred=True)
 
 
 class Preview(Base):
+    """A page's picture for the portal. Number 0 is the document's thumbnail."""
+
     __tablename__ = "previews"
     document_id: Mapped[OfDocument] = mapped_column(primary_key=True)
     number: Mapped[int] = mapped_column(primary_key=True)
@@ -208,20 +275,68 @@ class StoredCorrection(Base):
     change: Mapped[str]
     created_at: Mapped[Created]
     undone_at: Mapped[float | None]
+    # These recognise a request to correct or undo that is sent twice.
+    request_key: Mapped[str | None]
+    undo_key: Mapped[str | None]
     undone_by: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     user: Mapped[User] = relationship(foreign_keys="StoredCorrection.user_id", lazy="joined")
 
 
 class StoredArticle(Base):
-    """Its id is also the key of its row in the full-text index, which store.search keeps."""
+    """A story's part on one page, or an item. Its id is also its key in the full-text index.
+
+    Delete rows only after `store.search_index.remove`, and never by cascade.
+    """
 
     __tablename__ = "articles"
-    __table_args__ = (UniqueConstraint("document_id", "key"),)
+    __table_args__ = (
+        UniqueConstraint("document_id", "key"),
+        Index(None, "document_id", "page", "position"),
+        Index(None, "document_id", "has_pointer", "page"),
+        Index(None, "document_id", "linked_to"),
+    )
     id: Mapped[Serial]
+    # It stays with the same patch of the page through corrections and new readings.
+    permanent_id: Mapped[str] = mapped_column(index=True, unique=True, default=new_public_id)
     document_id: Mapped[OfDocument]
+    page: Mapped[int]
+    # Its id in the JSON result.
     key: Mapped[str]
     position: Mapped[int]
+    kind: Mapped[str]
+    headline: Mapped[str | None]
+    place: Mapped[str | None]
+    agency: Mapped[str | None]
+    language: Mapped[str | None]
+    # The keys of the story's next and previous parts. The two ends of a link always agree.
+    continued_in: Mapped[str | None]
+    continued_from: Mapped[str | None]
+    continues_elsewhere: Mapped[bool] = mapped_column(default=False)
+    # Whether it prints a pointer to or from another page, and the part that a reviewer linked it to.
+    has_pointer: Mapped[bool] = mapped_column(default=False)
+    linked_to: Mapped[str | None]
+    # The length that a user chose for this story's summary.
+    summary_sentences: Mapped[int | None]
+    # The boxes of its blocks on the upright page, as JSON.
+    boxes: Mapped[str] = mapped_column(default="[]")
+    # The Article with its text and summary. The links above overrule its own.
     packed: Mapped[bytes]
+    # What SQLite's index was given, compressed. It needs the same again to forget the row.
+    index_keys: Mapped[bytes | None] = mapped_column(deferred=True)
+
+
+class RetiredId(Base):
+    """The permanent id of a story that is gone, with where it stood, so that links to it still work."""
+
+    __tablename__ = "retired_ids"
+    __table_args__ = (Index(None, "document_id", "page"),)
+    id: Mapped[Serial]
+    permanent_id: Mapped[str] = mapped_column(unique=True)
+    document_id: Mapped[OfDocument]
+    page: Mapped[int]
+    kind: Mapped[str]
+    boxes: Mapped[str]
+    summary_sentences: Mapped[int | None]
 
 
 class Model(Base):
@@ -234,6 +349,8 @@ class Model(Base):
     user_id: Mapped[OfUser]
     active: Mapped[bool] = mapped_column(default=False)
     network: Mapped[str | None]
+    # The version that this one replaces, if an upgrade of the network asked for it.
+    refit_of: Mapped[int | None]
     lines: Mapped[int | None]
     error_before: Mapped[float | None]
     error_after: Mapped[float | None]
@@ -241,7 +358,17 @@ class Model(Base):
     svm: Mapped[bytes | None] = mapped_column(deferred=True)
 
 
+class Chore(Base):
+    """Housekeeping that is due, and how far it has come."""
+
+    __tablename__ = "chores"
+    name: Mapped[str] = mapped_column(primary_key=True)
+    started: Mapped[bool]
+
+
 class Heartbeat(Base):
+    """A worker's or dispatcher's latest report. `processes` counts those that make progress."""
+
     __tablename__ = "heartbeats"
     name: Mapped[str] = mapped_column(primary_key=True)
     kind: Mapped[str]

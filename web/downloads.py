@@ -1,38 +1,170 @@
-"""Exports as downloads. Each is built in a temporary file, so that memory stays flat."""
+"""Exports as downloads.
 
+Each is written out before the answer starts, so that memory stays flat and a slow client is served
+from a plain file, never from the database.
+"""
+
+import shutil
 import tempfile
+import unicodedata
 import zipfile
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
-from typing import IO, cast
+from typing import IO
+from urllib.parse import quote
 
 import cv2
+import msgspec
+import regex
 from flask import Response, send_file
 
-from core.errors import AkhbarError, NotFoundError
+from core.errors import AkhbarError
 from core.export import FORMATS, Format, csv
 from core.export.file_names import Stems, safe_stem
 from core.recognize.learning import line_picture
-from store import digest, documents, learning, results, scans
+from store import digest, documents, learning, progress, results, scans
 from store.documents import Filters
-from store.files import StoredFile
-from store.tables import HAS_RESULT, Batch, StoredDocument
+from store.files import CHUNK, StoredFile
+from store.tables import Batch, Status, StoredDocument
 from web.context import database, viewer
 
+# Writes a download's content.
 Fill = Callable[[IO[bytes]], object]
+# A smaller download stays in memory, and so also works on a full disk.
+MAX_IN_MEMORY = 4 << 20
+MISSING = "missing.txt"
+_SUFFIXES = regex.compile(r"(\.[A-Za-z0-9]{1,8})*$")
+
+
+def result(document: StoredDocument, format_name: str, page: int | None = None) -> Response:
+    """Send a document's result, or that of one of its pages."""
+    chosen, stem = _format(format_name), safe_stem(document.filename)
+    files = _files_of(document, chosen, stem, page)
+    if chosen.file_a_page and document.page_count > 1 and page is None:
+        return _send_zip(stem, files)
+    return _send(chosen.name(stem, page), chosen.media_type, next(files)[1])
+
+
+def original(document: StoredDocument) -> Response:
+    """Send the file as it was uploaded."""
+
+    def fill(file: IO[bytes]) -> None:
+        with StoredFile(database(), document.file_id) as stored:
+            shutil.copyfileobj(stored, file, CHUNK)
+
+    name = document.filename.replace("\\", "/").rpartition("/")[2] or "document"
+    return _send(name, document.media_type, fill)
+
+
+def batch(found: Batch, format_name: str) -> Response:
+    """Send one spreadsheet, or a zip of that, each result, and a list of what is lacking."""
+    chosen, filters, stems = _format(format_name), Filters(batch=found.id), Stems()
+    if format_name == "csv":
+        return _send(f"batch-{found.id}.csv", chosen.media_type, _spreadsheet(filters))
+    with database().read() as session:
+        members = session.scalars(documents.matching(viewer(), filters)).all()[::-1]
+    lists = [("articles.csv", _spreadsheet(filters))]
+    if lacking := "".join(f"{line}\n" for line in _lacking(found, members)):
+        stems.claim(MISSING)
+        lists.append((MISSING, lambda file: file.write(lacking.encode())))
+    exports = (
+        file
+        for document in members
+        if document.has_result
+        for file in _files_of(document, chosen, stems.claim(document.filename))
+    )
+    return _send_zip(f"batch-{found.id}", chain(lists, exports))
+
+
+def line_pairs(collection: str) -> Response:
+    """Send each corrected or approved line as NAME.png and NAME.gt.txt, as OCR trainers take them."""
+
+    def fill(file: IO[bytes]) -> None:
+        with zipfile.ZipFile(file, "w") as archive:
+            for page in learning.verified_pages(database(), collection):
+                for line in page.lines:
+                    name = f"{page.document.id}-{line.id}"
+                    picture = cv2.imencode(".png", line_picture(page.grey, line.band))[1]
+                    archive.writestr(f"{name}.png", picture.tobytes())
+                    archive.writestr(f"{name}.gt.txt", line.text + "\n")
+
+    return _send("lines.zip", "application/zip", fill)
+
+
+def ascii_name(name: str) -> str:
+    """Return the file name for clients that take only ASCII. It is never that of a hidden file."""
+    suffix = _SUFFIXES.search(name)[0]  # type: ignore[index]
+    stem = regex.sub(r"\p{Mn}", "", unicodedata.normalize("NFKD", name.removesuffix(suffix)))
+    if stem.isascii() and stem.strip(". "):
+        return stem.lstrip(". ") + suffix
+    return "-".join(["document", *regex.findall("[A-Za-z0-9]+", stem)]) + suffix
+
+
+def _format(name: str) -> Format:
+    if name not in FORMATS:
+        raise AkhbarError("The format must be one of: %(formats)s.", formats=", ".join(FORMATS))
+    return FORMATS[name]
+
+
+def _files_of(
+    document: StoredDocument, chosen: Format, stem: str, page: int | None = None
+) -> Iterator[tuple[str, Fill]]:
+    """Yield the name of each file that a document makes, and a function that writes it."""
+    if chosen is FORMATS["text"]:
+        texts = results.page_texts(database(), document, page)
+        yield (
+            chosen.name(stem),
+            lambda file: file.write("\f".join(t and t + "\n" for t in texts).encode()),
+        )
+    else:
+        read = results.load(database(), document, page)
+        yield from chosen.files(read, scans.source(database(), document), stem)
+
+
+def _spreadsheet(filters: Filters) -> Fill:
+    def fill(file: IO[bytes]) -> None:
+        with database().read() as session:
+            rows = (
+                (one.filename, one.title, one.date, article)
+                for one, article in digest.articles(session, viewer(), filters)
+            )
+            csv.write_rows(rows, file)
+
+    return fill
+
+
+def _lacking(found: Batch, members: Iterable[StoredDocument]) -> Iterator[str]:
+    """Yield a line for each file or page of a batch that has no new result, with the reason."""
+    for name, reason in msgspec.json.decode(found.refusals):
+        yield f"{name}: refused: {reason}"
+    with database().read() as session:
+        for document in (member for member in members if member.status != Status.DONE):
+            if not document.has_result:
+                error = progress.first_error(session, document)
+                yield f"{document.filename}: {document.status}" + (f": {error}" if error else "")
+                continue
+            for page in progress.of_pages(session, document):
+                if page.status in ("failed", "cancelled"):
+                    reason = f"{page.status}: {page.error}" if page.error else page.status
+                    yield f"{document.filename}, page {page.number}: {reason}"
 
 
 def _send(name: str, media_type: str, fill: Fill) -> Response:
-    file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
-    fill(file)
+    file = tempfile.SpooledTemporaryFile(MAX_IN_MEMORY)  # noqa: SIM115 (the response closes it)
+    try:
+        fill(file)
+    except BaseException:
+        file.close()
+        raise
     size = file.seek(0, 2)
     file.seek(0)
-    response = send_file(
-        file, media_type, as_attachment=True, download_name=name, conditional=False
-    )
-    response.content_length = size
+    response = send_file(file, media_type, conditional=False)
+    names = {"filename": ascii_name(name)}
+    if names["filename"] != name:
+        names["filename*"] = f"UTF-8''{quote(name, safe='')}"
+    response.headers.set("Content-Disposition", "attachment", **names)
     response.headers["Cache-Control"] = "no-store"
+    response.content_length = size
     return response
 
 
@@ -47,98 +179,3 @@ def _send_zip(stem: str, members: Iterable[tuple[str, Fill]]) -> Response:
                     archive.write(member.name, name)
 
     return _send(f"{stem}.zip", "application/zip", fill)
-
-
-def _format(name: str) -> Format:
-    if name not in FORMATS:
-        raise AkhbarError(f"The format must be one of: {', '.join(FORMATS)}.")
-    return FORMATS[name]
-
-
-def result(document: StoredDocument, format_name: str, page: int | None = None) -> Response:
-    chosen, read, stem = (
-        _format(format_name),
-        results.load(database(), document),
-        safe_stem(document.filename),
-    )
-    if page is not None:
-        if not 0 < page <= document.page_count:
-            raise NotFoundError("There is no such page.")
-        read = replace(
-            read,
-            pages=[read.pages[page - 1]],
-            articles=tuple(a for a in read.articles if a.page == page),
-        )
-    files = chosen.files(read, scans.source(database(), document), stem)
-    if chosen.file_a_page and len(read.pages) > 1:
-        return _send_zip(stem, files)
-    return _send(chosen.name(stem, page), chosen.media_type, next(files)[1])
-
-
-def original(document: StoredDocument) -> Response:
-    file = StoredFile(database(), document.file_id)
-    name = document.filename.replace("\\", "/").rpartition("/")[2] or "document"
-    response = send_file(
-        cast(IO[bytes], file),
-        document.media_type,
-        as_attachment=True,
-        download_name=name,
-        conditional=False,
-    )
-    response.content_length = file.size
-    response.headers["Cache-Control"] = "no-store"
-    return response
-
-
-def _spreadsheet(filters: Filters) -> Fill:
-    def fill(file: IO[bytes]) -> None:
-        with database().read() as session:
-            csv.write_rows(
-                (
-                    (d.filename, d.title, d.date, a)
-                    for d, a in digest.articles(session, viewer(), filters)
-                ),
-                file,
-            )
-
-    return fill
-
-
-def batch(found: Batch, format_name: str) -> Response:
-    """One spreadsheet, or a zip of that and each finished document."""
-    chosen, filters, stems = _format(format_name), Filters(batch=found.id), Stems()
-    if format_name == "csv":
-        return _send(f"batch-{found.id}.csv", chosen.media_type, _spreadsheet(filters))
-    with database().read() as session:
-        finished = [
-            d
-            for d in session.scalars(documents.matching(viewer(), filters))
-            if d.status in HAS_RESULT
-        ]
-    files = (
-        file
-        for document in reversed(finished)
-        for file in chosen.files(
-            results.load(database(), document),
-            scans.source(database(), document),
-            stems.claim(document.filename),
-        )
-    )
-    return _send_zip(f"batch-{found.id}", chain([("articles.csv", _spreadsheet(filters))], files))
-
-
-def line_pairs(collection: str) -> Response:
-    """Each corrected or approved line as NAME.png and NAME.gt.txt, as OCR trainers take them."""
-
-    def fill(file: IO[bytes]) -> None:
-        with zipfile.ZipFile(file, "w") as archive:
-            for page in learning.verified_pages(database(), collection):
-                for line in page.lines:
-                    name = f"{page.document.id}-{line.id}"
-                    archive.writestr(
-                        f"{name}.png",
-                        cv2.imencode(".png", line_picture(page.grey, line.band))[1].tobytes(),
-                    )
-                    archive.writestr(f"{name}.gt.txt", line.text + "\n")
-
-    return _send("lines.zip", "application/zip", fill)

@@ -5,7 +5,10 @@ from flask import Response
 from sqlalchemy import select
 
 from store import progress
+from store.database import is_full
+from store.disk import DISK_FULL
 from store.tables import Status
+from web import errors
 from web.api.tokens import bearer
 from web.context import database, require_admin
 
@@ -13,10 +16,12 @@ blueprint = APIBlueprint("monitoring", __name__, enable_openapi=False)
 
 
 @blueprint.get("/healthz")
-def health() -> dict[str, str]:
-    """Uploads need only the database, so that is all that readiness asks."""
+def health() -> dict[str, str] | Response:
+    """Answer 200 if an upload could be stored now, which needs only the database and its disk."""
     with database().read() as session:
         session.execute(select(1))
+        if is_full(session):
+            return errors.answer(503, "unavailable", DISK_FULL)
     return {"status": "ok"}
 
 
@@ -36,6 +41,7 @@ def metrics() -> Response:
                 "": sum(worker.processes for worker in progress.alive(session, "worker"))
             },
             "dispatchers": {"": len(progress.alive(session, "dispatcher"))},
+            "disk_full": {"": int(is_full(session))},
             "pages_per_minute": {"": progress.pages_a_minute(session)},
         }
     text = "".join(

@@ -4,12 +4,13 @@ import signal
 from typing import Any
 
 import waitress
+from waitress.server import BaseWSGIServer
 
 from core.errors import AkhbarError
 from store import accounts
 from store.database import Database
-from store.settings import Settings
 from web.app import MAX_REQUEST, create_app
+from web.upload_gate import BODY_IN_MEMORY, gated_channel
 
 
 class Server:
@@ -18,15 +19,18 @@ class Server:
     def __init__(self, database: Database, host: str, port: int) -> None:
         self._database, self._host = database, host
         proxy: dict[str, Any] = {}
-        if count := Settings().proxies:
+        if count := database.settings.proxies:
             proxy = {
                 "trusted_proxy": "*",
                 "trusted_proxy_count": count,
                 "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
             }
+        app, listeners = create_app(database), dict[int, Any]()
         try:
             self._server = waitress.create_server(
-                create_app(database),
+                app,
+                map=listeners,
+                inbuf_overflow=BODY_IN_MEMORY,
                 host=host,
                 port=port,
                 threads=8,
@@ -38,11 +42,18 @@ class Server:
             )
         except (OSError, ValueError) as error:
             raise AkhbarError(
-                f"Cannot listen on {host}, port {port}: {error}. Choose another --host or --port."
+                "Cannot listen on %(host)s, port %(port)s: %(cause)s. Choose another --host or --port.",
+                host=host,
+                port=port,
+                cause=str(error),
             ) from error
+        channel = gated_channel(app)
+        for listener in listeners.values():
+            if isinstance(listener, BaseWSGIServer):
+                listener.channel_class = channel
 
     def run(self) -> None:
-        """Until Ctrl-C or SIGTERM."""
+        """Serve until Ctrl-C or SIGTERM."""
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self._host, self._host)
         port = getattr(self._server, "effective_port", None) or self._server.effective_listen[0][1]
         url = f"http://{f'[{host}]' if ':' in host else host}:{port}"

@@ -1,5 +1,7 @@
 """The Celery application. Tasks carry only ids, and their outcome is in the database."""
 
+import os
+
 from celery import Celery, signals
 from kombu import Queue as BrokerQueue
 
@@ -7,6 +9,10 @@ from store.jobs import Queue
 from store.settings import Settings
 from workers import broker
 from workers.logs import start_logging
+
+# Celery lets these overrule its configuration, and they are meant for some other program.
+for name in [name for name in os.environ if name.startswith("CELERY_")]:
+    del os.environ[name]
 
 settings = Settings()
 app = Celery("akhbar", include=["workers.tasks"])
@@ -22,13 +28,7 @@ app.conf.update(
     task_ignore_result=True,
     task_publish_retry=False,
     task_queues=[BrokerQueue(queue.value, routing_key=queue.value) for queue in Queue],
-    task_time_limit=settings.deadline_seconds,
-    # In kilobytes. A process that a huge page has swollen is replaced.
-    worker_max_memory_per_child=1_500_000,
-    # ONNX Runtime and database connections do not survive a fork.
-    worker_pool_start_method="spawn",
     worker_prefetch_multiplier=1,
-    worker_proc_alive_timeout=60,
     worker_redirect_stdouts=False,
 )
 signals.setup_logging.connect(lambda **_: start_logging(), weak=False)

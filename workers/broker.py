@@ -8,11 +8,12 @@ from celery import Celery
 from kombu.transport import sqlalchemy as embedded
 
 from core.errors import AkhbarError
+from store.database import make_private
 from store.jobs import Queue
 from store.settings import Settings
 
-# This is no transport option, and its default of a second would be paid at every stage.
-embedded.Transport.polling_interval = 0.05
+# How long an idle process waits to look again. It is no transport option, and is 1 s by default.
+embedded.Transport.polling_interval = 0.2
 
 
 def embedded_file(settings: Settings) -> Path:
@@ -20,6 +21,7 @@ def embedded_file(settings: Settings) -> Path:
 
 
 def configuration(settings: Settings) -> dict[str, object]:
+    """Return Celery's settings for the configured broker."""
     if not settings.broker_url:
         return {
             "broker_url": f"sqla+sqlite:///{embedded_file(settings)}",
@@ -43,6 +45,7 @@ def prepare(app: Celery, settings: Settings) -> None:
     """Create the embedded broker's tables and queues, which racing processes would trip over."""
     if settings.broker_url:
         return
+    make_private(embedded_file(settings))
     with closing(sqlite3.connect(settings.local_file("broker.lock"), timeout=60)) as lock:
         lock.execute("BEGIN EXCLUSIVE")
         with closing(sqlite3.connect(embedded_file(settings), timeout=30)) as connection:
@@ -53,6 +56,7 @@ def prepare(app: Celery, settings: Settings) -> None:
 
 
 def empty_queues(app: Celery) -> list[Queue]:
+    """Return the queues in which no message waits."""
     with app.connection_for_write() as connection:
         channel = connection.default_channel
         return [queue for queue in Queue if not channel.queue_declare(queue.value).message_count]

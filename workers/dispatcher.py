@@ -4,9 +4,8 @@ import logging
 import threading
 
 from store import jobs, progress
-from store.database import Database
-from store.settings import Settings
-from workers import broker
+from store.database import Database, is_full
+from workers import broker, housekeeping
 from workers.app import app, settings
 from workers.heartbeat import Heartbeat
 from workers.tasks import rest_of_chain
@@ -15,28 +14,41 @@ log = logging.getLogger(__name__)
 PAUSE_SECONDS, PAUSE_AFTER_ERROR = 0.15, 2.0
 
 
-def dispatch(database: Database, settings: Settings) -> None:
-    """One round. Any number of dispatchers may run at once."""
+def run(stop: threading.Event) -> None:
+    """Dispatch until `stop` is set. Any number of dispatchers may run at once."""
+    database = Database(settings)
+    heartbeat, pause = Heartbeat(database, "dispatcher"), 0.0
+    broker.prepare(app, settings)
+    threading.Thread(target=housekeeping.run, args=(database, stop), daemon=True).start()
+    while not stop.wait(pause):
+        try:
+            _take_back_overdue(database)
+            _publish_waiting(database)
+            if heartbeat.beat_if_due():
+                _give_up_on_lost_messages(database)
+            pause = PAUSE_SECONDS
+        except Exception as error:
+            log.warning("cannot dispatch, and will try again: %s", error)
+            pause = PAUSE_AFTER_ERROR
+    heartbeat.stop()
+
+
+def _take_back_overdue(database: Database) -> None:
     with database.read() as session:
         overdue = jobs.overdue(session)
-        # With nobody to take them, messages would only pile up as their leases ran out.
-        ready = (
-            [n for queue in jobs.Queue for n in jobs.publishable(session, queue)]
-            if progress.alive(session, "worker")
-            else []
-        )
     for job_id in overdue:
         with database.write() as session:
             if held := jobs.expire(session, job_id):
-                log.warning(
-                    "document=%s page=%d stage=%s attempt=%d: the lease ran out",
-                    held.document_id,
-                    held.page,
-                    held.stage,
-                    held.attempts,
-                )
-    if not ready:
-        return
+                log.warning("%s attempt=%d: the lease ran out", held, held.attempts)
+
+
+def _publish_waiting(database: Database) -> None:
+    with database.read() as session:
+        ready = [job_id for queue in jobs.Queue for job_id in jobs.publishable(session, queue)]
+        # With nobody to take them, messages would only pile up as their leases ran out. On a full
+        # disk, the work would use up the room that logging in and deleting need.
+        if not ready or not progress.reporting(session, "worker") or is_full(session):
+            return
     with database.write() as session:
         orders = jobs.mark_published(session, ready, settings.lease_seconds)
     for sent, order in enumerate(orders):
@@ -48,20 +60,8 @@ def dispatch(database: Database, settings: Settings) -> None:
             raise
 
 
-def run(stop: threading.Event) -> None:
-    database = Database(settings)
-    heartbeat, pause = Heartbeat(database, "dispatcher"), 0.0
-    broker.prepare(app, settings)
-    while not stop.wait(pause):
-        try:
-            dispatch(database, settings)
-            if heartbeat.beat_if_due():
-                broker.sweep(settings)
-                empty = broker.empty_queues(app)
-                with database.write() as session:
-                    jobs.give_up_on_messages(session, empty, settings.lease_seconds)
-            pause = PAUSE_SECONDS
-        except Exception as error:
-            log.warning("cannot dispatch, and will try again: %s", error)
-            pause = PAUSE_AFTER_ERROR
-    heartbeat.stop()
+def _give_up_on_lost_messages(database: Database) -> None:
+    broker.sweep(settings)
+    empty = broker.empty_queues(app)
+    with database.write() as session:
+        jobs.give_up_on_messages(session, empty, settings.lease_seconds)

@@ -1,29 +1,35 @@
-"""Let the portal know which workers and dispatchers are alive."""
+"""Let the portal know which workers and dispatchers are making progress."""
 
 import os
 import socket
 import time
-from contextlib import suppress
-
-from sqlalchemy.exc import OperationalError
 
 from store import progress
 from store.database import Database
+from store.outages import unless_outage
+
+
+def process_name(pid: int | None, kind: str = "process") -> str:
+    """Return a name that tells a process on this host from those on any other."""
+    return f"{kind}-{pid}@{socket.gethostname()}"
 
 
 class Heartbeat:
-    def __init__(self, database: Database, kind: str, processes: int = 1) -> None:
-        self.name = f"{kind}-{os.getpid()}@{socket.gethostname()}"
-        self._database, self._kind, self._processes, self._due = database, kind, processes, 0.0
+    """Reports come from the loop that does the work, so they stop when it does."""
 
-    def beat_if_due(self) -> bool:
+    def __init__(self, database: Database, kind: str) -> None:
+        self._name = process_name(os.getpid(), kind)
+        self._database, self._kind, self._due = database, kind, 0.0
+
+    def beat_if_due(self, processes: int = 1) -> bool:
+        """Report how many processes are making progress, and return whether a report was due."""
         if time.monotonic() < self._due:
             return False
         self._due = time.monotonic() + progress.BEAT_SECONDS
-        with suppress(OperationalError), self._database.write() as session:
-            progress.beat(session, self.name, self._kind, self._processes)
+        with unless_outage(), self._database.write() as session:
+            progress.beat(session, self._name, self._kind, processes)
         return True
 
     def stop(self) -> None:
-        with suppress(OperationalError), self._database.write() as session:
-            progress.sign_off(session, self.name)
+        with unless_outage(), self._database.write() as session:
+            progress.sign_off(session, self._name)

@@ -6,7 +6,8 @@ from celery import Signature, chain
 from celery.exceptions import Ignore
 
 from store.database import Database
-from store.jobs import Order, Stage
+from store.jobs import Claim, Order, Stage
+from store.settings import Settings
 from workers import leases
 from workers.app import app, settings
 
@@ -16,44 +17,46 @@ def _database() -> Database:
     return Database(settings)
 
 
-def _run(job_id: int, stage: Stage, work: str) -> None:
-    def load_and_work(*arguments: object) -> bool:
-        # Imported under the claim: the dispatcher never needs the engine, and a broken one counts.
-        from workers import stages
-
-        return bool(getattr(stages, work)(*arguments))
-
-    if not leases.run(_database(), settings, job_id, stage, load_and_work):
+def _run(job_id: int, stage: Stage) -> None:
+    """Do a job's stage, and end the chain unless it is to go on."""
+    if not leases.run(_database(), settings, job_id, stage, _work):
         raise Ignore
+
+
+def _work(database: Database, held: Claim, settings: Settings) -> bool:
+    # Imported under the claim: the dispatcher never needs the engine, and a broken one counts.
+    from workers.stages import WORK
+
+    return WORK[held.stage](database, held, settings)
 
 
 @app.task(name="akhbar.preprocess")
 def preprocess(job_id: int) -> None:
-    _run(job_id, Stage.PREPROCESS, "preprocess")
+    _run(job_id, Stage.PREPROCESS)
 
 
 @app.task(name="akhbar.segment")
 def segment(job_id: int) -> None:
-    _run(job_id, Stage.SEGMENT, "segment")
+    _run(job_id, Stage.SEGMENT)
 
 
 @app.task(name="akhbar.recognize")
 def recognize(job_id: int) -> None:
-    _run(job_id, Stage.RECOGNIZE, "recognize")
+    _run(job_id, Stage.RECOGNIZE)
 
 
 @app.task(name="akhbar.summarize")
 def summarize(job_id: int) -> None:
-    _run(job_id, Stage.SUMMARIZE, "summarize")
+    _run(job_id, Stage.SUMMARIZE)
 
 
 @app.task(name="akhbar.learn")
 def learn(job_id: int) -> None:
-    _run(job_id, Stage.LEARN, "learn_from_corrections")
+    _run(job_id, Stage.LEARN)
 
 
 def rest_of_chain(order: Order) -> Signature:
-    """From the job's stage on. Only a document's last page gets as far as the summary."""
+    """Return the tasks from the job's stage on. Only a last page reaches the summary."""
     if order.stage is Stage.LEARN:
         return learn.si(order.job_id).set(queue=order.queue)
     steps = [

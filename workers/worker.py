@@ -1,39 +1,98 @@
-"""Start a Celery worker."""
+"""Keep a number of worker processes reading, and replace any that dies or stops making progress.
 
+Each has its own connection to the broker. They share no pipe or lock, so none can be killed at a
+moment that leaves the others waiting.
+"""
+
+import logging
+import multiprocessing
 import threading
+import time
+from multiprocessing.process import BaseProcess
 
-from celery import signals
-
+from store import progress
 from store.database import Database
-from workers import broker
-from workers.app import app, settings
-from workers.heartbeat import Heartbeat
+from store.outages import unless_outage
+from store.settings import Settings
+from workers.heartbeat import Heartbeat, process_name
+
+log = logging.getLogger(__name__)
+LOOK_SECONDS = 0.5
+# A process is stalled once it has taken none of the work on offer for this many leases.
+STALL_LEASES = 2
+# A new process has at least this long to load before it can be replaced for that.
+START_SECONDS = 45
+# One that keeps dying is started no more often than this.
+RESTART_SECONDS = 2
 
 
-def run(processes: int) -> None:
-    broker.prepare(app, settings)
-    heartbeat, stop = Heartbeat(Database(settings), "worker", processes), threading.Event()
+def _consume() -> None:
+    # Imported in the new process alone, so that this one stays small.
+    from workers import consumer
 
-    def beat() -> None:
-        while not stop.wait(0.2):
-            heartbeat.beat_if_due()
+    consumer.run()
 
-    signals.worker_ready.connect(
-        lambda **_: threading.Thread(target=beat, daemon=True).start(), weak=False
-    )
+
+class Slot:
+    """A place for one worker process, which remembers since when it has been failing to work."""
+
+    def __init__(self, patience: float) -> None:
+        self._patience = patience
+        self._fine_at = time.monotonic()
+        self.start()
+
+    def start(self) -> None:
+        # ONNX Runtime and database connections do not survive a fork.
+        self.process: BaseProcess = multiprocessing.get_context("spawn").Process(target=_consume)
+        self.process.start()
+        self._started_at, self._has_worked = time.monotonic(), False
+
+    @property
+    def is_stalled(self) -> bool:
+        return time.monotonic() > self._fine_at + self._patience
+
+    def observe(self, working: set[str | None], is_work_offered: bool) -> None:
+        """Note whether the process is doing its job, and kill it if it has long failed to."""
+        is_working = process_name(self.process.pid) in working
+        self._has_worked |= is_working
+        if is_working or not is_work_offered:
+            self._fine_at = time.monotonic()
+        has_loaded = self._has_worked or time.monotonic() > self._started_at + START_SECONDS
+        if self.is_stalled and has_loaded:
+            log.warning("worker process %s takes none of the waiting work", self.process.pid)
+            self.process.kill()
+
+    def replace_if_ended(self) -> None:
+        if not self.process.is_alive() and time.monotonic() > self._started_at + RESTART_SECONDS:
+            pid, code = self.process.pid, self.process.exitcode
+            log.warning("worker process %s ended with %s; starting another", pid, code)
+            self.process.close()
+            self.start()
+
+
+def run(processes: int, stop: threading.Event) -> None:
+    """Run until `stop` is set, and then let each process finish the stage in hand."""
+    settings = Settings()
+    database, patience = Database(settings), STALL_LEASES * settings.lease_seconds
+    heartbeat, slots = Heartbeat(database, "worker"), [Slot(patience) for _ in range(processes)]
     try:
-        app.worker_main(
-            [
-                "--quiet",
-                "worker",
-                "--pool=prefork",
-                f"--concurrency={processes}",
-                f"--hostname={heartbeat.name}",
-                "--without-gossip",
-                "--without-mingle",
-                "--without-heartbeat",
-            ]
-        )
+        while not stop.wait(LOOK_SECONDS):
+            working, is_work_offered = _look(database)
+            for slot in slots:
+                slot.observe(working, is_work_offered)
+                slot.replace_if_ended()
+            heartbeat.beat_if_due(sum(not slot.is_stalled for slot in slots))
     finally:
-        stop.set()
+        for slot in slots:
+            slot.process.terminate()
         heartbeat.stop()
+        for slot in slots:
+            slot.process.join()
+
+
+def _look(database: Database) -> tuple[set[str | None], bool]:
+    """Return the processes that are working, and whether there is work for those that are not."""
+    with unless_outage(), database.read() as session:
+        working = progress.working_processes(session, 4 * LOOK_SECONDS)
+        return working, progress.is_work_offered(session)
+    return set(), False

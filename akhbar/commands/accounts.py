@@ -43,7 +43,7 @@ def password(name: str) -> None:
     from store import accounts
 
     new = _ask_password()
-    with open_database().write() as session:
+    with open_database(create=False).write() as session:
         accounts.set_password(accounts.user_named(session, name), new)
 
 
@@ -53,6 +53,6 @@ def create(name: str) -> None:
     """Print a new token for the user NAME."""
     from store import accounts
 
-    with open_database().write() as session:
+    with open_database(create=False).write() as session:
         created = accounts.create_token(session, accounts.user_named(session, name))
     click.echo(created)

@@ -3,6 +3,9 @@
 import signal
 import socket
 import threading
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,23 +24,52 @@ port_option = click.option("--port", type=click.IntRange(0, 65535), default=8000
 supervised_option = click.option("--supervised", is_flag=True, hidden=True)
 
 
-def open_database() -> "Database":
-    """The configured database, migrated."""
+@contextmanager
+def _explaining_errors() -> Iterator[None]:
+    """Turn bad settings and an unusable database into errors for the user."""
     from pydantic import ValidationError
-    from sqlalchemy.exc import OperationalError
+    from sqlalchemy.exc import DBAPIError
 
+    try:
+        yield
+    except ValidationError as error:
+        problems = (f"AKHBAR_{str(e['loc'][0]).upper()}: {e['msg']}" for e in error.errors())
+        raise AkhbarError("A setting is wrong: %(cause)s", cause="; ".join(problems)) from error
+    except DBAPIError as error:
+        raise AkhbarError("Cannot use the database: %(cause)s", cause=str(error.orig)) from error
+
+
+def open_database(create: bool = True) -> "Database":
+    """Return the configured database, migrated. With `create` false it must hold an archive."""
     from store import schema
     from store.database import Database
     from store.settings import Settings
 
-    try:
-        schema.migrate(database := Database(Settings()))
-    except ValidationError as error:
-        problems = (f"AKHBAR_{str(e['loc'][0]).upper()}: {e['msg']}" for e in error.errors())
-        raise AkhbarError("; ".join(problems)) from error
-    except OperationalError as error:
-        raise AkhbarError(f"Cannot use the database: {error.orig}") from error
+    with _explaining_errors():
+        schema.migrate(database := Database(Settings()) if create else _existing_database())
     return database
+
+
+def _existing_database() -> "Database":
+    """Return the configured database as it is, with nothing created and nothing migrated."""
+    from store import schema
+    from store.database import Database
+    from store.settings import Settings
+
+    with _explaining_errors():
+        database = Database(Settings(), create=False)
+        with database.engine.connect() as connection:
+            if schema.stored_revision(connection) is None:
+                raise AkhbarError("The database holds no archive. Check where the settings point.")
+    return database
+
+
+def _stop_on_signal() -> threading.Event:
+    """Return an event that Ctrl-C or SIGTERM sets."""
+    stop = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop.set())
+    return stop
 
 
 @click.command()
@@ -73,48 +105,52 @@ def web(host: str, port: int) -> None:
 @workers_option
 @supervised_option
 def worker(workers: int, supervised: bool) -> None:
-    """Run a Celery worker."""
+    """Run worker processes, and replace any that dies or stalls."""
+    from store.settings import Settings
+    from workers import broker
+    from workers.worker import run
+
+    start_logging()
     if supervised:
         supervisor.end_with_parent()
     else:
         open_database()
-    from workers.worker import run
-
-    run(workers)
+        broker.configuration(Settings())
+    run(workers, _stop_on_signal())
 
 
 @click.command()
 @supervised_option
 def dispatcher(supervised: bool) -> None:
-    """Publish waiting jobs to the broker, and recover lost ones."""
+    """Publish waiting jobs to the broker, recover lost ones, and finish deletions."""
+    start_logging()
     if supervised:
         supervisor.end_with_parent()
     else:
         open_database()
     from workers.dispatcher import run
 
-    start_logging()
-    stop = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stop.set())
-    run(stop)
+    run(_stop_on_signal())
 
 
 @click.command()
 @click.argument("kind", type=click.Choice(["worker", "dispatcher"]))
 def alive(kind: str) -> None:
-    """A health check: fails unless one on this host has just reported to the database."""
+    """A health check: fails unless one on this host is making progress. It changes nothing."""
     from store import progress
 
-    with open_database().read() as session:
-        names = [heartbeat.name for heartbeat in progress.alive(session, kind)]
-    if not any(name.endswith(f"@{socket.gethostname()}") for name in names):
-        raise AkhbarError(f"No {kind} is alive on this host.")
+    with _explaining_errors(), _existing_database().read() as session:
+        here = f"@{socket.gethostname()}"
+        reports = [beat for beat in progress.reporting(session, kind) if beat.name.endswith(here)]
+    if not reports:
+        raise AkhbarError("No %(kind)s is alive on this host.", kind=kind)
+    if not any(report.processes for report in reports):
+        raise AkhbarError("The worker on this host takes none of the waiting work.")
 
 
 @click.command()
 def migrate() -> None:
-    """Bring the database up to this release. The other commands do so too."""
+    """Bring the database up to this release. Starting the service does so too."""
     open_database()
 
 
@@ -124,4 +160,23 @@ def backup(target: Path) -> None:
     """Copy the SQLite database to a new file, also while the service runs."""
     from store.backup import back_up
 
-    back_up(open_database(), target)
+    back_up(_existing_database(), target)
+
+
+@click.command()
+@click.argument("document_ids", metavar="[DOCUMENT_ID]...", nargs=-1)
+def assemble(document_ids: tuple[str, ...]) -> None:
+    """Separate stored pages into articles again, with no new OCR: these documents, or all.
+
+    Corrections and approved pages are kept.
+    """
+    from store import reassembly
+
+    database, outcomes = open_database(create=False), Counter[str]()
+    for document in reassembly.documents_to_assemble(database, document_ids):
+        outcomes.update(reassembly.assemble_again(database, document))
+    for outcome in reassembly.Outcome:
+        click.echo(f"{outcomes[outcome]} pages {outcome}")
+
+
+COMMANDS = (serve, web, worker, dispatcher, alive, migrate, backup, assemble)

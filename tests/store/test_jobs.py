@@ -1,4 +1,5 @@
 import io
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -7,11 +8,15 @@ from sqlalchemy import event, func, select, update
 from sqlalchemy.exc import OperationalError
 
 from store import documents, files, jobs
+from store.disk import DiskFullError
 from store.jobs import LeaseLostError, Stage, State
 from store.tables import Chunk, File, Job, StoredDocument
 from tests.support import pages
 from tests.support.portal import publish
 from workers import leases
+
+DISK_FULL = sqlite3.OperationalError("database or disk is full")
+DISK_FULL.sqlite_errorcode = sqlite3.SQLITE_FULL
 
 
 def accept(database, users, count=1, **options):
@@ -56,10 +61,10 @@ def test_a_file_is_stored_once_and_reads_back_from_any_offset(database):
 def test_an_upload_that_breaks_off_leaves_nothing(database, users):
     def break_off(connection, cursor, statement, *_):
         if statement.startswith("INSERT INTO jobs"):
-            raise OperationalError(statement, None, Exception("disk full"))
+            raise OperationalError(statement, None, DISK_FULL)
 
     event.listen(database.engine, "before_cursor_execute", break_off)
-    with pytest.raises(OperationalError):
+    with pytest.raises(DiskFullError):
         accept(database, users)
     with database.read() as session:
         assert [
@@ -145,7 +150,7 @@ def test_of_pages_that_end_together_exactly_one_starts_the_summary(database, use
 
 def test_trouble_with_the_database_never_fails_a_page(database, settings, users):
     def full(*_):
-        raise OperationalError("INSERT", None, Exception("disk full"))
+        raise OperationalError("INSERT", None, DISK_FULL)
 
     accept(database, users)
     for _ in range(jobs.MAX_ATTEMPTS + 1):

@@ -19,6 +19,7 @@ from store.tables import Model, StoredCorrection, StoredPage, User
 from tests.store import archive_0001
 from tests.support import pages
 from tests.support.portal import Portal
+from workers import housekeeping
 
 embedded = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 KEPT = ("documents", "jobs", "pages", "corrections", "articles", "chunks", "models", "tokens")
@@ -104,10 +105,9 @@ def test_an_archive_of_the_first_release_opens_whole(released, settings):
         assert len({change.split('"')[3] for change in changes}) == 8
         model = session.scalars(select(Model)).one()
         assert (model.collection, model.active, bool(model.svm)) == ("पुराना", True, True)
-    with database.write() as session:
-        session.execute(
-            text("UPDATE jobs SET state = 'waiting', lease_until = 0 WHERE state = 'published'")
-        )
+    while housekeeping.tidy(database):
+        pass
+    assert_same_answers(portal, answers)
     portal.work()
     [article] = portal.result(answers["ids"]["mid_chain"])["articles"]
     assert article["text"] == pages.TEXTS[1]

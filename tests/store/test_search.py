@@ -6,9 +6,11 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from core.document import Article
-from store import documents, results, search
+from store import documents, search
 from store.details import Details
 from store.documents import Filters
+from store.entries import Entry, save_entries
+from store.tables import EntryKind, StoredDocument
 from tests.support import pages
 
 TEXTS = [
@@ -38,11 +40,12 @@ def add(database, users):
         )
         document = documents.accept(database, users[user], upload)
         with database.write() as session:
-            results.save_articles(
-                session,
-                document,
-                [Article(f"a{n}", 1, (), *parts) for n, parts in enumerate(articles)],
-            )
+            entries = [
+                Entry(EntryKind.STORY, Article(f"a{n}", 1, (), *parts), ())
+                for n, parts in enumerate(articles)
+            ]
+            save_entries(session, document, 1, entries, same_ids=False)
+            session.get_one(StoredDocument, document.id).has_result = True
 
     return add
 

@@ -1,5 +1,6 @@
 """The API's routes. Their docstrings are the OpenAPI document's text."""
 
+from dataclasses import fields
 from typing import Any
 
 from apiflask import APIBlueprint
@@ -9,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from core.export import FORMATS
 from core.options import Length, Mode
-from store import documents, progress, search
+from store import deletion, documents, progress, search
 from store.details import Details
 from store.documents import Filters, Upload
 from store.tables import UNFINISHED, StoredDocument
@@ -55,14 +56,11 @@ def upload(form: Json) -> tuple[Json, int, dict[str, str]]:
 
     It is in the database before the answer comes. Poll the address in `Location`.
     """
-    details = Details.clean(form.get("title"), form.get("date"), form.get("collection"))
+    details = Details.clean(**{field.name: form.get(field.name) for field in fields(Details)})
     length, file = Length(form.get("ratio"), form.get("sentences")), form["file"]
-    mode = Mode.of(form["layout"], form.get("model"))
-    document = documents.accept(
-        database(),
-        viewer(),
-        Upload(file.stream, file.filename, details, mode, length, form.get("batch") or None),
-    )
+    mode = Mode.of(form["layout"], form.get("model"), language=form["language"])
+    sent = Upload(file.stream, file.filename, details, mode, length, form.get("batch") or None)
+    document = documents.accept(database(), viewer(), sent)
     with database().read() as session:
         return (
             _status(session, document),
@@ -98,11 +96,12 @@ def status(document_id: str) -> Json:
 @blueprint.output(schemas.DocumentStatus)
 @blueprint.doc(responses=[400])
 def change(document_id: str, changes: Json) -> Json:
-    """Set a document's title, date or collection"""
+    """Set a document's details, or put it into one more batch"""
     with database().write() as session:
-        documents.set_details(
-            document := documents.get(session, document_id, viewer(), lock=True), **changes
-        )
+        document = documents.get(session, document_id, viewer(), lock=True)
+        if batch_id := changes.pop("batch", None):
+            documents.add_to_batch(session, document, batch_id)
+        documents.set_details(document, **changes)
         return _status(session, document)
 
 
@@ -111,8 +110,7 @@ def change(document_id: str, changes: Json) -> Json:
 @blueprint.output({}, status_code=204)
 def delete(document_id: str) -> str:
     """Delete a document with its file, results, corrections and index entries"""
-    with database().write() as session:
-        documents.remove(session, documents.get(session, document_id, viewer(), lock=True))
+    deletion.delete_document(database(), document_id, viewer())
     return ""
 
 
@@ -136,7 +134,8 @@ def result(document_id: str, query: Json) -> Response:
 def original(document_id: str) -> Response:
     """Get the file as it was uploaded"""
     with database().read() as session:
-        return downloads.original(documents.get(session, document_id, viewer()))
+        document = documents.get(session, document_id, viewer())
+    return downloads.original(document)
 
 
 @blueprint.post("/documents/<document_id>/cancel")
@@ -144,11 +143,13 @@ def original(document_id: str) -> Response:
 @blueprint.output(schemas.DocumentStatus)
 @blueprint.doc(responses=[409])
 def cancel(document_id: str) -> Json:
-    """Stop reading a document"""
+    """Stop reading a document
+
+    One that was being read again goes back to having its result.
+    """
     with database().write() as session:
-        documents.cancel(
-            session, document := documents.get(session, document_id, viewer(), lock=True)
-        )
+        document = documents.get(session, document_id, viewer(), lock=True)
+        documents.cancel(session, document)
         return _status(session, document)
 
 
@@ -159,9 +160,8 @@ def cancel(document_id: str) -> Json:
 def retry(document_id: str) -> Json:
     """Queue the pages that failed or were cancelled"""
     with database().write() as session:
-        documents.retry(
-            session, document := documents.get(session, document_id, viewer(), lock=True)
-        )
+        document = documents.get(session, document_id, viewer(), lock=True)
+        documents.retry(session, document)
         return _status(session, document)
 
 
@@ -175,11 +175,8 @@ def reprocess(document_id: str) -> Json:
     Corrections and approved pages are kept.
     """
     with database().write() as session:
-        documents.retry(
-            session,
-            document := documents.get(session, document_id, viewer(), lock=True),
-            every_page=True,
-        )
+        document = documents.get(session, document_id, viewer(), lock=True)
+        documents.retry(session, document, every_page=True)
         return _status(session, document)
 
 
@@ -221,7 +218,10 @@ def batch(batch_id: str) -> progress.BatchProgress:
 @blueprint.input(schemas.ExportQuery, location="query", arg_name="query")
 @blueprint.doc(responses=_A_FILE)
 def export_batch(batch_id: str, query: Json) -> Response:
-    """Get a batch's finished documents as a zip, or its articles as one CSV"""
+    """Get a batch's finished documents as a zip, or its articles as one CSV
+
+    If some documents or pages are lacking, the zip's `missing.txt` lists them with the reasons.
+    """
     with database().read() as session:
         found = documents.get_batch(session, batch_id, viewer())
     return downloads.batch(found, query["format"])

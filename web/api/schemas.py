@@ -1,14 +1,15 @@
 """The shapes of the API's requests and answers."""
 
 from apiflask import Schema
-from apiflask.fields import Date, Dict, File, Float, Integer, List, Nested, String
+from apiflask.fields import Boolean, Dict, File, Float, Integer, List, Nested, String
 from apiflask.validators import Length, OneOf, Range
-from marshmallow import EXCLUDE
+from marshmallow import EXCLUDE, ValidationError
 
+from core.errors import AkhbarError
 from core.export import FORMATS
-from core.options import CHARACTER_MODELS, LAYOUTS, LINE_MODELS, MAX_SENTENCES
-from store.details import MAX_TEXT
-from store.tables import Status
+from core.options import CHARACTER_MODELS, LANGUAGES, LAYOUTS, LINE_MODELS, MAX_SENTENCES
+from store.details import MAX_FIRST_PAGE, MAX_TEXT, iso_date
+from store.tables import EntryKind, Status
 from web.context import MAX_PAGE, PER_PAGE
 
 _STATUSES = [status.value for status in Status]
@@ -17,6 +18,25 @@ _STATUSES = [status.value for status in Status]
 def _text(description: str, allow_none: bool = False) -> String:
     return String(
         validate=Length(max=MAX_TEXT), metadata={"description": description}, allow_none=allow_none
+    )
+
+
+def _check_date(text: str) -> None:
+    try:
+        iso_date(text)
+    except AkhbarError as error:
+        raise ValidationError(str(error)) from error
+
+
+def _date(description: str) -> String:
+    return String(validate=_check_date, metadata={"description": description})
+
+
+def _first_page(allow_none: bool = False) -> Integer:
+    return Integer(
+        validate=Range(1, MAX_FIRST_PAGE),
+        metadata={"description": "The number that is printed on the file's first page."},
+        allow_none=allow_none,
     )
 
 
@@ -31,8 +51,11 @@ class Problem(Schema):
 
 class Upload(Schema):
     file = File(required=True, metadata={"description": "An image or a PDF."})
-    title = _text("The paper's name.")
-    date = _text("YYYY-MM-DD. Without it, the masthead's date is used.")
+    title = _text("The paper's name. Without it, the masthead's is used.")
+    date = _text("YYYY-MM-DD, YYYY-MM or YYYY. Without it, the masthead's is used.")
+    edition = _text("The paper's edition.")
+    first_page = _first_page()
+    language = String(load_default="auto", validate=OneOf(LANGUAGES))
     collection = _text("Documents of one collection share a learnt model.")
     batch = _text("The id of one of your batches.")
     layout = String(load_default="page", validate=OneOf(LAYOUTS))
@@ -51,7 +74,10 @@ class Upload(Schema):
 
 class Changes(Schema):
     title = _text("The paper's name.", allow_none=True)
-    date = _text("YYYY-MM-DD.", allow_none=True)
+    date = _text("YYYY-MM-DD, YYYY-MM or YYYY.", allow_none=True)
+    edition = _text("The paper's edition.", allow_none=True)
+    first_page = _first_page(allow_none=True)
+    batch = _text("The id of a further batch, of the document's owner, that is to hold it.")
     collection = _text("The collection.", allow_none=True)
 
 
@@ -67,8 +93,8 @@ class Filtering(Paging):
     batch = _text("A batch's id.")
     title = _text("The paper's name, exactly.")
     collection = _text("The collection, exactly.")
-    date_from = Date()
-    date_to = Date()
+    date_from = _date("The earliest day, month or year.")
+    date_to = _date("The latest day, month or year.")
 
 
 class DocumentQuery(Filtering):
@@ -112,7 +138,13 @@ class Document(Schema):
     title = String(allow_none=True)
     date = String(allow_none=True)
     collection = String(allow_none=True)
-    batch = String(attribute="batch_id", allow_none=True)
+    edition = String(allow_none=True)
+    first_page = Integer(allow_none=True)
+    batch = String(
+        attribute="batch_id", allow_none=True, metadata={"description": "The batch it joined last."}
+    )
+    has_result = Boolean(metadata={"description": "Stays true while it is being read again."})
+    language = String()
     layout = String()
     model = String()
     ratio = Float(allow_none=True)
@@ -167,6 +199,8 @@ class Hit(Schema):
     title = String(attribute="document.title", allow_none=True)
     date = String(attribute="document.date", allow_none=True)
     article_id = String(attribute="article.id")
+    permanent_id = String(metadata={"description": "Outlasts corrections and new readings."})
+    kind = String(validate=OneOf([kind.value for kind in EntryKind]))
     page = Integer(attribute="article.page")
     headline = String(attribute="article.headline", allow_none=True)
     summary = List(String(), attribute="article.summary")

@@ -19,7 +19,8 @@ def _refuse(_: HTTPError) -> Response:
 
 
 @bearer.verify_token
-def _verify(token: str) -> User | None:
+def user_of_token(token: str) -> User | None:
+    """Return the owner of a valid token, and make them the request's viewer."""
     with database().read() as session:
         user = g.token_user = accounts.user_of_token(session, token or "")
     return user

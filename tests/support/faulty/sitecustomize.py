@@ -7,12 +7,12 @@ from pathlib import Path
 
 CRASHES, HANGS, WAITS = 101, 102, 103
 
-if "--multiprocessing-fork" in sys.orig_argv or "--billiard-fork" in sys.orig_argv:
-    from core import pipeline
+if "--multiprocessing-fork" in sys.orig_argv:
+    from core.readers.print_pages import PrintPageReader
 
-    real = pipeline.segment
+    real = PrintPageReader.segment
 
-    def segment(prepared, mode):
+    def segment(reader, prepared):
         gate = Path(os.environ["GATE"])
         if prepared.width == CRASHES:
             os._exit(9)
@@ -21,6 +21,6 @@ if "--multiprocessing-fork" in sys.orig_argv or "--billiard-fork" in sys.orig_ar
             gate.with_suffix(".part").replace(gate.with_suffix(".pid"))
         while prepared.width == HANGS or (prepared.width == WAITS and not gate.exists()):
             time.sleep(0.05)
-        return real(prepared, mode)
+        return real(reader, prepared)
 
-    pipeline.segment = segment
+    PrintPageReader.segment = segment

@@ -1,0 +1,163 @@
+"""A page's assembly and the reading under it, packed small enough to keep a million of them.
+
+Words are most of a page. They are stored once, with the assembly, as one list for each field,
+which compresses to a fraction of the tree. The reading refers to them by position.
+"""
+
+import bz2
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import islice
+from typing import TYPE_CHECKING, Any, get_type_hints
+
+import msgspec
+import numpy as np
+
+from core.document import Box, Character, Line, ReadPage, Word
+from core.files.packing import unpack
+
+if TYPE_CHECKING:
+    from core.recognize.page_reading import PageReading
+
+_BZ2_SIGNATURE = b"BZh"
+_Columns = dict[str, list[Any]]
+_field_types = cache(get_type_hints)
+
+
+class _Words(msgspec.Struct):
+    """Words and their characters. A word's `characters` column holds their number."""
+
+    words: _Columns
+    characters: _Columns
+
+
+class _Assembly(msgspec.Struct):
+    """A page whose lines are empty, the number of words in each, and all the words in order."""
+
+    page: ReadPage
+    line_lengths: list[int]
+    words: _Words
+
+
+class _Reading(msgspec.Struct):
+    """A reading whose lines are empty, with each line's words as steps through a list of words.
+
+    That list is the assembly's words, followed by those that the assembly changed or left out.
+    """
+
+    reading: bytes
+    line_lengths: list[int]
+    steps: list[int]
+    further_words: _Words
+
+
+def pack_assembly(read: ReadPage) -> bytes:
+    """Return a page with its blocks, articles and items as bytes."""
+    lengths = [len(line.words) for line in read.page.lines]
+    empty = _with_words(read, iter([()] * len(lengths)))
+    packed = _Assembly(empty, lengths, _to_columns(list(read.page.words)))
+    return bz2.compress(msgspec.json.encode(packed))
+
+
+def unpack_assembly(data: bytes) -> ReadPage:
+    """Return the page that `pack_assembly` packed, or that release 0.1.0 stored."""
+    if not data.startswith(_BZ2_SIGNATURE):
+        return unpack(data, ReadPage)
+    packed = msgspec.json.decode(bz2.decompress(data), type=_Assembly)
+    return _with_words(packed.page, _in_runs(_from_columns(packed.words), packed.line_lengths))
+
+
+def pack_reading(reading: "PageReading", assembly: ReadPage) -> bytes:
+    """Return a reading as bytes that can be unpacked only together with this assembly."""
+    known = list(assembly.page.words)
+    positions = {word: position for position, word in enumerate(known)}
+    lines, further, used = list(_lines_of(reading)), [], []
+    for word in (word for line in lines for word in line.words):
+        if word not in positions:
+            positions[word] = len(known) + len(further)
+            further.append(word)
+        used.append(positions[word])
+    packed = _Reading(
+        _reading_with_words(reading, iter([()] * len(lines))).to_bytes(),
+        [len(line.words) for line in lines],
+        np.diff([0, *used]).tolist(),
+        _to_columns(further),
+    )
+    return bz2.compress(msgspec.msgpack.encode(packed))
+
+
+def unpack_reading(data: bytes, assembly: ReadPage) -> "PageReading":
+    """Return the reading that `pack_reading` packed with this assembly."""
+    # Imported late, as it loads the networks' runtime, which the web process never needs for this.
+    from core.recognize.page_reading import PageReading
+
+    packed = msgspec.msgpack.decode(bz2.decompress(data), type=_Reading)
+    known = [*assembly.page.words, *_from_columns(packed.further_words)]
+    words = [known[position] for position in np.cumsum(packed.steps, dtype=int)]
+    empty = PageReading.from_bytes(packed.reading)
+    return _reading_with_words(empty, _in_runs(words, packed.line_lengths))
+
+
+def _in_runs(values: Sequence[Any], lengths: Sequence[int]) -> Iterator[tuple[Any, ...]]:
+    remaining = iter(values)
+    return (tuple(islice(remaining, length)) for length in lengths)
+
+
+def _with_words(read: ReadPage, words: Iterator[tuple[Word, ...]]) -> ReadPage:
+    blocks = tuple(
+        replace(block, lines=tuple(replace(line, words=next(words)) for line in block.lines))
+        for block in read.page.blocks
+    )
+    return replace(read, page=replace(read.page, blocks=blocks))
+
+
+def _lines_of(reading: "PageReading") -> Iterator[Line]:
+    yield from (read.line for read in reading.lines)
+    for part in reading.turned:
+        yield from _lines_of(part)
+
+
+def _reading_with_words(reading: "PageReading", words: Iterator[tuple[Word, ...]]) -> "PageReading":
+    lines = tuple(
+        replace(read, line=replace(read.line, words=next(words))) for read in reading.lines
+    )
+    turned = tuple(_reading_with_words(part, words) for part in reading.turned)
+    return replace(reading, lines=lines, turned=turned)
+
+
+def _to_columns(words: Sequence[Word]) -> _Words:
+    characters = [character for word in words for character in word.characters]
+    word_columns, character_columns = _columns_of(words, Word), _columns_of(characters, Character)
+    word_columns["characters"] = [len(word.characters) for word in words]
+    return _Words(word_columns, character_columns)
+
+
+def _from_columns(packed: _Words) -> list[Word]:
+    characters = _rows_of(packed.characters, Character)
+    runs = list(_in_runs(characters, packed.words["characters"]))
+    return _rows_of(packed.words, Word, characters=runs)
+
+
+def _columns_of(rows: Sequence[Any], kind: type) -> _Columns:
+    """Return a list for each field. Boxes become four lists of small numbers."""
+    columns = {name: [getattr(row, name) for row in rows] for name in _field_types(kind)}
+    left, top, right, bottom = np.array(columns["box"], int).reshape(-1, 4).T
+    gaps = left - np.concatenate([[0], right])[:-1]
+    steps = gaps, right - left, np.diff(top, prepend=0), np.diff(bottom, prepend=0)
+    columns["box"] = [column.tolist() for column in steps]
+    return columns
+
+
+def _rows_of(columns: _Columns, kind: type, **ready: list[Any]) -> list[Any]:
+    """Return the objects. Fields that were added after they were stored take their defaults."""
+    gaps, widths, tops, bottoms = np.array(columns["box"], int)
+    right = np.cumsum(gaps + widths)
+    edges = right - widths, np.cumsum(tops), right, np.cumsum(bottoms)
+    ready["box"] = list(map(Box, *(edge.tolist() for edge in edges)))
+    fields = [
+        ready[name] if name in ready else msgspec.convert(columns[name], list[field])  # type: ignore[valid-type]
+        for name, field in _field_types(kind).items()
+        if name in columns
+    ]
+    return list(map(kind, *fields))

@@ -1,0 +1,32 @@
+"""Background work on the archive that no user waits for."""
+
+import logging
+import threading
+
+from store import deletion, pages
+from store.database import Database, is_full
+
+log = logging.getLogger(__name__)
+# While there is work it rests between steps, so that the database stays free for others.
+STEP_SECONDS, REST_SECONDS, IDLE_SECONDS = 0.5, 0.3, 3
+
+
+def tidy(database: Database) -> bool:
+    """Do a short step of what is due, and return whether more may be."""
+    if not deletion.purge(database, STEP_SECONDS):
+        return True
+    with database.read() as session:
+        if is_full(session):
+            return False
+    return pages.refresh_one(database)
+
+
+def run(database: Database, stop: threading.Event) -> None:
+    """Finish deletions, and refresh the pages of earlier releases, until `stop` is set."""
+    pause = 0.0
+    while not stop.wait(pause):
+        try:
+            pause = REST_SECONDS if tidy(database) else IDLE_SECONDS
+        except Exception as error:
+            log.warning("housekeeping failed, and will be tried again: %s", error)
+            pause = 10 * IDLE_SECONDS
