@@ -98,7 +98,7 @@ def isolate(page: Prepared, blobs: Sequence[Blob]) -> Prepared:
         ink, paper = np.percentile(grey[inside], (5, 98))
         levels = np.clip((grey[inside] - ink) * 255 / max(paper - ink, 1), 0, 255)
         canvas[top:bottom, left:right][inside] = levels
-    return replace(page, detail=canvas, brightest=None)
+    return replace(page, detail=canvas)
 
 
 def read_best(
