@@ -18,6 +18,7 @@ from benchmarks import engines
 from core import pipeline
 from core.intake import open_pages
 from core.options import Length, Mode
+from core.readers import reader_for
 from training.paths import DATA, ROOT
 from training.synth.pages import random_page
 
@@ -32,15 +33,18 @@ _LAUNCHER = (
 def _stages(path: Path) -> Counter[str]:
     marks = [time.process_time()]
     pages = open_pages(io.BytesIO(path.read_bytes()))
-    prepared = pipeline.preprocess(pages, 1, Mode())
+    reader = reader_for(Mode())
+    prepared = reader.preprocess(pages, 1)
     marks.append(time.process_time())
-    layout = pipeline.segment(prepared, Mode())
+    layout = reader.segment(prepared)
     marks.append(time.process_time())
-    read = pipeline.recognize(prepared, layout, 1, Mode())
+    reading = reader.recognize(prepared, layout, 1)
+    marks.append(time.process_time())
+    read = reader.assemble(reading)
     marks.append(time.process_time())
     pipeline.summarize(read.articles, Length())
     marks.append(time.process_time())
-    names = ("decode and preprocess", "segment", "recognize and assemble", "summarize")
+    names = ("decode and preprocess", "segment", "recognize", "assemble", "summarize")
     return Counter(dict(zip(names, np.diff(marks).tolist(), strict=True)))
 
 

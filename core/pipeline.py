@@ -10,10 +10,8 @@ from core.articles.jumps import join_jumps
 from core.document import Article, Page, ReadPage
 from core.intake import Pages
 from core.options import Length, Mode
-from core.preprocess import Prepared
 from core.readers import reader_for
 from core.recognize.svm import CharacterSvm
-from core.segment.layout import Layout
 from core.summarize.stories import summarize_stories
 
 
@@ -34,18 +32,3 @@ def summarize(
     The pages give the printed numbers that jumps name. They need no blocks.
     """
     return tuple(summarize_stories(join_jumps(list(articles), pages), length))
-
-
-def preprocess(pages: Pages, number: int, mode: Mode) -> Prepared:
-    return reader_for(mode).preprocess(pages, number)
-
-
-def segment(prepared: Prepared, mode: Mode) -> Layout:
-    return reader_for(mode).segment(prepared)
-
-
-def recognize(
-    prepared: Prepared, found: Layout, number: int, mode: Mode, svm: CharacterSvm | None = None
-) -> ReadPage:
-    reader = reader_for(mode, svm)
-    return reader.assemble(reader.recognize(prepared, found, number))

@@ -30,15 +30,16 @@ def unpack_prepared(data: bytes) -> Prepared:
 
 def pack_layout(layout: Layout) -> bytes:
     tracks = np.array([(t.left, t.right, t.core, t.reversed, *t.ys) for t in layout.tracks])
-    return _save(
-        {"tracks": tracks, "picture": layout.picture, "rule": layout.rule, "advert": layout.advert}
-    )
+    planes = {"picture": layout.picture, "rule": layout.rule, "advert": layout.advert}
+    return _save({"tracks": tracks, "sideways_areas": np.array(layout.sideways_areas)} | planes)
 
 
 def unpack_layout(data: bytes) -> Layout:
     saved = np.load(io.BytesIO(data))
     tracks = (
-        Track(left, right, np.array(ys), core, bool(flag))
-        for left, right, core, flag, *ys in saved["tracks"].tolist()
+        Track(left, right, np.array(ys), core, bool(is_reversed))
+        for left, right, core, is_reversed, *ys in saved["tracks"].tolist()
     )
-    return Layout(tuple(tracks), saved["picture"], saved["rule"], saved["advert"])
+    # A page that was segmented before an upgrade has no such areas.
+    sideways_areas = tuple(saved.get("sideways_areas", ()))
+    return Layout(tuple(tracks), saved["picture"], saved["rule"], saved["advert"], sideways_areas)

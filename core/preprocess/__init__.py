@@ -8,7 +8,15 @@ from onnxruntime import InferenceSession
 
 from core.document import Box
 from core.preprocess.scan import Scan
-from core.preprocess.survey import FIRST_SIDE, Survey, resize, stretch_contrast, survey
+from core.preprocess.survey import (
+    FIRST_SIDE,
+    PAPER,
+    OrientationCheck,
+    Survey,
+    resize,
+    stretch_contrast,
+    survey,
+)
 from core.segment.maps import WORKING_CORE
 
 # Recognition gains nothing from letters taller than twice this, in pixels.
@@ -37,8 +45,8 @@ class Prepared:
     sharpness: float = 1.0
     # RGB, aligned with `working` at half its width and height. A line or character has one pixel.
     colour: np.ndarray = field(default_factory=lambda: np.full((1, 1, 3), 255, np.uint8))
-    # The brightest colour channel, aligned with `detail`. A grey page has none.
-    brightest: np.ndarray | None = None
+    # The page with its coloured ink taken out, aligned with `detail`. A grey page has none.
+    decoloured: np.ndarray | None = None
 
     @property
     def to_page(self) -> np.ndarray:
@@ -57,12 +65,14 @@ def box_on_page(box: np.ndarray, to_page: np.ndarray, width: int, height: int) -
     return Box(*points.min(axis=1).tolist(), *points.max(axis=1).tolist())
 
 
-def preprocess(scan: Scan | np.ndarray, network: InferenceSession) -> Prepared:
+def preprocess(
+    scan: Scan | np.ndarray, network: InferenceSession, check: OrientationCheck | None = None
+) -> Prepared:
     """Return a scan, or a grey image, made ready for the page network."""
     scan = scan if isinstance(scan, Scan) else Scan(scan)
     grey = scan.grey
-    seen = survey(grey, network) or Survey(
-        WORKING_CORE * max(1, max(grey.shape) / FIRST_SIDE), 0, 0, 0
+    seen = survey(grey, network, check) or Survey(
+        WORKING_CORE * max(1, max(grey.shape) / FIRST_SIDE), 0, 0
     )
     height, width = grey.shape[:: -1 if seen.turns % 2 else 1]
     reduction = max(1, min(int(seen.core / DETAIL_CORE), *grey.shape))
@@ -73,9 +83,9 @@ def preprocess(scan: Scan | np.ndarray, network: InferenceSession) -> Prepared:
     skew = seen.skew if abs(seen.skew) >= MIN_SKEW else 0.0
     working, unrotate = _deskew(stretch_contrast(_flatten(working)), skew)
     to_detail = scales[:, None] * unrotate
-    brightest = None
-    if scan.brightest is not None:
-        brightest = _reduce(np.rot90(scan.brightest, -seen.turns), reduction)
+    decoloured = None
+    if scan.decoloured is not None:
+        decoloured = _reduce(np.rot90(scan.decoloured, -seen.turns), reduction)
     return Prepared(
         working,
         detail,
@@ -87,7 +97,7 @@ def preprocess(scan: Scan | np.ndarray, network: InferenceSession) -> Prepared:
         round(skew, 2),
         sharpness=sharpness(grey, -(-max(grey.shape) // FIRST_SIDE)),
         colour=_aligned_colour(scan, seen.turns, detail, to_detail, working.shape),
-        brightest=brightest,
+        decoloured=decoloured,
     )
 
 
@@ -130,7 +140,7 @@ def _flatten(grey: np.ndarray) -> np.ndarray:
     if paper.min() > 0.96 * paper.max():
         return grey
     paper = cv2.blur(np.maximum(paper, int(0.55 * paper.max()) + 1), (7, 7))
-    return cv2.divide(grey, cv2.resize(paper, grey.shape[::-1]), scale=250)
+    return cv2.divide(grey, cv2.resize(paper, grey.shape[::-1]), scale=PAPER)
 
 
 def _deskew(grey: np.ndarray, degrees: float) -> tuple[np.ndarray, np.ndarray]:
@@ -142,4 +152,4 @@ def _deskew(grey: np.ndarray, degrees: float) -> tuple[np.ndarray, np.ndarray]:
     corners = np.array([[0, 0], [width, 0], [0, height], [width, height]]) @ turn[:, :2].T
     turn[:, 2] = -corners.min(axis=0)
     size = np.ceil(np.ptp(corners, axis=0)).astype(int).tolist()
-    return cv2.warpAffine(grey, turn, size, borderValue=(250,)), cv2.invertAffineTransform(turn)
+    return cv2.warpAffine(grey, turn, size, borderValue=(PAPER,)), cv2.invertAffineTransform(turn)

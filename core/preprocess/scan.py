@@ -4,19 +4,25 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from PIL.Image import Image
+from PIL.Image import Image, Resampling
 
 # Pillow copies an image twice to make an array of it, so a large page is converted in bands of rows.
 BAND_ROWS = 128
+# Coloured ink is lightened beyond its brightest channel, by this share of what that channel gains.
+OVERSHOOT = 0.5
+# Paper whose channels differ by less than this ratio needs no white balance.
+NEUTRAL_PAPER = 1.04
+# A page has colour if, somewhere, taking it out changes this many grey levels.
+MIN_COLOUR = 24
 
 
 @dataclass(frozen=True)
 class Scan:
-    """A page's pixels as uint8 arrays. A grey page has neither `brightest` nor `colour`."""
+    """A page's pixels as uint8 arrays. What a page has no colour for is None."""
 
     grey: np.ndarray
-    # The brightest of each pixel's three channels, in which coloured ink fades and black ink stays.
-    brightest: np.ndarray | None = None
+    # As `grey`, but coloured ink has faded away, and only black and grey ink stay.
+    decoloured: np.ndarray | None = None
     # RGB, at half the width and height.
     colour: np.ndarray | None = None
 
@@ -26,19 +32,40 @@ class Scan:
         width, height = image.size
         if image.mode == "L" or min(width, height) < 2:
             return cls(np.asarray(image if image.mode == "L" else image.convert("L")))
-        grey, brightest = (np.empty((height, width), np.uint8) for _ in range(2))
+        grey, decoloured = (np.empty((height, width), np.uint8) for _ in range(2))
         colour = np.empty((height // 2, width // 2, 3), np.uint8)
+        gains = _white_balance(image)
         for top in range(0, height, BAND_ROWS):
-            bottom = min(top + BAND_ROWS, height)
-            pixels = image.crop((0, top, width, bottom)).tobytes("raw", "RGBX")
+            rows = slice(top, min(top + BAND_ROWS, height))
+            pixels = image.crop((0, top, width, rows.stop)).tobytes("raw", "RGBX")
             band = np.frombuffer(pixels, np.uint8).reshape(-1, width, 4)
-            cv2.cvtColor(band, cv2.COLOR_RGBA2GRAY, grey[top:bottom])
-            red, green, blue, _ = cv2.split(band)
-            cv2.max(cv2.max(red, green), blue, brightest[top:bottom])
-            if rows := len(band) // 2:
-                whole = band[: 2 * rows, : width // 2 * 2]
-                half = cv2.resize(whole, (width // 2, rows), interpolation=cv2.INTER_AREA)
-                cv2.cvtColor(half, cv2.COLOR_RGBA2RGB, colour[top // 2 : top // 2 + rows])
-        if np.array_equal(grey[::4], brightest[::4]):
-            return cls(grey)
-        return cls(grey, brightest, colour)
+            cv2.cvtColor(band, cv2.COLOR_RGBA2GRAY, grey[rows])
+            brightest = _brightest_channel(band, gains)
+            cv2.addWeighted(brightest, 1 + OVERSHOOT, grey[rows], -OVERSHOOT, 0, decoloured[rows])
+            if count := len(band) // 2:
+                whole = band[: 2 * count, : width // 2 * 2]
+                half = cv2.resize(whole, (width // 2, count), interpolation=cv2.INTER_AREA)
+                cv2.cvtColor(half, cv2.COLOR_RGBA2RGB, colour[top // 2 : top // 2 + count])
+        has_coloured_ink = cv2.norm(grey[::2], decoloured[::2], cv2.NORM_INF) >= MIN_COLOUR
+        return cls(grey, decoloured if has_coloured_ink else None, colour)
+
+
+def _white_balance(image: Image) -> list[float] | None:
+    """Return the gains of red, green and blue that make the paper grey, or None if it is."""
+    sample = np.asarray(image.resize((64, 64), Resampling.NEAREST))[:, :, :3].reshape(-1, 3)
+    levels = sample @ (0.299, 0.587, 0.114)
+    lighter = levels >= np.median(levels)
+    paper = np.maximum(np.median(sample[lighter], axis=0), 1)
+    if paper.max() < NEUTRAL_PAPER * paper.min():
+        return None
+    return (np.median(levels[lighter]) / paper).tolist()
+
+
+def _brightest_channel(band: np.ndarray, gains: list[float] | None) -> np.ndarray:
+    channels = cv2.split(band)[:3]
+    if gains:
+        channels = [
+            cv2.convertScaleAbs(c, alpha=gain) for c, gain in zip(channels, gains, strict=True)
+        ]
+    red, green, blue = channels
+    return cv2.max(cv2.max(red, green), blue)

@@ -1,51 +1,83 @@
 """A first look at samples of a page: how large its text is, and which way it runs."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 from onnxruntime import InferenceSession
 
 from core.segment import maps
+from core.segment.tracks import Track, trace_lines
 
+# The grey level of paper in the working image.
+PAPER = 250
+# A large page is judged by a mosaic of tiles, each this many pixels square.
 TILE, TILES_ACROSS, TILES_DOWN = 224, 3, 3
 # Body text is within the network's range when a page of any kind has about this long side.
 FIRST_SIDE = 2400
 # Fewer band pixels than two short words have is no evidence of text.
 MIN_EVIDENCE = 60
+# A page stays as it was saved unless this many times more of its text runs the other way.
+SIDEWAYS_MAJORITY = 1.5
+
+
+# Given an image, its lines and the page network's own opinion, says whether they are upside down.
+OrientationCheck = Callable[[np.ndarray, Sequence[Track], bool], bool]
 
 
 @dataclass(frozen=True)
 class Survey:
+    """The size and direction of a page's body text."""
+
+    # The core height, in the page's own pixels.
     core: float
     # Clockwise quarter turns that set the text upright, and the skew that is left, in degrees.
     turns: int
     skew: float
+
+
+@dataclass(frozen=True)
+class _Look:
+    """What the network saw at one scale, in a sample that is turned so that its lines run across."""
+
+    survey: Survey
+    # The number of pixels that it took for text.
     evidence: float
+    sample: np.ndarray
+    seen: maps.Maps
 
 
-def survey(grey: np.ndarray, network: InferenceSession) -> Survey | None:
+def survey(
+    grey: np.ndarray, network: InferenceSession, check: OrientationCheck | None = None
+) -> Survey | None:
+    """Return the survey of a page, or None if no text shows at any scale."""
     first = min(1.0, FIRST_SIDE / max(grey.shape))
     best = None
     for scale in (first, first * 0.35, first * 2.2):
-        found = _look(grey, scale, network)
-        if found and not 0.7 < found.core * scale / maps.WORKING_CORE < 2.3:
-            found = _look(grey, min(maps.WORKING_CORE / found.core, 3), network) or found
-        if found and (best is None or found.evidence > best.evidence):
-            best = found
+        look = _look(grey, scale, network)
+        if look and not 0.7 < look.survey.core * scale / maps.WORKING_CORE < 2.3:
+            look = _look(grey, min(maps.WORKING_CORE / look.survey.core, 3), network) or look
+        if look and (best is None or look.evidence > best.evidence):
+            best = look
         if best and best.evidence > 10 * MIN_EVIDENCE:
             break
-    return best
+    if best is None or check is None:
+        return best.survey if best else None
+    is_upside_down = check(best.sample, trace_lines(best.seen), best.survey.turns >= 2)
+    return replace(best.survey, turns=best.survey.turns % 2 + 2 * is_upside_down)
 
 
-def _look(grey: np.ndarray, scale: float, network: InferenceSession) -> Survey | None:
+def _look(grey: np.ndarray, scale: float, network: InferenceSession) -> _Look | None:
     sample = _mosaic(grey, scale)
     seen, turns = maps.predict(network, sample), 0
-    if np.count_nonzero(seen.sideways > 128) * 8 > np.count_nonzero(seen.band > 128):
-        turned = maps.predict(network, cv2.rotate(sample, cv2.ROTATE_90_CLOCKWISE))
-        if np.count_nonzero(turned.band > 128) > np.count_nonzero(seen.band > 128):
-            seen, turns = turned, 1
+    across = np.count_nonzero(seen.band > 128)
+    if np.count_nonzero(seen.sideways > 128) * 8 > across:
+        turned = cv2.rotate(sample, cv2.ROTATE_90_CLOCKWISE)
+        seen_turned = maps.predict(network, turned)
+        if np.count_nonzero(seen_turned.band > 128) > SIDEWAYS_MAJORITY * across:
+            sample, seen, turns = turned, seen_turned, 1
     text = seen.band[::2, ::2] > 128
     if np.count_nonzero(text) * 4 < MIN_EVIDENCE:
         return None
@@ -55,11 +87,11 @@ def _look(grey: np.ndarray, scale: float, network: InferenceSession) -> Survey |
     if np.average(seen.upside_down[text], weights=letters) > 128:
         turns += 2
     core = weighted_median(cores, letters)
-    return Survey(core / scale, turns, _skew(seen.band), 4.0 * len(cores))
+    return _Look(Survey(core / scale, turns, _skew(seen.band)), 4.0 * len(cores), sample, seen)
 
 
 def _mosaic(grey: np.ndarray, scale: float) -> np.ndarray:
-    """The busiest tiles of the page at this scale, or all of it if it is small."""
+    """Return the busiest tiles of the page at this scale, or all of it if it is small."""
     side = round(TILE / scale)
     if grey.size <= side**2 * TILES_ACROSS * TILES_DOWN * 1.3 or min(grey.shape) < side:
         return stretch_contrast(resize(grey, scale))
@@ -83,6 +115,7 @@ def _mosaic(grey: np.ndarray, scale: float) -> np.ndarray:
 
 
 def _skew(band: np.ndarray) -> float:
+    """Return the median slope of the long bands, in degrees."""
     contours, _ = cv2.findContours(
         (band > 128).astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
     )
@@ -108,7 +141,7 @@ def resize(grey: np.ndarray, scale: float) -> np.ndarray:
 
 
 def stretch_contrast(grey: np.ndarray) -> np.ndarray:
-    """Paper to white, and faint ink darker by a factor of three at most."""
+    """Make paper white, and faint ink darker by a factor of three at most."""
     ink, paper = np.percentile(grey[::4, ::4], (1, 90))
     gain = 235 / max(paper - ink, 78)
-    return cv2.addWeighted(grey, gain, grey, 0, 250 - paper * gain)
+    return cv2.addWeighted(grey, gain, grey, 0, PAPER - paper * gain)

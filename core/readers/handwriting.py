@@ -9,9 +9,11 @@ from core.models import load_network
 from core.preprocess import Prepared, preprocess
 from core.preprocess.scan import Scan
 from core.readers.steps import TextReader
-from core.recognize import legibility, noise
+from core.recognize.labelled_strips import label_tracks
+from core.recognize.legibility import STANDARDS, judge_blocks, notice_for
+from core.recognize.noise import without_noise
 from core.recognize.page_reading import PageReading
-from core.recognize.reader import read_tracks
+from core.recognize.reader import read_strips
 from core.segment.layout import Layout, segment
 from core.segment.one_column import whole_lines
 
@@ -27,9 +29,9 @@ class HandwritingReader(TextReader):
         return replace(layout, tracks=tuple(whole_lines(layout.tracks)))
 
     def recognize(self, prepared: Prepared, layout: Layout, number: int) -> PageReading:
-        lines = read_tracks(prepared, layout.tracks, self.recognizer, f"p{number}")
-        written = [line for line in lines if not noise.in_picture(line, layout)]
-        notice = legibility.judge(prepared, layout, written, self.model)
-        is_legible = legibility.mean_confidence(written) > legibility.HOPELESS[self.model]
-        lines = noise.without_noise(lines, layout) if is_legible else []
-        return self._reading(prepared, layout, number, lines, notice)
+        standard = STANDARDS["handwriting"]
+        labelled = label_tracks(prepared, layout.tracks, self.recognizer)
+        verdict = judge_blocks(prepared, layout, labelled, standard)
+        lines = read_strips(prepared, verdict.kept, self.recognizer, f"p{number}")
+        notice = notice_for(prepared, layout, verdict, standard)
+        return self._reading(prepared, layout, number, without_noise(lines, layout), notice)

@@ -5,9 +5,11 @@ import numpy as np
 from core.intake import Pages
 from core.preprocess import Prepared
 from core.readers.steps import TextReader
-from core.recognize import legibility, single_line
+from core.recognize import single_line
+from core.recognize.labelled_strips import label_tracks
+from core.recognize.legibility import STANDARDS, Verdict, notice_for
 from core.recognize.page_reading import PageReading
-from core.recognize.reader import read_tracks
+from core.recognize.reader import read_strips
 from core.segment.layout import Layout
 
 
@@ -21,7 +23,10 @@ class LineReader(TextReader):
         return Layout.of(single_line.candidate_tracks(prepared.working))
 
     def recognize(self, prepared: Prepared, layout: Layout, number: int) -> PageReading:
-        tracks = single_line.best_track(prepared, list(layout.tracks), self.recognizer)
-        lines = read_tracks(prepared, tracks, self.recognizer, f"p{number}")
-        notice = legibility.judge(prepared, layout, lines, self.model)
+        best = single_line.best_strip(
+            label_tracks(prepared, layout.tracks, self.recognizer), self.language
+        )
+        lines = read_strips(prepared, best, self.recognizer, f"p{number}")
+        verdict = Verdict(kept=best if lines else [])
+        notice = notice_for(prepared, layout, verdict, STANDARDS[self.model])
         return self._reading(prepared, layout, number, lines, notice)

@@ -1,21 +1,24 @@
 """The reader of printed pages and clippings."""
 
 from dataclasses import replace
+from functools import partial
 
 from core.articles.assemble import assemble
-from core.articles.dates import paper_date
 from core.articles.text import with_text
 from core.document import ReadPage
+from core.furniture.masthead import read_masthead
+from core.furniture.second_look import complete_masthead
 from core.intake import Pages
 from core.languages import language_of
 from core.models import load_assembler, load_network
 from core.preprocess import Prepared, preprocess
 from core.preprocess.scan import Scan
 from core.readers.steps import TextReader
-from core.recognize import legibility, noise
-from core.recognize.drop_caps import join_drop_caps
+from core.readers.turned_parts import as_credit, is_credit, with_part
+from core.recognize.legibility import STANDARDS
+from core.recognize.orientation import is_upside_down
 from core.recognize.page_reading import PageReading
-from core.recognize.reader import read_tracks
+from core.recognize.pages import PageRecognizer
 from core.segment.layout import Layout, segment
 
 
@@ -23,20 +26,30 @@ class PrintPageReader(TextReader):
     """Reads a page of any layout, and separates its articles."""
 
     def preprocess(self, pages: Pages, number: int) -> Prepared:
-        return preprocess(Scan.of(pages.render(number, "RGB")), load_network("segmenter"))
+        return self.prepare(Scan.of(pages.render(number, None)))
+
+    def prepare(self, scan: Scan) -> Prepared:
+        """Preprocess a page that is already rendered."""
+        return preprocess(scan, load_network("segmenter"), partial(is_upside_down, self.recognizer))
 
     def segment(self, prepared: Prepared) -> Layout:
         return segment(prepared.working, load_network("segmenter"))
 
     def recognize(self, prepared: Prepared, layout: Layout, number: int) -> PageReading:
-        lines = read_tracks(prepared, layout.tracks, self.recognizer, f"p{number}")
-        printed = [line for line in lines if not noise.in_picture(line, layout)]
-        notice = legibility.judge(prepared, layout, printed, self.model)
-        is_legible = legibility.mean_confidence(printed) > legibility.HOPELESS[self.model]
-        lines = join_drop_caps(noise.without_noise(lines, layout)) if is_legible else []
-        return self._reading(prepared, layout, number, lines, notice)
+        recognizer = PageRecognizer(self.recognizer, load_network("segmenter"), STANDARDS["print"])
+        (upright, *turned), notice = recognizer.read(prepared, layout, f"p{number}")
+        lines = complete_masthead(upright.lines, prepared, self.recognizer, f"p{number}")
+        parts = [self._reading(p.prepared, p.layout, number, p.lines, notice) for p in turned]
+        return replace(self._reading(prepared, layout, number, lines, notice), turned=tuple(parts))
 
     def assemble(self, reading: PageReading) -> ReadPage:
+        whole = self._assemble_upright(reading)
+        for part in reading.turned:
+            assembled = as_credit(part) if is_credit(part) else self._assemble_upright(part)
+            whole = with_part(whole, assembled)
+        return whole
+
+    def _assemble_upright(self, reading: PageReading) -> ReadPage:
         page = reading.page
         blocks, articles = assemble(
             reading.lines,
@@ -46,6 +59,4 @@ class PrintPageReader(TextReader):
             load_assembler(),
             language_of(page.language).lexicon,
         )
-        return with_text(
-            replace(page, blocks=blocks, date=paper_date(blocks, page.height)), articles
-        )
+        return with_text(read_masthead(reading.lines).on(replace(page, blocks=blocks)), articles)

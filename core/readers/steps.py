@@ -73,4 +73,6 @@ class TextReader(Reader):
             model=f"{svm.network}/{svm.name}",
             language=language.code if language else None,
         )
-        return PageReading(page, tuple(lines), layout.quantised(), prepared.to_page)
+        return PageReading(
+            page, tuple(read.rounded() for read in lines), layout.for_assembly(), prepared.to_page
+        )

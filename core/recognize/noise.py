@@ -15,11 +15,6 @@ def without_noise(lines: Sequence[ReadLine], layout: Layout) -> list[ReadLine]:
     return [line for line in lines if _is_text(line, layout)]
 
 
-def in_picture(read: ReadLine, layout: Layout) -> bool:
-    """Return whether the line lies in a photograph or drawing."""
-    return layout.picture_share(read.track) > 0.6
-
-
 def _is_text(read: ReadLine, layout: Layout) -> bool:
     found = _LETTER.findall(read.line.text)
     letters = len(found)
@@ -27,6 +22,6 @@ def _is_text(read: ReadLine, layout: Layout) -> bool:
     if len(set(found)) < (3 if letters > 12 else 2 if letters > 7 else 0):
         return False
     # A photograph's textures read as a letter or two, or as more with little confidence.
-    if in_picture(read, layout):
+    if layout.is_in_picture(read.track):
         return letters >= 3 and read.confidence > 0.8
     return letters > 0 and read.confidence > (0.45 if letters < 3 else 0.2 if letters < 8 else 0.04)

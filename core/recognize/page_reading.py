@@ -1,6 +1,6 @@
 """What recognition gives for a page: everything that assembly needs, and no scan."""
 
-import zlib
+import bz2
 from dataclasses import dataclass
 
 import msgspec
@@ -35,12 +35,12 @@ class PageReading:
 
         The database holds it under the fields' names, so renaming one needs a migration.
         """
-        return zlib.compress(msgspec.msgpack.encode(self, enc_hook=_encode), 1)
+        return bz2.compress(msgspec.msgpack.encode(self, enc_hook=_encode))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "PageReading":
         """Return the reading that `to_bytes` packed."""
-        return msgspec.msgpack.decode(zlib.decompress(data), type=cls, dec_hook=_decode)
+        return msgspec.msgpack.decode(bz2.decompress(data), type=cls, dec_hook=_decode)
 
 
 def _encode(value: np.ndarray | np.generic) -> object:

@@ -1,13 +1,10 @@
-"""Read the tracks of a page."""
+"""Read the tracks of a page into lines of words."""
 
-import gc
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
-from onnxruntime import InferenceSession
 
 from core.document import Box, Line
 from core.languages import DEFAULT_CODE
@@ -15,25 +12,13 @@ from core.preprocess import Prepared
 from core.recognize import strips
 from core.recognize.confidence import confidences
 from core.recognize.decode import Span, decode
-from core.recognize.frames import label
-from core.recognize.svm import CharacterSvm
+from core.recognize.labelled_strips import LabelledStrip, Recognizer, label_tracks
 from core.recognize.type_style import Colour, ink_and_paper, paper_level, stroke_weight
 from core.recognize.words import Ruler, place
 from core.segment.blocks import group_into_blocks
 from core.segment.tracks import Track
 
-# With characters in more of the frames than this, condensed type leaves too few for its marks.
-CROWDED = 0.66
-USUAL_DENSITY = 0.52
-
-
-@dataclass(frozen=True)
-class Recognizer:
-    network: InferenceSession
-    svm: CharacterSvm
-    # The code of the language that all text is taken to be in, or None to detect it by block.
-    language: str | None
-    calibration: np.ndarray
+__all__ = ["ReadLine", "Recognizer", "read_strips", "read_tracks"]
 
 
 @dataclass(frozen=True)
@@ -58,61 +43,55 @@ class ReadLine:
     ink_colour: Colour = (0, 0, 0)
     paper_colour: Colour = (255, 255, 255)
 
+    def rounded(self) -> "ReadLine":
+        """Return the line with its measures as short binary fractions, which pack small."""
+        track = self.track
+        left, right, core = (
+            round(8 * length) / 8 for length in (track.left, track.right, track.core)
+        )
+        weight, paper, advance, confidence, lead_weight = (
+            round(1024 * measure) / 1024
+            for measure in (
+                self.weight,
+                self.paper,
+                self.advance,
+                self.confidence,
+                self.lead_weight,
+            )
+        )
+        return ReadLine(
+            self.line,
+            Track(left, right, np.rint(8 * track.ys) / 8, core, track.reversed),
+            weight,
+            paper,
+            advance,
+            confidence,
+            self.language,
+            lead_weight,
+            self.ink_colour,
+            self.paper_colour,
+        )
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Pause the garbage collector, which would scan a page's 100,000 acyclic objects for nothing."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
-
-@_collector_paused()
 def read_tracks(
     page: Prepared, tracks: Sequence[Track], recognizer: Recognizer, prefix: str
 ) -> list[ReadLine]:
-    """The tracks that hold any text, in the order given. Their ids begin with the prefix."""
-    columns = [strips.columns_of(track) for track in tracks]
-    inks = [_ink(page, track, xs) for track, xs in zip(tracks, columns, strict=True)]
-    frames = label(recognizer.network, recognizer.svm, inks)
-    for n, track in enumerate(tracks):
-        if (density := len(frames[n]) * strips.FRAME / len(columns[n])) > CROWDED:
-            columns[n] = strips.columns_of(track, strips.STRETCH * density / USUAL_DENSITY)
-            inks[n] = _ink(page, track, columns[n])
-            [frames[n]] = label(recognizer.network, recognizer.svm, [inks[n]])
-    lines = decode(frames, recognizer.language, group_into_blocks(tracks))
+    """Return the tracks that hold any text, in the order given. Their ids begin with the prefix."""
+    return read_strips(page, label_tracks(page, tracks, recognizer), recognizer, prefix)
+
+
+def read_strips(
+    page: Prepared, labelled: Sequence[LabelledStrip], recognizer: Recognizer, prefix: str
+) -> list[ReadLine]:
+    """Return the strips that hold any text, in the order given. Their ids begin with the prefix."""
+    blocks = group_into_blocks([strip.track for strip in labelled])
+    lines = decode([strip.frames for strip in labelled], recognizer.language, blocks)
     scores = iter(_confidences([span for line in lines for span in line], recognizer))
-    to_page, read = page.to_page, []
-    for n, (track, xs, ink, spans) in enumerate(zip(tracks, columns, inks, lines, strict=True), 1):
-        if spans:
-            ruler = Ruler(track, xs, ink, to_page, (page.width, page.height))
-            words = place(spans, list(islice(scores, len(spans))), ruler, f"{prefix}l{n}")
-            line = Line(
-                f"{prefix}l{n}", Box.around(word.box for word in words), words, track.band(to_page)
-            )
-            sureness = [c.confidence**3 for word in words for c in word.characters]
-            step = float(xs[1] - xs[0]) / track.core
-            lead_columns = (spans[0].frames[-1][0] + 2) * strips.FRAME
-            ink_colour, paper_colour = ink_and_paper(page.colour, track)
-            read.append(
-                ReadLine(
-                    line,
-                    track,
-                    weight=stroke_weight(ink, step),
-                    paper=paper_level(page.working, track),
-                    advance=ruler.inked.count(1) * step / len(sureness),
-                    confidence=sum(sureness) / len(sureness),
-                    language=spans[0].language.code,
-                    lead_weight=stroke_weight(ink[:, :lead_columns], step),
-                    ink_colour=ink_colour,
-                    paper_colour=paper_colour,
-                )
-            )
-    return read
+    return [
+        _read_line(page, strip, spans, list(islice(scores, len(spans))), f"{prefix}l{n}")
+        for n, (strip, spans) in enumerate(zip(labelled, lines, strict=True), 1)
+        if spans
+    ]
 
 
 def _confidences(spans: list[Span], recognizer: Recognizer) -> list[float]:
@@ -123,5 +102,24 @@ def _confidences(spans: list[Span], recognizer: Recognizer) -> list[float]:
     return scores.tolist()
 
 
-def _ink(page: Prepared, track: Track, xs: np.ndarray) -> np.ndarray:
-    return strips.ink_levels(strips.cut(page.detail, page.to_detail, track, xs))
+def _read_line(
+    page: Prepared, strip: LabelledStrip, spans: list[Span], scores: list[float], line_id: str
+) -> ReadLine:
+    track, to_page = strip.track, page.to_page
+    ruler = Ruler(track, strip.columns, strip.ink, to_page, (page.width, page.height))
+    words = place(spans, scores, ruler, line_id)
+    step = float(strip.columns[1] - strip.columns[0]) / track.core
+    lead_columns = (spans[0].frames[-1][0] + 2) * strips.FRAME
+    ink_colour, paper_colour = ink_and_paper(page.colour, track)
+    return ReadLine(
+        Line(line_id, Box.around(word.box for word in words), words, track.band(to_page)),
+        track,
+        weight=stroke_weight(strip.ink, step),
+        paper=paper_level(page.working, track),
+        advance=ruler.inked.count(1) * step / sum(len(word.characters) for word in words),
+        confidence=strip.confidence,
+        language=spans[0].language.code,
+        lead_weight=stroke_weight(strip.ink[:, :lead_columns], step),
+        ink_colour=ink_colour,
+        paper_colour=paper_colour,
+    )

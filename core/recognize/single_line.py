@@ -3,16 +3,19 @@
 import cv2
 import numpy as np
 
-from core.languages.lexicon import tokens
 from core.preprocess import Prepared
 from core.recognize import strips
-from core.recognize.decode import LANGUAGE_WEIGHT, TOKEN_BONUS, decode
-from core.recognize.frames import label
-from core.recognize.reader import Recognizer
+from core.recognize.decode import LANGUAGE_WEIGHT, TOKEN_BONUS, Span, decode
+from core.recognize.labelled_strips import LabelledStrip
 from core.segment.tracks import KNOTS, Track
 
+# In pixels: the paper added round the image, and the height above which it is shrunk.
 BORDER = 64
 MAX_HEIGHT = 128
+# In choosing a candidate, the words' likelihood counts for this share of its weight in decoding.
+FLUENCY_SHARE = 0.25
+# Spread over a reading's characters, this favours the longer of two clear readings.
+SHORTNESS_COST = 0.3
 # Where the core may lie, as shares of the ink's height: for marks above, below, both or neither.
 _BANDS = ((0, 1), (0, 0.72), (0.3, 1), (0.24, 0.76))
 # From the shirorekha down, the core is this share of the ink: with no mark below, a tail, or a matra.
@@ -20,7 +23,7 @@ _DEPTHS = (1.0, 0.84, 0.7)
 
 
 def prepare_line(grey: np.ndarray) -> Prepared:
-    """The image as dark ink on a margin of its own paper."""
+    """Return the image as dark ink on a margin of its own paper."""
     height, width = grey.shape
     reduction = max(1, min(height // MAX_HEIGHT, width))
     grey = cv2.resize(grey, (width // reduction, height // reduction), interpolation=cv2.INTER_AREA)
@@ -46,6 +49,7 @@ def prepare_line(grey: np.ndarray) -> Prepared:
 
 
 def candidate_tracks(grey: np.ndarray) -> list[Track]:
+    """Return a track for each place where the core of the image's one line may lie."""
     if np.ptp(grey) < 2 * strips.MIN_CONTRAST:
         return []
     ink = cv2.threshold(grey, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1]
@@ -73,23 +77,20 @@ def candidate_tracks(grey: np.ndarray) -> list[Track]:
     return [Track(left, left + width, top + (a + b) / 2 + slope, max(b - a, 3)) for a, b in bands]
 
 
-def best_track(page: Prepared, tracks: list[Track], recognizer: Recognizer) -> list[Track]:
-    """The one whose reading the SVM is surest of, and that makes the likeliest words."""
-    inks = [
-        strips.ink_levels(strips.cut(page.detail, page.to_detail, t, strips.columns_of(t)))
-        for t in tracks
-    ]
-    scores = []
-    for spans in decode(label(recognizer.network, recognizer.svm, inks), recognizer.language):
-        words = [token for span in spans for token in tokens(span.readings[0].text)]
-        fluency = (
-            float(spans[0].language.lexicon.alone(words).sum()) + TOKEN_BONUS * len(words)
-            if words
-            else 0
-        )
-        shapes = sum(len(span.readings[0].text) for span in spans)
-        seen = sum(span.readings[0].score for span in spans)
-        scores.append(
-            (seen + 0.25 * LANGUAGE_WEIGHT * fluency - 0.3) / (shapes + 1) if spans else -np.inf
-        )
-    return [tracks[int(np.argmax(scores))]] if tracks else []
+def best_strip(candidates: list[LabelledStrip], language: str | None) -> list[LabelledStrip]:
+    """Return the one candidate that the SVM is surest of and that makes the likeliest words, if any."""
+    scores = [_score(spans) for spans in decode([strip.frames for strip in candidates], language)]
+    return [candidates[int(np.argmax(scores))]] if candidates else []
+
+
+def _score(spans: list[Span]) -> float:
+    """Return a reading's log probability for each character, so that length does not count."""
+    if not spans:
+        return -np.inf
+    words = [token for span in spans for token in span.tokens]
+    fluency = TOKEN_BONUS * len(words)
+    if words:
+        fluency += float(spans[0].language.lexicon.alone(words).sum())
+    clarity = sum(span.readings[0].score for span in spans)
+    length = sum(len(span.readings[0].text) for span in spans)
+    return (clarity + FLUENCY_SHARE * LANGUAGE_WEIGHT * fluency - SHORTNESS_COST) / (length + 1)

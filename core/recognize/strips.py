@@ -21,16 +21,36 @@ MAX_WIDTH = 32_000
 MIN_CONTRAST = 16
 
 
-def ink_levels(grey: np.ndarray) -> np.ndarray:
-    """Dark-on-light grey levels as ink coverage from 0 to 255."""
+def _ink_and_paper(grey: np.ndarray) -> tuple[int, int]:
     counts = cv2.calcHist([grey[4:-4]], [0], None, [256], [0, 256]).ravel().cumsum()
-    ink, paper = np.searchsorted(counts, (0.015 * counts[-1], 0.8 * counts[-1]))
-    gain = 255 / max(int(paper - ink), MIN_CONTRAST)
-    return cv2.addWeighted(grey, -gain, grey, 0, float(paper) * gain)
+    ink, paper = counts.searchsorted((0.015 * counts[-1], 0.8 * counts[-1])).tolist()
+    return ink, paper
+
+
+def contrast(grey: np.ndarray) -> int:
+    """Return how many grey levels a strip's ink is darker than its paper."""
+    ink, paper = _ink_and_paper(grey)
+    return paper - ink
+
+
+def ink_levels(grey: np.ndarray) -> np.ndarray:
+    """Return dark-on-light grey levels as ink coverage from 0 to 255."""
+    ink, paper = _ink_and_paper(grey)
+    gain = 255 / max(paper - ink, MIN_CONTRAST)
+    return cv2.addWeighted(grey, -gain, grey, 0, paper * gain)
+
+
+def area_of(to_detail: np.ndarray, track: Track) -> tuple[slice, slice]:
+    """Return the rows and columns of the detail image that hold a track."""
+    (a, b, c), (d, e, f) = to_detail.tolist()
+    ends = (track.left, min(track.ys) - track.core), (track.right, max(track.ys) + track.core)
+    xs = sorted(max(0, int(a * x + b * y + c)) for x, y in ends)
+    ys = sorted(max(0, int(d * x + e * y + f)) for x, y in ends)
+    return np.s_[ys[0] : ys[1] + 1, xs[0] : xs[1] + 1]
 
 
 def columns_of(track: Track, stretch: float = STRETCH) -> np.ndarray:
-    """The x in working pixels of each column of a track's strip."""
+    """Return the x in working pixels of each column of a track's strip."""
     step = track.core / CORE / stretch
     count = FRAME * math.ceil((track.right - track.left + 2 * MARGIN * track.core) / step / FRAME)
     return (
@@ -55,7 +75,7 @@ def cut(detail: np.ndarray, to_detail: np.ndarray, track: Track, xs: np.ndarray)
     )
     map_x = (a * xs + b * ys + (c - 0.5)) + b * down
     map_y = (d * xs + e * ys + (f - 0.5)) + e * down
-    left, top = max(0, int(map_x[[0, -1]].min()) - 1), max(0, int(map_y[0].min()) - 1)
+    left, top = max(0, int(map_x[[0, -1]].min()) - 1), max(0, int(map_y[[0, -1]].min()) - 1)
     window = detail[min(top, len(detail) - 1) :, min(left, detail.shape[1] - 1) :][
         :MAX_WIDTH, :MAX_WIDTH
     ]

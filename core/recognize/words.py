@@ -33,26 +33,27 @@ class Ruler:
         (a, b, c), (d, e, f) = to_page.tolist()
         ys = track.y_at(xs)
         x, y = a * xs + b * ys + c, d * xs + e * ys + f
-        lean = abs(b) * track.core * ABOVE
-        edges = np.array(
-            [x - lean, y - e * track.core * ABOVE, x + lean, y + e * track.core * BELOW], int
-        )
+        above, below = -ABOVE * track.core, BELOW * track.core
+        (left, right), (top, bottom) = (sorted((k * above, k * below)) for k in (b, e))
+        edges = np.array([x + left, y + top, x + right, y + bottom], int)
+        # On a turned part of the page, columns do not run from left to right.
+        self.runs_rightwards = a > abs(d)
         limits = np.array([size * 2]).T - 1
         edges = np.minimum(np.maximum(edges, 0), limits) + np.array([[0], [0], [1], [1]])
         self.lefts, self.tops, self.rights, self.bottoms = (row.data for row in edges)
         self.inked = (strip[7:25].max(axis=0) > INKED).tobytes()
 
     def box(self, first: int, last: int) -> Box:
-        tops, bottoms = self.tops, self.bottoms
+        """Return the box of the columns from the first to the last."""
         return Box(
-            self.lefts[first],
-            min(tops[first], tops[last]),
-            self.rights[last],
-            max(bottoms[first], bottoms[last]),
+            min(self.lefts[first], self.lefts[last]),
+            min(self.tops[first], self.tops[last]),
+            max(self.rights[first], self.rights[last]),
+            max(self.bottoms[first], self.bottoms[last]),
         )
 
     def gap(self, after: int, before: int) -> int:
-        """The middle of the widest blank between two columns."""
+        """Return the middle of the widest blank between two columns."""
         blanks = self.inked[after:before].split(b"\1")
         widest = max(blanks, key=len)
         return (
@@ -60,6 +61,7 @@ class Ruler:
         )
 
     def trim(self, first: int, last: int) -> tuple[int, int]:
+        """Return the first and last inked columns within these, or these if none is inked."""
         start = self.inked.find(1, first, last + 1)
         return (start, self.inked.rfind(1, first, last + 1)) if start >= 0 else (first, last)
 
@@ -68,7 +70,7 @@ _Shape = tuple[int, int, list[tuple[int, float]]]
 
 
 def _shapes(span: Span) -> list[list[_Shape]]:
-    """For each word of the best reading, its shapes: column, class and the SVM's options."""
+    """Return the shapes of each word of the best reading: column, class and the SVM's options."""
     words: list[list[_Shape]] = [[]]
     last, previous = 0, -2
     for (position, options), shape in zip(span.frames, span.readings[0].path, strict=True):
@@ -85,6 +87,7 @@ def _shapes(span: Span) -> list[list[_Shape]]:
 def place(
     spans: Sequence[Span], confidences: Sequence[float], ruler: Ruler, line_id: str
 ) -> tuple[Word, ...]:
+    """Return the words of one line, each with its box and its characters."""
     found: list[tuple[str, list[_Shape], float, tuple[Choice, ...]]] = []
     for span, confidence in zip(spans, confidences, strict=True):
         texts, shapes = span.readings[0].text.split(), _shapes(span)
@@ -120,12 +123,17 @@ def place(
 
 
 def _characters(shapes: list[_Shape], first: int, last: int, ruler: Ruler) -> tuple[Character, ...]:
-    """Each reaches half-way to its neighbours."""
+    """Return a word's characters, each of which reaches half-way to its neighbours."""
     characters, start = [], first
     ends = [(shape[0] + following[0]) // 2 for shape, following in pairwise(shapes)]
     for (_, shape, options), middle in zip(shapes, [*ends, last], strict=True):
         end = start if middle < start else last if middle > last else middle
-        box = Box(ruler.lefts[start], ruler.tops[start], ruler.rights[end], ruler.bottoms[start])
+        if ruler.runs_rightwards:
+            box = Box(
+                ruler.lefts[start], ruler.tops[start], ruler.rights[end], ruler.bottoms[start]
+            )
+        else:
+            box = ruler.box(start, end)
         if len(options) == 1:
             characters.append(Character(_TEXTS[shape], box, _rounded(options[0][1])))
         else:
@@ -138,5 +146,5 @@ def _characters(shapes: list[_Shape], first: int, last: int, ruler: Ruler) -> tu
 
 
 def _rounded(probability: float) -> float:
-    """To three places, several times faster than round()."""
+    """Round to three places, several times faster than round()."""
     return int(probability * 1000 + 0.5) / 1000

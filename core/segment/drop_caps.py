@@ -19,7 +19,7 @@ CLEARANCE = 0.7
 MIN_HEIGHT, THICK = 2.3, 0.3
 
 
-def with_drop_caps(tracks: Sequence[Track], maps: Maps, working: np.ndarray) -> list[Track]:
+def add_drop_caps(tracks: Sequence[Track], maps: Maps, working: np.ndarray) -> list[Track]:
     """Looks in each notch: two or three lines, the top one indented, over one that is not."""
     found = sorted(tracks, key=_level)
     table = np.array([(t.left, t.right, _level(t), t.core) for t in found]).reshape(-1, 4)

@@ -16,7 +16,7 @@ HEADING = 1.3
 RULED = 120
 
 
-def part(tracks: Sequence[Track], maps: Maps, working: np.ndarray) -> list[Track]:
+def split_at_gutters(tracks: Sequence[Track], maps: Maps, working: np.ndarray) -> list[Track]:
     if not tracks:
         return []
     tracks = sorted(tracks, key=lambda track: track.y)

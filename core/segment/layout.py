@@ -1,20 +1,23 @@
 """A page's geometry, in working pixels."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 from onnxruntime import InferenceSession
 
 from core.segment import maps
-from core.segment.drop_caps import with_drop_caps
-from core.segment.gutters import part
-from core.segment.rivers import mend
-from core.segment.tracks import Track, trace
+from core.segment.drop_caps import add_drop_caps
+from core.segment.gutters import split_at_gutters
+from core.segment.rivers import join_across_word_gaps
+from core.segment.tracks import Track, trace_lines
+from core.segment.turned_areas import find_sideways_areas
 
 # Anything smaller, in working pixels, is a bullet or an ornament.
 MIN_PICTURE_SIDE = 4 * maps.WORKING_CORE
+# The mean of the picture map round a line that is lettering in a picture.
+IN_PICTURE = 153
 
 
 @dataclass(frozen=True)
@@ -25,30 +28,31 @@ class Layout:
     picture: np.ndarray
     rule: np.ndarray
     advert: np.ndarray
+    # Left, top, right and bottom of each area whose text runs up or down. It has no tracks here.
+    sideways_areas: tuple[np.ndarray, ...] = ()
 
     @classmethod
     def of(cls, tracks: Iterable[Track]) -> "Layout":
+        """Return the layout of an image that holds nothing but these lines."""
         nothing = np.zeros((1, 1), np.uint8)
         return cls(tuple(tracks), nothing, nothing, nothing)
 
-    def quantised(self) -> "Layout":
-        """Return the layout with maps of 16 levels, which pack into a fraction of the bytes."""
-        picture, rule, advert = (
-            (plane >> 4) * np.uint8(17) for plane in (self.picture, self.rule, self.advert)
-        )
-        return replace(self, picture=picture, rule=rule, advert=advert)
+    def for_assembly(self) -> "Layout":
+        """Return only the maps, in four levels. The read lines carry their own tracks."""
+        planes = (self.picture, self.rule, self.advert)
+        return Layout((), *((plane >> 6) * np.uint8(85) for plane in planes))
 
-    def picture_share(self, track: Track) -> float:
-        """Return how much of the area round a track is picture, from 0 to 1."""
+    def is_in_picture(self, track: Track) -> bool:
+        """Return whether a line lies in a photograph or drawing."""
         rows, columns = self.picture.shape
         top = min(max(int((track.y - track.core) / maps.STRIDE), 0), rows - 1)
         left = min(max(int(track.left / maps.STRIDE), 0), columns - 1)
         bottom = max(top, int((track.y + track.core) / maps.STRIDE))
         right = max(left, int(track.right / maps.STRIDE))
-        return cv2.mean(self.picture[top : bottom + 1, left : right + 1])[0] / 255
+        return cv2.mean(self.picture[top : bottom + 1, left : right + 1])[0] > IN_PICTURE
 
     def pictures(self) -> np.ndarray:
-        """One row a picture: left, top, right, bottom."""
+        """Return a row for each picture: left, top, right, bottom."""
         solid = cv2.morphologyEx(
             (self.picture > 128).view(np.uint8), cv2.MORPH_OPEN, np.ones((5, 5), np.uint8)
         )
@@ -59,6 +63,11 @@ class Layout:
 
 
 def segment(working: np.ndarray, network: InferenceSession) -> Layout:
-    seen = maps.predict(network, working)
-    tracks = with_drop_caps(part(mend(trace(seen), seen), seen, working), seen, working)
-    return Layout(tuple(tracks), seen.picture, seen.rule, seen.advert)
+    """Return the lines, pictures, rules and adverts of an upright page at the working scale."""
+    page_maps = maps.predict(network, working)
+    tracks = trace_lines(page_maps)
+    tracks = join_across_word_gaps(tracks, page_maps)
+    tracks = split_at_gutters(tracks, page_maps, working)
+    tracks = add_drop_caps(tracks, page_maps, working)
+    sideways = tuple(find_sideways_areas(page_maps))
+    return Layout(tuple(tracks), page_maps.picture, page_maps.rule, page_maps.advert, sideways)

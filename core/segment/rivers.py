@@ -16,7 +16,7 @@ SAME_SIZE = 0.17
 LEADINGS = (1.3, 3.6)
 
 
-def mend(tracks: Sequence[Track], maps: Maps) -> list[Track]:
+def join_across_word_gaps(tracks: Sequence[Track], maps: Maps) -> list[Track]:
     if not tracks:
         return []
     tracks = sorted(tracks, key=lambda track: track.y)

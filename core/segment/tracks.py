@@ -15,6 +15,9 @@ _EVEN = np.linspace(-1, 1, KNOTS)
 _THRESHOLDS = (115, 128, 190, 235)
 # A line this many core heights long can show a slope; a longer one, a bend.
 _DEGREE_LENGTHS = (4, 14, 28)
+# In core heights: a line longer than the first, whose band is on average further than the second
+# from its curve, is curled, and gets a cubic.
+_CURLED_LENGTH, _MAX_MISFIT, _MOST_TERMS = 6, 0.06, 4
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ class Track:
         return cls(float(xs[0]), float(xs[-1]), knots, band.height, band.light_on_dark), to_page
 
 
-def trace(maps: Maps) -> list[Track]:
+def trace_lines(maps: Maps) -> list[Track]:
     return _trace(maps, maps.band, 0, 0, 0)
 
 
@@ -104,6 +107,16 @@ def _centre_line(weights: np.ndarray, length: float) -> tuple[np.ndarray, np.nda
     mass = weights.sum(axis=0, dtype=np.float64)
     moment = np.arange(len(weights)) @ weights
     terms = min(1 + sum(length > needed for needed in _DEGREE_LENGTHS), len(mass))
+    centres, knots = _fit(mass, moment, terms)
+    if terms < _MOST_TERMS and length > _CURLED_LENGTH:
+        # Even a short line is followed round a bend, where a straighter one would leave its band.
+        misfit = np.abs(moment - mass * centres).sum() / mass.sum() / (len(mass) / length)
+        if misfit > _MAX_MISFIT:
+            return _fit(mass, moment, _MOST_TERMS)
+    return centres, knots
+
+
+def _fit(mass: np.ndarray, moment: np.ndarray, terms: int) -> tuple[np.ndarray, np.ndarray]:
     basis = _powers(len(mass), terms)
     curve = np.linalg.solve((basis.T * mass) @ basis, basis.T @ moment)
     return basis @ curve, _powers(KNOTS, terms) @ curve

@@ -45,12 +45,14 @@ def book(*images):
     return saved(images[0], "TIFF", save_all=True, append_images=images[1:])
 
 
-def read(source, layout="page", number=1, model=None):
+def read(source, layout="page", number=1, model=None, language=None):
     if isinstance(source, np.ndarray):
         source = Image.fromarray(source)
     data = source if isinstance(source, bytes) else saved(source, "BMP")
     return pipeline.read_page(
-        open_pages(io.BytesIO(data)), number, Mode.of(layout, model, allow_file=True)
+        open_pages(io.BytesIO(data)),
+        number,
+        Mode.of(layout, model, allow_file=True, language=language),
     )
 
 

@@ -1,0 +1,161 @@
+"""Read a whole page: what can be read, whichever way it runs, with a notice of what cannot."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+import numpy as np
+from onnxruntime import InferenceSession
+
+from core.document import Notice
+from core.preprocess import Prepared
+from core.preprocess.turned import turned_part
+from core.recognize.cleaning import reread_cleaned
+from core.recognize.drop_caps import join_drop_caps
+from core.recognize.labelled_strips import LabelledStrip, Recognizer, label_tracks
+from core.recognize.legibility import (
+    Standard,
+    Verdict,
+    count_characters,
+    judge_blocks,
+    mean_confidence,
+    notice_for,
+)
+from core.recognize.noise import without_noise
+from core.recognize.orientation import is_upside_down
+from core.recognize.reader import ReadLine, read_strips
+from core.recognize.show_through import without_show_through
+from core.segment.layout import Layout, segment
+from core.segment.tracks import Track
+from core.segment.turned_areas import area_around, merge_areas
+
+# A turned part is kept if it has this many characters, and reads clearly. Fewer may be a pattern.
+MIN_TURNED_CHARACTERS = 6
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Pause the garbage collector, which would scan a page's 100,000 acyclic objects for nothing."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@dataclass(frozen=True)
+class ReadPart:
+    """The lines of a page, or of a part of it, in the working pixels in which they are upright."""
+
+    prepared: Prepared
+    layout: Layout
+    lines: list[ReadLine]
+
+
+@dataclass(frozen=True)
+class PageRecognizer:
+    """Reads printed pages with a line recogniser, and the page network for parts that are turned."""
+
+    recognizer: Recognizer
+    page_network: InferenceSession
+    standard: Standard
+
+    @_collector_paused()
+    def read(
+        self, page: Prepared, layout: Layout, prefix: str
+    ) -> tuple[list[ReadPart], Notice | None]:
+        """Return the upright page, then each turned part of it, and the page's notice."""
+        verdict = self._judge(page, layout)
+        turned = []
+        for area, prepared, its_layout in self._turned_candidates(page, layout, verdict):
+            found = self._judge(prepared, its_layout)
+            kept = [strip for strip in found.kept if strip.confidence > self.standard.hopeless]
+            if self._is_clear(kept):
+                turned.append((prepared, its_layout, found.kept))
+                verdict = self._without_noise_in(area, verdict)
+                verdict.unread += found.unread
+            elif not _holds_any(area, verdict):
+                verdict.unread += found.unread + found.poor
+        parts = [
+            self._read(*part, f"{prefix}t{n}" if n else prefix)
+            for n, part in enumerate([(page, layout, verdict.kept), *turned])
+        ]
+        all_kept = verdict.kept + [strip for _, _, kept in turned for strip in kept]
+        return parts, notice_for(page, layout, replace(verdict, kept=all_kept), self.standard)
+
+    def _judge(self, page: Prepared, layout: Layout) -> Verdict:
+        labelled = label_tracks(page, layout.tracks, self.recognizer)
+        labelled = reread_cleaned(page, labelled, self.recognizer)
+        labelled = without_show_through(page, labelled, self.recognizer)
+        return judge_blocks(page, layout, labelled, self.standard)
+
+    def _read(
+        self, page: Prepared, layout: Layout, kept: list[LabelledStrip], prefix: str
+    ) -> ReadPart:
+        lines = read_strips(page, kept, self.recognizer, prefix)
+        return ReadPart(page, layout, join_drop_caps(without_noise(lines, layout)))
+
+    def _is_clear(self, labelled: list[LabelledStrip]) -> bool:
+        is_long = count_characters(labelled) >= MIN_TURNED_CHARACTERS
+        return is_long and mean_confidence(labelled) > self.standard.clear
+
+    def _turned_candidates(
+        self, page: Prepared, layout: Layout, verdict: Verdict
+    ) -> Iterator[tuple[np.ndarray, Prepared, Layout]]:
+        """Yield the areas whose text is sideways or upside down, each set upright and segmented."""
+        legible = [strip.track for strip in verdict.kept if self._is_clear([strip])]
+        inverted = [
+            area_around([strip.track for strip in block])
+            for block in verdict.unread + verdict.poor
+            if is_upside_down(self.recognizer, page.working, [strip.track for strip in block])
+        ]
+        for area in merge_areas(inverted + self._inverted_strays(page, verdict, inverted)):
+            yield area, *self._segmented(page, area, 2, legible)
+        for area in layout.sideways_areas:
+            prepared, found = self._segmented(page, area, 1, legible)
+            if is_upside_down(self.recognizer, prepared.working, found.tracks):
+                prepared, found = self._segmented(page, area, 3, legible)
+            yield area, prepared, found
+
+    def _inverted_strays(
+        self, page: Prepared, verdict: Verdict, inverted: list[np.ndarray]
+    ) -> list[np.ndarray]:
+        """Return the areas of single upside-down lines, such as the headline of an inverted story."""
+        return [
+            area_around([strip.track])
+            for strip in (verdict.kept if inverted else ())
+            if strip.confidence < self.standard.poor
+            and is_upside_down(self.recognizer, page.working, [strip.track])
+        ]
+
+    def _segmented(
+        self, page: Prepared, area: np.ndarray, turns: int, already_read: list[Track]
+    ) -> tuple[Prepared, Layout]:
+        part = turned_part(page, area, turns, already_read)
+        return part, segment(part.working, self.page_network)
+
+    def _without_noise_in(self, area: np.ndarray, verdict: Verdict) -> Verdict:
+        """Return the verdict without what the area's turned text was read as, the wrong way up."""
+
+        def outside(blocks: list[list[LabelledStrip]]) -> list[list[LabelledStrip]]:
+            return [block for block in blocks if not _is_in(area, block[len(block) // 2])]
+
+        kept = [s for s in verdict.kept if not _is_in(area, s) or self._is_clear([s])]
+        return replace(
+            verdict, kept=kept, unread=outside(verdict.unread), poor=outside(verdict.poor)
+        )
+
+
+def _is_in(area: np.ndarray, strip: LabelledStrip) -> bool:
+    left, top, right, bottom = area
+    track = strip.track
+    return bool(left < (track.left + track.right) / 2 < right and top < track.y < bottom)
+
+
+def _holds_any(area: np.ndarray, verdict: Verdict) -> bool:
+    """Return whether the area's text was already judged, as the page's upright text."""
+    judged = verdict.kept + [strip for block in verdict.unread for strip in block]
+    return any(_is_in(area, strip) for strip in judged)

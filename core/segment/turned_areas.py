@@ -1,0 +1,53 @@
+"""The areas of a page whose text does not run the page's way: left, top, right and bottom."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from core.segment.maps import STRIDE, WORKING_CORE, Maps, core_height
+from core.segment.tracks import Track
+
+# In core heights: the paper that is kept round text. It also bridges the gaps within a story.
+MARGIN = 2.5
+# Sideways text is at least this many cells of the map long, which is about one word.
+MIN_LENGTH = 7
+
+
+def find_sideways_areas(maps: Maps) -> list[np.ndarray]:
+    """Return an area round each group of lines that the network marks as sideways."""
+    marked = (maps.sideways > 100).view(np.uint8)
+    if cv2.countNonZero(marked) < MIN_LENGTH:
+        return []
+    joined = cv2.morphologyEx(marked, cv2.MORPH_CLOSE, np.ones((5, 1), np.uint8))
+    lines = []
+    for contour in cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        x, y, width, height = cv2.boundingRect(contour)
+        if height >= max(MIN_LENGTH, width):
+            size = core_height(np.median(maps.size[y : y + height, x : x + width]))
+            margin = MARGIN * max(WORKING_CORE, min(float(size), 2 * STRIDE * width))
+            box = STRIDE * np.array([x, y, x + width, y + height], float)
+            lines.append(box + margin * np.array([-1, -1, 1, 1]))
+    return merge_areas(lines)
+
+
+def area_around(tracks: Sequence[Track]) -> np.ndarray:
+    """Return the area of some lines, with a margin."""
+    edges = np.array([(t.left, t.ys.min(), t.right, t.ys.max()) for t in tracks])
+    margin = MARGIN * max(track.core for track in tracks)
+    return np.concatenate([edges[:, :2].min(axis=0) - margin, edges[:, 2:].max(axis=0) + margin])
+
+
+def merge_areas(areas: Sequence[np.ndarray]) -> list[np.ndarray]:
+    """Return the areas, with any that touch made one."""
+    merged: list[np.ndarray] = []
+    for area in areas:
+        while touching := [n for n, other in enumerate(merged) if _touch(area, other)]:
+            boxes = np.array([area, *(merged.pop(n) for n in reversed(touching))])
+            area = np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
+        merged.append(area)
+    return merged
+
+
+def _touch(one: np.ndarray, other: np.ndarray) -> bool:
+    return bool((one[:2] < other[2:]).all() and (other[:2] < one[2:]).all())
