@@ -11,19 +11,21 @@ import cv2
 import numpy as np
 
 from benchmarks import engines
-from benchmarks.scoring import tool
 from core.characters.glyphs import cropped, ink_of
 from core.characters.svm import UNKNOWN
+from core.evaluation.scores import Scores
+from core.evaluation.text import score_text
 from core.models import load_character_model
 from training.characters import forms, variety
 from training.characters.sets import SCRIPTS, load
-from training.paths import DATA
+from training.paths import data_set
 from training.synth.handwriting import labelled_words
 
 PHOTOS, SHEETS, ROWS, COLUMNS = 400, 10, 5, 8
 
 
-def shipped(split: str) -> None:
+def shipped_models(split: str) -> None:
+    """Print each shipped model's accuracy on each of its script's sets."""
     print("| Model | Set | Right, % | Called unknown, % |\n|---|---|---|---|")
     for script, names in SCRIPTS.items():
         for name in names:
@@ -36,19 +38,21 @@ def shipped(split: str) -> None:
             print(f"| {script} | {name} | {right:.2f} | {unknown:.2f} |", flush=True)
 
 
-def strangers(split: str) -> None:
+def unknown_characters(split: str) -> None:
+    """Print how often the Devanagari model rejects scribbles and other scripts."""
     rng, model = random.Random("strangers"), load_character_model("devanagari")
     own, foreign = (
         [cropped(ink_of(image)) for image in load(name, split).at_most(500).images]
         for name in ("dhcd", "chars74k-hnd+hpl-tamil-vowels")
     )
-    nonsense = [variety.nonsense(own, rng) for _ in range(500)]
-    for kind, crops in (("scribbles and blots", nonsense), ("Latin and Tamil", foreign)):
+    non_characters = [variety.non_character(own, rng) for _ in range(500)]
+    for kind, crops in (("scribbles and blots", non_characters), ("Latin and Tamil", foreign)):
         share = np.mean([best.text == UNKNOWN for best, *_ in model.choices(crops)])
         print(f"devanagari calls {100 * share:.1f}% of {kind} unknown")
 
 
 def command_line(split: str) -> None:
+    """Print the accuracy on DHCD when every image goes through `akhbar read`."""
     test = load("dhcd", split)
     with tempfile.TemporaryDirectory() as name:
         for n, image in enumerate(test.images):
@@ -65,7 +69,7 @@ def _text(grey: np.ndarray) -> str:
 
 
 def photographs(split: str) -> None:
-    """Real characters on made-up paper."""
+    """Print the accuracy on real characters that are set on generated paper."""
     rng, test = (
         random.Random(split),
         load("dhcd+nhcd-vowels+calam-syllables", split).at_most(PHOTOS),
@@ -85,18 +89,19 @@ def photographs(split: str) -> None:
 
 
 def handwriting(split: str) -> None:
-    with zipfile.ZipFile(DATA / "handwriting/hi-paragraphs.zip") as archive:
+    """Print the character errors on handwritten words and paragraphs."""
+    with zipfile.ZipFile(data_set("handwriting/hi-paragraphs.zip")) as archive:
         rows = [row.split("\t") for row in archive.read("labels.tsv").decode().splitlines()]
         paragraphs = [(archive.read(name), text.replace("\\n", " ")) for name, text in rows]
-    score = tool("score")
     for layout, samples in (("line", labelled_words(split)), ("page", paragraphs)):
         for model in ("handwriting", "print"):
-            truths = [score.fold(truth) for _, truth in samples]
-            read = [score.fold(engines.first_page(data, layout, model).text) for data, _ in samples]
-            cer = 100 * sum(map(score.distance, truths, read)) / sum(map(len, truths))
+            scores = Scores()
+            for data, truth in samples:
+                scores += score_text(truth, engines.first_page(data, layout, model).text)
+            cer = scores.percentages()["cer"]
             print(f"{len(samples)} handwritten, --layout {layout} --model {model}: cer {cer:.1f}")
 
 
 def run(split: str = "test") -> None:
-    for part in (shipped, strangers, command_line, photographs, handwriting):
+    for part in (shipped_models, unknown_characters, command_line, photographs, handwriting):
         part(split)

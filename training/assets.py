@@ -42,6 +42,7 @@ STORIES = (
 
 
 def sample_page() -> None:
+    """Typeset STORIES as the sample page that the portal and the tests use."""
     latin = find("NotoSerif-Condensed.ttf")[0]
     bold = Face(find("NotoSerifDevanagari-Bold.ttf")[0], find("NotoSerif-CondensedBold.ttf")[0])
     body = Style(
@@ -89,6 +90,7 @@ def sample_page() -> None:
 
 
 def glyphless_font() -> None:
+    """Build the font of one empty glyph in which exported PDFs hide their text."""
     builder = FontBuilder(1000, isTTF=True)
     builder.setupGlyphOrder([".notdef", "blank"])
     builder.setupCharacterMap({32: "blank"})

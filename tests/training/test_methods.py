@@ -10,10 +10,10 @@ from sklearn.pipeline import make_pipeline
 from tests.support import needs
 from tests.support.strokes import LETTERS, drawn
 from training.methods import hog, region_search, survey
-from training.methods.region_features import REGIONS, longest_runs
+from training.methods.region_features import REGION_COUNT, longest_runs
 from training.methods.regions import RegionSampling
 from training.methods.shared_network import SharedNetwork
-from training.methods.subgroups import Bar, Thinned, bar_of, subgroup_networks
+from training.methods.subgroups import Bar, Skeletonizer, find_bar, subgroup_networks
 
 
 def letters(seeds):
@@ -23,7 +23,7 @@ def letters(seeds):
 
 def columns():
     needs.need(importlib.util.find_spec("torch"), "torch")
-    return importlib.import_module("training.methods.columns").MultiColumn(steps=25)
+    return importlib.import_module("training.methods.multi_column").MultiColumn(steps=25)
 
 
 METHODS = {
@@ -46,8 +46,8 @@ def test_each_method_learns_letters_through_one_interface(name):
 def test_letters_are_sorted_by_their_bar():
     cross = np.full((100, 100), 255, np.uint8)
     cross[10:16, 5:95] = cross[10:95, 47:53] = 0
-    skeletons = Thinned().transform([drawn("ट"), cross, drawn("ग")])
-    assert list(map(bar_of, skeletons)) == [Bar.NONE, Bar.MIDDLE, Bar.RIGHT]
+    skeletons = Skeletonizer().transform([drawn("ट"), cross, drawn("ग")])
+    assert list(map(find_bar, skeletons)) == [Bar.NONE, Bar.MIDDLE, Bar.RIGHT]
 
 
 def test_longest_runs_follow_each_direction():
@@ -57,21 +57,21 @@ def test_longest_runs_follow_each_direction():
     assert runs == pytest.approx([10, 14, 14, 14])
 
 
-@given(st.sets(st.integers(0, REGIONS - 1), min_size=1))
+@given(st.sets(st.integers(0, REGION_COUNT - 1), min_size=1))
 def test_a_regions_features_do_not_depend_on_which_others_are_used(regions):
     inks = (np.random.default_rng(1).random((2, 32, 32)) < 0.3).view(np.uint8)
-    whole = longest_runs(inks, range(REGIONS)).reshape(2, REGIONS, 4)
+    whole = longest_runs(inks, range(REGION_COUNT)).reshape(2, REGION_COUNT, 4)
     assert np.array_equal(
         longest_runs(inks, sorted(regions)), whole[:, sorted(regions)].reshape(2, -1)
     )
 
 
-@pytest.mark.parametrize("search", [region_search.nsga2, region_search.harmony])
+@pytest.mark.parametrize("search", [region_search.nsga2, region_search.harmony_search])
 def test_a_search_finds_the_regions_that_matter(search):
     def objectives(subset):
         return 3 - sum(subset[:3]), sum(subset)
 
-    front = region_search.scores_of(search(objectives, 8, 25, 1), objectives)
+    front = region_search.score_subsets(search(objectives, 8, 25, 1), objectives)
     assert set(map(tuple, front.tolist())) == {(3, 0), (2, 1), (1, 2), (0, 3)}
 
 

@@ -1,0 +1,1 @@
+"""Training of the glyph network and of each script's SVM, for separate handwritten characters."""

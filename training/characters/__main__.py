@@ -8,13 +8,15 @@ from torch import Tensor, nn
 
 from core.characters.distortion import distorted
 from training.characters.fit_svms import fit_svms
-from training.characters.network import GlyphNetwork, trained
-from training.characters.pool import pools
+from training.characters.network import GlyphNetwork, train_network
+from training.characters.pools import load_pools
 from training.export import export, fold_first_layer, quarters
 from training.paths import MODELS
 
 
-class _Exported(nn.Module):
+class _ExportedNetwork(nn.Module):
+    """The network as it ships: it takes a glyph's bytes and returns its vector."""
+
     def __init__(self, network: GlyphNetwork) -> None:
         super().__init__()
         self.network = network
@@ -31,10 +33,16 @@ class _Exported(nn.Module):
 @click.option("--svm-only", is_flag=True, help="Keep the shipped network.")
 @click.option("--seed", default=1)
 def main(steps: int, svm_only: bool, seed: int) -> None:
+    """Train the network unless --svm-only is given, and then fit the SVMs."""
     if not svm_only:
         rng = random.Random(seed)
-        samples = [distorted(pool.pick(rng)[0], rng) for pool in pools(seed) * 30]
-        export(_Exported(trained(steps, seed)), ["vector"], samples, MODELS / "glyphs.onnx")
+        samples = [distorted(pool.pick(rng)[0], rng) for pool in load_pools(seed) * 30]
+        export(
+            _ExportedNetwork(train_network(steps, seed)),
+            ["vector"],
+            samples,
+            MODELS / "glyphs.onnx",
+        )
     fit_svms(seed)
 
 

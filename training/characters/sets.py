@@ -6,9 +6,8 @@ from functools import cache
 
 import numpy as np
 
-from training.paths import DATA
+from training.paths import data_set
 
-FOLDER = DATA / "characters"
 SCRIPTS = {
     "devanagari": (
         "dhcd",
@@ -49,19 +48,25 @@ class Samples:
         return len(self.labels)
 
     def take(self, chosen: np.ndarray) -> "Samples":
+        """Return the samples that an index array or a boolean mask selects."""
         return Samples([self.images[n] for n in np.arange(len(self))[chosen]], self.labels[chosen])
 
     def at_most(self, count: int) -> "Samples":
+        """Return a fixed random choice of at most `count` samples."""
         return self.take(np.random.default_rng(0).permutation(len(self))[:count])
 
 
 @cache
 def load(name: str, split: str) -> Samples:
-    """`split` is train, validation or test, and `name` may join sets with a plus."""
+    """Return the split "train", "validation" or "test" of a set, or of sets joined with a plus.
+
+    A training image that also occurs in the test split is left out.
+    """
     first, _, others = name.partition("+")
     if others:
         return load(first, split) + load(others, split)
-    with np.load(FOLDER / f"{name}-{'test' if split == 'test' else 'train'}.npz") as saved:
+    part = "test" if split == "test" else "train"
+    with np.load(data_set(f"characters/{name}-{part}.npz")) as saved:
         samples = Samples(list(saved["images"]), saved["labels"])
         if split == "test":
             return samples
@@ -72,7 +77,7 @@ def load(name: str, split: str) -> Samples:
                 groups = np.array([zlib.crc32(str(w).encode()) for w in writers])[groups]
         else:
             groups = np.array([zlib.crc32(image.tobytes()) for image in samples.images])
-    tested = {image.tobytes() for image in load(name, "test").images}
-    is_fresh = np.array([image.tobytes() not in tested for image in samples.images])
-    is_held = groups % VALIDATE_EVERY == VALIDATE_EVERY - 1
-    return samples.take(is_fresh & (is_held == (split == "validation")))
+    test_images = {image.tobytes() for image in load(name, "test").images}
+    is_not_in_test = np.array([image.tobytes() not in test_images for image in samples.images])
+    is_validation = groups % VALIDATE_EVERY == VALIDATE_EVERY - 1
+    return samples.take(is_not_in_test & (is_validation == (split == "validation")))

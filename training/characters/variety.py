@@ -17,51 +17,53 @@ DEVANAGARI = (*VOWELS, *"०१२३४५६७८९", *(c + sign for c in CO
 
 
 def split_sign(text: str) -> tuple[str, str]:
-    """A Devanagari syllable as its letter and its vowel sign. Any other character has no sign."""
+    """Return a Devanagari syllable's letter and vowel sign. Any other character has no sign."""
     return (text[:-1], text[-1]) if text[1:] and text[-1] in SIGNS else (text, "")
 
 
-def syllables(count: int, rng: random.Random) -> list[tuple[np.ndarray, str]]:
-    """Devanagari's sets have few vowels and hardly any syllables, so these are made."""
-    made = []
+def make_syllables(count: int, rng: random.Random) -> list[tuple[np.ndarray, str]]:
+    """Return generated crops with their texts, as the real sets have few vowels and syllables."""
+    syllables = []
     for _ in range(count):
         text = rng.choice(VOWELS if rng.random() < 0.12 else DEVANAGARI)
         if pen.can_compose(text) and rng.random() < 0.75:
             skeleton = pen.compose(text, rng)
         else:
             skeleton = pen.trace(text, random_face(rng, (0.05, 0.17)))
-        made.append((cropped(pen.inked(skeleton, rng.choice([1, 1, 2, 2, 3, 4]))), text))
-    return made
+        syllables.append((cropped(pen.inked(skeleton, rng.choice([1, 1, 2, 2, 3, 4]))), text))
+    return syllables
 
 
-def latin_letters(count: int, rng: random.Random) -> list[tuple[np.ndarray, str]]:
-    """Letters traced from type with a pen, so that a fine line does not mean a digit."""
+def make_latin_letters(count: int, rng: random.Random) -> list[tuple[np.ndarray, str]]:
+    """Return letters traced from type with a pen, so that a fine line does not mean a digit."""
     return [
         (cropped(pen.inked(pen.trace(text, random_face(rng)), rng.randint(1, 4))), text)
         for text in rng.choices(string.ascii_letters, k=count)
     ]
 
 
-def nonsense(crops: list[np.ndarray], rng: random.Random) -> np.ndarray:
-    """What is no character: a scribble, a blot, a doodle, grain, or several characters at once."""
+def non_character(crops: list[np.ndarray], rng: random.Random) -> np.ndarray:
+    """Return a scribble, a blot, a doodle, grain, or several of the crops at once."""
     ink: np.ndarray = np.zeros((48, 48), np.uint8)
-    dice, thick = rng.random(), rng.randint(1, 3)
+    kind, thickness = rng.random(), rng.randint(1, 3)
 
-    def places(count: int) -> np.ndarray:
+    def random_points(count: int) -> np.ndarray:
         return np.array([rng.sample(range(2, 46), 2) for _ in range(count)], np.int32)
 
-    if dice < 0.3:
-        cv2.polylines(ink, [places(rng.randint(8, 24))], False, (255,), thick, cv2.LINE_AA)
-    elif dice < 0.4:
-        cv2.fillConvexPoly(ink, cv2.convexHull(places(rng.randint(5, 20))), (255,))
-    elif dice < 0.55:
+    if kind < 0.3:
+        cv2.polylines(
+            ink, [random_points(rng.randint(8, 24))], False, (255,), thickness, cv2.LINE_AA
+        )
+    elif kind < 0.4:
+        cv2.fillConvexPoly(ink, cv2.convexHull(random_points(rng.randint(5, 20))), (255,))
+    elif kind < 0.55:
         corners, skip = rng.choice([(3, 1), (4, 1), (5, 2), (7, 3), (7, 2)])
         angles = np.arange(corners) * skip * 2 * np.pi / corners + rng.uniform(0, 7)
         star = (24 + 20 * np.stack([np.cos(angles), np.sin(angles)], 1)).astype(np.int32)
-        cv2.polylines(ink, [star], True, (255,), thick, cv2.LINE_AA)
+        cv2.polylines(ink, [star], True, (255,), thickness, cv2.LINE_AA)
         if corners < 5:
-            cv2.polylines(ink, [star[[0, 2, 1, -1]]], False, (255,), thick, cv2.LINE_AA)
-    elif dice < 0.75:
+            cv2.polylines(ink, [star[[0, 2, 1, -1]]], False, (255,), thickness, cv2.LINE_AA)
+    elif kind < 0.75:
         side = rng.randint(6, 48)
         grain = np.random.default_rng(rng.getrandbits(32)).normal(
             rng.uniform(0, 120), 110, (side, side)

@@ -13,27 +13,30 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from training.methods.images import OfGlyph
+from training.methods.images import GlyphFeatures
 
 # Straightening a letter fully would take the slant out of strokes that are meant to have it.
 STRAIGHTENING = 0.1
 DIRECTIONS = 12
 
 
-def cleaned(glyph: np.ndarray) -> np.ndarray:
-    """Straightened, smoothed, and with small breaks closed by dilation and erosion."""
+def clean_glyph(glyph: np.ndarray) -> np.ndarray:
+    """Straighten and smooth a glyph, and close small breaks by dilation and erosion."""
     moments, side = cv2.moments(glyph), len(glyph)
     slant = STRAIGHTENING * np.clip(moments["mu11"] / (moments["mu02"] + 1), -0.5, 0.5)
     upright = cv2.warpAffine(
         glyph, np.array([[1, -slant, slant * side / 2], [0, 1, 0]]), (side, side)
     )
-    nib = np.ones((2, 2), np.uint8)
-    closed = cv2.erode(cv2.dilate(upright, nib, anchor=(0, 0)), nib, anchor=(1, 1))
+    kernel = np.ones((2, 2), np.uint8)
+    closed = cv2.erode(cv2.dilate(upright, kernel, anchor=(0, 0)), kernel, anchor=(1, 1))
     return cv2.GaussianBlur(closed, (0, 0), 0.8)
 
 
-def _signed(grey: np.ndarray) -> np.ndarray:
-    """Unlike scikit-image's, these tell a stroke's two sides apart, which saves a third of the errors."""
+def _signed_histograms(grey: np.ndarray) -> np.ndarray:
+    """Return histograms of gradients over a full turn.
+
+    Unlike scikit-image's, these tell a stroke's two sides apart, which saves a third of the errors.
+    """
     dx, dy = cv2.Sobel(grey, cv2.CV_32F, 1, 0), cv2.Sobel(grey, cv2.CV_32F, 0, 1)
     strength, angle = (plane[..., None] for plane in cv2.cartToPolar(dx, dy))
     offsets = (angle * DIRECTIONS / (2 * np.pi) - np.arange(DIRECTIONS) + 1) % DIRECTIONS - 1
@@ -41,17 +44,19 @@ def _signed(grey: np.ndarray) -> np.ndarray:
     return np.sqrt(cv2.GaussianBlur(votes, (0, 0), 1.7)[2::4, 2::4]).ravel() / 25
 
 
-def gradients(glyph: np.ndarray) -> np.ndarray:
-    """Histograms of the Canny edges and, as edges alone lose too much, of the grey levels."""
-    grey = cleaned(glyph)
+def gradient_features(glyph: np.ndarray) -> np.ndarray:
+    """Return histograms of the Canny edges and, as edges alone lose too much, of the grey levels."""
+    grey = clean_glyph(glyph)
     edges = cv2.GaussianBlur(cv2.Canny(grey, 100, 250), (0, 0), 0.8)
-    return np.concatenate([_signed(grey), hog(edges, 9, (8, 8), (2, 2), block_norm="L1-sqrt")])
+    return np.concatenate(
+        [_signed_histograms(grey), hog(edges, 9, (8, 8), (2, 2), block_norm="L1-sqrt")]
+    )
 
 
 def features(components: int = 130) -> Pipeline:
-    """Features that say little about the class go, and then those that repeat each other."""
+    """Return a transformer that drops features that say little, and then those that repeat others."""
     return make_pipeline(
-        OfGlyph(gradients),
+        GlyphFeatures(gradient_features),
         VarianceThreshold(),
         SelectPercentile(percentile=85),
         PCA(components, random_state=0),
@@ -59,7 +64,7 @@ def features(components: int = 130) -> Pipeline:
 
 
 def classifiers() -> dict[str, ClassifierMixin]:
-    """The paper's SVM, and the five that it is compared with."""
+    """Return the paper's SVM and the five classifiers that it is compared with, by name."""
     return {
         "SVM": SVC(C=8, cache_size=1000),
         "quadratic SVM": SVC(C=8, kernel="poly", degree=2, coef0=1, cache_size=1000),
@@ -75,4 +80,5 @@ def classifiers() -> dict[str, ClassifierMixin]:
 
 
 def hog_svm(components: int = 130) -> Pipeline:
+    """Return the whole method, with the paper's SVM."""
     return make_pipeline(features(components), classifiers()["SVM"])

@@ -10,13 +10,15 @@ from core.characters.glyphs import glyph_of, ink_of
 Images = Sequence[np.ndarray]
 
 
-class Stateless(TransformerMixin, BaseEstimator):
-    def fit(self, images: Images, labels: np.ndarray | None = None) -> "Stateless":
+class StatelessTransformer(TransformerMixin, BaseEstimator):
+    """A scikit-learn transformer that has nothing to learn."""
+
+    def fit(self, images: Images, labels: np.ndarray | None = None) -> "StatelessTransformer":
         self.fitted_ = True
         return self
 
 
-class OfGlyph(Stateless):
+class GlyphFeatures(StatelessTransformer):
     """Applies a function to each image's glyph: 32 by 32, with bright ink of a standard size."""
 
     def __init__(self, function: Callable[[np.ndarray], np.ndarray]) -> None:

@@ -12,8 +12,8 @@ from training.synth.fonts import DEVANAGARI, Face, find
 LETTERS = (*VOWELS[:11], *CONSONANTS[:33])
 
 
-def rendered(split: str, count: int) -> Samples:
-    """Of every four font families, one is for the test and none of its files is for training."""
+def render_letters(split: str, count: int) -> Samples:
+    """Return `count` letters of 128 by 128 pixels. Every fourth font family is kept out of training."""
     families = [f for n, f in enumerate(DEVANAGARI) if (n % 4 == 3) == (split != "train")]
     fonts = [[font for font in find(f) if 0.06 < font.stem("प") < 0.2] for f in families]
     rng, images = random.Random(split), []
@@ -21,18 +21,18 @@ def rendered(split: str, count: int) -> Samples:
     for letter in labels:
         font = rng.choice(rng.choice([files for files in fonts if files]))
         ink = Face(font, font).render(letter)
-        turn = cv2.getRotationMatrix2D(
+        transform = cv2.getRotationMatrix2D(
             (ink.shape[1] / 2, 30), rng.gauss(0, 1.5), rng.uniform(2.2, 2.6)
         )
-        turn[:, 2] += (64 - ink.shape[1] / 2, 34)
-        images.append(255 - cv2.warpAffine(ink, turn, (128, 128)))
+        transform[:, 2] += (64 - ink.shape[1] / 2, 34)
+        images.append(255 - cv2.warpAffine(ink, transform, (128, 128)))
     return Samples(images, np.array(labels))
 
 
-def with_noise(samples: Samples, share: float) -> Samples:
-    """Salt and pepper: this share of the pixels turns black or white at random."""
+def add_salt_and_pepper(samples: Samples, share: float) -> Samples:
+    """Turn this share of the pixels black or white at random."""
     rng, images = np.random.default_rng(0), []
     for image in samples.images:
-        dice = rng.random(image.shape)
-        images.append(np.where(dice < share, 255 * (dice < share / 2), image).astype(np.uint8))
+        draws = rng.random(image.shape)
+        images.append(np.where(draws < share, 255 * (draws < share / 2), image).astype(np.uint8))
     return Samples(images, samples.labels)

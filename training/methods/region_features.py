@@ -6,16 +6,16 @@ import cv2
 import numpy as np
 
 from core.characters.glyphs import INKED, SIDE, glyph_of, ink_of
-from training.methods.images import Images, Stateless
+from training.methods.images import Images, StatelessTransformer
 
 # The whole image, its four quadrants and their sixteen. Region n has the children 4n + 1 to 4n + 4.
-REGIONS = 21
-A_REGION = 4
+REGION_COUNT = 21
+FEATURES_PER_REGION = 4
 _YS, _XS = np.mgrid[:SIDE, :SIDE]
 
 
 def hull_features(ink: np.ndarray) -> np.ndarray:
-    """The bays between the hull and the ink as seen from each side, and the lakes within."""
+    """Return the depths of the bays between hull and ink from each side, and where the lakes lie."""
     hull = np.zeros_like(ink)
     if ink.any():
         cv2.fillConvexPoly(hull, cv2.convexHull(cv2.findNonZero(ink)), (1,))
@@ -28,8 +28,8 @@ def hull_features(ink: np.ndarray) -> np.ndarray:
     return np.concatenate([2 * depths.mean(2).ravel(), outlines.mean(2).ravel(), lakes.ravel()])
 
 
-def _children(region: np.ndarray, inks: np.ndarray) -> list[np.ndarray]:
-    """Each image's region, cut in four at the centre of gravity of its ink."""
+def _split_region(region: np.ndarray, inks: np.ndarray) -> list[np.ndarray]:
+    """Return four masks that cut each image's region at the centre of gravity of its ink."""
     weights = region * (inks + np.float32(1e-3))
     mass = weights.sum(axis=(1, 2)) + 1e-9
     below, right = (
@@ -39,17 +39,17 @@ def _children(region: np.ndarray, inks: np.ndarray) -> list[np.ndarray]:
     return [region & y & x for y in (~below, below) for x in (~right, right)]
 
 
-def _lines(planes: np.ndarray) -> list[np.ndarray]:
-    """The images with their rows, their columns, and each kind of diagonal laid out as rows."""
-    found = [planes, planes.transpose(0, 2, 1)]
+def _scan_lines(planes: np.ndarray) -> list[np.ndarray]:
+    """Return the images four times, with rows, columns and each kind of diagonal laid out as rows."""
+    layouts = [planes, planes.transpose(0, 2, 1)]
     for line in (_YS + _XS, _YS - _XS + SIDE - 1):
-        found.append(np.zeros((len(planes), 2 * SIDE, SIDE), planes.dtype))
-        found[-1][:, line, _XS] = planes
-    return found
+        layouts.append(np.zeros((len(planes), 2 * SIDE, SIDE), planes.dtype))
+        layouts[-1][:, line, _XS] = planes
+    return layouts
 
 
 def _run_lengths(lines: np.ndarray) -> np.ndarray:
-    """For each inked pixel, the length of its run."""
+    """Return, for each inked pixel, the length of its run along the row."""
     runs = lines.copy()
     for x in range(1, SIDE):
         runs[..., x] *= runs[..., x - 1] + 1
@@ -59,22 +59,28 @@ def _run_lengths(lines: np.ndarray) -> np.ndarray:
 
 
 def longest_runs(inks: np.ndarray, regions: Sequence[int]) -> np.ndarray:
-    """For each region and direction: the sum over its lines of the longest run that touches it."""
-    runs, masks = [_run_lengths(lines) for lines in _lines(inks)], {0: np.ones(inks.shape, bool)}
+    """Sum the longest run that touches each line of a region, in each of four directions.
+
+    `inks` has the shape (images, 32, 32), and the result (images, 4 × regions).
+    """
+    runs, masks = (
+        [_run_lengths(lines) for lines in _scan_lines(inks)],
+        {0: np.ones(inks.shape, bool)},
+    )
     for parent in sorted({0, *((n - 1) // 4 for n in regions if n)}):
-        masks |= dict(enumerate(_children(masks[parent], inks), 4 * parent + 1))
+        masks |= dict(enumerate(_split_region(masks[parent], inks), 4 * parent + 1))
     sums = [
         (lengths * inside).max(axis=2).sum(axis=1) / (SIDE * (12 if n == 0 else 6 if n < 5 else 3))
         for n in regions
-        for lengths, inside in zip(runs, _lines(masks[n]), strict=True)
+        for lengths, inside in zip(runs, _scan_lines(masks[n]), strict=True)
     ]
     return np.sqrt(np.reshape(sums, (-1, len(inks))).T) / 1.5
 
 
-class RegionFeatures(Stateless):
-    """The hull's features, then A_REGION for each of the regions."""
+class RegionFeatures(StatelessTransformer):
+    """Gives the hull's features, and then FEATURES_PER_REGION for each of the regions."""
 
-    def __init__(self, regions: Sequence[int] = tuple(range(REGIONS))) -> None:
+    def __init__(self, regions: Sequence[int] = tuple(range(REGION_COUNT))) -> None:
         self.regions = regions
 
     def transform(self, images: Images) -> np.ndarray:

@@ -24,12 +24,13 @@ MEMORY_RATE, PITCH_RATE = 0.92, 0.06
 ACCURACY_WEIGHT = 3
 
 
-def scores_of(subsets: np.ndarray, objectives: Objectives) -> np.ndarray:
+def score_subsets(subsets: np.ndarray, objectives: Objectives) -> np.ndarray:
+    """Return each subset's error and cost, with the shape (subsets, 2)."""
     return np.array([objectives(tuple(subset)) for subset in subsets.tolist()], float)
 
 
 def nsga2(objectives: Objectives, size: int, generations: int, seed: int) -> np.ndarray:
-    """The Pareto front's subsets."""
+    """Return the subsets on the Pareto front that NSGA-II finds."""
     parts = [lambda x, n=n: objectives(tuple(x.astype(bool).tolist()))[n] for n in range(2)]
     algorithm = NSGA2(
         POPULATION, BinaryRandomSampling(), crossover=UniformCrossover(), mutation=BitflipMutation()
@@ -38,8 +39,8 @@ def nsga2(objectives: Objectives, size: int, generations: int, seed: int) -> np.
     return np.atleast_2d(minimize(problem, algorithm, ("n_gen", generations), seed=seed).X)
 
 
-def harmony(objectives: Objectives, size: int, generations: int, seed: int) -> np.ndarray:
-    """The Pareto front's subsets, by non-dominated sorting harmony search."""
+def harmony_search(objectives: Objectives, size: int, generations: int, seed: int) -> np.ndarray:
+    """Return the subsets on the Pareto front that non-dominated sorting harmony search finds."""
     rng, shape = np.random.default_rng(seed), (POPULATION, size)
     memory = rng.random(shape) < rng.uniform(0.2, 0.9, (POPULATION, 1))
     for _ in range(generations - 1):
@@ -47,17 +48,17 @@ def harmony(objectives: Objectives, size: int, generations: int, seed: int) -> n
         recalled ^= rng.random(shape) < PITCH_RATE
         fresh = np.where(rng.random(shape) < MEMORY_RATE, recalled, rng.random(shape) < 0.5)
         memory = np.unique(np.vstack([memory, fresh]), axis=0)
-        scores = scores_of(memory, objectives)
+        scores = score_subsets(memory, objectives)
         ranked = [
             front[np.argsort(-calc_crowding_distance(scores[front]), kind="stable")]
             for front in NonDominatedSorting().do(scores)
         ]
         memory = memory[np.concatenate(ranked)[:POPULATION]]
-    return memory[NonDominatedSorting().do(scores_of(memory, objectives))[0]]
+    return memory[NonDominatedSorting().do(score_subsets(memory, objectives))[0]]
 
 
 def fuzzy_choice(scores: np.ndarray) -> int:
-    """The row that belongs most to "accurate and cheap".
+    """Return the index of the row that belongs most to "accurate and cheap".
 
     As in axiomatic fuzzy set theory, membership of a simple concept needs no chosen curve: it is
     the share of the candidates that a row is at least as good as.

@@ -12,13 +12,14 @@ from sklearn.svm import SVC
 
 from training.methods import region_search
 from training.methods.images import Images
-from training.methods.region_features import A_REGION, REGIONS, RegionFeatures
+from training.methods.region_features import FEATURES_PER_REGION, REGION_COUNT, RegionFeatures
 
 # Each subset is judged by an SVM on no more than this many training images, half of them held out.
 SEARCH_IMAGES = 3600
 
 
-def region_svm(regions: tuple[int, ...] = tuple(range(REGIONS))) -> Pipeline:
+def region_svm(regions: tuple[int, ...] = tuple(range(REGION_COUNT))) -> Pipeline:
+    """Return an SVM on the hull's features and those of the given regions."""
     return make_pipeline(RegionFeatures(regions), SVC(C=10))
 
 
@@ -29,28 +30,31 @@ class RegionSampling(ClassifierMixin, BaseEstimator):
         self.generations, self.seed = generations, seed
 
     def fit(self, images: Images, labels: np.ndarray) -> "RegionSampling":
-        some = np.random.default_rng(self.seed).permutation(len(labels))[:SEARCH_IMAGES]
-        features = RegionFeatures().transform([images[n] for n in some])
-        taught, held, taught_labels, held_labels = train_test_split(
-            features, labels[some], test_size=0.5, random_state=self.seed
+        sample = np.random.default_rng(self.seed).permutation(len(labels))[:SEARCH_IMAGES]
+        features = RegionFeatures().transform([images[n] for n in sample])
+        fitted, held_out, fitted_labels, held_out_labels = train_test_split(
+            features, labels[sample], test_size=0.5, random_state=self.seed
         )
-        hull = np.ones(features.shape[1] - REGIONS * A_REGION, bool)
+        hull = np.ones(features.shape[1] - REGION_COUNT * FEATURES_PER_REGION, bool)
 
         @cache
         def objectives(subset: tuple[bool, ...]) -> tuple[float, float]:
-            """Time a character rises with the regions, so their number stands for both costs."""
-            used = np.concatenate([hull, np.repeat(subset, A_REGION)])
-            svm = SVC(C=10).fit(taught[:, used], taught_labels)
-            return 1 - svm.score(held[:, used], held_labels), sum(subset)
+            """Return a subset's error, and its number of regions, which stands for its time too."""
+            used = np.concatenate([hull, np.repeat(subset, FEATURES_PER_REGION)])
+            svm = SVC(C=10).fit(fitted[:, used], fitted_labels)
+            return 1 - svm.score(held_out[:, used], held_out_labels), sum(subset)
 
-        searches = {"NSGA-II": region_search.nsga2, "harmony search": region_search.harmony}
+        searches = {"NSGA-II": region_search.nsga2, "harmony search": region_search.harmony_search}
         found = {
-            n: s(objectives, REGIONS, self.generations, self.seed) for n, s in searches.items()
+            n: search(objectives, REGION_COUNT, self.generations, self.seed)
+            for n, search in searches.items()
         }
-        self.fronts_ = {name: region_search.scores_of(f, objectives) for name, f in found.items()}
+        self.fronts_ = {
+            name: region_search.score_subsets(f, objectives) for name, f in found.items()
+        }
         # Only subsets that lose nothing against all the regions are candidates, if there are any.
         subsets, scores = np.vstack(list(found.values())), np.vstack(list(self.fronts_.values()))
-        self.full_score_ = objectives((True,) * REGIONS)
+        self.full_score_ = objectives((True,) * REGION_COUNT)
         is_good = scores[:, 0] <= max(self.full_score_[0], scores[:, 0].min())
         chosen = np.flatnonzero(is_good)[region_search.fuzzy_choice(scores[is_good])]
         self.score_, self.regions_ = scores[chosen], tuple(np.flatnonzero(subsets[chosen]).tolist())
@@ -62,6 +66,7 @@ class RegionSampling(ClassifierMixin, BaseEstimator):
         return self.svm_.predict(images)
 
     def plot(self, title: str, path: Path) -> None:
+        """Draw the Pareto fronts and the chosen subset."""
         figure = Figure((6, 3.6), layout="constrained")
         axes = figure.subplots()
         for name, front in self.fronts_.items():
@@ -70,6 +75,6 @@ class RegionSampling(ClassifierMixin, BaseEstimator):
         axes.plot(self.full_score_[1], 100 * self.full_score_[0], "ks", label="all regions")
         axes.plot(self.score_[1], 100 * self.score_[0], "r*", markersize=16, label="chosen")
         axes.set(title=title, xlabel="regions used", ylabel="error in the search, %")
-        axes.set_xticks(range(0, REGIONS + 1, 3))
+        axes.set_xticks(range(0, REGION_COUNT + 1, 3))
         axes.legend()
         figure.savefig(path, dpi=100)

@@ -11,6 +11,8 @@ from training.methods.images import Images
 
 
 class SharedNetwork(ClassifierMixin, BaseEstimator):
+    """A linear SVM on the vectors of the shipped glyph network."""
+
     def fit(self, images: Images, labels: np.ndarray) -> "SharedNetwork":
         network = load_network("glyphs")
         vectors = describe(network, (glyph_of(ink_of(image)) for image in images))

@@ -11,26 +11,28 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import Pipeline, make_pipeline
 
 from core.characters.glyphs import SIDE, ink_box
-from training.methods.images import Images, Stateless
+from training.methods.images import Images, StatelessTransformer
 
 # A bar runs down this share of the letter; one beyond this share of its width is at the right.
-BAR_HEIGHT, RIGHT_OF = 0.85, 0.68
+BAR_HEIGHT, RIGHT_BAR_POSITION = 0.85, 0.68
 
 
 class Bar(IntEnum):
+    """Where a letter has its vertical bar."""
+
     NONE = 0
     MIDDLE = 1
     RIGHT = 2
 
 
-class Thinned(Stateless):
-    """Dark print, binarised, rid of noise, scaled to fill 32 by 32, and thinned."""
+class Skeletonizer(StatelessTransformer):
+    """Binarises dark print, removes noise, scales it to fill 32 by 32 pixels, and thins it."""
 
     def transform(self, images: Images) -> np.ndarray:
-        return np.array([_thinned(image) for image in images])
+        return np.array([_skeleton(image) for image in images])
 
 
-def _thinned(image: np.ndarray) -> np.ndarray:
+def _skeleton(image: np.ndarray) -> np.ndarray:
     ink = cv2.medianBlur(cv2.threshold(image, 127, 255, cv2.THRESH_BINARY_INV)[1], 5)
     _, pieces, stats, _ = cv2.connectedComponentsWithStats(ink)
     ink = ink * (stats[:, 4] > 0.04 * np.count_nonzero(ink))[pieces.astype(int)]
@@ -39,18 +41,19 @@ def _thinned(image: np.ndarray) -> np.ndarray:
     return skeletonize(scaled > 90)
 
 
-def bar_of(skeleton: np.ndarray) -> Bar:
-    """Judged in the lower part, which marks above the shirorekha do not reach."""
-    wide = cv2.dilate(skeleton.view(np.uint8), np.ones((1, 3), np.uint8))
-    columns = np.flatnonzero(wide[SIDE // 4 : -3].mean(axis=0) > BAR_HEIGHT)
+def find_bar(skeleton: np.ndarray) -> Bar:
+    """Return where the bar is, judged in the lower part, below any marks over the shirorekha."""
+    widened = cv2.dilate(skeleton.view(np.uint8), np.ones((1, 3), np.uint8))
+    columns = np.flatnonzero(widened[SIDE // 4 : -3].mean(axis=0) > BAR_HEIGHT)
     if not len(columns):
         return Bar.NONE
-    return Bar.RIGHT if columns[-1] > RIGHT_OF * SIDE else Bar.MIDDLE
+    return Bar.RIGHT if columns[-1] > RIGHT_BAR_POSITION * SIDE else Bar.MIDDLE
 
 
-def _inputs(skeletons: np.ndarray) -> np.ndarray:
-    soft = (cv2.GaussianBlur(s.astype(np.float32), (0, 0), 1.2)[::2, ::2] for s in skeletons)
-    return 4 * np.array([plane.ravel() for plane in soft])
+def _network_inputs(skeletons: np.ndarray) -> np.ndarray:
+    """Return the skeletons blurred and halved, with the shape (skeletons, 256)."""
+    blurred = (cv2.GaussianBlur(s.astype(np.float32), (0, 0), 1.2)[::2, ::2] for s in skeletons)
+    return 4 * np.array([plane.ravel() for plane in blurred])
 
 
 class SubgroupNetworks(ClassifierMixin, BaseEstimator):
@@ -60,11 +63,11 @@ class SubgroupNetworks(ClassifierMixin, BaseEstimator):
         self.grouped = grouped
 
     def _groups(self, skeletons: np.ndarray) -> np.ndarray:
-        return np.array([bar_of(skeleton) * self.grouped for skeleton in skeletons])
+        return np.array([find_bar(skeleton) * self.grouped for skeleton in skeletons])
 
     def fit(self, skeletons: np.ndarray, labels: np.ndarray) -> "SubgroupNetworks":
-        """A letter belongs to every group in which its examples are found."""
-        groups, inputs = self._groups(skeletons), _inputs(skeletons)
+        """Fit each group's network. A letter belongs to every group that has examples of it."""
+        groups, inputs = self._groups(skeletons), _network_inputs(skeletons)
         self.classes_ = np.unique(labels)
         self.networks_ = {
             group: MLPClassifier((96,), alpha=0.05, max_iter=400, tol=1e-3, random_state=0).fit(
@@ -75,13 +78,14 @@ class SubgroupNetworks(ClassifierMixin, BaseEstimator):
         return self
 
     def predict(self, skeletons: np.ndarray) -> np.ndarray:
-        groups, inputs = self._groups(skeletons), _inputs(skeletons)
-        read, largest = np.empty(len(inputs), self.classes_.dtype), next(iter(self.networks_))
+        groups, inputs = self._groups(skeletons), _network_inputs(skeletons)
+        predicted, largest = np.empty(len(inputs), self.classes_.dtype), next(iter(self.networks_))
         for group in set(groups.tolist()):
             network = self.networks_.get(group, self.networks_[largest])
-            read[groups == group] = network.predict(inputs[groups == group])
-        return read
+            predicted[groups == group] = network.predict(inputs[groups == group])
+        return predicted
 
 
 def subgroup_networks(grouped: bool = True) -> Pipeline:
-    return make_pipeline(Thinned(), SubgroupNetworks(grouped))
+    """Return the whole method, from grey images to letters."""
+    return make_pipeline(Skeletonizer(), SubgroupNetworks(grouped))
