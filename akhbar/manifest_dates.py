@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 import regex
 
-from core.articles.dates import MONTHS
 from core.errors import AkhbarError
+from core.furniture.dates import month_named
 from core.script.one_line import one_line
 
 _TIME = regex.compile(r"[ T]\d{1,2}:\d\d.*$")
@@ -76,7 +76,3 @@ def _year_month_day(text: str, order: str | None) -> list[int]:
         "The date %(date)s needs a year of four digits, as in 1998-05-11, 1998-05 or 1998.",
         date=text,
     )
-
-
-def month_named(word: str) -> int | None:
-    return next((n for n, names in enumerate(MONTHS, 1) if regex.match(names, word.lower())), None)

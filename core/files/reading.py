@@ -18,6 +18,7 @@ from core.document import Document, Notice, Page, ReadPage, unread_page
 from core.errors import UnreadableFileError
 from core.export import Source
 from core.files.packing import LazyPages, pack, unpack
+from core.furniture.masthead import document_masthead
 from core.intake import Pages, open_pages
 from core.options import Length, Mode
 
@@ -180,13 +181,14 @@ def _collect(results: Iterator[_PageTask], folder: Path, length: Length) -> Read
 
 
 def _document(read: Sequence[ReadPage], length: Length) -> Document:
-    """Join the pages into a document, whose name and date are the first that a page prints."""
+    """Join the pages into a document, whose name and date are those that the pages print."""
     pages = tuple(each.page for each in read)
     articles = [article for each in read for article in each.articles]
+    masthead = document_masthead(pages)
     return Document(
         pages,
         pipeline.summarize(articles, length, pages),
-        title=next((page.title for page in pages if page.title), None),
-        date=next((page.date for page in pages if page.date), None),
+        title=masthead.title,
+        date=masthead.date,
         items=tuple(item for each in read for item in each.items),
     )

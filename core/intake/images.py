@@ -54,7 +54,7 @@ class ImagePages:
         self.count = len(pages)
         # The frame of each page. A pyramid's levels come last, because archives from version 0.1
         # hold them as further pages, and still show them.
-        self.frames = pages + levels
+        self._frames = pages + levels
 
     @staticmethod
     def recognises(head: bytes) -> bool:
@@ -122,14 +122,14 @@ class ImagePages:
         return Image.open(self._file, formats=self._formats)
 
     def _open_page(self, number: int) -> ImageFile.ImageFile:
-        image, frame = self._open(), self.frames[number - 1]
+        image, frame = self._open(), self._frames[number - 1]
         if frame != image.tell():
             image.seek(frame)
         return image
 
     def _verify_tiff(self, image: TiffImagePlugin.TiffImageFile) -> None:
         size = self._file.seek(0, io.SEEK_END)
-        for frame in self.frames[: self.count]:
+        for frame in self._frames[: self.count]:
             image.seek(frame)
             if any(start + length > size for start, length in _strips(image)):
                 raise EOFError
