@@ -1,13 +1,10 @@
-"""The service under kills, its throughput, its latency behind a backlog, and its memory."""
+"""The service's throughput, its latency behind a backlog, and its memory."""
 
 import io
 import os
-import random
 import re
-import sqlite3
 import subprocess
 import time
-from contextlib import closing
 from itertools import cycle
 from pathlib import Path
 from typing import Any
@@ -15,17 +12,14 @@ from typing import Any
 import httpx
 import numpy as np
 from PIL import Image
-from sqlalchemy import func, select
 
 from akhbar import Client
 from benchmarks.back_ends import BACK_ENDS, installation
-from store.database import Database
-from store.tables import StoredPage
 from tests.support.services import PASSWORD, Site
 from training.paths import DATA
 
-CHAOS_PAGES, BACKLOG = 1000, 10_000
-KILL_SECONDS, TIME_LIMIT = 4, 1200
+BACKLOG = 10_000
+TIME_LIMIT = 1200
 WORKERS = "2"
 CLIPPINGS = sorted((DATA / "newspapers/clippings").glob("*.jpg"))
 PAGES = sorted((DATA / "newspapers/pages").glob("*.jpg"))
@@ -50,45 +44,6 @@ def _submit(client: Client, folder: Path) -> str:
 def _unfinished(client: Client, batch: str) -> int:
     counts = client.batch(batch)["documents"]
     return int(counts.get("queued", 0) + counts.get("running", 0))
-
-
-def _chaos(site: Site, client: Client, redis: Any) -> None:  # noqa: ANN401
-    batch = _submit(client, _copies(site.settings.data_dir / "chaos", [SMALLEST], CHAOS_PAGES))
-    commands = [("worker", "--workers", "1"), ("worker", "--workers", "1"), ("dispatcher",)]
-    processes, rng, started, kills = (
-        [site.start(*command) for command in commands],
-        random.Random(1),
-        time.monotonic(),
-        0,
-    )
-    while _unfinished(client, batch) and time.monotonic() - started < TIME_LIMIT:
-        time.sleep(KILL_SECONDS)
-        kills, victim = kills + 1, rng.randrange(len(commands) + 1)
-        if victim < len(commands):
-            site.kill(processes[victim])
-            processes[victim] = site.start(*commands[victim])
-        elif redis:
-            redis.stop()
-            redis.start()
-        else:
-            with (
-                closing(
-                    sqlite3.connect(site.settings.local_file("broker.sqlite"), timeout=30)
-                ) as broker,
-                broker,
-            ):
-                broker.execute("DELETE FROM kombu_message")
-    for process in processes:
-        site.kill(process)
-    database = Database(site.settings)
-    with database.read() as session:
-        stored, writes = session.execute(select(func.count(), func.sum(StoredPage.revision))).one()
-    database.engine.dispose()
-    print(
-        f"  {kills} kills in {time.monotonic() - started:.0f} s:"
-        f" {client.batch(batch)['documents']}, {stored} pages stored, written {writes} times",
-        flush=True,
-    )
 
 
 def _direct(site: Site, files: list[Path]) -> float:
@@ -176,9 +131,8 @@ def _large_upload(site: Site, client: Client, web: Any) -> None:  # noqa: ANN401
 def run() -> None:
     for back_end in BACK_ENDS:
         print(back_end)
-        with installation(back_end) as (settings, redis), Site(settings) as site:
+        with installation(back_end) as (settings, _), Site(settings) as site:
             client, web = site.client(), site.start("web")
-            _chaos(site, client, redis)
             _throughput(site, client, "clippings", CLIPPINGS, 200)
             _throughput(site, client, "whole pages", PAGES, 50)
             site.start("worker", "--workers", WORKERS)

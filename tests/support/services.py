@@ -43,6 +43,16 @@ def listening(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+def worker_processes(parent):
+    """Return the live processes under a worker, or under `serve`, that run tasks."""
+    found = []
+    for process in parent.children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            if "--multiprocessing-fork" in process.cmdline():
+                found.append(process)
+    return found
+
+
 class Redis:
     def __init__(self):
         self.port = free_port()

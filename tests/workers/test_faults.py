@@ -8,7 +8,7 @@ import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import httpx
@@ -19,7 +19,7 @@ from PIL import Image
 from akhbar import ApiError, Client
 from tests.support import pages
 from tests.support.faulty.sitecustomize import CRASHES, HANGS, WAITS
-from tests.support.services import Site, until
+from tests.support.services import Site, until, worker_processes
 
 FAULTY = str(Path(__file__).parents[1] / "support" / "faulty")
 on_servers = pytest.mark.parametrize("settings", ["postgresql"], indirect=True)
@@ -62,6 +62,18 @@ def mid_page(site):
     return process
 
 
+@contextmanager
+def holding_sqlite_locks(site):
+    """A process that was frozen inside a write would hold SQLite's only write lock."""
+    with (
+        closing(sqlite3.connect(site.settings.local_file("akhbar.sqlite"), timeout=30)) as main,
+        closing(sqlite3.connect(site.settings.local_file("broker.sqlite"), timeout=30)) as broker,
+    ):
+        main.execute("BEGIN IMMEDIATE")
+        broker.execute("BEGIN IMMEDIATE")
+        yield
+
+
 def assert_read_once(client, document_id):
     assert client.wait(document_id, timeout=90).status == "done"
     assert [article["text"] for article in client.result(document_id)["articles"]] == pages.TEXTS[
@@ -82,6 +94,30 @@ def test_killing_a_child_then_the_worker_and_the_dispatcher_mid_page_loses_nothi
         site.start(*arguments)
     assert_read_once(client, document_id)
     assert f"document={document_id}" in site.log.read_text()
+
+
+def test_killing_every_idle_process_stops_nothing(site):
+    # This one is meant for another program, and must not be used.
+    other_broker = site.settings.local_file("other-broker.sqlite")
+    site.environment["CELERY_BROKER_URL"] = f"sqla+sqlite:///{other_broker}"
+    client, serve = site.client(), site.start("serve", "--workers", "1")
+    assert_read_once(client, submit(client))
+    [idle] = worker_processes(serve)
+    idle.kill()
+    assert_read_once(client, submit(client, 50))
+    assert not other_broker.exists()
+
+
+def test_a_process_that_takes_no_work_is_reported_and_replaced(site):
+    client, parts = site.client(), start_parts(site)
+    assert_read_once(client, submit(client))
+    [idle] = worker_processes(parts["worker"])
+    with holding_sqlite_locks(site):
+        idle.suspend()
+    document_id = submit(client, 50)
+    until(lambda: "stopped taking pages" in (client.status(document_id).waiting_for or ""))
+    assert_read_once(client, document_id)
+    assert not idle.is_running()
 
 
 @embedded
@@ -140,13 +176,7 @@ def test_a_frozen_worker_that_wakes_late_adds_nothing(site):
     client, parts = site.client(), start_parts(site)
     document_id = client.submit(io.BytesIO(pages.saved(Image.new("L", (WAITS, 90), 255)))).id
     mid_page(site)
-    # Frozen inside a write, it would hold SQLite's only write lock, and then everything must wait.
-    with (
-        closing(sqlite3.connect(site.settings.local_file("akhbar.sqlite"), timeout=30)) as main,
-        closing(sqlite3.connect(site.settings.local_file("broker.sqlite"), timeout=30)) as broker,
-    ):
-        main.execute("BEGIN IMMEDIATE")
-        broker.execute("BEGIN IMMEDIATE")
+    with holding_sqlite_locks(site):
         site.signal(parts["worker"], signal.SIGSTOP)
     site.gate.touch()
     site.start("worker", "--workers", "1")
@@ -222,6 +252,7 @@ def test_a_full_disk_refuses_the_upload_whole_and_work_resumes(site):
     parts["web"].rlimit(resource.RLIMIT_FSIZE, (100_000, limits[1]))
     with pytest.raises(ApiError, match="disk is full"):
         Client(site.url, site.token, retries=0).submit(noise)
+    assert httpx.get(f"{site.url}/healthz").status_code == 503
     parts["web"].rlimit(resource.RLIMIT_FSIZE, limits)
     assert list(client.documents()) == []
     assert_read_once(client, submit(client))
