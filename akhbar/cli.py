@@ -40,13 +40,7 @@ for command in (
     submit.submit,
     accounts.user,
     accounts.token,
-    service.serve,
-    service.web,
-    service.worker,
-    service.dispatcher,
-    service.alive,
-    service.migrate,
-    service.backup,
+    *service.COMMANDS,
     characters.characters,
 ):
     akhbar.add_command(command)

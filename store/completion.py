@@ -3,7 +3,9 @@
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from store import jobs, links, pages, stories
+from core.document import Page
+from core.furniture.masthead import document_masthead
+from store import documents, jobs, links, pages, stories
 from store.database import Database, Now
 from store.jobs import State
 from store.summaries import summarize_again
@@ -49,16 +51,20 @@ def _revision(session: Session, document: StoredDocument, number: int) -> int | 
 
 
 def take_masthead_details(session: Session, document: StoredDocument) -> None:
-    """Set the title and date that no user has given from the first page that prints each."""
+    """Set the title and date that no user has given from what the pages print."""
     printed = session.execute(
-        select(StoredPage.title, StoredPage.date)
+        select(StoredPage.number, StoredPage.title, StoredPage.date)
         .filter_by(document_id=document.id)
         .order_by(StoredPage.number)
-    ).all()
+    )
+    headings = [Page(number, 1, 1, title=title, date=date) for number, title, date in printed]
+    needs_title = not document.title_is_given and any(page.title for page in headings)
+    known = documents.known_titles(session, document.user_id) if needs_title else ()
+    masthead = document_masthead(headings, known)
     if not document.title_is_given:
-        document.title = next((title for title, _ in printed if title), document.title)
+        document.title = masthead.title or document.title
     if not document.date_is_given:
-        document.date = next((date for _, date in printed if date), document.date)
+        document.date = masthead.date or document.date
 
 
 def complete(session: Session, document: StoredDocument) -> None:

@@ -1,5 +1,6 @@
 """Documents: accept, find, describe, cancel and retry."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
@@ -33,6 +34,8 @@ from store.tables import (
 
 # Someone waits for what comes through the form, unless this many pages are already ahead of it.
 INTERACTIVE_PAGES = 24
+# Mastheads are compared with the titles of so many documents, which takes a few milliseconds.
+DOCUMENTS_FOR_TITLES = 5000
 
 
 @dataclass(frozen=True)
@@ -240,6 +243,17 @@ def labels_in_use(session: Session, viewer: User) -> dict[str, Sequence[str | No
         ).all()
         for column in (StoredDocument.title, StoredDocument.collection)
     }
+
+
+def known_titles(session: Session, user_id: int) -> list[str]:
+    """Return the names of the papers among a user's latest documents, the commonest first."""
+    titles = session.scalars(
+        select(StoredDocument.title)
+        .where(StoredDocument.user_id == user_id, NOT_DELETED)
+        .order_by(StoredDocument.created_at.desc())
+        .limit(DOCUMENTS_FOR_TITLES)
+    )
+    return [title for title, _ in Counter(titles).most_common() if title]
 
 
 def set_details(document: StoredDocument, **changes: Any) -> None:  # noqa: ANN401

@@ -1,7 +1,7 @@
 """Write a page's stories, items and other text into their rows and the search index."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 import msgspec
 from sqlalchemy.orm import Session
@@ -83,11 +83,13 @@ def save_entries(
         if entry.kind is EntryKind.STORY:
             row.has_pointer, row.linked_to = links.has_pointer(article), article.linked_to
             must_link |= not before or links.link_evidence(before) != links.link_evidence(article)
-        if before != as_assembled(article):
-            put_article(row, article)
-            to_index.append((row, entry.keys or search_index.keys_of(article)))
-            if entry.keys is None or row.continued_in or row.continued_from:
-                stale.add(row.key)
+        if before and _words_of(before) == _words_of(article):
+            put_article(row, _with_changes(stories.unpacked(row), before, article))
+            continue
+        put_article(row, article)
+        to_index.append((row, entry.keys or search_index.keys_of(article)))
+        if entry.keys is None or row.continued_in or row.continued_from:
+            stale.add(row.key)
     if new:
         permanent_ids.hand_on(session, document.id, number, new)
         session.add_all(new)
@@ -98,6 +100,25 @@ def save_entries(
     if must_link and (document.has_result or same_ids):
         stale |= links.link_page(session, document, number)
     summarize_again(session, document, stale)
+
+
+def _words_of(article: Article) -> tuple[object, ...]:
+    """Return all that an article's summary and index entry depend on."""
+    return (
+        article.headline,
+        article.text,
+        article.extras,
+        article.jump,
+        article.garbled,
+        article.choices,
+    )
+
+
+def _with_changes(stored: Article, before: Article, after: Article) -> Article:
+    """Return a stored article, summary and all, with the fields changed that differ between two."""
+    after = as_assembled(after)
+    names = [f.name for f in fields(Article) if getattr(before, f.name) != getattr(after, f.name)]
+    return replace(stored, **{name: getattr(after, name) for name in names})
 
 
 def _delete(session: Session, rows: Sequence[StoredArticle]) -> set[str]:

@@ -71,9 +71,18 @@ def _render_apart(
         return pages.render(number, mode, longest_side).copy()
 
 
-def source(database: Database, document: StoredDocument) -> Source:
-    """Return what exports need to know of a document's file."""
-    return Source(document.filename, lambda number: scan(database, document, number))
+def source(database: Database, document: StoredDocument, longest_side: int | None = None) -> Source:
+    """Return what exports need to know of a document's file. Its scans may be shrunk."""
+
+    def picture(number: int) -> Image:
+        return scan(database, document, number, "RGB", longest_side)
+
+    def stored_size(number: int) -> tuple[int, int] | None:
+        with _DECODING, opened(database, document, number) as pages:
+            return pages.stored_size(number)
+
+    is_pdf = document.media_type == "application/pdf"
+    return Source(document.filename, picture, document.collection, None if is_pdf else stored_size)
 
 
 def preview(database: Database, document: StoredDocument, page: StoredPage) -> bytes:

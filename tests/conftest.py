@@ -10,6 +10,7 @@ from store import accounts, schema
 from store.database import Database
 from store.settings import Settings
 from tests.support import pages, services
+from tests.support.archive import Archive
 from tests.support.portal import PASSWORD, Portal
 
 hypothesis_settings.register_profile(
@@ -77,3 +78,8 @@ def users(database, monkeypatch):
 @pytest.fixture
 def portal(database, settings, users):
     return Portal(database, settings, users)
+
+
+@pytest.fixture
+def archive(database, users):
+    return Archive(database, users)

@@ -19,8 +19,9 @@ import regex
 from flask import Response, send_file
 
 from core.errors import AkhbarError
-from core.export import FORMATS, Format, csv
+from core.export import FORMATS, Format, csv, text
 from core.export.file_names import Stems, safe_stem
+from core.export.pictures import PREVIEW_SIDE
 from core.recognize.learning import line_picture
 from store import digest, documents, learning, progress, results, scans
 from store.documents import Filters
@@ -112,21 +113,22 @@ def _files_of(
     """Yield the name of each file that a document makes, and a function that writes it."""
     if chosen is FORMATS["text"]:
         texts = results.page_texts(database(), document, page)
-        yield (
-            chosen.name(stem),
-            lambda file: file.write("\f".join(t and t + "\n" for t in texts).encode()),
-        )
+        yield chosen.name(stem), lambda file: text.write_pages(texts, file)
     else:
         read = results.load(database(), document, page)
-        yield from chosen.files(read, scans.source(database(), document), stem)
+        # A PDF holds pages no larger than previews, so a huge one need not be decoded here.
+        longest_side = PREVIEW_SIDE if chosen is FORMATS["pdf"] else None
+        yield from chosen.files(read, scans.source(database(), document, longest_side), stem)
 
 
 def _spreadsheet(filters: Filters) -> Fill:
     def fill(file: IO[bytes]) -> None:
         with database().read() as session:
             rows = (
-                (one.filename, one.title, one.date, article)
-                for one, article in digest.articles(session, viewer(), filters)
+                csv.Row(
+                    one.filename, one.title, one.date, entry, one.collection, one.edition, label
+                )
+                for one, entry, label in digest.articles_and_items(session, viewer(), filters)
             )
             csv.write_rows(rows, file)
 

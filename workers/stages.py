@@ -10,7 +10,7 @@ from core.models import load_recognizer
 from core.readers import reader_for
 from core.recognize.learning import Lesson, learn, line_picture
 from core.recognize.svm import CharacterSvm
-from store import completion, jobs, learning, pages, scans
+from store import assembly, completion, jobs, learning, pages, scans
 from store.database import Database
 from store.jobs import Claim, LeaseLostError, Stage
 from store.settings import Settings
@@ -60,7 +60,8 @@ def recognize(database: Database, held: Claim, settings: Settings) -> bool:
         nonlocal was_last
         was_last = jobs.finish(session, held, settings.lease_seconds)
 
-    pages.save_reading(database, document, reading, reader.assemble(reading), finish)
+    read = assembly.assemble(database, document, reading)
+    pages.save_reading(database, document, reading, read, finish)
     return was_last
 
 

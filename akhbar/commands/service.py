@@ -170,12 +170,12 @@ def assemble(document_ids: tuple[str, ...]) -> None:
 
     Corrections and approved pages are kept.
     """
-    from store import reassembly
+    from store import assembly
 
     database, outcomes = open_database(create=False), Counter[str]()
-    for document in reassembly.documents_to_assemble(database, document_ids):
-        outcomes.update(reassembly.assemble_again(database, document))
-    for outcome in reassembly.Outcome:
+    for document in assembly.documents_to_assemble(database, document_ids):
+        outcomes.update(assembly.assemble_again(database, document))
+    for outcome in assembly.Outcome:
         click.echo(f"{outcomes[outcome]} pages {outcome}")
 
 

@@ -12,8 +12,8 @@ from alembic import command
 from alembic.script import ScriptDirectory
 from sqlalchemy import select, text
 
-from core.errors import AkhbarError
-from store import schema
+from core.errors import AkhbarError, ConflictError, NotFoundError
+from store import learning, schema
 from store.database import Database
 from store.tables import Model, StoredCorrection, StoredPage, User
 from tests.store import archive_0001
@@ -111,6 +111,25 @@ def test_an_archive_of_the_first_release_opens_whole(released, settings):
     portal.work()
     [article] = portal.result(answers["ids"]["mid_chain"])["articles"]
     assert article["text"] == pages.TEXTS[1]
+
+
+@embedded
+def test_a_model_of_an_earlier_network_is_retired_and_refitted_unasked(released, settings):
+    database, _ = released
+    portal = opened(database, settings)
+    with database.write() as session:
+        session.execute(text("UPDATE models SET network = 'earlier'"))
+        assert [len(learning.refit_retired(session)) for _ in range(2)] == [1, 0]
+    portal.work()
+    with database.write() as session:
+        (new, job), (old, _) = learning.versions(session)
+        assert (job.error, new.refit_of, old.active, bool(old.svm)) == (None, old.id, False, True)
+        assert new.error_after < new.error_before
+        assert learning.active(session, "पुराना") is new
+        with pytest.raises(ConflictError, match="retired"):
+            learning.adopt(session, "पुराना", old.id)
+        with pytest.raises(NotFoundError):
+            learning.adopt(session, "पुराना", 10**30)
 
 
 def test_rebuilding_a_table_keeps_the_rows_that_refer_to_it(released, add_migration):

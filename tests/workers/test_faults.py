@@ -115,7 +115,9 @@ def test_a_process_that_takes_no_work_is_reported_and_replaced(site):
     with holding_sqlite_locks(site):
         idle.suspend()
     document_id = submit(client, 50)
-    until(lambda: "stopped taking pages" in (client.status(document_id).waiting_for or ""))
+    address = f"{site.url}/api/v1/documents/{document_id}"
+    headers = {"Authorization": f"Bearer {site.token}"}
+    until(lambda: "stopped taking pages" in httpx.get(address, headers=headers, timeout=30).text)
     assert_read_once(client, document_id)
     assert not idle.is_running()
 

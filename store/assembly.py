@@ -1,14 +1,18 @@
-"""Assemble stored pages again from their stored readings, with no new OCR."""
+"""Assemble readings: a new one, or the stored ones again with no new OCR."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from enum import StrEnum
 
 from sqlalchemy import select
 
+from core.document import ReadPage
 from core.errors import NotFoundError
+from core.furniture.masthead import read_masthead
 from core.readers import reader_for
-from store import completion, jobs, pages
+from core.recognize.page_reading import PageReading
+from store import completion, documents, jobs, pages
 from store.database import Database
 from store.documents import NOT_DELETED
 from store.tables import StoredDocument, StoredPage
@@ -18,6 +22,17 @@ class Outcome(StrEnum):
     ASSEMBLED = "assembled again"
     APPROVED = "left as approved"
     NO_READING = "left, as only reading them again can change pages from release 0.1.0"
+
+
+def assemble(database: Database, document: StoredDocument, reading: PageReading) -> ReadPage:
+    """Assemble a reading. A nameplate that is too garbled alone may match a paper of its uploader's."""
+    read = reader_for(document.mode).assemble(reading)
+    if read.page.title or document.title_is_given or document.mode.layout != "page":
+        return read
+    with database.read() as session:
+        known = documents.known_titles(session, document.user_id)
+    title = read_masthead(reading.lines, known).title if known else None
+    return replace(read, page=replace(read.page, title=title))
 
 
 def documents_to_assemble(database: Database, ids: Sequence[str]) -> Iterator[StoredDocument]:
@@ -36,7 +51,7 @@ def documents_to_assemble(database: Database, ids: Sequence[str]) -> Iterator[St
 
 def assemble_again(database: Database, document: StoredDocument) -> Counter[Outcome]:
     """Assemble a document's pages, and count what became of them. Corrections are kept."""
-    reader, outcomes = reader_for(document.mode), Counter[Outcome]()
+    outcomes = Counter[Outcome]()
     with database.read() as session:
         numbers = session.scalars(
             select(StoredPage.number).filter_by(document_id=document.id)
@@ -47,7 +62,7 @@ def assemble_again(database: Database, document: StoredDocument) -> Counter[Outc
             reading = pages.reading_before_assembly(row) if row else None
         if reading is None:
             outcomes[Outcome.NO_READING] += 1
-        elif pages.save_reading(database, document, reading, reader.assemble(reading)):
+        elif pages.save_reading(database, document, reading, assemble(database, document, reading)):
             outcomes[Outcome.ASSEMBLED] += 1
         else:
             outcomes[Outcome.APPROVED] += 1

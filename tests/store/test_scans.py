@@ -1,0 +1,56 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from store import documents, files, scans
+from tests.support import pages
+
+pytestmark = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+
+
+def stored(database, users, data):
+    return documents.accept(database, users["one"], documents.Upload(io.BytesIO(data), "a"))
+
+
+@pytest.mark.parametrize(
+    ("mode", "options"),
+    [
+        ("L", {"compression": "tiff_lzw"}),
+        ("1", {"compression": "group4"}),
+        ("P", {"compression": "tiff_adobe_deflate"}),
+        ("RGB", {"compression": "jpeg"}),
+        ("I;16B", {}),
+        ("L", {"big_tiff": True}),
+    ],
+)
+def test_a_page_of_a_tiff_is_fetched_without_the_others(
+    database, users, monkeypatch, mode, options
+):
+    for module in (files, scans.tiff_pages):
+        monkeypatch.setattr(module, "CHUNK", 256)
+    noise = np.random.default_rng(1).integers(0, 256, (20, 60, 60), np.uint8)
+    first, *others = (Image.fromarray(page).convert(mode, dither=None) for page in noise)
+    data = pages.saved(first, "TIFF", save_all=True, append_images=others, **options)
+    document, fetched, fetch = stored(database, users, data), set(), files.StoredFile._chunk
+    scans.scan(database, document, 1)
+    monkeypatch.setattr(
+        files.StoredFile, "_chunk", lambda file, n: fetched.add(n) or fetch(file, n)
+    )
+    expected = scans.open_pages(io.BytesIO(data)).render(17, "RGB")
+    assert scans.scan(database, document, 17).tobytes() == expected.tobytes()
+    assert len(fetched) < len(data) / 256 / 8
+
+
+def test_a_huge_page_is_shrunk_in_another_process(database, users, monkeypatch):
+    document = stored(database, users, pages.saved(Image.new("RGB", (800, 400), "red")))
+    monkeypatch.setattr(scans, "MAX_PIXELS_IN_PROCESS", 1000)
+    monkeypatch.setattr(Image.Image, "resize", lambda *_, **__: pytest.fail("shrunk here"))
+    small = scans.scan(database, document, 1, "RGB", 100)
+    assert (small.size, small.getpixel((5, 5))) == ((100, 50), (255, 0, 0))
+
+
+def test_an_unread_document_has_a_thumbnail(database, users):
+    document = stored(database, users, pages.saved(Image.new("L", (480, 960))))
+    assert Image.open(io.BytesIO(scans.thumbnail(database, document))).size == (120, 240)

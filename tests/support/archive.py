@@ -1,0 +1,92 @@
+"""Documents whose pages are put together by hand and stored as a worker would, with no OCR."""
+
+import io
+from dataclasses import replace
+
+import msgspec
+import numpy as np
+from PIL import Image
+from sqlalchemy import update
+
+from core.articles.text import with_text
+from core.document import Article, Page
+from core.recognize.page_reading import PageReading
+from core.segment.layout import Layout
+from store import completion, documents, pages, search, stories
+from store.details import Details
+from store.tables import Job, StoredCorrection, StoredDocument
+from tests.support.layouts import block
+from tests.support.pages import book
+
+
+def story(name, top, headline, *lines, pointer=None):
+    """Return the blocks of a story of one column."""
+    blocks = [
+        block(f"{name}h", "headline", 0, top, headline),
+        block(f"{name}b", "body", 0, top + 30, *lines),
+    ]
+    return [*blocks, block(f"{name}j", "jump", 0, top + 150, pointer)] if pointer else blocks
+
+
+def page(number, *story_blocks, loose=(), items=(), **details):
+    """Return a page with an article for each list of blocks."""
+    blocks = (*(one for blocks in story_blocks for one in blocks), *loose)
+    articles = [
+        Article(f"p{number}a{n}", number, tuple(one.id for one in blocks))
+        for n, blocks in enumerate(story_blocks, 1)
+    ]
+    return replace(
+        with_text(Page(number, 1000, 1000, blocks, **details), articles), items=tuple(items)
+    )
+
+
+class Archive:
+    def __init__(self, database, users):
+        self.database, self.users = database, users
+
+    def add(self, *read_pages, user="one", **details):
+        """Store a finished document of these pages."""
+        file = io.BytesIO(book(*[Image.new("L", (9, 9))] * len(read_pages)))
+        upload = documents.Upload(file, "a.tif", Details(**details))
+        document = documents.accept(self.database, self.users[user], upload)
+        return self.read(document, *read_pages)
+
+    def read(self, document, *read_pages):
+        """Store new readings of some pages, and finish the document."""
+        for read in read_pages:
+            reading = PageReading(replace(read.page, blocks=()), (), Layout.of(()), np.eye(2, 3))
+            pages.save_reading(self.database, document, reading, read)
+        completion.join_stories(self.database, document)
+        with self.database.write() as session:
+            session.execute(update(Job).filter_by(document_id=document.id).values(state="done"))
+            completion.complete(session, document := session.get_one(StoredDocument, document.id))
+        return document
+
+    def correct(self, document, number, change):
+        """Store a correction or, given None, undo the last."""
+        with self.database.write() as session:
+            row = pages.page_row(session, document, number)
+            if change is None:
+                pages.active_corrections(session, row)[-1].undone_at = 1
+            else:
+                text, user_id = msgspec.json.encode(change).decode(), self.users["admin"].id
+                session.add(
+                    StoredCorrection(
+                        document_id=document.id, page=number, user_id=user_id, change=text
+                    )
+                )
+            pages.follow_corrections(session, document, row)
+
+    def articles(self, document):
+        """Return the document's articles by id."""
+        with self.database.read() as session:
+            rows = stories.rows_of(session, document.id, stories.IS_STORY)
+            return {row.key: stories.unpacked(row) for row in rows}
+
+    def permanent_ids(self, document):
+        with self.database.read() as session:
+            return {row.key: row.permanent_id for row in stories.rows_of(session, document.id)}
+
+    def find(self, query, user="one", **filters):
+        with self.database.read() as session:
+            return search.search(session, query, self.users[user], documents.Filters(**filters))[0]
