@@ -16,13 +16,21 @@ def part_of_line(read: ReadLine, words: Sequence[Word], suffix: str) -> ReadLine
     """
     line, track = read.line, read.track
     box = Box.around(word.box for word in words)
-    scale = (track.right - track.left) / max(line.box.width, 1)
-    left = track.left + (box.left - line.box.left) * scale
-    right = track.right - (line.box.right - box.right) * scale
+    left, right = working_span(read, box)
     part = replace(
         line, id=line.id + suffix, words=tuple(words), box=box, band=_cut_band(line.band, box)
     )
     return replace(read, line=part, track=track.part(left, right))
+
+
+def working_span(read: ReadLine, box: Box) -> tuple[float, float]:
+    """Return the left and right, in working pixels, of a box on the page that lies along a line."""
+    # The band is the track on the page.
+    (start, _), *_, (end, _) = read.line.band.points
+    scale = (read.track.right - read.track.left) / max(end - start, 1)
+    return read.track.left + (box.left - start) * scale, read.track.left + (
+        box.right - start
+    ) * scale
 
 
 def cut_words(words: Sequence[Word], position: int) -> tuple[list[Word], list[Word]]:
@@ -66,8 +74,6 @@ def _cut_word(word: Word, position: int) -> tuple[list[Word], list[Word]]:
 
 
 def _cut_band(band: Band, box: Box) -> Band:
-    if not band.points:
-        return band
     xs, ys = zip(*band.points, strict=True)
     knots = np.linspace(box.left, box.right, len(xs))
     points = zip(knots.round(1).tolist(), np.interp(knots, xs, ys).round(1).tolist(), strict=True)

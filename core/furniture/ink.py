@@ -51,6 +51,11 @@ class Blob:
     def bottom(self) -> int:
         return self.top + self.height
 
+    def grown(self, rows: int) -> "Blob":
+        """Return the blob's whole box, with so many rows above and below for its loose marks."""
+        mask = np.ones((self.height + 2 * rows, self.width), bool)
+        return replace(self, top=self.top - rows, mask=mask)
+
     def track(self, top: float, bottom: float) -> Track:
         """Return a level track over the blob, whose core runs between these two heights."""
         return Track(self.left, self.right, np.full(KNOTS, (top + bottom) / 2), bottom - top)

@@ -1,0 +1,237 @@
+"""Find the tables among a page's lines.
+
+A table starts from one column that prose never makes: figures under each other, or short entries
+between rules. It takes in the columns whose rows are level with that one, and then the rows above
+and below that fit its columns.
+"""
+
+from bisect import bisect
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from statistics import median
+
+from core.furniture.cutting import part_of_line
+from core.recognize.reader import ReadLine
+from core.segment.layout import Layout
+from core.tables.grid import ROW_TOLERANCE, Table, column_borders, height_of, rows_of, table_of
+from core.tables.pieces import Piece, PieceIndex, cut_into_pieces
+from core.tables.rules import Rules
+from core.tables.wording import (
+    MIN_FILLED,
+    MIN_ROWS,
+    is_justified,
+    is_line_of_prose,
+    is_list_of_names,
+    is_prose,
+    reads_as_table,
+    without_prose_at_ends,
+)
+
+# Lengths are in core heights.
+MAX_ROW_PITCH = 7
+MAX_COLUMN_GAP = 24
+MAX_MISALIGNMENT = 0.9
+MAX_SIZE_RATIO = 1.5
+MAX_ENTRY_WORDS = 4
+
+Column = list[Piece]
+
+
+def find_tables(lines: Sequence[ReadLine], layout: Layout) -> tuple[list[ReadLine], list[Table]]:
+    """Return the lines that are in no table, in the order given, and the tables from the top down."""
+    rules = Rules(layout)
+    pieces = cut_into_pieces(lines, rules)
+    finder = _Finder(PieceIndex(pieces), rules)
+    tables = list(finder.tables())
+    rest = []
+    for _, same in groupby(pieces, key=lambda piece: id(piece.source)):
+        rest += _untaken(list(same), finder.taken)
+    return rest, sorted(tables, key=lambda table: table.block.box.top)
+
+
+def possible_columns(index: PieceIndex) -> list[Column]:
+    """Return the runs of short, aligned pieces that are not prose, whether or not they are in tables."""
+    return [stack for stack in _Finder(index, Rules(None)).stacks() if not is_prose(stack)]
+
+
+def _untaken(pieces: list[Piece], taken: set[Piece]) -> list[ReadLine]:
+    """Return what tables have left of one line."""
+    source = pieces[0].source
+    if taken.isdisjoint(pieces):
+        return [source]
+    runs = [list(run) for is_taken, run in groupby(pieces, taken.__contains__) if not is_taken]
+    return [
+        part_of_line(source, [word for piece in run for word in piece.words], f"r{n}")
+        for n, run in enumerate(runs, 1)
+    ]
+
+
+class _Finder:
+    def __init__(self, index: PieceIndex, rules: Rules) -> None:
+        self.index, self.rules = index, rules
+        self.taken: set[Piece] = set()
+
+    def tables(self) -> Iterator[Table]:
+        """Yield each table, starting from the column with most figures."""
+        for seed in sorted(self.stacks(), key=lambda s: (-sum(p.is_figure for p in s), -len(s))):
+            seed = [piece for piece in seed if piece not in self.taken]
+            if len(seed) >= MIN_ROWS and (pieces := self._table_from(seed)):
+                table = table_of(pieces, self.rules)
+                if reads_as_table(table):
+                    self.taken.update(pieces)
+                    yield table
+
+    def stacks(self) -> Iterator[Column]:
+        """Yield the runs of short pieces that stand aligned under each other."""
+        seen: set[Piece] = set()
+        for piece in self.index.pieces:
+            stack: Column = []
+            following: Piece | None = piece
+            while following and following not in seen and len(following.words) <= MAX_ENTRY_WORDS:
+                seen.add(following)
+                stack.append(following)
+                following = self._under(following)
+            if len(stack) >= MIN_ROWS:
+                yield stack
+
+    def _under(self, piece: Piece) -> Piece | None:
+        """Return the next piece down, if it is aligned with this one and of its size."""
+        lower = self.index.between(piece.y + piece.core, piece.y + MAX_ROW_PITCH * piece.core)
+        slack = piece.core / 2
+        other = next(
+            (p for p in lower if p.left < piece.right + slack and piece.left < p.right + slack),
+            None,
+        )
+        if other is None or not _are_alike(piece, other):
+            return None
+        offsets = (other.left - piece.left, other.right - piece.right, other.middle - piece.middle)
+        return other if min(map(abs, offsets)) < MAX_MISALIGNMENT * piece.core else None
+
+    def _table_from(self, seed: Column) -> list[Piece] | None:
+        figures = sum(piece.is_figure for piece in seed)
+        has_figures = figures >= max(MIN_ROWS - 1, MIN_FILLED * len(seed))
+        is_ruled = self._is_ruled(seed)
+        if is_prose(seed) or not (has_figures or is_ruled or is_list_of_names(seed)):
+            return None
+        columns = [seed]
+        for side in (-1, 1):
+            while column := self._next_column(columns, seed, side):
+                columns = [column, *columns] if side < 0 else [*columns, column]
+        rows = [row for row in rows_of([p for column in columns for p in column]) if len(row) > 1]
+        rows = without_prose_at_ends(rows)
+        if len(rows) < MIN_ROWS:
+            return None
+        if not (has_figures or is_ruled) and not all(map(is_list_of_names, columns)):
+            return None
+        return self._with_other_rows(rows)
+
+    def _is_ruled(self, stack: Column) -> bool:
+        ruled = sum(
+            self.rules.has_level(a.y + a.core / 2, b.y - b.core / 2, a.left, a.right)
+            for a, b in pairwise(stack)
+        )
+        return ruled >= max(MIN_ROWS - 1, MIN_FILLED * (len(stack) - 1))
+
+    def _next_column(self, columns: list[Column], seed: Column, side: int) -> Column | None:
+        """Return the column to the left (-1) or right (1) of these, if it is part of the table."""
+        outer = columns[0 if side < 0 else -1]
+        core = median(piece.core for piece in seed)
+        edge = median(piece.left if side < 0 else piece.right for piece in outer)
+        own = {piece for column in columns for piece in column}
+
+        def gap(piece: Piece) -> float:
+            return edge - piece.right if side < 0 else piece.left - edge
+
+        nearest = []
+        for entry in seed:
+            reach = ROW_TOLERANCE * entry.core
+            level = self.index.between(entry.y - reach, entry.y + reach)
+            beyond = [p for p in level if p not in own and -core < gap(p) < MAX_COLUMN_GAP * core]
+            nearest += sorted(beyond, key=gap)[:1]
+        if not nearest:
+            return None
+        # Where a row's cell is empty, its nearest piece lies in a column further on.
+        end = median(piece.left if side < 0 else piece.right for piece in nearest)
+        column = [p for p in nearest if (p.right > end if side < 0 else p.left < end)]
+        column = [p for p in column if p not in self.taken and _are_alike(p, seed[len(seed) // 2])]
+        if len(column) < max(MIN_ROWS - 1, MIN_FILLED * len(seed)) or not _is_aligned(column):
+            return None
+        is_words = 2 * sum(piece.is_figure for piece in column) < len(column)
+        # A list that is set in several parts has a rule between them, but none between its columns.
+        may_start_part = (
+            side > 0 and is_words and len(columns) > 1 and self._are_parted(outer, column)
+        )
+        if may_start_part and not self._are_parted(columns[-2], outer):
+            return None
+        runs_on = is_words and self._runs_on(column, outer) and not self._is_ruled(column)
+        return None if runs_on or is_prose(column) or is_justified(column) else column
+
+    def _runs_on(self, column: Column, outer: Column) -> bool:
+        """Return whether long lines go on above and below a column, and keep clear of the table."""
+        reach, x = MAX_ROW_PITCH * column[0].core, median(piece.middle for piece in column)
+        table_x = median(piece.middle for piece in outer)
+        near = self.index.between(column[0].y - reach, column[0].y - column[0].core)
+        near += self.index.between(column[-1].y + column[0].core, column[-1].y + reach)
+        tracks = [p.source.track for p in near if len(p.source.line.words) >= MAX_ENTRY_WORDS]
+        rows = {t.y for t in tracks if t.left < x < t.right and not t.left < table_x < t.right}
+        return len(rows) >= MIN_ROWS
+
+    def _are_parted(self, left: Column, right: Column) -> bool:
+        start, end = median(p.right for p in left), median(p.left for p in right)
+        return 2 * sum(self.rules.has_upright(start, end, p.y, p.core) for p in right) > len(right)
+
+    def _with_other_rows(self, rows: list[list[Piece]]) -> list[Piece]:
+        """Return all that lies among these rows, and the rows above and below that fit with them."""
+        core = median(piece.core for row in rows for piece in row)
+        pitch = median(height_of(b) - height_of(a) for a, b in pairwise(rows))
+        left, right = min(row[0].left for row in rows), max(row[-1].right for row in rows)
+        borders = column_borders(rows)
+
+        def within(top: float, bottom: float) -> list[Piece]:
+            near = self.index.between(top, bottom)
+            return [p for p in near if p.left < right and left < p.right and p not in self.taken]
+
+        def fits(piece: Piece) -> bool:
+            in_one_column = bisect(borders, piece.left + core) >= bisect(
+                borders, piece.right - core
+            )
+            is_inside = left - 4 * core < piece.left and piece.right < right + 4 * core
+            is_short = len(piece.words) <= MAX_ENTRY_WORDS
+            return in_one_column and is_inside and is_short and _are_alike(piece, rows[0][0])
+
+        ends = [height_of(rows[0]), height_of(rows[-1])]
+        for end, side in enumerate((-1, 1)):
+            y = ends[end]
+            while True:
+                near, far = y + side * ROW_TOLERANCE * core, y + side * max(1.6 * pitch, 3.5 * core)
+                row = (rows_of(within(*sorted((near, far))))[::side] or [[]])[0]
+                if not row or not all(map(fits, row)) or is_line_of_prose(row):
+                    break
+                y = height_of(row)
+                # A row of one piece counts only if a fuller one follows, or a rule closes it in.
+                closed = self.rules.has_level(*sorted((y, y + side * pitch)), left, right)
+                is_wrapped = closed and abs(y - ends[end]) < 0.8 * pitch
+                if len({bisect(borders, piece.middle) for piece in row}) > 1 or is_wrapped:
+                    ends[end] = y
+                elif abs(y - ends[end]) > 2 * pitch:
+                    break
+        reach = ROW_TOLERANCE * core
+        return [
+            p
+            for p in within(ends[0] - reach, ends[1] + reach)
+            if left < p.middle < right or fits(p)
+        ]
+
+
+def _are_alike(first: Piece, second: Piece) -> bool:
+    return max(first.core, second.core) < MAX_SIZE_RATIO * min(first.core, second.core)
+
+
+def _is_aligned(column: Column) -> bool:
+    """Return whether most entries share their left edge, their right edge or their middle."""
+    for places in zip(*((p.left, p.right, p.middle) for p in column), strict=True):
+        usual = median(places)
+        close = sum(abs(x - usual) < MAX_MISALIGNMENT * column[0].core for x in places)
+        if close >= MIN_FILLED * len(column):
+            return True
+    return False

@@ -1,0 +1,188 @@
+"""Read again, from the ink, what the traced lines of a table lose.
+
+The page network often misses a digit that stands alone, and it may trace one line through a rule,
+which is then read as a mark or a digit.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import count, pairwise
+from statistics import median
+
+from core.furniture.cutting import working_span
+from core.furniture.digits import group_digits, read_number
+from core.furniture.ink import Blob, find_blobs, isolate, least_confidence
+from core.preprocess import Prepared
+from core.recognize.reader import ReadLine, Recognizer, read_tracks
+from core.segment.layout import Layout
+from core.segment.tracks import Track
+from core.tables.detection import MAX_COLUMN_GAP, find_tables, possible_columns
+from core.tables.grid import Table, height_of, rows_of
+from core.tables.pieces import Piece, PieceIndex, cut_into_pieces
+from core.tables.rules import Rules
+
+# Lengths are in core heights. A digit is this tall at least and at most, and a word at most this.
+DIGIT_HEIGHTS = (0.7, 1.6)
+MAX_WORD_HEIGHT = 2.4
+# The words of one cell, and the digits of one number, are closer together than this.
+MAX_WORD_GAP = 0.8
+MAX_DIGIT_GAP = 0.4
+# A line that is cut at a rule ends this far from it, as the recogniser looks a little past its end.
+RULE_CLEARANCE = 0.75
+MIN_WORD_CONFIDENCE = 0.6
+# This bounds the time on a page of tiny figures, such as a share allotment.
+MAX_NUMBERS = 400
+
+
+def complete_tables(
+    lines: Sequence[ReadLine], layout: Layout, page: Prepared, recognizer: Recognizer, prefix: str
+) -> list[ReadLine]:
+    """Return the page's lines, followed by the cells of its tables that they lack."""
+    prefixes = (f"{prefix}cell{n}" for n in count(1))
+    rules = Rules(layout)
+    traced = PieceIndex(cut_into_pieces(lines, rules))
+    blobs = _number_blobs(possible_columns(traced), traced, page, layout)
+    numbers = [
+        read for blob in blobs if (read := read_number(page, blob, recognizer, next(prefixes)))
+    ]
+    _, tables = find_tables([*lines, *numbers], layout)
+    # A number that turns out to be in no table may well be part of a drawing.
+    in_tables = {word.id for table in tables for read in table.lines for word in read.line.words}
+    completed = []
+    for read in lines:
+        if not any(word.id in in_tables for word in read.line.words):
+            completed.append(read)
+            continue
+        for part in _cut_at_rules(read, rules, page, recognizer, next(prefixes)):
+            completed.append(_with_lost_digits(part, traced, page, recognizer, next(prefixes)))
+    # A digit that was found alone may now be part of a longer number.
+    traced = PieceIndex(cut_into_pieces(completed, rules)) if tables else traced
+    numbers = [read for read in numbers if not _is_traced(read.track, traced)]
+    completed += [read for read in numbers if read.line.words[0].id in in_tables]
+    if tables:
+        traced = PieceIndex(cut_into_pieces(completed, rules))
+    for table in tables:
+        completed += _read_empty_cells(table, traced, page, recognizer, next(prefixes))
+    return completed
+
+
+def _number_blobs(
+    columns: list[list[Piece]], traced: PieceIndex, page: Prepared, layout: Layout
+) -> list[Blob]:
+    """Return the unread ink with the shape of a number that is level with the columns' entries."""
+    found: dict[tuple[int, int], Blob] = {}
+    for piece in (piece for column in columns for piece in column):
+        reach, core = 2 * MAX_COLUMN_GAP * piece.core, piece.core
+        blobs = _unread_blobs(piece, piece.left - reach, piece.right + reach, traced, page)
+        for blob in group_digits([b for b in blobs if b.height < DIGIT_HEIGHTS[1] * core]):
+            # Each entry of a row finds the same ink, by a slightly different threshold.
+            x, y = (blob.left + blob.right) // 2, (blob.top + blob.bottom) // 2
+            is_known = any((x + dx, y + dy) in found for dx in range(-3, 4) for dy in range(-3, 4))
+            if not is_known and layout.picture_share(blob.track(blob.top, blob.bottom)) < 0.9:
+                found[x, y] = blob
+    return list(found.values())[:MAX_NUMBERS]
+
+
+def _unread_blobs(
+    entry: Piece, left: float, right: float, traced: PieceIndex, page: Prepared
+) -> list[Blob]:
+    """Return the ink that is level with an entry, as tall as a letter, and in no line."""
+    y, core = entry.y, entry.core
+    top, bottom = y - 1.5 * core, y + 1.5 * core
+    near = [p for p in traced.between(y - 8 * core, y + 8 * core) if abs(p.y - y) < core + p.core]
+    blobs = find_blobs(
+        page.working,
+        (left, top, right, bottom),
+        DIGIT_HEIGHTS[0] * core,
+        entry.source.track.reversed,
+    )
+    return [
+        blob
+        for blob in blobs
+        if abs(blob.top + blob.bottom - 2 * y) < 1.4 * core
+        and left + 1 < blob.left
+        and blob.right < right - 1
+        and top + 1 < blob.top
+        and blob.bottom < bottom - 1
+        and not any(_overlap(blob, piece) for piece in near)
+    ]
+
+
+def _overlap(blob: Blob, piece: Piece) -> bool:
+    is_level = abs((blob.top + blob.bottom) / 2 - piece.y) < piece.core
+    slack = 0.3 * piece.core
+    return is_level and blob.left < piece.right + slack and piece.left - slack < blob.right
+
+
+def _cut_at_rules(
+    read: ReadLine, rules: Rules, page: Prepared, recognizer: Recognizer, prefix: str
+) -> list[ReadLine]:
+    """Return a line as one line for each ruled cell that it runs through, if they read as well."""
+    track, uprights = read.track, rules.uprights_across(read.track)
+    if not uprights:
+        return [read]
+    gap = RULE_CLEARANCE * track.core
+    spans = pairwise([track.left - gap, *uprights, track.right + gap])
+    tracks = [track.part(a + gap, b - gap) for a, b in spans if b - a > 2 * gap]
+    parts = read_tracks(page, tracks, recognizer, prefix)
+    is_better = parts and min(map(least_confidence, parts)) >= least_confidence(read)
+    return parts if is_better and len(parts) == len(uprights) + 1 else [read]
+
+
+def _with_lost_digits(
+    read: ReadLine, traced: PieceIndex, page: Prepared, recognizer: Recognizer, prefix: str
+) -> ReadLine:
+    """Return a line read again to the ends of its ink, where its track stops inside a number."""
+    track, core, text = read.track, read.track.core, read.line.text
+    if not (text[0].isdigit() or text[-1].isdigit()):
+        return read
+    left, right = working_span(read, read.line.box)
+    entry = Piece(read, read.line.words, left, right, track.y, core)
+    ink = _unread_blobs(entry, left - 3 * core, right + 3 * core, PieceIndex([]), page)
+    own = [b for b in _cells(ink, core, MAX_DIGIT_GAP) if b.left < right and left < b.right]
+    if not own or max(left - own[0].left, own[-1].right - right) < MAX_DIGIT_GAP * core:
+        return read
+    whole = track.part(min(track.left, own[0].left), max(track.right, own[-1].right))
+    others = [p for p in traced.between(track.y - core, track.y + core) if p.source is not read]
+    if any(p.left < whole.right and whole.left < p.right for p in others):
+        return read
+    again = read_tracks(page, [whole], recognizer, prefix)
+    return again[0] if again and text in again[0].line.text else read
+
+
+def _is_traced(track: Track, traced: PieceIndex) -> bool:
+    level = traced.between(track.y - track.core, track.y + track.core)
+    return any(piece.left < (track.left + track.right) / 2 < piece.right for piece in level)
+
+
+def _read_empty_cells(
+    table: Table, traced: PieceIndex, page: Prepared, recognizer: Recognizer, prefix: str
+) -> list[ReadLine]:
+    """Return the words in a table's rows that are in no line."""
+    left, _, right, _ = table.box.tolist()
+    blobs, tracks = [], []
+    for row in rows_of(cut_into_pieces(table.lines, Rules(None))):
+        y, core = height_of(row), median(piece.core for piece in row)
+        unread = _unread_blobs(row[len(row) // 2], left - core, right + core, traced, page)
+        for blob in _cells(
+            [b for b in unread if b.height < MAX_WORD_HEIGHT * core], core, MAX_WORD_GAP
+        ):
+            blobs.append(blob.grown(round(core / 2)))
+            tracks.append(blob.track(y - core / 2, y + core / 2))
+    if not blobs:
+        return []
+    found = read_tracks(isolate(page, blobs), tracks, recognizer, prefix)
+    return [
+        read
+        for read in found
+        if least_confidence(read) > MIN_WORD_CONFIDENCE and any(map(str.isalnum, read.line.text))
+    ]
+
+
+def _cells(blobs: list[Blob], core: float, max_gap: float) -> Iterator[Blob]:
+    """Join neighbouring blobs, and leave out what is only as wide as a rule."""
+    groups: list[list[Blob]] = []
+    for blob in blobs:
+        if not groups or blob.left - groups[-1][-1].right > max_gap * core:
+            groups.append([])
+        groups[-1].append(blob)
+    return (cell for cell in map(Blob.joined, groups) if cell.width > 0.4 * core)
