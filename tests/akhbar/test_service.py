@@ -1,17 +1,21 @@
 """The whole product through its public names, with the real queue."""
 
 import json
+import re
 import shutil
+import signal
 import subprocess
 import sys
 import zipfile
 
+import httpx
 import pytest
 
 from akhbar import Client
+from benchmarks.scoring import score_folder
 from store.settings import Settings
 from tests.support import needs, pages
-from tests.support.services import Site
+from tests.support.services import Site, until
 
 
 def run(site, *arguments):
@@ -34,18 +38,15 @@ def test_every_real_clipping_gets_its_text_and_a_summary(tmp_path):
             run(site, "submit", clippings, "--out", tmp_path / "out", "--format", "json").returncode
             == 0
         )
-    results = [json.loads(path.read_text()) for path in (tmp_path / "out").iterdir()]
+    results = [json.loads(path.read_text()) for path in (tmp_path / "out").glob("*.json")]
     assert len(results) == len(list(clippings.glob("*.jpg")))
     assert all(
         result["pages"][0]["text"] and any(a["summary"] for a in result["articles"])
         for result in results
     )
-    scored = subprocess.check_output(
-        [sys.executable, needs.shared("tools/score.py"), clippings, tmp_path / "out"]
-    )
-    figures = json.loads(scored.splitlines()[-1])
-    assert figures["words_missed"] <= 4.0
-    assert figures["cer"] <= 8.0
+    figures = score_folder(clippings, tmp_path / "out")
+    assert figures["words_missed"] <= 2.0
+    assert figures["cer"] <= 1.5
 
 
 def test_submit_takes_folders_zips_and_manifests_and_sends_nothing_twice(tmp_path):
@@ -76,12 +77,30 @@ def test_submit_takes_folders_zips_and_manifests_and_sends_nothing_twice(tmp_pat
         "empty.jpg: The file is empty.",
         "bomb.tif: It expands more than the limit of 1100 times.",
     ]
-    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == [
-        "a.txt",
-        "a~2.txt",
-        "copy.txt",
-    ]
+    names = [str(path.relative_to(tmp_path / "out")) for path in (tmp_path / "out").rglob("*.txt")]
+    assert sorted(names) == ["a.txt", "copy.txt", "more.zip/a.txt"]
     assert again.stderr.startswith("0 sent")
+
+
+def test_a_watched_folder_is_sent_and_a_corrected_manifest_updates_its_documents(tmp_path):
+    (folder := tmp_path / "scans").mkdir()
+    (manifest := tmp_path / "list.csv").write_text(
+        "file,Issue Date,Edition,First page,Shelf\nscans/a.png,1998-11,पटना,3,7\n"
+    )
+    with Site(Settings()) as site:
+        client = site.client()
+        site.start("serve", "--workers", "1")
+        site.environment |= {"AKHBAR_URL": site.url, "AKHBAR_TOKEN": site.token}
+        watcher = site.start("submit", folder, "--watch", "--out", folder / "out", "--date", "1975")
+        pages.clipping().save(folder / "a.png")
+        until((folder / "out/a.txt").exists)
+        watcher.send_signal(signal.SIGINT)
+        assert watcher.wait(30) == 0
+        corrected = run(site, "submit", manifest)
+        [document] = client.documents(batch=re.search(r"batch (\w+)", corrected.stderr)[1])
+        result = client.result(document.id)
+    assert 'The column "Shelf" is not used.' in corrected.stderr
+    assert (result["date"], result["articles"][0]["text"]) == ("1998-11", pages.TEXTS[1])
 
 
 def test_a_backup_taken_while_running_restores_whole(settings, request, tmp_path):
@@ -107,21 +126,24 @@ def test_a_backup_taken_while_running_restores_whole(settings, request, tmp_path
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_installed_copy_reads_and_serves(source, tmp_path):
+    """The wheel gets the lowest versions that pyproject.toml allows, and the clone the newest."""
     needs.need(needs.EVERYTHING, "AKHBAR_TEST_EVERYTHING=1, as it downloads packages")
     uv, root = needs.program("uv"), pages.SAMPLE.parents[2]
-    package = f"git+{root.as_uri()}"
+    wanted = [f"git+{root.as_uri()}"]
     if source == "wheel":
         subprocess.run([uv, "build", "--quiet", "--wheel", "--out-dir", tmp_path, root], check=True)
-        [package] = tmp_path.glob("*.whl")
-    subprocess.run(
-        [uv, "venv", "--quiet", "--python", sys.executable, tmp_path / "venv"], check=True
-    )
-    subprocess.run(
-        [uv, "pip", "install", "--quiet", "--python", tmp_path / "venv", package], check=True
-    )
-    with Site(Settings(), [tmp_path / "venv/bin/akhbar"], PYTHONPATH="") as site:
+        lowest = ["--resolution=lowest-direct", "--requirements", root / "pyproject.toml"]
+        wanted = [*tmp_path.glob("*.whl"), *lowest]
+    venv = tmp_path / "venv"
+    subprocess.run([uv, "venv", "--quiet", "--python", sys.executable, venv], check=True)
+    subprocess.run([uv, "pip", "install", "--quiet", "--python", venv, *wanted], check=True)
+    with Site(Settings(), [venv / "bin/akhbar"], PYTHONPATH="") as site:
         client = site.client()
         site.start("serve", "--workers", "1")
-        served = client.result(client.wait(client.submit(pages.SAMPLE).id, timeout=120).id)
+        assert httpx.get(site.url, follow_redirects=True).status_code == 200
+        document_id = client.wait(client.submit(pages.SAMPLE).id, timeout=120).id
+        served = client.result(document_id)
         assert json.loads(run(site, "read", pages.SAMPLE, "--format", "json").stdout) == served
+        (tmp_path / "exported.pdf").write_bytes(client.export(document_id, "pdf"))
+        assert pages.HEADLINES[1] in run(site, "read", tmp_path / "exported.pdf").stdout
     assert [article["text"] for article in served["articles"]] == pages.TEXTS
