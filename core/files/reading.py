@@ -5,7 +5,6 @@ import tempfile
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
@@ -19,7 +18,7 @@ from core.errors import UnreadableFileError
 from core.export import Source
 from core.files.packing import LazyPages, pack, unpack
 from core.furniture.masthead import document_masthead
-from core.intake import Pages, open_pages
+from core.intake import Pages, opened
 from core.options import Length, Mode
 
 # Each worker runs only this many pages ahead of the one that is awaited, so memory stays flat.
@@ -43,19 +42,6 @@ class _PackedPage:
 
 
 _PageTask = Callable[[], _PackedPage]
-
-
-@contextmanager
-def opened(path: Path) -> Iterator[Pages]:
-    """Open a file's pages, or raise UnreadableFileError with the reason."""
-    try:
-        file = path.open("rb")
-    except OSError as error:
-        raise UnreadableFileError(
-            "The file cannot be opened: %(reason)s.", reason=error.strerror
-        ) from error
-    with file:
-        yield open_pages(file)
 
 
 def source_of(path: Path) -> Source:

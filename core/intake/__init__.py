@@ -1,6 +1,9 @@
 """Turns files into page images. A file's type comes from its content, never from its name."""
 
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import IO, TYPE_CHECKING, Protocol
 
 from core.errors import UnreadableFileError
@@ -37,6 +40,19 @@ class Pages(Protocol):
         The mode None gives "L" for a grey or very large page, and otherwise "RGB" or "RGBX".
         The image's `info["inches"]` is the paper's width and height, if the file states them.
         """
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Pages]:
+    """Open a file's pages, or raise UnreadableFileError with the reason."""
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        raise UnreadableFileError(
+            "The file cannot be opened: %(reason)s.", reason=error.strerror
+        ) from error
+    with file:
+        yield open_pages(file)
 
 
 def open_pages(file: IO[bytes]) -> Pages:
