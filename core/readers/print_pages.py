@@ -20,6 +20,7 @@ from core.recognize.orientation import is_upside_down
 from core.recognize.page_reading import PageReading
 from core.recognize.pages import PageRecognizer
 from core.segment.layout import Layout, segment
+from core.tables.second_look import complete_tables
 
 
 class PrintPageReader(TextReader):
@@ -39,6 +40,7 @@ class PrintPageReader(TextReader):
         recognizer = PageRecognizer(self.recognizer, load_network("segmenter"), STANDARDS["print"])
         (upright, *turned), notice = recognizer.read(prepared, layout, f"p{number}")
         lines = complete_masthead(upright.lines, prepared, self.recognizer, f"p{number}")
+        lines = complete_tables(lines, layout, prepared, self.recognizer, f"p{number}")
         parts = [self._reading(p.prepared, p.layout, number, p.lines, notice) for p in turned]
         return replace(self._reading(prepared, layout, number, lines, notice), turned=tuple(parts))
 
