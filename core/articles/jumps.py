@@ -12,7 +12,7 @@ from rapidfuzz import fuzz, process
 
 from core.document import Article, Page, ReadPage
 from core.furniture.page_numbers import number_pages
-from core.furniture.pointers import Direction, Pointer, find_pointer
+from core.furniture.pointers import Direction, Pointer, find_pointer, read_pointer
 from core.script.words import content_stems
 
 # A story goes on within this many pages of the file, so the work grows in proportion to the pages.
@@ -205,11 +205,12 @@ class _Pages:
 
 
 def _pointer_of(article: Article, direction: Direction) -> Pointer | None:
-    texts = (article.jump or "").split("\n")
+    pointers: list[Pointer | None] = [*map(read_pointer, (article.jump or "").splitlines())]
     if direction is Direction.BACK:
         # In a stored or corrected page, the pointer may still be among the article's words.
-        texts += [article.headline or "", *article.extras[:2], article.text[:60]]
-    pointers = (find_pointer(text) for text in texts)
+        pointers += map(
+            find_pointer, (article.headline or "", *article.extras[:2], article.text[:60])
+        )
     return next((p for p in pointers if p and p.direction is direction), None)
 
 

@@ -25,12 +25,11 @@ def part_of_line(read: ReadLine, words: Sequence[Word], suffix: str) -> ReadLine
 
 def working_span(read: ReadLine, box: Box) -> tuple[float, float]:
     """Return the left and right, in working pixels, of a box on the page that lies along a line."""
-    # The band is the track on the page.
-    (start, _), *_, (end, _) = read.line.band.points
-    scale = (read.track.right - read.track.left) / max(end - start, 1)
-    return read.track.left + (box.left - start) * scale, read.track.left + (
-        box.right - start
-    ) * scale
+    track = read.track
+    start, end = _shares_along(read.line.band, box)
+    return track.left + start * (track.right - track.left), track.left + end * (
+        track.right - track.left
+    )
 
 
 def cut_words(words: Sequence[Word], position: int) -> tuple[list[Word], list[Word]]:
@@ -73,8 +72,19 @@ def _cut_word(word: Word, position: int) -> tuple[list[Word], list[Word]]:
     return halves[:1], halves[1:]
 
 
+def _shares_along(band: Band, box: Box) -> list[float]:
+    """Return where a box starts and ends, from 0 to 1 along a band, which may run in any direction."""
+    first, last = band.points[0], band.points[-1]
+    axis = int(abs(last[1] - first[1]) > abs(last[0] - first[0]))
+    length = last[axis] - first[axis] or 1
+    return sorted((edge - first[axis]) / length for edge in (box[axis], box[axis + 2]))
+
+
 def _cut_band(band: Band, box: Box) -> Band:
-    xs, ys = zip(*band.points, strict=True)
-    knots = np.linspace(box.left, box.right, len(xs))
-    points = zip(knots.round(1).tolist(), np.interp(knots, xs, ys).round(1).tolist(), strict=True)
-    return replace(band, points=tuple(points))
+    old = np.linspace(0, 1, len(band.points))
+    start, end = _shares_along(band, box)
+    new = np.linspace(start, end, len(old))
+    xs, ys = (
+        np.interp(new, old, axis).round(1).tolist() for axis in zip(*band.points, strict=True)
+    )
+    return replace(band, points=tuple(zip(xs, ys, strict=True)))

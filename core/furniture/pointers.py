@@ -1,6 +1,6 @@
 """Find pointers such as "continued on page 4" and "continued from page 1" in a line's text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache
 from typing import Literal
@@ -65,6 +65,15 @@ def find_pointer(text: str) -> Pointer | None:
         return None
     rule, match = max(matches, key=lambda found: len(found[1][0]))
     return Pointer(rule.direction, _named_page(match, rule.cues), *match.span())
+
+
+def read_pointer(text: str) -> Pointer:
+    """Return what a text that is known to be a pointer says. Out of its line, "page 9" is enough."""
+    after_arrow = "> " + regex.sub(r"^[A-Za-z] (?!\d)", "", text)
+    pointer = (
+        find_pointer(text) or find_pointer(after_arrow) or Pointer(Direction.ONWARD, None, 0, 0)
+    )
+    return replace(pointer, start=0, end=len(text))
 
 
 def may_hold_pointer(text: str) -> bool:

@@ -175,9 +175,14 @@ def _cell_lines(row: Sequence[Piece], borders: list[float]) -> list[tuple[int, R
                 found.append((column, source))
             else:
                 suffix = f"c{source.line.words.index(words[0]) + 1}"
-                words = [word for word in words if not is_divider(word)] or words
-                found.append((column, part_of_line(source, words, suffix)))
+                found.append((column, part_of_line(source, _without_dividers(words), suffix)))
     return found
+
+
+def _without_dividers(words: list[Word]) -> list[Word]:
+    """Return a cell's words without the rules and dots at its ends, unless it has nothing else."""
+    kept = [n for n, word in enumerate(words) if not is_divider(word)]
+    return words[kept[0] : kept[-1] + 1] if kept else words
 
 
 def _placed_words(piece: Piece, borders: list[float], may_cut: bool) -> list[tuple[int, Word]]:

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -73,6 +74,11 @@ def test_another_story_on_the_named_page_is_not_taken_for_the_rest():
 def test_a_pointer_back_or_to_a_related_story_does_not_mean_that_text_is_missing():
     articles = [article(1, 1, ROAD, "पेज 1 का शेष"), article(1, 2, SCHOOL, "पेज 6 भी देखें")]
     assert [a.continues_elsewhere for a in join_jumps(articles)] == [False, False]
+
+
+@pytest.mark.parametrize("jump", ["• पेज ३", "P पेज 3", "-पेज 3", "पान ३", "P 3"])
+def test_a_bare_page_number_that_was_split_off_a_story_is_its_pointer(jump):
+    assert links([article(1, 1, ROAD, jump), article(3, 1, "नई सड़क")]) == {"p1a1": "p3a1"}
 
 
 def test_a_story_runs_over_three_pages():

@@ -90,7 +90,7 @@ def test_a_pointer_is_split_off_the_text(lines, text, pointer):
 def test_the_parts_of_a_split_line_keep_their_own_places():
     [text], [jump] = split_off_jumps([read_line("मंत्री ने कहा कि शेष पेज 2 पर")])
     [pointer] = jump.lines
-    assert (text.track.right, pointer.track.left) == (80, 85)
+    assert (text.track.right, pointer.track.left) == pytest.approx((80, 85))
     assert (text.line.band.points[-1][0], pointer.line.band.points[0][0]) == (80, 85)
     assert text.line.id != pointer.line.id
 
