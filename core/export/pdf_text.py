@@ -79,16 +79,18 @@ class HiddenText:
         commands = [f"/Hidden {size:.2f} Tf"]
         for word in (word for word in line.words if word.text):
             box = word.box
+            x: float
+            y: float
             if across:
                 x, y, length = box.left if across > 0 else box.right, middle_y, box.width
             else:
                 x, y, length = middle_x, box.top if down > 0 else box.bottom, box.height
-            x = x * scale - down * BASELINE_DROP * size
-            y = (page_height - y) * scale - across * BASELINE_DROP * size
+            start_x = x * scale - down * BASELINE_DROP * size
+            start_y = (page_height - y) * scale - across * BASELINE_DROP * size
             stretch = 100 * max(length, 1) * scale / (len(word.text) * GLYPH_WIDTH * size)
             # Each word brings its space, as PDFium drops a lone empty glyph.
             commands.append(
-                f"{across} {-down} {down} {across} {x:.2f} {y:.2f} Tm {stretch:.2f} Tz"
+                f"{across} {-down} {down} {across} {start_x:.2f} {start_y:.2f} Tm {stretch:.2f} Tz"
                 f" <{self._encode(word.text + ' ')}> Tj"
             )
         return " ".join(commands)

@@ -14,6 +14,7 @@ _UNUSED_BYTES = regex.compile(r"(\d+) extraneous bytes before marker 0x(\w\w)")
 # A failed copy or disk leaves zeros by the sector, and decoders take them for data.
 _ZEROED = bytes(256)
 _FAX_END_OF_LINE = "0" * 11 + "1"
+_FLUSH_MARK = b"\0\0\xff\xff"
 _CHUNK = 1 << 16
 
 
@@ -75,5 +76,8 @@ def is_damaged_flate(data: bytes) -> bool:
             checksum = zlib.adler32(decoder.decompress(data[start : start + _CHUNK]), checksum)
     except zlib.error:
         return True
+    if not decoder.eof:
+        # Some writers flush their stream and never close it.
+        return not data.rstrip(b"\r\n").endswith(_FLUSH_MARK)
     stated = decoder.unused_data[:4]
-    return not decoder.eof or (len(stated) == 4 and int.from_bytes(stated) != checksum)
+    return len(stated) == 4 and int.from_bytes(stated) != checksum

@@ -104,7 +104,7 @@ def find_mask_sizes(file: IO[bytes], number: int) -> dict[Size, Size]:
     file.seek(0)
     try:
         with pikepdf.open(cast(BinaryIO, file)) as pdf:
-            holders = [pdf.pages[number - 1].obj]
+            holders: list[pikepdf.Object] = [pdf.pages[number - 1].obj]
             while holders:
                 resources = holders.pop().get("/Resources", pikepdf.Dictionary())
                 for _, item in resources.get("/XObject", pikepdf.Dictionary()).items():

@@ -1,3 +1,4 @@
+import base64
 import io
 import random
 import zlib
@@ -111,3 +112,40 @@ def test_a_zeroed_stretch_in_a_fax_or_a_tiff_of_jpegs_fails_its_page(mode, kind,
     assert render(data).width == 500
     with pytest.raises(UnreadableFileError, match="damaged"):
         render(zero(data, 0.4, 0.5))
+
+
+def never_closed(data):
+    stream = zlib.compressobj()
+    return stream.compress(data) + stream.flush(zlib.Z_SYNC_FLUSH)
+
+
+@pytest.mark.parametrize(
+    ("encode", "name"),
+    [
+        (lambda data: zlib.compress(data)[:-4], "FlateDecode"),
+        (lambda data: zlib.compress(data) + b"\r\n", "FlateDecode"),
+        (never_closed, "FlateDecode"),
+        (lambda data: base64.a85encode(data) + b"~>", "ASCII85Decode"),
+    ],
+)
+def test_a_whole_image_from_a_careless_or_old_pdf_writer_is_read(encode, name):
+    assert render(pdf_with(encode(clipping().tobytes()), name)).getextrema()[0] < 100
+
+
+@pytest.mark.parametrize(
+    "image",
+    [
+        b"/IM true /W 8 /H 1 ID \x0f",
+        b"/CS /G /BPC 8 /W 2 /H 1 /F /AHx ID 00ff>",
+        b"/CS [/I /RGB 1 <000000ffffff>] /BPC 1 /W 8 /H 1 ID \x0f",
+    ],
+)
+def test_stencils_and_inline_images_are_no_damage(image):
+    drawing = b"q 500 0 0 200 0 200 cm BI " + image + b"\nEI Q"
+    data = pdf_with(saved(clipping().convert("L"), "JPEG"), "DCTDecode", drawing, (500, 400))
+    assert render(data).getpixel((5, 5)) < 100
+
+
+@pytest.mark.parametrize("mode", ["CMYK", "RGB", "P", "LA"])
+def test_a_whole_pdf_image_in_any_colour_space_is_read(mode):
+    assert render(saved(clipping().convert(mode), "PDF")).getextrema()[0] < 100

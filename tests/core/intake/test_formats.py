@@ -137,6 +137,7 @@ FILES = {
     "layered PDF": layered_pdf,
     "PDF with a printer's note outside the TrimBox": trimmed_pdf,
     "HEIC": HEIC.read_bytes,
+    "HEIC under the general brand": lambda: HEIC.read_bytes().replace(b"ftypheic", b"ftypmif1"),
     "16-bit grey": deep_grey,
     "ink only in alpha": ink_in_alpha,
     "palette with transparency": transparent_palette,
