@@ -18,7 +18,7 @@ from core.options import Length, Mode
 
 
 def items(labels: Path) -> Iterator[tuple[str, bytes]]:
-    """The stem and content of each image of a labelled folder or zip."""
+    """Yield the stem and content of each image of a labelled folder or zip."""
     if labels.is_dir():
         yield from (
             (path.stem, path.read_bytes())
@@ -35,17 +35,19 @@ def items(labels: Path) -> Iterator[tuple[str, bytes]]:
 
 
 def first_page(data: bytes, layout: str = "page", model: str | None = None) -> Document:
+    """Return Akhbar's reading of a file's first page."""
     read = pipeline.read_page(open_pages(io.BytesIO(data)), 1, Mode.of(layout, model))
     return Document([read.page], pipeline.summarize(read.articles, Length()))
 
 
 def save(document: Document, path: Path) -> None:
+    """Write a document as the JSON result."""
     with path.open("wb") as file:
         FORMATS["json"].write(document, Source(path.name, lambda _: Image.Image()), file)
 
 
 def as_png(data: bytes, border: int = 0) -> bytes:
-    """A PDF's first page is rendered at 300 dpi."""
+    """Return an image, or a PDF's first page at 300 dpi, as PNG."""
     image = (
         pypdfium2.PdfDocument(data)[0].render(scale=300 / 72).to_pil()
         if data.startswith(b"%PDF")
@@ -58,7 +60,7 @@ def as_png(data: bytes, border: int = 0) -> bytes:
 
 
 def tesseract(images: list[Path], language: str, *options: str) -> tuple[list[str], float]:
-    """Each image's text, and the CPU seconds of one process that reads them all."""
+    """Return each image's text, and the CPU seconds of one process that reads them all."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     listing = "".join(f"{image}\n" for image in images)
     done = subprocess.run(

@@ -17,11 +17,13 @@ def _save(arrays: dict[str, np.ndarray]) -> bytes:
 
 
 def pack_prepared(prepared: Prepared) -> bytes:
+    """Return a prepared page as an uncompressed .npz file."""
     values = {field.name: getattr(prepared, field.name) for field in fields(prepared)}
     return _save({name: value for name, value in values.items() if value is not None})
 
 
 def unpack_prepared(data: bytes) -> Prepared:
+    """Return the page that `pack_prepared` packed."""
     saved = np.load(io.BytesIO(data))
     return Prepared(
         **{name: array if array.ndim else array.item() for name, array in saved.items()}
@@ -29,12 +31,14 @@ def unpack_prepared(data: bytes) -> Prepared:
 
 
 def pack_layout(layout: Layout) -> bytes:
+    """Return a layout as an uncompressed .npz file."""
     tracks = np.array([(t.left, t.right, t.core, t.reversed, *t.ys) for t in layout.tracks])
     planes = {"picture": layout.picture, "rule": layout.rule, "advert": layout.advert}
     return _save({"tracks": tracks, "sideways_areas": np.array(layout.sideways_areas)} | planes)
 
 
 def unpack_layout(data: bytes) -> Layout:
+    """Return the layout that `pack_layout` packed."""
     saved = np.load(io.BytesIO(data))
     tracks = (
         Track(left, right, np.array(ys), core, bool(is_reversed))

@@ -8,7 +8,9 @@ import numpy as np
 
 from core.characters.glyphs import INKED, standardised
 
+# In pixels: the side of the image that is warped, and the size of the character in it.
 _CANVAS, _INK = 64, 40
+# Smooth noise, any window of which bends a character's strokes.
 _WAVES = (
     cv2.GaussianBlur(np.random.default_rng(0).standard_normal((200, 200), np.float32), (0, 0), 6)
     * 21
@@ -18,7 +20,7 @@ _NIBS = [np.ones((2, 2), np.uint8), cv2.getStructuringElement(cv2.MORPH_ELLIPSE,
 
 
 def distorted(crop: np.ndarray, rng: random.Random, strength: float = 1.0) -> np.ndarray:
-    """The glyph of a character as another hand and pen might have made it."""
+    """Return the glyph of a character as another hand and pen might have made it."""
     turn, slant = rng.gauss(0, 0.09 * strength), rng.gauss(0, 0.13 * strength)
     stretch = math.exp(rng.gauss(0, 0.16 * strength))
     bend = rng.uniform(0, 1.5) * strength
@@ -33,10 +35,10 @@ def distorted(crop: np.ndarray, rng: random.Random, strength: float = 1.0) -> np
     map_x = (x + (slant - turn) * y) * (step / stretch) + width / 2
     map_y = (y + turn * x) * (step * stretch) + height / 2
     ink = cv2.remap(crop, map_x, map_y, cv2.INTER_LINEAR)
-    dice = rng.random() / strength
-    if dice < 0.2:
+    pen_choice = rng.random() / strength
+    if pen_choice < 0.2:
         ink = cv2.dilate(ink, rng.choice(_NIBS))
-    elif dice < 0.55:
+    elif pen_choice < 0.55:
         thinner = cv2.erode(ink, rng.choice(_NIBS))
         ink = thinner if cv2.sumElems(thinner)[0] > 0.42 * cv2.sumElems(ink)[0] else ink
     if rng.random() < 0.15:

@@ -25,6 +25,8 @@ _SVG = "http://www.w3.org/2000/svg"
 
 @dataclass(frozen=True)
 class Verdict:
+    """One labelled image, with what the model read in it."""
+
     path: Path
     crop: np.ndarray
     truth: str
@@ -33,6 +35,7 @@ class Verdict:
 
 
 def judge(examples: Examples, model: CharacterModel) -> list[Verdict]:
+    """Return the model's reading of each example."""
     return [
         Verdict(path, crop, truth, best.text or NO_CHARACTER, best.confidence)
         for path, crop, truth, (best, *_) in zip(
@@ -46,12 +49,12 @@ def judge(examples: Examples, model: CharacterModel) -> list[Verdict]:
 
 
 def mistakes(verdicts: list[Verdict]) -> list[Verdict]:
-    """The most confident first."""
+    """Return the wrong readings, the most confident first."""
     return sorted((v for v in verdicts if v.read != v.truth), key=lambda v: -v.confidence)
 
 
 def picture(verdicts: list[Verdict]) -> bytes:
-    """The confusion matrix, with the worst mistakes under it, as SVG: a browser shapes any script."""
+    """Return the confusion matrix over the worst mistakes, as SVG, since a browser shapes any script."""
     wrong, svg = mistakes(verdicts), ElementMaker(namespace=_SVG, nsmap={None: _SVG})
     involved = Counter(name for v in wrong for name in (v.truth, v.read))
     every = sorted({v.truth for v in verdicts} | set(involved), key=lambda n: (-involved[n], n))

@@ -9,14 +9,16 @@ import numpy as np
 from core.characters.glyphs import cropped, ink_box
 from core.characters.reader import prepare
 from core.errors import AkhbarError, UnreadableFileError
-from core.files.reading import opened
+from core.intake import opened
 
 # What file managers leave in folders, beside hidden files.
-_LITTER = ("thumbs.db", "desktop.ini", "__macosx")
+_SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
 
 
 @dataclass
 class Examples:
+    """The usable images of a folder, as three lists in one order."""
+
     paths: list[Path] = field(default_factory=list)
     crops: list[np.ndarray] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
@@ -28,11 +30,14 @@ def _visible(paths: list[Path], root: Path) -> list[Path]:
     return sorted(
         path
         for path in paths
-        if not any(p.startswith(".") or p.lower() in _LITTER for p in path.relative_to(root).parts)
+        if not any(
+            p.startswith(".") or p.lower() in _SYSTEM_FILES for p in path.relative_to(root).parts
+        )
     )
 
 
 def read_folder(folder: Path) -> Examples:
+    """Return the examples in a folder's subfolders, each labelled with its subfolder's name."""
     found = Examples()
     for kind in _visible([path for path in folder.iterdir() if path.is_dir()], folder):
         name = unicodedata.normalize("NFC", kind.name.encode(errors="replace").decode())
@@ -47,8 +52,9 @@ def read_folder(folder: Path) -> Examples:
             found.labels.append(name)
     if not found.labels:
         raise AkhbarError(
-            f"{folder} holds no readable images in folders. Make a folder for each character,"
-            " named after it."
+            "%(folder)s holds no readable images in folders. Make a folder for each character,"
+            " named after it.",
+            folder=folder,
         )
     return found
 

@@ -21,7 +21,10 @@ SPECK_SHARE, DOT_REACH = 0.03, 0.45
 
 
 def is_light_on_dark(grey: np.ndarray) -> bool:
-    """Ink is the rarer extreme, and paper is what the rim of the image mostly shows."""
+    """Return whether the ink is lighter than the paper.
+
+    Ink is the rarer extreme, and paper is what the rim of the image mostly shows.
+    """
     sample = grey.astype(np.float32)
     if min(grey.shape) > SMALL:
         scale = min(1, 768 / max(grey.shape))
@@ -39,7 +42,7 @@ def is_light_on_dark(grey: np.ndarray) -> bool:
 
 
 def ink_of(grey: np.ndarray) -> np.ndarray:
-    """Ink coverage from 0 to 255, whatever the polarity, the pen and the light."""
+    """Return ink coverage from 0 to 255, whatever the polarity, the pen and the light."""
     if is_light_on_dark(grey):
         grey = 255 - grey
     if min(grey.shape) > SMALL:
@@ -66,7 +69,7 @@ def _evenly_lit(grey: np.ndarray) -> np.ndarray:
 
 
 def ink_box(ink: np.ndarray) -> tuple[int, int, int, int] | None:
-    """Left, top, right and bottom of the character, without stray specks."""
+    """Return the left, top, right and bottom of the character without stray specks, if there is one."""
     count, _, stats, _ = cv2.connectedComponentsWithStats((ink >= INKED).view(np.uint8))
     if count == 1:
         return None
@@ -82,16 +85,20 @@ def ink_box(ink: np.ndarray) -> tuple[int, int, int, int] | None:
 
 
 def glyph_of(ink: np.ndarray) -> np.ndarray:
+    """Return the SIDE x SIDE glyph of an image of ink."""
     return undistorted(cropped(ink))
 
 
 def undistorted(crop: np.ndarray) -> np.ndarray:
-    """The glyph of what `cropped` gives, without its frame."""
+    """Return the glyph of what `cropped` gives, without its frame."""
     return standardised(crop[1:-1, 1:-1])
 
 
 def standardised(crop: np.ndarray) -> np.ndarray:
-    """Narrow and wide characters are squared only in part, so that 1 and 0 keep their shapes."""
+    """Return a tight crop at the glyph's size.
+
+    Narrow and wide characters are squared only in part, so that 1 and 0 keep their shapes.
+    """
     glyph = np.zeros((SIDE, SIDE), np.uint8)
     ratio = math.sqrt(math.sin(math.pi / 2 * min(crop.shape) / max(crop.shape)))
     short = max(2, 2 * round(FILL * ratio / 2))
@@ -106,7 +113,7 @@ def standardised(crop: np.ndarray) -> np.ndarray:
 
 
 def cropped(ink: np.ndarray) -> np.ndarray:
-    """The character in a frame of one pixel, and no larger than a data set's."""
+    """Return the character in a frame of one pixel, and no larger than a data set's."""
     left, top, right, bottom = ink_box(ink) or (0, 0, *ink.shape[::-1])
     crop = ink[top:bottom, left:right]
     if (factor := max(crop.shape) / SMALL) > 1:
@@ -120,7 +127,7 @@ def cropped(ink: np.ndarray) -> np.ndarray:
 
 
 def stroke_width(ink: np.ndarray) -> float:
-    """A stroke's area is its width times half its outline."""
+    """Return the mean width of the strokes in pixels: their area over half their outline."""
     mask = np.pad(ink >= INKED, 1)
     edges = np.count_nonzero(np.diff(mask, axis=0)) + np.count_nonzero(np.diff(mask, axis=1))
     return 2.4 * int(mask.sum()) / max(int(edges), 1)

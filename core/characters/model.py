@@ -18,17 +18,20 @@ CHOICES = 5
 
 
 def describe(network: InferenceSession, glyphs: Iterable[np.ndarray]) -> np.ndarray:
+    """Return the network's vector for each glyph, one to a row."""
     return np.vstack([network.run(None, {"image": glyph[None, None]})[0] for glyph in glyphs])
 
 
 @dataclass(frozen=True)
 class CharacterModel:
+    """The shared glyph network with the SVM of one alphabet."""
+
     network: InferenceSession
     svm: GlyphSvm
     name: str
 
     def choices(self, crops: Sequence[np.ndarray]) -> list[tuple[Choice, ...]]:
-        """What each of `glyphs.cropped`'s crops may be, best first. UNKNOWN is one of the choices."""
+        """Return what each crop from `glyphs.cropped` may be, best first. UNKNOWN is one of the choices."""
         vectors = describe(self.network, (undistorted(crop) for crop in crops))
         for n in np.flatnonzero(self.svm.probabilities(vectors).max(axis=1) < DOUBT).tolist():
             rng = random.Random(0)

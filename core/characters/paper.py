@@ -10,6 +10,7 @@ _SIDE = 256
 
 
 def without_table(grey: np.ndarray) -> np.ndarray:
+    """Return the image with paper in place of any dark surface round the sheet."""
     small = cv2.resize(grey, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA)
     bright = cv2.threshold(small, 0, 1, cv2.THRESH_OTSU)[1]
     contours = cv2.findContours(bright, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]

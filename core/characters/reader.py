@@ -26,7 +26,7 @@ NO_CHARACTER = Notice("unknown_character", "This is no character that the model 
 
 
 def prepare(grey: np.ndarray) -> Prepared:
-    """`working` is the ink without the form's ruling, and `detail` all of it."""
+    """Return the page with the ink less the form's ruling as `working`, and all of it as `detail`."""
     height, width = grey.shape
     reduction = -(-max(grey.shape) // MAX_SIDE)
     size = (max(1, width // reduction), max(1, height // reduction))
@@ -38,7 +38,7 @@ def prepare(grey: np.ndarray) -> Prepared:
 
 
 def find_tracks(page: Prepared) -> list[Track]:
-    """A track as tall as each character. A data set's small image is never cut."""
+    """Return a track as tall as each character. A data set's small image is never cut."""
     boxes = sheet.cut(page.working).tolist() if max(page.working.shape) > SMALL else []
     return [_track(box) for box in boxes]
 
@@ -65,7 +65,7 @@ def read_rows(
 def _likeliest(
     page: Prepared, tracks: Sequence[Track], model: CharacterModel
 ) -> tuple[np.ndarray, list[tuple[Choice, ...]]]:
-    """The characters as they were cut or, if the model finds that likelier, all the ink as one."""
+    """Return the characters as they were cut or, if the model finds that likelier, all the ink as one."""
     cells = np.array([(t.left, t.y - t.core / 2, t.right, t.y + t.core / 2) for t in tracks], int)
     ways = [(page.working, cells)] if tracks else []
     if len(tracks) <= MAX_PARTS:
@@ -79,7 +79,7 @@ def _likeliest(
 
 
 def _score(choices: list[tuple[Choice, ...]]) -> float:
-    """Pieces of a character often look like characters, so a tie goes to the whole."""
+    """Return how likely a cut is. Pieces often look like characters, so a tie goes to the whole."""
     known = [next(c.confidence for c in options if c.text != UNKNOWN) for options in choices]
     return float(np.mean(known)) - 0.25 * (len(choices) > 1)
 

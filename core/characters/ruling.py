@@ -17,6 +17,7 @@ MAX_SKEW = 10
 
 
 def without_ruling(ink: np.ndarray) -> np.ndarray:
+    """Return the ink without boxes, ruled lines and the sheet's edges."""
     stroke = max(2, round(stroke_width(ink)))
     ink = _without_boxes(ink, stroke)
     ink = _without_lines(ink, stroke)
@@ -24,7 +25,7 @@ def without_ruling(ink: np.ndarray) -> np.ndarray:
 
 
 def character_size(ink: np.ndarray) -> float:
-    """The longer side of the piece that a typical inked pixel belongs to."""
+    """Return the longer side of the piece that a typical inked pixel belongs to."""
     stats = cv2.connectedComponentsWithStats((ink >= INKED).view(np.uint8))[2][1:]
     if not len(stats):
         return 0.0
@@ -33,7 +34,7 @@ def character_size(ink: np.ndarray) -> float:
 
 
 def skew_of(xs: np.ndarray, ys: np.ndarray, band: float) -> float:
-    """The slope along which points fall into the fewest bands of this height."""
+    """Return the slope along which points fall into the fewest bands of this height."""
     slopes = np.tan(np.radians(sorted(np.arange(-MAX_SKEW, MAX_SKEW + 0.01, 0.1), key=abs)))
 
     def crowding(slope: float) -> float:
@@ -45,7 +46,7 @@ def skew_of(xs: np.ndarray, ys: np.ndarray, band: float) -> float:
 
 
 def _without_boxes(ink: np.ndarray, stroke: int) -> np.ndarray:
-    """A box is a four-sided hole in the ink with something inside it, or one of many alike."""
+    """Erase boxes: four-sided holes in the ink that hold something, or are one of many alike."""
     solid = cv2.dilate((ink >= INKED // 2).view(np.uint8), np.ones((3, 3), np.uint8))
     contours, tree = cv2.findContours(solid, cv2.RETR_TREE, cv2.CHAIN_APPROX_SIMPLE)
     holes = []
@@ -73,6 +74,7 @@ def _without_boxes(ink: np.ndarray, stroke: int) -> np.ndarray:
 
 
 def _holds_ink(contours: Sequence[np.ndarray], tree: np.ndarray, hole: int, area: float) -> bool:
+    """Return whether a hole has more than a speck inside it."""
     child = tree[hole, 2]
     while child >= 0:
         if max(cv2.boundingRect(contours[child])[2:]) ** 2 > area / 25:
@@ -82,7 +84,7 @@ def _holds_ink(contours: Sequence[np.ndarray], tree: np.ndarray, hole: int, area
 
 
 def _without_lines(ink: np.ndarray, stroke: int) -> np.ndarray:
-    """Lines that run across. Strokes that cross them, or are darker, stay."""
+    """Erase the lines that run across. Strokes that cross them, or are darker, stay."""
     height, width = ink.shape
     ys, xs = np.nonzero(ink >= INKED // 2)
     if not len(xs) or width < MIN_RULE_STROKES * stroke:
@@ -95,9 +97,9 @@ def _without_lines(ink: np.ndarray, stroke: int) -> np.ndarray:
     across = np.ones((stroke + 3, 1), np.uint8)
     length = round(RULE_SPAN * width) | 1
     # A faint line has breaks, and a photographed one bends a little.
-    mended = cv2.dilate(level, np.ones((2 * stroke + 3, 2 * stroke + 1), np.uint8))
+    unbroken = cv2.dilate(level, np.ones((2 * stroke + 3, 2 * stroke + 1), np.uint8))
     lines = cv2.morphologyEx(
-        mended, cv2.MORPH_OPEN, np.ones((1, length), np.uint8), borderValue=(0,)
+        unbroken, cv2.MORPH_OPEN, np.ones((1, length), np.uint8), borderValue=(0,)
     )
     if lines.max() < INKED // 3:
         return ink
@@ -115,7 +117,7 @@ def _without_lines(ink: np.ndarray, stroke: int) -> np.ndarray:
 
 
 def _without_edges(ink: np.ndarray) -> np.ndarray:
-    """The table round a photographed sheet lies along the image's rim, and a character does not."""
+    """Erase the table round a photographed sheet, which lies along the image's rim."""
     count, pieces = cv2.connectedComponents((ink >= INKED // 2).view(np.uint8))
     is_edge = np.zeros(count, bool)
     for rim in (pieces[0], pieces[-1], pieces[:, 0], pieces[:, -1]):

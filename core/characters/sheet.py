@@ -17,13 +17,14 @@ SMALLEST = 0.3
 
 
 def cut(ink: np.ndarray) -> np.ndarray:
-    """A box for each character."""
+    """Return a box for each character."""
     size = character_size(ink)
     stats = cv2.connectedComponentsWithStats((ink >= INKED).view(np.uint8))[2][1:]
     boxes = stats[stats[:, 4] > (size / 30) ** 2, :4].astype(int)
     if len(boxes) > MAX_PIECES:
         raise TooLargeError(
-            f"The image has over {MAX_PIECES} separate marks, too many for a sheet of characters."
+            "The image has over %(most)s separate marks, too many for a sheet of characters.",
+            most=MAX_PIECES,
         )
     boxes[:, 2:] += boxes[:, :2]
     boxes = _joined(_joined(boxes, size, NEAR, np.inf), size, MARK_REACH, MARK)
@@ -31,7 +32,7 @@ def cut(ink: np.ndarray) -> np.ndarray:
 
 
 def _joined(boxes: np.ndarray, size: float, reach: float, smaller_than: float) -> np.ndarray:
-    """Each piece, smallest first, joins its nearest neighbour."""
+    """Return the boxes after each piece, smallest first, has joined its nearest neighbour."""
     boxes = boxes[np.argsort((boxes[:, 2:] - boxes[:, :2]).max(axis=1), kind="stable")]
     is_left = np.ones(len(boxes), bool)
     for n, box in enumerate(boxes):
@@ -50,7 +51,7 @@ def _joined(boxes: np.ndarray, size: float, reach: float, smaller_than: float) -
 
 
 def rows(boxes: np.ndarray) -> list[list[int]]:
-    """The boxes' indices, from top to bottom and left to right."""
+    """Return the boxes' indices in rows, from top to bottom and left to right."""
     xs, ys = (boxes[:, :2] + boxes[:, 2:]).T / 2
     height = float(np.median(boxes[:, 3] - boxes[:, 1]))
     ys = ys - skew_of(xs, ys, height / 2) * xs

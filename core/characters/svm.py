@@ -15,7 +15,7 @@ UNKNOWN = ""
 FORMAT = 1
 COST = 0.002
 # Margins times this are log probabilities.
-SHARPNESS = 7.0
+INVERSE_TEMPERATURE = 7.0
 # Added to UNKNOWN's margin: the most that costs under 0.1 points of accuracy in validation.
 UNKNOWN_BONUS = 0.12
 
@@ -33,18 +33,21 @@ class GlyphSvm:
     def fit(
         cls, vectors: np.ndarray, labels: np.ndarray, network: str, cost: float = COST
     ) -> "GlyphSvm":
+        """Return the SVM of labelled vectors. `network` is the hash of the network that made them."""
         return cls(*fit_crammer_singer(vectors, labels, cost), network)
 
     def probabilities(self, vectors: np.ndarray) -> np.ndarray:
-        scores = SHARPNESS * (vectors @ self.weights + self.bias)
+        """Return each label's probability, as an array of vectors x labels."""
+        scores = INVERSE_TEMPERATURE * (vectors @ self.weights + self.bias)
         # Many columns stand for UNKNOWN, each for a foreign letter. The first speaks for them all.
         if len(unknown := np.flatnonzero(self.labels == UNKNOWN)):
-            best = scores[:, unknown].max(axis=1) + SHARPNESS * UNKNOWN_BONUS
+            best = scores[:, unknown].max(axis=1) + INVERSE_TEMPERATURE * UNKNOWN_BONUS
             scores[:, unknown[1:]], scores[:, unknown[0]] = -np.inf, best
         odds = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -30))
         return odds / odds.sum(axis=1, keepdims=True)
 
     def save(self, file: Path | IO[bytes]) -> None:
+        """Write the SVM as an .npz file."""
         np.savez_compressed(
             file,
             format=FORMAT,
@@ -56,12 +59,17 @@ class GlyphSvm:
 
     @classmethod
     def load(cls, path: Path) -> "GlyphSvm":
+        """Read an SVM that `save` wrote, or raise an error that says why it cannot be."""
         try:
             with np.load(path) as saved:
                 if saved["format"] != FORMAT:
-                    raise AkhbarError(f"{path} is from a newer release of Akhbar.")
+                    raise AkhbarError("%(path)s is from a newer release of Akhbar.", path=path)
                 return cls(saved["labels"], saved["weights"], saved["bias"], str(saved["network"]))
         except OSError as error:
-            raise AkhbarError(f"The model {path} cannot be opened: {error.strerror}.") from error
+            raise AkhbarError(
+                "The model %(path)s cannot be opened: %(reason)s.", path=path, reason=error.strerror
+            ) from error
         except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
-            raise AkhbarError(f"{path} is not a model from `akhbar characters train`.") from error
+            raise AkhbarError(
+                "%(path)s is not a model from `akhbar characters train`.", path=path
+            ) from error

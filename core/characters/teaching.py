@@ -23,12 +23,15 @@ COST = 0.02
 
 
 def teach(crops: Sequence[np.ndarray], labels: Sequence[str]) -> GlyphSvm:
+    """Return an SVM that tells these labelled crops apart, and from what is no character."""
     counts = Counter(labels)
     if len(counts) < 2:
         raise AkhbarError("A model needs at least two characters, each in its own folder.")
     if few := [label for label, count in counts.items() if count < MIN_EXAMPLES]:
         raise AkhbarError(
-            f"Each character needs at least {MIN_EXAMPLES} images. These have fewer: {', '.join(few)}."
+            "Each character needs at least %(least)s images. These have fewer: %(names)s.",
+            least=MIN_EXAMPLES,
+            names=", ".join(few),
         )
     rng, glyphs, classes = random.Random(0), [], []
     for crop, label in zip(crops, labels, strict=True):

@@ -23,6 +23,7 @@ FOLDER = Path(__file__).parent
 
 @cache
 def load_network(name: str) -> onnxruntime.InferenceSession:
+    """Return the session of `NAME.onnx`, which runs on one thread."""
     options = onnxruntime.SessionOptions()
     # Pages run in parallel processes, a thread each.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -36,6 +37,7 @@ def load_network(name: str) -> onnxruntime.InferenceSession:
 
 @cache
 def network_hash(name: str = "print") -> str:
+    """Return the hash that ties an SVM to the network whose vectors it was fitted on."""
     return hashlib.sha256((FOLDER / f"{name}.onnx").read_bytes()).hexdigest()[:12]
 
 
@@ -53,7 +55,7 @@ def load_recognizer(name: str = "print") -> Recognizer:
 
 
 def load_character_model(name: str) -> CharacterModel:
-    """A shipped model's name, or the path of a user's own, which may change between calls."""
+    """Return a shipped model by its name, or a user's own by its path, which is read on every call."""
     if name in CHARACTER_MODELS:
         return _shipped_character_model(name)
     return _character_model(Path(name))
@@ -67,7 +69,9 @@ def _shipped_character_model(name: str) -> CharacterModel:
 def _character_model(path: Path) -> CharacterModel:
     svm = GlyphSvm.load(path)
     if svm.network != network_hash("glyphs"):
-        raise AkhbarError(f"{path} was trained with another release's network. Train it again.")
+        raise AkhbarError(
+            "%(path)s was trained with another release's network. Train it again.", path=path
+        )
     return CharacterModel(load_network("glyphs"), svm, path.stem)
 
 

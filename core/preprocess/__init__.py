@@ -29,12 +29,16 @@ MAX_WORKING_PIXELS = 60_000_000
 
 @dataclass(frozen=True)
 class Prepared:
-    """`working` is for layout, and `detail`, the upright page shrunk `reduction` times, for reading."""
+    """A page that is ready to be segmented and read."""
 
+    # For layout: evenly lit, straight, and scaled so that body text has a core of WORKING_CORE.
     working: np.ndarray
+    # For reading: the upright page as it was scanned, shrunk `reduction` times.
     detail: np.ndarray
+    # The 2 x 3 matrix that takes working pixels to detail pixels.
     to_detail: np.ndarray
     reduction: int
+    # The upright page's size, and in degrees the clockwise turn and the skew that were undone.
     width: int
     height: int
     rotation: int
@@ -117,7 +121,7 @@ def _aligned_colour(
 
 
 def sharpness(grey: np.ndarray, step: int = 1) -> float:
-    """The share of the contrast that the steepest edges climb in `step` pixels."""
+    """Return the share of the contrast that the steepest edges climb in `step` pixels."""
     rows = grey[:: 8 * step, ::step].astype(np.int16)
     ink, paper = np.percentile(rows, (0.5, 80))
     return float(
@@ -144,7 +148,7 @@ def _flatten(grey: np.ndarray) -> np.ndarray:
 
 
 def _deskew(grey: np.ndarray, degrees: float) -> tuple[np.ndarray, np.ndarray]:
-    """The straightened image, and the matrix that takes its points back."""
+    """Return the straightened image, and the matrix that takes its points back."""
     if not degrees:
         return grey, np.eye(2, 3)
     height, width = grey.shape

@@ -128,6 +128,7 @@ def _skew(band: np.ndarray) -> float:
 
 
 def weighted_median(values: np.ndarray, weights: np.ndarray) -> float:
+    """Return the value with half of the weight on each side of it."""
     return float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))
 
 
@@ -136,6 +137,7 @@ def _method(scale: float) -> int:
 
 
 def resize(grey: np.ndarray, scale: float) -> np.ndarray:
+    """Return the image at this scale, averaged if it shrinks much."""
     size = (max(1, round(grey.shape[1] * scale)), max(1, round(grey.shape[0] * scale)))
     return cv2.resize(grey, size, interpolation=_method(scale))
 

@@ -10,6 +10,7 @@ MAX_CREDIT_LINES = 2
 
 
 def is_credit(part: PageReading) -> bool:
+    """Return whether a turned part is too short to be a story."""
     return len(part.lines) <= MAX_CREDIT_LINES
 
 

@@ -9,7 +9,9 @@ import numpy as np
 from core.segment.maps import STRIDE, Maps
 from core.segment.tracks import KNOTS, Track
 
+# The least and greatest indent of the lines beside a cap, and the distance between them.
 INDENTS, LEADINGS = (0.8, 7.0), (1.3, 2.8)
+# A cap is this many lines deep.
 DEPTHS = (2, 3)
 # The cap makes the lines beside it seem larger, by up to this log ratio.
 SAME_SIZE = 0.35
@@ -20,14 +22,17 @@ MIN_HEIGHT, THICK = 2.3, 0.3
 
 
 def add_drop_caps(tracks: Sequence[Track], maps: Maps, working: np.ndarray) -> list[Track]:
-    """Looks in each notch: two or three lines, the top one indented, over one that is not."""
+    """Return the tracks with one more for each drop cap, and the lines beside it moved clear.
+
+    A cap is looked for in each notch: two or three lines, the top one indented, over one that is not.
+    """
     found = sorted(tracks, key=_level)
     table = np.array([(t.left, t.right, _level(t), t.core) for t in found]).reshape(-1, 4)
     caps: list[Track] = []
     for under in list(found):
-        beside = _notch(table, under)
+        beside = _lines_in_notch(table, under)
         if len(beside) in DEPTHS and (
-            cap := _cap([found[n] for n in beside], under, maps, working)
+            cap := _find_cap([found[n] for n in beside], under, maps, working)
         ):
             if any(_is_same(cap, other) for other in (*found, *caps)):
                 continue
@@ -42,7 +47,7 @@ def add_drop_caps(tracks: Sequence[Track], maps: Maps, working: np.ndarray) -> l
 
 
 def _level(track: Track) -> float:
-    """A little way along the line, as a cap bends its start."""
+    """Return a line's y a little way along it, as a cap bends its start."""
     return float(track.ys[2])
 
 
@@ -52,8 +57,8 @@ def _is_same(cap: Track, other: Track) -> bool:
     )
 
 
-def _notch(table: np.ndarray, under: Track) -> list[int]:
-    """The lines straight over this one, from the bottom up to the last that is indented."""
+def _lines_in_notch(table: np.ndarray, under: Track) -> list[int]:
+    """Return the lines straight over this one, from the bottom up to the last that is indented."""
     y, core = _level(under), under.core
     first, last = np.searchsorted(table[:, 2], (y - 4 * LEADINGS[1] * core, y))
     lines: list[int] = []
@@ -74,7 +79,8 @@ def _notch(table: np.ndarray, under: Track) -> list[int]:
     return lines
 
 
-def _cap(beside: list[Track], under: Track, maps: Maps, working: np.ndarray) -> Track | None:
+def _find_cap(beside: list[Track], under: Track, maps: Maps, working: np.ndarray) -> Track | None:
+    """Return a track for the large, thick letter in a notch, if there is one."""
     core = under.core
     x0, x1 = max(0, int(under.left - core)), int(max(t.left for t in beside) + 2.5 * core)
     y0, y1 = max(0, int(_level(beside[-1]) - 3 * core)), int(_level(under) - 0.6 * core)

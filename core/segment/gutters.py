@@ -1,4 +1,4 @@
-"""Part lines that were traced across a gutter, as neighbouring headlines a word gap apart can be."""
+"""Split lines that were traced across a gutter, as neighbouring headlines a word gap apart can be."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -6,22 +6,24 @@ from itertools import pairwise
 import numpy as np
 
 from core.segment.maps import STRIDE, Maps
-from core.segment.rivers import LEADINGS, SAME_SIZE
 from core.segment.tracks import Track
+from core.segment.word_gaps import LEADINGS, SAME_SIZE
 
 # In core heights: the least length of a part, and the least blank between two.
 MIN_PART, MIN_GAP = 4.0, 0.2
 # Type this much larger than the page's usual is a heading.
 HEADING = 1.3
+# The level of the rule map at which a rule is there.
 RULED = 120
 
 
 def split_at_gutters(tracks: Sequence[Track], maps: Maps, working: np.ndarray) -> list[Track]:
+    """Return the tracks, cut wherever a gutter or a rule runs through one."""
     if not tracks:
         return []
     tracks = sorted(tracks, key=lambda track: track.y)
     table = np.array([(t.left, t.right, t.y, t.core) for t in tracks])
-    usual, parted = float(np.median(table[:, 3])), []
+    usual, split = float(np.median(table[:, 3])), []
     for track in tracks:
         cuts = []
         if track.right - track.left > 2 * MIN_PART * track.core:
@@ -32,16 +34,16 @@ def split_at_gutters(tracks: Sequence[Track], maps: Maps, working: np.ndarray) -
             ]
             cuts = sorted({gap for x in places if (gap := _blank_at(track, x, working))})
         edges = [(track.left, track.left), *cuts, (track.right, track.right)]
-        parted += (
+        split += (
             [track.part(a[1], b[0]) for a, b in pairwise(edges) if b[0] - a[1] > track.core]
             if cuts
             else [track]
         )
-    return parted
+    return split
 
 
 def _between_neighbours(track: Track, table: np.ndarray, is_heading: bool) -> list[float]:
-    """Where like lines over and under the track have a gap; for a heading, one side is enough."""
+    """Return each x where like lines over and under the track have a gap. A heading needs one side only."""
     sides = []
     for reach in (np.multiply(LEADINGS, track.core), -np.multiply(LEADINGS[::-1], track.core)):
         first, last = np.searchsorted(table[:, 2], track.y + reach)
@@ -66,7 +68,7 @@ def _between_neighbours(track: Track, table: np.ndarray, is_heading: bool) -> li
 
 
 def _at_rules(track: Track, maps: Maps, is_heading: bool) -> list[float]:
-    """Where an upright rule passes the track on both sides."""
+    """Return each x where an upright rule passes the track on both sides."""
     first, last = int(track.left / STRIDE), int(track.right / STRIDE)
     top, bottom = (
         int((track.y + n * track.core) / STRIDE) for n in ((-1, 1) if is_heading else (-2, 2))
@@ -78,7 +80,7 @@ def _at_rules(track: Track, maps: Maps, is_heading: bool) -> list[float]:
 
 
 def _blank_at(track: Track, x: float, working: np.ndarray) -> tuple[float, float] | None:
-    """The gap in the shirorekha at x, which a thin rule may run through."""
+    """Return the ends of the gap in the shirorekha at x, which a thin rule may run through."""
     core = track.core
     if not track.left + MIN_PART * core < x < track.right - MIN_PART * core:
         return None

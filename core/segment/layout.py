@@ -10,9 +10,9 @@ from onnxruntime import InferenceSession
 from core.segment import maps
 from core.segment.drop_caps import add_drop_caps
 from core.segment.gutters import split_at_gutters
-from core.segment.rivers import join_across_word_gaps
 from core.segment.tracks import Track, trace_lines
 from core.segment.turned_areas import find_sideways_areas
+from core.segment.word_gaps import join_across_word_gaps
 
 # Anything smaller, in working pixels, is a bullet or an ornament.
 MIN_PICTURE_SIDE = 4 * maps.WORKING_CORE
@@ -22,7 +22,7 @@ IN_PICTURE = 153
 
 @dataclass(frozen=True)
 class Layout:
-    """`picture`, `rule` and `advert` are probabilities from 0 to 255 at maps.STRIDE."""
+    """A page's lines, with maps of its pictures, rules and adverts, from 0 to 255 at maps.STRIDE."""
 
     tracks: tuple[Track, ...]
     picture: np.ndarray

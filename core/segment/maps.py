@@ -9,8 +9,10 @@ from onnxruntime import InferenceSession
 BAND_SHARE = 0.7
 # The network reads body text best at this core height, in pixels.
 WORKING_CORE = 8.5
+# The pixels to a cell of the band map, and of the other maps.
 BAND_STRIDE = 2
 STRIDE = 4
+# The network halves an image five times.
 _MULTIPLE = 32
 # Tall images go through in overlapping slices, which keeps memory flat.
 _SLICE_PIXELS = 2_500_000
@@ -19,10 +21,13 @@ _OVERLAP = 96
 
 @dataclass(frozen=True)
 class Maps:
-    """Probabilities from 0 to 255; `band` is at BAND_STRIDE and the rest at STRIDE."""
+    """The network's maps, from 0 to 255. `band` is at BAND_STRIDE, and the rest are at STRIDE."""
 
+    # The middle of each text line's core.
     band: np.ndarray
+    # The height of that core: see `core_height`.
     size: np.ndarray
+    # Light text on a dark ground.
     reversed: np.ndarray
     upside_down: np.ndarray
     sideways: np.ndarray
@@ -32,11 +37,12 @@ class Maps:
 
 
 def core_height(size: np.ndarray) -> np.ndarray:
-    """The size map's levels as pixels: 40 levels to the octave, from 3 px."""
+    """Return the size map's levels as pixels: 40 levels to the octave, from 3 px."""
     return 3 * 2 ** (size / 40)
 
 
 def predict(network: InferenceSession, grey: np.ndarray) -> Maps:
+    """Return the network's maps of a grey image of any size."""
     height, width = grey.shape
     padded = np.pad(grey, ((0, -height % _MULTIPLE), (0, -width % _MULTIPLE)), mode="edge")
     slices = -(-padded.size // _SLICE_PIXELS)

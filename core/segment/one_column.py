@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.segment.rivers import joined
 from core.segment.tracks import Track
+from core.segment.word_gaps import joined
 
 # In core heights: parts of one line meet within this, and overlap by no more.
 DRIFT, OVERLAP = 0.9, 2.0
 
 
 def whole_lines(tracks: Sequence[Track]) -> list[Track]:
-    """From top to bottom."""
+    """Return the tracks joined into whole lines, from top to bottom."""
     lines: list[list[Track]] = []
     for track in sorted(tracks, key=lambda track: track.left):
         offsets = [

@@ -12,6 +12,7 @@ from core.segment.maps import BAND_SHARE, BAND_STRIDE, Maps, core_height
 
 KNOTS = 9
 _EVEN = np.linspace(-1, 1, KNOTS)
+# Where two bands touch, they are traced again at the next higher threshold.
 _THRESHOLDS = (115, 128, 190, 235)
 # A line this many core heights long can show a slope; a longer one, a bend.
 _DEGREE_LENGTHS = (4, 14, 28)
@@ -31,6 +32,7 @@ class Track:
     reversed: bool = False
 
     def y_at(self, x: np.ndarray) -> np.ndarray:
+        """Return the middle of the core at each x."""
         return np.interp(x, self.left + (_EVEN + 1) * ((self.right - self.left) / 2), self.ys)
 
     @property
@@ -38,11 +40,13 @@ class Track:
         return float(self.ys[KNOTS // 2])
 
     def part(self, left: float, right: float) -> "Track":
+        """Return the stretch of the line between two values of x."""
         return Track(
             left, right, self.y_at(np.linspace(left, right, KNOTS)), self.core, self.reversed
         )
 
     def band(self, to_page: np.ndarray) -> Band:
+        """Return the line as it is stored, in the pixels of the upright page."""
         (a, b, c), (d, e, f) = to_page.tolist()
         step = (self.right - self.left) / (KNOTS - 1)
         knots = [(self.left + n * step, y) for n, y in enumerate(self.ys.tolist())][::2]
@@ -51,7 +55,7 @@ class Track:
 
     @classmethod
     def of(cls, band: Band) -> tuple["Track", np.ndarray]:
-        """A stored band as a level track, and the matrix that takes it back to the page."""
+        """Return a stored band as a level track, and the matrix that takes it back to the page."""
         points = np.array(band.points)
         dx, dy = points[-1] - points[0]
         to_page = cv2.getRotationMatrix2D((0, 0), -float(np.degrees(np.arctan2(dy, dx))), 1)
@@ -61,10 +65,12 @@ class Track:
 
 
 def trace_lines(maps: Maps) -> list[Track]:
+    """Return a track along each connected band of the maps."""
     return _trace(maps, maps.band, 0, 0, 0)
 
 
 def _trace(maps: Maps, band: np.ndarray, x0: int, y0: int, attempt: int) -> list[Track]:
+    """Trace a window of the band map whose corner is at x0, y0, with that attempt's threshold."""
     marked = (band > _THRESHOLDS[attempt]).view(np.uint8)
     _, labels, stats, _ = cv2.connectedComponentsWithStats(marked, connectivity=4)
     tracks = []
@@ -97,13 +103,13 @@ def _trace(maps: Maps, band: np.ndarray, x0: int, y0: int, attempt: int) -> list
 
 
 def _forks(band: np.ndarray) -> np.ndarray:
-    """The columns in which one band is about to part into two."""
+    """Return the columns in which one band is about to part into two."""
     runs = np.count_nonzero(np.diff(band, axis=0, prepend=False) & band, axis=0)
     return (runs == 1) & (np.convolve(runs > 1, np.ones(5))[2:-2] > 0)
 
 
 def _centre_line(weights: np.ndarray, length: float) -> tuple[np.ndarray, np.ndarray]:
-    """A polynomial through the band's middle, at every column and at the knots."""
+    """Return a polynomial through the band's middle, at every column and at the knots."""
     mass = weights.sum(axis=0, dtype=np.float64)
     moment = np.arange(len(weights)) @ weights
     terms = min(1 + sum(length > needed for needed in _DEGREE_LENGTHS), len(mass))
@@ -117,6 +123,7 @@ def _centre_line(weights: np.ndarray, length: float) -> tuple[np.ndarray, np.nda
 
 
 def _fit(mass: np.ndarray, moment: np.ndarray, terms: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return the weighted least-squares polynomial, at every column and at the knots."""
     basis = _powers(len(mass), terms)
     curve = np.linalg.solve((basis.T * mass) @ basis, basis.T @ moment)
     return basis @ curve, _powers(KNOTS, terms) @ curve

@@ -15,6 +15,7 @@ class View:
     y: np.ndarray
 
     def of(self, plane: np.ndarray, outside: int = 0, step: int = 1) -> np.ndarray:
+        """Return what the capture shows of one of the sheet's planes, at one pixel in `step`."""
         x, y = self.x, self.y
         if step > 1:
             x, y = (
@@ -38,7 +39,8 @@ class View:
         return View(x, y)
 
 
-def _smooth(shape: tuple[int, int], cell: float, rng: random.Random) -> np.ndarray:
+def _smooth_noise(shape: tuple[int, int], cell: float, rng: random.Random) -> np.ndarray:
+    """Return noise of about unit spread, whose blobs are `cell` pixels across."""
     grid = (int(shape[0] / cell) + 2, int(shape[1] / cell) + 2)
     coarse = np.random.default_rng(rng.getrandbits(32)).standard_normal(grid, np.float32)
     return cv2.resize(coarse, shape[::-1], interpolation=cv2.INTER_CUBIC)
@@ -52,6 +54,7 @@ def random_view(
     phone: bool,
     rng: random.Random,
 ) -> View:
+    """Return a view of the sheet round `centre`. A phone's also has perspective, waves and a fold."""
     u = np.arange(shape[1], dtype=np.float32)[None, :] - shape[1] / 2
     v = np.arange(shape[0], dtype=np.float32)[:, None] - shape[0] / 2
     if phone:
@@ -60,8 +63,8 @@ def random_view(
         curl = rng.uniform(0, 4)
         fold = np.tanh((v - rng.uniform(-0.3, 0.3) * shape[0]) / 25) * rng.uniform(-3, 3)
         u, v = (
-            u / depth + 0.5 * curl * _smooth(shape, 400, rng),
-            v / depth + curl * _smooth(shape, 300, rng) + fold,
+            u / depth + 0.5 * curl * _smooth_noise(shape, 400, rng),
+            v / depth + curl * _smooth_noise(shape, 300, rng) + fold,
         )
     cos, sin = (float(f(np.radians(degrees))) / scale for f in (np.cos, np.sin))
     return View(
@@ -72,7 +75,10 @@ def random_view(
 def expose(
     sheet: np.ndarray, view: View, phone: bool, rng: random.Random, harsh: bool = False
 ) -> np.ndarray:
-    """`harsh` adds what only the segmenter has to survive: faint, smeared or thresholded print."""
+    """Return the grey image that a camera or a scanner makes of the view.
+
+    `harsh` adds what only the segmenter has to survive: faint, smeared or thresholded print.
+    """
     image: np.ndarray = view.of(
         sheet, rng.randint(20, 200) if phone else rng.choice([255, 255, 255, 30])
     ).astype(np.float32)
@@ -84,15 +90,15 @@ def expose(
     image = cv2.GaussianBlur(image, (0, 0), rng.uniform(0.3, 1.25 if harsh and phone else 0.75))
     if harsh and rng.random() < 0.07:
         image = cv2.blur(
-            np.float32(255) * (image + 14 * _smooth(shape, 1.5, rng) > rng.uniform(140, 185)),
+            np.float32(255) * (image + 14 * _smooth_noise(shape, 1.5, rng) > rng.uniform(140, 185)),
             (2, 2),
         )
     if phone or rng.random() < 0.3:
         black = rng.uniform(10, 165 if harsh and rng.random() < 0.3 else 70)
         image = black + image * ((rng.uniform(225, 255) - black) / 255)
-        image += rng.uniform(0, 5) * _smooth(shape, rng.uniform(1, 2.5), rng)
+        image += rng.uniform(0, 5) * _smooth_noise(shape, rng.uniform(1, 2.5), rng)
     if phone:
-        image *= rng.uniform(0.75, 1) + rng.uniform(0, 0.06) * _smooth(
+        image *= rng.uniform(0.75, 1) + rng.uniform(0, 0.06) * _smooth_noise(
             shape, rng.uniform(150, 600), rng
         )
         crease = np.arange(shape[0], dtype=np.float32)[:, None] - rng.uniform(0, max(shape[0], 900))
@@ -107,7 +113,7 @@ def expose(
 
 
 def capture(sheet: np.ndarray, rng: random.Random) -> tuple[np.ndarray, View]:
-    """The whole sheet as an e-paper image, a scan or a phone photo."""
+    """Return the whole sheet as an e-paper image, a scan or a phone photo, and its view."""
     phone = rng.random() < 0.3
     scale = rng.uniform(0.85, 1.2)
     degrees = rng.gauss(0, 1.5) if phone or rng.random() < 0.3 else 0.0
@@ -143,9 +149,11 @@ def _yellowed(page: np.ndarray, rng: random.Random) -> np.ndarray:
     if rng.random() < 0.7:
         page = _show_through(page, rng)
     ink = rng.uniform(0.05, 0.35)
-    paper = rng.uniform(0.65, 0.92) + 0.04 * _smooth(shape, rng.uniform(100, 400), rng)
-    stains = np.clip(_smooth(shape, rng.uniform(20, 90), rng) - 1.2, 0, 1) * rng.uniform(0, 0.25)
-    grain = rng.uniform(0, 0.025) * _smooth(shape, 1.5, rng)
+    paper = rng.uniform(0.65, 0.92) + 0.04 * _smooth_noise(shape, rng.uniform(100, 400), rng)
+    stains = np.clip(_smooth_noise(shape, rng.uniform(20, 90), rng) - 1.2, 0, 1) * rng.uniform(
+        0, 0.25
+    )
+    grain = rng.uniform(0, 0.025) * _smooth_noise(shape, 1.5, rng)
     return (ink + (1 - ink) * page) * (paper - stains) + grain
 
 
@@ -153,8 +161,10 @@ def _microfilm(page: np.ndarray, rng: random.Random) -> np.ndarray:
     """Threshold the page so that ink spreads here and breaks there, and add specks and scratches."""
     height, width = page.shape
     soft = cv2.GaussianBlur(page, (0, 0), rng.uniform(0.5, 1.0))
-    soft += rng.uniform(0.02, 0.075) * _smooth((height, width), rng.uniform(1.2, 2.5), rng)
-    level = rng.uniform(0.6, 0.78) + 0.035 * _smooth((height, width), rng.uniform(60, 300), rng)
+    soft += rng.uniform(0.02, 0.075) * _smooth_noise((height, width), rng.uniform(1.2, 2.5), rng)
+    level = rng.uniform(0.6, 0.78) + 0.035 * _smooth_noise(
+        (height, width), rng.uniform(60, 300), rng
+    )
     film = (soft > level).astype(np.float32)
     for _ in range(int(page.size * rng.uniform(0, 8e-4))):
         centre = (rng.randrange(width), rng.randrange(height))
