@@ -21,22 +21,34 @@ PUNCTUATION = "!\"#%&'()*+,-./:;=?@[]।॥॰ऽॐ₹•"
 HALVES = "".join(chr(0xE000 + n) for n in range(len(CONSONANTS)))
 REPH = "\ue080"
 RAKAR = "\ue081"
+# Marathi's half form of र, as in ऱ्य. Unicode spells it as र with a nukta and a virama.
+EYELASH_RA = "\ue082"
+# The vowel with which Marathi writes the English "a" of "act".
+CANDRA_A = "ॲ"
+SYMBOLS = "$£€¥×÷±°_½¼¾²<>~©®"
+# Any printed mark that has no class of its own, or a run of them.
+UNKNOWN = "\ufffd"
 
-# Class 0 is "no character here".
+# Class 0 is "no character here". New shapes go at the end, so that a model with fewer classes,
+# such as the handwriting one, reads the start of the same alphabet.
 BLANK = "\ue0ff"
 ALPHABET = (
     f"{BLANK} {CONSONANTS}{HALVES}{REPH}{RAKAR}{NUKTA}{VOWELS}{I_MATRA}{MATRAS}{SIGNS}"
-    f"{DIGITS}{string.ascii_letters}{PUNCTUATION}"
+    f"{DIGITS}{string.ascii_letters}{PUNCTUATION}{EYELASH_RA}{CANDRA_A}{SYMBOLS}{UNKNOWN}"
 )
 CLASS_OF = {shape: n for n, shape in enumerate(ALPHABET)}
 
 # Differences that newsprint does not show reliably.
 _FOLD = str.maketrans(
     {"\u200c": "", "\u200d": "", "\ufeff": "", "‘": "'", "’": "'", "“": '"', "”": '"'}
-    | {"–": "-", "—": "-", "|": "।", "…": "...", "●": "•", "■": "•", "\u00a0": " "}
+    | {"–": "-", "—": "-", "|": "।", "…": "...", "\u00a0": " "}
+    | dict.fromkeys("●■▪◆♦►▶❖", "•")
 )
 _HALF_OF = dict(zip(CONSONANTS, HALVES, strict=True))
 _FULL_OF = dict(zip(HALVES, CONSONANTS, strict=True))
+_EYELASH_AS_HALF = _HALF_OF["र"] + NUKTA
+# Other ways in which keyboards spell the two Marathi shapes.
+_MARATHI_VARIANTS = {"र्\u200dय": "ऱ्य", "र्\u200dह": "ऱ्ह", "अॅ": CANDRA_A}
 _C = f"[{CONSONANTS}]{NUKTA}?"
 _SYLLABLE = re.compile(
     f"(?P<reph>र{VIRAMA}(?=[{CONSONANTS}]))?(?P<cluster>(?:{_C}{VIRAMA})*{_C}{VIRAMA}?)"
@@ -46,13 +58,15 @@ _PRINTED_CLUSTER = f"(?:[{HALVES}]{NUKTA}?)*{_C}{RAKAR}?"
 _PRINTED_SYLLABLE = re.compile(
     f"(?P<i>{I_MATRA})?(?P<cluster>{_PRINTED_CLUSTER})(?P<matra>[{MATRAS}])?(?P<reph>{REPH})?"
     f"(?P<sign>[{SIGNS}])?"
-    f"|(?P<plain>[{VOWELS}][{SIGNS}]?|[{HALVES}]{NUKTA}?"
+    f"|(?P<plain>[{VOWELS}{CANDRA_A}][{SIGNS}]?|[{HALVES}]{NUKTA}?"
     f"|[^{I_MATRA}{MATRAS}{SIGNS}{NUKTA}{REPH}{RAKAR}])"
 )
 # One vowel printed as two shapes, or two shapes that the recogniser met in the other order.
 _SPELLINGS = [
     (re.compile(wrong), right)
     for wrong, right in [
+        (EYELASH_RA, _EYELASH_AS_HALF),
+        (CANDRA_A, "अॅ"),
         ("ाे", "ो"),
         ("ाै", "ौ"),
         ("ाॅ", "ॉ"),
@@ -64,6 +78,7 @@ _SPELLINGS = [
         ("एॅ", "ऍ"),
         (f"इ{REPH}", "ई"),
         ("ॅं", "ँ"),
+        ("अॅ", CANDRA_A),
         (f"([{MATRAS}{RAKAR}]+){NUKTA}", rf"{NUKTA}\1"),
         (f"([{MATRAS}]){RAKAR}", rf"{RAKAR}\1"),
         (f"([{SIGNS}{REPH}]+)([{MATRAS}])", r"\2\1"),
@@ -75,8 +90,16 @@ _HALF = re.compile(f"([{HALVES}])({NUKTA}?)")
 
 
 def to_printed(text: str) -> str:
-    """Unicode text as shapes from left to right. Unknown characters pass through."""
-    return _SYLLABLE.sub(_print_syllable, unicodedata.normalize("NFD", text.translate(_FOLD)))
+    """Return Unicode text as shapes from left to right. Unknown characters pass through."""
+    printed = _SYLLABLE.sub(_print_syllable, unicodedata.normalize("NFD", _fold(text)))
+    return printed.replace(_EYELASH_AS_HALF, EYELASH_RA)
+
+
+def _fold(text: str) -> str:
+    """Return the text with one spelling for each set of characters that print alike."""
+    for variant, usual in _MARATHI_VARIANTS.items():
+        text = text.replace(variant, usual)
+    return text.translate(_FOLD)
 
 
 def _print_syllable(match: re.Match[str]) -> str:
@@ -87,7 +110,7 @@ def _print_syllable(match: re.Match[str]) -> str:
 
 
 def to_unicode(printed: str) -> str:
-    """Shapes as well-formed NFC text. A mark with no letter to carry it is dropped."""
+    """Return shapes as well-formed NFC text. A mark with no letter to carry it is dropped."""
     if _ANY_MISSPELLING.search(printed):
         for wrong, right in _SPELLINGS:
             printed = wrong.sub(right, printed)
@@ -100,20 +123,22 @@ def to_unicode(printed: str) -> str:
 
 
 def count_shapes(text: str) -> int:
-    """The length of well-formed text in printed order: a virama always fuses with a neighbour."""
-    return len(unicodedata.normalize("NFD", text)) - text.count(VIRAMA)
+    """Return the length of well-formed text in printed order.
+
+    A virama always fuses with a neighbour, and so does the nukta of an eyelash ra.
+    """
+    return len(unicodedata.normalize("NFD", text)) - text.count(VIRAMA) - text.count("ऱ्")
 
 
 def shape_text(shape: str) -> str:
-    """One shape as the Unicode that it stands for."""
+    """Return the Unicode that one shape stands for."""
     if shape in _FULL_OF:
         return _FULL_OF[shape] + VIRAMA
-    return {REPH: "र" + VIRAMA, RAKAR: VIRAMA + "र", BLANK: ""}.get(shape, shape)
+    return {REPH: "र्", RAKAR: "्र", EYELASH_RA: "ऱ्", BLANK: ""}.get(shape, shape)
 
 
 def is_readable(text: str) -> bool:
-    """Whether the recogniser could return exactly this text, but for quote and dash styles."""
+    """Say whether the recogniser could return exactly this text, but for quote and dash styles."""
     printed = to_printed(text)
-    return all(shape in CLASS_OF for shape in printed) and to_unicode(
-        printed
-    ) == unicodedata.normalize("NFC", text.translate(_FOLD))
+    in_alphabet = all(shape in CLASS_OF for shape in printed)
+    return in_alphabet and to_unicode(printed) == unicodedata.normalize("NFC", _fold(text))
