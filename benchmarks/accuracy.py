@@ -1,126 +1,115 @@
-"""Errors on real scans beside Tesseract's, and what confidence and summaries make of them."""
+"""Errors on every labelled print set beside Tesseract's, and how well confidence finds them.
 
-import json
-import random
-import shutil
+`python -m benchmarks.accuracy [SET...]` runs some of the sets alone.
+"""
+
+import sys
 import tempfile
-from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks import engines
-from benchmarks.scoring import tool
+from benchmarks import engines, tesseract_peer, wear, word_confidence
+from benchmarks.scoring import score_folder, true_texts
 from core.document import Document
-from core.models import load_recognizer
-from core.options import Length
-from core.recognize.decode import decode
-from core.recognize.frames import label
-from core.summarize.ranking import rank_sentences
-from training.paths import DATA
-from training.synth import corpus
-from training.synth.fonts import random_face
-from training.synth.lines import degrade, set_line
+from core.evaluation.scores import Scores
+from core.evaluation.text import score_text
+from training.paths import data_set
+from training.recognizer.real.sources import HELD_OUT_PAPERS, paper_of
 
-# With the Tesseract model that does better on each.
+_CLIPPINGS = "newspapers/clippings"
+
+
+@dataclass(frozen=True)
+class PrintSet:
+    """A labelled set, with the Tesseract models that could be its best.
+
+    `worn` names one of the kinds of wear that is put on the clippings first.
+    """
+
+    labels: str
+    tesseract_models: tuple[str, ...]
+    worn: str | None = None
+    # Whether its words count in the figure for confidence over all sets.
+    is_pooled: bool = True
+
+    @property
+    def layout(self) -> str:
+        return "line" if self.labels.endswith(".zip") else "page"
+
+    def images(self) -> list[tuple[str, bytes]]:
+        """Return each image's name and file content."""
+        found = (
+            wear.worn_clippings(self.worn) if self.worn else engines.items(data_set(self.labels))
+        )
+        return list(found)
+
+
 SETS = {
-    "newspapers/clippings": "hin",
-    "newspapers/pages": "Devanagari",
-    "print/hi-words-test.zip": "hin",
-    "print/bho-letterpress": "hin",
-    "print/mr-type-specimens": "Devanagari",
+    "hi-news-lines": PrintSet("print/hi-news-lines-test.zip", ("hin", "Devanagari")),
+    "mr-news-lines": PrintSet("print/mr-news-lines-test.zip", ("mar", "Devanagari")),
+    "en-oldbooks": PrintSet("print/en-oldbooks-test.zip", ("eng",)),
+    "clippings": PrintSet(_CLIPPINGS, ("hin",)),
+    **{kind: PrintSet(_CLIPPINGS, ("hin",), worn=kind) for kind in wear.KINDS},
+    "bho-letterpress": PrintSet("print/bho-letterpress", ("hin",)),
+    "mr-type-specimens": PrintSet("print/mr-type-specimens", ("Devanagari",)),
+    "hi-words": PrintSet("print/hi-words-test.zip", ("hin",), is_pooled=False),
+    "pages": PrintSet("newspapers/pages", ("Devanagari",), is_pooled=False),
+    "hi-textbook": PrintSet("print/hi-textbook", ("Devanagari",), is_pooled=False),
+    "sa-lines": PrintSet("print/sa-lines-test.zip", ("Devanagari",), is_pooled=False),
+    "bn-lines": PrintSet("print/bn-lines-test.zip", (), is_pooled=False),
 }
 
 
-def _akhbar(labels: Path) -> dict[str, Document]:
-    documents = {
-        stem: engines.first_page(data, "page" if labels.is_dir() else "line")
-        for stem, data in engines.items(labels)
-    }
+def _score_akhbar(labels: Path, documents: dict[str, Document]) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder:
-        for stem, document in documents.items():
-            engines.save(document, Path(folder) / f"{stem}.json")
-        print(labels.name, "Akhbar", tool("score").score(labels, Path(folder)), flush=True)
-    return documents
+        for name, document in documents.items():
+            engines.save(document, Path(folder) / f"{name}.json")
+        return score_folder(labels, Path(folder))
 
 
-def _tesseract(labels: Path, language: str) -> None:
+def _score_texts(labels: Path, texts: Iterable[tuple[str, str]]) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder:
-        images = []
-        for stem, data in engines.items(labels):
-            images.append(Path(folder) / f"{stem}.png")
-            images[-1].write_bytes(engines.as_png(data, 0 if labels.is_dir() else 14))
-        texts, _ = engines.tesseract(images, language, *([] if labels.is_dir() else ["--psm", "7"]))
-        for image, text in zip(images, texts, strict=True):
-            image.with_suffix(".txt").write_text(text)
-        print(
-            labels.name,
-            f"Tesseract -l {language}",
-            tool("score").score(labels, Path(folder)),
-            flush=True,
-        )
+        for name, text in texts:
+            (Path(folder) / f"{name}.txt").write_text(text, "utf-8")
+        return score_folder(labels, Path(folder))
 
 
-def _against_true_text(documents: dict[str, Document]) -> None:
-    """For the clippings' main articles, whose whole text is labelled."""
-    score, judged, same, chosen = tool("score"), [], 0, 0
-    for stem, document in documents.items():
-        truth = json.loads((DATA / "newspapers/clippings" / f"{stem}.json").read_text())[
-            "articles"
-        ][0]
-        article = min(document.articles, key=lambda a: score.distance(truth["body"], a.text))
-        known = Counter(score.words(f"{truth['headline']} {truth['body']}"))
-        blocks = [
-            b
-            for b in document.pages[0].blocks
-            if b.id in article.block_ids and b.role in ("headline", "body")
-        ]
-        judged += [
-            (w.confidence, any(part not in known for part in score.words(w.text)))
-            for b in blocks
-            for line in b.lines
-            for w in line.words
-        ]
-        wanted = [
-            s.text for s in rank_sentences(truth["body"], truth["headline"], Length()) if s.chosen
-        ]
-        same += sum(
-            any(score.near(sentence, ours, 0.2) for ours in article.summary) for sentence in wanted
-        )
-        chosen += len(wanted)
-    wrong = [is_wrong for _, is_wrong in sorted(judged, key=lambda pair: pair[0])]
-    print(
-        f"the least confident 5% of {len(wrong)} words hold"
-        f" {sum(wrong[: len(wrong) // 20])} of {sum(wrong)} wrong ones"
-    )
-    print(
-        f"summaries of the scans have {same} of the {chosen} sentences of summaries of the true text"
-    )
+def _report_held_out_papers(labels: Path, documents: dict[str, Document]) -> None:
+    """Print the errors on the lines of the papers that training never saw, if the set has any."""
+    truths = {n: text for n, text in true_texts(labels).items() if paper_of(n) in HELD_OUT_PAPERS}
+    scores = Scores()
+    for name, truth in truths.items():
+        scores += score_text(truth, documents[name].pages[0].text)
+    if truths:
+        print(f"  {len(truths)} lines of held-out papers", scores.percentages())
 
 
-def _numbers(count: int = 1000) -> None:
-    """Each number stands between two words, degraded as a training line is, from another seed."""
-    rng, recognizer = random.Random("numbers"), load_recognizer()
-    numbers = [corpus.number(rng) for _ in range(count)]
-    lines = [
-        set_line(["कुल", number, "में"], random_face(rng, (0.08, 0.26)), rng) for number in numbers
-    ]
-    frames = label(
-        recognizer.network,
-        recognizer.svm,
-        [degrade(line, rng.choice(lines), rng) for line in lines],
-    )
-    texts = [
-        " ".join(span.readings[0].text for span in decode([line], recognizer.language)[0])
-        for line in frames
-    ]
-    exact = [number in text.split() for number, text in zip(numbers, texts, strict=True)]
-    print(f"{sum(exact)} of {count} rendered and degraded numbers are exact")
+def _measure(name: str, with_peer: bool) -> list[word_confidence.JudgedWord]:
+    """Print one set's figures, and return its words with their confidence."""
+    one = SETS[name]
+    labels, images = data_set(one.labels), one.images()
+    documents = {stem: engines.first_page(data, one.layout) for stem, data in images}
+    flagged = sum(document.pages[0].notice is not None for document in documents.values())
+    print(name, _score_akhbar(labels, documents), f"{flagged} of {len(images)} with a notice")
+    _report_held_out_papers(labels, documents)
+    for model in one.tesseract_models if with_peer else ():
+        texts = tesseract_peer.read(images, model, is_line=one.layout == "line")
+        print(f"  Tesseract -l {model}", _score_texts(labels, texts.items()))
+    judged = word_confidence.judge(labels, documents) if one.is_pooled else []
+    if judged:
+        print(" ", word_confidence.describe(judged))
+    sys.stdout.flush()
+    return judged
 
 
-def run() -> None:
-    for name, language in SETS.items():
-        documents = _akhbar(DATA / name)
-        if shutil.which("tesseract"):
-            _tesseract(DATA / name, language)
-        if name == "newspapers/clippings":
-            _against_true_text(documents)
-    _numbers()
+def run(names: Sequence[str] = tuple(SETS), with_peer: bool = True) -> None:
+    """Print the figures of the named sets."""
+    with_peer = with_peer and tesseract_peer.is_installed()
+    judged = [word for name in names for word in _measure(name, with_peer)]
+    if judged:
+        print("over the sets with such a figure,", word_confidence.describe(judged))
+
+
+if __name__ == "__main__":
+    run(sys.argv[1:] or tuple(SETS))

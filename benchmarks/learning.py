@@ -1,91 +1,99 @@
-"""What 300 corrected words of a book do for its other words. These refits are never shipped."""
+"""What some corrected words or lines of a book do for the rest. These refits are never shipped."""
 
 import io
 import random
 import tempfile
 import time
-from dataclasses import replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from rapidfuzz import fuzz, process
 
 from benchmarks import engines
-from benchmarks.scoring import tool
+from benchmarks.scoring import score_folder, true_texts
 from core import pipeline
-from core.document import Document
+from core.document import Document, ReadPage
+from core.evaluation.scores import Scores
+from core.evaluation.text import score_text
 from core.intake import open_pages
 from core.models import load_recognizer
 from core.options import Mode
-from core.recognize.learning import Lesson, character_error, line_picture, refit
+from core.recognize.learning import TrainingLine, line_picture, refit
 from core.recognize.svm import CharacterSvm
-from training.paths import DATA
+from training.paths import data_set
 
-CORRECTED = 300
-
-
-def books() -> dict[str, list[Lesson]]:
-    labels, found = DATA / "print/hi-words-test.zip", dict[str, list[Lesson]]()
-    truths = tool("score").plain_labels(labels)
-    for stem, data in sorted(engines.items(labels)):
-        pages = open_pages(io.BytesIO(data))
-        for line in pipeline.read_page(pages, 1, Mode("line")).page.lines:
-            found.setdefault(stem.split("-")[0], []).append(
-                Lesson(line_picture(np.asarray(pages.render(1)), line.band), truths[stem])
-            )
-    return found
+CORRECTED_WORDS = 300
 
 
-def letterpress() -> list[list[Lesson]]:
-    """Each page's lines, with the labelled line that is nearest to what was read."""
-    labels, found = DATA / "print/bho-letterpress", []
-    for stem, data in engines.items(labels):
-        truths, pages = (
-            (labels / f"{stem}.txt").read_text().splitlines(),
-            open_pages(io.BytesIO(data)),
-        )
-        grey, lessons = np.asarray(pages.render(1)), []
-        for line in pipeline.read_page(pages, 1, Mode()).page.lines:
-            if match := process.extractOne(line.text, truths, scorer=fuzz.ratio, score_cutoff=85):
-                lessons.append(Lesson(line_picture(grey, line.band), match[0]))
-        found.append(lessons)
-    return found
+@dataclass(frozen=True)
+class Sample:
+    """An image file with its true text, and the layout in which it is read."""
+
+    data: bytes
+    text: str
+    layout: str
+
+    def read(self, svm: CharacterSvm | None = None) -> ReadPage:
+        return pipeline.read_page(open_pages(io.BytesIO(self.data)), 1, Mode.of(self.layout), svm)
+
+    def corrected_lines(self) -> list[TrainingLine]:
+        """Return each line that is found, with the true line that is nearest to what was read."""
+        grey = np.asarray(open_pages(io.BytesIO(self.data)).render(1))
+        cutoff = 85 if self.layout == "page" else 0
+        truths, corrected = self.text.splitlines(), []
+        for line in self.read().page.lines:
+            if match := process.extractOne(
+                line.text, truths, scorer=fuzz.ratio, score_cutoff=cutoff
+            ):
+                corrected.append(TrainingLine(line_picture(grey, line.band), match[0]))
+        return corrected
 
 
-def _clippings(svm: CharacterSvm) -> float:
-    labels = DATA / "newspapers/clippings"
+def _samples(name: str, layout: str) -> dict[str, Sample]:
+    truths = true_texts(data_set(name))
+    return {
+        stem: Sample(data, truths[stem], layout) for stem, data in engines.items(data_set(name))
+    }
+
+
+def _cer(samples: list[Sample], svm: CharacterSvm | None) -> float:
+    scores = Scores()
+    for sample in samples:
+        scores += score_text(sample.text, sample.read(svm).page.text)
+    return scores.percentages()["cer"]
+
+
+def _clippings_cer(svm: CharacterSvm | None) -> float:
+    labels = data_set("newspapers/clippings")
     with tempfile.TemporaryDirectory() as folder:
         for stem, data in engines.items(labels):
-            prepared = pipeline.preprocess(open_pages(io.BytesIO(data)), 1, Mode())
-            read = pipeline.recognize(prepared, pipeline.segment(prepared, Mode()), 1, Mode(), svm)
+            read = Sample(data, "", "page").read(svm)
             engines.save(Document([read.page], read.articles), Path(folder) / f"{stem}.json")
-        return float(tool("score").score(labels, Path(folder))["cer"])
+        return score_folder(labels, Path(folder))["cer"]
+
+
+def _report(name: str, corrected: list[Sample], others: list[Sample]) -> None:
+    lines = [line for sample in corrected for line in sample.corrected_lines()]
+    started = time.process_time()
+    svm = refit(lines, load_recognizer())
+    seconds = time.process_time() - started
+    print(
+        f"{name}: {len(lines)} corrected, fitted in {seconds:.0f} s; the rest's cer"
+        f" {_cer(others, None)} to {_cer(others, svm)}; the clippings' {_clippings_cer(svm)}",
+        flush=True,
+    )
 
 
 def run() -> None:
-    base, falls = load_recognizer(), []
-    print(f"clippings before: cer {_clippings(base.svm)}")
-    for book, lessons in books().items():
-        random.Random(book).shuffle(lessons)
-        started = time.monotonic()
-        svm = refit(lessons[:CORRECTED], base)
-        seconds = time.monotonic() - started
-        before, after = (
-            character_error(lessons[CORRECTED:], replace(base, svm=one)) for one in (base.svm, svm)
-        )
-        falls.append(1 - after / before)
-        print(
-            f"book {book}, {len(lessons) - CORRECTED} other words: cer {before}"
-            f" to {after}; {seconds:.0f} s; clippings cer {_clippings(svm)}",
-            flush=True,
-        )
-    print(f"errors fall by {100 * np.mean(falls):.0f}% on average")
-    pages = letterpress()
-    for n, taught in enumerate(pages):
-        others = [lesson for page in pages if page is not taught for lesson in page]
-        errors = [
-            character_error(others, replace(base, svm=s)) for s in (base.svm, refit(taught, base))
-        ]
-        print(
-            f"letterpress page {n + 1}, {len(taught)} lines: the others' cer {errors[0]} to {errors[1]}"
-        )
+    """Print the errors before and after learning, for three books and three letterpress pages."""
+    print(f"the clippings' cer before: {_clippings_cer(None)}")
+    books: dict[str, list[Sample]] = {}
+    for stem, word in sorted(_samples("print/hi-words-test.zip", "line").items()):
+        books.setdefault(stem.split("-")[0], []).append(word)
+    for book, words in books.items():
+        random.Random(book).shuffle(words)
+        _report(f"book {book}", words[:CORRECTED_WORDS], words[CORRECTED_WORDS:])
+    pages = _samples("print/bho-letterpress", "page")
+    for name, page in pages.items():
+        _report(name, [page], [other for other in pages.values() if other is not page])

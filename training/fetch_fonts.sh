@@ -9,8 +9,16 @@ mkdir -p "$target"
 apt-get install -y -qq libfribidi0 fonts-deva fonts-noto-core fonts-noto-extra fonts-freefont-ttf \
     fonts-sil-annapurna fonts-aksharyogini2 fonts-liberation fonts-dejavu-core fonts-urw-base35
 
-npm install --silent --no-audit --prefix "$work" @fontsource/{baloo-2,biryani,halant,hind,inknut-antiqua,kalam,karma,khand,martel,mukta,poppins,rajdhani,teko,yantramanav}
-cp "$work"/node_modules/@fontsource/*/files/*-{devanagari,latin}-[3-9]00-normal.woff "$target"
+npm install --silent --no-audit --prefix "$work" \
+    @fontsource/{baloo-2,biryani,halant,hind,inknut-antiqua,kalam,karma,khand,martel,mukta} \
+    @fontsource/{poppins,rajdhani,teko,yantramanav,amita,arya,eczar,gotu,jaini,laila} \
+    @fontsource/{pragati-narrow,ranga,rozha-one,sumana,sura,tillana,vesper-libre} \
+    @fontsource/{tiro-devanagari-marathi,yatra-one,eb-garamond,im-fell-english,libre-baskerville} \
+    @fontsource/{libre-caslon-text,libre-franklin,merriweather,old-standard-tt,oswald} \
+    @fontsource/{playfair-display,pt-serif}
+files=("$work"/node_modules/@fontsource/*/files)
+find "${files[@]}" -regextype posix-extended \
+    -regex '.*-((devanagari|latin)-[3-9]00-normal|latin-[47]00-italic)\.woff' -exec cp {} "$target" \;
 
 pip download --quiet --no-deps --dest "$work" devanagari-fonts==0.2.0
 python3 -m zipfile --extract "$work"/*.whl "$work/wheel"

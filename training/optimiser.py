@@ -15,7 +15,7 @@ REPORT_EVERY = 250
 
 def _orthogonalise(update: Tensor) -> Tensor:
     """Muon's Newton-Schulz iteration (Jordan et al., 2024)."""
-    x = update.reshape(len(update), -1).bfloat16()
+    x = update.reshape(len(update), -1)
     tall = x.shape[0] > x.shape[1]
     x = (x.T if tall else x) / (x.norm() + 1e-7)
     for _ in range(4):

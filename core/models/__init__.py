@@ -15,6 +15,7 @@ from core.errors import AkhbarError
 from core.languages import language_of
 from core.languages.lexicon import LanguageModel
 from core.options import CHARACTER_MODELS
+from core.recognize.confidence import ConfidenceModel
 from core.recognize.reader import Recognizer
 from core.recognize.svm import CharacterSvm
 
@@ -50,8 +51,8 @@ def load_recognizer(name: str = "print") -> Recognizer:
     svm = CharacterSvm.from_bytes((FOLDER / f"{name}-svm.npz").read_bytes())
     if svm.network != network_hash(name):
         raise RuntimeError(f"{name}-svm.npz was fitted on another {name}.onnx.")
-    with np.load(FOLDER / f"{name}-confidence.npz") as saved:
-        return Recognizer(load_network(name), svm, None, saved["weights"])
+    calibration = ConfidenceModel.load(FOLDER / f"{name}-confidence.npz")
+    return Recognizer(load_network(name), svm, None, calibration)
 
 
 def load_character_model(name: str) -> CharacterModel:

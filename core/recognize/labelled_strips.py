@@ -10,6 +10,7 @@ from onnxruntime import InferenceSession
 from core.preprocess import Prepared
 from core.recognize import strips
 from core.recognize.beam_search import SPACE
+from core.recognize.confidence import ConfidenceModel
 from core.recognize.frames import Frame, label
 from core.recognize.svm import CharacterSvm
 from core.script.printed import CLASS_OF
@@ -29,8 +30,8 @@ class Recognizer:
     svm: CharacterSvm
     # The code of the language that all text is taken to be in, or None to detect it by block.
     language: str | None
-    # The weights that turn a word's evidence into its confidence.
-    calibration: np.ndarray
+    # What turns a word's evidence into its confidence.
+    calibration: ConfidenceModel
 
     def label(self, inks: Sequence[np.ndarray]) -> list[list[Frame]]:
         """Return the frames of each strip of ink."""

@@ -1,35 +1,60 @@
-"""Refit the character SVM on lines whose text a person has given. Needs no torch."""
+"""Refit the character SVM on lines whose text a person has verified. Needs no torch.
+
+Learning starts from the scans and the verified text alone, so it also serves to make a collection's
+SVM anew after an upgrade has changed the network.
+"""
 
 import zlib
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from importlib import resources
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from core.document import Band
+from core.document import Band, Box, Line, Page
 from core.errors import AkhbarError
 from core.recognize import strips
-from core.recognize.align import align
+from core.recognize.align import LabelledFrames, align
 from core.recognize.decode import decode
 from core.recognize.frames import describe, label
-from core.recognize.reader import Recognizer
+from core.recognize.labelled_strips import Recognizer
 from core.recognize.svm import CharacterSvm
-from core.script.printed import CLASS_OF, to_printed, to_unicode
+from core.script.printed import CLASS_OF, UNKNOWN, to_printed, to_unicode
 from core.segment.tracks import Track
 
 MIN_LINES = 10
+# Lines past this many are not looked at, which keeps learning to about a minute.
+MAX_LINES = 2000
 # One line in this many is held aside to judge the result.
 HOLD_EVERY = 5
+# Judging reads each page twice, so it takes only the pages with the most lines held aside.
+MAX_JUDGED_PAGES = 12
 # With more frames than this, fitting takes over a minute and gains little.
 MAX_FRAMES = 10_000
 # A collection's frames count this many times as much as the shipped ones.
-WEIGHT = 10
+COLLECTION_WEIGHT = 10
+# Log probabilities: of a shape where the network sees none, and of one that is plainly not there.
+_UNLOCATED, _ABSENT = -8, -12
 
 
 @dataclass(frozen=True)
-class Lesson:
+class VerifiedPage:
+    """A page with the lines that a person has corrected or approved.
+
+    `grey` is the upright page. `read_with` reads the page anew with a given SVM, in just the way
+    that its document is read.
+    """
+
+    grey: np.ndarray
+    lines: Sequence[Line]
+    read_with: Callable[[CharacterSvm], Page]
+
+
+@dataclass(frozen=True)
+class TrainingLine:
+    """A line's strip, dark on light, and its true text."""
+
     grey: np.ndarray
     text: str
 
@@ -39,6 +64,7 @@ class Outcome:
     """Errors are the share of wrong characters, in percent, on the lines held aside."""
 
     svm: CharacterSvm
+    line_count: int
     error_before: float
     error_after: float
 
@@ -48,7 +74,7 @@ class Outcome:
 
 
 def line_picture(page: np.ndarray, band: Band) -> np.ndarray:
-    """A stored line as the recogniser's strip, dark on light."""
+    """Return a stored line as the recogniser's strip, dark on light."""
     track, to_page = Track.of(band)
     reach = round(2 * band.height)
     points = np.array(band.points, int)
@@ -59,69 +85,135 @@ def line_picture(page: np.ndarray, band: Band) -> np.ndarray:
     return strips.cut(page, to_page, track, strips.columns_of(track))
 
 
-def learn(lessons: Sequence[Lesson], base: Recognizer, current: CharacterSvm) -> Outcome:
-    """Always from the base SVM and all the lessons, so that refits never drift."""
-    if len(lessons) < MIN_LINES:
+def learn_from_pages(
+    pages: Iterable[VerifiedPage], shipped: Recognizer, in_use: CharacterSvm
+) -> Outcome:
+    """Fit an SVM on most of the lines, and compare it on the rest with the one in use.
+
+    The fit always starts from the shipped SVM, so that refits never drift. No page's picture is
+    kept, so `pages` may load them one at a time.
+    """
+    training: list[TrainingLine] = []
+    tests: list[tuple[Callable[[CharacterSvm], Page], list[Line]]] = []
+    line_count = 0
+    for page in pages:
+        held = []
+        for line in page.lines[: MAX_LINES - line_count]:
+            grey = line_picture(page.grey, line.band)
+            # Chosen by content: a line that an earlier model was fitted on never judges it.
+            if zlib.crc32(grey.tobytes()) % HOLD_EVERY == 0:
+                held.append(line)
+            else:
+                training.append(TrainingLine(grey, line.text))
+            line_count += 1
+        if held:
+            tests.append((page.read_with, held))
+        if line_count == MAX_LINES:
+            break
+    if line_count < MIN_LINES:
         raise AkhbarError(
-            f"Learning needs at least {MIN_LINES} corrected or approved lines; there are {len(lessons)}."
+            "Learning needs at least %(least)s corrected or approved lines; there are %(count)s.",
+            least=MIN_LINES,
+            count=line_count,
         )
-    # Chosen by content: a line that an earlier model was fitted on is never one that judges it.
-    is_held = [zlib.crc32(lesson.grey.tobytes()) % HOLD_EVERY == 0 for lesson in lessons]
-    held = [lesson for lesson, flag in zip(lessons, is_held, strict=True) if flag]
-    if not held or all(is_held):
+    if not tests or not training:
         raise AkhbarError(
             "There are too few lines to hold some aside for a test. Correct or approve a few more."
         )
-    svm = refit([lesson for lesson, flag in zip(lessons, is_held, strict=True) if not flag], base)
-    return Outcome(svm, *(character_error(held, replace(base, svm=one)) for one in (current, svm)))
+    tests = sorted(tests, key=lambda test: -len(test[1]))[:MAX_JUDGED_PAGES]
+    fitted = refit(training, shipped)
+    before, after = (
+        character_error((read_with(svm), held) for read_with, held in tests)
+        for svm in (in_use, fitted)
+    )
+    return Outcome(fitted, line_count, before, after)
 
 
-def refit(lessons: Sequence[Lesson], base: Recognizer) -> CharacterSvm:
-    frames = [found for lesson in lessons if (found := _frames(lesson, base))]
-    if not frames:
+def refit(lines: Sequence[TrainingLine], shipped: Recognizer) -> CharacterSvm:
+    """Return the SVM nearest to the shipped one that also reads these lines."""
+    parts = [frames for line in lines if (frames := _labelled_frames(line, shipped))]
+    if not parts:
         raise AkhbarError("None of the corrected lines could be matched with its picture.")
-    vectors, labels, margins = (np.concatenate(part) for part in zip(*frames, strict=True))
-    hardest = np.argsort(margins, kind="stable")[:MAX_FRAMES]
+    frames = LabelledFrames.joined(parts)
+    hardest = np.argsort(frames.margins, kind="stable")[:MAX_FRAMES]
     with resources.files("core").joinpath("models/print-replay.npz").open("rb") as file:
         saved = np.load(file)
         replay, replay_labels = saved["vectors"] / saved["steps"], saved["labels"]
-    importance = np.repeat([1.0, WEIGHT], [len(replay), len(hardest)])
-    return base.svm.adapted(
-        np.vstack([replay, vectors[hardest]]),
-        np.concatenate([replay_labels, labels[hardest]]),
+    importance = np.repeat([1.0, COLLECTION_WEIGHT], [len(replay), len(hardest)])
+    return shipped.svm.adapted(
+        np.vstack([replay, frames.vectors[hardest]]),
+        np.concatenate([replay_labels, frames.labels[hardest]]),
         importance,
     )
 
 
-def _frames(lesson: Lesson, base: Recognizer) -> tuple[np.ndarray, np.ndarray, np.ndarray] | None:
-    shapes = to_printed(lesson.text)
-    if not shapes or any(shape not in CLASS_OF for shape in shapes):
+def _labelled_frames(line: TrainingLine, shipped: Recognizer) -> LabelledFrames | None:
+    """Return the line's frames with their true classes, or None if text and picture disagree."""
+    classes = [CLASS_OF.get(shape, CLASS_OF[UNKNOWN]) for shape in to_printed(line.text)]
+    if not classes or CLASS_OF[UNKNOWN] in classes or max(classes) >= len(shipped.svm.bias):
         return None
-    vectors, located = describe(base.network, strips.ink_levels(lesson.grey))
-    scores = np.log(base.svm.probabilities(vectors))
-    scores[~located, 1:] -= 8
+    vectors, located = describe(shipped.network, strips.ink_levels(line.grey))
+    scores = np.log(shipped.svm.probabilities(vectors))
+    scores[~located, 1:] += _UNLOCATED
     scores[~located, 0] = 0
-    labels = align(scores, [CLASS_OF[shape] for shape in shapes])
+    labels = align(scores, classes)
     if labels is None:
         return None
     rows = np.arange(len(labels))
     own = scores[rows, labels]
-    # Text that is nothing like its picture is a note or a slip, and no lesson.
-    if np.count_nonzero(own < -12) > 1 + 0.3 * len(shapes):
+    # Text that is nothing like its picture is a note or a slip, and teaches nothing.
+    if np.count_nonzero(own < _ABSENT) > 1 + 0.3 * len(classes):
         return None
     scores[rows, labels] = -np.inf
-    return vectors[located], labels[located], (own - scores.max(axis=1))[located]
+    margins = own - scores.max(axis=1)
+    return LabelledFrames(vectors[located], labels[located], margins[located])
 
 
-def character_error(lessons: Sequence[Lesson], recognizer: Recognizer) -> float:
-    frames = label(
-        recognizer.network, recognizer.svm, [strips.ink_levels(lesson.grey) for lesson in lessons]
+def character_error(readings: Iterable[tuple[Page, Sequence[Line]]]) -> float:
+    """Return the percentage of wrong characters in pages as read, against their verified lines."""
+    errors = length = 0
+    for page, verified in readings:
+        for line in verified:
+            # A reviewer's curly quote is no error of the recogniser, which reads all quotes alike.
+            truth, text = (to_unicode(to_printed(one)) for one in (line.text, _text_at(page, line)))
+            errors += Levenshtein.distance(truth, text)
+            length += len(truth)
+    return round(100 * errors / max(1, length), 2)
+
+
+def _text_at(page: Page, verified: Line) -> str:
+    """Return the text of the page's line that lies where the verified one does, if there is one."""
+    overlap, text = max(
+        ((_overlap(line.box, verified.box), line.text) for line in page.lines), default=(0, "")
     )
-    read = [
-        " ".join(span.readings[0].text for span in line)
-        for line in decode(frames, recognizer.language)
-    ]
-    truths = [to_unicode(to_printed(lesson.text)) for lesson in lessons]
-    return round(
-        100 * sum(map(Levenshtein.distance, truths, read)) / max(1, sum(map(len, truths))), 2
-    )
+    return text if overlap > 0.25 else ""
+
+
+def _overlap(one: Box, other: Box) -> float:
+    """Return the area that two boxes share, as a part of the area that they cover."""
+    width = max(0, min(one.right, other.right) - max(one.left, other.left))
+    height = max(0, min(one.bottom, other.bottom) - max(one.top, other.top))
+    covered = one.width * one.height + other.width * other.height - width * height
+    return width * height / max(1, covered)
+
+
+Lesson = TrainingLine
+
+
+def learn(lines: Sequence[TrainingLine], shipped: Recognizer, in_use: CharacterSvm) -> Outcome:
+    """Do as `learn_from_pages` does, but judge on strips alone. The workers still call this."""
+    if len(lines) < MIN_LINES:
+        raise AkhbarError(
+            "Learning needs at least %(least)s corrected or approved lines; there are %(count)s.",
+            least=MIN_LINES,
+            count=len(lines),
+        )
+    held = [line for line in lines if zlib.crc32(line.grey.tobytes()) % HOLD_EVERY == 0]
+    fitted = refit([line for line in lines if all(line is not one for one in held)], shipped)
+    errors, length = [], max(1, sum(len(line.text) for line in held))
+    for svm in (in_use, fitted):
+        frames = label(shipped.network, svm, [strips.ink_levels(line.grey) for line in held])
+        read = [" ".join(span.readings[0].text for span in spans) for spans in decode(frames)]
+        wrong = sum(map(Levenshtein.distance, [line.text for line in held], read))
+        errors.append(round(100 * wrong / length, 2))
+    return Outcome(fitted, len(lines), *errors)

@@ -86,20 +86,12 @@ def read_strips(
     """Return the strips that hold any text, in the order given. Their ids begin with the prefix."""
     blocks = group_into_blocks([strip.track for strip in labelled])
     lines = decode([strip.frames for strip in labelled], recognizer.language, blocks)
-    scores = iter(_confidences([span for line in lines for span in line], recognizer))
+    scores = iter(confidences(lines, recognizer.calibration))
     return [
         _read_line(page, strip, spans, list(islice(scores, len(spans))), f"{prefix}l{n}")
         for n, (strip, spans) in enumerate(zip(labelled, lines, strict=True), 1)
         if spans
     ]
-
-
-def _confidences(spans: list[Span], recognizer: Recognizer) -> list[float]:
-    scores = np.zeros(len(spans))
-    for language in {span.language for span in spans}:
-        own = [n for n, span in enumerate(spans) if span.language is language]
-        scores[own] = confidences([spans[n] for n in own], language.lexicon, recognizer.calibration)
-    return scores.tolist()
 
 
 def _read_line(

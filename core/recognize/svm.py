@@ -17,25 +17,27 @@ class CharacterSvm:
 
     weights: np.ndarray
     bias: np.ndarray
-    # Margins times this are log probabilities.
-    sharpness: float
+    # Margins divided by this are log probabilities, but for a constant.
+    temperature: float
     network: str
     name: str = "base"
 
     def margins(self, vectors: np.ndarray) -> np.ndarray:
+        """Return scores of shape (frames, classes) for vectors of shape (frames, features)."""
         return vectors @ self.weights + self.bias
 
     def probabilities(self, vectors: np.ndarray) -> np.ndarray:
+        """Return each frame's probability of each class."""
         scores = self.margins(vectors)
         scores -= scores.max(axis=1, keepdims=True)
         # The floor keeps the exponential out of slow denormal numbers.
-        np.exp(np.maximum(scores * np.float32(self.sharpness), -30, out=scores), out=scores)
+        np.exp(np.maximum(scores * np.float32(1 / self.temperature), -30, out=scores), out=scores)
         return scores / scores.sum(axis=1, keepdims=True)
 
     def adapted(
         self, vectors: np.ndarray, labels: np.ndarray, importance: np.ndarray
     ) -> "CharacterSvm":
-        """The SVM nearest to this one that gives these frames a margin too.
+        """Return the SVM nearest to this one that gives these frames a margin too.
 
         LinearSVC cannot start from given weights. So it fits their change, in Kesler's
         construction, with the present margin as one more feature that costs next to nothing.
@@ -73,19 +75,20 @@ class CharacterSvm:
         return svm
 
     def to_bytes(self) -> bytes:
+        """Return the SVM as an .npz file, which holds the temperature as its inverse."""
         buffer = io.BytesIO()
         np.savez(
             buffer,
             weights=self.weights,
             bias=self.bias,
-            sharpness=self.sharpness,
+            sharpness=1 / self.temperature,
             network=self.network,
         )
         return buffer.getvalue()
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str = "base") -> "CharacterSvm":
+        """Return the SVM that `to_bytes` packed, in this release or an earlier one."""
         saved = np.load(io.BytesIO(data))
-        return cls(
-            saved["weights"], saved["bias"], float(saved["sharpness"]), str(saved["network"]), name
-        )
+        temperature = 1 / float(saved["sharpness"])
+        return cls(saved["weights"], saved["bias"], temperature, str(saved["network"]), name)

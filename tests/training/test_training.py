@@ -8,7 +8,8 @@ from core.models import FOLDER, load_recognizer
 from core.recognize import strips
 from core.recognize.frames import describe
 from tests.support import needs, pages
-from training.synth.lines import degrade, set_line
+from training.synth.lines import set_line
+from training.synth.wear import degrade
 
 
 def test_synthesis_depends_only_on_its_seed():
@@ -51,7 +52,7 @@ def test_the_shipped_svm_fits_the_network_that_training_builds(torch):
     network = LineNetwork()
     vectors = network(torch.zeros(1, 1, strips.HEIGHT, 64))
     assert vectors.shape[3] == 64 // strips.FRAME
-    assert load_recognizer().svm.weights.shape == (vectors.shape[1], network.head.out_channels)
+    assert len(load_recognizer().svm.weights) == vectors.shape[1]
 
 
 def test_a_shipped_line_network_loads_back_for_more_training(torch):

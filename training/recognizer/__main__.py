@@ -1,42 +1,123 @@
-"""Train a line network, export it, and fit its SVM: `python -m training.recognizer [MODEL]`."""
+"""Train a line network, export it, and fit its SVM and confidence.
 
-import random
+`python -m training.recognizer [print|handwriting]`. A run that is stopped resumes from the
+checkpoints in `build/`, so empty that folder to begin anew.
+"""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
 
 import click
+import cv2
 import torch
 
 from core.options import LINE_MODELS
 from training.paths import CHECKPOINTS, MODELS
 from training.recognizer import exchange
-from training.recognizer.fit_svm import fit_svm, random_strips, save_replay
+from training.recognizer.fit_confidence import fit_confidence, handwritten_pages, printed_pages
+from training.recognizer.fit_svm import fit_svm, labelled_frames, random_strips, save_replay
+from training.recognizer.mixture import print_lines, reusing
 from training.recognizer.network import LineNetwork
+from training.recognizer.real.store import RealLines, label_real_lines
 from training.recognizer.train import train
 from training.synth.handwriting import handwritten_line
-from training.synth.lines import random_line
+from training.synth.lines import Lines, rendered_line
+
+
+@dataclass(frozen=True)
+class Round:
+    """One run of the optimiser. Its number is also its seed."""
+
+    number: int
+    steps: int
+    rate: float
+
+
+# A new network must read fairly well before it can label real lines.
+FROM_NOTHING = Round(0, 32_000, 3e-3)
+# Each round labels the real lines anew, with the network of the round before.
+PRINT_ROUNDS = (Round(1, 4750, 1.2e-3), Round(2, 3000, 6e-4))
+HANDWRITING_ROUND = Round(1, 12_000, 1.5e-3)
+SVM_LINES = {"print": 16_000, "handwriting": 12_000}
+
+
+def _run_round(
+    name: str, one: Round, lines: Lines, start: LineNetwork | Path
+) -> tuple[LineNetwork, Path]:
+    """Train a network, or the one in an ONNX file, and return it with the path of its export."""
+    torch.manual_seed(one.number)
+    strips = exchange.calibration_strips(lines, one.number)
+    network = exchange.load(start, strips) if isinstance(start, Path) else start
+    checkpoint = CHECKPOINTS / f"{name}-{one.number}.pt"
+    train(network, lines, one.steps, one.rate, checkpoint, one.number)
+    exchange.save(network, strips, checkpoint.with_suffix(".onnx"))
+    return network, checkpoint.with_suffix(".onnx")
+
+
+def _real_lines(one: Round, labeller: Path) -> RealLines:
+    path = CHECKPOINTS / f"print-{one.number}-lines.npz"
+    if not path.exists():
+        label_real_lines(exchange.ExportedNetwork(labeller), path)
+    return RealLines(path)
+
+
+def _train_print(start: Path | None) -> None:
+    network: LineNetwork | Path
+    if start is None:
+        torch.manual_seed(FROM_NOTHING.number)
+        network, exported = _run_round("print", FROM_NOTHING, reusing(rendered_line), LineNetwork())
+    else:
+        network = exported = start
+    for one in PRINT_ROUNDS:
+        lines = print_lines(_real_lines(one, exported))
+        network, exported = _run_round("print", one, lines, network)
+    shutil.copyfile(exported, MODELS / "print.onnx")
+
+
+def _train_handwriting(start: Path | None) -> None:
+    start = start or MODELS / "print.onnx"
+    _, exported = _run_round("handwriting", HANDWRITING_ROUND, reusing(handwritten_line), start)
+    shutil.copyfile(exported, MODELS / "handwriting.onnx")
+
+
+def _fit_svm(name: str) -> None:
+    path = MODELS / f"{name}.onnx"
+    lines = (
+        print_lines(_real_lines(PRINT_ROUNDS[-1], path)) if name == "print" else handwritten_line
+    )
+    network, count = exchange.ExportedNetwork(path), SVM_LINES[name]
+    frames = labelled_frames(network, random_strips(lines, count, "fitting"))
+    held = labelled_frames(network, random_strips(lines, count // 20, "held"))
+    (MODELS / f"{name}-svm.npz").write_bytes(fit_svm(network, frames, held).to_bytes())
+    if name == "print":
+        save_replay(frames, MODELS / "print-replay.npz")
 
 
 @click.command()
-@click.argument("model", type=click.Choice(LINE_MODELS), default="print")
-@click.option("--steps", type=int, help="[default: 32000 from nothing, else 12000]")
-@click.option("--refine", is_flag=True, help="Go on from the shipped print network.")
-@click.option("--svm-only", is_flag=True, help="Keep the shipped network.")
-@click.option("--seed", default=1)
-def main(model: str, steps: int | None, refine: bool, svm_only: bool, seed: int) -> None:
-    """The handwriting network starts from the print one."""
-    is_print = model == "print"
-    lines = random_line if is_print else handwritten_line
-    if not svm_only:
-        torch.manual_seed(seed)
-        strips = [s for _, s in random_strips(lines, 300, random.Random(seed)) if s.shape[1] > 120]
-        is_new = is_print and not refine
-        network = LineNetwork() if is_new else exchange.load(MODELS / "print.onnx", strips)
-        usual, rate = (32_000, 3e-3) if is_new else (12_000, 8e-4 if is_print else 1.5e-3)
-        checkpoint = CHECKPOINTS / f"{model}{'-refined' * refine}.pt"
-        train(network, lines, steps or usual, rate, checkpoint, seed)
-        exchange.save(network, strips, MODELS / f"{model}.onnx")
-    frames = fit_svm(model, lines, 24_000 if is_print else 12_000, seed)
-    if is_print:
-        save_replay(frames)
+@click.argument("name", type=click.Choice(LINE_MODELS), default="print")
+@click.option(
+    "--start",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="An ONNX line network to go on from. [default: nothing, or for handwriting the print one]",
+)
+@click.option(
+    "--begin-at",
+    type=click.Choice(["network", "svm", "confidence"]),
+    default="network",
+    help="Keep the shipped parts that come before this one.",
+)
+def main(name: str, start: Path | None, begin_at: str) -> None:
+    """Build a line recogniser's files in core/models."""
+    cv2.setNumThreads(1)
+    torch.set_flush_denormal(True)
+    CHECKPOINTS.mkdir(exist_ok=True)
+    if begin_at == "network":
+        (_train_print if name == "print" else _train_handwriting)(start)
+    if begin_at != "confidence":
+        _fit_svm(name)
+    model = fit_confidence(name, printed_pages() if name == "print" else handwritten_pages())
+    model.save(MODELS / f"{name}-confidence.npz")
 
 
 if __name__ == "__main__":

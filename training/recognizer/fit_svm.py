@@ -1,119 +1,104 @@
 """Fit a line network's character SVM on the exported network's vectors."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 
 from core.fitting.crammer_singer import fit_crammer_singer
-from core.models import load_network, network_hash
-from core.recognize.align import align
-from core.recognize.frames import describe
+from core.recognize.align import LabelledFrames, align
 from core.recognize.svm import CharacterSvm
-from core.script.printed import ALPHABET, CLASS_OF
-from training.export import output_layer
-from training.paths import MODELS
-from training.synth.lines import Lines, degrade
+from core.script.printed import CLASS_OF
+from training.recognizer.exchange import ExportedNetwork
+from training.synth.lines import Lines
+from training.synth.wear import degrade
 
 # The best measured on held-out lines; errors are level from here to 0.1.
 COST = 0.016
-# Frames that are far from any boundary cannot become support vectors, so few are kept.
-EASY_MARGIN, EASY_A_CLASS = 6.0, 300
-REPLAY_A_CLASS = 90
+# Frames that are far from any boundary cannot become support vectors, so few of them are kept.
+EASY_MARGIN, EASY_FRAMES_PER_CLASS = 6.0, 300
+# A line whose best alignment costs more nats than this for each shape has only noise to teach.
+ILLEGIBLE_COST = 0.35
+# Where a character's run begins and ends is arbitrary, so frames there need this margin to count.
+EDGE_MARGIN = 1.5
+REPLAY_FRAMES_PER_CLASS = 90
 # The replay set holds vectors as bytes, this many steps to the unit.
 REPLAY_STEPS = 12
 
-Frames = tuple[np.ndarray, np.ndarray, np.ndarray]
 
-
-def random_strips(
-    random_line: Lines, count: int, rng: random.Random
-) -> Iterator[tuple[str, np.ndarray]]:
+def random_strips(random_line: Lines, count: int, seed: str) -> Iterator[tuple[str, np.ndarray]]:
+    """Yield the shapes of random lines, with a degraded strip of each."""
+    rng = random.Random(seed)
     line = random_line(rng)
-    for n in range(count):
-        if n % 2 == 0:
-            neighbour, line = line, random_line(rng)
+    for _ in range(count):
+        neighbour, line = line, random_line(rng)
         yield line.printed, degrade(line, neighbour, rng)
 
 
-def labelled_frames(name: str, strips: Iterator[tuple[str, np.ndarray]]) -> Frames:
-    """Vectors, true classes, and how clearly the network's output layer gets each right."""
-    network, head, parts = load_network(name), output_layer(MODELS / f"{name}.onnx"), []
+def labelled_frames(
+    network: ExportedNetwork, strips: Iterable[tuple[str, np.ndarray]]
+) -> LabelledFrames:
+    """Return the strips' frames, with margins as the network's own output layer gives them."""
+    parts = []
     for text, strip in strips:
-        vectors, located = describe(network, strip)
-        scores = log_softmax(vectors @ head[0] + head[1], axis=1)
-        labels = align(scores, [CLASS_OF[shape] for shape in text])
+        vectors, located, scores = network.read(strip)
+        classes = [CLASS_OF[shape] for shape in text]
+        labels = align(scores, classes) if max(classes) < scores.shape[1] else None
         if labels is None:
             continue
         frames = np.arange(len(labels))
         own = scores[frames, labels]
-        # An illegible line has only noise to teach.
-        if -own.sum() > 0.6 * len(text):
+        if -own.sum() > ILLEGIBLE_COST * len(text):
             continue
-        # Where a character's run begins and ends is arbitrary, so those frames are left out.
-        best = scores.argmax(axis=1)
-        second = np.argsort(-scores, axis=1)[:, 1]
-        rival = np.where(best == labels, second, best)
+        scores[frames, labels] = -np.inf
+        rival = scores.argmax(axis=1)
         shape = np.maximum(labels, rival)
         at_edge = (np.minimum(labels, rival) == 0) & (
             (np.roll(labels, 1) == shape) | (np.roll(labels, -1) == shape)
         )
-        margin = own - scores[frames, rival]
-        keep = located & ~(at_edge & (margin < 1.5))
-        parts.append((vectors[keep], labels[keep], margin[keep]))
-    vectors, labels, margins = (np.concatenate(part) for part in zip(*parts, strict=True))
-    return vectors, labels, margins
+        margins = own - scores[frames, rival]
+        keep = located & ~(at_edge & (margins < EDGE_MARGIN))
+        parts.append(LabelledFrames(vectors[keep], labels[keep], margins[keep]))
+    return LabelledFrames.joined(parts)
 
 
-def _first_of_each(labels: np.ndarray, count: int) -> np.ndarray:
+def _first_of_each_class(labels: np.ndarray, count: int) -> np.ndarray:
     chosen = np.zeros(len(labels), bool)
-    for label in range(len(ALPHABET)):
+    for label in np.unique(labels):
         chosen[np.flatnonzero(labels == label)[:count]] = True
     return chosen
 
 
-def _fit_margins(vectors: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Weights and biases for the whole alphabet. A class with no samples never wins."""
-    weights = np.zeros((vectors.shape[1], len(ALPHABET)), np.float32)
-    bias = np.full(len(ALPHABET), -100, np.float32)
-    classes, *fitted = fit_crammer_singer(vectors, labels, COST)
+def fit_svm(network: ExportedNetwork, frames: LabelledFrames, held: LabelledFrames) -> CharacterSvm:
+    """Return an SVM for all the network's classes, with a temperature that fits the held frames."""
+    is_easy = frames.margins >= EASY_MARGIN
+    chosen = ~is_easy | _first_of_each_class(frames.labels, EASY_FRAMES_PER_CLASS)
+    print(f"fitting on {chosen.sum()} of {len(chosen)} frames", flush=True)
+    # A class with no samples never wins.
+    weights = np.zeros(network.weights.shape, np.float32)
+    bias = np.full(len(network.biases), -100, np.float32)
+    classes, *fitted = fit_crammer_singer(frames.vectors[chosen], frames.labels[chosen], COST)
     weights[:, classes], bias[classes] = fitted
-    return weights, bias
 
-
-def fit_svm(name: str, source: Lines, lines: int, seed: int) -> Frames:
-    """Saves the SVM, and returns the frames that it was chosen from."""
-    rng = random.Random(f"svm {seed}")
-    vectors, labels, margins = labelled_frames(name, random_strips(source, lines, rng))
-    chosen = (margins < EASY_MARGIN) | _first_of_each(labels, EASY_A_CLASS)
-    print(f"fitting on {chosen.sum()} of {len(labels)} frames", flush=True)
-    weights, bias = _fit_margins(vectors[chosen], labels[chosen])
-
-    held, truth, held_margins = labelled_frames(name, random_strips(source, lines // 20, rng))
-    scores = held @ weights + bias
-    sharpness = minimize_scalar(
-        lambda s: -log_softmax(s * scores, axis=1)[np.arange(len(truth)), truth].mean(),
-        bounds=(0.5, 12),
+    scores, rows = held.vectors @ weights + bias, np.arange(len(held.labels))
+    temperature = minimize_scalar(
+        lambda value: -log_softmax(scores / value, axis=1)[rows, held.labels].mean(),
+        bounds=(0.08, 2),
     ).x
     print(
-        f"frame errors: SVM {np.mean(scores.argmax(1) != truth):.4f}, output"
-        f" layer {np.mean(held_margins < 0):.4f}; sharpness {sharpness:.2f}"
+        f"frame errors: SVM {np.mean(scores.argmax(1) != held.labels):.4f}, output"
+        f" layer {np.mean(held.margins < 0):.4f}; temperature {temperature:.3f}"
     )
-    svm = CharacterSvm(weights, bias, float(sharpness), network_hash(name))
-    (MODELS / f"{name}-svm.npz").write_bytes(svm.to_bytes())
-    return vectors, labels, margins
+    return CharacterSvm(weights, bias, float(temperature), network.hash)
 
 
-def save_replay(frames: Frames) -> None:
-    vectors, labels, margins = frames
-    clear = np.flatnonzero(margins > 1)
-    replay = clear[_first_of_each(labels[clear], REPLAY_A_CLASS)]
-    packed = np.round(vectors[replay] * REPLAY_STEPS).clip(-127, 127).astype(np.int8)
-    np.savez_compressed(
-        MODELS / "print-replay.npz",
-        vectors=packed,
-        labels=labels[replay].astype(np.uint8),
-        steps=REPLAY_STEPS,
-    )
+def save_replay(frames: LabelledFrames, path: Path) -> None:
+    """Save some clear frames of each class, which keep a learning SVM from forgetting."""
+    clear = np.flatnonzero(frames.margins > 1)
+    replay = clear[_first_of_each_class(frames.labels[clear], REPLAY_FRAMES_PER_CLASS)]
+    packed = np.round(frames.vectors[replay] * REPLAY_STEPS).clip(-127, 127).astype(np.int8)
+    labels = frames.labels[replay].astype(np.uint8)
+    np.savez_compressed(path, vectors=packed, labels=labels, steps=REPLAY_STEPS)

@@ -1,7 +1,6 @@
 """Train the line network with CTC on lines that are made as it goes."""
 
 import random
-from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,20 +12,21 @@ from core.recognize import strips
 from core.script.printed import CLASS_OF
 from training.optimiser import fit, steps_done
 from training.recognizer.network import LineNetwork
-from training.synth.lines import CleanLine, Lines, degrade
+from training.synth.lines import Lines
+from training.synth.wear import degrade
 
 BATCH_COLUMNS = 7680
-# Setting type costs more than degrading it, so each line is used several times.
-USES = 4
+# Lines are sorted by width this many at a time, so that a batch has little padding.
+_SORTED_LINES = 512
+# A line whose loss for each shape is above this is illegible or mislabelled, and counts for less.
+_ILLEGIBLE_LOSS = 0.6
 
 Batch = list[tuple[str, np.ndarray]]
 
 
 def _batches(random_line: Lines, rng: random.Random) -> Iterator[Batch]:
-    pool: deque[CleanLine] = deque((random_line(rng) for _ in range(1000)), maxlen=12_000)
     while True:
-        pool.extend(random_line(rng) for _ in range(512 // USES))
-        lines = rng.sample(pool, 512)
+        lines = [random_line(rng) for _ in range(_SORTED_LINES)]
         samples = [(line.printed, degrade(line, rng.choice(lines), rng)) for line in lines]
         batches: list[Batch] = [[]]
         for sample in sorted(samples, key=lambda sample: -sample[1].shape[1]):
@@ -46,22 +46,22 @@ def _loss(network: LineNetwork, batch: Batch) -> Tensor:
     images = np.zeros((len(batch), 1, strips.HEIGHT, _width(batch)), np.float32)
     for image, (_, strip) in zip(images, batch, strict=True):
         image[0, :, : strip.shape[1]] = strip / np.float32(255)
-    with torch.autocast("cpu", torch.bfloat16):
-        logits = network.head(
-            network(torch.from_numpy(images).to(memory_format=torch.channels_last))
-        )
-    scores = logits[:, :, 0].permute(2, 0, 1).float().log_softmax(2)
+    logits = network.head(network(torch.from_numpy(images).to(memory_format=torch.channels_last)))
+    scores = logits[:, :, 0].permute(2, 0, 1).log_softmax(2)
     targets = torch.tensor([CLASS_OF[shape] for text, _ in batch for shape in text])
     frames, lengths = [len(scores)] * len(batch), [len(text) for text, _ in batch]
-    loss = torch.ctc_loss(scores, targets, frames, lengths, reduction=2, zero_infinity=True)
-    return loss / len(targets)
+    losses = torch.ctc_loss(scores, targets, frames, lengths, reduction=0, zero_infinity=True)
+    weights = (_ILLEGIBLE_LOSS * (torch.tensor(lengths) + 4) / (losses.detach() + 1e-3)).clamp(
+        max=1
+    )
+    return (weights * losses).sum() / len(targets)
 
 
 def train(
     network: LineNetwork, lines: Lines, steps: int, rate: float, checkpoint: Path, seed: int
 ) -> None:
-    """Leaves the network with the running mean of its weights."""
-    network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    """Train the network, or resume, and leave it with the running mean of its weights."""
+    network.train().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     batches = _batches(lines, random.Random(f"{seed} {steps_done(checkpoint)}"))
     fit(network, lambda _: _loss(network, next(batches)), steps, rate, checkpoint)
     network.load_state_dict(torch.load(checkpoint)["average"])

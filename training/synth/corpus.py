@@ -10,10 +10,20 @@ from functools import cache
 import regex
 
 from core.script import printed
-from training.paths import DATA
+from training.paths import data_set
+from training.synth import signs
 
 # Sets that are only for non-commercial or academic use stay out of shipped models.
 HINDI = ("hi-wikipedia", "hi-editorials", "hi-covidnews", "hi-disasternews", "hi-bbc", "hi-ntrex")
+TEXTS = {
+    "hi": HINDI,
+    "mr": ("mr-legislature", "mr-mannkibaat"),
+    "en": ("en-bbc", "en-machinehack", "en-inshorts"),
+    "sa": ("sa-saamayik",),
+}
+_TEXT_SHARES = {"hi": (3, 3, 3, 2, 1, 0.3), "mr": (1, 1), "en": (2, 1, 1), "sa": (1,)}
+# Shapes that text has too seldom for them to be learnt, and that are drawn more often.
+_RARE_SHAPES = {"hi": "ङ्.|ञ्च|ञ्ज|[ॅॉऋँ़ः]", "mr": "ऱ्[यह]|ळ्|[ॲॅझॉऑ]", "sa": "ङ्|ञ्|[ॄऽ]"}
 TO_DEVANAGARI_DIGITS = str.maketrans(string.digits, "०१२३४५६७८९")
 _SLIPS = dict(zip("ुूिीेैोौबवधघभम", "ूुीिैेौोवबघधमभ", strict=True)) | dict.fromkeys("्ं़", "")
 is_readable = cache(printed.is_readable)
@@ -22,13 +32,28 @@ is_readable = cache(printed.is_readable)
 @cache
 def sentences(name: str) -> list[str]:
     """A corpus, one sentence an item; an empty one ends an article."""
-    return lzma.decompress((DATA / "text" / f"{name}.txt.xz").read_bytes()).decode().splitlines()
+    return lzma.decompress(data_set(f"text/{name}.txt.xz").read_bytes()).decode().splitlines()
 
 
 @cache
-def _vocabulary() -> list[str]:
-    counts = Counter(w for name in HINDI for s in sentences(name)[::3] for w in s.split())
+def _vocabulary(language: str = "hi") -> list[str]:
+    every = 3 if language == "hi" else 1
+    lines = (line for name in TEXTS[language] for line in sentences(name)[::every])
+    counts = Counter(word for line in lines for word in line.split())
     return [word for word, count in counts.items() if count > 1 and len(word) < 16]
+
+
+@cache
+def _by_rare_shape(language: str) -> list[list[str]]:
+    """Return words grouped by the rare shape that they hold."""
+    groups = defaultdict(list)
+    for word in _vocabulary(language):
+        for shape in regex.findall(_RARE_SHAPES[language], word):
+            groups[shape].append(word)
+        # Marathi typists often spell a loan word's first vowel with the wrong one of these.
+        if language == "mr" and word.startswith(("अॅ", "ऍ", "अँ")):
+            groups["ॲ"].append("ॲ" + regex.sub("^(अॅ|ऍ|अँ)", "", word))
+    return list(groups.values())
 
 
 def number(rng: random.Random) -> str:
@@ -77,7 +102,22 @@ def _nonsense(rng: random.Random) -> str:
         if rng.random() < 0.2:
             word += rng.choice(printed.CONSONANTS + "ररर") + printed.VIRAMA
         word += rng.choice(
-            [*printed.CONSONANTS, *"ळळझणङ", "ज़", "फ़", "क़", "ख़", "ग़", "ड़", "ढ़", "ङ्ग", "ङ्क"]
+            [
+                *printed.CONSONANTS,
+                *"ळळझणङ",
+                "ज़",
+                "फ़",
+                "क़",
+                "ख़",
+                "ग़",
+                "ड़",
+                "ढ़",
+                "ङ्ग",
+                "ङ्क",
+                "ङ्म",
+                "ञ्च",
+                "ञ्ज",
+            ]
         )
         word += rng.choice(["", "", "", "", *printed.MATRAS, *"ािीे"])
         word += rng.choice(printed.SIGNS) if rng.random() < 0.15 else ""
@@ -85,10 +125,10 @@ def _nonsense(rng: random.Random) -> str:
 
 
 @cache
-def _by_conjunct() -> list[list[str]]:
+def _by_conjunct(language: str) -> list[list[str]]:
     """Words grouped by conjunct, so that rare ligatures can be drawn as often as common ones."""
     groups = defaultdict(list)
-    for word in _vocabulary():
+    for word in _vocabulary(language):
         for conjunct in regex.findall(r"(?:\w्)+\w[ुूृ]?", word):
             groups[conjunct].append(word)
     return [words for words in groups.values() for _ in range(int(math.log(len(words), 4)))]
@@ -158,43 +198,74 @@ def _punctuate(word: str, rng: random.Random) -> list[str]:
         "{})।",
         "{}।",
         "{}:",
+        "◆ {}",
+        "► {}",
+        "❖ {}",
+        "▪ {}",
+        "‘{}’",
+        "{},",
     ]
     return rng.choice(forms).format(word).split()
 
 
-def news_sentences(rng: random.Random, count: int) -> list[str]:
-    """Consecutive sentences of Hindi prose."""
-    lines = sentences(rng.choices(HINDI, [3, 3, 3, 2, 1, 0.3])[0])
+def news_sentences(rng: random.Random, count: int, language: str = "hi") -> list[str]:
+    """Return consecutive sentences of prose, without the words that the alphabet cannot spell."""
+    lines = sentences(rng.choices(TEXTS[language], _TEXT_SHARES[language])[0])
     start = rng.randrange(len(lines) - count)
     kept = (" ".join(filter(is_readable, line.split())) for line in lines[start : start + count])
     return [line for line in kept if line]
 
 
-def line_words(rng: random.Random, count: int = 12) -> list[str]:
-    """Words for one training line."""
+def _prose(rng: random.Random, language: str) -> list[str]:
+    return " ".join(news_sentences(rng, 3, language)).split()
+
+
+def _devanagari_words(rng: random.Random, count: int, language: str) -> list[str]:
     kind = rng.random()
-    if kind < 0.42:
-        words = " ".join(news_sentences(rng, 3)).split()
-    elif kind < 0.52:
-        words = [_misprint(word, rng) for word in " ".join(news_sentences(rng, 3)).split()]
-    elif kind < 0.64:
-        words = [_inflect(word, rng) for word in " ".join(news_sentences(rng, 3)).split()]
-    elif kind < 0.72:
-        words = [rng.choice(group) for group in rng.choices(_by_conjunct(), k=count)]
-    elif kind < 0.82:
-        words = rng.choices(_vocabulary(), k=count)
-    elif kind < 0.87:
-        words = [_nonsense(rng) for _ in range(count)]
-    elif kind < 0.92:
-        words = " ".join(rng.choices(sentences("sa-saamayik"), k=2)).split()
-    elif kind < 0.955:
-        words = rng.choice(sentences("en-bbc")).split()
-    else:
-        words = [number(rng) for _ in range(count)]
+    if kind < 0.4:
+        return _prose(rng, language)
+    if kind < 0.5:
+        return [_misprint(word, rng) for word in _prose(rng, language)]
+    if kind < 0.57:
+        return [_inflect(word, rng) for word in _prose(rng, language)]
+    if kind < 0.67:
+        return [rng.choice(group) for group in rng.choices(_by_conjunct(language), k=count)]
+    if kind < 0.77:
+        return [rng.choice(group) for group in rng.choices(_by_rare_shape(language), k=count)]
+    if kind < 0.9:
+        return rng.choices(_vocabulary(language), k=count)
+    if kind < 0.95:
+        return [_nonsense(rng) for _ in range(count)]
+    return [number(rng) for _ in range(count)]
+
+
+def _english_words(rng: random.Random, count: int) -> list[str]:
+    is_prose = rng.random() < 0.75
+    text = " ".join(_prose(rng, "en") if is_prose else rng.choices(_vocabulary("en"), k=count))
+    text = rng.choices([text, text.title(), text.upper()], [8, 1, 1.2])[0]
+    if rng.random() < 0.8:
+        text = regex.sub(r'(?<!\S)"', "“", regex.sub(r"(?<!\S)'", "‘", text))
+        text = text.replace('"', "”").replace("'", "’")
+    marks = ["{},", "{},", "{}.", "{};", "{}:", "{}-", "{}!", "{}?", "“{}", "{},”", "{}.”", "{}—a"]
+    return [
+        rng.choice(marks).format(word) if word.isalpha() and rng.random() < 0.08 else word
+        for word in text.split()
+    ]
+
+
+def line_words(rng: random.Random, count: int = 12, language: str = "hi") -> list[str]:
+    """Return words for one training line, with numbers, Latin and signs strewn among them."""
+    is_english = language == "en"
+    words = _english_words(rng, count) if is_english else _devanagari_words(rng, count, language)
     start = rng.randint(0, max(0, len(words) - count))
+    # One line in ten is thick with signs and acronyms.
+    sign_share = 0.6 if rng.random() < 0.1 else 0.03
     line = []
     for word in words[start : start + count]:
-        dice = rng.random()
-        word = number(rng) if dice < 0.06 else latin_word(rng) if dice < 0.08 else word
-        line += _punctuate(word, rng) if rng.random() < 0.05 else [word]
-    return [word for word in line if len(word) < 24 and is_readable(word)] or line_words(rng, count)
+        if rng.random() < sign_share:
+            word = signs.random_token(rng, rng.choices(_vocabulary("en"), k=3))
+        elif not is_english and (dice := rng.random()) < 0.07:
+            word = number(rng) if dice < 0.055 else latin_word(rng)
+        line += _punctuate(word, rng) if not is_english and rng.random() < 0.05 else [word]
+    line = [word for word in line if len(word) < 36 and is_readable(word)]
+    return line or line_words(rng, count, language)

@@ -1,7 +1,7 @@
 """Typefaces, and words rendered in them at a known core height."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -48,6 +48,47 @@ DEVANAGARI = {
     "baloo-2-deva*": 1,
     "kalam-deva*": 1,
 }
+# Only the line recogniser trains on these as well: more text faces, and old and ornamental ones.
+RARER_DEVANAGARI = {
+    "tiro-devanagari-marathi-deva*": 3,
+    "vesper-libre-deva*": 1.5,
+    "sumana-deva*": 1.5,
+    "sura-deva*": 1,
+    "eczar-deva*": 1.5,
+    "laila-deva*": 1,
+    "pragati-narrow-deva*": 1.5,
+    "arya-deva*": 1.5,
+    "gotu-deva*": 1,
+    "rozha-one-deva*": 1.5,
+    "yatra-one-deva*": 1.5,
+    "amita-deva*": 1.5,
+    "tillana-deva*": 1,
+    "ranga-deva*": 1,
+    "jaini-deva*": 1,
+}
+# The faces of English books and newspapers.
+ENGLISH = {
+    "LiberationSerif-*": 4,
+    "NimbusRoman-*.otf": 3,
+    "C059-*.otf": 4,
+    "P052-*.otf": 1.5,
+    "URWBookman-*.otf": 1,
+    "NotoSerif-Condensed*": 1,
+    "old-standard-tt-latin*": 4,
+    "libre-caslon-text-latin*": 2,
+    "libre-baskerville-latin*": 2,
+    "eb-garamond-latin-[4-7]*": 1.5,
+    "im-fell-english-latin*": 1.5,
+    "pt-serif-latin*": 2,
+    "merriweather-latin*": 1.5,
+    "playfair-display-latin*": 1.5,
+    "libre-franklin-latin*": 2,
+    "oswald-latin*": 1,
+    "LiberationSans-*": 2.5,
+    "NimbusSans*.otf": 2,
+    "NotoSans-[RB][eo][gl][ud]*.ttf": 1.5,
+    "*-latin-[4-7]00*": 2,
+}
 LATIN = (
     "LiberationS*",
     "FreeSerif*",
@@ -65,8 +106,8 @@ LATIN = (
     "*-latin-[4-7]00*",
 )
 # These draw Latin figures at the Devanagari digits' code points.
-LATIN_DIGITS = ("hind", "khand", "poppins", "rajdhani", "teko")
-_RUNS = regex.compile(r"[\u0900-\u097f\u200c\u200d]+|[₹●■•]|[^\u0900-\u097f₹●■•]+")
+LATIN_DIGITS = ("hind", "khand", "poppins", "rajdhani", "teko", "rozha")
+_RUNS = regex.compile(r"[\u0900-\u097f\u200c\u200d]+|[₹●■•▪◆►❖]|[^\u0900-\u097f₹●■•▪◆►❖]+")
 _AKSHARAS = regex.compile(r"(?:\p{L}\u093c?\u094d[\u200c\u200d]?)*.\p{M}*")
 
 
@@ -81,12 +122,22 @@ class Font:
             "\u200d",
         }
 
+    @property
+    def is_italic(self) -> bool:
+        return bool(regex.search("[Ii]talic|Ita|Oblique", self.path.name))
+
     @cache  # noqa: B019 (fonts live as long as the process)
     def sized(self, probe: str, height: int) -> tuple[ImageFont.FreeTypeFont, int]:
         """The font in which `probe` is `height` tall, and how far it drops below the baseline."""
         _, top, _, bottom = ImageFont.truetype(self.path, 200).getbbox(probe, anchor="ls")
         font = ImageFont.truetype(self.path, 200 * height / (bottom - top))
         return font, round(bottom * height / (bottom - top))
+
+    @cache  # noqa: B019
+    def shapes_well(self, language: str) -> bool:
+        """Say whether conjuncts form in this language. Some fonts have their rules for Hindi alone."""
+        font = self.sized("प", CORE)[0]
+        return len({font.getlength("कत्रिर्थीद्ध", language=code) for code in (language, "hi")}) == 1
 
     @cache  # noqa: B019
     def stem(self, probe: str) -> float:
@@ -111,24 +162,9 @@ class Face:
         pieces = _RUNS.findall(word)
         if tracking:
             pieces = [akshara for run in pieces for akshara in _AKSHARAS.findall(run)]
-        image = Image.new("L", (40 + 40 * len(word), HEIGHT))
-        draw, x, variants = ImageDraw.Draw(image), 20.0, list(self.variants) or None
-        for piece in pieces:
-            font, drop = self._font_for(piece)
-            draw.text(
-                (x, TOP + CORE - drop),
-                piece,
-                255,
-                font,
-                "ls",
-                language=self.language,
-                features=variants,
-            )
-            if len(pieces) > 1:
-                x += font.getlength(piece, language=self.language, features=variants) + tracking
-        ink = np.asarray(image)
-        left, _, width, _ = cv2.boundingRect(ink)
-        return ink[:, left : left + max(width, 1)].copy()
+        runs = [(piece, *self._font_for(piece)) for piece in pieces]
+        language = self.language if self.devanagari.shapes_well(self.language) else "hi"
+        return draw_runs(runs, tracking, language, self.variants)
 
     def _font_for(self, piece: str) -> tuple[ImageFont.FreeTypeFont, int]:
         if "\u0900" <= piece[0] <= "\u097f":
@@ -138,6 +174,26 @@ class Face:
             return (self.devanagari if covered else find("Shobhika-Regular*")[0]).sized("प", CORE)
         covered = self.latin.characters.issuperset(piece)
         return (self.latin if covered else find("DejaVuSans.ttf")[0]).sized("H", self.cap_height)
+
+
+def draw_runs(
+    runs: list[tuple[str, ImageFont.FreeTypeFont, int]],
+    tracking: int = 0,
+    language: str | None = None,
+    variants: tuple[str, ...] = (),
+) -> np.ndarray:
+    """Return the ink of texts side by side, each with its font and its drop below the baseline."""
+    image = Image.new("L", (60 + 40 * sum(len(text) for text, _, _ in runs), HEIGHT))
+    draw, x, features = ImageDraw.Draw(image), 20.0, list(variants) or None
+    for text, font, drop in runs:
+        draw.text(
+            (x, TOP + CORE - drop), text, 255, font, "ls", language=language, features=features
+        )
+        if len(runs) > 1:
+            x += font.getlength(text, language=language, features=features) + tracking
+    ink = np.asarray(image)
+    left, _, width, _ = cv2.boundingRect(ink)
+    return ink[:, left : left + max(width, 1)].copy()
 
 
 @cache
@@ -153,19 +209,39 @@ def find(pattern: str) -> list[Font]:
     return fonts
 
 
-def random_face(rng: random.Random, weights: tuple[float, float] = (0.0, 1.0)) -> Face:
-    """A face whose stems lie in the range, in core heights: text is near 0.12, bold above 0.18."""
+def _random_font(shares: dict[str, float], rng: random.Random) -> Font:
+    return rng.choice(find(rng.choices(list(shares), list(shares.values()))[0]))
+
+
+def random_line_face(rng: random.Random, language: str) -> Face:
+    """Return a face from all the Devanagari families, of text weight more often than not."""
+    weights = (0.07, 0.19) if rng.random() < 0.5 else (0.05, 1)
+    face = random_face(rng, weights, DEVANAGARI | RARER_DEVANAGARI)
+    return replace(face, language="mr") if language == "mr" and rng.random() < 0.7 else face
+
+
+def random_english_face(rng: random.Random) -> Face:
+    """Return a face for a line of English, upright and of text weight more often than not."""
+    fonts = [_random_font(ENGLISH, rng) for _ in range(rng.choice([1, 3]))]
+    latin = min(fonts, key=lambda font: font.is_italic + (font.stem("I") > 0.19))
+    # A line's core is found anywhere between the height of its small letters and its capitals.
+    return Face(find("Shobhika-Regular*")[0], latin, rng.choice([22, 24, 24, 26, 28, 30, 32]), "en")
+
+
+def random_face(
+    rng: random.Random,
+    weights: tuple[float, float] = (0.0, 1.0),
+    families: dict[str, float] = DEVANAGARI,
+) -> Face:
+    """Return a face whose stems lie in the range, in core heights: text near 0.12, bold over 0.18."""
     while True:
-        devanagari = rng.choice(find(rng.choices(list(DEVANAGARI), list(DEVANAGARI.values()))[0]))
-        if weights[0] <= devanagari.stem("प") <= weights[1]:
+        devanagari = _random_font(families, rng)
+        if "प" in devanagari.characters and weights[0] <= devanagari.stem("प") <= weights[1]:
             break
     candidates = [rng.choice(find(rng.choice(LATIN))) for _ in range(4)]
     latin = min(
         candidates,
-        key=lambda font: (
-            abs(font.stem("I") - devanagari.stem("प"))
-            + 0.05 * bool(regex.search("Italic|Ita|Oblique", font.path.name))
-        ),
+        key=lambda font: abs(font.stem("I") - devanagari.stem("प")) + 0.05 * font.is_italic,
     )
     language = rng.choices(["hi", "mr", "ne"], [8, 1.5, 0.5])[0]
     # Annapurna's stylistic sets hold the older shapes of अ, झ, ण, क्ष and the digits.

@@ -10,13 +10,14 @@ import cv2
 import numpy as np
 
 from core.script.printed import is_readable
-from training.paths import DATA
+from training.paths import data_set
 from training.synth import corpus, pen
 from training.synth.fonts import CORE, HEIGHT, TOP, Face, find, random_face
-from training.synth.lines import WAVES, CleanLine, field, join
+from training.synth.lines import CleanLine, join
+from training.synth.noise import WAVES, window
 from training.synth.scanned_words import aligned
 
-WORDS = DATA / "handwriting" / "hi-words.zip"
+WORDS = "handwriting/hi-words.zip"
 REAL_SHARE, COMPOSED_SHARE = 0.27, 0.65
 
 
@@ -27,7 +28,7 @@ def split_of(name: str) -> str:
 
 
 def labelled_words(split: str) -> list[tuple[bytes, str]]:
-    with zipfile.ZipFile(WORDS) as archive:
+    with zipfile.ZipFile(data_set(WORDS)) as archive:
         rows = [row.split("\t") for row in archive.read("labels.tsv").decode().splitlines()]
         return [(archive.read(name), text) for name, text in rows if split_of(name) == split]
 
@@ -76,8 +77,8 @@ def _wobbled(ink: np.ndarray, slant: float, rng: random.Random) -> np.ndarray:
     ys, xs = np.mgrid[: shape[0], : shape[1]].astype(np.float32)
     ys -= TOP + CORE / 2
     bend, slope = rng.uniform(0.3, 1.3), rng.gauss(0, min(0.05, 3 / shape[1]))
-    map_x = (xs - 12 + slant * ys) / stretch + bend * field(WAVES, shape, rng)
-    map_y = (ys + slope * (xs - shape[1] / 2)) / zoom + 0.8 * bend * field(WAVES, shape, rng)
+    map_x = (xs - 12 + slant * ys) / stretch + bend * window(WAVES, shape, rng)
+    map_y = (ys + slope * (xs - shape[1] / 2)) / zoom + 0.8 * bend * window(WAVES, shape, rng)
     ink = cv2.remap(ink, map_x, map_y + TOP + CORE / 2 + rng.gauss(0, 1.6), cv2.INTER_LINEAR)
     ink = cv2.normalize(ink, ink, 0, 255, cv2.NORM_MINMAX)
     left, _, width, _ = cv2.boundingRect(ink // 32)

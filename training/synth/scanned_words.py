@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from core.script.printed import is_readable
-from training.paths import DATA
+from training.paths import data_set
 from training.synth.fonts import CORE, HEIGHT, TOP, Face, find
 
 
@@ -15,7 +15,7 @@ from training.synth.fonts import CORE, HEIGHT, TOP, Face, find
 def scanned_words() -> list[list[tuple[str, np.ndarray]]]:
     """The training split's words and their ink, book by book."""
     books: dict[str, list[tuple[str, np.ndarray]]] = {}
-    with zipfile.ZipFile(DATA / "print" / "hi-words-train.zip") as archive:
+    with zipfile.ZipFile(data_set("print/hi-words-train.zip")) as archive:
         for row in archive.read("labels.tsv").decode().splitlines():
             name, text = row.split("\t")
             grey = cv2.imdecode(np.frombuffer(archive.read(name), np.uint8), cv2.IMREAD_GRAYSCALE)

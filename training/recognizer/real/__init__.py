@@ -1,0 +1,1 @@
+"""Real printed lines for training the recogniser, with labels that can be trusted."""

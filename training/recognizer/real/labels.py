@@ -1,0 +1,211 @@
+"""Which words of a real line can be trusted, and what they say.
+
+A network's own reading repeats its steady errors. So each word is weighed against word
+frequencies: a likely slip is mended, and a word that stays in doubt is not trained on.
+"""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import groupby
+
+import numpy as np
+
+from core.recognize.align import align
+from core.script.printed import (
+    ALPHABET,
+    CLASS_OF,
+    RAKAR,
+    REPH,
+    UNKNOWN,
+    count_shapes,
+    to_printed,
+    to_unicode,
+)
+from training.synth import corpus
+from training.synth.lines import close_up
+
+SPACE = CLASS_OF[" "]
+# The rest are in nats. A class that is this far behind a frame's best is no alternative.
+_MAX_COST = 9.0
+# A reading is trusted if it leads its rivals by this much. It needs more if the lexicon cannot
+# speak for it: an unknown word, or a full stop or comma.
+_LEAD_IF_KNOWN, _LEAD_IF_UNKNOWN = 1.5, 3.5
+_FREQUENCY_WEIGHT = 0.7
+_CLEAR_SPACE = 0.85
+# A given label that the network finds less likely than this in any frame is probably a wrong one.
+_MIN_SUPPORT = -9.0
+# What networks that learnt from other typefaces read with confidence, and what is printed there.
+_STEADY_ERRORS = [
+    (re.compile(to_printed(read)), to_printed(true))
+    for read, true in [
+        *((letter, letter + RAKAR) for letter in "कपटडगफद"),
+        *((f"{read}य", "ऱ्य") for read in ("न्", "च्", "-", "त्", "")),
+        *((letter, letter + "्") for letter in "फक"),
+        ("न", "ज"),
+        ("फ्", "फ"),
+        ("प", "फ"),
+        ("ख", "रव"),
+        ("ं", REPH + "ं"),
+        (REPH, REPH + "ं"),
+        ("अँ", "ॲ"),
+        ("ँ", "ॅ"),
+        ("खा", "ख"),
+        ("खो", "खे"),
+        ("शा", "श"),
+    ]
+]
+# A mended word must be this many times as common as the word that was read.
+_MENDING_ODDS = 60
+_TOKEN = re.compile("[\u0900-\u0963\u0972]+|[A-Za-z]+")
+_SUSPECT = re.compile(
+    rf"\d[^\d\s.,:/%)व-]|[^\d\s.,:/(₹-]\d|[A-Za-z][\u0900-\u097f]|[\u0900-\u097f][A-Za-z]|{UNKNOWN}"
+)
+
+
+@dataclass(frozen=True)
+class LabelledWord:
+    """A word from its first frame to its last. `shapes` is None if it cannot be trusted."""
+
+    first: int
+    last: int
+    shapes: str | None
+
+
+@cache
+def word_counts(language: str) -> Counter[str]:
+    """Count the words of a language's training texts, and of English, which all papers mix in."""
+    counts = Counter[str]()
+    for name in {*corpus.TEXTS[language], "en-bbc"}:
+        counts.update(_TOKEN.findall("\n".join(corpus.sentences(name)).lower()))
+    return counts
+
+
+def _word_frames(path: np.ndarray) -> Iterator[tuple[int, int]]:
+    """Yield the first and last frame that holds a shape, for each word of a CTC path."""
+    shapes = np.flatnonzero(path).tolist()
+    for is_space, run in groupby(shapes, lambda frame: path[frame] == SPACE):
+        if not is_space:
+            frames = list(run)
+            yield frames[0], frames[-1]
+
+
+def _collapse(path: list[int]) -> str:
+    return "".join(ALPHABET[shape] for shape, _ in groupby(path) if shape).strip()
+
+
+def label_by_text(scores: np.ndarray, text: str) -> list[LabelledWord]:
+    """Locate the words of a given text in log probabilities of shape (frames, classes)."""
+    known = ALPHABET[: scores.shape[1]]
+    words = [to_printed(word) for word in close_up(text).split()]
+    stand_ins = [word if set(word) <= set(known) else "?" for word in words]
+    path = align(scores, [CLASS_OF[shape] for shape in " ".join(stand_ins)])
+    if path is None:
+        return []
+    support = scores[np.arange(len(path)), path]
+    labelled = []
+    for word, stand_in, (first, last) in zip(words, stand_ins, _word_frames(path), strict=True):
+        is_seen = support[max(0, first - 3) : last + 4].min() > _MIN_SUPPORT
+        is_trusted = is_seen and word == stand_in and UNKNOWN not in word
+        labelled.append(LabelledWord(first, last, word if is_trusted else None))
+    return labelled
+
+
+def label_by_lexicon(scores: np.ndarray, language: str) -> list[LabelledWord]:
+    """Read a line from log probabilities of shape (frames, classes), and mend or doubt its words."""
+    path = scores.argmax(axis=1)
+    costs = scores.max(axis=1, keepdims=True) - scores
+    spans = list(_word_frames(path))
+    texts = [_choose(path[a : b + 1].tolist(), costs[a : b + 1], language) for a, b in spans]
+    doubted = set()
+    for n in range(1, len(spans)):
+        gap = scores[spans[n - 1][1] + 1 : spans[n][0]]
+        is_faint = np.exp(gap[:, SPACE]).sum() < _CLEAR_SPACE
+        if _is_space_doubtful(texts[n - 1] or "", texts[n] or "", is_faint, language):
+            doubted |= {n - 1, n}
+    return [
+        LabelledWord(*span, None if n in doubted else text)
+        for n, (span, text) in enumerate(zip(spans, texts, strict=True))
+    ]
+
+
+def _is_space_doubtful(before: str, after: str, is_faint: bool, language: str) -> bool:
+    """Say whether two words, given as shapes, may really be the halves of one."""
+    # Headlines space their digits so widely that a number is read as several.
+    if re.search(r"\d[.,]? \d", f"{before} {after}"):
+        return True
+    counts = word_counts(language)
+    first = "".join(_TOKEN.findall(to_unicode(before).lower())[-1:])
+    second = "".join(_TOKEN.findall(to_unicode(after).lower())[:1])
+    if not (first and second):
+        return is_faint
+    rarer = min(counts[first], counts[second])
+    return counts[first + second] > rarer or (
+        is_faint and (rarer < 3 or counts[first + second] > 1)
+    )
+
+
+def _choose(path: list[int], costs: np.ndarray, language: str) -> str | None:
+    """Return the best of the readings that differ from the path in one frame, if it is clear."""
+    read = _collapse(path)
+    if mended := _mend_steady_error(read, language):
+        return mended
+    candidates = {read: 0.0}
+    for frame, shape in np.argwhere(costs < _MAX_COST).tolist():
+        other = _collapse([*path[:frame], shape, *path[frame + 1 :]])
+        candidates[other] = min(candidates.get(other, _MAX_COST), float(costs[frame, shape]))
+    totals: dict[str, float] = {}
+    for shapes, cost in candidates.items():
+        text = to_unicode(shapes)
+        total = _FREQUENCY_WEIGHT * _log_frequency(text, language) - cost
+        # Punctuation and digits have no frequency to speak for them.
+        if shapes == read or _TOKEN.search(text) or not _TOKEN.search(read):
+            totals[text] = max(totals.get(text, -math.inf), total)
+    best, *rivals = sorted(totals, key=lambda text: -totals[text])
+    counts = word_counts(language)
+    unknown = [token for token in _TOKEN.findall(best.lower()) if counts[token] < 2]
+    lead = totals[best] - totals[rivals[0]] if rivals else math.inf
+    is_changed = best != to_unicode(read)
+    # A word that is clearly printed otherwise is a name or a misprint as often as a misreading.
+    is_overruled = is_changed and (unknown or candidates.get(to_printed(best), _MAX_COST) > 3)
+    is_odd = any(token.isascii() or len(token) < 4 or token[-1] in "ः्" for token in unknown)
+    if (
+        is_overruled
+        or is_odd
+        or count_shapes(to_unicode(read)) < len(read)
+        or _SUSPECT.search(best)
+    ):
+        return None
+    is_unsupported = unknown or best.endswith((".", ","))
+    is_clear = lead > (_LEAD_IF_UNKNOWN if is_unsupported else _LEAD_IF_KNOWN)
+    return to_printed(best) or None if is_clear else None
+
+
+@cache
+def _total(language: str) -> int:
+    return word_counts(language).total()
+
+
+def _log_frequency(text: str, language: str) -> float:
+    counts = word_counts(language)
+    tokens = _TOKEN.findall(text.lower())
+    return sum(math.log((counts[token] + 0.2) / _total(language)) for token in tokens)
+
+
+@lru_cache(maxsize=100_000)
+def _mend_steady_error(shapes: str, language: str) -> str | None:
+    """Return the far commoner word that one steady error would have turned into this one."""
+    floor = _log_frequency(to_unicode(shapes), language) + math.log(_MENDING_ODDS)
+    is_rare = floor < math.log(_MENDING_ODDS * 4e-6)
+    for pattern, true in _STEADY_ERRORS if is_rare or shapes == "आन" else ():
+        for match in pattern.finditer(shapes):
+            mended = shapes[: match.start()] + true + shapes[match.end() :]
+            text = to_unicode(mended)
+            is_like = to_printed(text) == mended and len(_TOKEN.findall(text)) == 1
+            needed = floor - 2 * (true in ("ॲ", "ॅ") or "ऱ" in text)
+            if is_like and len(shapes) > 1 and _log_frequency(text, language) > needed:
+                return mended
+    return None

@@ -1,0 +1,101 @@
+"""Label the real lines with a network, keep the result on disk, and draw lines from it."""
+
+import random
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from core.recognize import strips
+from training.recognizer.exchange import ExportedNetwork
+from training.recognizer.real.labels import LabelledWord, label_by_lexicon, label_by_text
+from training.recognizer.real.sources import Scan, all_scans
+from training.synth.fonts import CORE
+from training.synth.lines import CleanLine
+from training.synth.wear import to_strip
+
+# Longer runs of words, in pixels, are cut, so that a batch holds many different lines.
+MAX_WIDTH = 520
+# Shorter runs, in shapes, are mostly scraps of lines that were read badly.
+MIN_SHAPES = 5
+_PIXELS_A_FRAME = strips.FRAME * CORE / strips.CORE / strips.STRETCH
+_LANGUAGE_WEIGHTS = {"mr": 1.5, "en": 1.2, "sa": 0.9}
+
+
+class RealLines:
+    """Runs of trusted words, grouped by paper, with each language's headlines as one more group."""
+
+    def __init__(self, path: Path) -> None:
+        with np.load(path) as saved:
+            inks = np.split(saved["ink"], saved["widths"].cumsum()[:-1], axis=1)
+            rows = zip(saved["groups"].tolist(), saved["texts"].tolist(), inks, strict=True)
+        self.groups: dict[str, list[CleanLine]] = {}
+        for group, text, ink in rows:
+            line = CleanLine(text, ink, scanned=True, has_surroundings=True)
+            self.groups.setdefault(group, []).append(line)
+        # The square root keeps the papers with many pages from crowding out the others' typefaces.
+        self.weights = [
+            len(lines) ** 0.5 * _LANGUAGE_WEIGHTS.get(group[:2], 1)
+            for group, lines in self.groups.items()
+        ]
+
+    def random_line(self, rng: random.Random) -> CleanLine:
+        """Return a line of a random group."""
+        return rng.choice(rng.choices(list(self.groups.values()), self.weights)[0])
+
+
+def label_real_lines(network: ExportedNetwork, path: Path) -> None:
+    """Save the runs of words whose labels can be trusted, as this network and the lexicons judge."""
+    groups, texts, inks = [], [], []
+    for scan in all_scans():
+        language = "hi" if scan.group == "clip" else scan.group[:2]
+        for text, ink in _trusted_runs(scan, language, network):
+            groups.append(f"{language}-headlines" if scan.is_heading else scan.group)
+            texts.append(text)
+            inks.append(ink)
+    widths = [ink.shape[1] for ink in inks]
+    partial = path.with_suffix(".part.npz")
+    np.savez(partial, groups=groups, texts=texts, widths=widths, ink=np.hstack(inks))
+    partial.replace(path)
+
+
+def _trusted_runs(
+    scan: Scan, language: str, network: ExportedNetwork
+) -> Iterator[tuple[str, np.ndarray]]:
+    readings = []
+    for picture in scan.pictures:
+        _, _, scores = network.read(to_strip(picture))
+        words = (
+            label_by_text(scores, scan.text) if scan.text else label_by_lexicon(scores, language)
+        )
+        readings.append((sum(len(word.shapes or "") for word in words), picture, words))
+    if not readings:
+        return
+    _, picture, words = max(readings, key=lambda reading: reading[0])
+    # Where most words are in doubt, the others are not to be trusted either.
+    if sum(word.shapes is not None for word in words) <= len(words) / 2:
+        return
+    ink = strips.ink_levels(picture)
+    edges = _word_edges(ink, words)
+    for is_trusted, group in groupby(range(len(words)), lambda n: words[n].shapes is not None):
+        run = list(group)
+        parts = 1 + (edges[run[-1] + 1] - edges[run[0]]) // MAX_WIDTH
+        for part in np.array_split(run, min(parts, len(run))) if is_trusted else ():
+            text = " ".join(words[n].shapes or "" for n in part)
+            if len(text) >= MIN_SHAPES:
+                yield text, ink[:, edges[part[0]] : edges[part[-1] + 1]]
+
+
+def _word_edges(ink: np.ndarray, words: list[LabelledWord]) -> list[int]:
+    """Return the column at which each word begins, and the one at which the last ends."""
+    middle = len(ink) // 2
+    core = ink[middle - CORE // 2 - 1 : middle + CORE // 2].max(axis=0, keepdims=True)
+    darkness = cv2.blur(core.astype(np.float32), (7, 1))[0]
+    edges = [0]
+    for word, following in pairwise(words):
+        start = min(round((word.last + 0.5) * _PIXELS_A_FRAME), len(darkness) - 1)
+        end = round((following.first + 0.5) * _PIXELS_A_FRAME)
+        edges.append(start + int(darkness[start:end].argmin()))
+    return [*edges, ink.shape[1]]
