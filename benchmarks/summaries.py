@@ -1,45 +1,58 @@
-"""Summaries beside their baselines, and the choices behind the shipped ranker."""
+"""Summaries and key phrases beside their baselines, and the choices behind the shipped ranker."""
 
 import random
 import time
-import tracemalloc
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from akhbar import summarize
-from benchmarks.scoring import tool
+from core.evaluation import summaries as scoring
 from core.options import Length
 from core.script.sentences import split_sentences
 from core.script.words import content_stems
-from core.summarize.features import GROUPS, tf_idf
-from core.summarize.ranking import rank_sentences
+from core.summarize.likeness import Encoder, tf_idf
+from core.summarize.phrases import LANGUAGE_BOUND, key_phrases
+from core.summarize.ranking import Ranker, rank_story
+from core.summarize.story import Story
 from training.summaries import encoders
-from training.summaries.fit import SHIPPED_SETS, Record, fit, records
+from training.summaries.phrases import fit_phrase_network
+from training.summaries.ranker import fit_ranker
+from training.summaries.records import NEWSPAPERS, Record, paper_folds, read_records
 from training.synth.corpus import sentences as corpus
 
 Summarizer = Callable[..., list[str]]
 TESTS = ("hi-ilsum", "hi-usc", "hi-wikigold", "bn-bnlpc", "bn-mahadi")
-FOLDS = 4
+# The features whose names hold one of these are left out together.
+ABLATIONS = ("position.", "headline.", "trigrams", "vectors", "cue_", "terms")
 
 
-def _ranker(text: str, title: str | None, sentences: int, **model: Any) -> list[str]:  # noqa: ANN401
-    return [
-        s.text
-        for s in rank_sentences(text, title, Length(sentences=sentences), **model)
-        if s.chosen
-    ]
+def _with_ranker(
+    story: Story, ranker: Ranker, text: str, title: str | None, sentences: int
+) -> list[str]:
+    ranked = rank_story(story, Length(sentences=sentences), ranker=ranker)
+    return [sentence.text for sentence in ranked if sentence.chosen]
+
+
+def _first_sentences(story: Story, text: str, title: str | None, sentences: int) -> list[str]:
+    """Return the lead as Akhbar splits it, in which a dateline is no sentence."""
+    return [span.text for span in story.spans[:sentences]]
+
+
+def _reference_itself(record: Record, text: str, title: str | None, sentences: int) -> list[str]:
+    """Return those of Akhbar's sentences that are in the first reference."""
+    texts = [span.text for span in record.story.spans]
+    return [own for own in texts if scoring.is_in_extract(own, record.references[0])]
 
 
 def _random(text: str, title: str | None, sentences: int) -> list[str]:
-    parts = tool("score_summaries").split(text)
+    parts = scoring.split_sentences(text)
     return random.Random(text).sample(parts, min(sentences, len(parts)))
 
 
 def _text_rank(text: str, title: str | None, sentences: int) -> list[str]:
-    """Mihalcea and Tarau's, over the same sentences and stems as ours."""
+    """Return Mihalcea and Tarau's summary, over the same sentences and stems as ours."""
     parts = [span.text for span in split_sentences(text)]
     stems = [set(content_stems(part)) for part in parts]
     links = np.array(
@@ -53,105 +66,112 @@ def _text_rank(text: str, title: str | None, sentences: int) -> list[str]:
     return [parts[n] for n in sorted(np.argsort(-ranks)[:sentences])]
 
 
-def _scores(
-    tests: Sequence[Record], summarizer: Summarizer, kind: str = "extractive"
-) -> np.ndarray:
-    """A row an article."""
-    one = tool("score_summaries").score_one
-    return 100 * np.array(
-        [
-            np.mean(
-                [
-                    list(one(vars(r) | {"kind": kind}, reference, summarizer).values())
-                    for reference in r.references
-                ],
-                axis=0,
-            )
-            for r in tests
-        ]
-    )
+def _score(record: Record, summarizer: Summarizer, references: int | None = None) -> np.ndarray:
+    """Return an article's figures in percent, as means over its references."""
+    figures = [
+        list(scoring.score_summary(vars(record), reference, summarizer).values())
+        for reference in record.references[:references]
+    ]
+    return 100 * np.mean(figures, axis=0)
 
 
-def _with_interval(scores: np.ndarray) -> str:
-    resampled = scores[
-        np.random.default_rng(1).integers(len(scores), size=(2000, len(scores)))
-    ].mean(axis=1)
-    low, high = np.percentile(resampled, (2.5, 97.5), axis=0)
+def _with_interval(scores: Sequence[np.ndarray]) -> str:
+    """Return the mean of each figure over the articles, with its 95% bootstrap interval."""
+    table = np.array(scores).reshape(len(scores), -1)
+    samples = np.random.default_rng(1).integers(len(table), size=(2000, len(table)))
+    low, high = np.percentile(table[samples].mean(axis=1), (2.5, 97.5), axis=0)
     return " / ".join(
-        f"{m:.1f} ({a:.1f}-{b:.1f})" for m, a, b in zip(scores.mean(axis=0), low, high, strict=True)
+        f"{mean:.1f} ({a:.1f}-{b:.1f})"
+        for mean, a, b in zip(table.mean(axis=0), low, high, strict=True)
     )
 
 
 def _at_ratio(tests: Sequence[Record], ratio: float) -> str:
-    score, rows = tool("score_summaries"), []
+    """Return precision at a fixed share of the sentences, and the most that it could be."""
+    rows = []
     for record in tests:
         summary = summarize(record.text, title=record.title, ratio=ratio)
+        sides = (summary, scoring.split_sentences(record.text))
         counts = [
-            [
-                sum(score.is_in(s, reference) for s in side)
-                for side in (summary, score.split(record.text))
-            ]
+            [sum(scoring.is_in_extract(sentence, reference) for sentence in side) for side in sides]
             for reference in record.references
         ]
         rows.append(np.minimum(counts, len(summary)).mean(axis=0) / len(summary))
     return "{:.1f} (ceiling {:.1f})".format(*100 * np.mean(rows, axis=0))
 
 
-def _cross_validated(encoder: Any = tf_idf, without: Sequence[str] = ()) -> str:  # noqa: ANN401
-    pool, scores = [record for name in SHIPPED_SETS for record in records(name)], []
-    for fold in range(FOLDS):
-        weights = fit([r for n, r in enumerate(pool) if n % FOLDS != fold], encoder, without)
-        scores.append(
-            _scores(pool[fold::FOLDS], partial(_ranker, weights=weights, encoder=encoder))
-        )
-    return f"{np.concatenate(scores).mean():.1f}"
+def cross_validate(encoder: Encoder = tf_idf, without: Sequence[str] = ()) -> list[np.ndarray]:
+    """Return each newspaper article's precision under a ranker that never saw its paper."""
+    scores = []
+    for training, held_out in paper_folds():
+        ranker = fit_ranker(training, encoder, without)
+        scores += [_score(r, partial(_with_ranker, r.story, ranker)) for r in held_out]
+    return scores
 
 
-def _growth() -> None:
-    for count in (2000, 20_000):
-        text, started = " ".join(corpus("hi-editorials")[:count]), time.process_time()
-        summarize(text)
-        seconds = time.process_time() - started
-        tracemalloc.start()
-        summarize(text)
-        print(f"{count} sentences: {seconds:.2f} s, {tracemalloc.get_traced_memory()[1] >> 20} MB")
-        tracemalloc.stop()
+def cross_validate_phrases(without: Sequence[str] = ()) -> list[np.ndarray]:
+    """Return the percentage of each article's phrases that are among ours, letter for letter."""
+    recalls = []
+    for training, held_out in paper_folds():
+        network = fit_phrase_network(training, without)
+        for record in held_out:
+            ours = key_phrases(record.story, network)
+            found = [np.mean([phrase in ours for phrase in theirs]) for theirs in record.phrases]
+            recalls.append(100 * np.mean(found, keepdims=True))
+    return recalls
 
 
-def run() -> None:
+def report_newspapers() -> None:
+    """Print the cross-validated figures, with whole papers held out."""
+    records = read_records(NEWSPAPERS)
+    rows = {
+        "Akhbar": cross_validate(),
+        "lead": [_score(r, scoring.lead) for r in records],
+        "lead without datelines": [_score(r, partial(_first_sentences, r.story)) for r in records],
+        "ceiling": [_score(r, partial(_reference_itself, r), references=1) for r in records],
+        "phrases": cross_validate_phrases(),
+        "phrases, general network": cross_validate_phrases(LANGUAGE_BOUND),
+    }
+    for name, scores in rows.items():
+        print(f"hi-newspapers, {name}: {_with_interval(scores)}", flush=True)
+
+
+def report_test_sets() -> None:
+    """Print the shipped summariser's figures on each test set, beside the baselines'."""
     systems: dict[str, Summarizer] = {
         "Akhbar": summarize,
-        "lead": tool("score_summaries").lead,
+        "lead": scoring.lead,
         "TextRank": _text_rank,
         "random": _random,
     }
     for name in TESTS:
-        tests, kind = records(f"{name}-test"), "abstractive" if name == "hi-ilsum" else "extractive"
-        print(
-            name,
-            {
-                system: _with_interval(_scores(tests, summarizer, kind))
-                for system, summarizer in systems.items()
-            },
-        )
-        if kind == "extractive":
+        tests = read_records(f"{name}-test")
+        for system, summarizer in systems.items():
+            print(f"{name}, {system}: {_with_interval([_score(r, summarizer) for r in tests])}")
+        if tests[0].kind == "extractive":
             print(
-                f"  precision at 25%: {_at_ratio(tests, 0.25)}; at 50%: {_at_ratio(tests, 0.5)}",
-                flush=True,
+                f"  at 25%: {_at_ratio(tests, 0.25)}; at 50%: {_at_ratio(tests, 0.5)}", flush=True
             )
-    variant = partial(_ranker, weights=fit(records("hi-ilsum-train")), lead_bonus=0)
-    print(
-        "hi-ilsum, trained on ILSUM:",
-        _with_interval(_scores(records("hi-ilsum-test"), variant, "abstractive")),
-        flush=True,
-    )
-    print(
-        "cross-validated precision by encoder:",
-        {e.__name__: _cross_validated(e) for e in (tf_idf, encoders.word2vec, encoders.sif)},
-        flush=True,
-    )
-    print(
-        "and without each group of features:",
-        {group: _cross_validated(without=[group]) for group in GROUPS},
-    )
-    _growth()
+
+
+def report_choices() -> None:
+    """Print cross-validated precision without some features, and with other sentence encoders."""
+    for without in ABLATIONS:
+        print(f"without {without}: {np.mean(cross_validate(without=[without])):.1f}", flush=True)
+    for encoder in (encoders.word2vec, encoders.sif):
+        print(f"with {encoder.__name__}: {np.mean(cross_validate(encoder)):.1f}", flush=True)
+
+
+def report_growth() -> None:
+    """Print the CPU time for a long text and for one ten times as long."""
+    for count in (2000, 20_000):
+        text, started = " ".join(corpus("hi-editorials")[:count]), time.process_time()
+        summarize(text)
+        print(f"{count} sentences: {time.process_time() - started:.1f} s")
+
+
+def run() -> None:
+    report_newspapers()
+    report_test_sets()
+    report_choices()
+    report_growth()

@@ -64,8 +64,12 @@ def read_byline(text: str, language: str | None = None) -> Dateline | None:
     """Return the place and agency of a byline that stands apart from the story's text."""
     if len(text) > MAX_LENGTH:
         return None
-    byline = _parse(text.replace("\n", ", "), prose_for(text, language))
-    return byline if byline and byline.certain else None
+    parts = text.replace("\n", ", ")
+    byline = _parse(parts, prose_for(text, language))
+    if not byline or not byline.certain:
+        return None
+    # A place alone may be a caption or a label.
+    return byline if byline.agency or len(_PART.findall(parts)) > 1 else None
 
 
 def is_known_place(name: str, prose: Prose) -> bool:
@@ -99,7 +103,7 @@ def _readings(text: str, prose: Prose) -> Iterator[Dateline]:
         if mark in (")", "),"):
             if dateline.certain and (dateline.agency or "," in opening[: end.start()]):
                 yield dateline
-        elif dateline.certain or mark[0] in "।|:/)":
+        elif dateline.certain or mark[0] in "।|/)" or (mark[0] == ":" and prose.full_stop_is_usual):
             yield dateline
 
 
@@ -114,7 +118,6 @@ def _adds_to(longer: Dateline, shorter: Dateline, text: str) -> bool:
 
 def _parse(opening: str, prose: Prose) -> Dateline | None:
     """Sort the parts of a dateline into places, agencies and dates. Prose gives None."""
-    cues = prose.dateline
     agencies, names, bracketed, dated = [], [], [], False
     parts = [(bracket, part.strip(_TRIMMED)) for bracket, part in _PART.findall(opening)]
     parts = [(bracket, part) for bracket, part in parts if WORD.search(part)]
@@ -128,7 +131,7 @@ def _parse(opening: str, prose: Prose) -> Dateline | None:
             if not _is_date(words, prose):
                 return None
             dated = True
-        elif words[-1] in cues.agencies or "".join(words) in cues.agencies:
+        elif _is_agency(words, prose):
             if not bracket and any(word in prose.stop_words for word in words):
                 return None
             agencies.append(part)
@@ -157,6 +160,12 @@ def _parse(opening: str, prose: Prose) -> Dateline | None:
     return Dateline(len(opening), next(iter(towns), None), next(iter(agencies), None), certain)
 
 
+def _is_agency(words: list[str], prose: Prose) -> bool:
+    cues = prose.dateline
+    is_source = any(word in cues.sources for word in words[-2:])
+    return "".join(words) in cues.agencies or (is_source and not is_known_place(words[-1], prose))
+
+
 def _is_date(words: list[str], prose: Prose) -> bool:
     names = [word for word in words if not word[0].isdigit()]
     return bool(names) and all(word in prose.dateline.months for word in names)
@@ -167,7 +176,7 @@ def _agency_then_place(part: str, prose: Prose) -> tuple[str, str] | None:
     words = part.split()
     for n in range(1, len(words)):
         place = " ".join(words[n:])
-        if fold(words[n - 1]) in prose.dateline.agencies and is_known_place(place, prose):
+        if fold(words[n - 1]) in prose.dateline.sources and is_known_place(place, prose):
             return " ".join(words[:n]), place
     return None
 

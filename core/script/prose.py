@@ -2,7 +2,7 @@
 
 import unicodedata
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property, lru_cache
 
 import msgspec
 import regex
@@ -14,6 +14,7 @@ _INVISIBLE = str.maketrans("ँ", "ं", "\u200c\u200d")
 SCRIPT_SAMPLE = 2000
 
 
+@lru_cache(maxsize=100_000)
 def fold(word: str) -> str:
     """Return one spelling for what differs only in case, joiners, nukta or kind of nasal sign."""
     bare = unicodedata.normalize("NFD", word.casefold()).translate(_INVISIBLE).replace("़", "")
@@ -34,9 +35,18 @@ class Pattern:
     """A regular expression that ignores case. One that is left out matches nothing."""
 
     def __init__(self, source: str = "(?!)") -> None:
-        self.anywhere = regex.compile(source, regex.IGNORECASE)
-        self.whole_words = regex.compile(
-            rf"(?<![\p{{L}}\p{{M}}])(?:{source})(?![\p{{L}}\p{{M}}])", regex.IGNORECASE
+        self.source = source
+        # Ignoring case is slow, and Indian scripts have none.
+        self.flags = 0 if regex.search(r"\p{Lo}", source) else regex.IGNORECASE
+
+    @cached_property
+    def anywhere(self) -> regex.Pattern[str]:
+        return regex.compile(self.source, self.flags)
+
+    @cached_property
+    def whole_words(self) -> regex.Pattern[str]:
+        return regex.compile(
+            rf"(?<![\p{{L}}\p{{M}}])(?:{self.source})(?![\p{{L}}\p{{M}}])", self.flags
         )
 
     def is_all_of(self, word: str) -> bool:
@@ -53,8 +63,10 @@ class Pattern:
 class DatelineCues:
     """The words by which a dateline is known."""
 
-    # News agencies, and words such as "correspondent" and "bureau".
+    # News agencies' whole names, without spaces or full stops.
     agencies: Words = field(default_factory=Words)
+    # Words such as "correspondent" and "bureau", which stand at or near the end of a source's name.
+    sources: Words = field(default_factory=Words)
     # Month names and other words of a date.
     months: Words = field(default_factory=Words)
     # The last words of places that often file news, and how other places' folded names end.
@@ -75,7 +87,7 @@ class Prose:
     # A Snowball stemmer's name, or else the ending that is cut from a word to leave its stem.
     stemmer: str = ""
     stem_ending: Pattern = field(default_factory=Pattern)
-    # Postpositions that are written as part of a word, and are no part of a key phrase.
+    # Postpositions that are written as part of a word. A key phrase is best shown without one.
     attached_ending: Pattern = field(default_factory=Pattern)
     stop_words: Words = field(default_factory=Words)
     abbreviations: Words = field(default_factory=Words)
@@ -101,12 +113,18 @@ class Prose:
 
     # Courtesy titles, which no key phrase keeps, and the posts and kinships that precede a name.
     honorifics: Words = field(default_factory=Words)
+    trailing_honorifics: Words = field(default_factory=Words)
     offices: Words = field(default_factory=Words)
     # Stop words that may stand inside a key phrase, and other words that make none alone.
     phrase_links: Words = field(default_factory=Words)
     common_words: Words = field(default_factory=Words)
+    # Words that no key phrase holds, such as weekdays, and the endings of verbs that none does.
+    not_in_phrases: Words = field(default_factory=Words)
+    verb_form: Pattern = field(default_factory=Pattern)
 
     dateline: DatelineCues = field(default_factory=DatelineCues)
+    # What marks each kind of statement that the summary ranker's CUES name.
+    cues: dict[str, Pattern] = field(default_factory=dict)
 
 
 @cache
@@ -127,7 +145,7 @@ def _letters(script: str) -> regex.Pattern[str]:
 
 
 def language_for(text: str, language: str | None = None) -> str:
-    """Return the code of the rules to use for a text or a word.
+    """Return the code of the rules to use for a text.
 
     That is the given language, or the default one, unless most of the text is in another script.
     """
@@ -141,3 +159,11 @@ def language_for(text: str, language: str | None = None) -> str:
 def prose_for(text: str, language: str | None = None) -> Prose:
     """Return the rules that `language_for` names."""
     return all_prose()[language_for(text, language)]
+
+
+def prose_for_word(word: str, language: str | None = None) -> Prose:
+    """Return the rules for a single word, which its first letter decides."""
+    return _prose_for_letter(word[:1], language)
+
+
+_prose_for_letter = lru_cache(maxsize=4096)(prose_for)

@@ -7,7 +7,7 @@ from itertools import pairwise
 import regex
 
 from core.script.datelines import MAX_LENGTH, find_dateline
-from core.script.prose import Prose, all_prose, fold, prose_for
+from core.script.prose import Prose, all_prose, fold, prose_for, prose_for_word
 from core.script.words import WORD
 
 _MARK = regex.compile(r"(?:[।॥|?!]|\.(?!\d))[।॥|?!.]*+(?:\s?\d{1,3}\s?॥)?['\"’”)\]]*+")
@@ -107,6 +107,8 @@ def _breaks_off(line: str, following: str, prose: Prose) -> bool:
     """Say whether a paragraph stops in the middle of a sentence that the next one finishes."""
     if not line or not following or "\t" in line + following or _is_finished(line, prose):
         return False
+    if prose.page_pointer.occurs_in(line) or prose.page_pointer.opens(following):
+        return False
     first = following.split(maxsplit=1)[0]
     return (
         line.endswith(",")
@@ -143,18 +145,26 @@ def _ends(paragraph: str, prose: Prose) -> Iterator[int]:
         if first == ".":
             before = paragraph[max(0, mark.start() - 40) : mark.start()]
             unspaced = paragraph[mark.end() : mark.end() + 1].strip()
-            if unspaced and not prose.closing_word.is_all_of(_last_word(before)):
+            if unspaced and not _has_lost_space(before, following[1] if following else "", prose):
                 continue
             if not _full_stop_ends(before, prose):
                 continue
         yield mark.end()
 
 
+def _has_lost_space(before: str, following: str, prose: Prose) -> bool:
+    """Say whether a full stop between two words ends a sentence, and is not part of a name."""
+    word = _last_word(before)
+    is_between_words = len(word) > 3 and len(following) > 1 and not following.isupper()
+    return prose.closing_word.is_all_of(word) or (prose.full_stop_is_usual and is_between_words)
+
+
 def _full_stop_ends(before: str, prose: Prose) -> bool:
     word = _last_word(before)
     rest = before[: len(before) - len(word)]
     # A Hindi text may hold an English abbreviation.
-    prose = prose if prose_for(word).script == prose.script else prose_for(word)
+    by_script = prose_for_word(word)
+    prose = prose if by_script.script == prose.script or word.isdigit() else by_script
     if fold(word) in prose.abbreviations or (len(word) == 1 and word.isalpha()):
         return False
     if word.isdigit():

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 import regex
 import Stemmer
 
-from core.script.prose import fold, prose_for
+from core.script.prose import fold, prose_for_word
 
 __all__ = ["WORD", "content_stem", "content_stems", "fold"]
 
@@ -22,7 +22,7 @@ def _snowball(name: str) -> Stemmer.Stemmer:
 def content_stem(word: str, language: str | None = None) -> str:
     """Return the stem of a word, or an empty string for a stop word."""
     word = fold(word)
-    prose = prose_for(word, language)
+    prose = prose_for_word(word, language)
     if word in prose.stop_words or (len(word) < 2 and not word.isdigit()):
         return ""
     if prose.stemmer:

@@ -1,149 +1,232 @@
 """What the ranking SVM knows of each sentence. All of it takes time in proportion to the text."""
 
 import math
+import statistics
 from collections import Counter
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import regex
+from numpy.typing import ArrayLike
 
-from core.script.sentences import Span
-from core.script.words import WORD, content_stems
+from core.script.words import content_stem
+from core.summarize.likeness import Encoder, text_rank_degrees, tf_idf
+from core.summarize.story import Passage, Story
 
-# Each feature's group, which also names it as a reason for a rank.
-GROUPS = {
-    "position": ("first", "in_lead", "early", "deep", "place", "last"),
-    "paragraph": ("opens_paragraph", "paragraph_place"),
-    "numbers": ("numbers",),
-    "quotation": ("quotation",),
-    "length": ("length", "short", "long"),
-    "keywords": ("keywords", "repeated"),
-    "headline": ("headline", "headline_share"),
-    "centrality": ("centrality", "like_lead", "links"),
-    "novelty": ("introduces", "new"),
-    "standalone": ("leans_back", "question", "unfinished"),
-}
-NAMES = tuple(name for names in GROUPS.values() for name in names)
-KEYWORDS = 8
-LEANS_BACK = regex.compile(
-    r"\W*(?:वह|वे|वो|यह|ये|यही|वही[ं]?|(?:इस|उस|इन|उन|जिस|जिन)(?:का|की|के|को|में|से|पर|ने|लिए|े|ी)?|[इउ]न्ह(?:ोंने|ें)|ऐस[ाीे]"
-    r"|लेकिन|मगर|परंतु|किंतु|और|साथ ही|তিনি|তারা|তাঁরা|তার|তাঁর|তাদের|সে|এই|ওই|এ|এতে|এর|এটি|এটা|এসব|কিন্তু|তবে|আর"
-    r"|(?i:he|she|they|it|his|her|their|this|these|that|those|but|and|however))(?![\p{L}\p{M}])"
+# A feature is named GROUP.NAME, and its group is given to users as the reason for a rank.
+GROUPS = (
+    "position",
+    "paragraph",
+    "numbers",
+    "quotation",
+    "length",
+    "keywords",
+    "headline",
+    "centrality",
+    "novelty",
+    "standalone",
+    "wording",
 )
+# The kinds of statement for which a language's prose.toml gives cues.
+CUES = (
+    "outcome",
+    "decision",
+    "routine",
+    "background",
+    "addition",
+    "future",
+    "past",
+    "obligation",
+    "amount",
+    "day",
+)
+KEY_STEMS = 8
+# Word vectors with a cosine under this are unrelated.
+UNRELATED = 0.45
+# So many sentences are picked in turn for what they add to the headline's coverage.
+COVERING_SENTENCES = 4
+# Longer headlines are cut, so that the cost of coverage is bounded.
+MAX_HEADLINE_WORDS = 40
+TYPICAL_SENTENCES = 12
 _QUOTE = regex.compile("[\"“”‘]|(?<!\\w)'")
+
+Columns = dict[str, ArrayLike]
 
 
 @dataclass(frozen=True)
-class Likeness:
-    """Each sentence's cosine with the rest of the text, its first sentence and its headline."""
+class Features:
+    """Named measures, as (sentences, names), and each sentence's terms for the word weights."""
 
-    rest: np.ndarray
-    lead: np.ndarray
-    headline: np.ndarray
-
-
-Stems = Sequence[Sequence[str]]
-Encoder = Callable[[Stems, Sequence[str]], Likeness]
+    names: tuple[str, ...]
+    values: np.ndarray
+    terms: list[set[str]]
 
 
-def tf_idf(sentences: Stems, headline: Sequence[str]) -> Likeness:
-    spread = Counter(stem for stems in sentences for stem in set(stems))
-
-    def encode(stems: Sequence[str]) -> dict[str, float]:
-        weights = {
-            s: (1 + math.log(n)) * math.log(1 + len(sentences) / spread.get(s, 1))
-            for s, n in Counter(stems).items()
-        }
-        norm = math.hypot(*weights.values())
-        return {stem: weight / norm for stem, weight in weights.items()}
-
-    vectors = [encode(stems) for stems in sentences]
-    whole: dict[str, float] = {}
-    for vector in vectors:
-        for stem, weight in vector.items():
-            whole[stem] = whole.get(stem, 0) + weight
-
-    def against(other: dict[str, float]) -> np.ndarray:
-        return np.array(
-            [sum(w * other.get(stem, 0) for stem, w in vector.items()) for vector in vectors]
-        )
-
-    rest = (against(whole) - [bool(vector) for vector in vectors]) / (
-        math.hypot(*whole.values()) or 1
-    )
-    return Likeness(rest, against(vectors[0]), against(encode(headline)))
+def describe_sentences(story: Story, wanted: int, encoder: Encoder = tf_idf) -> Features:
+    """Measure every sentence of a story, for a summary of `wanted` sentences."""
+    columns = {
+        **_position(story, wanted),
+        **_form(story),
+        **_content(story, encoder),
+        **_coverage("trigrams", *_headline_trigrams(story)),
+        **_coverage("vectors", *_headline_meanings(story)),
+        **_cues(story),
+    }
+    values = np.array(list(columns.values()), dtype=float).T
+    return Features(tuple(columns), values, [_terms(own, story) for own in story.sentences])
 
 
-def key_stems(sentences: Stems, headline: Sequence[str]) -> list[str]:
-    counts = Counter(stem for stems in sentences for stem in dict.fromkeys(stems))
-    counts.update({stem: 2 for stem in headline if stem in counts})
-    return [stem for stem, count in counts.most_common() if count > 1 and not stem.isdigit()][
-        :KEYWORDS
+def _terms(sentence: Passage, story: Story) -> set[str]:
+    """Return a sentence's stems and its first and last words, marked with their language."""
+    words = sentence.words
+    edges = ["^" + " ".join(words[:n]) for n in (1, 2)] + [
+        " ".join(words[-n:]) + "$" for n in (1, 2)
     ]
+    return {f"{story.language}:{term}" for term in (*sentence.stems, *edges)}
 
 
-def describe(
-    spans: Sequence[Span], stems: Stems, title: str | None, wanted: int, encoder: Encoder = tf_idf
-) -> np.ndarray:
-    """A row for each sentence, in the order of NAMES."""
-    headline, count = content_stems(title or ""), len(spans)
-    likeness, keywords = encoder(stems, headline), set(key_stems(stems, headline))
-    spread = Counter(stem for own in stems for stem in set(own))
+def _position(story: Story, wanted: int) -> Columns:
+    count = len(story.spans)
+    place = np.arange(count)
+    paragraph = np.array([span.paragraph for span in story.spans])
+    early = 1 / np.sqrt(place + 1)
+    # Reports have datelines and put the gist first. Long pieces without one are often essays.
+    is_report = story.dateline is not None
+    size = min(math.log(count / TYPICAL_SENTENCES), 1.5)
+    return {
+        "position.first": place == 0,
+        "position.second": place == 1,
+        "position.third": place == 2,
+        "position.in_lead": place < wanted,
+        "position.depth": np.log1p(np.minimum(place / wanted, 6)),
+        "position.early": early,
+        "position.share": place / count,
+        "position.last": place == count - 1,
+        "position.first_of_report": (place == 0) * is_report,
+        "position.early_in_report": early * is_report,
+        "position.early_in_long_text": early * size,
+        "position.share_of_long_text": place / count * size,
+        "position.end_of_long_text": (place >= count - 2) * (size > 0.5),
+        "paragraph.opens": np.diff(paragraph, prepend=-1) > 0,
+        "paragraph.share": paragraph / (paragraph[-1] + 1),
+    }
+
+
+def _form(story: Story) -> Columns:
+    texts, prose = [span.text for span in story.spans], story.prose
+    words = np.array([len(own.words) for own in story.sentences])
+    numbers = np.array([sum(word[0].isdigit() for word in own.words) for own in story.sentences])
+    commas = np.array([text.count(",") for text in texts])
+    references = (prose.person_reference, prose.sentence_reference, prose.story_reference)
+    return {
+        "numbers.any": numbers > 0,
+        "numbers.count": np.log1p(numbers),
+        "quotation.marks": [bool(_QUOTE.search(text)) for text in texts],
+        "length.relative": _standard(np.log(words)),
+        "length.words": np.log(words) / 2,
+        "length.stems": _standard(np.sqrt([len(set(own.stems)) for own in story.sentences])),
+        "length.under_six": words < 6,
+        "length.under_ten": words < 10,
+        "length.long": words > 2 * statistics.median(words.tolist()),
+        "wording.commas": np.log1p(commas) / 2,
+        "wording.list": (commas >= 3) & (commas > words / 8),
+        "standalone.leans_back": [any(kind.opens(text) for kind in references) for text in texts],
+        "standalone.question": ["?" in text[-3:] for text in texts],
+        "standalone.unfinished": [not span.finished for span in story.spans],
+    }
+
+
+def _content(story: Story, encoder: Encoder) -> Columns:
+    stems, headline = [own.stems for own in story.sentences], story.headline.stems
+    likeness = encoder(stems, headline)
+    spread = Counter(stem for own in stems for stem in dict.fromkeys(own))
+    weighted = spread + Counter({stem: 2 for stem in headline if stem in spread})
+    recurring = [stem for stem, n in weighted.most_common() if n > 1 and not stem.isdigit()]
+    key_stems, headline_stems = set(recurring[:KEY_STEMS]), set(headline)
     seen: set[str] = set()
     introduces, new = [], []
     for own in map(set, stems):
-        introduces.append(sum(math.log(spread[stem]) for stem in own - seen))
+        introduces.append(math.fsum(math.log(spread[stem]) for stem in own - seen))
         new.append(len(own - seen) / (len(own) + 1))
         seen |= own
-    place = np.arange(count)
-    paragraph = np.array([span.paragraph for span in spans])
-    opens = np.diff(paragraph, prepend=-1) > 0
-    words = np.array([len(WORD.findall(span.text)) for span in spans])
-    columns = {
-        "first": place == 0,
-        "in_lead": place < wanted,
-        "deep": np.log1p(np.minimum(place / wanted, 6)),
-        "early": 1 / np.sqrt(place + 1),
-        "place": place / count,
-        "last": place == count - 1,
-        "opens_paragraph": opens,
-        "paragraph_place": paragraph / (paragraph[-1] + 1),
-        "numbers": [any(stem[0].isdigit() for stem in own) for own in stems],
-        "quotation": [bool(_QUOTE.search(span.text)) for span in spans],
-        "length": _standard(np.log(words)),
-        "short": words < 6,
-        "long": words > 2 * np.median(words),
-        "keywords": _standard([math.sqrt(len(keywords.intersection(own))) for own in stems]),
-        "repeated": _standard(
-            [sum(math.log(spread[s]) for s in own) / (len(own) + 2) for own in stems]
+    return {
+        "keywords.count": _standard([math.sqrt(len(key_stems.intersection(own))) for own in stems]),
+        "keywords.repeated": _standard(
+            [sum(math.log(spread[stem]) for stem in own) / (len(own) + 2) for own in stems]
         ),
-        "headline": _standard(likeness.headline),
-        "headline_share": [
-            len(set(headline).intersection(own)) / (len(set(headline)) or 1) for own in stems
+        "headline.likeness": _standard(likeness.headline),
+        "headline.share": [
+            len(headline_stems.intersection(own)) / (len(headline_stems) or 1) for own in stems
         ],
-        "centrality": _standard(likeness.rest),
-        "like_lead": np.where(place, likeness.lead, 0),
-        "links": _standard(np.sqrt(_links(stems))),
-        "introduces": _standard(np.sqrt(introduces)),
-        "new": new,
-        "leans_back": [bool(LEANS_BACK.match(span.text)) for span in spans],
-        "question": ["?" in span.text[-3:] for span in spans],
-        "unfinished": [not span.finished for span in spans],
+        "centrality.likeness": _standard(likeness.rest),
+        "centrality.like_lead": np.append(0, likeness.lead[1:]),
+        "centrality.links": _standard(np.sqrt(text_rank_degrees(stems))),
+        "novelty.introduces": _standard(np.sqrt(introduces)),
+        "novelty.new": new,
     }
-    return np.column_stack([np.asarray(columns[name], float) for name in NAMES])
 
 
-def _links(sentences: Stems) -> list[float]:
-    """Each sentence's degree in TextRank's graph, which its rank there closely follows."""
-    weighted = [(set(stems), 1 / math.log(len(set(stems)) + 2)) for stems in sentences]
-    totals: dict[str, float] = {}
-    for stems, weight in weighted:
-        for stem in stems:
-            totals[stem] = totals.get(stem, 0) + weight
-    return [weight * math.fsum(totals[s] - weight for s in stems) for stems, weight in weighted]
+def _headline_trigrams(story: Story) -> tuple[np.ndarray, np.ndarray]:
+    """Return which of the headline's letter trigrams each sentence has, and their equal weights."""
+    words = story.headline.content[:MAX_HEADLINE_WORDS]
+    trigrams = sorted({f" {word} "[n : n + 3] for word in words for n in range(len(word))})
+    texts = [f" {' '.join(own.content)} " for own in story.sentences]
+    has = np.array([[trigram in text for trigram in trigrams] for text in texts], dtype=float)
+    return has, np.ones(len(trigrams))
 
 
-def _standard(values: Sequence[float] | np.ndarray) -> np.ndarray:
+def _headline_meanings(story: Story) -> tuple[np.ndarray, np.ndarray]:
+    """Return how nearly each sentence says each headline word, from 0 to 1, and the words' rarity."""
+    lexicon = story.lexicon
+    words = story.headline.content[:MAX_HEADLINE_WORDS]
+    stems, rows = [content_stem(word, story.language) for word in words], lexicon.look_up(words)
+    # Each sentence gets the unknown word too, so that none is empty.
+    sentences = [["", *own.content] for own in story.sentences]
+    starts = np.cumsum([0, *map(len, sentences[:-1])])
+    own_rows = lexicon.look_up([word for own in sentences for word in own])
+    distinct, places = np.unique(own_rows, return_inverse=True)
+    cosines = lexicon.unit_vectors(distinct) @ lexicon.unit_vectors(rows).T
+    nearest = (np.maximum.reduceat(cosines[places], starts) - UNRELATED) / (1 - UNRELATED)
+    same_stem = [[stem in own.stems for stem in stems] for own in story.sentences]
+    return np.minimum(np.maximum(nearest, same_stem), 1), lexicon.rarity(rows)
+
+
+def _coverage(unit: str, has: np.ndarray, weights: np.ndarray) -> Columns:
+    """Measure what sentences cover of the headline. `has` is (sentences, units of the headline)."""
+    has = has * weights / (weights.sum() + 1e-9)
+    covered = has.sum(axis=1)
+    earlier = np.vstack([np.zeros_like(has[0]), np.maximum.accumulate(has)[:-1]])
+    first = np.maximum(has - earlier, 0).sum(axis=1)
+    added, have = np.zeros(len(has)), np.zeros_like(has[0])
+    for _ in range(COVERING_SENTENCES):
+        gains = np.maximum(has - have, 0).sum(axis=1)
+        # Rounding lets the earlier sentence win a tie on every processor.
+        best = gains.round(9).argmax()
+        added[best] += gains[best]
+        have = np.maximum(have, has[best])
+    columns = {
+        "covered": 2 * covered,
+        "relative": _standard(covered),
+        "covered_first": np.sqrt(first),
+        "beyond_lead": 2 * np.maximum(has - has[0], 0).sum(axis=1),
+        "covered_earlier": earlier.sum(axis=1),
+        "in_previous": np.append(0, covered[:-1]),
+        "in_next": np.append(covered[1:], 0),
+        "added_to_set": np.sqrt(added),
+    }
+    return {f"headline.{unit}_{name}": column for name, column in columns.items()}
+
+
+def _cues(story: Story) -> Columns:
+    cues, texts = story.prose.cues, [span.text for span in story.spans]
+    return {
+        f"wording.cue_{name}": [name in cues and bool(cues[name].anywhere.search(t)) for t in texts]
+        for name in CUES
+    }
+
+
+def _standard(values: ArrayLike) -> np.ndarray:
+    """Scale values to a mean of 0 and a deviation of a half, as a yes-or-no feature has."""
     array = np.asarray(values, float)
-    return (array - array.mean()) / (2 * array.std() + 1e-9)
+    centred = array - array.sum() / len(array)
+    return centred / (2 * math.sqrt(centred @ centred / len(array)) + 1e-6)

@@ -1,120 +1,130 @@
-"""Score sentences with the ranking SVM, and choose among them."""
+"""Score sentences with the pairwise ranking SVM, and choose among them."""
 
 import math
-from collections import defaultdict, deque
-from collections.abc import Collection, Mapping, Sequence
-from functools import cache
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
 from importlib import resources
 
 import numpy as np
 
 from core.document import Sentence
+from core.languages.detect import detect_languages
 from core.options import Length
-from core.script.sentences import Span, split_sentences
-from core.script.words import WORD, content_stem, content_stems
-from core.summarize.features import GROUPS, LEANS_BACK, Encoder, Stems, describe, key_stems, tf_idf
+from core.script.prose import SCRIPT_SAMPLE
+from core.script.words import WORD
+from core.summarize.damage import count_garbled, is_unfit
+from core.summarize.features import GROUPS, Features, describe_sentences
+from core.summarize.likeness import Encoder, tf_idf
+from core.summarize.references import find_supports
+from core.summarize.selection import order_sentences
+from core.summarize.story import Story, parse_story
 
-# A sentence with this share of its words in one that is already chosen says nothing new.
-REPETITION = 0.75
-# Only so many chosen sentences are remembered for each word, which keeps a book's cost linear.
-REMEMBERED = 20
-# News puts the gist first: a headlined story's first two sentences are its best two-sentence summary.
-LEAD_SENTENCES, LEAD_BONUS = 2, 1.0
+# News puts the gist first. One or two sentences that are under this share of a headlined story
+# are a blurb, for which the opening sentences are best.
+BLURB_SENTENCES = 2
+BLURB_SHARE = 0.22
+BLURB_BONUS = 2.0
+# What each garbled word takes from a score. The SVM's margin is 1.
+GARBLED_PENALTY = 0.25
+# A group of features that moves a score by less than this is not given as a reason.
 MIN_REASON = 0.08
-_STARTS_GROUP = np.cumsum([0, *map(len, GROUPS.values())])[:-1]
+
+
+@dataclass(frozen=True)
+class Ranker:
+    """A linear SVM over the named features of a sentence and over its terms."""
+
+    names: tuple[str, ...]
+    # A row for each element of `context`, and a column for each name.
+    weights: np.ndarray
+    term_weights: dict[str, float]
+    encoder: Encoder = tf_idf
+
+    def contributions(self, story: Story, wanted: int) -> np.ndarray:
+        """Return what each group of features adds to each score, as (sentences, GROUPS)."""
+        features = describe_sentences(story, wanted, self.encoder)
+        if features.names != self.names:
+            raise RuntimeError("summary.npz was fitted on other features.")
+        parts = features.values * (context(story, wanted) @ self.weights)
+        groups = parts @ self._in_group
+        groups[:, GROUPS.index("wording")] += self._term_scores(features)
+        return groups - groups.mean(axis=0)
+
+    @cached_property
+    def _in_group(self) -> np.ndarray:
+        return np.eye(len(GROUPS))[[GROUPS.index(name.partition(".")[0]) for name in self.names]]
+
+    def _term_scores(self, features: Features) -> list[float]:
+        return [
+            math.fsum(self.term_weights.get(term, 0) for term in terms) / math.sqrt(len(terms))
+            for terms in features.terms
+        ]
 
 
 @cache
-def shipped_weights() -> np.ndarray:
-    with resources.files("core").joinpath("models/summary.npz").open("rb") as file:
-        return np.load(file)["weights"]
+def load_ranker() -> Ranker:
+    """Return the shipped ranker."""
+    path = resources.files("core") / "models" / "summary.npz"
+    with path.open("rb") as file, np.load(file) as saved:
+        terms = saved["terms"].tobytes().decode().splitlines()
+        term_weights = dict(zip(terms, saved["term_weights"].tolist(), strict=True))
+        return Ranker(tuple(saved["names"].tolist()), saved["weights"], term_weights)
 
 
-def context(features: np.ndarray, wanted: int) -> np.ndarray:
-    """What shifts the weights: under a quarter of the text is its lead, and more is its substance."""
-    return np.array([1, math.tanh(4 * math.log(4 * wanted / len(features)))])
+def context(story: Story, wanted: int) -> np.ndarray:
+    """Return the factor of each row of weights.
+
+    Languages with a word table use the first row, and the second too where there is no headline.
+    Others use the third, and the fourth favours their lead under a quarter of the text.
+    """
+    if story.lexicon.rows:
+        return np.array([1, not story.headline.words, 0, 0], dtype=float)
+    return np.array([0, 0, 1, math.tanh(4 * math.log(4 * wanted / len(story.spans)))])
 
 
 def rank_sentences(
-    text: str,
-    title: str | None,
-    length: Length,
-    garbled: Collection[str] = (),
-    *,
-    weights: np.ndarray | None = None,
-    encoder: Encoder = tf_idf,
-    lead_bonus: float = LEAD_BONUS,
+    text: str, title: str | None, length: Length, *, language: str | None = None
 ) -> list[Sentence]:
-    """Every sentence, in the text's order. `garbled` are words that were probably misread."""
-    spans = split_sentences(text)
-    if not spans:
+    """Return every sentence of a text with its rank, in the text's order and without a dateline.
+
+    With no `language`, the text's opening words decide it.
+    """
+    if language is None:
+        language = detect_languages([WORD.findall(text[:SCRIPT_SAMPLE])])[0].code
+    return rank_story(parse_story(text, title, language), length)
+
+
+def rank_story(
+    story: Story, length: Length, garbled: Collection[str] = (), ranker: Ranker | None = None
+) -> list[Sentence]:
+    """Rank a story's sentences. `garbled` holds the words that were probably misread."""
+    if not story.spans:
         return []
-    stems, wanted = [content_stems(span.text) for span in spans], length.of(len(spans))
-    features = describe(spans, stems, title, wanted, encoder)
-    parts = (features - features.mean(axis=0)) * (
-        context(features, wanted) @ (shipped_weights() if weights is None else weights)
-    )
-    if title and wanted <= LEAD_SENTENCES:
-        parts[:LEAD_SENTENCES, 0] += lead_bonus
-    order = _choose(spans, stems, parts.sum(axis=1), wanted, set(garbled))
+    garbled_words = count_garbled(story, garbled)
+    unfit = [is_unfit(story, n, count) for n, count in enumerate(garbled_words)]
+    wanted = length.of(len(story.spans))
+    if length.sentences is None and length.ratio != 1:
+        wanted = max(1, min(wanted, unfit.count(False)))
+    groups = (ranker or load_ranker()).contributions(story, wanted)
+    if (
+        story.headline.words
+        and wanted <= BLURB_SENTENCES
+        and wanted < BLURB_SHARE * len(story.spans)
+    ):
+        groups[:BLURB_SENTENCES, GROUPS.index("position")] += BLURB_BONUS
+    groups[:, GROUPS.index("wording")] -= GARBLED_PENALTY * np.array(garbled_words)
+    order = order_sentences(story, groups.sum(axis=1).tolist(), find_supports(story), unfit, wanted)
     ranks = np.argsort(order).tolist()
-    groups = np.add.reduceat(parts, _STARTS_GROUP, axis=1).tolist()
     return [
         Sentence(span.text, rank + 1, rank < wanted, _reasons(own))
-        for span, rank, own in zip(spans, ranks, groups, strict=True)
+        for span, rank, own in zip(story.spans, ranks, groups.tolist(), strict=True)
     ]
 
 
 def _reasons(groups: Sequence[float]) -> tuple[str, ...]:
-    """What raised ("+") or lowered ("-") a sentence most."""
+    """Return the groups that raised ("+") or lowered ("-") a sentence most."""
     strongest = sorted(zip(groups, GROUPS, strict=True), key=lambda pair: -abs(pair[0]))[:3]
     return tuple(
         ("+" if part > 0 else "-") + name for part, name in strongest if abs(part) > MIN_REASON
     )
-
-
-def _is_damaged(span: Span, is_last: bool, garbled: set[str]) -> bool:
-    words = span.text.split()
-    return (is_last and not span.finished) or sum(word in garbled for word in words) > max(
-        1.5, 0.2 * len(words)
-    )
-
-
-def _choose(
-    spans: Sequence[Span], stems: Stems, scores: np.ndarray, wanted: int, garbled: set[str]
-) -> list[int]:
-    """All sentences, best first. Repetitions and then damaged sentences come last."""
-    fresh, repeats, damaged = [], [], []
-    holders: Mapping[str, deque[int]] = defaultdict(lambda: deque(maxlen=REMEMBERED))
-    for n in np.argsort(-scores, kind="stable").tolist():
-        own = set(stems[n])
-        earlier = [m for stem in own for m in holders[stem]]
-        if _is_damaged(spans[n], n == len(spans) - 1 and n > 0, garbled):
-            damaged.append(n)
-        elif earlier and np.unique(earlier, return_counts=True)[1].max() > max(
-            REPETITION * len(own), min(len(own) - 1, 3)
-        ):
-            repeats.append(n)
-        else:
-            fresh.append(n)
-            for stem in own:
-                holders[stem].append(n)
-    order = fresh + repeats + damaged
-    opening = min(order[:wanted])
-    if opening and LEANS_BACK.match(spans[opening].text):
-        # The summary would open on a pronoun, so the best earlier sentence that stands alone joins it.
-        support = next(
-            n for n in order if n < opening and not (n and LEANS_BACK.match(spans[n].text))
-        )
-        order.remove(support)
-        order.insert(wanted - 1, support)
-    return order
-
-
-def keywords(text: str, title: str | None) -> tuple[str, ...]:
-    """The words that the story keeps coming back to, each as first spelt."""
-    spellings = {
-        content_stem(word): word for word in reversed(WORD.findall(f"{title or ''} {text}"))
-    }
-    stems = [content_stems(span.text) for span in split_sentences(text)]
-    return tuple(spellings[stem] for stem in key_stems(stems, content_stems(title or "")))

@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from rapidfuzz import fuzz, process
-
-from core.document import Article, Sentence
+from core.document import Article
 from core.options import Length
-from core.script.sentences import split_sentences
-from core.summarize.ranking import keywords, rank_sentences
-
-# A reviewer's choice follows its sentence through corrections that leave it this alike, in percent.
-SAME_SENTENCE = 75
+from core.script.datelines import read_byline
+from core.script.sentences import ends_sentence
+from core.summarize.choices import apply_choices
+from core.summarize.phrases import key_phrases
+from core.summarize.ranking import rank_story
+from core.summarize.story import parse_story
 
 
 def stories(articles: Sequence[Article]) -> Iterator[list[Article]]:
+    """Yield each story's parts, in order."""
     by_id = {article.id: article for article in articles}
     for article in articles:
         if not article.continued_from:
@@ -25,20 +25,22 @@ def stories(articles: Sequence[Article]) -> Iterator[list[Article]]:
 
 
 def summarize_story(parts: Sequence[Article], length: Length) -> Article:
-    """The first part, with the summary of all."""
+    """Return a story's first part, with the summary, key phrases, place and agency of the whole."""
     first, text = parts[0], parts[0].text
     for part in parts[1:]:
-        text += (
-            "\n" if any(span.finished for span in split_sentences(text)[-1:]) else " "
-        ) + part.text
-    sentences = rank_sentences(
-        text, first.headline, length, [word for part in parts for word in part.garbled]
-    )
-    for wanted, keep in first.choices:
-        sentences = _with_choice(sentences, wanted, keep)
-    summary = tuple(sentence.text for sentence in sentences if sentence.chosen)
+        text += ("\n" if ends_sentence(text, first.language) else " ") + part.text
+    story = parse_story(text, first.headline, first.language)
+    ranked = rank_story(story, length, {word for part in parts for word in part.garbled})
+    sentences = apply_choices(ranked, first.choices, story.opening)
+    bylines = (read_byline(extra, story.language) for extra in first.extras)
+    datelines = [own for own in (story.dateline, *bylines) if own]
     return replace(
-        first, summary=summary, sentences=tuple(sentences), keywords=keywords(text, first.headline)
+        first,
+        summary=tuple(sentence.text for sentence in sentences if sentence.chosen),
+        sentences=tuple(sentences),
+        keywords=key_phrases(story),
+        place=next((own.place for own in datelines if own.place), None),
+        agency=next((own.agency for own in datelines if own.agency), None),
     )
 
 
@@ -47,17 +49,7 @@ def without_summary(article: Article) -> Article:
     return replace(article, summary=(), sentences=(), keywords=(), place=None, agency=None)
 
 
-def _with_choice(sentences: list[Sentence], text: str, keep: bool) -> list[Sentence]:
-    match = process.extractOne(
-        text, [s.text for s in sentences], scorer=fuzz.ratio, score_cutoff=SAME_SENTENCE
-    )
-    reasons = ("+reviewer" if keep else "-reviewer",)
-    return [
-        replace(s, chosen=keep, reasons=reasons) if match and n == match[2] else s
-        for n, s in enumerate(sentences)
-    ]
-
-
 def summarize_stories(articles: Sequence[Article], length: Length) -> list[Article]:
+    """Return the articles, with the first part of each story summarised."""
     firsts = {parts[0].id: summarize_story(parts, length) for parts in stories(articles)}
     return [firsts.get(article.id, article) for article in articles]

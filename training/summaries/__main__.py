@@ -1,11 +1,37 @@
-"""Fit the shipped ranking SVM: `python -m training.summaries`."""
+"""Fit the ranking SVM and the key phrase networks: `python -m training.summaries`.
+
+`--words` first rebuilds the word table. That needs the `transformers` package, and downloads the encoder.
+"""
+
+import argparse
 
 import numpy as np
 
+from core.summarize.phrases import LANGUAGE_BOUND
 from training.paths import MODELS
-from training.summaries.fit import SHIPPED_SETS, fit, records
+from training.summaries.lexicon import build_lexicons
+from training.summaries.phrases import fit_phrase_network, phrase_arrays
+from training.summaries.ranker import fit_ranker, ranker_arrays
+from training.summaries.records import BANGLA, NEWSPAPERS, read_records
+
+
+def _save(name: str, arrays: dict[str, np.ndarray]) -> None:
+    np.savez_compressed(MODELS / name, allow_pickle=False, **arrays)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--words", action="store_true", help="rebuild the word table first")
+    if parser.parse_args().words:
+        _save("summary-words.npz", build_lexicons())
+    records = [record for name in (NEWSPAPERS, *BANGLA) for record in read_records(name)]
+    _save("summary.npz", ranker_arrays(fit_ranker(records)))
+    networks = {
+        "own": fit_phrase_network(read_records(NEWSPAPERS)),
+        "general": fit_phrase_network(read_records(NEWSPAPERS), without=LANGUAGE_BOUND),
+    }
+    _save("summary-phrases.npz", phrase_arrays(networks))
+
 
 if __name__ == "__main__":
-    np.savez(
-        MODELS / "summary.npz", weights=fit([r for name in SHIPPED_SETS for r in records(name)])
-    )
+    main()

@@ -7,16 +7,17 @@ import numpy as np
 from gensim.models import KeyedVectors, Word2Vec
 
 from core.script.words import content_stems
-from core.summarize.features import Likeness, Stems
+from core.summarize.likeness import Likeness, Stems
 from training.paths import CHECKPOINTS
 from training.synth.corpus import sentences
 
-CORPORA = ("hi-editorials", "hi-covidnews", "hi-disasternews", "hi-bbc", "bn-ittefaq")
+CORPORA = ("hi-editorials", "hi-covidnews", "hi-disasternews", "hi-bbc")
 SIF_SMOOTHING = 1e-3
 
 
 @cache
 def word_vectors() -> KeyedVectors:
+    """Return Word2Vec vectors of Hindi stems, which are trained on first use."""
     path = CHECKPOINTS / "word2vec.kv"
     if not path.exists():
         text = [content_stems(line) for name in CORPORA for line in sentences(name)]
@@ -38,7 +39,7 @@ def _encode(texts: Stems, weights: np.ndarray) -> np.ndarray:
 
 
 def _likeness(vectors: np.ndarray) -> Likeness:
-    """The last row is the headline."""
+    """Compare sentences by their vectors, a row each. The last row is the headline's."""
     unit = vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)
     own, whole = unit[:-1], unit[:-1].sum(axis=0)
     rest = (own @ whole - np.square(own).sum(axis=1)) / (np.linalg.norm(whole) + 1e-9)
@@ -46,21 +47,20 @@ def _likeness(vectors: np.ndarray) -> Likeness:
 
 
 def word2vec(stems: Stems, headline: Sequence[str]) -> Likeness:
+    """Compare sentences by the means of their words' vectors."""
     return _likeness(_encode([*stems, headline], np.ones(len(word_vectors()))))
 
 
 @cache
 def _sif_parts() -> tuple[np.ndarray, np.ndarray]:
+    """Return each word's weight, and the direction that all sentences have in common."""
     weights = SIF_SMOOTHING / (SIF_SMOOTHING + _frequencies())
-    sample = [
-        content_stems(line) for name in ("hi-bbc", "bn-ittefaq") for line in sentences(name)[:3000]
-    ]
-    # One common direction for each of the two languages.
-    return weights, np.linalg.svd(_encode(sample, weights), full_matrices=False)[2][:2]
+    sample = [content_stems(line) for line in sentences("hi-bbc")[:3000]]
+    return weights, np.linalg.svd(_encode(sample, weights), full_matrices=False)[2][:1]
 
 
 def sif(stems: Stems, headline: Sequence[str]) -> Likeness:
-    """Smooth inverse frequency (Arora, Liang and Ma, 2017)."""
+    """Compare sentences by smooth inverse frequency (Arora, Liang and Ma, 2017)."""
     weights, common = _sif_parts()
     vectors = _encode([*stems, headline], weights)
     return _likeness(vectors - vectors @ common.T @ common)

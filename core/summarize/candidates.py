@@ -1,0 +1,315 @@
+"""The runs of words that could be a story's key phrases, and what is known of each."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import regex
+
+from core.script.prose import all_prose, fold, prose_for_word
+from core.script.words import WORD, content_stem
+from core.summarize.lexicon import STATISTICS, load_lexicon, pair_key
+from core.summarize.story import Story
+
+MAX_WORDS = 5
+# Phrases come from so many of a text's first sentences, which bounds the cost of a book.
+MAX_SENTENCES = 300
+# What a word is, by the lists in its language's prose.toml.
+KINDS = (
+    "stop",
+    "link",
+    "honorific",
+    "office",
+    "common",
+    "verb",
+    "number",
+    "initial",
+    "subject_mark",
+    "unknown",
+    "foreign",
+    "inflected",
+    "capital",
+    "excluded",
+    "trailing_honorific",
+)
+_STOP, _LINK, _HONORIFIC, _OFFICE, _COMMON, _VERB, _NUMBER, _INITIAL = range(8)
+_INFLECTED, _CAPITAL, _EXCLUDED, _TRAILING = range(KINDS.index("inflected"), len(KINDS))
+# What a word is in this story.
+USES = ("count", "in_headline", "stem_in_headline", "is_dateline")
+# The kinds of gap between two words. A phrase goes on over the first two only.
+GAPS = ("space", "hyphen", "comma", "quote", "bracket", "other")
+_GAP_OF = {" ": 0, "-": 1, ",": 2, "(": 4, ")": 4} | dict.fromkeys("'\"‘’“”", 3)
+_OTHER_GAP = GAPS.index("other")
+WORD_NAMES = (*KINDS, *STATISTICS, *USES)
+NAMES = (
+    *(f"{side}.{name}" for side in ("first", "last", "mean") for name in WORD_NAMES),
+    *(f"{side}.{name}" for side in ("before", "after") for name in (*WORD_NAMES, *GAPS, "pair")),
+    *("inside.pair", "inside.hyphen"),
+    *(f"words.{n + 1}" for n in range(MAX_WORDS)),
+    *("count", "once", "in_headline", "in_text", "in_lead", "sentence", "share", "story_length"),
+    *("longer_left", "longer_right", "free_left", "free_right", "free_both"),
+)
+_LONE_CONSONANT = regex.compile("[क-ह]")
+_WORD_AND_GAP = regex.compile(rf"({WORD.pattern})([^\p{{L}}\p{{N}}]*)")
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """The words of a story's headline, dateline and sentences in one row, with a blank at each end."""
+
+    # Each word as printed, the text between it and the next, and its sentence (the headline's is -1).
+    words: list[str]
+    gaps: list[str]
+    sentence: np.ndarray
+    # A number for each distinct word. Forms with a postposition attached share their stem's.
+    ids: np.ndarray
+    # The index in GAPS of the gap after each word, and how well the next word is known to follow.
+    gap_kinds: np.ndarray
+    pairs: np.ndarray
+    # (words, WORD_NAMES), and each word's row in the word table.
+    values: np.ndarray
+    rows: np.ndarray
+    # Each word's stem, which is empty for a stop word.
+    stems: tuple[str, ...]
+
+    def has(self, kind: int) -> np.ndarray:
+        """Say for each word whether it is of one of KINDS."""
+        return self.values[:, kind] > 0
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """Distinct phrases: where each first stands among the tokens, and its features by NAMES."""
+
+    tokens: Tokens
+    starts: np.ndarray
+    lengths: np.ndarray
+    values: np.ndarray
+
+    def span(self, n: int) -> slice:
+        """Return the tokens of a phrase's first use."""
+        return slice(self.starts[n], self.starts[n] + self.lengths[n])
+
+    def text(self, n: int) -> str:
+        """Return a phrase as it is first printed."""
+        words, gaps = self.tokens.words[self.span(n)], self.tokens.gaps[self.span(n)]
+        printed = "".join(word + gap for word, gap in zip(words, [*gaps[:-1], ""], strict=True))
+        return " ".join(printed.split())
+
+
+@lru_cache(maxsize=50_000)
+def _describe_word(word: str, language: str) -> tuple[str, str, str, int, bytes]:
+    """Return a word's key, folded form, stem and row, and its KINDS and STATISTICS as bytes."""
+    prose, lexicon = prose_for_word(word, language), load_lexicon(language)
+    folded = fold(word)
+    stem, is_stop = content_stem(folded, language), folded in prose.stop_words
+    row = lexicon.rows.get(folded, 0)
+    kinds = (
+        is_stop,
+        folded in prose.phrase_links,
+        folded in prose.honorifics or folded in prose.trailing_honorifics,
+        folded in prose.offices,
+        folded in prose.common_words or folded in prose.dateline.months,
+        prose.closing_word.is_all_of(word) or prose.verb_form.is_all_of(word),
+        word[:1].isdigit(),
+        folded in prose.abbreviations or len(word) == 1,
+        prose.subject.is_all_of(word),
+        row == 0,
+        prose is not all_prose()[language],
+        not is_stop and bool(prose.attached_ending.anywhere.search(word)),
+        word[:1].isupper(),
+        folded in prose.not_in_phrases or bool(_LONE_CONSONANT.fullmatch(word)),
+        folded in prose.trailing_honorifics,
+    )
+    values = bytes([255 * kind for kind in kinds]) + lexicon.statistics[row].tobytes()
+    key = stem if stem and not prose.stemmer else folded
+    return key, folded, stem, row, values
+
+
+def _gap_kind(gap: str, follows_initial: bool) -> int:
+    mark = gap.strip()
+    if not mark or (mark == "." and follows_initial):
+        return 0
+    is_dash = mark[0] == "-" and gap != "-"
+    return _OTHER_GAP if is_dash else _GAP_OF.get(mark[0], _OTHER_GAP)
+
+
+def read_tokens(story: Story) -> Tokens:
+    """Return a story's words, each with what the language's lists and table know of it."""
+    agency = story.dateline and story.dateline.agency
+    place = story.opening.replace(agency or "", "")
+    texts = [story.headline.text, place, *(span.text for span in story.spans[:MAX_SENTENCES])]
+    passages = [_WORD_AND_GAP.findall(f"{text}\n|") for text in texts]
+    words, gaps = map(
+        list, zip(("|", "|"), *(t for own in passages for t in own), ("|", "|"), strict=True)
+    )
+    sizes = [1 + len(passages[0]), *map(len, passages[1:]), 1]
+    sentence = np.repeat([-1, 0, *range(len(passages) - 1)], sizes)
+    keys, folded, stems, rows, known = zip(
+        *(_describe_word(word, story.language) for word in words), strict=True
+    )
+    known_values = np.frombuffer(b"".join(known), np.uint8).reshape(len(words), -1) / np.float32(
+        255
+    )
+    numbers: dict[str, int] = {}
+    ids = np.array([numbers.setdefault(word, len(numbers)) for word in keys])
+    headline_stems, in_headline = set(story.headline.stems), np.zeros(len(numbers), bool)
+    in_headline[ids[1 : sizes[0]]] = True
+    uses = (
+        np.log(np.bincount(ids))[ids] / 2,
+        in_headline[ids],
+        [stem in headline_stems for stem in stems],
+        np.isin(ids, ids[sizes[0] : sizes[0] + sizes[1]]),
+    )
+    initials = known_values[:, _INITIAL].tolist()
+    gap_kinds = np.array(
+        [
+            0 if gap == " " else _gap_kind(gap, own > 0)
+            for gap, own in zip(gaps, initials, strict=True)
+        ]
+    )
+    gap_kinds[(known_values[:, _INFLECTED] > 0) & (gap_kinds < 2)] = _OTHER_GAP
+    pairs = np.zeros(len(words), np.float32)
+    is_content, strengths = known_values[:, _STOP] == 0, story.lexicon.pairs
+    for n in np.flatnonzero(is_content[:-1] & is_content[1:] & (gap_kinds[:-1] < 2)).tolist():
+        pairs[n] = strengths.get(pair_key(folded[n], folded[n + 1]), 0) / 255
+    values = np.hstack([known_values, np.array(uses, np.float32).T])
+    return Tokens(words, gaps, sentence, ids, gap_kinds, pairs, values, np.array(rows), stems)
+
+
+def _previous(values: np.ndarray) -> np.ndarray:
+    """Return, for each token, the value of the one before it."""
+    return np.concatenate([values[-1:], values[:-1]])
+
+
+def _next(values: np.ndarray) -> np.ndarray:
+    """Return, for each token, the value of the one after it."""
+    return np.concatenate([values[1:], values[:1]])
+
+
+def _runs(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
+    """Return the first and last token of every run that may be a phrase."""
+    stop, link, initial = tokens.has(_STOP), tokens.has(_LINK), tokens.has(_INITIAL)
+    joined = tokens.gap_kinds < 2
+    dotted = initial & np.array([gap[:1] == "." for gap in tokens.gaps])
+    # जी is an honorific after a name, but an initial before a full stop.
+    honorific = tokens.has(_HONORIFIC) & ~(tokens.has(_TRAILING) & dotted)
+    barred = ((stop | tokens.has(_EXCLUDED)) & ~dotted) | honorific | tokens.has(_VERB)
+    barred[[0, -1]] = True
+    hyphen = tokens.gap_kinds == GAPS.index("hyphen")
+    # A name keeps all its initials, and the s of a possessive is no initial.
+    stray = initial & ~dotted & _previous(tokens.gap_kinds == GAPS.index("quote"))
+    can_open = ~barred & ~tokens.has(_NUMBER) & ~_previous(dotted & ~barred & joined) & ~stray
+    can_close = ~barred & ~initial
+    # In a script with capitals, a run of capitalised words is one name, unless it opens with a title.
+    capital = tokens.has(_CAPITAL) & ~barred & ~tokens.has(_COMMON) & (tokens.sentence >= 0)
+    bound = capital & _next(capital) & joined
+    bound &= ~(tokens.has(_OFFICE) & ~_next(tokens.has(_OFFICE)))
+    can_open &= ~_previous(bound)
+    can_close &= ~bound
+    # A doubled word, such as अलग-अलग, is never cut in two.
+    doubled = hyphen & (tokens.ids == _next(tokens.ids))
+    can_open &= ~_previous(doubled)
+    can_close &= ~doubled
+    weak = np.cumsum(barred | tokens.has(_COMMON) | tokens.has(_NUMBER) | initial)
+    links = np.cumsum(link & barred)
+    firsts, lasts = [], []
+    first = np.flatnonzero(can_open)
+    for extra in range(MAX_WORDS):
+        last = first + extra
+        has_substance = weak[last] - weak[first - 1] <= extra
+        complete = can_close[last] & has_substance & (links[last] - links[first] <= 1)
+        firsts.append(first[complete])
+        lasts.append(last[complete])
+        first = first[joined[last] & (~barred | link)[last + 1]]
+    return np.concatenate(firsts), np.concatenate(lasts)
+
+
+def find_candidates(story: Story) -> Candidates:
+    """Return every distinct run of up to MAX_WORDS words that may be a key phrase."""
+    tokens = read_tokens(story)
+    first, last = _runs(tokens)
+    if not len(first):
+        return Candidates(tokens, first, last, np.zeros((0, len(NAMES)), np.float32))
+    keys = np.zeros(len(first), np.uint64)
+    for extra in range(MAX_WORDS):
+        word = tokens.ids[np.minimum(first + extra, last)].astype(np.uint64)
+        keys = np.where(first + extra <= last, keys * np.uint64(1_000_003) + word, keys)
+    # The uses of a phrase come together. The first is in the text and uninflected, if any is.
+    order = np.lexsort((first, tokens.sentence[first] < 0, tokens.has(_INFLECTED)[last], keys))
+    first, last, keys = first[order], last[order], keys[order]
+    groups = np.flatnonzero(np.r_[True, keys[1:] != keys[:-1]])
+    start, end = first[groups], last[groups]
+    values = np.hstack(
+        [
+            _own_words(tokens, start, end),
+            _surroundings(tokens, first, last, groups),
+            _shape(tokens, start, end),
+            _uses(tokens, first, last, groups),
+        ],
+        dtype=np.float32,
+    )
+    return Candidates(tokens, start, end - start + 1, values)
+
+
+def _own_words(tokens: Tokens, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    totals = np.cumsum(tokens.values, axis=0)
+    means = (totals[end] - totals[start - 1]) / (end - start + 1)[:, None].astype(np.float32)
+    return np.hstack([tokens.values[start], tokens.values[end], means])
+
+
+def _surroundings(
+    tokens: Tokens, first: np.ndarray, last: np.ndarray, groups: np.ndarray
+) -> np.ndarray:
+    """Return the words and gaps on either side of each phrase, averaged over its uses."""
+    joined = (tokens.gap_kinds < 2)[:, None]
+    gaps = np.column_stack([np.eye(len(GAPS), dtype=np.float32)[tokens.gap_kinds], tokens.pairs])
+    before = np.hstack([tokens.values * joined, gaps])
+    after = np.hstack([_next(tokens.values) * joined, gaps])
+    sides = np.hstack([before[first - 1], after[last]])
+    counts = np.diff(groups, append=len(first))
+    means = sides[groups]
+    for n in np.flatnonzero(counts > 1).tolist():
+        means[n] = np.add.reduce(sides[groups[n] : groups[n] + counts[n]]) / int(counts[n])
+    return means
+
+
+def _shape(tokens: Tokens, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    between = np.column_stack([tokens.pairs, tokens.gap_kinds == GAPS.index("hyphen")])
+    totals = np.cumsum(between, axis=0)
+    inside = (totals[end - 1] - totals[start - 1]) / np.maximum(end - start, 1)[:, None]
+    return np.hstack([inside, np.eye(MAX_WORDS)[end - start]])
+
+
+def _uses(tokens: Tokens, first: np.ndarray, last: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Return how often and how early each phrase is used, and whether it ever stands free."""
+    counts = np.diff(groups, append=len(first))
+    sentence = tokens.sentence[first[groups]]
+    breaks = tokens.gap_kinds >= 2
+    is_edge = tokens.has(_STOP) | tokens.has(_HONORIFIC) | tokens.has(_VERB) | tokens.has(_NUMBER)
+    free_left = breaks[first - 1] | is_edge[first - 1] | tokens.has(_OFFICE)[first - 1]
+    free_right = breaks[last] | is_edge[last + 1]
+
+    def ever(happens: np.ndarray) -> np.ndarray:
+        return np.logical_or.reduceat(happens, groups)
+
+    def always_longer(neighbours: np.ndarray, free: np.ndarray) -> np.ndarray:
+        same = np.minimum.reduceat(neighbours, groups) == np.maximum.reduceat(neighbours, groups)
+        return same & (counts > 1) & ~ever(free)
+
+    columns = (
+        np.log(counts),
+        counts == 1,
+        ever(tokens.sentence[first] < 0),
+        sentence >= 0,
+        sentence == 0,
+        np.log1p(sentence.clip(0, 30)) / 2,
+        first[groups] / len(tokens.words),
+        np.full(len(groups), min(np.log(len(tokens.words) / 250), 1.5)),
+        always_longer(tokens.ids[first - 1], free_left),
+        always_longer(tokens.ids[last + 1], free_right),
+        ever(free_left),
+        ever(free_right),
+        ever(free_left & free_right),
+    )
+    return np.array(columns).T

@@ -1,0 +1,52 @@
+"""Sentences that are no prose, or were read too badly to stand in a summary."""
+
+from collections import Counter
+from collections.abc import Collection
+from functools import lru_cache
+
+import regex
+
+from core.script.words import WORD, fold
+from core.summarize.story import Story
+
+# A sentence is unfit with two garbled words or more, if they are this share of it.
+MAX_GARBLED_SHARE = 0.08
+# Prose has a smaller share of figures than this, and a row of a table has more.
+MAX_FIGURE_SHARE = 0.5
+# An unknown mark, a vowel sign with no letter, two vowel signs in a row, or a lone consonant.
+_MALFORMED = regex.compile(r"\ufffd|^\p{M}|[ा-ौ][ा-्]|्[ा-्]|^[क-ह--[नव]]्?$", regex.V1)
+
+
+def count_garbled(story: Story, doubtful: Collection[str]) -> list[int]:
+    """Count each sentence's words that cannot be words, or were read with little confidence.
+
+    A doubtful word is trusted if it is a stop word, or if the story has it more than once.
+    """
+    uses = (
+        Counter(word for own in story.sentences for word in own.content) if doubtful else Counter()
+    )
+    garbled = {text for text in doubtful if any(uses[fold(w)] == 1 for w in WORD.findall(text))}
+    return [
+        sum(word in garbled or _is_malformed(word) for word in span.text.split())
+        for span in story.spans
+    ]
+
+
+@lru_cache(maxsize=50_000)
+def _is_malformed(word: str) -> bool:
+    return bool(_MALFORMED.search(word))
+
+
+def is_unfit(story: Story, n: int, garbled_words: int) -> bool:
+    """Say whether sentence `n` is garbled, cut off, a crosshead, a page pointer or a table's row."""
+    span = story.spans[n]
+    words = span.text.split()
+    figures = sum(word[0].isdigit() for word in story.sentences[n].words)
+    is_fragment = not span.finished and (0 < n == len(story.spans) - 1 or len(words) < 10)
+    return (
+        is_fragment
+        or garbled_words >= max(2, MAX_GARBLED_SHARE * len(words))
+        or figures > MAX_FIGURE_SHARE * len(story.sentences[n].words)
+        or (not span.finished and "\t" in span.text)
+        or story.prose.page_pointer.occurs_in(span.text)
+    )

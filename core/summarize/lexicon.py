@@ -1,0 +1,80 @@
+"""What is known about each common word of a language: its vector and how it is used."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib import resources
+
+import numpy as np
+
+# Each is stored as a byte. All but the first two are the share of a word's uses in that setting.
+STATISTICS = (
+    "frequency",
+    "burstiness",
+    "after_break",
+    "before_break",
+    "after_stop_word",
+    "before_stop_word",
+    "before_closing_word",
+    "before_joining_word",
+    "before_subject_mark",
+    "after_title",
+    "in_opening",
+    "is_place",
+    "is_personal_name",
+)
+VECTOR_SIZE = 64
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """One language's table. Row 0 of each array stands for every unknown word."""
+
+    # The row of each folded word.
+    rows: dict[str, int]
+    # Unit vectors times 127, as int8 (words, VECTOR_SIZE). All languages share one space.
+    vectors: np.ndarray
+    # Values from 0 to 255, as uint8 (words, STATISTICS).
+    statistics: np.ndarray
+    # How strongly two words attract each other, from 0 to 255, by their `pair_key`.
+    pairs: dict[int, int]
+
+    def look_up(self, folded_words: Sequence[str]) -> np.ndarray:
+        """Return each word's row."""
+        return np.array([self.rows.get(word, 0) for word in folded_words], dtype=np.intp)
+
+    def unit_vectors(self, rows: np.ndarray) -> np.ndarray:
+        """Return the words' vectors, of length 1. An unknown word's is zero."""
+        return self.vectors[rows] / np.float32(127)
+
+    def rarity(self, rows: np.ndarray) -> np.ndarray:
+        """Return how rare the words are, from 0 for the commonest to 1 for an unknown one."""
+        return 1 - self.statistic("frequency", rows)
+
+    def statistic(self, name: str, rows: np.ndarray) -> np.ndarray:
+        """Return one of STATISTICS for the words, from 0 to 1."""
+        return self.statistics[rows, STATISTICS.index(name)] / 255
+
+
+def pair_key(first: str, second: str) -> int:
+    """Return the number under which two successive folded words are stored."""
+    return zlib.crc32(f"{first} {second}".encode())
+
+
+@cache
+def load_lexicon(language: str) -> Lexicon:
+    """Return the shipped table of a language, or an empty one if it has none."""
+    path = resources.files("core") / "models" / "summary-words.npz"
+    with path.open("rb") as file, np.load(file) as saved:
+        if f"{language}_words" not in saved:
+            statistics = np.zeros((1, len(STATISTICS)), np.uint8)
+            return Lexicon({}, np.zeros((1, VECTOR_SIZE), np.int8), statistics, {})
+        words = saved[f"{language}_words"].tobytes().decode().split()
+        keys, strengths = (saved[f"{language}_pair_{part}"].tolist() for part in ("keys", "values"))
+        return Lexicon(
+            {word: row for row, word in enumerate(words, 1)},
+            saved[f"{language}_vectors"],
+            saved[f"{language}_statistics"],
+            dict(zip(keys, strengths, strict=True)),
+        )

@@ -1,0 +1,106 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from akhbar import summarize
+from core.errors import AkhbarError
+from core.options import Length
+from core.summarize.ranking import rank_sentences, rank_story
+from core.summarize.story import parse_story
+from tests.support.pages import HEADLINES, TEXTS
+
+SENTENCES = [span.text for text in TEXTS for span in parse_story(text).spans]
+
+
+@given(st.lists(st.sampled_from(SENTENCES), min_size=1, unique=True), st.integers(1, 25))
+def test_a_summary_is_as_many_of_the_texts_own_sentences_as_asked_in_their_order(sentences, count):
+    summary = summarize(" ".join(sentences), sentences=count)
+    assert summary == [sentence for sentence in sentences if sentence in summary]
+    assert len(summary) == min(count, len(sentences))
+
+
+def test_the_default_is_a_quarter_and_never_nothing():
+    assert len(summarize(" ".join(SENTENCES[:12]))) == 3
+    assert summarize("पुल बन गया है।", ratio=0.01) == ["पुल बन गया है।"]
+    assert summarize(" \n।") == []
+
+
+def test_a_repeated_sentence_is_chosen_once():
+    summary = summarize(" ".join([SENTENCES[0], *SENTENCES[:8]]), sentences=3)
+    assert summary.count(SENTENCES[0]) == 1
+
+
+def test_a_garbled_sentence_and_a_cut_off_one_rank_last():
+    text = " ".join([*SENTENCES[:5], "पुस्तकालय के 48 हजार अखबारों में से"])
+    ranked = rank_story(
+        parse_story(text, HEADLINES[0]),
+        Length(sentences=4),
+        garbled=["नगर", "सहेजने", "सोमवार", "पूरा", "1952"],
+    )
+    assert [sentence.chosen for sentence in ranked] == [False, True, True, True, True, False]
+
+
+def test_a_summary_does_not_open_on_a_pronoun():
+    text = (
+        "मंत्री आए। उन्होंने नदी के नए पुल और नदी की 40 किलोमीटर नहर पर 12"
+        " करोड़ रुपये देने की घोषणा की। पुल छोटा है। नहर सूखी है। नदी दूर है।"
+    )
+    assert summarize(text, sentences=1) == ["मंत्री आए।"]
+
+
+@pytest.mark.parametrize(
+    "length",
+    [
+        {"ratio": 0},
+        {"ratio": 1.5},
+        {"ratio": float("nan")},
+        {"sentences": 0},
+        {"ratio": 0.5, "sentences": 2},
+    ],
+)
+def test_an_impossible_length_is_refused(length):
+    with pytest.raises(AkhbarError):
+        summarize("पुल बन गया है।", **length)
+
+
+def test_a_summary_leaves_out_the_dateline():
+    assert summarize("पटना, 4 मार्च (भाषा)। नया पुल आज खुल गया।") == ["नया पुल आज खुल गया।"]
+
+
+def test_a_text_that_is_only_a_dateline_is_its_own_summary():
+    assert summarize("पटना (भाषा)।") == ["पटना (भाषा)।"]
+
+
+def test_a_story_with_no_dandas_is_not_its_own_summary():
+    text = " ".join(SENTENCES[:8]).replace("।", "")
+    assert 0 < len(" ".join(summarize(text))) < len(text) / 2
+
+
+@pytest.mark.parametrize(
+    "junk",
+    ["शेष पेज 4 पर", "पुस्तकालय 1952 48 310 22 7।", "अखबार\tसंख्या", "पु स् त का ल य के अखबार ाक गए।"],
+)
+def test_table_rows_page_pointers_and_broken_words_are_left_out(junk):
+    text = "\n".join([junk, *SENTENCES[:3]])
+    assert summarize(text, title=HEADLINES[0], ratio=0.99) == SENTENCES[:3]
+
+
+def test_a_doubtful_word_that_recurs_does_not_cost_the_lead():
+    story = parse_story(TEXTS[0], HEADLINES[0])
+    assert rank_story(story, Length(), garbled=["पुस्तकालय", "है।", "के"]) == rank_story(
+        story, Length()
+    )
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["नवा पूल सोमवारी सुरू.", "डॉ. पवार यांनी त्याचे उद्घाटन केले.", "दहा गावांना त्याचा लाभ होणार आहे."],
+        ["The bridge opened on Monday.", "Dr. Rao cut the ribbon.", "Ten villages will gain."],
+        ["সেতুটি সোমবার খুলেছে।", "ড. রহমান এসেছেন।", "দশটি গ্রাম উপকৃত হবে।"],
+    ],
+)
+def test_plain_text_is_split_by_the_rules_of_its_own_language(sentences):
+    ranked = rank_sentences(" ".join(sentences), None, Length())
+    assert [sentence.text for sentence in ranked] == sentences
+    assert sum(sentence.chosen for sentence in ranked) == 1
