@@ -6,8 +6,9 @@ from core.segment.layout import Layout
 from core.segment.maps import STRIDE
 from core.segment.tracks import Track
 
-# A rule has at least this probability, out of 255, along this share of its length.
-MIN_LEVEL = 100
+# A rule has more than this probability, out of 255, along this share of its length. The level is a
+# step of the stored maps, so that they give the same answers as the network's own.
+MIN_LEVEL = 63
 MIN_COVER = 0.7
 
 

@@ -77,7 +77,9 @@ def _number_blobs(
             # Each entry of a row finds the same ink, by a slightly different threshold.
             x, y = (blob.left + blob.right) // 2, (blob.top + blob.bottom) // 2
             is_known = any((x + dx, y + dy) in found for dx in range(-3, 4) for dy in range(-3, 4))
-            if not is_known and layout.picture_share(blob.track(blob.top, blob.bottom)) < 0.9:
+            # A tinted table may itself be taken for a picture, but a photograph beside it is one.
+            in_picture = layout.is_in_picture(blob.track(blob.top, blob.bottom))
+            if not is_known and (not in_picture or layout.is_in_picture(piece.source.track)):
                 found[x, y] = blob
     return list(found.values())[:MAX_NUMBERS]
 

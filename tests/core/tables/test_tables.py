@@ -1,15 +1,21 @@
+import io
 from collections import Counter
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
+from benchmarks.table_pages import draw_table_page
+from benchmarks.tables import read_tables
 from core.segment.layout import Layout
 from core.segment.maps import STRIDE
 from core.tables.detection import find_tables
 from core.tables.grid import arrange_table
+from tests.support import pages
 from tests.support.lines import read_line
+from tests.support.needs import shared
 
 ROWS = [
     ["जिला", "स्कूल", "नए"],
@@ -96,3 +102,16 @@ def test_no_word_is_lost_or_repeated(texts):
     assert Counter(block.text.split()) == words
     assert len({line.id for line in block.lines}) == len(block.lines)
     assert len(set(map(len, block.rows))) == 1
+
+
+@pytest.mark.parametrize("ruling", ["grid", "rows", "none"])
+def test_single_digits_are_read_from_a_scan(ruling):
+    pages.face()
+    page = draw_table_page(ROWS, ruling, beside=True)
+    assert read_tables(io.BytesIO(pages.saved(Image.fromarray(page.grey)))) == [ROWS]
+
+
+def test_the_ruled_case_has_six_rows_of_four_cells():
+    with shared("data/cases/table-ruled.png").open("rb") as file:
+        [rows] = read_tables(file)
+    assert [sum(map(bool, row)) for row in rows] == [4] * 6
