@@ -56,6 +56,8 @@ class DateCues:
     in_a_sentence: tuple[str, ...]
     # Words near the date of an event, a tender or an obituary.
     announcements: tuple[str, ...]
+    # The plain words of a Hindu date, with spaces between.
+    calendar: str
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,7 @@ class MastheadCues:
     byline_words: str
     # The first words of towns with two, such as "New".
     town_prefixes: str
-    # Words of the Hindu date, the weather and the staff, which also stand in a masthead.
+    # Words of the weather and the staff, which also stand in a masthead.
     never_in_names: str
     # Words that a name may be written with or without.
     name_prefixes: str

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import regex
 
-from core.furniture.cues import whole_words
+from core.furniture.cues import whole_words, word_set
 from core.furniture.dates import PrintedDate, find_date, weekdays_in
 from core.furniture.phrases import PageEnds, Phrase
 from core.furniture.places import place_of_issue
+from core.script.prose import fold
 
 # With no weekday to check it, every word of a date must be read with this confidence.
 MIN_CONFIDENCE = 0.6
@@ -17,11 +18,14 @@ MAX_PROSE_ABOVE = 2
 MAX_OTHER_WORDS = 4
 # The issue's details are at most this many lines of running text from its date.
 DETAILS_REACH = 12
+# An inner page's logo or section banner spans less of the page than this.
+MIN_FRONT_PLATE_WIDTH = 0.45
 # A folio is within this share of the page's width from the top line.
 FOLIO_DEPTH = 0.15
 
 ISSUE_DETAILS = whole_words(lambda cues: [rf"{cue}\d*" for cue in cues.masthead.issue_details])
 _IN_A_SENTENCE = whole_words(lambda cues: cues.dates.in_a_sentence)
+_CALENDAR = word_set(lambda cues: cues.dates.calendar)
 _ANNOUNCEMENT = whole_words(lambda cues: cues.dates.announcements)
 # The line that layout software prints beside the crop marks has a file's name or the time of day.
 _SLUG = regex.compile(
@@ -79,7 +83,8 @@ def _at_head(phrase: Phrase, ends: PageEnds) -> DateLine | None:
     near = [p for p in ends.head if abs(p.y - phrase.y) < DETAILS_REACH * ends.body]
     details = sum(len(ISSUE_DETAILS.findall(p.text)) for p in near if not _is_in_story(p, ends))
     is_under_plate = any(
-        ends.is_nameplate_sized(p) and p.shares_columns_with(phrase) for p in above
+        ends.is_nameplate_sized(p) and p.right - p.left > MIN_FRONT_PLATE_WIDTH * ends.width
+        for p in above
     )
     line = DateLine(phrase, date, details >= 2, details >= 2 or is_under_plate)
     if line.has_details and any(ISSUE_DETAILS.search(p.text) for p in ends.row_of(phrase)):
@@ -93,8 +98,10 @@ def _at_head(phrase: Phrase, ends: PageEnds) -> DateLine | None:
         return line
     is_alone = len(_WORD.findall(_outside(phrase, date))) <= MAX_OTHER_WORDS
     if any(ends.is_heading(p) and p.shares_columns_with(phrase) for p in above):
-        # Only "place, weekday, date" tells a nameplate's date from an advert's or a story's.
-        return line if date.is_confirmed and is_alone and place_of_issue(phrase, ends) else None
+        # Only a town or the Hindu date tells a nameplate's date from an advert's or a story's.
+        has_hindu_date = not _CALENDAR.isdisjoint(_WORD.findall(fold(phrase.text)))
+        is_vouched_for = has_hindu_date or (is_alone and place_of_issue(phrase, ends))
+        return line if date.is_confirmed and is_vouched_for else None
     is_high = phrase.y - ends.top < FOLIO_DEPTH * ends.width
     return line if date.is_confirmed or (is_alone and is_high) else None
 

@@ -23,9 +23,10 @@ EDITION = whole_words(lambda cues: cues.masthead.edition)
 
 
 def place_of_issue(date: Phrase, ends: PageEnds) -> str | None:
-    """Return the town in the date's phrase, or else the one that stands before it in its row."""
+    """Return the town in the date's phrase, or else the one that stands just before or over it."""
     own = fields_of(date)
     before = [p for p in ends.row_of(date) if 0 < date.left - p.right < MAX_GAP * date.core]
+    before += [p for p in ends.above(date) if date.is_stacked_with(p) and weekdays_in(p.text)]
     for field in [*reversed(own), *(f for p in reversed(before) for f in fields_of(p))]:
         if town := _known_town(field):
             return town

@@ -8,10 +8,13 @@ from core.furniture.ink import Blob, find_blobs, least_confidence
 from core.furniture.labels import is_place_for_number, page_label
 from core.furniture.nameplate import read_nameplate
 from core.furniture.phrases import MIN_NAMEPLATE_SIZE, PageEnds, Phrase
+from core.furniture.small_print import read_small_print
 from core.preprocess import Prepared
 from core.recognize.reader import ReadLine, Recognizer
 from core.segment.tracks import Track
 
+# A nameplate is among the first few phrases of a page.
+MAX_PHRASES_OVER_PLATE = 8
 # A name in a folio is drawn, and not typed, if it is this many times the size of the text.
 MIN_LOGO_SIZE = 1.8
 # A folio's number is this many times as tall as the core of the date, at least and at most.
@@ -27,11 +30,19 @@ SURE = 0.8
 def complete_masthead(
     lines: Sequence[ReadLine], page: Prepared, recognizer: Recognizer, prefix: str
 ) -> list[ReadLine]:
-    """Return the page's lines with its nameplate and page number, where they can be read better."""
-    ends = PageEnds(lines) if lines else None
-    date_line = find_date_line(ends) if ends else None
-    if not ends or not date_line:
-        return list(lines)
+    """Return the page's lines with its nameplate, date and page number, where they read better."""
+    if not lines:
+        return []
+    traced, ends = lines, PageEnds(lines)
+    date_line = find_date_line(ends)
+    plate = next(filter(ends.is_nameplate_sized, ends.head[:MAX_PHRASES_OVER_PLATE]), None)
+    if plate and not date_line:
+        bottom = plate.y + 2 * plate.core
+        lines = [*lines, *read_small_print(page, bottom, lines, recognizer, f"{prefix}small")]
+        ends = PageEnds(lines)
+        date_line = find_date_line(ends)
+    if not date_line:
+        return list(traced)
     if date_line.is_front:
         added = [_read_front_nameplate(page, ends, date_line, recognizer, f"{prefix}name")]
     else:

@@ -6,6 +6,7 @@ each candidate gathers points from its place and from the page's other mentions 
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import regex
 from rapidfuzz import fuzz, process
@@ -47,7 +48,7 @@ MAX_WORDS = 5
 
 _SECTIONS = word_set(lambda cues: cues.masthead.sections)
 _NAME_WORDS = word_set(lambda cues: cues.masthead.name_words)
-_NEVER_IN_NAMES = word_set(lambda cues: cues.masthead.never_in_names)
+_NEVER_IN_NAMES = word_set(lambda cues: f"{cues.masthead.never_in_names} {cues.dates.calendar}")
 _LATIN = regex.compile("[A-Za-z]")
 _ADDRESS = regex.compile(r"www|\.[a-z]{2}|@\s?[a-z]|mail", regex.IGNORECASE)
 
@@ -96,36 +97,51 @@ def _fullest(names: list[str], points: dict[str, float]) -> str:
 def _at_head(ends: PageEnds, date_line: DateLine | None) -> Iterator[_Candidate]:
     """Yield the names in and above the date's row, or else in the page's first row."""
     anchor = date_line.phrase if date_line else ends.head[0]
+    is_front = bool(date_line and date_line.is_front)
     row = ends.row_of(anchor)
-    phrases = row + ([p for p in ends.above(anchor) if anchor in ends.head])
-    box = ends.nameplate_box(anchor) if date_line and date_line.is_front else None
-    if box:
-        phrases += [p for p in ends.head if p.y < box[3] and p not in phrases]
+    above = ends.above(anchor) if anchor in ends.head else []
+    phrases = row + above
+    if is_front:
+        phrases += [
+            p for p in ends.head if p.y < ends.nameplate_box(anchor)[3] and p not in phrases
+        ]
     phrases = [p for p in phrases if not ends.is_prose(p) and not _ADDRESS.search(p.text)]
     fields = [field for phrase in phrases for field in fields_of(phrase) if _could_be_name(field)]
     largest = max(phrases, key=lambda phrase: phrase.core, default=None)
-    is_front = bool(box)
-    in_folio = [f for f in fields if f.phrase in row and date_line and not is_front]
-    at_sides = [f for f in in_folio if f.phrase is anchor or not ends.is_centred(f.phrase)]
+    logos = [p for p in above if p.shares_columns_with(anchor) and anchor.y - p.y < 1.5 * p.core]
+    folio = row + logos if date_line and not is_front else []
+    at_sides = [
+        field
+        for field in fields
+        if field.phrase in folio and (field.phrase is anchor or not ends.is_centred(field.phrase))
+    ]
     for field in fields:
         name, points = _trimmed(field), AT_HEAD
-        if field in in_folio:
+        if field.phrase in folio:
             points = IN_FOLIO + ONLY_NAME_IN_FOLIO * (at_sides == [field])
         elif field.phrase is largest and largest.core > MIN_DISPLAY_SIZE * ends.body:
             is_whole = len(name) >= 0.6 * len(largest.text)
             is_nameplate = is_front and is_whole and ends.is_nameplate_sized(largest)
             points = ON_NAMEPLATE if is_nameplate else LARGEST_AT_HEAD
             name = _with_word_above(name, largest, phrases, ends)
-        words = [word for word in field.words if _letters(word.text) in name]
-        confidence = min((word.confidence for word in words), default=0)
-        yield _Candidate(name, points, confidence, field)
+        yield _candidate(name, points, field)
+    # Large type under a front page's date is mostly the lead story's headline.
+    under = (p for p in ends.head if is_front and p not in phrases and ends.is_nameplate_sized(p))
+    for field in (field for phrase in islice(under, 1) for field in fields_of(phrase)):
+        if _could_be_name(field):
+            yield _candidate(_trimmed(field), LARGEST_AT_HEAD, field)
+
+
+def _candidate(name: str, points: float, field: Field) -> _Candidate:
+    words = [word for word in field.words if _letters(word.text) in name]
+    return _Candidate(name, points, min((word.confidence for word in words), default=0), field)
 
 
 def _from_mentions(mentions: Mentions, has_masthead: bool) -> Iterator[_Candidate]:
     """Yield names that the page's text gives. A byline's single word is mostly a short form."""
     for name in sorted({*mentions.bylines, *mentions.described}):
         repeats = mentions.bylines[name] + mentions.described[name] - 1
-        is_whole = " " in name or (repeats and mentions.has_address_for(name))
+        is_whole = " " in name or ((repeats or has_masthead) and mentions.has_address_for(name))
         if is_whole and not _is_section(name):
             name = mentions.with_prefix(name)
             yield _Candidate(name, min(repeats, 2) / 2 - (not has_masthead), 1)
