@@ -20,7 +20,8 @@ _BACK_OFF = -1.6
 _LATIN_LETTER = -3.3
 _UNSEEN_LETTER = -14.0
 _UNKNOWN_WORD = np.log(0.04)
-_TOKEN = regex.compile(r"\d+(?:[.,:/-]\d+)*|[\p{L}\p{M}]+|[।?!॥]")
+# The unknown mark counts as a letter, or it would be a way to have no word, at no cost.
+_TOKEN = regex.compile(r"\d+(?:[.,:/×÷-]\d+)*|[\p{L}\p{M}\ufffd]+|[।?!॥]")
 
 
 @lru_cache(maxsize=50_000)

@@ -39,6 +39,6 @@ def turned_part(
     return replace(
         page,
         working=np.ascontiguousarray(np.rot90(working, -turns)),
-        colour=np.rot90(colour, -turns),
+        colour=np.ascontiguousarray(np.rot90(colour, -turns)),
         to_detail=page.to_detail @ to_working,
     )

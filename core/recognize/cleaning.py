@@ -27,6 +27,8 @@ from core.script.printed import ALPHABET
 
 # A line with no character less sure than this needs no second look.
 SURE = 0.9
+# Faint marks do not bring a line's confidence this low, so taking them out would not help.
+HOPELESS = 0.3
 # In grey levels: how much lighter ink must be without its colour to count as coloured.
 MIN_COLOUR = 40
 # Colour is worth taking out if it holds between these shares of a strip's ink.
@@ -63,7 +65,7 @@ def _reread(page: Prepared, strip: LabelledStrip, recognizer: Recognizer) -> Lab
             return other
     if (ink := _without_colour(page, strip)) is not None:
         strip = _merged(strip, ink, recognizer, DECOLOURED_BONUS)
-    is_doubtful = min(strip.probabilities, default=1) < SURE
+    is_doubtful = strip.confidence > HOPELESS and min(strip.probabilities) < SURE
     if is_doubtful and (ink := _without_faint_marks(strip.ink)) is not None:
         strip = _merged(strip, ink, recognizer, UNTINTED_BONUS)
     return strip

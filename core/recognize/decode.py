@@ -14,13 +14,14 @@ from core.languages.detect import detect_languages
 from core.languages.lexicon import EDGE, LanguageModel, tokens
 from core.recognize.beam_search import ILL_FORMED, SPACE, Reading, search, split_at_spaces
 from core.recognize.frames import Frame
+from core.script.printed import UNKNOWN
 
 __all__ = ["LANGUAGE_WEIGHT", "SPACE", "TOKEN_BONUS", "Reading", "Span", "decode"]
 
 # A reading that the SVM finds this many times less likely than its best is only offered to reviewers,
 # so that clearly printed names and misprints stay as they are. Past MAX_ODDS it is dropped.
 CLEAR_ODDS, MAX_ODDS = 25, 150
-# No lexicon knows every acronym and code, so only a near tie is left to it: IIT is not "it".
+# No lexicon knows every acronym, code or mark, so only a near tie is left to it: IIT is not "it".
 CODE_ODDS = 1.5
 LANGUAGE_WEIGHT = 0.45
 # Each word's cost in the language model would otherwise favour dropping words.
@@ -136,7 +137,8 @@ def _apply_language_model(lines: list[list[Span]], lexicon: LanguageModel) -> No
     for span in doubtful:
         totals = [(reading.score + next(fluencies), reading) for reading in span.readings]
         clearest = span.readings[0]
-        odds = CODE_ODDS if _CODE.fullmatch(clearest.text) else CLEAR_ODDS
+        is_no_word = UNKNOWN in clearest.text or _CODE.fullmatch(clearest.text)
+        odds = CODE_ODDS if is_no_word else CLEAR_ODDS
         floor = clearest.score - math.log(odds)
         ranked = sorted(totals, key=lambda pair: (pair[1].score < floor, -pair[0]))
         highest = max(total for total, _ in totals)

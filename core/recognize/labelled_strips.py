@@ -13,13 +13,13 @@ from core.recognize.beam_search import SPACE
 from core.recognize.confidence import ConfidenceModel
 from core.recognize.frames import Frame, label
 from core.recognize.svm import CharacterSvm
-from core.script.printed import CLASS_OF
+from core.script.printed import CLASS_OF, UNKNOWN
 from core.segment.tracks import Track
 
 # With characters in more of the frames than this, condensed type leaves too few for its marks.
 CROWDED = 0.66
 USUAL_DENSITY = 0.52
-_UNKNOWN = CLASS_OF.get("\ufffd")
+_UNKNOWN = CLASS_OF[UNKNOWN]
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,8 @@ from core.segment.turned_areas import area_around, merge_areas
 
 # A turned part is kept if it has this many characters, and reads clearly. Fewer may be a pattern.
 MIN_TURNED_CHARACTERS = 6
+# An illegible block is tried upside down on this many lines, and this many columns of each.
+INVERTED_SAMPLE, INVERTED_COLUMNS = 2, 240
 
 
 @contextmanager
@@ -110,9 +112,9 @@ class PageRecognizer:
         inverted = [
             area_around([strip.track for strip in block])
             for block in verdict.unread + verdict.poor
-            if is_upside_down(self.recognizer, page.working, [strip.track for strip in block])
+            if self._is_inverted(block)
         ]
-        for area in merge_areas(inverted + self._inverted_strays(page, verdict, inverted)):
+        for area in merge_areas(inverted + self._inverted_strays(verdict, inverted)):
             yield area, *self._segmented(page, area, 2, legible)
         for area in layout.sideways_areas:
             prepared, found = self._segmented(page, area, 1, legible)
@@ -120,15 +122,18 @@ class PageRecognizer:
                 prepared, found = self._segmented(page, area, 3, legible)
             yield area, prepared, found
 
-    def _inverted_strays(
-        self, page: Prepared, verdict: Verdict, inverted: list[np.ndarray]
-    ) -> list[np.ndarray]:
+    def _is_inverted(self, block: list[LabelledStrip]) -> bool:
+        """Return whether some lines of a block read well when they are turned upside down."""
+        longest = sorted(block, key=lambda strip: -strip.ink.size)[:INVERTED_SAMPLE]
+        inks = [strip.ink[::-1, ::-1][:, :INVERTED_COLUMNS] for strip in longest]
+        return self.recognizer.confidence(inks) > self.standard.poor
+
+    def _inverted_strays(self, verdict: Verdict, inverted: list[np.ndarray]) -> list[np.ndarray]:
         """Return the areas of single upside-down lines, such as the headline of an inverted story."""
         return [
             area_around([strip.track])
             for strip in (verdict.kept if inverted else ())
-            if strip.confidence < self.standard.poor
-            and is_upside_down(self.recognizer, page.working, [strip.track])
+            if strip.confidence < self.standard.poor and self._is_inverted([strip])
         ]
 
     def _segmented(

@@ -1,6 +1,7 @@
 """The form in which the recogniser sees a line: a strip of fixed height, ink bright on black."""
 
 import math
+from functools import cache
 
 import cv2
 import numpy as np
@@ -62,26 +63,38 @@ def columns_of(track: Track, stretch: float = STRETCH) -> np.ndarray:
 
 def cut(detail: np.ndarray, to_detail: np.ndarray, track: Track, xs: np.ndarray) -> np.ndarray:
     """Sample the page along a track, which also undoes its slope and curl."""
-    (a, b, c), (d, e, f) = to_detail.tolist()
     # Large type is sampled finely and then averaged, or its strokes would alias.
-    fine = min(4, max(1, round(track.core * math.hypot(a, d) / CORE)), MAX_WIDTH // len(xs))
+    scale = math.hypot(to_detail[0, 0], to_detail[1, 0])
+    fine = min(4, max(1, round(track.core * scale / CORE)), MAX_WIDTH // len(xs))
     size = (len(xs), HEIGHT)
     if fine > 1:
         half = (xs[1] - xs[0]) * (1 - 1 / fine) / 2
         xs = np.linspace(xs[0] - half, xs[-1] + half, len(xs) * fine, dtype=np.float32)
-    ys = track.y_at(xs).astype(np.float32)
-    down = (np.arange(HEIGHT * fine, dtype=np.float32)[:, None] + 0.5 - HEIGHT * fine / 2) * (
-        track.core / CORE / fine
-    )
-    map_x = (a * xs + b * ys + (c - 0.5)) + b * down
-    map_y = (d * xs + e * ys + (f - 0.5)) + e * down
-    left, top = max(0, int(map_x[[0, -1]].min()) - 1), max(0, int(map_y[[0, -1]].min()) - 1)
-    window = detail[min(top, len(detail) - 1) :, min(left, detail.shape[1] - 1) :][
-        :MAX_WIDTH, :MAX_WIDTH
-    ]
-    grey = cv2.remap(
-        window, map_x - left, map_y - top, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
-    )
+    grey = _sample(detail, to_detail, track, xs, HEIGHT * fine)
     if fine > 1:
         grey = cv2.resize(grey, size, interpolation=cv2.INTER_AREA)
     return 255 - grey if track.reversed else grey
+
+
+def _sample(
+    detail: np.ndarray, to_detail: np.ndarray, track: Track, xs: np.ndarray, rows: int
+) -> np.ndarray:
+    """Return this many rows of the page at each x, centred on the track."""
+    (a, b, c), (d, e, f) = to_detail.tolist()
+    ys = track.y_at(xs).astype(np.float32)
+    # The middle row, in detail pixels, and how far each row is from it, in working pixels.
+    middle_x, middle_y = a * xs + b * ys + (c - 0.5), d * xs + e * ys + (f - 0.5)
+    down = _row_offsets(rows) * np.float32(track.core)
+    # OpenCV takes no image or coordinate beyond MAX_WIDTH, so it is shown a window of the page.
+    reach = 2 * track.core * math.hypot(b, e) + 2
+    left = min(max(0, int(middle_x.min() - reach)), detail.shape[1] - 1)
+    top = min(max(0, int(middle_y.min() - reach)), detail.shape[0] - 1)
+    window = detail[top : top + MAX_WIDTH, left : left + MAX_WIDTH]
+    map_x, map_y = (middle_x - left) + b * down, (middle_y - top) + e * down
+    return cv2.remap(window, map_x, map_y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+@cache
+def _row_offsets(rows: int) -> np.ndarray:
+    """Return a column of each row's distance from the middle of a strip, in core heights."""
+    return (np.arange(rows, dtype=np.float32)[:, None] + 0.5 - rows / 2) * (HEIGHT / rows / CORE)

@@ -3,11 +3,15 @@
 import cv2
 import numpy as np
 
-from core.segment.tracks import Track
+from core.segment.tracks import KNOTS, Track
 
 Colour = tuple[int, int, int]
 # The rows of a strip that lie between the shirorekha and the baseline, clear of both.
 _STEM_ROWS = slice(13, 21)
+# Where colour is sampled: at these shares of a line's length, and core heights from its middle.
+_ALONG, _DOWN = np.linspace(0, 1, 40), np.array([[-0.7], [-0.4], [-0.1], [0.2], [0.7]])
+_EQUAL = np.ones(3, np.float32)
+_NEAREST_KNOT = np.rint(_ALONG * (KNOTS - 1)).astype(int)
 
 
 def stroke_weight(ink: np.ndarray, step: float) -> float:
@@ -36,11 +40,12 @@ def ink_and_paper(colour: np.ndarray, track: Track) -> tuple[Colour, Colour]:
 
     `colour` has half the width and height of the working image.
     """
-    xs = np.linspace(track.left, track.right, 40)
-    ys = track.y_at(xs) + track.core * np.array([[-0.7], [-0.4], [-0.1], [0.2], [0.7]])
-    rows = np.minimum((ys / 2).astype(int), colour.shape[0] - 1)
-    columns = np.minimum((xs / 2).astype(int), colour.shape[1] - 1)
-    pixels = colour[np.maximum(rows, 0), np.maximum(columns, 0)].reshape(-1, 3)
-    quarters = pixels[pixels.sum(axis=1).argsort()].reshape(4, -1, 3)
+    xs = track.left + (track.right - track.left) * _ALONG
+    ys = track.ys[_NEAREST_KNOT] + track.core * _DOWN
+    cells = np.ravel_multi_index(
+        ((ys / 2).astype(int), (xs / 2).astype(int)), colour.shape[:2], "clip"
+    )
+    pixels = colour.reshape(-1, 3).take(cells.ravel(), axis=0)
+    quarters = pixels[(pixels @ _EQUAL).argsort()].reshape(4, -1, 3)
     dark, _, _, light = (quarters.sum(axis=1) // quarters.shape[1]).tolist()
     return (tuple(light), tuple(dark)) if track.reversed else (tuple(dark), tuple(light))

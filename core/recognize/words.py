@@ -6,9 +6,11 @@ from itertools import pairwise
 import numpy as np
 
 from core.document import Box, Character, Choice, Word
-from core.recognize.decode import SPACE, Span
+from core.recognize.beam_search import SPACE
+from core.recognize.confidence import UNKNOWN_CONFIDENCE
+from core.recognize.decode import Span
 from core.recognize.strips import FRAME
-from core.script.printed import ALPHABET, shape_text
+from core.script.printed import ALPHABET, CLASS_OF, UNKNOWN, shape_text
 from core.segment.tracks import Track
 
 # How far the marks reach above and below the middle of the core, in core heights.
@@ -17,6 +19,7 @@ ABOVE, BELOW = 0.95, 0.9
 INKED = 110
 MAX_ALTERNATIVES = 4
 _TEXTS = [shape_text(shape) for shape in ALPHABET]
+_UNKNOWN = CLASS_OF[UNKNOWN]
 
 
 class Ruler:
@@ -134,13 +137,16 @@ def _characters(shapes: list[_Shape], first: int, last: int, ruler: Ruler) -> tu
             )
         else:
             box = ruler.box(start, end)
-        if len(options) == 1:
-            characters.append(Character(_TEXTS[shape], box, _rounded(options[0][1])))
-        else:
-            others = [Choice(_TEXTS[other], _rounded(p)) for other, p in options if other != shape]
-            characters.append(
-                Character(_TEXTS[shape], box, _rounded(dict(options)[shape]), tuple(others))
+        others: tuple[Choice, ...] = ()
+        probability = options[0][1]
+        if len(options) > 1:
+            probability = dict(options)[shape]
+            others = tuple(
+                Choice(_TEXTS[other], _rounded(p)) for other, p in options if other != shape
             )
+        if shape == _UNKNOWN:
+            probability = min(probability, UNKNOWN_CONFIDENCE)
+        characters.append(Character(_TEXTS[shape], box, _rounded(probability), others))
         start = end
     return tuple(characters)
 

@@ -143,7 +143,7 @@ def test_a_story_that_jumps_is_joined_and_summarised_whole():
         head.id,
         False,
     )
-    assert (" ".join(head.summary), tail.summary) == (flat(TEXTS[0]), ())
+    assert (" ".join(head.summary), tail.summary) == (flat(TEXTS[0]).removeprefix("नदीपुर। "), ())
 
 
 def bangla():

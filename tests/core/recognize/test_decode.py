@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from core.recognize.align import align
 from core.recognize.decode import decode
-from core.script.printed import BLANK, CLASS_OF
+from core.script.printed import BLANK, CLASS_OF, UNKNOWN
 
 
 def frames_of(places):
@@ -39,6 +39,12 @@ def test_it_has_no_taste_in_digits():
 def test_a_code_is_not_traded_for_a_number_or_a_word():
     assert decoded({"G": 0.7, "6": 0.3}, *"20") == "G20"
     assert decoded("I", {"I": 0.7, BLANK: 0.3}, "T") == "IIT"
+
+
+def test_a_sign_or_an_unknown_mark_is_not_traded_for_a_digit_or_a_letter():
+    assert decoded(*"24", {"×": 0.6, "8": 0.4}, "7") == "24×7"
+    assert decoded(*"भार", {UNKNOWN: 0.8, "त": 0.2}) == f"भार{UNKNOWN}"
+    assert decoded({"व": 0.6, UNKNOWN: 0.4}) == "व"
 
 
 def test_digits_may_follow_letters_in_an_address_alone():
