@@ -18,6 +18,7 @@ _END = regex.compile(
 )
 _PART = regex.compile(r"(\()?([^,।|:ः/\[\]()•■–—]+)")
 _PLACE_AND_COMMA = regex.compile(r"\W*([\p{L}\p{M} ]{3,25}),\s*(?=((?:\S+\s+){4}))")
+_BAR = regex.compile(r"\w\s*[।|•][\s•]*\w")
 _TRIMMED = " \t'\"‘’“”-"
 
 
@@ -149,12 +150,9 @@ def _parse(opening: str, prose: Prose) -> Dateline | None:
     # With nothing else to go by, two words before a danda may as well be a short sentence.
     if not certain and not (0 < len(names) <= 2 and (bracketed or " " not in "".join(names))):
         return None
-    # The town comes before its district, but a writer's or paper's name may come before both.
-    towns = [
-        name
-        for name in names
-        if name in known or not known or (len(names) == 2 and " " not in name)
-    ]
+    # A town comes just before its district, but a writer's or paper's name may precede a place.
+    is_town_first = len(names) == 2 and " " not in names[0] and not _BAR.search(opening)
+    towns = names if is_town_first or not known else known
     if dated and not agencies:
         agencies = bracketed[-1:] if opening.rstrip("।|:-–— ").endswith(")") else []
     return Dateline(len(opening), next(iter(towns), None), next(iter(agencies), None), certain)

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 import regex
 
+from core.script.datelines import is_known_place
 from core.script.prose import all_prose, fold, prose_for_word
 from core.script.words import WORD, content_stem
 from core.summarize.lexicon import STATISTICS, load_lexicon, pair_key
@@ -50,6 +51,7 @@ NAMES = (
     *("longer_left", "longer_right", "free_left", "free_right", "free_both"),
 )
 _LONE_CONSONANT = regex.compile("[क-ह]")
+_BRACKETED = regex.compile(r"\(.*?\)")
 _WORD_AND_GAP = regex.compile(rf"({WORD.pattern})([^\p{{L}}\p{{N}}]*)")
 
 
@@ -134,11 +136,22 @@ def _gap_kind(gap: str, follows_initial: bool) -> int:
     return _OTHER_GAP if is_dash else _GAP_OF.get(mark[0], _OTHER_GAP)
 
 
+def _dateline_places(story: Story) -> str:
+    """Return the dateline without its agency, and without a reporter's name in brackets."""
+    agency = story.dateline and story.dateline.agency
+    return _BRACKETED.sub(
+        lambda match: match[0] if is_known_place(match[0], story.prose) else ",",
+        story.opening.replace(agency or "", ""),
+    )
+
+
 def read_tokens(story: Story) -> Tokens:
     """Return a story's words, each with what the language's lists and table know of it."""
-    agency = story.dateline and story.dateline.agency
-    place = story.opening.replace(agency or "", "")
-    texts = [story.headline.text, place, *(span.text for span in story.spans[:MAX_SENTENCES])]
+    texts = [
+        story.headline.text,
+        _dateline_places(story),
+        *(span.text for span in story.spans[:MAX_SENTENCES]),
+    ]
     passages = [_WORD_AND_GAP.findall(f"{text}\n|") for text in texts]
     words, gaps = map(
         list, zip(("|", "|"), *(t for own in passages for t in own), ("|", "|"), strict=True)

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import regex
 
+from core.script.sentences import MAX_CROSSHEAD_WORDS
 from core.script.words import WORD, fold
 from core.summarize.story import Story
 
@@ -13,19 +14,25 @@ from core.summarize.story import Story
 MAX_GARBLED_SHARE = 0.08
 # Prose has a smaller share of figures than this, and a row of a table has more.
 MAX_FIGURE_SHARE = 0.5
-# An unknown mark, a vowel sign with no letter, two vowel signs in a row, or a lone consonant.
-_MALFORMED = regex.compile(r"\ufffd|^\p{M}|[ा-ौ][ा-्]|्[ा-्]|^[क-ह--[नव]]्?$", regex.V1)
+# An unknown mark, a vowel sign with no letter, two vowel signs in a row, a lone consonant,
+# or Latin letters run into Devanagari ones.
+_MALFORMED = regex.compile(
+    r"\ufffd|^\p{M}|[ा-ौ][ा-्]|्[ा-्]|^[क-ह--[नव]]्?$|[a-z][क-ह]|[क-्][a-z]", regex.V1
+)
 
 
 def count_garbled(story: Story, doubtful: Collection[str]) -> list[int]:
     """Count each sentence's words that cannot be words, or were read with little confidence.
 
-    A doubtful word is trusted if it is a stop word, or if the story has it more than once.
+    A doubtful word is trusted if the word table has it, or if the story has it more than once.
     """
-    uses = (
-        Counter(word for own in story.sentences for word in own.content) if doubtful else Counter()
-    )
-    garbled = {text for text in doubtful if any(uses[fold(w)] == 1 for w in WORD.findall(text))}
+    uses = Counter(word for own in story.sentences for word in own.content)
+    garbled = {
+        text
+        for text in doubtful
+        for word in map(fold, WORD.findall(text))
+        if uses[word] == 1 and word not in story.lexicon.rows
+    }
     return [
         sum(word in garbled or _is_malformed(word) for word in span.text.split())
         for span in story.spans
@@ -42,7 +49,9 @@ def is_unfit(story: Story, n: int, garbled_words: int) -> bool:
     span = story.spans[n]
     words = span.text.split()
     figures = sum(word[0].isdigit() for word in story.sentences[n].words)
-    is_fragment = not span.finished and (0 < n == len(story.spans) - 1 or len(words) < 10)
+    is_open = not span.finished or span.text.endswith("..")
+    is_short = len(words) <= MAX_CROSSHEAD_WORDS
+    is_fragment = (is_open and is_short) or (not span.finished and 0 < n == len(story.spans) - 1)
     return (
         is_fragment
         or garbled_words >= max(2, MAX_GARBLED_SHARE * len(words))

@@ -79,7 +79,7 @@ def key_phrases(story: Story, network: PhraseNetwork | None = None) -> tuple[str
     if story.prose.script == "Latin":
         scores += CAPITALS_BONUS * _is_capitalised_name(candidates)
     scores -= INFLECTED_PENALTY * candidates.values[:, NAMES.index("last.inflected")]
-    return choose_phrases(candidates, scores)
+    return _choose_phrases(candidates, scores, story)
 
 
 def _is_capitalised_name(candidates: Candidates) -> np.ndarray:
@@ -90,19 +90,18 @@ def _is_capitalised_name(candidates: Candidates) -> np.ndarray:
     return first * last * in_text * (1 - opens_sentence * one_word)
 
 
-def choose_phrases(candidates: Candidates, scores: np.ndarray) -> tuple[str, ...]:
+def _choose_phrases(candidates: Candidates, scores: np.ndarray, story: Story) -> tuple[str, ...]:
     """Return the best phrases that do not overlap, though a place may also be part of a name."""
     tokens = candidates.tokens
-    is_place = (
-        tokens.values[:, WORD_NAMES.index("is_place")]
-        + tokens.values[:, WORD_NAMES.index("is_dateline")]
-    )
+    is_place = tokens.values[:, WORD_NAMES.index("is_place")] > 0
+    dateline_place = story.dateline and story.dateline.place
     chosen: list[tuple[int, set[str], bool]] = []
     for n in np.argsort(-scores, kind="stable")[:SHORTLIST].tolist():
         if len(chosen) == PHRASES or (chosen and scores[n] < MIN_SCORE):
             break
         stems = set(tokens.stems[candidates.span(n)]) - {""}
-        lone_place = candidates.lengths[n] == 1 and is_place[candidates.starts[n]] > 0
+        is_listed = candidates.lengths[n] == 1 and is_place[candidates.starts[n]]
+        lone_place = bool(is_listed) or candidates.text(n) == dateline_place
         if not any(
             len(stems & other) >= min(2, len(stems), len(other)) and lone_place == other_is_place
             for _, other, other_is_place in chosen

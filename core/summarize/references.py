@@ -37,6 +37,7 @@ def find_supports(story: Story) -> list[Support]:
     """Return what each sentence of a story needs."""
     prose, supports = story.prose, []
     speaker, last_speech, in_quotation = _Speaker(), -MAX_SPEECH_RUN - 1, False
+    is_pronoun = False
     for n, span in enumerate(story.spans):
         text = span.text
         reports_speech = prose.speech.occurs_in(text)
@@ -45,16 +46,14 @@ def find_supports(story: Story) -> list[Support]:
             and n - last_speech <= MAX_SPEECH_RUN
             and (in_quotation or text[0] in "\"“‘'" or prose.first_person.occurs_in(text))
         )
-        is_pronoun = prose.person_reference.opens(text)
+        followed_pronoun, is_pronoun = is_pronoun, prose.person_reference.opens(text)
         if n == 0:
             support = Support()
         elif is_pronoun and not (reports_speech and speaker.sentences):
-            # With no speech, "he" may be anyone whom the sentence before is about.
-            before = (
-                supports[-1].one_of if prose.person_reference.opens(story.spans[n - 1].text) else ()
-            )
+            # With no speech, "he" is whoever the sentence before is about.
+            before = supports[-1].one_of[-REMEMBERED_NAMINGS:] if followed_pronoun else ()
             same = speaker.sentences if n - 1 in speaker.sentences else ()
-            support = Support((n - 1, *before[-REMEMBERED_NAMINGS:], *same))
+            support = Support((n - 1, *before, *same))
         elif is_pronoun or (is_unattributed and speaker.sentences):
             support = Support(speaker.sentences)
         elif prose.sentence_reference.opens(text):
@@ -79,8 +78,7 @@ def _next_speaker(speaker: _Speaker, n: int, reports_speech: bool, story: Story)
     mark = prose.subject.whole_words.search(text)
     if not mark:
         return speaker
-    words = [fold(word) for word in WORD.findall(text[: mark.end()])]
-    words = [w for w in words if w not in prose.stop_words and not prose.speech.is_all_of(w)][-5:]
+    words = _subject_words(text[: mark.end()], story)
     has_title = any(word in prose.offices or word in prose.honorifics for word in words)
     if not (reports_speech or has_title or _ends_in_name(words, story) or not speaker.sentences):
         return speaker
@@ -89,6 +87,18 @@ def _next_speaker(speaker: _Speaker, n: int, reports_speech: bool, story: Story)
     if naming and naming <= speaker.words:
         return _Speaker(speaker.words, (*speaker.sentences, n)[-REMEMBERED_NAMINGS:])
     return _Speaker(frozenset(words), (n,))
+
+
+def _subject_words(text: str, story: Story) -> list[str]:
+    """Return the last unbroken run of words in a text that are neither stop words nor speech."""
+    prose = story.prose
+    words: list[str] = []
+    for word in map(fold, reversed(WORD.findall(text))):
+        if word not in prose.stop_words and not prose.speech.is_all_of(word):
+            words.insert(0, word)
+        elif words:
+            break
+    return words
 
 
 def _ends_in_name(words: list[str], story: Story) -> bool:

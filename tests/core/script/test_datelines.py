@@ -69,4 +69,5 @@ def test_a_printed_line_needs_a_known_place_or_an_agency(line, opens):
 def test_a_byline_gives_its_place_and_agency_but_a_subhead_does_not():
     byline = read_byline("नगर संवाददाता\nपटना, 4 मार्च।")
     assert (byline.place, byline.agency) == ("पटना", "नगर संवाददाता")
+    assert read_byline("Sharma • JAIPUR").place == "JAIPUR"
     assert read_byline("पटना में पुल खुला") is None

@@ -31,12 +31,10 @@ def test_a_repeated_sentence_is_chosen_once():
 
 
 def test_a_garbled_sentence_and_a_cut_off_one_rank_last():
-    text = " ".join([*SENTENCES[:5], "पुस्तकालय के 48 हजार अखबारों में से"])
-    ranked = rank_story(
-        parse_story(text, HEADLINES[0]),
-        Length(sentences=4),
-        garbled=["नगर", "सहेजने", "सोमवार", "पूरा", "1952"],
-    )
+    garbled = ["नगम्र", "पुस्ताकलप", "सोप्रवार"]
+    first = f"{' '.join(garbled)} को पुराने अखबार सहेजने का काम पूरा हुआ।"
+    text = " ".join([first, *SENTENCES[1:5], "पुस्तकालय के 48 हजार अखबारों में से"])
+    ranked = rank_story(parse_story(text, HEADLINES[0]), Length(sentences=4), garbled)
     assert [sentence.chosen for sentence in ranked] == [False, True, True, True, True, False]
 
 
@@ -78,7 +76,13 @@ def test_a_story_with_no_dandas_is_not_its_own_summary():
 
 @pytest.mark.parametrize(
     "junk",
-    ["शेष पेज 4 पर", "पुस्तकालय 1952 48 310 22 7।", "अखबार\tसंख्या", "पु स् त का ल य के अखबार ाक गए।"],
+    [
+        "शेष पेज 4 पर",
+        "पुस्तकालय में अखबार सहेजे...",
+        "पुस्तकालय 1952 48 310 22 7।",
+        "अखबार\tसंख्या",
+        "पु स् त का ल य के अखबार ाक गए।",
+    ],
 )
 def test_table_rows_page_pointers_and_broken_words_are_left_out(junk):
     text = "\n".join([junk, *SENTENCES[:3]])

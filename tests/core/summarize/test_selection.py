@@ -58,3 +58,8 @@ def test_any_naming_of_the_same_speaker_will_do():
 def test_a_consequence_needs_the_sentence_before_it():
     text = "पुल खुल गया है। नदी में बाढ़ आई। इससे फसल डूब गई। सड़क अधूरी है।"
     assert choose(text, "hi", [3, 0, 2, 1], 2) == {0, 3}
+
+
+def test_someone_who_is_only_mentioned_is_not_the_speaker():
+    text = "वर्मा के आने के बाद यादव ने कहा कि पुल तैयार है। वर्मा ने कहा कि देर हुई। मैं नहर भी बनवाऊंगा।"
+    assert choose(text, "hi", [3, 0, 2], 2) == {0, 1}
