@@ -32,7 +32,7 @@ def fold_first_layer(block: nn.Sequential) -> None:
 
 
 def quarters(image: torch.Tensor) -> torch.Tensor:
-    """Each square of four pixels as four channels. Both sides must be even."""
+    """Return each square of four pixels as four channels. Both sides must be even."""
     return nn.functional.pixel_unshuffle(image, 2)
 
 
@@ -69,7 +69,7 @@ def export(module: nn.Module, outputs: list[str], samples: list[np.ndarray], pat
 
 
 def output_layer(path: Path) -> tuple[np.ndarray, np.ndarray]:
-    """The weights and biases of an exported line network's own classifier, which stay floats."""
+    """Return the weights and biases of an exported line network's own classifier."""
     graph = onnx.load(path).graph
     arrays = {array.name: onnx.numpy_helper.to_array(array) for array in graph.initializer}
     [product] = [node for node in graph.node if node.op_type == "MatMul"]

@@ -12,6 +12,7 @@ def _pair(value: Pair) -> tuple[int, int]:
 def convolution(
     inputs: int, outputs: int, kernel: Pair = 3, stride: Pair = 1, dilation: Pair = 1
 ) -> nn.Sequential:
+    """Return a padded convolution with batch normalisation and a ReLU."""
     (rows, columns), (down, across) = _pair(kernel), _pair(dilation)
     padding = (down * (rows - 1) // 2, across * (columns - 1) // 2)
     return nn.Sequential(
@@ -22,6 +23,8 @@ def convolution(
 
 
 class Residual(nn.Module):
+    """A convolution whose output is added to its input."""
+
     def __init__(self, channels: int, kernel: Pair = 3, dilation: Pair = 1) -> None:
         super().__init__()
         self.branch = convolution(channels, channels, kernel, dilation=dilation)

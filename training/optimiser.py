@@ -8,13 +8,14 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
+# The rate climbs for WARM_UP steps, stays level, and falls over the last DECAY_SHARE of the steps.
 WARM_UP = 100
 DECAY_SHARE = 0.5
 REPORT_EVERY = 250
 
 
 def _orthogonalise(update: Tensor) -> Tensor:
-    """Muon's Newton-Schulz iteration (Jordan et al., 2024)."""
+    """Return the update made nearly orthogonal, by Muon's Newton-Schulz iteration (Jordan et al., 2024)."""
     x = update.reshape(len(update), -1)
     tall = x.shape[0] > x.shape[1]
     x = (x.T if tall else x) / (x.norm() + 1e-7)
@@ -25,6 +26,7 @@ def _orthogonalise(update: Tensor) -> Tensor:
 
 
 def steps_done(checkpoint: Path) -> int:
+    """Return the step at which a checkpoint was saved, or 0 if there is none."""
     return torch.load(checkpoint)["step"] if checkpoint.exists() else 0
 
 
@@ -48,8 +50,8 @@ def fit(
     checkpoint.parent.mkdir(exist_ok=True)
     total, started = 0.0, time.monotonic()
     for step in range(first + 1, steps + 1):
-        now = rate * min(step / WARM_UP, 1, 0.02 + (steps - step) / (DECAY_SHARE * steps))
-        adam.param_groups[0]["lr"] = now
+        step_rate = rate * min(step / WARM_UP, 1, 0.02 + (steps - step) / (DECAY_SHARE * steps))
+        adam.param_groups[0]["lr"] = step_rate
         network.zero_grad()
         loss = loss_at(step)
         loss.backward()
@@ -60,7 +62,7 @@ def fit(
                 assert weight.grad is not None
                 momentum.lerp_(weight.grad, 0.07)
                 update = _orthogonalise(weight.grad.lerp(momentum, 0.93))
-                weight.mul_(1 - 0.08 * now).add_(update, alpha=-0.2 * now)
+                weight.mul_(1 - 0.08 * step_rate).add_(update, alpha=-0.2 * step_rate)
             if step % 5 == 0:
                 for name, value in network.state_dict().items():
                     if value.is_floating_point():

@@ -8,7 +8,7 @@ import numpy as np
 def fit_crammer_singer(
     vectors: np.ndarray, labels: np.ndarray, cost: float
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The classes, of which there must be three or more, and a column of weights and a bias each."""
+    """Return the classes, of which there must be three or more, their weights and their biases."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import LinearSVC
 

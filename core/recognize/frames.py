@@ -21,7 +21,7 @@ Frame = tuple[int, list[tuple[int, float]]]
 
 
 def describe(network: InferenceSession, strip: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A vector for each frame, and whether a character may be there."""
+    """Return a vector for each frame, and whether a character may be there."""
     vectors, blank = network.run(None, {"image": strip[None, None]})
     return vectors, blank < SURELY_BLANK
 
@@ -29,7 +29,7 @@ def describe(network: InferenceSession, strip: np.ndarray) -> tuple[np.ndarray, 
 def label(
     network: InferenceSession, svm: CharacterSvm, strips: Sequence[np.ndarray]
 ) -> list[list[Frame]]:
-    """Each strip's frames, without those that could not change its text."""
+    """Return each strip's frames, without those that could not change its text."""
     return [
         line
         for start in range(0, len(strips), _BATCH)
@@ -48,7 +48,7 @@ def _label(
     probabilities = svm.probabilities(
         np.concatenate([vectors[located] for vectors, located in described])
     )
-    kept = _matter(probabilities, positions + owners * 2**32)
+    kept = _could_change_text(probabilities, positions + owners * 2**32)
     probabilities = probabilities[kept]
     best = probabilities.argmax(axis=1)
     chances = probabilities[np.arange(len(best)), best]
@@ -71,8 +71,12 @@ def _label(
     return [frames[start:end] for start, end in pairwise(ends)]
 
 
-def _matter(probabilities: np.ndarray, positions: np.ndarray) -> np.ndarray:
-    """Not a frame that is surely empty, nor one that is empty or the edge of its sure neighbour."""
+def _could_change_text(probabilities: np.ndarray, positions: np.ndarray) -> np.ndarray:
+    """Return a mask of the frames that decoding needs.
+
+    It needs no frame that is surely empty, nor one that is either empty or the edge of a sure
+    neighbour.
+    """
     rows = np.arange(len(positions))
     best = probabilities.argmax(axis=1)
     sure = np.where(probabilities[rows, best] > 1 - CLOSE, best, 0)

@@ -15,6 +15,7 @@ from training.recognizer.network import LineNetwork
 from training.synth.lines import Lines
 from training.synth.wear import degrade
 
+# A batch holds as many strips as have this many columns in all.
 BATCH_COLUMNS = 7680
 # Lines are sorted by width this many at a time, so that a batch has little padding.
 _SORTED_LINES = 512
@@ -24,13 +25,13 @@ _ILLEGIBLE_LOSS = 0.6
 Batch = list[tuple[str, np.ndarray]]
 
 
-def _batches(random_line: Lines, rng: random.Random) -> Iterator[Batch]:
+def _batches(random_line: Lines, columns: int, rng: random.Random) -> Iterator[Batch]:
     while True:
         lines = [random_line(rng) for _ in range(_SORTED_LINES)]
         samples = [(line.printed, degrade(line, rng.choice(lines), rng)) for line in lines]
         batches: list[Batch] = [[]]
         for sample in sorted(samples, key=lambda sample: -sample[1].shape[1]):
-            if batches[-1] and len(batches[-1]) >= BATCH_COLUMNS // _width(batches[-1]):
+            if batches[-1] and len(batches[-1]) >= columns // _width(batches[-1]):
                 batches.append([])
             batches[-1].append(sample)
         rng.shuffle(batches)
@@ -38,7 +39,7 @@ def _batches(random_line: Lines, rng: random.Random) -> Iterator[Batch]:
 
 
 def _width(batch: Batch) -> int:
-    """Few distinct widths, as the convolution kernels are compiled for each."""
+    """Return the batch's width, rounded up because kernels are compiled for each width."""
     return -(-batch[0][1].shape[1] // 32) * 32
 
 
@@ -58,10 +59,16 @@ def _loss(network: LineNetwork, batch: Batch) -> Tensor:
 
 
 def train(
-    network: LineNetwork, lines: Lines, steps: int, rate: float, checkpoint: Path, seed: int
+    network: LineNetwork,
+    lines: Lines,
+    steps: int,
+    rate: float,
+    checkpoint: Path,
+    seed: int,
+    batch_columns: int = BATCH_COLUMNS,
 ) -> None:
     """Train the network, or resume, and leave it with the running mean of its weights."""
     network.train().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    batches = _batches(lines, random.Random(f"{seed} {steps_done(checkpoint)}"))
+    batches = _batches(lines, batch_columns, random.Random(f"{seed} {steps_done(checkpoint)}"))
     fit(network, lambda _: _loss(network, next(batches)), steps, rate, checkpoint)
     network.load_state_dict(torch.load(checkpoint)["average"])

@@ -31,7 +31,7 @@ is_readable = cache(printed.is_readable)
 
 @cache
 def sentences(name: str) -> list[str]:
-    """A corpus, one sentence an item; an empty one ends an article."""
+    """Return a corpus as a list of sentences, in which an empty one ends an article."""
     return lzma.decompress(data_set(f"text/{name}.txt.xz").read_bytes()).decode().splitlines()
 
 
@@ -57,6 +57,8 @@ def _by_rare_shape(language: str) -> list[list[str]]:
 
 
 def number(rng: random.Random) -> str:
+    """Return a number, date, time or amount, in Latin or Devanagari digits."""
+
     def digits(low: int, high: int) -> str:
         return "".join(rng.choices(string.digits, k=rng.randint(low, high)))
 
@@ -85,6 +87,7 @@ def number(rng: random.Random) -> str:
 
 
 def latin_word(rng: random.Random) -> str:
+    """Return an English word, an acronym or an address, such as Hindi text holds."""
     if rng.random() < 0.3:
         return "".join(rng.choices(string.ascii_uppercase, k=rng.randint(1, 4)))
     word = rng.choice(rng.choice(sentences("en-bbc")).split() or ["news"])
@@ -96,7 +99,7 @@ def latin_word(rng: random.Random) -> str:
 
 
 def _nonsense(rng: random.Random) -> str:
-    """Syllables that no language model would predict, so that shapes are learnt as shapes."""
+    """Return syllables that no language model would predict, so that shapes are learnt as shapes."""
     word = rng.choice(printed.VOWELS) if rng.random() < 0.25 else ""
     for _ in range(rng.randint(1, 3)):
         if rng.random() < 0.2:
@@ -126,7 +129,7 @@ def _nonsense(rng: random.Random) -> str:
 
 @cache
 def _by_conjunct(language: str) -> list[list[str]]:
-    """Words grouped by conjunct, so that rare ligatures can be drawn as often as common ones."""
+    """Return words grouped by conjunct, so that rare ligatures can be drawn often."""
     groups = defaultdict(list)
     for word in _vocabulary(language):
         for conjunct in regex.findall(r"(?:\w्)+\w[ुूृ]?", word):
@@ -135,7 +138,7 @@ def _by_conjunct(language: str) -> list[list[str]]:
 
 
 def _inflect(word: str, rng: random.Random) -> str:
-    """A Hindi word bent as Marathi, Bhojpuri or a misprint would, which Hindi context cannot predict."""
+    """Return the word changed as a dialect or a misprint might, which context cannot predict."""
     syllables = regex.findall(r"(?:\p{L}़?्)*.\p{M}*", word)
     n, dice = rng.randrange(len(syllables)), rng.random()
     if dice < 0.25:
@@ -152,7 +155,7 @@ def _inflect(word: str, rng: random.Random) -> str:
 
 
 def _misprint(word: str, rng: random.Random) -> str:
-    """One mark lost, or swapped for its look-alike, so that it is read and not guessed."""
+    """Return the word with one mark lost or swapped, so that marks are read and not guessed."""
     places = [n for n, letter in enumerate(word) if letter in _SLIPS]
     if not places:
         return word

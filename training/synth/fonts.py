@@ -128,7 +128,7 @@ class Font:
 
     @cache  # noqa: B019 (fonts live as long as the process)
     def sized(self, probe: str, height: int) -> tuple[ImageFont.FreeTypeFont, int]:
-        """The font in which `probe` is `height` tall, and how far it drops below the baseline."""
+        """Return the font in which `probe` is `height` tall, and its drop below the baseline."""
         _, top, _, bottom = ImageFont.truetype(self.path, 200).getbbox(probe, anchor="ls")
         font = ImageFont.truetype(self.path, 200 * height / (bottom - top))
         return font, round(bottom * height / (bottom - top))
@@ -141,7 +141,7 @@ class Font:
 
     @cache  # noqa: B019
     def stem(self, probe: str) -> float:
-        """The thickness of an upright stroke, in core heights."""
+        """Return the thickness of an upright stroke, in core heights."""
         mask = self.sized(probe, 60)[0].getmask(probe)
         row = np.array(mask).reshape(mask.size[::-1])[mask.size[1] * 85 // 100]
         return float(row.sum()) / 255 / 60
@@ -158,7 +158,7 @@ class Face:
     variants: tuple[str, ...] = ()
 
     def render(self, word: str, tracking: int = 0) -> np.ndarray:
-        """Ink coverage, cropped left and right. Tracking breaks the shirorekha, as metal type does."""
+        """Return a word's ink, cropped left and right. Tracking breaks the shirorekha."""
         pieces = _RUNS.findall(word)
         if tracking:
             pieces = [akshara for run in pieces for akshara in _AKSHARAS.findall(run)]
@@ -198,6 +198,7 @@ def draw_runs(
 
 @cache
 def find(pattern: str) -> list[Font]:
+    """Return the installed fonts whose file names match a glob pattern."""
     if not features.check("raqm"):
         raise RuntimeError("Pillow cannot shape Devanagari without Raqm: install libfribidi0.")
     paths = {p.name: p for root in (SYSTEM, FONTS) for p in sorted(root.rglob(pattern))}

@@ -22,12 +22,14 @@ REAL_SHARE, COMPOSED_SHARE = 0.27, 0.65
 
 
 def split_of(name: str) -> str:
-    """By the form, and so by the writer. The form's number stands before the D."""
+    """Return a word's split, which goes by its form and so by its writer."""
+    # The form's number stands before the D.
     form = int(re.split("D", name)[0])
     return "test" if form % 4 == 0 else "validation" if form % 12 == 1 else "train"
 
 
 def labelled_words(split: str) -> list[tuple[bytes, str]]:
+    """Return the image file and the text of each word of a split."""
     with zipfile.ZipFile(data_set(WORDS)) as archive:
         rows = [row.split("\t") for row in archive.read("labels.tsv").decode().splitlines()]
         return [(archive.read(name), text) for name, text in rows if split_of(name) == split]
@@ -35,6 +37,7 @@ def labelled_words(split: str) -> list[tuple[bytes, str]]:
 
 @cache
 def real_words(split: str) -> list[tuple[str, np.ndarray]]:
+    """Return the text and ink of a split's words, at the size of rendered ones."""
     words = []
     for data, text in labelled_words(split):
         grey = np.asarray(cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_GRAYSCALE))
@@ -44,6 +47,7 @@ def real_words(split: str) -> list[tuple[str, np.ndarray]]:
 
 
 def handwritten_line(rng: random.Random) -> CleanLine:
+    """Return a line of real, composed or traced words."""
     count = rng.choice([1, 1, 2, 3, 3, 4])
     if rng.random() < REAL_SHARE:
         pieces = rng.choices(real_words("train"), k=count)
@@ -57,6 +61,7 @@ def handwritten_line(rng: random.Random) -> CleanLine:
 
 
 def written(pieces: list[tuple[str, np.ndarray]], rng: random.Random) -> CleanLine:
+    """Return words as a line in one hand, which has its own slant."""
     slant = rng.gauss(0.03, 0.14)
     line = join([(text, _wobbled(ink, slant, rng)) for text, ink in pieces], rng, scanned=True)
     return replace(line, handwritten=True)
@@ -70,7 +75,7 @@ def _skeleton(word: str, face: Face, rng: random.Random) -> np.ndarray:
 
 
 def _wobbled(ink: np.ndarray, slant: float, rng: random.Random) -> np.ndarray:
-    """Each word has its own size, slope and height on the line."""
+    """Return a word with its own size, slope and height on the line."""
     zoom = rng.gauss(0.94, 0.09)
     stretch = zoom * rng.lognormvariate(0.05, 0.14)
     shape = (HEIGHT, min(round(ink.shape[1] * stretch) + 24, 1000))

@@ -20,7 +20,7 @@ from training.synth import fonts
 # The geometry of rendered words, at twice their size.
 HEIGHT, TOP, CORE = 2 * fonts.HEIGHT, 2 * fonts.TOP, 2 * fonts.CORE
 _SOURCES = ("dhcd", "nhcd-consonants", "nhcd-vowels", "nhcd-numerals")
-_A_SOURCE = 220
+_SAMPLES_PER_LETTER = 220
 # The letters that end in a bar, and lose it in their half forms.
 _BARRED = "खगघचजझञणतथधनपबभमयलवशषस"
 _WIDE, _NARROW = "खझञअकफणछसल", "रटठडदहएउइ"
@@ -55,10 +55,10 @@ Points = np.ndarray
 
 @cache
 def _letters() -> dict[str, list[Points]]:
-    """Each letter's skeletons, as points in a unit square."""
+    """Return each letter's skeletons, as points in a unit square."""
     letters = defaultdict(list)
     for name in _SOURCES:
-        samples = load(name, "train").at_most(_A_SOURCE * 46)
+        samples = load(name, "train").at_most(_SAMPLES_PER_LETTER * 46)
         for image, text in zip(samples.images, samples.labels.tolist(), strict=True):
             ink = ink_of(image)
             if box := ink_box(ink):
@@ -69,8 +69,8 @@ def _letters() -> dict[str, list[Points]]:
     return dict(letters)
 
 
-def _curve(points: np.ndarray) -> np.ndarray:
-    """Chaikin's corner cutting."""
+def _smoothed(points: np.ndarray) -> np.ndarray:
+    """Return the points smoothed by Chaikin's corner cutting."""
     for _ in range(2):
         cuts = np.stack([3 * points[:-1] + points[1:], points[:-1] + 3 * points[1:]], 1) / 4
         points = np.vstack([points[:1], cuts.reshape(-1, 2), points[-1:]])
@@ -78,7 +78,11 @@ def _curve(points: np.ndarray) -> np.ndarray:
 
 
 class _Hand:
-    """Writes one word from left to right."""
+    """Writes one word from left to right.
+
+    Positions are in core heights. `x` is where the next letter begins, `bar` is the last upright
+    stroke, `middle` is the last letter's centre, and `hook` is an i-matra that awaits its arch.
+    """
 
     def __init__(self, length: int, rng: random.Random) -> None:
         self.canvas = np.zeros((HEIGHT, (2 * length + 3) * CORE), np.uint8)
@@ -87,13 +91,14 @@ class _Hand:
         self.hook: float | None = None
 
     def stroke(self, points: list[tuple[float, float]], x: float = 0.0) -> None:
+        """Draw an unsteady curve through the points, moved right by `x`."""
         shaken = np.array(
             [(a + self.rng.gauss(x, 0.03), self.rng.gauss(b, 0.03)) for a, b in points]
         )
         ys = shaken[:, 1]
         ys += (self.reach - 1) * (np.minimum(ys, 0) + np.maximum(ys - 1, 0))
         cv2.polylines(
-            self.canvas, [(_curve(shaken) * CORE + (0, TOP)).astype(np.int32)], False, (255,)
+            self.canvas, [(_smoothed(shaken) * CORE + (0, TOP)).astype(np.int32)], False, (255,)
         )
 
     def dot(self, x: float, y: float) -> None:
@@ -101,6 +106,7 @@ class _Hand:
         cv2.circle(self.canvas, centre, self.rng.choice([1, 1, 2, 2, 4]), (255,))
 
     def letter(self, text: str, keep: float = 1.0) -> None:
+        """Copy a real letter, or for a half form the share `keep` of its width."""
         rng = self.rng
         width = 1.2 if text[0] in _WIDE else 0.7 if text in _NARROW or text.isdigit() else 0.9
         width *= self.wide * rng.uniform(0.85, 1.15)
@@ -114,15 +120,18 @@ class _Hand:
         self.x += width * keep + (rng.uniform(-0.08, 0.12) if keep == 1 else -0.1)
 
     def upright(self) -> None:
+        """Draw the upright stroke of a matra."""
         self.bar = self.x + self.rng.uniform(0.08, 0.25)
         self.stroke([(0, 0), (0, 0.5), (0, self.rng.uniform(0.85, 1.15))], self.bar)
         self.x = self.bar + self.rng.uniform(0.1, 0.25)
 
     def arch(self, foot: float, tip: float) -> None:
+        """Draw the arch of an i-matra above the shirorekha."""
         lean = self.rng.uniform(-0.1, 0.25) * (tip - foot)
         self.stroke([(foot, 0), (foot - lean, -0.62), (0.2 * foot + 0.8 * tip, -0.6), (tip, -0.03)])
 
     def write(self, shape: str) -> None:
+        """Draw one printed shape."""
         if shape in _letters():
             self.letter(shape)
             if self.hook is not None:
@@ -152,6 +161,7 @@ class _Hand:
 
 
 def _shapes(word: str) -> list[str]:
+    """Return the word as the letters and marks that a hand draws one by one."""
     printed = to_printed(word)
     for _ in range(2):
         printed = "".join(_PARTS.get(shape, shape) for shape in printed)
@@ -162,6 +172,7 @@ def _shapes(word: str) -> list[str]:
 
 
 def can_compose(word: str) -> bool:
+    """Say whether there is a sample or a stroke for each of the word's shapes."""
     return all(
         shape in _letters()
         or shape in _MARKS
@@ -172,7 +183,7 @@ def can_compose(word: str) -> bool:
 
 
 def compose(word: str, rng: random.Random) -> np.ndarray:
-    """The skeleton of a word that `can_compose` accepts."""
+    """Return the skeleton of a word that `can_compose` accepts."""
     shapes = _shapes(word)
     hand = _Hand(len(shapes), rng)
     for shape in shapes:
@@ -190,7 +201,7 @@ def compose(word: str, rng: random.Random) -> np.ndarray:
 
 
 def trace(word: str, face: fonts.Face) -> np.ndarray:
-    """The skeleton of a word in a typeface."""
+    """Return the skeleton of a word in a typeface."""
     large = cv2.resize(face.render(word), None, fx=2, fy=2)
     return _trimmed(
         np.pad(skeletonize(large > 90), ((0, 0), (8, 8))).view(np.uint8) * np.uint8(255)
@@ -203,7 +214,7 @@ def _trimmed(skeleton: np.ndarray) -> np.ndarray:
 
 
 def inked(skeleton: np.ndarray, radius: int) -> np.ndarray:
-    """Gone over with a round pen, and at the size of rendered words."""
+    """Return the skeleton gone over with a round pen, at the size of rendered words."""
     nib = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (radius + 2, radius + 2))
     size = (max(1, skeleton.shape[1] // 2), fonts.HEIGHT)
     return cv2.resize(cv2.dilate(skeleton, nib), size, interpolation=cv2.INTER_AREA)

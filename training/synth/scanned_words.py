@@ -13,7 +13,7 @@ from training.synth.fonts import CORE, HEIGHT, TOP, Face, find
 
 @cache
 def scanned_words() -> list[list[tuple[str, np.ndarray]]]:
-    """The training split's words and their ink, book by book."""
+    """Return the training split's words and their ink, book by book."""
     books: dict[str, list[tuple[str, np.ndarray]]] = {}
     with zipfile.ZipFile(data_set("print/hi-words-train.zip")) as archive:
         for row in archive.read("labels.tsv").decode().splitlines():
@@ -32,7 +32,11 @@ def _rendered(text: str) -> np.ndarray:
 
 
 def aligned(grey: np.ndarray, text: str, widest: float = 1.9) -> np.ndarray | None:
-    """Scale a tight crop by the same word rendered, which shows where its core band lies."""
+    """Return a tight crop as ink at the size of rendered words, or None if it fits its text badly.
+
+    The same word, rendered, shows where the core band lies. The crop may be up to `widest` times
+    as wide as that.
+    """
     model = _rendered(text)
     dark, paper = np.percentile(grey, (3, 85))
     ink = np.clip((paper - grey) * 280 / max(paper - dark, 1) - 25, 0, 255).astype(np.uint8)

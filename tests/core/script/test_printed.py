@@ -41,3 +41,18 @@ def test_any_shapes_give_well_formed_text(shapes):
 )
 def test_shapes_met_apart_or_out_of_order_are_spelt_properly(shapes, text):
     assert to_unicode(shapes) == text
+
+
+@pytest.mark.parametrize(
+    ("typed", "text"),
+    [("करणाऱ्या", "करणाऱ्या"), ("करणार्\u200dया", "करणाऱ्या"), ("कऱ्हाड", "कऱ्हाड"), ("अॅप", "ॲप")],
+)
+def test_marathi_shapes_have_one_class_and_one_spelling(typed, text):
+    shapes = to_printed(typed)
+    assert printed.EYELASH_RA in shapes or printed.CANDRA_A in shapes
+    assert to_unicode(shapes) == text
+    assert printed.count_shapes(text) == len(shapes)
+
+
+def test_the_classes_of_the_first_release_keep_their_numbers():
+    assert [printed.CLASS_OF[shape] for shape in " क•"] == [1, 2, 201]

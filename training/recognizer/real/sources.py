@@ -6,7 +6,6 @@ import zipfile
 from collections.abc import Iterator
 from ctypes import byref, c_double, create_string_buffer
 from dataclasses import dataclass
-from functools import cache
 from itertools import pairwise
 
 import cv2
@@ -53,7 +52,7 @@ class Scan:
 
 def all_scans() -> Iterator[Scan]:
     """Yield every real line that may be trained on."""
-    yield from _layout_scans()
+    yield from layout_scans()
     yield from _issue_scans()
     yield from _letterpress_scans()
 
@@ -84,7 +83,6 @@ def _labelled_lines(name: str) -> Iterator[tuple[str, str, dict]]:
             yield from ((item["kind"], part["role"], line) for line in part["lines"])
 
 
-@cache
 def _test_texts() -> list[str]:
     return [
         line["text"]
@@ -94,12 +92,14 @@ def _test_texts() -> list[str]:
     ]
 
 
-def _repeats_a_test_line(text: str) -> bool:
-    """Papers reprint notices and stories, so a test line may stand on another page too."""
-    return bool(process.extractOne(text, _test_texts(), scorer=fuzz.ratio, score_cutoff=85))
+def _repeats_a_test_line(text: str, test_texts: list[str]) -> bool:
+    """Say whether the text is nearly a test line's, as papers reprint notices and stories."""
+    return bool(process.extractOne(text, test_texts, scorer=fuzz.ratio, score_cutoff=85))
 
 
-def _layout_scans() -> Iterator[Scan]:
+def layout_scans() -> Iterator[Scan]:
+    """Yield the lines of the labelled pages, but for test lines and held-out papers."""
+    test_texts = _test_texts()
     for path in sorted(data_set(_LAYOUT).glob("*.json")):
         paper = paper_of(path.stem)
         if paper in HELD_OUT_PAPERS:
@@ -112,7 +112,7 @@ def _layout_scans() -> Iterator[Scan]:
             # This paper's body type is learnt from its PDFs, whose text is true.
             if paper == "hi-prayag-darpan" and role == "body":
                 continue
-            if len(line["text"]) < 3 or _repeats_a_test_line(line["text"]):
+            if len(line["text"]) < 3 or _repeats_a_test_line(line["text"], test_texts):
                 continue
             picture = _cut(grey, Band(tuple(map(tuple, line["points"])), line["height"]))
             dark, middle, light = np.percentile(picture[::2, ::3], (3, 50, 97))
@@ -154,6 +154,7 @@ def _text_lines(page: pdfium.PdfPage) -> list[list[_Glyph]]:
 
 
 def _issue_scans() -> Iterator[Scan]:
+    test_texts = _test_texts()
     for number in _ISSUES:
         for page in pdfium.PdfDocument(
             data_set(f"newspapers/issues/hi-prayag-darpan-{number}.pdf")
@@ -174,7 +175,7 @@ def _issue_scans() -> Iterator[Scan]:
                 band = Band(tuple((x * _PDF_SCALE, y) for x in ends), (top - bottom) * _PDF_SCALE)
                 is_heading = band.height > _LARGEST_BODY_CORE
                 # Half of the body lines are plenty for one typeface.
-                if (is_heading or n % 2) and not _repeats_a_test_line(text):
+                if (is_heading or n % 2) and not _repeats_a_test_line(text, test_texts):
                     yield Scan("hi-kruti-dev", [_cut(grey, band)], text, is_heading)
 
 

@@ -1,0 +1,49 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from core import pipeline
+from core.errors import AkhbarError
+from core.intake import open_pages
+from core.models import load_recognizer
+from core.options import Mode
+from core.recognize.learning import VerifiedPage, learn_from_pages
+from tests.support import pages
+
+
+def read_with(svm):
+    with pages.SAMPLE.open("rb") as file:
+        return pipeline.read_page(open_pages(file), 1, Mode(), svm).page
+
+
+@pytest.fixture(scope="module")
+def approved():
+    with pages.SAMPLE.open("rb") as file:
+        grey = np.asarray(open_pages(file).render(1))
+    return VerifiedPage(grey, list(read_with(None).lines), read_with)
+
+
+def learn(*verified):
+    return learn_from_pages(verified, load_recognizer(), load_recognizer().svm)
+
+
+def test_a_page_approved_unchanged_has_no_errors_before_and_is_no_reason_to_change(approved):
+    outcome = learn(approved)
+    assert (outcome.error_before, outcome.is_better) == (0, False)
+    assert outcome.line_count == len(approved.lines)
+
+
+def test_a_steady_correction_is_learnt_for_the_lines_held_aside(approved):
+    def respelt(line):
+        words = (replace(word, text=word.text.replace("स", "श")) for word in line.words)
+        return replace(line, words=tuple(words))
+
+    outcome = learn(replace(approved, lines=[respelt(line) for line in approved.lines]))
+    assert 0 <= outcome.error_after < outcome.error_before
+    assert outcome.svm.network == load_recognizer().svm.network
+
+
+def test_too_few_lines_are_refused_with_their_number(approved):
+    with pytest.raises(AkhbarError, match="at least 10 corrected or approved lines; there are 3"):
+        learn(replace(approved, lines=approved.lines[:3]))
