@@ -3,84 +3,132 @@
 from collections.abc import Sequence
 
 import msgspec
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, exists, select
 from sqlalchemy.orm import Session
 
 from core.errors import AkhbarError, ConflictError
-from core.review.corrections import Correction
-from store import results
+from core.review import corrections
+from core.review.corrections import Correction, Link, Verdict
+from store import pages, stories
 from store.database import Now
-from store.documents import Filters
 from store.tables import StoredCorrection, StoredDocument, StoredPage, User
 
-VERDICTS = ("unreviewed", "approved", "rejected")
+UNREVIEWED = "unreviewed"
+VERDICTS = (UNREVIEWED, "approved", "rejected")
 
 
-def queue(
-    session: Session, viewer: User, verdict: str, filters: Filters, page: int, per_page: int
-) -> tuple[list[tuple[StoredPage, StoredDocument]], int]:
-    """The least confident pages first, and how many there are in all."""
-    where = StoredPage.review == verdict, *filters.conditions(viewer)
-    rows = session.execute(
-        select(StoredPage, StoredDocument)
-        .join(StoredDocument)
-        .where(*where)
-        .order_by(StoredPage.confidence, StoredPage.document_id, StoredPage.number)
-        .offset((page - 1) * per_page)
-        .limit(per_page)
-    )
-    total = select(func.count()).select_from(StoredPage).join(StoredDocument).where(*where)
-    return [(row, document) for row, document in rows], session.scalars(total).one()
+def _of_page(row: StoredPage) -> tuple[ColumnElement[bool], ...]:
+    return StoredCorrection.document_id == row.document_id, StoredCorrection.page == row.number
 
 
 def history(session: Session, row: StoredPage) -> Sequence[StoredCorrection]:
-    own = StoredCorrection.document_id == row.document_id, StoredCorrection.page == row.number
-    return session.scalars(
-        select(StoredCorrection).where(*own).order_by(StoredCorrection.id.desc())
-    ).all()
+    """Return all of the page's corrections, undone ones too, the oldest first."""
+    query = select(StoredCorrection).where(*_of_page(row)).order_by(StoredCorrection.id)
+    return session.scalars(query).all()
 
 
-def open_for_change(
-    session: Session, document: StoredDocument, number: int, revision: int
-) -> StoredPage:
-    """The caller holds the document's lock."""
-    row = results.page_row(session, document, number)
+def was_done(session: Session, row: StoredPage, key: str | None) -> bool:
+    """Return whether the request with this key has been carried out, though its answer was lost."""
+    has_key = (StoredCorrection.request_key == key) | (StoredCorrection.undo_key == key)
+    return bool(key and session.scalar(select(exists().where(*_of_page(row), has_key))))
+
+
+def check_revision(row: StoredPage, revision: int) -> None:
+    """Refuse a change that was made on a view of the page that is out of date."""
     if row.revision != revision:
         raise ConflictError(
-            "Someone else has changed this page. It now shows their change; please make yours again."
+            "This page has been changed in another tab, or by someone else. It now shows that"
+            " change. Check it before you make yours again."
         )
-    return row
 
 
 def correct(
-    session: Session, document: StoredDocument, row: StoredPage, user: User, correction: Correction
-) -> None:
-    change = msgspec.json.encode(correction).decode()
-    session.add(
-        StoredCorrection(document_id=document.id, page=row.number, user_id=user.id, change=change)
+    session: Session,
+    document: StoredDocument,
+    row: StoredPage,
+    user: User,
+    correction: Correction,
+    key: str | None = None,
+) -> bool:
+    """Store a correction, and return True. One that would change nothing is not stored.
+
+    The caller holds the document's lock, as for `undo` and `judge`.
+    """
+    earlier = [corrections.parse(one.change) for one in pages.active_corrections(session, row)]
+    machine = pages.machine_reading(row)
+    read = corrections.corrected(machine, [*earlier, correction])
+    if read == corrections.corrected(machine, earlier):
+        return False
+    _record(session, row, user, correction, key)
+    pages.follow_corrections(session, document, row, read)
+    if isinstance(correction, Link) and correction.continuation:
+        _check_link(session, row, correction)
+    return True
+
+
+def _check_link(session: Session, row: StoredPage, link: Link) -> None:
+    articles = stories.articles_on_page(session, row.document_id, row.number)
+    if not any(a.id == link.article and a.continued_in == link.continuation for a in articles):
+        raise AkhbarError(
+            "These stories cannot be linked. The continuation must be on another page, and must"
+            " neither continue another story nor come earlier in this one."
+        )
+
+
+def _record(
+    session: Session, row: StoredPage, user: User, correction: Correction, key: str | None
+) -> StoredCorrection:
+    stored = StoredCorrection(
+        document_id=row.document_id,
+        page=row.number,
+        user_id=user.id,
+        change=msgspec.json.encode(correction).decode(),
+        request_key=key,
     )
-    _follow(session, document, row)
+    session.add(stored)
+    session.flush()
+    return stored
 
 
-def undo(session: Session, document: StoredDocument, row: StoredPage, user: User) -> None:
-    """Take back the page's latest correction. Later ones may build on earlier ones, so only that."""
-    if not (active := results.active_corrections(session, row)):
-        raise AkhbarError("There is nothing to undo.")
-    active[-1].undone_at, active[-1].undone_by = session.scalar(select(Now())), user.id
-    _follow(session, document, row)
-
-
-def _follow(session: Session, document: StoredDocument, row: StoredPage) -> None:
-    results.note_change(row, results.current(session, row))
-    results.save_articles(
-        session,
-        document,
-        results.summarized(session, document, results.articles_of(session, document.id)),
-    )
-
-
-def judge(session: Session, row: StoredPage, user: User, verdict: str) -> None:
+def judge(
+    session: Session, row: StoredPage, user: User, verdict: str, key: str | None = None
+) -> bool:
+    """Approve, reject or reopen a page. Return False if it was in that state already."""
     if verdict not in VERDICTS:
-        raise AkhbarError(f"The state must be one of: {', '.join(VERDICTS)}.")
+        raise AkhbarError("The state must be one of: %(names)s.", names=", ".join(VERDICTS))
+    if verdict == row.review:
+        return False
+    _record(session, row, user, Verdict(verdict, row.review), key)
+    _set_verdict(session, row, user, verdict)
+    return True
+
+
+def _set_verdict(session: Session, row: StoredPage, user: User, verdict: str) -> None:
     row.review, row.reviewer_id, row.reviewed_at = verdict, user.id, session.scalar(select(Now()))
     row.revision += 1
+
+
+def undo(
+    session: Session, document: StoredDocument, row: StoredPage, user: User, key: str | None = None
+) -> None:
+    """Take back the page's latest correction or verdict. Later ones may build on earlier ones."""
+    latest = _latest_change(session, row)
+    latest.undone_at, latest.undone_by = session.scalar(select(Now())), user.id
+    latest.undo_key = key
+    if isinstance(change := corrections.parse(latest.change), Verdict):
+        _set_verdict(session, row, user, change.before)
+    else:
+        pages.follow_corrections(session, document, row)
+
+
+def _latest_change(session: Session, row: StoredPage) -> StoredCorrection:
+    active = pages.active_corrections(session, row)
+    is_recorded = any(isinstance(corrections.parse(one.change), Verdict) for one in active)
+    is_latest = not active or (row.reviewed_at or 0) >= active[-1].created_at
+    # Release 0.1.0 kept a verdict on the page alone, so it enters the history now.
+    if row.review != UNREVIEWED and not is_recorded and is_latest:
+        reviewer = session.get_one(User, row.reviewer_id)
+        return _record(session, row, reviewer, Verdict(row.review, UNREVIEWED), None)
+    if not active:
+        raise AkhbarError("There is nothing to undo.")
+    return active[-1]

@@ -1,8 +1,9 @@
-"""The queue's health, and users."""
+"""The admin's page: the health of the queue, and the users."""
 
 from apiflask import APIBlueprint
 from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import gettext
 
 from store import accounts, progress
 from web.context import database, require_admin, viewer
@@ -13,6 +14,7 @@ blueprint.before_request(require_admin)
 
 @blueprint.get("/")
 def overview() -> str:
+    """Show the queue's figures, the latest failures and the users."""
     with database().read() as session:
         return render_template(
             "admin.html",
@@ -27,21 +29,22 @@ def overview() -> str:
 
 @blueprint.post("/users")
 def add_user() -> ResponseReturnValue:
+    """Add an uploader or an admin."""
+    form = request.form
     with database().write() as session:
-        accounts.add_user(
-            session, request.form["name"], request.form["password"], "admin" in request.form
-        )
-    flash("The user has been added.")
+        accounts.add_user(session, form["name"], form["password"], "admin" in form)
+    flash(gettext("The user has been added."))
     return redirect(url_for(".overview"), 303)
 
 
 @blueprint.post("/users/<any(disable, enable, password):action>")
 def change_user(action: str) -> ResponseReturnValue:
+    """Disable or enable a user, or give them a new password."""
     with database().write() as session:
         user = accounts.user_named(session, request.form["name"])
         if action == "password":
             accounts.set_password(user, request.form["password"])
-            flash("The password has been changed.")
+            flash(gettext("The password has been changed."))
         else:
             accounts.set_disabled(user, action == "disable", viewer())
     return redirect(url_for(".overview"), 303)

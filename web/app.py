@@ -10,12 +10,14 @@ from core.intake.limits import MAX_BYTES
 from store import accounts
 from store.database import Database
 from web import (
+    account,
     admin,
     api,
     auth,
     errors,
+    forms,
     monitoring,
-    review,
+    reference,
     search,
     security,
     templating,
@@ -23,25 +25,33 @@ from web import (
 )
 from web.api import schemas
 from web.portal import batches, documents, pictures, results, uploads
+from web.review import desk, learning, queue
 
 # The largest file, and room for the form round it.
 MAX_REQUEST = MAX_BYTES + (1 << 20)
+# A form's fields beside its files.
+MAX_FORM_FIELDS = 50
+# The modules that have a blueprint.
 AREAS = (
+    account,
     admin,
     api,
     auth,
     batches,
+    desk,
     documents,
+    learning,
     monitoring,
     pictures,
+    queue,
     results,
-    review,
     search,
     uploads,
 )
 
 
 def create_app(database: Database) -> Flask:
+    """Return the portal and the API over a database that has been migrated."""
     app = APIFlask(
         __name__,
         title="Akhbar",
@@ -54,7 +64,7 @@ def create_app(database: Database) -> Flask:
         app.secret_key = accounts.cookie_key(session)
     app.config.update(
         MAX_CONTENT_LENGTH=MAX_REQUEST,
-        MAX_FORM_PARTS=2000,
+        MAX_FORM_PARTS=errors.MAX_FORM_FILES + MAX_FORM_FIELDS,
         PERMANENT_SESSION_LIFETIME=datetime.timedelta(days=14),
         VALIDATION_ERROR_SCHEMA=schemas.Problem,
         HTTP_ERROR_SCHEMA=schemas.Problem,
@@ -65,6 +75,8 @@ def create_app(database: Database) -> Flask:
     csrf = security.install(app)
     translation.install(app)
     templating.install(app)
+    reference.install(app)
+    forms.install(app)
     errors.install(app)
     auth.install(app)
     for area in AREAS:

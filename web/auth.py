@@ -1,32 +1,31 @@
-"""Logging in, the first admin, and a user's own account."""
+"""Logging in and out, the first admin, and the choice of language."""
 
-import regex
+from contextlib import suppress
+
 from apiflask import APIBlueprint
-from flask import (
-    Flask,
-    flash,
-    g,
-    make_response,
-    redirect,
-    render_template,
-    request,
-    session,
-    url_for,
-)
+from flask import Flask, g, make_response, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import gettext
 from flask_login import LoginManager, UserMixin, current_user, login_user
+from flask_wtf.csrf import generate_csrf
+from sqlalchemy.exc import OperationalError
 
 from core.errors import AkhbarError
+from core.translatable import translatable
 from store import accounts
 from store.tables import User
 from web import errors
-from web.context import database, viewer
-from web.translation import LANGUAGES
+from web.context import database
+from web.forms import local_path, page_of_form, wants_json
+from web.translation import LANGUAGES, error_message
 
 blueprint = APIBlueprint("auth", __name__, enable_openapi=False)
-# Every other page needs a login. The API and the metrics check a token themselves.
-_OPEN = ("static", "auth.log_in", "auth.set_up", "auth.set_language")
-_LOCAL_PATH = regex.compile(r"/(?![/\\])[^\s\\\p{C}]*")
+# Every other page needs a login.
+_OPEN_ENDPOINTS = ("auth.log_in", "auth.log_out", "auth.set_up", "auth.set_language", "auth.who")
+# These check a token themselves.
+_TOKEN_BLUEPRINTS = ("api", "openapi", "monitoring")
+# Browsers keep no cookie for longer.
+LANGUAGE_COOKIE_SECONDS = 400 * 86400
 
 
 class _Login(UserMixin):
@@ -34,144 +33,118 @@ class _Login(UserMixin):
         self.user, self.id = user, user.session_key
 
 
-def _load(key: str) -> _Login | None:
+def _load_login(key: str) -> _Login | None:
     with database().read() as db:
         user = accounts.user_of_session(db, key)
     return _Login(user) if user else None
 
 
-def _require_login() -> ResponseReturnValue | None:
-    if request.endpoint in (None, "static") or request.blueprint in (
-        "api",
-        "openapi",
-        "monitoring",
-    ):
-        return None
-    # Templates read this, so that an error page never needs the database.
+def _note_user() -> None:
+    """Keep the user for the menu, so that an error page never needs the database."""
     g.user = current_user.user if current_user.is_authenticated else None
-    if g.user or request.endpoint in _OPEN:
+
+
+def _require_login() -> ResponseReturnValue | None:
+    if request.endpoint in (None, "api.docs"):
+        with suppress(OperationalError):
+            _note_user()
         return None
-    if request.accept_mimetypes.best == "application/json":
-        return errors.answer(401, "unauthorized", "Your session has ended. Log in again.")
-    return redirect(
-        url_for(
-            "auth.log_in", next=request.full_path.rstrip("?") if request.method == "GET" else None
+    if request.endpoint == "static" or request.blueprint in _TOKEN_BLUEPRINTS:
+        return None
+    _note_user()
+    if g.user or request.endpoint in _OPEN_ENDPOINTS:
+        return None
+    if wants_json():
+        return errors.answer(
+            401, "unauthorized", translatable("Your session has ended. Log in again.")
         )
-    )
+    if request.method == "GET":
+        return redirect(url_for("auth.log_in", next=request.full_path.rstrip("?")))
+    return redirect(url_for("auth.log_in", next=page_of_form(), ended=1))
 
 
 def install(app: Flask) -> None:
-    LoginManager(app, add_context_processor=False).user_loader(_load)
+    """Require a login for every page but a few."""
+    LoginManager(app, add_context_processor=False).user_loader(_load_login)
     # Ahead of the CSRF check, which reads the whole of a stranger's upload.
     app.before_request_funcs[None].insert(0, _require_login)
 
 
-def _onwards() -> ResponseReturnValue:
-    target = request.args.get("next", "")
-    return redirect(target if _LOCAL_PATH.fullmatch(target) else url_for("documents.index"))
+def _go_on() -> ResponseReturnValue:
+    return redirect(local_path(request.args.get("next")) or url_for("documents.index"))
+
+
+def keep_logged_in(user: User) -> None:
+    """Give this browser the user's present session key."""
+    login_user(_Login(user))
 
 
 def _start_session(user: User) -> ResponseReturnValue:
     session.clear()
     session.permanent = True
-    login_user(_Login(user))
-    return _onwards()
+    keep_logged_in(user)
+    return _go_on()
+
+
+def _refuse(status: int, message: str, first: bool = False) -> ResponseReturnValue:
+    if wants_json():
+        return {"error": {"code": "refused", "message": message}}, status
+    return render_template("login.html", first=first, problem=message), status
 
 
 @blueprint.route("/login", methods=["GET", "POST"])
 def log_in() -> ResponseReturnValue:
-    if request.method == "GET":
+    """Show the login form, or log in with it."""
+    if request.method != "POST":
         return render_template("login.html")
-    user = accounts.log_in(
-        database(), request.form["name"], request.form["password"], request.remote_addr or ""
-    )
-    return (
-        _start_session(user)
-        if user
-        else (render_template("login.html", problem="The name or the password is wrong."), 401)
-    )
+    name, password = request.form["name"], request.form["password"]
+    if user := accounts.log_in(database(), name, password, request.remote_addr or ""):
+        return _start_session(user)
+    return _refuse(401, gettext("The name or the password is wrong."))
 
 
 @blueprint.post("/logout")
 def log_out() -> ResponseReturnValue:
-    with database().write() as db:
-        accounts.end_sessions(db.get_one(User, viewer().id))
+    """End the user's sessions on all devices."""
+    if g.user:
+        with database().write() as db:
+            accounts.end_sessions(db.get_one(User, g.user.id))
     session.clear()
     return redirect(url_for("auth.log_in"))
 
 
+@blueprint.get("/session")
+def who() -> dict[str, str]:
+    """Tell a page that has long been open who is logged in now, and the present CSRF token."""
+    return {"user": g.user.name if g.user else "", "csrf": generate_csrf()}
+
+
 @blueprint.route("/setup/<token>", methods=["GET", "POST"])
 def set_up(token: str) -> ResponseReturnValue:
+    """Create the first admin, through the one-time link that the server prints."""
     with database().read() as db:
         accounts.check_setup_token(db, token)
-    if request.method == "GET":
+    if request.method != "POST":
         return render_template("login.html", first=True)
+    name, password = request.form["name"], request.form["password"]
     try:
         with database().write() as db:
-            user = accounts.create_first_admin(
-                db, token, request.form["name"], request.form["password"]
-            )
+            user = accounts.create_first_admin(db, token, name, password)
     except AkhbarError as error:
-        return render_template("login.html", first=True, problem=str(error)), errors.status_of(
-            error
-        )
+        return _refuse(errors.status_of(error), error_message(error), first=True)
     return _start_session(user)
 
 
 @blueprint.get("/language/<code>")
 def set_language(code: str) -> ResponseReturnValue:
-    response = make_response(_onwards())
-    chosen = code if code in LANGUAGES else LANGUAGES[0]
+    """Remember the interface's language in this browser."""
+    response = make_response(_go_on())
     response.set_cookie(
         "language",
-        chosen,
-        max_age=400 * 86400,
+        code if code in LANGUAGES else LANGUAGES[0],
+        max_age=LANGUAGE_COOKIE_SECONDS,
         secure=request.is_secure,
         httponly=True,
         samesite="Lax",
     )
     return response
-
-
-@blueprint.get("/account")
-def account(new_token: str | None = None) -> ResponseReturnValue:
-    with database().read() as db:
-        users = accounts.all_users(db) if viewer().is_admin else []
-        return render_template(
-            "account.html",
-            tokens=accounts.tokens_visible_to(db, viewer()),
-            users=users,
-            new_token=new_token,
-        )
-
-
-@blueprint.post("/account/tokens")
-def create_token() -> ResponseReturnValue:
-    with database().write() as db:
-        owner = (
-            accounts.user_named(db, request.form.get("name", viewer().name))
-            if viewer().is_admin
-            else viewer()
-        )
-        token = accounts.create_token(db, owner)
-    return account(token)
-
-
-@blueprint.post("/account/tokens/<int:token_id>/revoke")
-def revoke_token(token_id: int) -> ResponseReturnValue:
-    with database().write() as db:
-        accounts.revoke_token(db, token_id, viewer())
-    return redirect(url_for("auth.account"))
-
-
-@blueprint.post("/account/password")
-def change_password() -> ResponseReturnValue:
-    if not accounts.log_in(
-        database(), viewer().name, request.form["old"], request.remote_addr or ""
-    ):
-        raise AkhbarError("The present password is wrong.")
-    with database().write() as db:
-        accounts.set_password(user := db.get_one(User, viewer().id), request.form["password"])
-    login_user(_Login(user))
-    flash("The password has been changed.")
-    return redirect(url_for("auth.account"))

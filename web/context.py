@@ -6,6 +6,7 @@ from typing import cast
 from flask import abort, current_app, g, request
 from flask_login import current_user
 
+from core.translatable import translatable
 from store.database import Database
 from store.documents import Filters
 from store.tables import User
@@ -15,22 +16,26 @@ MAX_PAGE = 1_000_000
 
 
 def database() -> Database:
+    """Return the application's database."""
     return cast(Database, current_app.extensions["database"])
 
 
 def viewer() -> User:
-    """The owner of the request's token or, in the portal, of its cookie."""
+    """Return the owner of the request's token or, in the portal, of its cookie."""
     return cast(User, g.get("token_user") or current_user.user)
 
 
 def require_admin() -> None:
+    """Refuse the request unless an admin makes it."""
     if not viewer().is_admin:
-        abort(403, "This is for admins only.")
+        abort(403, translatable("This is for admins only."))
 
 
 def page_number() -> int:
+    """Return the page that the query asks for, from 1."""
     return min(max(request.args.get("page", 1, type=int), 1), MAX_PAGE)
 
 
 def filters() -> Filters:
+    """Return the filters in the query."""
     return Filters(**{field.name: request.args.get(field.name) for field in fields(Filters)})

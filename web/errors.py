@@ -1,49 +1,103 @@
-"""The one place that turns errors into answers: JSON for programs, a page for people."""
+"""The one place that turns errors into answers: JSON for programs, and a message for people."""
 
 import logging
 
 from apiflask import APIFlask, HTTPError
-from flask import Response, jsonify, make_response, render_template, request
+from flask import Response, flash, jsonify, make_response, redirect, render_template, request
+from flask_wtf.csrf import CSRFError
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
-from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+from werkzeug.exceptions import (
+    HTTPException,
+    InternalServerError,
+    RequestEntityTooLarge,
+    default_exceptions,
+)
 
 from core.errors import AkhbarError
 from core.intake.limits import MAX_BYTES
-from web.translation import translated
+from core.translatable import translatable
+from store.outages import is_outage
+from web.forms import page_of_form, wants_json
+from web.translation import error_message, translated
 
 log = logging.getLogger(__name__)
-STATUS = {"not_found": 404, "conflict": 409, "too_large": 413, "throttled": 429}
+STATUS = {"not_found": 404, "conflict": 409, "too_large": 413, "throttled": 429, "unavailable": 503}
+MAX_FORM_FILES = 2000
+# A message for the next page travels in a cookie, which holds 4 KB.
+MAX_FLASH_LENGTH = 600
+# Werkzeug's own descriptions are not translated, so people get these.
+_PLAIN_DESCRIPTIONS = {
+    404: translatable("There is no such page."),
+    500: translatable("Something went wrong in the server. Its log has the details."),
+}
+_NOT_UNDERSTOOD = translatable("The request was not understood. Reload the page, and try again.")
 
 
 def status_of(error: AkhbarError) -> int:
+    """Return the HTTP status that answers the error."""
     return STATUS.get(error.code, 422)
 
 
+def _is_for_a_program() -> bool:
+    return request.path.startswith(("/api/", "/healthz", "/metrics"))
+
+
 def answer(status: int, code: str, message: str) -> Response:
-    is_api = request.path.startswith(("/api/", "/healthz", "/metrics"))
-    if is_api or request.accept_mimetypes.best == "application/json":
-        return make_response(
-            jsonify(error={"code": code, "message": message if is_api else translated(message)}),
-            status,
-        )
+    """Answer with a message that is given in English, and translated for people."""
+    return _answer(status, code, message if _is_for_a_program() else translated(message))
+
+
+def _answer(status: int, code: str, message: str) -> Response:
+    if _is_for_a_program() or wants_json():
+        return make_response(jsonify(error={"code": code, "message": message}), status)
+    if request.method == "POST" and (form_page := page_of_form()):
+        flash(message[:MAX_FLASH_LENGTH], "bad")
+        return make_response(redirect(form_page, 303))
     return make_response(render_template("error.html", message=message), status)
 
 
-def _http(error: HTTPException) -> Response:
-    if isinstance(error, RequestEntityTooLarge):
-        return answer(
-            413, "too_large", f"The request is too large. An upload may hold {MAX_BYTES >> 30} GiB."
-        )
-    response = answer(
-        error.code or 500, error.name.lower().replace(" ", "_"), error.description or error.name
-    )
+def _own_error(error: AkhbarError) -> Response:
+    message = str(error) if _is_for_a_program() else error_message(error)
+    return _answer(status_of(error), error.code, message)
+
+
+def too_many_files() -> str:
+    """Return the English message for a form with more files than it takes."""
+    return translatable(
+        "The form takes at most %(most)s files at a time. Send them in parts, or with `akhbar submit`."
+    ) % {"most": MAX_FORM_FILES}
+
+
+def too_many_bytes() -> str:
+    """Return the English message for a request that is larger than any upload."""
+    message = translatable("The request is too large. An upload may hold %(size)s GiB.")
+    return message % {"size": MAX_BYTES >> 30}
+
+
+def _too_large(_: RequestEntityTooLarge) -> Response:
+    # Werkzeug raises the same error for too many parts as for too many bytes.
+    fits = (request.content_length or 0) <= (request.max_content_length or 0)
+    is_count = fits and request.endpoint == "uploads.upload"
+    return answer(413, "too_large", too_many_files() if is_count else too_many_bytes())
+
+
+def _stale_form(_: CSRFError) -> Response:
+    message = translatable("You have logged in again since this page was opened. Please try again.")
+    return answer(400, "stale_form", message)
+
+
+def _http_error(error: HTTPException) -> Response:
+    status, message = error.code or 500, error.description or error.name
+    usual = getattr(default_exceptions.get(status), "description", None)
+    if message == usual and not _is_for_a_program():
+        message = _PLAIN_DESCRIPTIONS.get(status, _NOT_UNDERSTOOD)
+    response = answer(status, error.name.lower().replace(" ", "_"), message)
     response.headers.extend((name, value) for name, value in error.get_headers() if name == "Allow")
     return response
 
 
-def _api(error: HTTPError) -> Response:
-    """APIFlask's errors, which come from validation."""
+def _validation_error(error: HTTPError) -> Response:
     found = error.detail.values() if isinstance(error.detail, dict) else []
     problems = [
         f"{name}: {' '.join(map(str, texts))}"
@@ -54,19 +108,22 @@ def _api(error: HTTPError) -> Response:
 
 
 def _unavailable(error: Exception) -> Response:
+    if not (isinstance(error, OSError) or is_outage(error)):
+        log.error("%s %s failed", request.method, request.path, exc_info=error)
+        return _http_error(InternalServerError())
     log.warning("%s %s: %s", request.method, request.path, error)
-    return answer(
-        503,
-        "unavailable",
-        "The database is unavailable or the disk is full. Nothing was changed; try again soon.",
+    message = translatable(
+        "The database is unavailable or the disk is full. Nothing was changed; try again soon."
     )
+    return answer(503, "unavailable", message)
 
 
 def install(app: APIFlask) -> None:
-    app.error_callback = _api
-    app.register_error_handler(HTTPException, _http)
-    app.register_error_handler(
-        AkhbarError, lambda error: answer(status_of(error), error.code, str(error))
-    )
+    """Handle every error of the application here."""
+    app.error_callback = _validation_error
+    app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(RequestEntityTooLarge, _too_large)
+    app.register_error_handler(CSRFError, _stale_form)
+    app.register_error_handler(AkhbarError, _own_error)
     for kind in (OperationalError, PoolTimeoutError, OSError):
         app.register_error_handler(kind, _unavailable)

@@ -10,12 +10,12 @@ from core.document import Box
 
 
 def with_query(path: str | None = None, **changes: object) -> str:
-    """The current address or another, with the current query and these changes."""
+    """Return the current address or another, with the current query and these changes."""
     query = {name: value for name, value in (request.args.to_dict() | changes).items() if value}
     return f"{path or request.script_root + request.path}?{urlencode(query)}"
 
 
-def _moment(seconds: float) -> str:
+def _iso_time(seconds: float) -> str:
     return datetime.datetime.fromtimestamp(seconds, datetime.UTC).isoformat(timespec="seconds")
 
 
@@ -24,6 +24,7 @@ def _boxes(boxes: Iterable[Box]) -> str:
 
 
 def install(app: Flask) -> None:
+    """Give templates `with_query`, and the filters `moment` and `boxes`."""
     app.jinja_env.globals.update(with_query=with_query)
-    app.jinja_env.filters.update(moment=_moment, boxes=_boxes)
+    app.jinja_env.filters.update(moment=_iso_time, boxes=_boxes)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True

@@ -17,6 +17,8 @@ from core.errors import AkhbarError
 LANGUAGES = ("en", "hi")
 FOLDER = Path(__file__).parent / "translations"
 PLACEHOLDER = re.compile(r"%\((\w+)\)[-+ #0-9.]*[a-z]")
+# Values with these names are Akhbar's own words. Others, such as file names, stay as they are.
+TRANSLATED_VALUES = ("reason", "stage", "status", "what")
 # Matching a template backtracks, and no message of Akhbar's is nearly this long.
 MAX_MATCHED_LENGTH = 1000
 
@@ -81,14 +83,15 @@ def translated(text: str | None) -> str:
         return exact
     for pattern, translation in _templates(language()):
         if match := pattern.fullmatch(text):
-            values = {name: _translated_value(value) for name, value in match.groupdict().items()}
+            values = {
+                name: _translated_value(name, value) for name, value in match.groupdict().items()
+            }
             return PLACEHOLDER.sub(r"%(\1)s", translation) % values
     return text
 
 
-def _translated_value(value: str) -> str:
-    """Translate a value that is a sentence itself. Other values, such as names, stay as they are."""
-    return translated(value) if value.endswith(".") else value
+def _translated_value(name: str, value: str) -> str:
+    return translated(value) if name in TRANSLATED_VALUES else value
 
 
 def error_message(error: AkhbarError) -> str:
@@ -96,7 +99,7 @@ def error_message(error: AkhbarError) -> str:
     if not error.values:
         return translated(error.template)
     values = {
-        name: _translated_value(str(value)) if isinstance(value, str | AkhbarError) else value
+        name: _translated_value(name, str(value)) if isinstance(value, str | AkhbarError) else value
         for name, value in error.values.items()
     }
     return flask_babel.gettext(error.template) % values

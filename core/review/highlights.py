@@ -9,7 +9,7 @@ from core.script.words import WORD
 
 
 def _letters(text: str) -> str:
-    """What stays the same when lines are joined into running text."""
+    """Return what stays the same when lines are joined into running text."""
     return "".join(text.split()).replace("-", "")
 
 
@@ -18,7 +18,7 @@ def _by_line(places: Iterable[tuple[str, Box]]) -> list[Box]:
 
 
 def sentence_boxes(page: Page, article: Article) -> list[list[Box]]:
-    """For each sentence, a box a line. A sentence on a later page has none."""
+    """Return, for each sentence, a box for each of its lines. One on a later page has none."""
     blocks = {block.id: block for block in page.blocks if block.role is Role.BODY}
     words = [
         (line.id, word)
@@ -39,6 +39,7 @@ def sentence_boxes(page: Page, article: Article) -> list[list[Box]]:
 
 
 def hit_boxes(page: Page, query: str) -> list[Box]:
+    """Return the boxes of the page's words that a search query matches."""
     words: list[str] = []
     boxes: list[Sequence[Box]] = []
     broken = False

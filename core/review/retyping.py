@@ -1,17 +1,11 @@
 """New text for a line, which keeps its words' boxes and ids."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import accumulate, count, pairwise
 
-import numpy as np
-
-from core.articles.text import with_text
-from core.document import Box, Line, ReadPage, Word
-
-# Two readings' lines are one line if their boxes share this much of their union.
-MIN_SAME_LINE_OVERLAP = 0.7
+from core.document import Box, Line, Word
 
 
 def retyped(line: Line, text: str, mark: str, word: int | None = None) -> Line:
@@ -54,31 +48,3 @@ def _divide_box(box: Box, texts: Sequence[str]) -> list[Box]:
     ends = list(accumulate((len(text) for text in texts), initial=0))
     edges = [max(0, box.left + box.width * end // max(ends[-1], 1)) for end in ends]
     return [box._replace(left=left, right=max(right, left + 1)) for left, right in pairwise(edges)]
-
-
-def reread(old: ReadPage, new: ReadPage, keep: Collection[str]) -> ReadPage:
-    """Return the old layout and ids, with the new reading's words in all but the kept lines."""
-    fresh = list(new.page.lines)
-    if not fresh or new.page.rotation != old.page.rotation:
-        return old
-    boxes = np.array([line.box for line in fresh])
-
-    def update(line: Line) -> Line:
-        overlaps = _overlaps(line.box, boxes)
-        if line.id in keep or overlaps.max() < MIN_SAME_LINE_OVERLAP:
-            return line
-        match = fresh[int(overlaps.argmax())]
-        words = tuple(replace(word, id=f"{line.id}w{n}") for n, word in enumerate(match.words, 1))
-        return replace(line, words=words, hyphenated=match.hyphenated)
-
-    blocks = tuple(replace(b, lines=tuple(map(update, b.lines))) for b in old.page.blocks)
-    page = replace(old.page, blocks=blocks, model=new.page.model)
-    return with_text(page, old.articles, old.items)
-
-
-def _overlaps(box: Box, others: np.ndarray) -> np.ndarray:
-    """Return the intersection over union of the box with each of `others`, shaped (n, 4)."""
-    sides = np.minimum(others[:, 2:], box[2:]) - np.maximum(others[:, :2], box[:2])
-    shared = np.maximum(0, sides).prod(axis=1)
-    areas = (others[:, 2:] - others[:, :2]).prod(axis=1)
-    return shared / (areas + box.width * box.height - shared)

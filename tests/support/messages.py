@@ -13,8 +13,10 @@ from jinja2.ext import extract_from_ast
 
 from core.document import ItemKind, Role
 from core.summarize.features import GROUPS
+from store.jobs import Stage
+from store.review import VERDICTS
 from store.tables import Status
-from web.translation import catalogue
+from web.translation import PLACEHOLDER, catalogue
 
 ROOT = Path(__file__).resolve().parents[2]
 PACKAGES = ("core", "store", "web", "workers")
@@ -22,19 +24,36 @@ PACKAGES = ("core", "store", "web", "workers")
 ENGLISH_ONLY = (
     "core/characters/evaluation",
     "core/characters/folders",
+    "core/characters/svm",
     "core/characters/teaching",
     "core/evaluation/",
     "core/labels/",
+    "core/models/",
     "store/backup",
     "store/database",
+    "store/assembly",
     "store/schema",
     "store/settings",
     "web/api/",
     "web/server",
+    "workers/broker",
 )
 MARKS = ("_", "gettext", "ngettext", "translatable")
-# What templates show through the filter `translated`.
-NAMES = (*Role, *ItemKind, *Status, *GROUPS)
+# What is translated though it is no literal: through the filter, or as an error's value.
+NAMES = (
+    *Role,
+    *ItemKind,
+    *Status,
+    *GROUPS,
+    *VERDICTS,
+    *Stage,
+    "title",
+    "collection",
+    "edition",
+    "admin",
+    "disabled",
+    "in use",
+)
 
 
 def _name(node):
@@ -70,7 +89,7 @@ def messages():
     """Return each English message with a file that holds it."""
     found = dict.fromkeys(map(str, NAMES), "web/templates")
     for path, argument in message_arguments():
-        if isinstance(argument, ast.Constant):
+        if isinstance(argument, ast.Constant) and PLACEHOLDER.sub("", argument.value):
             found[argument.value] = path
     jinja = Environment(extensions=["jinja2.ext.i18n"])
     for path in sorted((ROOT / "web/templates").rglob("*.html")):

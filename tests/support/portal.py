@@ -5,21 +5,17 @@ import re
 
 import msgspec
 
-from store import accounts, jobs, results
+from core.articles.text import with_text
+from store import accounts, jobs
+from store import pages as stored_pages
 from store.jobs import Queue, Stage
-from store.tables import StoredPage
+from store.page_packing import pack_assembly
+from store.tables import StoredDocument, StoredPage
 from tests.support import pages
 from tests.support.services import PASSWORD
 from web.app import create_app
-from workers import leases, stages
-
-WORK = {
-    Stage.PREPROCESS: stages.preprocess,
-    Stage.SEGMENT: stages.segment,
-    Stage.RECOGNIZE: stages.recognize,
-    Stage.SUMMARIZE: stages.summarize,
-    Stage.LEARN: stages.learn_from_corrections,
-}
+from workers import leases
+from workers.stages import WORK
 
 
 def publish(database, lease=60):
@@ -91,7 +87,17 @@ class Portal:
         """The first page's revision, and its reading with corrections."""
         with self.database.read() as session:
             row = session.get_one(StoredPage, (document_id, 1))
-            return row.revision, results.current(session, row)
+            return row.revision, stored_pages.current(session, row)
+
+    def misread(self, document_id, alter):
+        """Make the machine's reading of the first page what `alter` makes of it."""
+        with self.database.write() as session:
+            row = session.get_one(StoredPage, (document_id, 1))
+            read = alter(stored_pages.machine_reading(row))
+            row.machine = pack_assembly(with_text(read.page, read.articles, read.items))
+            stored_pages.follow_corrections(
+                session, session.get_one(StoredDocument, document_id), row
+            )
 
     def review(self, browser, document_id, action, change=None, **form):
         form = {"revision": self.page(document_id)[0]} | form

@@ -12,6 +12,8 @@ OPEN = {
     "static",
     "auth.log_in",
     "auth.set_language",
+    "auth.log_out",
+    "auth.who",
     "monitoring.health",
     "openapi.spec",
     "api.docs",
@@ -63,6 +65,7 @@ def test_no_route_shows_or_changes_one_users_documents_for_anyone_else(portal):
 def test_an_admin_can_open_every_page_in_both_languages(portal):
     batch = portal.api().post("/api/v1/batches", json={}).json["id"]
     document_id, admin = portal.read(batch=batch), portal.browser("admin")
+    portal.review(admin, document_id, "judge", state="approved")
     for rule, method, path in every_request(
         portal.app, document_id=document_id, batch_id=batch, article_id="p1a1"
     ):
@@ -72,7 +75,10 @@ def test_an_admin_can_open_every_page_in_both_languages(portal):
             "results",
             "pictures",
             "search",
-            "review",
+            "queue",
+            "desk",
+            "learning",
+            "account",
             "admin",
         ):
             for language in ("en", "hi"):
@@ -156,7 +162,11 @@ def test_an_admin_adds_a_user_and_resets_a_password(portal):
 
 def test_a_token_is_shown_once_stored_hashed_and_revocable_only_by_its_owner(portal):
     browser, client = portal.browser("one"), portal.app.test_client()
-    token = re.search('id="token">(.*?)<', browser.post("/account/tokens", name="admin").text)[1]
+    statuses = [
+        browser.post("/account/tokens", name="nightly", user="admin").status_code for _ in "ab"
+    ]
+    assert statuses == [303, 409]
+    token = re.search('id="token">(.*?)<', browser.get("/account").text)[1]
     with portal.database.read() as session:
         row = session.scalars(select(Token)).one()
     assert (row.user.name, token in row.digest, token in browser.get("/account").text) == (
@@ -172,3 +182,30 @@ def test_a_token_is_shown_once_stored_hashed_and_revocable_only_by_its_owner(por
             ).status_code
             == status
         )
+
+
+def test_names_that_differ_only_in_case_are_one_user(portal):
+    admin = portal.browser("admin")
+    added = [admin.post("/admin/users", name=n, password=PASSWORD) for n in ("Élan", "éLAN")]
+    assert [response.status_code for response in added] == [303, 409]
+    assert ">Élan<" in portal.browser("élan").get("/account").text
+
+
+@pytest.mark.parametrize(
+    ("path", "status"),
+    [
+        ("/admin/users", 422),
+        ("/admin/users/password", 404),
+        ("/admin/users/disable", 404),
+        ("/login", 401),
+    ],
+)
+def test_a_nul_in_a_user_name_is_refused(portal, path, status):
+    assert portal.browser("admin").post(path, name="one\0", password=PASSWORD).status_code == status
+
+
+def test_without_scripts_a_forms_problem_is_shown_on_its_own_page(portal):
+    admin = portal.browser("admin")
+    admin.client.environ_base["HTTP_REFERER"] = "http://localhost/admin/"
+    assert admin.post("/admin/users", name="one", password=PASSWORD).location == "/admin/"
+    assert "There is already a user called one." in admin.get("/admin/").text

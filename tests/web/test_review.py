@@ -1,12 +1,16 @@
 import io
+import re
 import zipfile
+from dataclasses import replace
 
 import pytest
 from PIL import Image, ImageFilter
+from sqlalchemy import update
 
-from core.document import ReadPage
-from core.files.packing import unpack
-from core.review.corrections import ChooseSentence, SetLine, SetWord
+from core.labels.page import LabelledPage
+from core.review.actions import PlaceBlock
+from core.review.corrections import ChooseSentence, Link, SetLine, SetWord, Split
+from store.pages import machine_reading
 from store.tables import StoredPage
 from tests.support import pages
 
@@ -41,10 +45,7 @@ def test_a_correction_reaches_summary_search_and_exports_and_can_be_undone(porta
         in portal.api().get(f"/api/v1/documents/{document_id}/result?format=alto").text
     )
     with portal.database.read() as session:
-        assert (
-            "धान"
-            in unpack(session.get_one(StoredPage, (document_id, 1)).machine, ReadPage).page.text
-        )
+        assert "धान" in machine_reading(session.get_one(StoredPage, (document_id, 1))).page.text
     history = portal.review(*desk, "undo").text
     assert 'class="undone"' in history
     assert (portal.result(document_id), hits(portal, "धान")) == (before, 1)
@@ -132,3 +133,114 @@ def test_a_model_is_adopted_when_better_serves_its_collection_and_can_be_rolled_
     assert 3 * taught["text"].count("ळ") < other["text"].count("ळ")
     admin.post("/review/learning/adopt", collection="पुराना")
     assert portal.result(portal.read(data, collection="पुराना"))["pages"][0] == other
+
+
+def outcome(response):
+    return re.search('data-outcome="(.*?)"', response.text)[1]
+
+
+def test_a_request_that_is_sent_again_is_carried_out_once(portal, desk):
+    revision, change = portal.page(desk[1])[0], SetWord(word(portal, desk[1], "धान"), "गेहूं")
+    saves = [portal.review(*desk, "correct", change, revision=revision, key="a") for _ in "12"]
+    portal.review(*desk, "judge", state="approved")
+    undos = [portal.review(*desk, "undo", revision=revision + 2, key="b") for _ in "12"]
+    assert list(map(outcome, saves)) == ["Saved: Changed “धान” to “गेहूं”"] * 2
+    assert list(map(outcome, undos)) == ["Undone: Approved the page"] * 2
+    assert (portal.page(desk[1])[0], hits(portal, "गेहूं")) == (revision + 3, 1)
+
+
+def test_an_approval_that_the_first_release_stored_is_what_undo_takes_back(portal, desk):
+    portal.review(*desk, "correct", SetWord(word(portal, desk[1], "धान"), "गेहूं"))
+    with portal.database.write() as session:
+        verdict = {
+            "review": "approved",
+            "reviewer_id": portal.users["admin"].id,
+            "reviewed_at": 4e9,
+        }
+        session.execute(update(StoredPage).values(verdict))
+    assert outcome(portal.review(*desk, "undo", key="a")) == "Undone: Approved the page"
+    assert (desk[1] in desk[0].get("/review/").text, hits(portal, "गेहूं")) == (True, 1)
+
+
+def test_a_change_that_changes_nothing_is_not_logged(portal, desk):
+    revision, read = portal.page(desk[1])
+    first, second = read.articles[0].block_ids[:2]
+    response = portal.review(*desk, "correct", PlaceBlock(first, second, after=False))
+    assert (outcome(response), portal.page(desk[1])[0]) == ("That changed nothing.", revision)
+
+
+def test_the_history_names_words_as_they_stood_at_the_time(portal, desk):
+    target = word(portal, desk[1], "धान")
+    portal.review(*desk, "correct", SetWord(target, "गेहूं"))
+    portal.review(*desk, "correct", SetWord(target, "मक्का"))
+    portal.review(*desk, "undo")
+    page = portal.review(*desk, "correct", SetWord(target, "")).text
+    assert re.findall(r'<span class="(undone|)">(.*?)</span>', page) == [
+        ("", "Deleted “गेहूं”"),
+        ("undone", "Changed “गेहूं” to “मक्का”"),
+        ("", "Changed “धान” to “गेहूं”"),
+    ]
+
+
+def test_a_doubtful_layout_comes_first_and_next_page_goes_round_the_queue(portal, desk):
+    admin, clear = desk
+    unsure = portal.read(pages.saved(pages.clipping()), collection="क")
+    for document_id, confidence in ((clear, 0.99), (unsure, 0.4)):
+        portal.misread(
+            document_id,
+            lambda read, c=confidence: replace(
+                read, articles=[replace(a, confidence=c) for a in read.articles]
+            ),
+        )
+    visited, address = [], "/review/next"
+    for _ in range(3):
+        visited.append(address := admin.get(address).location)
+        address = re.search('id="next-page" href="(.*?)"', admin.get(address).text)[1]
+        address = address.replace("&amp;", "&")
+    assert visited == [f"/review/{n}/1" for n in (unsure, clear, unsure)]
+    for query in ("doubt=layout", "collection=क"):
+        listing = admin.get(f"/review/?{query}").text
+        assert (unsure in listing, clear in listing) == (True, False)
+
+
+def test_a_link_joins_two_pages_outlasts_a_new_reading_and_cannot_loop(portal):
+    admin = portal.browser("admin")
+    document_id = portal.read(pages.book(pages.clipping(), pages.clipping()))
+    assert portal.review(admin, document_id, "correct", Link("p1a1", "p1a1")).status_code == 422
+    assert portal.review(admin, document_id, "correct", Link("p1a1", "p2a1")).status_code == 200
+    portal.api().post(f"/api/v1/documents/{document_id}/reprocess")
+    portal.work()
+    assert [a["continued_from"] for a in portal.result(document_id)["articles"]] == [None, "p1a1"]
+    portal.review(admin, document_id, "correct", Link("p1a1", None))
+    assert [a["continued_from"] for a in portal.result(document_id)["articles"]] == [None, None]
+
+
+def test_corrected_pages_download_as_labelled_pages(portal, desk, tmp_path):
+    admin, document_id = desk
+    assert admin.get("/review/learning/layouts.zip").status_code == 404
+    line = list(portal.page(document_id)[1].page.lines)[4]
+    portal.review(*desk, "correct", Split(line.id))
+    portal.review(*desk, "correct", SetLine(line.id, "नई पंक्ति"))
+    assert admin.get("/review/learning/layouts.zip?approved=on").status_code == 404
+    zipfile.ZipFile(io.BytesIO(admin.get("/review/learning/layouts.zip").data)).extractall(tmp_path)
+    [path] = tmp_path.glob("*.json")
+    labels = LabelledPage.load(path)
+    lines = [line for item in labels.items for part in item.parts for line in part.lines]
+    assert [(item.kind, item.headline) for item in labels.items] == [
+        ("article", pages.HEADLINES[1]),
+        ("article", None),
+    ]
+    assert [line.text for line in lines if line.verified] == ["नई पंक्ति"]
+    assert Image.open(path.with_suffix(".webp")).size == (labels.width, labels.height)
+
+
+def test_a_kept_summary_length_leaves_a_reviewers_choice_and_outlasts_corrections(portal, desk):
+    last = "अगले सप्ताह मौसम साफ रहने का अनुमान है।"
+    portal.review(*desk, "correct", ChooseSentence("p1a1", last, True))
+    portal.browser("one").post(f"/documents/{desk[1]}/articles/p1a1/summary", sentences=3)
+    portal.review(*desk, "correct", SetWord(word(portal, desk[1], "धान"), "गेहूं"))
+    [article] = portal.result(desk[1])["articles"]
+    wanted = [
+        one["text"] for one in article["sentences"] if one["rank"] <= 3 or one["text"] == last
+    ]
+    assert article["summary"] == wanted

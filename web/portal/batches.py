@@ -1,9 +1,11 @@
 """The list of batches, and their downloads."""
 
 from apiflask import APIBlueprint
-from flask import Response, render_template, request
+from flask import Response, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext
 
-from store import documents, progress
+from store import documents, progress, uploads
 from web import downloads
 from web.context import PER_PAGE, database, page_number, viewer
 
@@ -12,15 +14,31 @@ blueprint = APIBlueprint("batches", __name__, enable_openapi=False)
 
 @blueprint.get("/batches")
 def index() -> str:
+    """Show the batches, the newest first."""
     with database().read() as session:
         found, total = progress.batches(session, viewer(), page_number(), PER_PAGE)
     return render_template(
-        "batches.html", batches=found, total=total, page=page_number(), per_page=PER_PAGE
+        "batches.html",
+        batches=found,
+        busy=any(batch.seconds_left != 0 for batch in found),
+        total=total,
+        page=page_number(),
+        per_page=PER_PAGE,
     )
 
 
 @blueprint.get("/batches/<batch_id>/export")
 def export(batch_id: str) -> Response:
+    """Download a batch's results in a format."""
     with database().read() as session:
-        found = documents.get_batch(session, batch_id, viewer())
-    return downloads.batch(found, request.args.get("format", "text"))
+        batch = documents.get_batch(session, batch_id, viewer())
+    return downloads.batch(batch, request.args.get("format", "text"))
+
+
+@blueprint.post("/batches/<batch_id>/delete")
+def delete(batch_id: str) -> ResponseReturnValue:
+    """Delete a batch that has no documents."""
+    with database().write() as session:
+        uploads.delete_empty_batch(session, documents.get_batch(session, batch_id, viewer()))
+    flash(gettext("The batch has been deleted."))
+    return redirect(url_for(".index"), 303)

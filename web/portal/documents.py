@@ -1,18 +1,23 @@
 """The list of documents, and what can be done with one."""
 
-from collections.abc import Sequence
+import secrets
 
 from apiflask import APIBlueprint
-from flask import Response, redirect, render_template, request, url_for
+from flask import Response, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import gettext
 
 from core.export import FORMATS
-from store import documents, progress
+from core.intake.limits import MAX_BYTES
+from core.options import LANGUAGES
+from store import deletion, documents, notices, progress, uploads
 from store.tables import UNFINISHED, Status, StoredDocument
-from web import downloads
+from web import downloads, errors
 from web.context import PER_PAGE, database, filters, page_number, viewer
+from web.forms import page_of_form
 
 blueprint = APIBlueprint("documents", __name__, enable_openapi=False)
+DETAILS = ("title", "date", "collection", "edition", "first_page")
 
 
 def _document(document_id: str) -> StoredDocument:
@@ -21,58 +26,81 @@ def _document(document_id: str) -> StoredDocument:
 
 
 @blueprint.get("/")
-def index(refused: Sequence[tuple[str, str]] = (), accepted: int = 0) -> str:
+def index() -> str:
+    """Show the upload form over all documents, or one batch's progress over its own."""
+    chosen = filters()
     with database().read() as session:
-        found, total = documents.listing(session, viewer(), filters(), page_number(), PER_PAGE)
-        batch = (
-            progress.of_batch(session, documents.get_batch(session, name, viewer()))
-            if (name := filters().batch)
-            else None
-        )
+        found, total = documents.listing(session, viewer(), chosen, page_number(), PER_PAGE)
+        batch = documents.get_batch(session, chosen.batch, viewer()) if chosen.batch else None
+        batch_progress = progress.of_batch(session, batch) if batch else None
+        is_busy = any(document.status in UNFINISHED for document in found)
         return render_template(
-            "home.html",
+            "documents.html",
             documents=found,
+            notices=notices.of_documents(session, found),
             total=total,
             page=page_number(),
             per_page=PER_PAGE,
-            batch=batch,
+            batch=batch_progress,
+            refusals=uploads.refusals_of(batch) if batch else [],
             labels=documents.labels_in_use(session, viewer()),
             statuses=list(Status),
             formats=FORMATS,
-            busy=any(d.status in UNFINISHED for d in found) or (batch and batch.seconds_left != 0),
-            refused=refused,
-            accepted=accepted,
+            busy=is_busy or (batch_progress and batch_progress.seconds_left != 0),
+            obstacle=progress.obstacle(session) if is_busy else None,
+            form_key=secrets.token_hex(16),
+            languages=LANGUAGES,
+            limits={
+                "files": (errors.MAX_FORM_FILES, errors.too_many_files()),
+                "bytes": (MAX_BYTES, errors.too_many_bytes()),
+            },
         )
 
 
 @blueprint.get("/documents/<document_id>/export")
 def export(document_id: str) -> Response:
+    """Download the result in a format."""
     return downloads.result(_document(document_id), request.args.get("format", "text"))
 
 
 @blueprint.get("/documents/<document_id>/original")
 def original(document_id: str) -> Response:
+    """Download the file as it was uploaded."""
     return downloads.original(_document(document_id))
 
 
-@blueprint.post("/documents/<document_id>/<any(details, cancel, retry, reprocess, delete):action>")
+@blueprint.post("/documents/<document_id>/details")
+def save_details(document_id: str) -> ResponseReturnValue:
+    """Save the details that the user changed. Others may have been found since the form was shown."""
+    form = request.form
+    changes = {n: form[n] for n in DETAILS if n in form and form[n] != form.get(f"shown_{n}")}
+    with database().write() as session:
+        documents.set_details(documents.get(session, document_id, viewer(), lock=True), **changes)
+    flash(gettext("The details have been saved."))
+    return _back_to_form(document_id)
+
+
+@blueprint.post("/documents/<document_id>/<any(cancel, retry, reprocess):action>")
 def act(document_id: str, action: str) -> ResponseReturnValue:
+    """Stop reading the document, or read its failed pages or all of them again."""
     with database().write() as session:
         document = documents.get(session, document_id, viewer(), lock=True)
-        if action == "details":
-            documents.set_details(
-                document,
-                **{name: request.form.get(name) for name in ("title", "date", "collection")},
-            )
-        elif action == "cancel":
+        if action == "cancel":
             documents.cancel(session, document)
-        elif action == "delete":
-            documents.remove(session, document)
         else:
             documents.retry(session, document, every_page=action == "reprocess")
-    return redirect(
-        url_for("documents.index")
-        if action == "delete"
-        else url_for("results.show", document_id=document_id),
-        303,
-    )
+            flash(gettext("%(name)s has been queued again.", name=document.filename))
+    return _back_to_form(document_id)
+
+
+@blueprint.post("/documents/<document_id>/delete")
+def delete(document_id: str) -> ResponseReturnValue:
+    """Delete the document with all that was made from it."""
+    document = _document(document_id)
+    deletion.delete_document(database(), document.id, viewer())
+    flash(gettext("%(name)s has been deleted.", name=document.filename))
+    return redirect(url_for(".index"), 303)
+
+
+def _back_to_form(document_id: str) -> ResponseReturnValue:
+    return redirect(page_of_form() or url_for("results.show", document_id=document_id), 303)

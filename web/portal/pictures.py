@@ -1,10 +1,11 @@
 """Pictures of a document's pages."""
 
+from collections.abc import Callable
+
 from apiflask import APIBlueprint
 from flask import Response, request
 
-from core.export.pictures import jpeg, overlay
-from store import documents, results, scans
+from store import documents, pages, scans
 from web.context import database, viewer
 
 blueprint = APIBlueprint("pictures", __name__, enable_openapi=False)
@@ -12,23 +13,27 @@ blueprint = APIBlueprint("pictures", __name__, enable_openapi=False)
 
 @blueprint.get("/documents/<document_id>/pages/<int:number>.jpg")
 def scan(document_id: str, number: int) -> Response:
+    """Send a page's upright scan."""
     with database().read() as session:
         document = documents.get(session, document_id, viewer())
-        row = results.page_row(session, document, number)
-    response = Response(scans.preview(database(), document, row), mimetype="image/jpeg")
+        row = pages.page_row(session, document, number)
+    version = f"{document.id}-{number}-{row.rotation}"
+    return _send_jpeg(version, lambda: scans.preview(database(), document, row))
+
+
+@blueprint.get("/documents/<document_id>/thumbnail.jpg")
+def thumbnail(document_id: str) -> Response:
+    """Send a small picture of the first page, which is set upright once it has been read."""
+    with database().read() as session:
+        document = documents.get(session, document_id, viewer())
+    version = f"{document.id}-{document.finished_at}"
+    return _send_jpeg(version, lambda: scans.thumbnail(database(), document))
+
+
+def _send_jpeg(version: str, load: Callable[[], bytes]) -> Response:
+    is_cached = request.if_none_match.contains(version)
+    response = Response(status=304) if is_cached else Response(load(), mimetype="image/jpeg")
     # Checked with the server each time, so a shared browser shows it to nobody else.
     response.headers["Cache-Control"] = "private, no-cache"
-    response.set_etag(f"{document.id}-{number}-{row.rotation}")
-    response.make_conditional(request)
+    response.set_etag(version)
     return response
-
-
-@blueprint.get("/documents/<document_id>/pages/<int:number>/overlay.jpg")
-def overlay_picture(document_id: str, number: int) -> Response:
-    with database().read() as session:
-        document = documents.get(session, document_id, viewer())
-        read = results.current(session, results.page_row(session, document, number))
-    return Response(
-        jpeg(overlay(scans.scan(database(), document, number), read.page, read.articles)),
-        mimetype="image/jpeg",
-    )

@@ -1,69 +1,51 @@
-"""A document's progress, and then its result."""
-
-from dataclasses import replace
+"""A document's progress, and then its result, a page at a time."""
 
 from apiflask import APIBlueprint
 from flask import get_template_attribute, render_template, request
 
-from core.errors import NotFoundError
 from core.export import FORMATS
-from core.options import Length
-from core.review.highlights import hit_boxes, sentence_boxes
-from core.summarize.stories import stories, summarize_story
-from store import documents, progress, results
-from store.tables import HAS_RESULT, UNFINISHED
+from core.review.highlights import hit_boxes
+from store import documents, progress, stories, summaries
+from store.tables import UNFINISHED
 from web.context import database, page_number, viewer
+from web.page_view import load_page_view
 
 blueprint = APIBlueprint("results", __name__, enable_openapi=False)
+# A longer document shows only its progress bar, so that polling it stays cheap.
+MAX_LISTED_PAGES = 50
 
 
 @blueprint.get("/documents/<document_id>")
 def show(document_id: str) -> str:
-    """The status while the document is being read, and then the result, a page at a time."""
+    """Show a page of the result or, until there is one, how far the reading has come."""
     with database().read() as session:
         document = documents.get(session, document_id, viewer())
-        about = {
+        busy = document.status in UNFINISHED
+        state = {
             "document": document,
-            "pages": progress.of_pages(session, document),
+            "busy": busy,
             "error": progress.first_error(session, document),
+            "obstacle": progress.obstacle(session) if busy else None,
         }
-        if document.status not in HAS_RESULT:
-            busy = document.status in UNFINISHED
-            return render_template(
-                "status.html",
-                **about,
-                busy=busy,
-                obstacle=progress.obstacle(session) if busy else None,
-            )
-        page = results.load_page(session, document, min(page_number(), document.page_count))
-        everything = {article.id: article for article in results.articles_of(session, document.id)}
-    articles = [article for article in everything.values() if article.page == page.number]
-    in_articles = {block_id for article in articles for block_id in article.block_ids}
+        if not document.has_result:
+            is_short = document.page_count <= MAX_LISTED_PAGES
+            pages = progress.of_pages(session, document) if is_short else []
+            return render_template("status.html", **state, pages=pages)
+        number = min(page_number(), document.page_count)
+        view = load_page_view(session, document, number)
+        lengths = stories.summary_lengths(session, document.id, number)
+    hits = hit_boxes(view.page, request.args.get("q", ""))
     return render_template(
-        "result.html",
-        **about,
-        page=page,
-        articles=articles,
-        everything=everything,
-        formats=FORMATS,
-        blocks={block.id: block for block in page.blocks},
-        places={a.id: sentence_boxes(page, a) for a in articles},
-        others=[block for block in page.blocks if block.id not in in_articles and block.lines],
-        hits=hit_boxes(page, request.args.get("q", "")),
+        "result.html", **state, view=view, lengths=lengths, hits=hits, formats=FORMATS
     )
 
 
-@blueprint.get("/documents/<document_id>/articles/<article_id>/summary")
-def summary(document_id: str, article_id: str) -> str:
-    """For the slider: each sentence's rank at another length. Nothing is stored."""
-    with database().read() as session:
-        articles = results.articles_of(session, documents.get(session, document_id, viewer()).id)
-    parts = next((parts for parts in stories(articles) if parts[0].id == article_id), None)
-    if parts is None:
-        raise NotFoundError("There is no such article.")
-    # The slider shows the ranking itself, so that it always gives as many sentences as it says.
-    story = summarize_story(
-        [replace(parts[0], choices=()), *parts[1:]],
-        Length(sentences=request.args.get("sentences", 1, type=int)),
-    )
-    return str(get_template_attribute("parts.html", "summary_items")(story.sentences))
+@blueprint.post("/documents/<document_id>/articles/<article_id>/summary")
+def set_summary_length(document_id: str, article_id: str) -> str:
+    """Keep the number of sentences that the slider shows, and return the story's sentences."""
+    sentences = request.form.get("sentences", 1, type=int)
+    with database().write() as session:
+        document = documents.get(session, document_id, viewer(), lock=True)
+        story = summaries.set_summary_length(session, document, article_id, sentences)
+    items = get_template_attribute("page_parts.html", "summary_items")
+    return str(items(story.sentences, story.language or "hi"))

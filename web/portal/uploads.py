@@ -1,6 +1,7 @@
-"""The upload form's answers."""
+"""The answers to the upload form."""
 
 import io
+import secrets
 from collections.abc import Sequence
 from importlib import resources
 from typing import IO
@@ -8,63 +9,59 @@ from typing import IO
 from apiflask import APIBlueprint
 from flask import redirect, request, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import ngettext
+from werkzeug.exceptions import RequestEntityTooLarge
 
-from core.errors import AkhbarError, UnreadableFileError
+from core.errors import AkhbarError
 from core.options import DEFAULT_RATIO, Length, Mode
-from store import documents
 from store.details import Details
 from store.documents import Upload
+from store.uploads import accept_form
+from web import errors
 from web.context import database, viewer
-from web.portal.documents import index
+from web.portal.documents import DETAILS
+from web.translation import translated
 
 blueprint = APIBlueprint("uploads", __name__, enable_openapi=False)
+MAX_LISTED_REFUSALS = 20
 
 
 @blueprint.post("/")
 def upload() -> ResponseReturnValue:
-    files = [
-        (file.stream, file.filename) for file in request.files.getlist("file") if file.filename
-    ]
+    """Accept the form's files."""
+    files = [(one.stream, one.filename) for one in request.files.getlist("file") if one.filename]
     if not files:
         raise AkhbarError("Choose at least one file.")
+    if len(files) > errors.MAX_FORM_FILES:
+        raise RequestEntityTooLarge
     return _accept(files)
 
 
 @blueprint.post("/sample")
 def sample() -> ResponseReturnValue:
-    return _accept(
-        [
-            (
-                io.BytesIO(resources.files("web").joinpath("static/sample.png").read_bytes()),
-                "नमूना.png",
-            )
-        ]
-    )
+    """Accept the sample page that comes with Akhbar."""
+    picture = resources.files("web").joinpath("static/sample.png").read_bytes()
+    return _accept([(io.BytesIO(picture), "नमूना.png")])
 
 
 def _accept(files: Sequence[tuple[IO[bytes], str]]) -> ResponseReturnValue:
     form = request.form
-    details = Details.clean(form.get("title"), form.get("date"), form.get("collection"))
+    details = Details.clean(**{name: form.get(name) for name in DETAILS})
     length = Length(form.get("percent", 100 * DEFAULT_RATIO, type=float) / 100)
-    mode = Mode.of(form.get("layout", "page"), form.get("model"))
-    batch_id = None
-    if len(files) > 1:
-        with database().write() as session:
-            batch_id = documents.create_batch(
-                session, viewer(), details.title or f"{files[0][1]}, …"
-            ).id
-    accepted, refused = [], []
-    for file, name in files:
-        try:
-            one = Upload(file, name, details, mode, length, batch_id, interactive=True)
-            accepted.append(documents.accept(database(), viewer(), one))
-        except UnreadableFileError as error:
-            refused.append((name, str(error)))
-    if refused:
-        return index(refused, len(accepted)), 200 if accepted else 422
-    return redirect(
-        url_for("documents.index", batch=batch_id)
-        if batch_id
-        else url_for("results.show", document_id=accepted[0].id),
-        303,
-    )
+    mode = Mode.of(form.get("layout", "page"), form.get("model"), language=form.get("language"))
+    uploads = [Upload(file, name, details, mode, length, interactive=True) for file, name in files]
+    receipt = accept_form(database(), viewer(), form.get("key") or secrets.token_hex(), uploads)
+    if not receipt.document_ids:
+        return errors.answer(422, "unreadable_file", _list_refusals(receipt.refusals))
+    if receipt.batch_id:
+        return redirect(url_for("documents.index", batch=receipt.batch_id), 303)
+    return redirect(url_for("results.show", document_id=receipt.document_ids[0]), 303)
+
+
+def _list_refusals(refusals: Sequence[tuple[str, str]]) -> str:
+    lines = [f"{name}: {translated(reason)}" for name, reason in refusals[:MAX_LISTED_REFUSALS]]
+    if rest := len(refusals) - len(lines):
+        lines.append(
+            ngettext("%(num)d more file was refused.", "%(num)d more files were refused.", rest)
+        )
+    return "\n".join(lines)

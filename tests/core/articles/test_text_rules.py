@@ -85,5 +85,5 @@ def test_sentences_and_hits_are_found_on_the_scan(sample):
         for word in one.words
     ]
     places = sentence_boxes(sample.page, article)
-    assert (places[0][0].left, places[-1][-1].right) == (words[0].box.left, words[-1].box.right)
+    assert (places[0][0].left, places[-1][-1].right) == (words[1].box.left, words[-1].box.right)
     assert hit_boxes(sample.page, "talab") == [word.box for word in words if word.text == "तालाब"]

@@ -1,14 +1,38 @@
 // The zoomable scan. Boxes are [left, top, right, bottom] in the page's own pixels.
 
-export const boxesOf = (text) => (text ? text.split(" ").map((box) => box.split(",").map(Number)) : []);
+const MAX_ZOOM = 16;
+// A pointer that travels fewer screen pixels than this has clicked, not dragged.
+const CLICK_TRAVEL = 5;
+
+export const boxesOf = (element) => (element.dataset.boxes ?? "").split(" ").filter(Boolean).map((box) => box.split(",").map(Number));
+export const holds = ([left, top, right, bottom], { x, y }) => left <= x && x <= right && top <= y && y <= bottom;
 
 export function placeRect(rect, [left, top, right, bottom]) {
   for (const [name, value] of Object.entries({ x: left, y: top, width: right - left, height: bottom - top })) rect.setAttribute(name, value);
   return rect;
 }
 
+// Follows a pointer from its pointerdown. `end` gets the last event, or null if the drag was called off.
+export function followDrag(start, { move, end, click }) {
+  const listening = new AbortController();
+  const on = (type, handle) => addEventListener(type, (event) => event.pointerId === start.pointerId && handle(event), { signal: listening.signal });
+  let dragging = false;
+  on("pointermove", (event) => {
+    dragging ||= Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) >= CLICK_TRAVEL;
+    if (dragging) move?.(event);
+  });
+  on("pointerup", (event) => {
+    listening.abort();
+    (dragging ? end : click)?.(event);
+  });
+  on("pointercancel", () => {
+    listening.abort();
+    end?.(null);
+  });
+}
+
 export class Scan {
-  constructor(root, onPick) {
+  constructor(root) {
     this.viewport = root.querySelector(".viewport");
     this.svg = root.querySelector("svg");
     this.zoom = 1;
@@ -22,24 +46,21 @@ export class Scan {
       event.preventDefault();
       this.zoomBy(Math.exp(-Math.max(-40, Math.min(40, event.deltaY)) / 150), event.clientX, event.clientY);
     }, { passive: false });
+    new ResizeObserver(() => this.measure()).observe(this.viewport);
+  }
 
-    let travelled = 0;
-    this.svg.addEventListener("pointerdown", () => (travelled = 0));
-    this.svg.addEventListener("pointermove", (event) => {
-      if (event.pointerType !== "mouse" || event.buttons !== 1) return;
-      travelled += Math.abs(event.movementX) + Math.abs(event.movementY);
-      this.viewport.scrollBy(-event.movementX, -event.movementY);
-    });
-    this.svg.addEventListener("click", (event) => {
-      const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(this.svg.getScreenCTM().inverse());
-      const holds = ([left, top, right, bottom]) => left <= x && x <= right && top <= y && y <= bottom;
-      if (travelled < 5) onPick((boxes) => boxesOf(boxes).some(holds));
-    });
+  // Lets labels keep their size on the screen at any zoom.
+  measure() {
+    this.svg.style.setProperty("--pixel", this.svg.viewBox.baseVal.width / this.svg.getBoundingClientRect().width);
+  }
 
-    const image = this.svg.querySelector("image");
-    const plain = image.getAttribute("href");
-    const overlay = root.querySelector("[data-overlay]");
-    overlay.addEventListener("change", () => image.setAttribute("href", overlay.checked ? `${overlay.dataset.overlay}?at=${Date.now()}` : plain));
+  pointOf({ clientX, clientY }) {
+    return new DOMPoint(clientX, clientY).matrixTransform(this.svg.getScreenCTM().inverse());
+  }
+
+  // A finger scrolls the view by itself.
+  pan(event) {
+    if (event.pointerType === "mouse") this.viewport.scrollBy(-event.movementX, -event.movementY);
   }
 
   // Keeps the given point of the window, by default the middle of the view, where it is.
@@ -48,24 +69,27 @@ export class Scan {
     const before = this.svg.getBoundingClientRect();
     x ??= view.left + view.width / 2;
     y ??= view.top + view.height / 2;
-    const zoom = Math.max(1, Math.min(16, this.zoom * factor));
+    const zoom = Math.max(1, Math.min(MAX_ZOOM, this.zoom * factor));
     const growth = zoom / this.zoom - 1;
     const [left, top] = [this.viewport.scrollLeft, this.viewport.scrollTop];
     this.zoom = zoom;
     this.svg.style.width = `${100 * zoom}%`;
     this.viewport.scrollTo(left + (x - before.left) * growth, top + (y - before.top) * growth);
+    this.measure();
   }
 
   mark(boxes, reveal = true) {
     const marks = this.svg.querySelector(".marks");
     marks.replaceChildren(...boxes.map((box) => placeRect(document.createElementNS(this.svg.namespaceURI, "rect"), box)));
-    if (reveal && boxes.length) this.reveal(marks.firstChild);
+    if (reveal && boxes.length) this.reveal(marks);
   }
 
+  // Scrolls the element, or as much of its top as fits, into view.
   reveal(element) {
     const view = this.viewport.getBoundingClientRect();
     const box = element.getBoundingClientRect();
     if (box.left >= view.left && box.right <= view.right && box.top >= view.top && box.bottom <= view.bottom) return;
-    this.viewport.scrollBy(box.left - view.left - Math.max(0, view.width - box.width) / 2, box.top - view.top - view.height / 3);
+    const spare = (room, size) => Math.max(16, (room - size) / 2);
+    this.viewport.scrollBy(box.left - view.left - spare(view.width, box.width), box.top - view.top - spare(view.height, box.height));
   }
 }

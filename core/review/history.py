@@ -1,0 +1,36 @@
+"""The page as it stood when each correction was made, from which the history takes its words."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from core.document import ReadPage
+from core.errors import AkhbarError
+from core.review.corrections import Correction, apply
+from core.review.draft import Draft
+
+
+@dataclass(frozen=True)
+class Record:
+    """A correction, with the times in seconds at which it was made and undone."""
+
+    correction: Correction
+    made_at: float
+    undone_at: float | None
+
+
+def drafts_before(machine: ReadPage, records: Iterable[Record]) -> Iterator[Draft]:
+    """Yield, for each record from the oldest on, the page that its reviewer was looking at."""
+    # Undo always takes back the latest correction, so those in force at any time form a stack.
+    stack: list[tuple[float | None, Draft]] = [(None, Draft(machine))]
+    for record in records:
+        while (undone_at := stack[-1][0]) is not None and (
+            undone_at <= record.made_at or record.undone_at is None
+        ):
+            stack.pop()
+        yield stack[-1][1]
+        draft = stack[-1][1].copy()
+        # A correction that was undone need not fit a later reading of the page.
+        with suppress(AkhbarError):
+            apply(draft, record.correction, len(stack))
+        stack.append((record.undone_at, draft))

@@ -1,0 +1,92 @@
+"""The pages that wait for review, the most doubtful first."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, Select, exists, func, select, tuple_
+from sqlalchemy.orm import Session
+
+from store.documents import Filters
+from store.review import UNREVIEWED, VERDICTS
+from store.tables import StoredCorrection, StoredDocument, StoredPage, User
+
+# Words' confidence is nearly always above 0.9, so at this weight an even chance of a wrong layout
+# puts a page among the badly read ones.
+LAYOUT_WEIGHT = 0.3
+# Below these, a page is listed as having doubtful words or a doubtful layout.
+DOUBTFUL_WORDS, DOUBTFUL_LAYOUT = 0.95, 0.8
+_DOUBTS = {
+    "words": StoredPage.confidence < DOUBTFUL_WORDS,
+    "layout": StoredPage.layout_confidence < DOUBTFUL_LAYOUT,
+    "notice": StoredPage.notice.is_not(None),
+}
+_SCORE = StoredPage.confidence - LAYOUT_WEIGHT * (1 - StoredPage.layout_confidence)
+_ORDER = _SCORE, StoredPage.document_id, StoredPage.number
+
+
+@dataclass(frozen=True)
+class Queue:
+    """The pages that a reviewer may see, narrowed by filters and by a kind of doubt."""
+
+    viewer: User
+    filters: Filters
+    verdict: str = UNREVIEWED
+    doubt: str | None = None
+
+    def counts(self, session: Session) -> dict[str, int]:
+        """Return how many pages have each verdict."""
+        query = select(StoredPage.review, func.count()).join(StoredDocument)
+        rows = session.execute(query.where(*self._conditions()).group_by(StoredPage.review))
+        return dict.fromkeys(VERDICTS, 0) | dict(rows.all())
+
+    def listing(
+        self, session: Session, page: int, per_page: int
+    ) -> list[tuple[StoredPage, StoredDocument]]:
+        """Return one page of the queue."""
+        query = self._in_order().add_columns(StoredDocument)
+        rows = session.execute(query.offset((page - 1) * per_page).limit(per_page))
+        return [(row, document) for row, document in rows]
+
+    def following(
+        self, session: Session, score: float, document_id: str, number: int
+    ) -> StoredPage | None:
+        """Return the page after the one that had this score, or after the last the first."""
+        is_other = (StoredPage.document_id != document_id) | (StoredPage.number != number)
+        others = self._in_order().where(is_other).limit(1)
+        is_later = tuple_(*_ORDER) > (score, document_id, number)
+        return session.scalar(others.where(is_later)) or session.scalar(others)
+
+    def _conditions(self) -> list[ColumnElement[bool]]:
+        doubts = [_DOUBTS[self.doubt]] if self.doubt in _DOUBTS else []
+        return [*self.filters.conditions(self.viewer), *doubts]
+
+    def _in_order(self) -> Select[StoredPage]:
+        query = select(StoredPage).join(StoredDocument).where(StoredPage.review == self.verdict)
+        return query.where(*self._conditions()).order_by(*_ORDER)
+
+
+def score(row: StoredPage) -> float:
+    """Return what the queue is sorted by. The lowest score comes first."""
+    return row.confidence - LAYOUT_WEIGHT * (1 - row.layout_confidence)
+
+
+def reviewed_pages(
+    session: Session, collection: str, only_approved: bool
+) -> list[tuple[StoredDocument, int]]:
+    """Return a collection's approved pages and, unless they were rejected, its corrected ones."""
+    is_corrected = exists().where(
+        StoredCorrection.document_id == StoredPage.document_id,
+        StoredCorrection.page == StoredPage.number,
+        StoredCorrection.undone_at.is_(None),
+        ~StoredCorrection.change.startswith('{"kind":"verdict"'),
+    )
+    is_wanted = StoredPage.review == "approved"
+    if not only_approved:
+        is_wanted |= is_corrected & (StoredPage.review == UNREVIEWED)
+    rows = session.execute(
+        select(StoredDocument, StoredPage.number)
+        .join(StoredPage)
+        .where(func.coalesce(StoredDocument.collection, "") == collection, is_wanted)
+        .where(StoredDocument.layout == "page", StoredDocument.deleted_at.is_(None))
+        .order_by(StoredDocument.created_at, StoredDocument.id, StoredPage.number)
+    )
+    return [(document, number) for document, number in rows]

@@ -1,0 +1,148 @@
+"""Repairing a page's stories on the scan."""
+
+import zipfile
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+
+from core.document import Article, Box, Role
+from tests.support import pages
+from tests.support.browser import button, drag, middle_on_scan, serious_faults, show_on_scan
+
+
+@pytest.fixture
+def open_desk(page, portal):
+    """Return a function that opens the second story as misread, and returns its true reading."""
+
+    def open_desk(misread=lambda read: read, data=None):
+        document_id = portal.read(data or pages.saved(pages.clipping()))
+        truth = portal.page(document_id)[1]
+        portal.misread(document_id, misread)
+        page.goto(f"/review/{document_id}/1")
+        page.get_by_text("Select", exact=True).click()
+        return truth, lambda: portal.page(document_id)[1]
+
+    return open_desk
+
+
+def split_before_last_column(read):
+    [story] = read.articles
+    halves = (
+        replace(story, block_ids=story.block_ids[:-1]),
+        Article("p1a9", 1, story.block_ids[-1:]),
+    )
+    return replace(read, articles=halves)
+
+
+def numbers(page):
+    """Return the numbers on the scan, which must be those of the list."""
+    on_scan = page.locator(".outline circle + text").all_text_contents()
+    assert on_scan == page.locator("article .number").all_text_contents()
+    return on_scan
+
+
+def saved(page):
+    expect(page.locator("#outcome")).to_contain_text("Saved:")
+
+
+def test_a_dragged_box_and_one_button_mend_a_wrongly_split_story(page, open_desk):
+    truth, now = open_desk(split_before_last_column)
+    assert numbers(page) == ["1", "2"]
+    drag(page, *reversed(show_on_scan(page, Box.around(b.box for b in truth.page.blocks))))
+    assert serious_faults(page) == []
+    button(page, "Make a story").click()
+    saved(page)
+    assert (numbers(page), [a.text for a in now().articles]) == (["1"], [truth.articles[0].text])
+    with page.expect_download() as download:
+        page.get_by_text("Download this page as training data").click()
+    assert [name[-4:] for name in zipfile.ZipFile(download.value.path()).namelist()] == [
+        "json",
+        "webp",
+    ]
+
+
+def test_a_clicked_block_is_added_to_a_story_made_an_advert_and_given_a_role(page, open_desk):
+    truth, now = open_desk(split_before_last_column)
+    last = truth.page.blocks[-1]
+    page.mouse.click(*middle_on_scan(page, last.box))
+    page.get_by_label("Add to a story").select_option(label=f"1. {pages.HEADLINES[1]}")
+    expect(page.locator("article")).to_have_count(1)
+    assert now().articles[0].text == truth.articles[0].text
+    page.locator(f"#{last.id} .pick").check()
+    page.get_by_label("Set the role").select_option("sidebar")
+    expect(page.locator(f"#{last.id} label")).to_have_text("sidebar")
+    page.mouse.click(*middle_on_scan(page, last.box))
+    button(page, "Mark as an advert").click()
+    expect(page.locator(".outline.item")).to_have_text("advert")
+    page.locator("h1 a").click()
+    expect(page.locator(".card.item summary")).to_contain_text(last.lines[0].words[0].text)
+
+
+def test_blocks_are_put_in_order_by_button_by_handle_and_on_the_scan(page, open_desk):
+    def headline_last(read):
+        head, *body = read.articles[0].block_ids
+        return replace(read, articles=[replace(read.articles[0], block_ids=(*body, head))])
+
+    def order_is(*blocks):
+        for place, block in enumerate(blocks):
+            expect(page.locator(".block").nth(place)).to_have_id(block.id)
+
+    truth, _ = open_desk(headline_last)
+    head, first, second = truth.page.blocks[:3]
+    button(page.locator(f"#{head.id}"), "Move the block up").click()
+    order_is(head, first, second)
+    page.mouse.click(*middle_on_scan(page, first.box))
+    drag(page, middle_on_scan(page, first.box), middle_on_scan(page, second.box))
+    order_is(head, second, first)
+    handle = page.locator(f"#{first.id} .handle")
+    handle.evaluate("handle => handle.scrollIntoView({block: 'end'})")
+    handle.hover()
+    page.mouse.down()
+    page.locator(f"#{second.id} .controls").hover()
+    page.mouse.up()
+    order_is(head, first, second)
+
+
+def test_a_split_at_a_heading_gives_the_heading_its_text(page, open_desk):
+    def as_one_story(read):
+        first, second = read.articles
+        heading, *body = second.block_ids
+        blocks = [replace(b, role=Role.SUBHEAD) if b.id == heading else b for b in read.page.blocks]
+        story = replace(first, block_ids=(*first.block_ids, *body, heading))
+        return replace(read, page=replace(read.page, blocks=tuple(blocks)), articles=[story])
+
+    truth, now = open_desk(as_one_story, pages.SAMPLE.read_bytes())
+    page.locator(f"#{truth.articles[1].block_ids[0]} .word").first.click()
+    button(page, "New story from here").click()
+    expect(page.locator("article h2")).to_have_text(pages.HEADLINES)
+    assert [article.text for article in now().articles] == pages.TEXTS
+
+
+def test_a_box_round_a_missed_line_reads_it_into_its_place_for_editing(page, open_desk):
+    def without_a_line(read):
+        head, column, *rest = read.page.blocks
+        column = replace(column, lines=(*column.lines[:2], *column.lines[3:]))
+        return replace(read, page=replace(read.page, blocks=(head, column, *rest)))
+
+    truth, now = open_desk(without_a_line)
+    line = truth.page.blocks[1].lines[2]
+    page.get_by_text("Missed line", exact=True).click()
+    drag(page, *show_on_scan(page, line.box))
+    expect(page.locator("#editor input")).to_have_value(line.text)
+    page.keyboard.type(" और")
+    page.keyboard.press("Enter")
+    expect(page.locator("#history li")).to_have_count(2)
+    assert now().page.blocks[1].lines[2].text == f"{line.text} और"
+
+
+def test_a_continuation_is_linked_and_unlinked(page, open_desk):
+    open_desk(data=pages.book(pages.clipping(), pages.clipping()))
+    button(page, "Link a continuation").click()
+    choice = button(page.locator("#linker"), pages.HEADLINES[1])
+    expect(choice).to_be_visible()
+    assert serious_faults(page) == []
+    choice.click()
+    expect(page.get_by_role("link", name="Continues on page 2")).to_be_visible()
+    button(page, "Unlink").click()
+    expect(button(page, "Link a continuation")).to_be_visible()

@@ -1,0 +1,172 @@
+"""Correcting words: focus, conflicts, verdicts and lost connections."""
+
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+
+from core.review.corrections import SetWord
+from tests.support import pages
+from tests.support.browser import button, log_in, middle_on_scan, serious_faults
+
+DOUBTS = ("धान", "मौसम", "साफ")
+
+
+def with_doubts(read):
+    """Return the page with the first of each of the DOUBTS doubtful, and all else sure."""
+    doubtful = {next(word.id for word in read.page.words if word.text == text) for text in DOUBTS}
+
+    def changed(line):
+        words = (replace(w, confidence=0.55 if w.id in doubtful else 1.0) for w in line.words)
+        return replace(line, words=tuple(words))
+
+    blocks = (replace(b, lines=tuple(map(changed, b.lines))) for b in read.page.blocks)
+    return replace(read, page=replace(read.page, blocks=tuple(blocks)))
+
+
+@pytest.fixture
+def document_id(portal):
+    document_id = portal.read(pages.saved(pages.clipping()))
+    portal.misread(document_id, with_doubts)
+    return document_id
+
+
+@pytest.fixture
+def desk(page, document_id):
+    page.goto(f"/review/{document_id}/1")
+    return page
+
+
+@pytest.fixture
+def text(portal, document_id):
+    return lambda: portal.result(document_id)["articles"][0]["text"]
+
+
+def word(page, text):
+    return page.locator(".word").get_by_text(text, exact=True).first
+
+
+def said(page, text):
+    expect(page.locator("#outcome")).to_contain_text(text)
+    expect(page.locator("#outcome")).to_be_in_viewport(ratio=1)
+
+
+def test_digits_and_inscript_letters_go_into_the_box(desk, text):
+    word(desk, "धान").click()
+    desk.keyboard.type("2000")
+    desk.keyboard.press("Enter")
+    # On an InScript keyboard, the keys S, U and N type these.
+    keyboard = desk.context.new_cdp_session(desk)
+    for code, letter in (("KeyU", "ह"), ("KeyS", "े"), ("KeyN", "ल")):
+        keyboard.send(
+            "Input.dispatchKeyEvent",
+            {"type": "keyDown", "code": code, "key": letter, "text": letter},
+        )
+    desk.keyboard.press("Enter")
+    said(desk, "to “हेल”")
+    assert ("2000" in text(), "हेल" in text(), desk.locator("article").count()) == (True, True, 1)
+
+
+def test_a_conflict_stops_the_desk_until_it_is_acknowledged(desk, context, text):
+    other = context.new_page()
+    other.goto(desk.url)
+    other.keyboard.press("n")
+    other.keyboard.type("गेहूं")
+    other.keyboard.press("Enter")
+    said(other, "Saved")
+    after_first = text()
+    desk.bring_to_front()
+    for key in ("n", "Enter", "Enter", "Enter"):
+        desk.keyboard.press(key)
+    expect(desk.get_by_role("alertdialog")).to_contain_text("changed in another tab")
+    for key in ("Enter", "Enter", "u"):
+        desk.keyboard.press(key)
+    assert serious_faults(desk) == []
+    button(desk, "I have seen this").click()
+    expect(desk.locator(".word.corrected")).to_have_text(["गेहूं"])
+    assert text() == after_first
+
+
+def test_saving_a_word_that_another_tab_deleted_is_refused_and_shows_the_typing(
+    desk, portal, document_id, text
+):
+    word(desk, "धान").click()
+    deletion = SetWord(word(desk, "धान").get_attribute("id"), "")
+    portal.review(portal.browser("admin"), document_id, "correct", deletion)
+    after_deletion = text()
+    desk.keyboard.type("गेहूं")
+    desk.keyboard.press("Enter")
+    expect(desk.get_by_role("alertdialog")).to_contain_text("You had typed: गेहूं")
+    desk.keyboard.press("Enter")
+    button(desk, "I have seen this").click()
+    expect(desk.locator("#editor")).to_be_hidden()
+    assert text() == after_deletion
+
+
+def test_typing_is_saved_by_a_click_elsewhere_and_undo_takes_back_the_approval(desk, text):
+    word(desk, "धान").click()
+    desk.keyboard.type("गेहूं")
+    word(desk, "साफ").click()
+    desk.keyboard.type("सूखा")
+    button(desk, "Approve").click()
+    expect(desk.locator("#question")).to_contain_text("1 doubtful word is left")
+    button(desk, "Approve anyway").click()
+    expect(desk.locator("#state")).to_have_text("approved")
+    button(desk, "Undo").dblclick()
+    said(desk, "Undone: Approved the page")
+    expect(desk.locator("#state")).to_have_text("unreviewed")
+    assert ("गेहूं" in text(), "सूखा" in text()) == (True, True)
+    desk.get_by_text("History (3)").click()
+    expect(desk.locator("#history")).to_contain_text("Changed “साफ” to “सूखा”")
+
+
+def test_keys_alone_confirm_the_doubts_and_approve_and_next_page_moves_on(desk, portal):
+    following = portal.read(pages.saved(pages.clipping()))
+    for key in ("n", "Enter", "Enter", "Enter", "Alt+a"):
+        desk.keyboard.press(key)
+    expect(desk.locator("#state")).to_have_text("approved")
+    assert sorted(desk.locator(".word.corrected").all_inner_texts()) == sorted(DOUBTS)
+    desk.get_by_role("link", name="Next page").click()
+    desk.wait_for_url(f"**/{following}/1")
+    desk.get_by_role("link", name="Next page").click()
+    expect(desk.get_by_text("No other page is waiting.")).to_be_visible()
+
+
+def test_a_double_click_on_the_scan_opens_the_word_and_its_line_can_be_retyped(
+    desk, portal, document_id, text
+):
+    box = next(w.box for w in portal.page(document_id)[1].page.words if w.text == "धान")
+    desk.mouse.dblclick(*middle_on_scan(desk, box))
+    expect(desk.locator("#editor input")).to_have_value("धान")
+    assert serious_faults(desk) == []
+    button(desk, "Retype line").click()
+    desk.locator("#editor input").fill("पूरी नई पंक्ति")
+    desk.keyboard.press("Enter")
+    said(desk, "to “पूरी नई पंक्ति”")
+    assert "पूरी नई पंक्ति" in text()
+
+
+def test_a_save_whose_answer_is_lost_says_so_in_view_and_is_stored_once(desk, text):
+    def lose_answer(route):
+        route.fetch()
+        route.abort()
+
+    desk.route("**/correct", lose_answer)
+    word(desk, "साफ").click()
+    desk.keyboard.type("सूखा")
+    desk.keyboard.press("Enter")
+    said(desk, "not yet known whether your last change was saved")
+    desk.unroute_all(behavior="wait")
+    said(desk, "Saved: Changed “साफ” to “सूखा”")
+    expect(desk.locator("#history li")).to_have_count(1)
+
+
+def test_a_save_waits_for_a_new_login_and_then_goes_through(desk, portal, context, text):
+    portal.browser("admin").post("/logout")
+    word(desk, "साफ").click()
+    desk.keyboard.type("सूखा")
+    desk.keyboard.press("Enter")
+    said(desk, "You have been logged out")
+    log_in(context.new_page())
+    said(desk, "Saved")
+    assert "सूखा" in text()

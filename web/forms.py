@@ -1,0 +1,39 @@
+"""Answers to forms, which scripts send in the background so that a failure loses nothing typed."""
+
+from urllib.parse import urlsplit
+
+import regex
+from flask import Flask, Response, jsonify, request
+
+_LOCAL_PATH = regex.compile(r"/(?![/\\])[^\s\\\p{C}]*")
+
+
+def wants_json() -> bool:
+    """Return whether one of the portal's scripts made the request."""
+    return request.accept_mimetypes.best == "application/json"
+
+
+def local_path(address: str | None) -> str | None:
+    """Return the address if it is a path on this site, which is safe to redirect to."""
+    return address if address and _LOCAL_PATH.fullmatch(address) else None
+
+
+def page_of_form() -> str | None:
+    """Return the path and query of the page on this site that the request was sent from."""
+    origin, _, rest = (request.referrer or "").partition("://")[2].partition("/")
+    if origin != request.host:
+        return None
+    parts = urlsplit(f"//{origin}/{rest}")
+    return local_path(f"{parts.path}?{parts.query}".removesuffix("?"))
+
+
+def _redirect_as_json(response: Response) -> Response:
+    """Tell a script where to go next. Following the redirect itself would use up the message."""
+    if request.method == "POST" and response.status_code in (302, 303) and wants_json():
+        return jsonify(location=response.location)
+    return response
+
+
+def install(app: Flask) -> None:
+    """Make every form's redirect one that scripts can follow."""
+    app.after_request(_redirect_as_json)

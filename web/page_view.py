@@ -1,0 +1,63 @@
+"""One page as the result page and the desk show it: its stories, its items and the rest."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from sqlalchemy.orm import Session
+
+from core.document import Article, Block, Box, Item, Page
+from core.review.highlights import sentence_boxes
+from core.review.outlines import outline
+from store import pages, stories
+from store.tables import StoredDocument
+
+
+@dataclass(frozen=True)
+class PageView:
+    """A corrected page, with its summarised articles."""
+
+    page: Page
+    articles: list[Article]
+    items: list[Item]
+    # The parts of its stories that are on other pages, by id.
+    linked: dict[str, Article]
+
+    @cached_property
+    def _blocks(self) -> dict[str, Block]:
+        return {block.id: block for block in self.page.blocks}
+
+    @cached_property
+    def others(self) -> list[Block]:
+        """The blocks that are in no story or item."""
+        held = {n for group in (*self.articles, *self.items) for n in group.block_ids}
+        return [block for block in self.page.blocks if block.id not in held]
+
+    @property
+    def language(self) -> str:
+        """The code of the page's language. Pages that were read before it was kept are Hindi."""
+        return self.page.language or "hi"
+
+    def blocks_of(self, group: Article | Item) -> list[Block]:
+        """Return a story's or an item's blocks in their order."""
+        return [self._blocks[n] for n in group.block_ids if n in self._blocks]
+
+    def outline_of(self, group: Article | Item) -> str:
+        """Return the outline of a story or an item as an SVG path."""
+        boxes = [block.box for block in self.blocks_of(group)]
+        polygons = outline(boxes) if boxes else []
+        return "".join("M" + " ".join(f"{x},{y}" for x, y in one) + "Z" for one in polygons)
+
+    def sentence_boxes(self, article: Article) -> list[list[Box]]:
+        """Return the boxes of each of the article's sentences on this page."""
+        return sentence_boxes(self.page, article)
+
+
+def load_page_view(session: Session, document: StoredDocument, number: int) -> PageView:
+    """Return a page of the document. One that failed has only its notice."""
+    articles = stories.articles_on_page(session, document.id, number)
+    return PageView(
+        pages.load_page(session, document, number),
+        articles,
+        stories.items_on_page(session, document.id, number),
+        stories.linked_articles(session, document.id, articles),
+    )

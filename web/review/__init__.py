@@ -1,0 +1,1 @@
+"""The review queue and desk, and learning from what they produce. All are for admins only."""

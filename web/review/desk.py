@@ -1,0 +1,160 @@
+"""The desk, on which one page is corrected. Each change is answered with the desk as it then is."""
+
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+from apiflask import APIBlueprint
+from flask import render_template, request
+from flask_babel import gettext
+from sqlalchemy.orm import Session
+
+from core.document import Box, Role
+from core.errors import AkhbarError
+from core.recognize.confidence import DOUBTFUL
+from core.review import actions
+from core.review.corrections import DirectCorrection
+from core.review.missed_lines import read_missed_line
+from core.script.one_line import one_line
+from store import documents, pages, review, review_queue, scans, stories
+from store.tables import StoredDocument, StoredPage
+from web.context import database, page_number, require_admin, viewer
+from web.page_view import load_page_view
+from web.review import history
+from web.review.queue import chosen_filters
+
+blueprint = APIBlueprint("desk", __name__, url_prefix="/review", enable_openapi=False)
+blueprint.before_request(require_admin)
+MAX_KEY_LENGTH = 64
+# Makes a change under the document's lock, and returns whether the page is any different.
+Change = Callable[[Session, StoredDocument, StoredPage], bool]
+
+
+@blueprint.get("/<document_id>/<int:number>")
+def show(document_id: str, number: int) -> str:
+    """Show the scan beside the page's stories."""
+    return _render(document_id, number)
+
+
+@blueprint.get("/<document_id>/<int:number>/continuations")
+def continuations(document_id: str, number: int) -> str:
+    """List the stories of the page in the query, one of which may continue a story of this one."""
+    with database().read() as session:
+        document = documents.get(session, document_id, viewer())
+        found = stories.articles_on_page(session, document.id, page_number())
+    others = [article for article in found if article.page != number]
+    return render_template("review/continuations.html", articles=others)
+
+
+@blueprint.post("/<document_id>/<int:number>/correct")
+def correct(document_id: str, number: int) -> str:
+    """Store a correction as it is given, or the one that a request about the layout comes to."""
+    wanted = _decode("change", DirectCorrection | actions.Action)
+
+    def change(session: Session, document: StoredDocument, row: StoredPage) -> bool:
+        correction = wanted
+        if isinstance(wanted, actions.Action):
+            serial = len(pages.active_corrections(session, row)) + 1
+            correction = actions.plan(pages.current(session, row), wanted, serial)
+        return review.correct(session, document, row, viewer(), correction, _key())
+
+    return _carry_out(document_id, number, change)
+
+
+@blueprint.post("/<document_id>/<int:number>/read")
+def read_line(document_id: str, number: int) -> str:
+    """Read the line in a box, and add it to the page. No lock is held while it is being read."""
+    with database().read() as session:
+        document = documents.get(session, document_id, viewer())
+        row = pages.page_row(session, document, number)
+        if review.was_done(session, row, _key()):
+            return _render(document_id, number, changed=True)
+        review.check_revision(row, _revision())
+        page = pages.current(session, row).page
+    scan = scans.scan(database(), document, number, "L").rotate(-page.rotation, expand=True)
+    line = read_missed_line(scan, page, _decode("box", Box), document.model)
+
+    def change(session: Session, document: StoredDocument, row: StoredPage) -> bool:
+        return review.correct(session, document, row, viewer(), line, _key())
+
+    return _carry_out(document_id, number, change)
+
+
+@blueprint.post("/<document_id>/<int:number>/judge")
+def judge(document_id: str, number: int) -> str:
+    """Approve, reject or reopen the page."""
+
+    def change(session: Session, _: StoredDocument, row: StoredPage) -> bool:
+        return review.judge(session, row, viewer(), request.form["state"], _key())
+
+    return _carry_out(document_id, number, change)
+
+
+@blueprint.post("/<document_id>/<int:number>/undo")
+def undo(document_id: str, number: int) -> str:
+    """Take back the latest correction or verdict."""
+
+    def change(session: Session, document: StoredDocument, row: StoredPage) -> bool:
+        review.undo(session, document, row, viewer(), _key())
+        return True
+
+    return _carry_out(document_id, number, change)
+
+
+def _key() -> str | None:
+    """Return the key that the browser repeats when it sends a request again."""
+    return one_line(request.form.get("key", ""))[:MAX_KEY_LENGTH] or None
+
+
+def _revision() -> int:
+    return request.form.get("revision", -1, type=int)
+
+
+def _decode(field: str, kind: Any) -> Any:  # noqa: ANN401
+    try:
+        return msgspec.json.decode(request.form[field], type=kind)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise AkhbarError("That is not a correction: %(cause)s.", cause=error) from error
+
+
+def _carry_out(document_id: str, number: int, change: Change) -> str:
+    with database().write() as session:
+        document = documents.get(session, document_id, viewer(), lock=True)
+        row = pages.page_row(session, document, number)
+        if not (changed := review.was_done(session, row, _key())):
+            review.check_revision(row, _revision())
+            changed = change(session, document, row)
+    return _render(document_id, number, changed)
+
+
+def _render(document_id: str, number: int, changed: bool | None = None) -> str:
+    """Return the desk. After a change, `changed` says whether it made any difference."""
+    with database().read() as session:
+        document = documents.get(session, document_id, viewer())
+        row = pages.page_row(session, document, number)
+        view = load_page_view(session, document, number)
+        entries = history.of_page(session, row)
+    return render_template(
+        "review/desk.html",
+        document=document,
+        row=row,
+        view=view,
+        history=entries,
+        outcome=None if changed is None else _outcome(entries, changed),
+        score=review_queue.score(row),
+        chosen=chosen_filters(),
+        roles=list(Role),
+        doubtful=DOUBTFUL,
+    )
+
+
+def _outcome(entries: list[history.Entry], changed: bool) -> str:
+    """Return, in words, what the request did."""
+    if not changed:
+        return gettext("That changed nothing.")
+    for entry in entries:
+        if entry.stored.undone_at and entry.stored.undo_key == _key():
+            return gettext("Undone: %(change)s", change=entry.text)
+        if entry.stored.request_key == _key():
+            break
+    return gettext("Saved: %(change)s", change=entry.text)

@@ -1,0 +1,53 @@
+"""Corrected pages as a zip of labelled pages, which training and `akhbar evaluate` read."""
+
+import tempfile
+import zipfile
+from collections.abc import Iterable
+from dataclasses import replace
+
+from flask import Response, send_file
+
+from core.export.file_names import safe_stem
+from core.labels.from_result import label_page
+from store import pages, scans
+from store.tables import StoredDocument
+from web.context import database
+
+# WebP holds no longer side, so a larger page is saved as PNG.
+MAX_WEBP_SIDE = 16_383
+WEBP_QUALITY = 92
+
+
+def send_layouts(wanted: Iterable[tuple[StoredDocument, int]]) -> Response:
+    """Return a zip with NAME.json and the upright image NAME.webp for each page."""
+    file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
+    with zipfile.ZipFile(file, "w") as archive:
+        for document, number in wanted:
+            _add_page(archive, document, number)
+    size = file.tell()
+    file.seek(0)
+    response = send_file(file, "application/zip", True, "layouts.zip", conditional=False)
+    response.content_length = size
+    response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+def _add_page(archive: zipfile.ZipFile, document: StoredDocument, number: int) -> None:
+    with database().read() as session:
+        row = pages.page_row(session, document, number)
+        read = pages.current(session, row)
+    verified = {
+        line.id
+        for line in read.page.lines
+        if row.review == "approved" or any(word.corrected for word in line.words)
+    }
+    labels = label_page(read, verified)
+    labels = replace(
+        labels, title=labels.title or document.title, date=labels.date or document.date
+    )
+    stem = f"{safe_stem(document.filename)}-{document.id[:8]}-p{number}"
+    archive.writestr(f"{stem}.json", labels.to_json(), zipfile.ZIP_DEFLATED)
+    image = scans.scan(database(), document, number).rotate(-read.page.rotation, expand=True)
+    kind = "webp" if max(image.size) <= MAX_WEBP_SIDE else "png"
+    with archive.open(f"{stem}.{kind}", "w") as member:
+        image.save(member, kind, quality=WEBP_QUALITY, method=2)

@@ -1,0 +1,77 @@
+"""Learning from corrections, and downloading them as training data."""
+
+from apiflask import APIBlueprint
+from flask import Response, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from core.errors import NotFoundError
+from core.models import network_hash
+from store import documents, learning, pages, review_queue
+from store.details import label
+from store.jobs import PENDING
+from web import downloads
+from web.context import database, require_admin, viewer
+from web.review.layouts import send_layouts
+
+blueprint = APIBlueprint("learning", __name__, url_prefix="/review", enable_openapi=False)
+blueprint.before_request(require_admin)
+
+
+def _collection() -> str:
+    return label(request.values.get("collection"), "collection") or ""
+
+
+@blueprint.get("/learning")
+def index() -> str:
+    """Show each run of learning, and the model that it made."""
+    with database().read() as session:
+        versions = learning.versions(session)
+        collections = documents.labels_in_use(session, viewer())["collection"]
+    return render_template(
+        "review/learning.html",
+        versions=versions,
+        collections=collections,
+        busy=any(job.state in PENDING for _, job in versions),
+        network=network_hash(),
+    )
+
+
+@blueprint.post("/learning")
+def learn() -> ResponseReturnValue:
+    """Queue a run of learning for a collection."""
+    with database().write() as session:
+        learning.request(session, _collection(), viewer())
+    return redirect(url_for(".index"), 303)
+
+
+@blueprint.post("/learning/adopt")
+def adopt() -> ResponseReturnValue:
+    """Use a version of a collection's model or, with none, the shipped one."""
+    with database().write() as session:
+        learning.adopt(session, _collection(), request.form.get("model", type=int))
+    return redirect(url_for(".index"), 303)
+
+
+@blueprint.get("/learning/lines.zip")
+def lines() -> Response:
+    """Download a collection's verified lines as pictures and text."""
+    return downloads.line_pairs(_collection())
+
+
+@blueprint.get("/learning/layouts.zip")
+def layouts() -> Response:
+    """Download a collection's corrected pages as labelled pages."""
+    with database().read() as session:
+        found = review_queue.reviewed_pages(session, _collection(), "approved" in request.args)
+    if not found:
+        raise NotFoundError("This collection has no such pages yet. Correct or approve some first.")
+    return send_layouts(found)
+
+
+@blueprint.get("/<document_id>/<int:number>/layout.zip")
+def layout(document_id: str, number: int) -> Response:
+    """Download one page as a labelled page."""
+    with database().read() as session:
+        document = documents.get(session, document_id, viewer())
+        pages.page_row(session, document, number)
+    return send_layouts([(document, number)])

@@ -1,0 +1,30 @@
+// The dialog in which a reviewer chooses the story, on another page, that continues one of this page.
+import { get, parse } from "../requests.js";
+
+const dialog = document.querySelector("#linker");
+const pageNumber = dialog.querySelector("input");
+const list = dialog.querySelector("ul");
+
+async function listStories() {
+  const wanted = pageNumber.value;
+  list.replaceChildren();
+  const answer = await get(`${document.querySelector("#desk").dataset.url}/continuations?page=${wanted}`);
+  if (wanted !== pageNumber.value) return;
+  const problem = document.createElement("li");
+  problem.append(answer.message ?? "");
+  list.replaceChildren(...(answer.ok ? parse(answer.text).querySelectorAll("li") : [problem]));
+}
+
+// Resolves to the id of the chosen story, or to "".
+export function chooseContinuation() {
+  dialog.returnValue = "";
+  dialog.showModal();
+  listStories();
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue), { once: true }));
+}
+
+pageNumber.addEventListener("input", listStories);
+list.addEventListener("click", ({ target }) => {
+  const id = target.closest("button")?.dataset.continuation;
+  if (id) dialog.close(id);
+});

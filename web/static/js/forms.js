@@ -1,0 +1,77 @@
+// Forms are sent once, in the background, and a problem is shown beside the form that has it.
+import { message, post } from "./requests.js";
+
+// Resolves to whether the user chose the button named `yes`.
+export function ask(question, yes) {
+  const dialog = document.querySelector("#question");
+  dialog.querySelector("p").textContent = question;
+  dialog.querySelector("[value=yes]").textContent = yes;
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true }));
+}
+
+// With no problem, removes the last one.
+export function showProblem(container, problem) {
+  container.querySelector(".problem")?.remove();
+  if (!problem) return;
+  const note = Object.assign(document.createElement("p"), { className: "note bad problem", role: "alert" });
+  note.append(problem);
+  container.append(note);
+  note.scrollIntoView({ block: "nearest" });
+}
+
+// `request` sends the form and resolves to the answer, which says where to go.
+export async function submit(form, request = () => post(form.getAttribute("action") ?? location.href, new FormData(form))) {
+  if (form.ariaBusy === "true") return;
+  form.ariaBusy = "true";
+  showProblem(form, null);
+  const answer = await request();
+  if (!answer.ok) {
+    form.ariaBusy = "false";
+    return showProblem(form, answer.message);
+  }
+  sessionStorage.removeItem(draftKey(form));
+  const next = new URL(JSON.parse(answer.text).location, location.href);
+  if (next.pathname + next.search === location.pathname + location.search) location.reload();
+  else location.assign(next);
+}
+
+// What is typed in a form with data-draft outlives a reload, until it is saved.
+const draftKey = (form) => `draft ${document.body.dataset.user} ${form.getAttribute("action")}`;
+const changedFields = (form) => [...form.querySelectorAll("input")].filter((input) => input.value !== input.defaultValue);
+
+export const isBeingFilledIn = () => [...document.querySelectorAll("form[data-draft]")].some(
+  (form) => changedFields(form).length || form.querySelector("input:focus"),
+);
+
+function keepDraft(form) {
+  for (const [name, value] of JSON.parse(sessionStorage.getItem(draftKey(form)) ?? "[]")) {
+    form.elements[name].value = value;
+    form.closest("details")?.setAttribute("open", "");
+  }
+  form.addEventListener("input", () => {
+    sessionStorage.setItem(draftKey(form), JSON.stringify(changedFields(form).map(({ name, value }) => [name, value])));
+  });
+}
+
+// The browser would word these in its own language, not the interface's.
+function translateValidation() {
+  document.addEventListener("invalid", ({ target }) => {
+    target.closest("details")?.setAttribute("open", "");
+    target.setCustomValidity(message(target.validity.valueMissing ? "required" : "invalid").textContent);
+  }, true);
+  document.addEventListener("input", ({ target }) => target.setCustomValidity?.(""));
+}
+
+export function handleForms() {
+  document.addEventListener("submit", async (event) => {
+    const form = event.target;
+    if (form.method !== "post" || event.defaultPrevented) return;
+    event.preventDefault();
+    const question = form.dataset.confirm;
+    if (!question || await ask(question, form.querySelector("button").textContent)) submit(form);
+  });
+  document.querySelectorAll("form[data-draft]").forEach(keepDraft);
+  translateValidation();
+}
