@@ -10,6 +10,7 @@ COPY --from=build /opt/akhbar /opt/akhbar
 ENV PATH=/opt/akhbar/bin:$PATH AKHBAR_DATA_DIR=/data
 USER akhbar
 WORKDIR /data
+VOLUME /data
 EXPOSE 8000
 ENTRYPOINT ["akhbar"]
 CMD ["serve", "--host", "0.0.0.0"]

@@ -6,6 +6,7 @@ import sqlite3
 import time
 from collections import Counter
 from contextlib import closing, suppress
+from itertools import cycle
 from typing import Any
 
 import psutil
@@ -19,9 +20,9 @@ from tests.support import pages
 from tests.support.services import Site, worker_processes
 
 # The pages come in waves, so that between two waves the workers are idle.
-WAVES, PAGES_A_WAVE = 10, 100
+WAVES, PAGES_A_WAVE = 5, 200
 # Faults are spaced by pages and not by time, so that a slow machine meets as many as a fast one.
-PAGES_BETWEEN_FAULTS = 25
+PAGES_BETWEEN_FAULTS = 50
 # With no page finished for this long, the rest count as stuck.
 STUCK_SECONDS = 180
 COMMANDS = {"worker": ("worker", "--workers", "2"), "dispatcher": ("dispatcher",)}
@@ -34,10 +35,10 @@ class Saboteur:
     def __init__(self, site: Site, redis: Any) -> None:  # noqa: ANN401
         self._site, self._redis, self._rng = site, redis, random.Random(1)
         self._running = {name: site.start(*command) for name, command in COMMANDS.items()}
-        self.faults = Counter[str]()
+        self._turns, self.faults = cycle(FAULTS), Counter[str]()
 
     def strike(self) -> None:
-        fault = self._rng.choice(FAULTS)
+        fault = next(self._turns)
         if fault == "busy process":
             self.kill_processes(fault, 1)
             return

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from typing import IO, Any
 
-from sqlalchemy import ColumnElement, Select, exists, func, insert, select, true, update
+from sqlalchemy import ColumnElement, Select, delete, exists, func, insert, select, true, update
 from sqlalchemy.exc import DBAPIError, IntegrityError
 from sqlalchemy.orm import Session
 
@@ -314,7 +314,8 @@ def retry(session: Session, document: StoredDocument, every_page: bool = False) 
 def remove(session: Session, document: StoredDocument) -> None:
     """Hide a document and stop its jobs. `store.deletion` then removes its rows."""
     jobs.cancel_all(session, document.id)
-    document.deleted_at = session.scalar(select(Now()))
+    session.execute(delete(BatchMember).filter_by(document_id=document.id))
+    document.deleted_at, document.batch_id = session.scalar(select(Now())), None
 
 
 def create_batch(session: Session, user: User, name: str) -> Batch:

@@ -7,6 +7,7 @@ A document's summary job is `blocked` until its last page ends. To rule out dead
 changes both a document and its jobs locks the document first.
 """
 
+import errno
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -14,7 +15,7 @@ from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
 from core.translatable import translatable
-from store.database import Now
+from store.database import Now, has_room
 from store.tables import Handover, Job, Status, StoredDocument
 
 MAX_ATTEMPTS = 3
@@ -142,6 +143,8 @@ def renew(session: Session, held: Claim, lease: float) -> None:
 
 def advance(session: Session, held: Claim, stage: Stage, handover: bytes, lease: float) -> None:
     """Move a job on to the next stage. If the chain's message for it is lost, the lease runs out."""
+    if not has_room(session, len(handover)):
+        raise OSError(errno.ENOSPC, "The room that is left is kept for logging in and deleting")
     lock_document(session, held.document_id)
     _change(
         session,

@@ -92,8 +92,11 @@ def refresh(session: Session, document: StoredDocument, row: StoredPage) -> None
         row.machine = pack_assembly(machine)
 
 
-def refresh_one(database: Database, document_id: str | None = None) -> bool:
-    """Refresh a page of an earlier format, of any document or this one. False if there is none."""
+def refresh_one(database: Database, document_id: str | None = None, skip: int = 0) -> bool:
+    """Refresh a page of an earlier format, of any document or this one, passing over the first `skip`.
+
+    Return False if there is none.
+    """
     outdated = (
         select(StoredPage.document_id, StoredPage.number)
         .join(StoredDocument)
@@ -101,7 +104,7 @@ def refresh_one(database: Database, document_id: str | None = None) -> bool:
         .where(*([StoredPage.document_id == document_id] if document_id else []))
     )
     with database.read() as session:
-        found = session.execute(outdated.limit(1)).first()
+        found = session.execute(outdated.offset(skip).limit(1)).first()
     if found is None:
         return False
     with database.write() as session:

@@ -48,7 +48,7 @@ def _require_result(database: Database, document: StoredDocument, page: int | No
         with database.read() as session:
             error = first_error(session, document)
         if error:
-            raise ConflictError("%(reason)s", reason=error)
+            raise ConflictError("The document could not be read. %(reason)s", reason=error)
         raise ConflictError(
             "There is no result, as the document is %(status)s.", status=document.status
         )

@@ -6,7 +6,7 @@ from hypothesis import settings as hypothesis_settings
 from core import pipeline
 from core.intake import open_pages
 from core.options import Mode
-from store import accounts, schema
+from store import accounts, disk, schema
 from store.database import Database
 from store.settings import Settings
 from tests.support import pages, services
@@ -24,6 +24,8 @@ def no_real_settings(monkeypatch, tmp_path):
     for name in ("DATABASE_URL", "BROKER_URL", "URL", "TOKEN"):
         monkeypatch.delenv(f"AKHBAR_{name}", raising=False)
     monkeypatch.setenv("AKHBAR_DATA_DIR", str(tmp_path / "data"))
+    # Hundreds of test databases would otherwise each set aside the full reserve.
+    monkeypatch.setattr(disk, "RESERVE_BYTES", 1 << 20)
 
 
 @pytest.fixture(scope="session")

@@ -5,28 +5,31 @@ import threading
 
 from store import deletion, pages
 from store.database import Database, is_full
+from store.outages import is_outage
 
 log = logging.getLogger(__name__)
 # While there is work it rests between steps, so that the database stays free for others.
 STEP_SECONDS, REST_SECONDS, IDLE_SECONDS = 0.5, 0.3, 3
 
 
-def tidy(database: Database) -> bool:
+def tidy(database: Database, failures: int = 0) -> bool:
     """Do a short step of what is due, and return whether more may be."""
     if not deletion.purge(database, STEP_SECONDS):
         return True
     with database.read() as session:
         if is_full(session):
             return False
-    return pages.refresh_one(database)
+    # A page that cannot be refreshed must not hold up those after it.
+    return pages.refresh_one(database, skip=failures)
 
 
 def run(database: Database, stop: threading.Event) -> None:
     """Finish deletions, and refresh the pages of earlier releases, until `stop` is set."""
-    pause = 0.0
+    pause, failures = 0.0, 0
     while not stop.wait(pause):
         try:
-            pause = REST_SECONDS if tidy(database) else IDLE_SECONDS
+            pause = REST_SECONDS if tidy(database, failures) else IDLE_SECONDS
         except Exception as error:
             log.warning("housekeeping failed, and will be tried again: %s", error)
+            failures += not is_outage(error)
             pause = 10 * IDLE_SECONDS
