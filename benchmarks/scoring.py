@@ -1,17 +1,13 @@
 """Scores a folder of results against a labelled set, in the same way for Akhbar and its peers."""
 
-import importlib.util
 import json
 import zipfile
-from functools import cache
 from pathlib import Path
-from types import ModuleType
 
 from core.document import Article
 from core.evaluation.scores import Scores
 from core.evaluation.text import score_text
 from core.evaluation.transcripts import load_transcript, score_transcript
-from training.paths import DATA
 
 
 def true_texts(labels: Path) -> dict[str, str]:
@@ -55,12 +51,3 @@ def _result(folder: Path, name: str, page: int) -> tuple[str, list[Article] | No
     path = folder / f"{name}.txt"
     text = path.read_text("utf-8") if path.exists() else ""
     return text, None if text else []
-
-
-@cache
-def tool(name: str) -> ModuleType:
-    """A script from the tools folder beside the data."""
-    spec = importlib.util.spec_from_file_location(name, DATA.parent / "tools" / f"{name}.py")
-    assert spec and spec.loader
-    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
-    return module
