@@ -55,7 +55,7 @@ def write_rows(rows: Iterable[Row], out: IO[bytes]) -> None:
     writer = csv.writer(text)
     writer.writerow(COLUMNS)
     for row in rows:
-        writer.writerow(map(as_text_cell, _cells(Row(*row))))
+        writer.writerow(map(as_text_cell, _cells(row)))
     text.detach()
 
 

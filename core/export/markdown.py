@@ -52,7 +52,10 @@ def _page(document: Document, page: Page) -> Iterator[str]:
 def _article(article: Article, document: Document) -> Iterator[str]:
     yield f"## {_escape(article.headline or '(No headline)')}"
     if article.summary:
-        yield f"> **Summary:** {_escape(' '.join(article.summary))}"
+        # A summary leaves the dateline out.
+        dateline = " ".join(filter(None, [article.place, article.agency and f"({article.agency})"]))
+        summary = " ".join([f"{dateline} —", *article.summary] if dateline else article.summary)
+        yield f"> **Summary:** {_escape(summary)}"
     yield from _link("Continued from", article.continued_from, document)
     yield from _paragraphs(article.text)
     yield from _link("Continued in", article.continued_in, document)

@@ -65,7 +65,7 @@ def test_markdown_gives_headline_summary_and_text_and_keeps_printed_marks_as_tex
         '---\ntitle: "पहाट"\ndate: "1998-11"\nlang: "mr"\n---',
         "# पहाट, 1998-11, page ५",
         r"## नवे \*वाचनालय\*",
-        "> **Summary:** गावात वाचनालय सुरू झाले.",
+        "> **Summary:** पुणे (पीटीआय) — गावात वाचनालय सुरू झाले.",
         "गावात वाचनालय सुरू झाले.",
         "### Printed with it",
         "नवी इमारत",
