@@ -9,8 +9,8 @@ from core.document import Sentence
 
 # A choice follows its sentence through corrections that leave it this alike, in percent.
 SAME_SENTENCE = 75
-# A text is part of another if it matches some stretch of it this well, and is not trivially short.
-PART_OF_SENTENCE = 90
+# A text is found in a story if it matches some stretch this well, and is not trivially short.
+PART_OF_STORY = 90
 MIN_PART_LENGTH = 15
 
 
@@ -38,14 +38,21 @@ def _meant_by(choice: str, texts: list[str], dateline: str) -> set[int]:
     meant = {match[2] % len(texts)} if match else set()
     if match and match[1] == 100:
         return meant
-    overlapping = [
-        n
-        for n, text in enumerate(texts)
-        if min(len(text), len(choice)) >= MIN_PART_LENGTH
-        and fuzz.partial_ratio(text, choice, score_cutoff=PART_OF_SENTENCE)
-    ]
-    parts = {n for n in overlapping if len(texts[n]) < len(choice)}
-    # Several parts fill the choice between them. If they do not, they only resemble the sentence.
-    if len(parts) > 1 and sum(len(texts[n]) for n in parts) <= len(choice):
-        return meant | set(range(min(parts), max(parts) + 1))
-    return meant or set(overlapping[:1])
+    return _overlapped_by(choice, texts, dateline) or meant
+
+
+def _overlapped_by(choice: str, texts: list[str], dateline: str) -> set[int]:
+    """Find a stored text in the story, and return the sentences that it mostly fills or lies in."""
+    if len(choice) < MIN_PART_LENGTH:
+        return set()
+    story = dateline + " ".join(texts)
+    found = fuzz.partial_ratio_alignment(choice, story, score_cutoff=PART_OF_STORY)
+    if not found:
+        return set()
+    overlapped, start = set(), len(dateline)
+    for n, text in enumerate(texts):
+        shared = min(start + len(text), found.dest_end) - max(start, found.dest_start)
+        if shared > min(len(text) / 2, len(choice) / 3):
+            overlapped.add(n)
+        start += len(text) + 1
+    return overlapped

@@ -35,7 +35,8 @@ class _Speaker:
 
 def find_supports(story: Story) -> list[Support]:
     """Return what each sentence of a story needs."""
-    prose, supports = story.prose, []
+    prose = story.prose
+    supports: list[Support] = []
     speaker, last_speech, in_quotation = _Speaker(), -MAX_SPEECH_RUN - 1, False
     is_pronoun = False
     for n, span in enumerate(story.spans):

@@ -61,7 +61,8 @@ def read_corpus(language: str) -> Corpus:
             tokens += own
             in_opening += [line_number <= 2] * len(own)
     counts: Counter[str] = Counter()
-    folded, spellings = {}, {}
+    folded: dict[str, str] = {}
+    spellings: dict[str, str] = {}
     for token, count in Counter(tokens).most_common():
         if WORD.match(token):
             folded[token] = word = fold(token)
