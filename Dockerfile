@@ -2,7 +2,7 @@ FROM python:3.12-slim AS build
 RUN pip install --no-cache-dir uv
 WORKDIR /src
 COPY . .
-RUN UV_PROJECT_ENVIRONMENT=/opt/akhbar uv sync --locked --no-dev --no-editable
+RUN UV_PROJECT_ENVIRONMENT=/opt/akhbar uv sync --locked --no-dev --no-editable --compile-bytecode
 
 FROM python:3.12-slim
 RUN useradd --system --uid 10001 --home-dir /data --create-home akhbar

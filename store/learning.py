@@ -32,6 +32,7 @@ def verified_pages(database: Database, collection: str) -> Iterator[VerifiedPage
         StoredCorrection.document_id == StoredPage.document_id,
         StoredCorrection.page == StoredPage.number,
         StoredCorrection.undone_at.is_(None),
+        ~StoredCorrection.change.startswith('{"kind":"verdict"'),
     )
     with database.read() as session:
         found = session.execute(

@@ -4,7 +4,7 @@ Words are most of a page. They are stored once, with the assembly, as one list f
 which compresses to a fraction of the tree. The reading refers to them by position.
 """
 
-import bz2
+import lzma
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -14,13 +14,17 @@ from typing import TYPE_CHECKING, Any, get_type_hints
 import msgspec
 import numpy as np
 
-from core.document import Box, Character, Line, ReadPage, Word
+from core.document import Band, Box, Character, Line, ReadPage, Word
 from core.files.packing import unpack
 
 if TYPE_CHECKING:
     from core.recognize.page_reading import PageReading
 
-_BZ2_SIGNATURE = b"BZh"
+_XZ_SIGNATURE = b"\xfd7zXZ"
+# A dictionary that holds a whole page. The default one takes longer to set up than a clipping to pack.
+_XZ_FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 6, "dict_size": 1 << 20, "pb": 0}]
+# In a packed reading, these stand for the box and band of the assembly's line of the same id.
+_SAME_BOX, _SAME_BAND = Box(-1, -1, -1, -1), Band((), -1.0)
 _Columns = dict[str, list[Any]]
 _field_types = cache(get_type_hints)
 
@@ -56,15 +60,21 @@ def pack_assembly(read: ReadPage) -> bytes:
     """Return a page with its blocks, articles and items as bytes."""
     lengths = [len(line.words) for line in read.page.lines]
     empty = _with_words(read, iter([()] * len(lengths)))
-    packed = _Assembly(empty, lengths, _to_columns(list(read.page.words)))
-    return bz2.compress(msgspec.json.encode(packed))
+    words = _to_columns(list(read.page.words))
+    # Nearly every word's id follows from its place, and is then left out.
+    ids = zip(words.words["id"], _usual_ids(empty, lengths), strict=True)
+    words.words["id"] = [None if given == usual else given for given, usual in ids]
+    packed = _Assembly(empty, lengths, words)
+    return lzma.compress(msgspec.json.encode(packed), filters=_XZ_FILTERS)
 
 
 def unpack_assembly(data: bytes) -> ReadPage:
     """Return the page that `pack_assembly` packed, or that release 0.1.0 stored."""
-    if not data.startswith(_BZ2_SIGNATURE):
+    if not data.startswith(_XZ_SIGNATURE):
         return unpack(data, ReadPage)
-    packed = msgspec.json.decode(bz2.decompress(data), type=_Assembly)
+    packed = msgspec.json.decode(lzma.decompress(data), type=_Assembly)
+    ids = zip(packed.words.words["id"], _usual_ids(packed.page, packed.line_lengths), strict=True)
+    packed.words.words["id"] = [usual if given is None else given for given, usual in ids]
     return _with_words(packed.page, _in_runs(_from_columns(packed.words), packed.line_lengths))
 
 
@@ -78,13 +88,20 @@ def pack_reading(reading: "PageReading", assembly: ReadPage) -> bytes:
             positions[word] = len(known) + len(further)
             further.append(word)
         used.append(positions[word])
+    places = {line.id: (line.box, line.band) for line in assembly.page.lines}
+    emptied = (
+        replace(line, words=(), box=_SAME_BOX, band=_SAME_BAND)
+        if places.get(line.id) == (line.box, line.band)
+        else replace(line, words=())
+        for line in lines
+    )
     packed = _Reading(
-        _reading_with_words(reading, iter([()] * len(lines))).to_bytes(),
+        _with_lines(reading, emptied).to_bytes(),
         [len(line.words) for line in lines],
         np.diff([0, *used]).tolist(),
         _to_columns(further),
     )
-    return bz2.compress(msgspec.msgpack.encode(packed))
+    return lzma.compress(msgspec.msgpack.encode(packed), filters=_XZ_FILTERS)
 
 
 def unpack_reading(data: bytes, assembly: ReadPage) -> "PageReading":
@@ -92,11 +109,20 @@ def unpack_reading(data: bytes, assembly: ReadPage) -> "PageReading":
     # Imported late, as it loads the networks' runtime, which the web process never needs for this.
     from core.recognize.page_reading import PageReading
 
-    packed = msgspec.msgpack.decode(bz2.decompress(data), type=_Reading)
+    packed = msgspec.msgpack.decode(lzma.decompress(data), type=_Reading)
     known = [*assembly.page.words, *_from_columns(packed.further_words)]
     words = [known[position] for position in np.cumsum(packed.steps, dtype=int)]
     empty = PageReading.from_bytes(packed.reading)
-    return _reading_with_words(empty, _in_runs(words, packed.line_lengths))
+    assembled, lines = {line.id: line for line in assembly.page.lines}, []
+    for line, own in zip(_lines_of(empty), _in_runs(words, packed.line_lengths), strict=True):
+        placed = assembled[line.id] if line.band == _SAME_BAND else line
+        lines.append(replace(line, words=own, box=placed.box, band=placed.band))
+    return _with_lines(empty, iter(lines))
+
+
+def _usual_ids(read: ReadPage, line_lengths: Sequence[int]) -> Iterator[str]:
+    for line, length in zip(read.page.lines, line_lengths, strict=True):
+        yield from (f"{line.id}w{place}" for place in range(1, length + 1))
 
 
 def _in_runs(values: Sequence[Any], lengths: Sequence[int]) -> Iterator[tuple[Any, ...]]:
@@ -118,12 +144,10 @@ def _lines_of(reading: "PageReading") -> Iterator[Line]:
         yield from _lines_of(part)
 
 
-def _reading_with_words(reading: "PageReading", words: Iterator[tuple[Word, ...]]) -> "PageReading":
-    lines = tuple(
-        replace(read, line=replace(read.line, words=next(words))) for read in reading.lines
-    )
-    turned = tuple(_reading_with_words(part, words) for part in reading.turned)
-    return replace(reading, lines=lines, turned=turned)
+def _with_lines(reading: "PageReading", lines: Iterator[Line]) -> "PageReading":
+    own = tuple(replace(read, line=next(lines)) for read in reading.lines)
+    turned = tuple(_with_lines(part, lines) for part in reading.turned)
+    return replace(reading, lines=own, turned=turned)
 
 
 def _to_columns(words: Sequence[Word]) -> _Words:

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from sqlalchemy.orm import object_session
-
 from core.document import Document, ItemKind, Page
 from core.errors import ConflictError, NotFoundError
 from core.files.packing import LazyPages
@@ -54,20 +52,3 @@ def _require_result(database: Database, document: StoredDocument, page: int | No
         )
     if page is not None and not 0 < page <= document.page_count:
         raise NotFoundError("There is no such page.")
-
-
-# The views are moving to store.pages and store.stories.
-current, page_row, load_page = pages.current, pages.page_row, pages.load_page
-active_corrections = pages.active_corrections
-
-
-def articles_of(session, document_id):  # noqa: ANN001, ANN201
-    return [stories.unpacked(r) for r in stories.rows_of(session, document_id, stories.IS_STORY)]
-
-
-def note_change(row, read):  # noqa: ANN001, ANN201
-    session = object_session(row)
-    pages.follow_corrections(session, session.get(StoredDocument, row.document_id), row, read)
-
-
-summarized = save_articles = lambda *_: None

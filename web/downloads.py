@@ -43,7 +43,7 @@ def result(document: StoredDocument, format_name: str, page: int | None = None) 
     files = _files_of(document, chosen, stem, page)
     if chosen.file_a_page and document.page_count > 1 and page is None:
         return _send_zip(stem, files)
-    return _send(chosen.name(stem, page), chosen.media_type, next(files)[1])
+    return send(chosen.name(stem, page), chosen.media_type, next(files)[1])
 
 
 def original(document: StoredDocument) -> Response:
@@ -54,14 +54,14 @@ def original(document: StoredDocument) -> Response:
             shutil.copyfileobj(stored, file, CHUNK)
 
     name = document.filename.replace("\\", "/").rpartition("/")[2] or "document"
-    return _send(name, document.media_type, fill)
+    return send(name, document.media_type, fill)
 
 
 def batch(found: Batch, format_name: str) -> Response:
     """Send one spreadsheet, or a zip of that, each result, and a list of what is lacking."""
     chosen, filters, stems = _format(format_name), Filters(batch=found.id), Stems()
     if format_name == "csv":
-        return _send(f"batch-{found.id}.csv", chosen.media_type, _spreadsheet(filters))
+        return send(f"batch-{found.id}.csv", chosen.media_type, _spreadsheet(filters))
     with database().read() as session:
         members = session.scalars(documents.matching(viewer(), filters)).all()[::-1]
     lists = [("articles.csv", _spreadsheet(filters))]
@@ -89,7 +89,7 @@ def line_pairs(collection: str) -> Response:
                     archive.writestr(f"{name}.png", picture.tobytes())
                     archive.writestr(f"{name}.gt.txt", line.text + "\n")
 
-    return _send("lines.zip", "application/zip", fill)
+    return send("lines.zip", "application/zip", fill)
 
 
 def ascii_name(name: str) -> str:
@@ -151,7 +151,8 @@ def _lacking(found: Batch, members: Iterable[StoredDocument]) -> Iterator[str]:
                     yield f"{document.filename}, page {page.number}: {reason}"
 
 
-def _send(name: str, media_type: str, fill: Fill) -> Response:
+def send(name: str, media_type: str, fill: Fill) -> Response:
+    """Return a download with this name, whose content `fill` writes."""
     file = tempfile.SpooledTemporaryFile(MAX_IN_MEMORY)  # noqa: SIM115 (the response closes it)
     try:
         fill(file)
@@ -180,4 +181,4 @@ def _send_zip(stem: str, members: Iterable[tuple[str, Fill]]) -> Response:
                     member.flush()
                     archive.write(member.name, name)
 
-    return _send(f"{stem}.zip", "application/zip", fill)
+    return send(f"{stem}.zip", "application/zip", fill)

@@ -1,6 +1,8 @@
 """The production WSGI server."""
 
+import resource
 import signal
+from contextlib import suppress
 from typing import Any
 
 import waitress
@@ -11,6 +13,17 @@ from store import accounts
 from store.database import Database
 from web.app import MAX_REQUEST, create_app
 from web.upload_gate import BODY_IN_MEMORY, gated_channel
+
+# Each large file of a form waits in a temporary file of its own, and a form may hold thousands.
+OPEN_FILES = 10_240
+
+
+def _allow_more_open_files() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 class Server:
@@ -25,6 +38,7 @@ class Server:
                 "trusted_proxy_count": count,
                 "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
             }
+        _allow_more_open_files()
         app, listeners = create_app(database), dict[int, Any]()
         try:
             self._server = waitress.create_server(

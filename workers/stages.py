@@ -1,14 +1,16 @@
 """Each stage reads its input, works with no transaction open, and commits under its claim."""
 
 import gc
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 
 from sqlalchemy.orm import Session
 
+from core import pipeline
+from core.document import Page
 from core.models import load_recognizer
 from core.readers import reader_for
-from core.recognize.learning import Lesson, learn, line_picture
+from core.recognize.learning import VerifiedPage, learn_from_pages
 from core.recognize.svm import CharacterSvm
 from store import assembly, completion, jobs, learning, pages, scans
 from store.database import Database
@@ -18,8 +20,8 @@ from store.tables import Model, StoredDocument
 from workers import handover
 from workers.leases import Work
 
-# These keep learning under a minute.
-MAX_LEARNT_LINES, MAX_LEARNT_PAGES = 3000, 40
+# This keeps learning under a minute.
+MAX_LEARNT_PAGES = 40
 
 # The libraries' objects live for good, and the collector would scan them again after each page.
 gc.freeze()
@@ -81,18 +83,20 @@ def learn_from_corrections(database: Database, held: Claim, settings: Settings) 
     with database.read() as session:
         collection = session.get_one(Model, held.model_id).collection
         in_use = _learnt_svm(session, collection) or load_recognizer().svm
-    verified = islice(learning.verified_pages(database, collection), MAX_LEARNT_PAGES)
-    examples = (
-        Lesson(line_picture(page.grey, line.band), line.text)
-        for page in verified
-        for line in page.lines
+
+    def read_with(document: StoredDocument, number: int, svm: CharacterSvm) -> Page:
+        with scans.opened(database, document, number) as scan:
+            return pipeline.read_page(scan, number, document.mode, svm).page
+
+    verified = (
+        VerifiedPage(page.grey, page.lines, partial(read_with, page.document, page.number))
+        for page in islice(learning.verified_pages(database, collection), MAX_LEARNT_PAGES)
     )
-    lines = list(islice(examples, MAX_LEARNT_LINES))
-    outcome = learn(lines, load_recognizer(), in_use)
+    outcome = learn_from_pages(verified, load_recognizer(), in_use)
     with database.write() as session:
         jobs.finish(session, held, settings.lease_seconds)
         model = session.get_one(Model, held.model_id)
-        model.network, model.lines = outcome.svm.network, len(lines)
+        model.network, model.lines = outcome.svm.network, outcome.line_count
         model.error_before, model.error_after = outcome.error_before, outcome.error_after
         if outcome.is_better:
             model.svm = outcome.svm.to_bytes()
