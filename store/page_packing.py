@@ -7,7 +7,7 @@ which compresses to a fraction of the tree. The reading refers to them by positi
 import lzma
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING, Any, get_type_hints
 
@@ -68,6 +68,8 @@ def pack_assembly(read: ReadPage) -> bytes:
     return lzma.compress(msgspec.json.encode(packed), filters=_XZ_FILTERS)
 
 
+# One action on a page needs it several times, and the tree never changes.
+@lru_cache(maxsize=2)
 def unpack_assembly(data: bytes) -> ReadPage:
     """Return the page that `pack_assembly` packed, or that release 0.1.0 stored."""
     if not data.startswith(_XZ_SIGNATURE):

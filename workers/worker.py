@@ -38,7 +38,7 @@ class Slot:
 
     def __init__(self, patience: float) -> None:
         self._patience = patience
-        self._fine_at = time.monotonic()
+        self._fine_at, self._start_seconds = time.monotonic(), START_SECONDS
         self.start()
 
     def start(self) -> None:
@@ -57,10 +57,12 @@ class Slot:
         self._has_worked |= is_working
         if is_working or not is_work_offered:
             self._fine_at = time.monotonic()
-        has_loaded = self._has_worked or time.monotonic() > self._started_at + START_SECONDS
+        has_loaded = self._has_worked or time.monotonic() > self._started_at + self._start_seconds
         if self.is_stalled and has_loaded:
             log.warning("worker process %s takes none of the waiting work", self.process.pid)
             self.process.kill()
+            # On an overloaded machine it may only have been slow to load, as the next will be.
+            self._start_seconds = START_SECONDS if self._has_worked else 2 * self._start_seconds
 
     def replace_if_ended(self) -> None:
         if not self.process.is_alive() and time.monotonic() > self._started_at + RESTART_SECONDS:
