@@ -8,6 +8,8 @@ from collections.abc import Iterator, Sequence
 from itertools import count, pairwise
 from statistics import median
 
+import numpy as np
+
 from core.furniture.cutting import working_span
 from core.furniture.digits import group_digits, read_number
 from core.furniture.ink import Blob, find_blobs, isolate, least_confidence
@@ -29,6 +31,8 @@ MAX_DIGIT_GAP = 0.4
 # A line that is cut at a rule ends this far from it, as the recogniser looks a little past its end.
 RULE_CLEARANCE = 0.75
 MIN_WORD_CONFIDENCE = 0.6
+# Columns of one table differ in tint by at most this many grey levels.
+MAX_TINT_CHANGE = 50
 # This bounds the time on a page of tiny figures, such as a share allotment.
 MAX_NUMBERS = 400
 
@@ -40,7 +44,7 @@ def complete_tables(
     prefixes = (f"{prefix}cell{n}" for n in count(1))
     rules = Rules(layout)
     traced = PieceIndex(cut_into_pieces(lines, rules))
-    blobs = _number_blobs(possible_columns(traced), traced, page, layout)
+    blobs = _number_blobs(possible_columns(traced), traced, page)
     numbers = [
         read for blob in blobs if (read := read_number(page, blob, recognizer, next(prefixes)))
     ]
@@ -65,9 +69,7 @@ def complete_tables(
     return completed
 
 
-def _number_blobs(
-    columns: list[list[Piece]], traced: PieceIndex, page: Prepared, layout: Layout
-) -> list[Blob]:
+def _number_blobs(columns: list[list[Piece]], traced: PieceIndex, page: Prepared) -> list[Blob]:
     """Return the unread ink with the shape of a number that is level with the columns' entries."""
     found: dict[tuple[int, int], Blob] = {}
     for piece in (piece for column in columns for piece in column):
@@ -77,11 +79,19 @@ def _number_blobs(
             # Each entry of a row finds the same ink, by a slightly different threshold.
             x, y = (blob.left + blob.right) // 2, (blob.top + blob.bottom) // 2
             is_known = any((x + dx, y + dy) in found for dx in range(-3, 4) for dy in range(-3, 4))
-            # A tinted table may itself be taken for a picture, but a photograph beside it is one.
-            in_picture = layout.is_in_picture(blob.track(blob.top, blob.bottom))
-            if not is_known and (not in_picture or layout.is_in_picture(piece.source.track)):
+            if not is_known and _stands_on_paper(blob, piece.source, page):
                 found[x, y] = blob
     return list(found.values())[:MAX_NUMBERS]
+
+
+def _stands_on_paper(blob: Blob, entry: ReadLine, page: Prepared) -> bool:
+    """Return whether a blob has blank paper on both sides, as nothing in a photograph has."""
+    rows = page.working[blob.top : blob.bottom]
+    sides = (
+        rows[:, max(0, blob.left - 4) : max(0, blob.left - 1)],
+        rows[:, blob.right + 1 : blob.right + 4],
+    )
+    return all(side.size and abs(np.median(side) - entry.paper) < MAX_TINT_CHANGE for side in sides)
 
 
 def _unread_blobs(
