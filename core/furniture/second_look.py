@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from onnxruntime import InferenceSession
+
 from core.furniture.date_line import DateLine, find_date_line
 from core.furniture.digits import group_digits, read_number
 from core.furniture.ink import Blob, find_blobs, least_confidence
@@ -28,7 +30,11 @@ SURE = 0.8
 
 
 def complete_masthead(
-    lines: Sequence[ReadLine], page: Prepared, recognizer: Recognizer, prefix: str
+    lines: Sequence[ReadLine],
+    page: Prepared,
+    recognizer: Recognizer,
+    prefix: str,
+    segmenter: InferenceSession | None = None,
 ) -> list[ReadLine]:
     """Return the page's lines with its nameplate, date and page number, where they read better."""
     if not lines:
@@ -36,9 +42,12 @@ def complete_masthead(
     traced, ends = lines, PageEnds(lines)
     date_line = find_date_line(ends)
     plate = next(filter(ends.is_nameplate_sized, ends.head[:MAX_PHRASES_OVER_PLATE]), None)
-    if plate and not date_line:
+    if plate and segmenter and not date_line:
         bottom = plate.y + 2 * plate.core
-        lines = [*lines, *read_small_print(page, bottom, lines, recognizer, f"{prefix}small")]
+        lines = [
+            *lines,
+            *read_small_print(page, bottom, lines, recognizer, segmenter, f"{prefix}small"),
+        ]
         ends = PageEnds(lines)
         date_line = find_date_line(ends)
     if not date_line:

@@ -7,8 +7,8 @@ story's type, and the masthead's date is too small for the page network to see.
 from collections.abc import Sequence
 
 import cv2
+from onnxruntime import InferenceSession
 
-from core.models import load_network
 from core.preprocess import Prepared
 from core.recognize.reader import ReadLine, Recognizer, read_tracks
 from core.segment.layout import segment
@@ -20,7 +20,12 @@ MIN_CONFIDENCE = 0.6
 
 
 def read_small_print(
-    page: Prepared, bottom: float, traced: Sequence[ReadLine], recognizer: Recognizer, prefix: str
+    page: Prepared,
+    bottom: float,
+    traced: Sequence[ReadLine],
+    recognizer: Recognizer,
+    segmenter: InferenceSession,
+    prefix: str,
 ) -> list[ReadLine]:
     """Return the legible lines of small type above a height that are not among the traced ones."""
     size = (round(page.working.shape[1] * ENLARGEMENT), round(bottom * ENLARGEMENT))
@@ -35,7 +40,7 @@ def read_small_print(
             t.core / ENLARGEMENT,
             t.reversed,
         )
-        for t in segment(enlarged, load_network("segmenter")).tracks
+        for t in segment(enlarged, segmenter).tracks
         if t.core < WORKING_CORE * ENLARGEMENT
     ]
     others = [read.track for read in traced if read.track.y < bottom]

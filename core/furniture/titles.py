@@ -39,6 +39,8 @@ IN_CREDIT = 1.5
 HAS_NAME_WORD = 1
 # Each word of a name that nothing else spells out must be read with this confidence.
 MIN_CONFIDENCE = 0.45
+# An address or another script vouches only for the consonants.
+MIN_VOUCHED_CONFIDENCE = 0.1
 # A doubtful name is respelt as a byline has it, if they are this alike, in percent.
 MIN_RESPELLING_LIKENESS = 65
 MIN_SURE_RESPELLING_LIKENESS = 85
@@ -107,7 +109,7 @@ def _at_head(ends: PageEnds, date_line: DateLine | None) -> Iterator[_Candidate]
         ]
     phrases = [p for p in phrases if not ends.is_prose(p) and not _ADDRESS.search(p.text)]
     fields = [field for phrase in phrases for field in fields_of(phrase) if _could_be_name(field)]
-    largest = max(phrases, key=lambda phrase: phrase.core, default=None)
+    largest = max(phrases, key=lambda p: (ends.is_nameplate_sized(p), p.core), default=None)
     logos = [p for p in above if p.shares_columns_with(anchor) and anchor.y - p.y < 1.5 * p.core]
     folio = row + logos if date_line and not is_front else []
     at_sides = [
@@ -168,7 +170,10 @@ def _judge(
     has_address = mentions.has_address_for(name)
     twins = [other for other in printed if _twin_likeness(name, other.name) >= MIN_TWIN_LIKENESS]
     is_spelt_out = has_address or any(_twin_likeness(name, twin.name) == 100 for twin in twins)
-    if not (is_sure or (_is_legible(name) and is_spelt_out)):
+    if not (
+        is_sure
+        or (_is_legible(name) and is_spelt_out and candidate.confidence >= MIN_VOUCHED_CONFIDENCE)
+    ):
         return None
     if twins:
         # Of a name in two scripts, the one in the page's own script is given.
