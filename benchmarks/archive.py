@@ -26,9 +26,9 @@ from store.summaries import put_article
 from store.tables import Job, StoredArticle, StoredDocument, StoredPage, User
 from tests.support.pages import book
 from tests.support.portal import PASSWORD, Portal
-from training.paths import DATA
+from training.paths import data_set
 
-DENSE_PAGE = DATA / "newspapers/pages/nbt-h1.jpg"
+DENSE_PAGE = "newspapers/pages/nbt-h1.jpg"
 LENGTHS = (200, 2000)
 COPIES_FOR_SIZE, REPEATS = 10, 5
 # Times are the CPU seconds of this process, so PostgreSQL's own share is left out.
@@ -50,7 +50,7 @@ class TimedDatabase(Database):
 
 def _read() -> tuple[PageReading, ReadPage]:
     reader = reader_for(Mode())
-    with DENSE_PAGE.open("rb") as file:
+    with data_set(DENSE_PAGE).open("rb") as file:
         prepared = reader.preprocess(open_pages(file), 1)
     reading = reader.recognize(prepared, reader.segment(prepared), 1)
     return reading, reader.assemble(reading)

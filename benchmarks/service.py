@@ -16,14 +16,14 @@ from PIL import Image
 from akhbar import Client
 from benchmarks.back_ends import BACK_ENDS, installation
 from tests.support.services import PASSWORD, Site
-from training.paths import DATA
+from training.paths import data_set
 
 BACKLOG = 10_000
 TIME_LIMIT = 1200
 WORKERS = "2"
-CLIPPINGS = sorted((DATA / "newspapers/clippings").glob("*.jpg"))
-PAGES = sorted((DATA / "newspapers/pages").glob("*.jpg"))
-SMALLEST = DATA / "newspapers/clippings/shimla-winter-coaching.jpg"
+CLIPPINGS = sorted(data_set("newspapers/clippings").glob("*.jpg"))
+PAGES = sorted(data_set("newspapers/pages").glob("*.jpg"))
+SMALLEST = data_set("newspapers/clippings/shimla-winter-coaching.jpg")
 
 
 def _copies(folder: Path, sources: list[Path], count: int) -> Path:
