@@ -37,10 +37,11 @@ class PrintPageReader(TextReader):
         return segment(prepared.working, load_network("segmenter"))
 
     def recognize(self, prepared: Prepared, layout: Layout, number: int) -> PageReading:
-        recognizer = PageRecognizer(self.recognizer, load_network("segmenter"), STANDARDS["print"])
-        (upright, *turned), notice = recognizer.read(prepared, layout, f"p{number}")
-        lines = complete_masthead(upright.lines, prepared, self.recognizer, f"p{number}")
-        lines = complete_tables(lines, layout, prepared, self.recognizer, f"p{number}")
+        recognizer, network, prefix = self.recognizer, load_network("segmenter"), f"p{number}"
+        page_recognizer = PageRecognizer(recognizer, network, STANDARDS["print"])
+        (upright, *turned), notice = page_recognizer.read(prepared, layout, prefix)
+        lines = complete_masthead(upright.lines, prepared, recognizer, prefix, network)
+        lines = complete_tables(lines, layout, prepared, recognizer, prefix)
         parts = [self._reading(p.prepared, p.layout, number, p.lines, notice) for p in turned]
         return replace(self._reading(prepared, layout, number, lines, notice), turned=tuple(parts))
 
