@@ -46,7 +46,10 @@ def read_number(page: Prepared, blob: Blob, recognizer: Recognizer, prefix: str)
     for read in sure:
         agreeing = sum(other.line.text == read.line.text for other in sure)
         if _DIGITS.fullmatch(read.line.text) and 2 * agreeing > len(tracks):
-            return replace(read, track=replace(read.track, reversed=blob.light_on_dark))
+            # Whichever size read best, numbers of one type get tracks of one size.
+            track = replace(blob.track(blob.top, blob.bottom), reversed=blob.light_on_dark)
+            line = replace(read.line, band=track.band(page.to_page))
+            return replace(read, line=line, track=track)
     return None
 
 

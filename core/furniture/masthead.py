@@ -40,9 +40,9 @@ def read_masthead(lines: Sequence[ReadLine], known_titles: Iterable[str] = ()) -
         return Masthead()
     ends = PageEnds(lines)
     date_line = find_date_line(ends)
-    edition = date_line and (
-        place_of_issue(date_line.phrase, ends) or named_edition(ends, date_line.phrase)
-    )
+    edition = None
+    if date_line:
+        edition = place_of_issue(date_line.phrase, ends) or named_edition(ends, date_line.phrase)
     title = find_title(ends, date_line, edition, list(known_titles))
     date = date_line.date.iso if date_line else None
     return Masthead(title, date, edition if edition != title else None, page_label(ends, date_line))

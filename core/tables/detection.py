@@ -209,7 +209,8 @@ class _Finder:
                     break
                 y = height_of(row)
                 # A row of one piece counts only if a fuller one follows, or a rule closes it in.
-                closed = self.rules.has_level(*sorted((y, y + side * pitch)), left, right)
+                top, bottom = sorted((y, y + side * pitch))
+                closed = self.rules.has_level(top, bottom, left, right)
                 is_wrapped = closed and abs(y - ends[end]) < 0.8 * pitch
                 if len({bisect(borders, piece.middle) for piece in row}) > 1 or is_wrapped:
                     ends[end] = y
