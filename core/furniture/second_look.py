@@ -34,7 +34,7 @@ def complete_masthead(
     page: Prepared,
     recognizer: Recognizer,
     prefix: str,
-    segmenter: InferenceSession | None = None,
+    segmenter: InferenceSession,
 ) -> list[ReadLine]:
     """Return the page's lines with its nameplate, date and page number, where they read better."""
     if not lines:
@@ -42,7 +42,7 @@ def complete_masthead(
     traced, ends = lines, PageEnds(lines)
     date_line = find_date_line(ends)
     plate = next(filter(ends.is_nameplate_sized, ends.head[:MAX_PHRASES_OVER_PLATE]), None)
-    if plate and segmenter and not date_line:
+    if plate and not date_line:
         bottom = plate.y + 2 * plate.core
         lines = [
             *lines,
