@@ -4,6 +4,7 @@ import io
 import re
 
 import msgspec
+from jinja2 import BytecodeCache
 
 from core.articles.text import with_text
 from store import accounts, jobs
@@ -49,10 +50,26 @@ class Browser:
         return self.client.post(path, data=form | {"csrf_token": token})
 
 
+class _CompiledTemplates(BytecodeCache):
+    """Spares each test's application from compiling the templates again."""
+
+    def __init__(self):
+        self.compiled = {}
+
+    def load_bytecode(self, bucket):
+        bucket.code = self.compiled.get(bucket.key)
+
+    def dump_bytecode(self, bucket):
+        self.compiled[bucket.key] = bucket.code
+
+
 class Portal:
+    templates = _CompiledTemplates()
+
     def __init__(self, database, settings, users):
         self.database, self.settings, self.users = database, settings, users
         self.app = create_app(database)
+        self.app.jinja_env.bytecode_cache = self.templates
 
     def api(self, name="one"):
         with self.database.write() as session:

@@ -217,11 +217,11 @@ def test_a_link_joins_two_pages_outlasts_a_new_reading_and_cannot_loop(portal):
 
 def test_corrected_pages_download_as_labelled_pages(portal, desk, tmp_path):
     admin, document_id = desk
-    assert admin.get("/review/learning/layouts.zip").status_code == 404
+    assert admin.get("/review/learning/layouts.zip").status_code == 302
     line = list(portal.page(document_id)[1].page.lines)[4]
     portal.review(*desk, "correct", Split(line.id))
     portal.review(*desk, "correct", SetLine(line.id, "नई पंक्ति"))
-    assert admin.get("/review/learning/layouts.zip?approved=on").status_code == 404
+    assert admin.get("/review/learning/layouts.zip?approved=on").status_code == 302
     zipfile.ZipFile(io.BytesIO(admin.get("/review/learning/layouts.zip").data)).extractall(tmp_path)
     [path] = tmp_path.glob("*.json")
     labels = LabelledPage.load(path)

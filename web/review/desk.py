@@ -21,6 +21,7 @@ from store.tables import StoredDocument, StoredPage
 from web.context import database, page_number, require_admin, viewer
 from web.page_view import load_page_view
 from web.review import history
+from web.review.markup import line_html
 from web.review.queue import chosen_filters
 
 blueprint = APIBlueprint("desk", __name__, url_prefix="/review", enable_openapi=False)
@@ -144,7 +145,8 @@ def _render(document_id: str, number: int, changed: bool | None = None) -> str:
         score=review_queue.score(row),
         chosen=chosen_filters(),
         roles=list(Role),
-        doubtful=DOUBTFUL,
+        doubts=sum(word.confidence < DOUBTFUL for word in view.page.words),
+        line_html=line_html,
     )
 
 

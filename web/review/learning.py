@@ -1,10 +1,10 @@
 """Learning from corrections, and downloading them as training data."""
 
 from apiflask import APIBlueprint
-from flask import Response, redirect, render_template, request, url_for
+from flask import Response, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import gettext
 
-from core.errors import NotFoundError
 from core.models import network_hash
 from store import documents, learning, pages, review_queue
 from store.details import label
@@ -59,12 +59,14 @@ def lines() -> Response:
 
 
 @blueprint.get("/learning/layouts.zip")
-def layouts() -> Response:
+def layouts() -> ResponseReturnValue:
     """Download a collection's corrected pages as labelled pages."""
     with database().read() as session:
         found = review_queue.reviewed_pages(session, _collection(), "approved" in request.args)
     if not found:
-        raise NotFoundError("This collection has no such pages yet. Correct or approve some first.")
+        message = gettext("This collection has no such pages yet. Correct or approve some first.")
+        flash(message, "bad")
+        return redirect(url_for(".index"))
     return send_layouts(found)
 
 

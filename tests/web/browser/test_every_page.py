@@ -26,7 +26,7 @@ LATIN = {
     "Alt",
     "Esc",
 }
-LATIN |= {"admin", "one", "two", "png", "akh", "dilli", "HTML", "IIIF", "am", "pm"}
+LATIN |= {"admin", "one", "two", "png", "akh", "dilli", "HTML", "IIIF"}
 
 
 def with_a_table_and_a_dateline(read):
@@ -66,7 +66,7 @@ def test_no_page_has_a_serious_fault(page, portal, language):
         faults[address] = serious_faults(page)
         if language == "hi" and address != "/api/v1/docs":
             page.locator("code").evaluate_all("all => all.forEach((one) => one.remove())")
-            text = page.locator("body").text_content()
+            text = re.sub("<[^>]*>|&\\w+;", " ", page.locator("body").inner_html())
             faults[address] += set(re.findall("[A-Za-z]{2,}", text)) - LATIN
     assert {address: found for address, found in faults.items() if found} == {}
 

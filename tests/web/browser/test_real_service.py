@@ -40,7 +40,7 @@ def cluster(postgres, redis, tmp_path):
     )
     with Site(settings) as site:
         client = site.client()
-        site.start("dispatch")
+        site.start("dispatcher")
         site.start("worker", "--workers", "1")
         site.start("web")
         yield site, client

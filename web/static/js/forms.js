@@ -33,8 +33,10 @@ export async function submit(form, request = () => post(form.getAttribute("actio
   }
   sessionStorage.removeItem(draftKey(form));
   const next = new URL(JSON.parse(answer.text).location, location.href);
-  if (next.pathname + next.search === location.pathname + location.search) location.reload();
-  else location.assign(next);
+  if (next.pathname + next.search !== location.pathname + location.search) return location.assign(next);
+  // A reload keeps the place on the page, and the confirmation is at the top.
+  scrollTo(0, 0);
+  location.reload();
 }
 
 // What is typed in a form with data-draft outlives a reload, until it is saved.

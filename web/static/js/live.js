@@ -7,7 +7,7 @@ const FIRST_PAUSE = 400;
 const LONGEST_PAUSE = { busy: 3000, idle: 6000 };
 
 export function showLocalTimes(root) {
-  const format = new Intl.DateTimeFormat(`${document.documentElement.lang}-IN`, { dateStyle: "medium", timeStyle: "short" });
+  const format = new Intl.DateTimeFormat(`${document.documentElement.lang}-IN`, { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" });
   for (const time of root.querySelectorAll("time")) time.textContent = format.format(new Date(time.dateTime));
 }
 

@@ -49,8 +49,12 @@ export class Editor {
     this.word.classList.add("current");
     this.word.scrollIntoView({ block: "nearest" });
     this.scan.mark(boxesOf(this.source), !pointed);
-    input.focus({ preventScroll: true });
+    this.focus();
     if (this.source === this.word) input.select();
+  }
+
+  focus() {
+    input.focus({ preventScroll: true });
   }
 
   close() {

@@ -67,6 +67,8 @@ const commands = {
   undo() {
     editor.commit();
     save("undo");
+    // Enter must go to the open word, and not press Undo again.
+    if (editor.isOpen) editor.focus();
   },
   close() {
     editor.close();
@@ -97,7 +99,7 @@ document.addEventListener("keydown", (event) => {
     if (!event.repeat || /^(next|previous)/.test(command)) commands[command]();
   } else if (editor.isOpen && /^\S$/.test(event.key) && !event.ctrlKey && !event.metaKey && !document.querySelector("dialog[open]")) {
     // Typing goes to the box even after a click on something else, such as a zoom button.
-    document.querySelector("#editor input").focus({ preventScroll: true });
+    editor.focus();
   }
 });
 
@@ -156,6 +158,7 @@ for (const type of ["mouseover", "focusin"]) {
   });
 }
 
+desk.addEventListener("editing", () => (document.querySelector("#brief").checked = false));
 desk.addEventListener("selecting", () => {
   editor.commit();
   editor.close();
