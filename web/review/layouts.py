@@ -1,16 +1,17 @@
 """Corrected pages as a zip of labelled pages, which training and `akhbar evaluate` read."""
 
-import tempfile
 import zipfile
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import IO
 
-from flask import Response, send_file
+from flask import Response
 
 from core.export.file_names import safe_stem
 from core.labels.from_result import label_page
 from store import pages, scans
 from store.tables import StoredDocument
+from web import downloads
 from web.context import database
 
 # WebP holds no longer side, so a larger page is saved as PNG.
@@ -20,16 +21,13 @@ WEBP_QUALITY = 92
 
 def send_layouts(wanted: Iterable[tuple[StoredDocument, int]]) -> Response:
     """Return a zip with NAME.json and the upright image NAME.webp for each page."""
-    file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
-    with zipfile.ZipFile(file, "w") as archive:
-        for document, number in wanted:
-            _add_page(archive, document, number)
-    size = file.tell()
-    file.seek(0)
-    response = send_file(file, "application/zip", True, "layouts.zip", conditional=False)
-    response.content_length = size
-    response.headers["Cache-Control"] = "no-store"
-    return response
+
+    def fill(file: IO[bytes]) -> None:
+        with zipfile.ZipFile(file, "w") as archive:
+            for document, number in wanted:
+                _add_page(archive, document, number)
+
+    return downloads.send("layouts.zip", "application/zip", fill)
 
 
 def _add_page(archive: zipfile.ZipFile, document: StoredDocument, number: int) -> None:
