@@ -137,7 +137,7 @@ def _story_group(draft: Draft, blocks: Sequence[Block], serial: int) -> Group:
 def _make_story(draft: Draft, selected: Sequence[Block], serial: int) -> Arrange:
     if not any(block.lines for block in selected):
         raise AkhbarError("A story needs some text.")
-    story = as_story(draft, selected)
+    story = as_story(draft, selected, keep_headline=False)
     return Arrange(
         "story",
         _ids(selected),
@@ -175,7 +175,10 @@ def _assign_role(draft: Draft, selected: Sequence[Block], role: Role, serial: in
         return _make_item(draft, selected, ItemKind.ADVERT, serial)
     # A box that is dragged over text often takes in a picture, which keeps its role.
     selected = [block for block in selected if block.lines] or selected
-    change = Arrange("role", _ids(selected), roles=dict.fromkeys(_ids(selected), role))
+    roles = dict.fromkeys(_ids(selected), role)
+    if role is Role.HEADLINE:
+        roles = dict.fromkeys(_displaced_headlines(draft, selected), Role.SUBHEAD) | roles
+    change = Arrange("role", _ids(selected), roles=roles)
     if role is Role.MASTHEAD:
         return replace_fields(change, released=change.selected)
     groups = [
@@ -190,6 +193,12 @@ def _assign_role(draft: Draft, selected: Sequence[Block], role: Role, serial: in
     elif outside and role in _KIND_OF_ROLE:
         groups.append(Group(draft.new_id("i", serial), _ids(outside), _KIND_OF_ROLE[role]))
     return replace_fields(change, released=_ids(outside), groups=tuple(groups))
+
+
+def _displaced_headlines(draft: Draft, selected: Sequence[Block]) -> list[str]:
+    """Return the present headlines of the stories that the blocks are in."""
+    homes = [home for block in selected if (home := draft.article_holding(block.id))]
+    return [n for home in homes for n in home.block_ids if draft.block(n).role is Role.HEADLINE]
 
 
 def _is_in_table_or_photo(draft: Draft, block: Block) -> bool:

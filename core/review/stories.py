@@ -15,12 +15,15 @@ HEADINGS = (Role.HEADLINE, Role.SUBHEAD, Role.BYLINE)
 MIN_HEADING_SIZE = 1.25
 
 
-def as_story(draft: Draft, blocks: Sequence[Block]) -> list[Block]:
-    """Return the blocks with roles that make one story of them, in the order of its reading."""
+def as_story(draft: Draft, blocks: Sequence[Block], keep_headline: bool = True) -> list[Block]:
+    """Return the blocks with roles that make one story of them, in the order of its reading.
+
+    Without `keep_headline`, a subhead in clearly larger type takes the headline's place.
+    """
     blocks = [_with_story_role(draft, block) for block in blocks]
     if all(block.role is not Role.BODY for block in blocks):
         blocks = [_with_story_role(draft, block, Role.SIDEBAR) for block in blocks]
-    blocks = _with_one_headline(draft, blocks)
+    blocks = _with_one_headline(draft, blocks, keep_headline)
     body = _keeping_known_order(draft, in_column_order([b for b in blocks if b.role is Role.BODY]))
     others = sorted((b for b in blocks if b.role is not Role.BODY), key=lambda b: b.box.top)
     start = body[0].box.top if body else draft.page.height
@@ -56,16 +59,17 @@ def _with_story_role(draft: Draft, block: Block, also: Role | None = None) -> Bl
     return replace(block, role=Role.SUBHEAD if is_heading else Role.BODY)
 
 
-def _with_one_headline(draft: Draft, blocks: Sequence[Block]) -> list[Block]:
+def _with_one_headline(draft: Draft, blocks: Sequence[Block], keep_headline: bool) -> list[Block]:
     """Return the blocks with the largest heading as the headline, and rival ones as subheads."""
     headlines = [block for block in blocks if block.role is Role.HEADLINE]
-    candidates = headlines or [block for block in blocks if block.role is Role.SUBHEAD]
+    subheads = [block for block in blocks if block.role is Role.SUBHEAD]
+    candidates = headlines if keep_headline and headlines else headlines + subheads
     if not candidates:
         return list(blocks)
     largest = max(map(type_size, candidates))
     about_as_large = [b for b in candidates if MIN_HEADING_SIZE * type_size(b) > largest]
-    chosen = min(about_as_large, key=lambda b: b.box.top + b.box.left)
-    home = draft.article_holding(chosen.id)
+    chosen = min(about_as_large, key=lambda b: (b not in headlines, b.box.top + b.box.left))
+    home = draft.article_holding(chosen.id) if chosen in headlines else None
     # A headline may be set in several blocks, which stay together.
     kept = {chosen.id} | {b.id for b in headlines if home and b.id in home.block_ids}
     roles = {b.id: Role.HEADLINE if b.id in kept else Role.SUBHEAD for b in candidates}

@@ -96,11 +96,13 @@ def _arrangement(change: kinds.Arrange, page: Draft) -> str:
     text = _opening(page, change.selected)
     match change.action:
         case "story":
+            roles = {n: change.roles.get(n, page.block(n).role) for n in change.groups[0].blocks}
+            headlines = [n for n, role in roles.items() if role is Role.HEADLINE]
             return ngettext(
                 "Made the story “%(story)s” of %(num)d block",
                 "Made the story “%(story)s” of %(num)d blocks",
                 len(change.selected),
-                story=_opening(page, change.groups[0].blocks),
+                story=_opening(page, headlines or list(roles)),
             )
         case "add":
             return _addition(text, _story(page, change.groups[0].id))

@@ -143,3 +143,17 @@ def test_no_series_of_actions_loses_a_line_or_puts_a_block_in_two_groups(data):
     held = [n for group in (*read.articles, *read.items) for n in group.block_ids]
     assert len(held) == len(set(held))
     assert sorted(n.id for n in read.page.lines) == sorted(n.id for n in machine.page.lines)
+
+
+@pytest.mark.parametrize(
+    "action", [MakeStory(("large", "small", "text")), AssignRole(("large",), Role.HEADLINE)]
+)
+def test_the_true_headline_takes_the_place_of_a_wrong_one(action):
+    page = page_of(
+        [
+            block("large", "subhead", 0, 0, "बड़ा शीर्षक", size=30),
+            block("small", "headline", 0, 70, "छोटा शीर्षक", size=15),
+            block("text", "body", 0, 110, "खबर यहां है।"),
+        ]
+    )
+    assert outline(after(page, action)) == ["large:headline small:subhead text:body"]

@@ -62,10 +62,11 @@ async function work() {
     const page = parse(answer.text);
     const sheet = page.querySelector("#sheet").dataset;
     // A page that is further on also holds someone else's change, which waiting ones must not undo.
-    revision = Math.min(Number(sheet.revision), revision + 1);
+    const isChanged = Number(sheet.revision) > revision;
+    revision += isChanged;
     waiting.shift();
     if (isSaving()) continue;
-    say(sheet.outcome, "good");
+    say(sheet.outcome, isChanged ? "good" : "");
     show(page);
     return true;
   }
