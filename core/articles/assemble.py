@@ -1,110 +1,130 @@
-"""A page's blocks in reading order, and its articles."""
+"""A page's reading as blocks in reading order, articles and items. It needs no scan."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.articles import tidy
-from core.articles.blocks import Blocks
+from core.articles.arrange import Arranger, Placed, around
+from core.articles.block_table import BlockTable
+from core.articles.grouping import find_things
+from core.articles.networks import Assembler, Beliefs, Matter
 from core.articles.order import reading_order
-from core.articles.paragraphs import paragraphed
-from core.articles.roles import ROLES
-from core.articles.sheet import Sheet
-from core.articles.stories import Assembler, Story, bounds, find_stories, nearest_story, stack_lines
-from core.document import Article, Block, Box, Line, Role
-from core.preprocess import Prepared
-from core.recognize.language import LanguageModel
-from core.recognize.reader import ReadLine
-from core.segment.layout import Layout
+from core.articles.page_text import PageText, sort_text
+from core.articles.stacking import MIN_JOINING_ODDS, adjacent_lines, line_pair_features, stack_lines
+from core.articles.stories import confidence
+from core.articles.text import with_text
+from core.document import Article, Block, Item, ItemKind, ReadPage, Role
+from core.furniture.jump_lines import Jump
+from core.furniture.pointers import Direction
+from core.languages.detect import commonest_language
+from core.recognize.page_reading import PageReading
 
-_HEADINGS = (Role.HEADLINE, Role.SUBHEAD, Role.BYLINE)
-# A block, and its box in working pixels.
-_Placed = tuple[Block, np.ndarray]
+_ITEM_KINDS = {
+    Matter.ADVERT: ItemKind.ADVERT,
+    Matter.TABLE: ItemKind.TABLE,
+    Matter.PHOTO: ItemKind.PHOTO,
+}
+# A pointer further than this from a story's first or last line, in its core heights, is not its.
+MAX_POINTER_DISTANCE = 25
 
 
-def assemble(
-    lines: Sequence[ReadLine],
-    layout: Layout,
-    page: Prepared,
-    number: int,
-    assembler: Assembler,
-    language: LanguageModel,
-) -> tuple[tuple[Block, ...], tuple[Article, ...]]:
-    """Articles hold only their blocks' ids here; core.articles.text gives them their text."""
-    text, jumps = tidy.split_off_jumps(tidy.join_drop_caps(lines))
-    loose = [(Block("", Role.PICTURE, page.on_page(box)), box) for box in layout.pictures()]
-    loose += [
-        (_block(Role.JUMP, (read.line,)), np.array([t.left, t.y - t.core, t.right, t.y]))
-        for read in jumps
-        for t in [read.track]
+@dataclass
+class Group:
+    """The blocks of one story, advert or other thing, in their reading order."""
+
+    matter: Matter
+    members: list[Placed]
+    confidence: float = 1.0
+    language: str | None = None
+
+
+def assemble(reading: PageReading, assembler: Assembler) -> ReadPage:
+    text, jumps = sort_text(reading)
+    if text is None:
+        return _numbered(reading, _with_jumps(_pictures_alone(reading), jumps), is_book=False)
+    blocks = find_blocks(text, assembler)
+    return assemble_blocks(reading, blocks, assembler.beliefs(blocks), jumps)
+
+
+def find_blocks(text: PageText, assembler: Assembler) -> BlockTable:
+    pairs = adjacent_lines(text)
+    log_odds = assembler.stacking_odds(line_pair_features(text, pairs))
+    return BlockTable(text, stack_lines(text.loose_count, pairs, log_odds - MIN_JOINING_ODDS))
+
+
+def assemble_blocks(
+    reading: PageReading, blocks: BlockTable, beliefs: Beliefs, jumps: Sequence[Jump]
+) -> ReadPage:
+    arranger, groups = Arranger(reading, blocks, beliefs), []
+    for thing in find_things(blocks, beliefs):
+        group = Group(thing.matter, arranger.arrange(thing))
+        if thing.matter is Matter.STORY:
+            body = [
+                blocks.lines.lines[n] for block in thing.thread.body for n in blocks.stacks[block]
+            ]
+            language = commonest_language((read.language, read.line.text) for read in body)
+            group.language = language.code if language else None
+            group.confidence = confidence(blocks, beliefs, thing)
+        groups.append(group)
+    is_book = np.average(beliefs.book, weights=blocks.line_count) > 0
+    return _numbered(reading, _with_jumps(groups, jumps), is_book)
+
+
+def _pictures_alone(reading: PageReading) -> list[Group]:
+    return [
+        Group(Matter.PHOTO, [Placed(Block("", Role.PICTURE, reading.on_page(box)), box)])
+        for box in reading.layout.pictures()
     ]
-    groups = [([block], box) for block, box in loose]
-    if text:
-        blocks = stack_lines(Sheet(text, layout, language), assembler.stack)
-        groups = _group(blocks, *find_stories(blocks, assembler), loose)
-    ordered: list[Block] = []
+
+
+def _with_jumps(groups: list[Group], jumps: Sequence[Jump]) -> list[Group]:
+    """Give each pointer to the story that starts or ends beside it, or else leave it loose."""
+    stories = [group for group in groups if group.matter is Matter.STORY]
+    for jump in jumps:
+        tracks = [read.track for read in jump.lines]
+        box = around(
+            np.array([(t.left, t.y - t.core / 2, t.right, t.y + t.core / 2) for t in tracks])
+        )
+        is_back = jump.direction is Direction.BACK
+        distances = [_distance_to_end(story, box, is_back) / tracks[0].core for story in stories]
+        if distances and min(distances) < MAX_POINTER_DISTANCE:
+            members = stories[int(np.argmin(distances))].members
+            members.insert(0 if is_back else len(members), Placed(jump.block, box))
+        else:
+            groups.append(Group(Matter.SCRAP, [Placed(jump.block, box)]))
+    return groups
+
+
+def _distance_to_end(story: Group, box: np.ndarray, is_start: bool) -> float:
+    """Return how far a pointer is from the top of the story's thread, or from the foot of its text."""
+    thread = [m.box for m in story.members if m.block.role in (Role.HEADLINE, Role.BODY)]
+    edges = [(b[0], b[1], b[2]) for b in thread[:2]] if is_start else [thread[-1][[0, 3, 2]]]
+    x, y = (box[:2] + box[2:]) / 2
+    return min(max(left - x, x - right, 0) * 3 + abs(y - level) for left, level, right in edges)
+
+
+def _numbered(reading: PageReading, groups: Sequence[Group], is_book: bool) -> ReadPage:
+    """Put the groups in reading order, and give everything its id."""
+    number = reading.page.number
+    outlines = np.array([around(np.array([m.box for m in group.members])) for group in groups])
+    groups = [groups[n] for n in reading_order(outlines)]
+    placed = [member for group in groups for member in group.members]
+    if is_book:
+        placed = [
+            placed[n] for n in reading_order(np.array([m.box for m in placed]), columns_first=True)
+        ]
+    ids = {id(member): f"p{number}b{n}" for n, member in enumerate(placed, 1)}
     articles: list[Article] = []
-    for n in reading_order(np.array([box for _, box in groups])):
-        members = [
-            replace(b, id=f"p{number}b{len(ordered) + m}") for m, b in enumerate(groups[n][0], 1)
-        ]
-        ordered += members
-        if any(block.role is Role.BODY for block in members):
-            articles.append(
-                Article(f"p{number}a{len(articles) + 1}", number, tuple(b.id for b in members))
+    items: list[Item] = []
+    for group in groups:
+        block_ids = tuple(ids[id(member)] for member in group.members)
+        if group.matter is Matter.STORY:
+            article = Article(f"p{number}a{len(articles) + 1}", number, block_ids)
+            articles.append(replace(article, confidence=group.confidence, language=group.language))
+        elif group.matter in _ITEM_KINDS and any(member.block.lines for member in group.members):
+            items.append(
+                Item(f"p{number}i{len(items) + 1}", number, _ITEM_KINDS[group.matter], block_ids)
             )
-    return tuple(ordered), tuple(articles)
-
-
-def _block(role: Role, lines: tuple[Line, ...]) -> Block:
-    return Block("", role, Box.around(line.box for line in lines), lines)
-
-
-def _group(
-    blocks: Blocks, stories: list[Story], roles: np.ndarray, loose: list[_Placed]
-) -> list[tuple[list[Block], np.ndarray]]:
-    """Each story's blocks in order, and every other block alone, with their outlines."""
-
-    def alone(n: int) -> _Placed:
-        role, stack = ROLES[roles[n]], blocks.stacks[n]
-        if role in _HEADINGS:
-            return _block(role, tuple(blocks.sheet.lines[m].line for m in stack)), blocks.boxes[n]
-        return _block(role, paragraphed(blocks.sheet, [stack])[0]), blocks.boxes[n]
-
-    homes = [
-        _story_ending_at(blocks, stories, box)
-        if block.role is Role.JUMP
-        else nearest_story(blocks, stories, box)
-        for block, box in loose
-    ]
-    groups = []
-    for story in stories:
-        others = [alone(n) for n in (*story.spine[: story.headline is not None], *story.extras)]
-        others += [placed for placed, home in zip(loose, homes, strict=True) if home is story]
-        others = [others[n] for n in reading_order(np.array([box for _, box in others]))]
-        # What is wholly over the text's first line is read before it.
-        start = blocks.top[story.body[0]]
-        before = [
-            block.role is Role.HEADLINE or (block.role in _HEADINGS and box[3] < start)
-            for block, box in others
-        ]
-        body = [
-            _block(Role.BODY, lines)
-            for lines in paragraphed(blocks.sheet, [blocks.stacks[n] for n in story.body])
-        ]
-        members = [block for (block, _), early in zip(others, before, strict=True) if early] + body
-        members += [block for (block, _), early in zip(others, before, strict=True) if not early]
-        groups.append((members, bounds(blocks, story.spine)))
-    taken = {n for story in stories for n in (*story.spine, *story.extras)}
-    strays = [alone(n) for n in range(len(blocks)) if n not in taken]
-    strays += [placed for placed, home in zip(loose, homes, strict=True) if home is None]
-    return groups + [([block], box) for block, box in strays]
-
-
-def _story_ending_at(blocks: Blocks, stories: list[Story], box: np.ndarray) -> Story | None:
-    return min(
-        stories,
-        key=lambda story: np.abs(blocks.boxes[story.body[-1], 2:] - box[2:]).sum(),
-        default=None,
-    )
+    blocks = tuple(replace(member.block, id=ids[id(member)]) for member in placed)
+    return with_text(replace(reading.page, blocks=blocks), articles, items)

@@ -1,138 +1,88 @@
-"""From a page's lines to its stories: stack lines, give roles, link text, attach the rest."""
+"""What a group of blocks is, judged as a whole: a story with its thread, an advert, or the like."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
-from core.articles import links, roles, stacks
-from core.articles.blocks import NONE, Blocks
-from core.articles.perceptron import Perceptron
-from core.articles.roles import ADVERT, BODY, HEADLINE, MASTHEAD, SIDEBAR, SUBHEAD
-from core.articles.sheet import Sheet
+from core.articles.block_table import BlockTable
+from core.articles.networks import Beliefs, Matter, Part
+from core.articles.threads import Thread, ThreadFinder
 
-STACK_THRESHOLD, LINK_THRESHOLD = 0.5, 0.12
-# An unfinished sentence has to go on somewhere; a finished one need not.
-LINK_AFTER_SENTENCE = 0.45
-# Text with no headline and fewer words than this is a stray part of a story or of an advert.
-MIN_BRIEF_WORDS = 15
-# In body core heights: anything further from a story is no part of it.
-REACH = 14
+# A block is tried in a thread only if it is this likely to be a headline or text.
+MIN_THREAD_CHANCE = 0.01
 
 
 @dataclass(frozen=True)
-class Assembler:
-    stack: Perceptron
-    guess: Perceptron
-    role: Perceptron
-    link: Perceptron
+class Thing:
+    """A story, an advert or the like, as indexes of blocks. Only a story has a thread."""
 
-
-@dataclass
-class Story:
-    """Indexes of blocks."""
-
-    headline: int | None
-    body: list[int]
-    extras: list[int] = field(default_factory=list)
+    matter: Matter
+    members: tuple[int, ...]
+    # The log probability of all that this says about the blocks.
+    score: float
+    thread: Thread = field(default_factory=Thread)
 
     @property
-    def spine(self) -> list[int]:
-        return self.body if self.headline is None else [self.headline, *self.body]
+    def asides(self) -> list[int]:
+        """The blocks that are not in the thread."""
+        return [block for block in self.members if block not in self.thread.blocks]
 
 
-def stack_lines(sheet: Sheet, model: Perceptron) -> Blocks:
-    pairs = stacks.neighbours(sheet)
-    scores = model(stacks.features(sheet, pairs))[:, 1]
-    return Blocks(
-        sheet, stacks.chains(len(sheet.lines), pairs.upper, pairs.lower, scores, STACK_THRESHOLD)
-    )
+class Judge:
+    """Finds the likeliest account of any group of one page's blocks."""
+
+    def __init__(self, blocks: BlockTable, beliefs: Beliefs) -> None:
+        self._matter, self._finder = beliefs.matter, ThreadFinder(beliefs)
+        self._is_text = ~blocks.is_picture & ~blocks.is_table
+        self._thread_chance = np.exp(beliefs.part[:, : Part.BODY + 1]).sum(axis=1) * self._is_text
+        as_aside = np.logaddexp.reduce(beliefs.part[:, Part.BODY + 1 :], axis=1)
+        self._as_aside = as_aside * self._is_text
+        self._threads: dict[tuple[int, ...], Thread] = {}
+
+    def judge(self, members: Sequence[int]) -> Thing:
+        blocks = np.sort(members)
+        scores = self._matter[blocks].sum(axis=0)
+        other = Matter(1 + scores[1:].argmax())
+        best = Thing(other, tuple(blocks.tolist()), float(scores[other]))
+        if scores[Matter.STORY] < best.score or not self._is_text[blocks].any():
+            return best
+        thread = self._best_thread(blocks)
+        score = float(scores[Matter.STORY] + self._as_aside[blocks].sum() + thread.gain)
+        return Thing(Matter.STORY, best.members, score, thread) if score > best.score else best
+
+    def _best_thread(self, blocks: np.ndarray) -> Thread:
+        chances = self._thread_chance[blocks]
+        candidates = tuple(blocks[chances >= min(MIN_THREAD_CHANCE, chances.max())].tolist())
+        if candidates not in self._threads:
+            self._threads[candidates] = self._finder.best(candidates)
+        return self._threads[candidates]
 
 
-def give_roles(blocks: Blocks, guess: Perceptron, role: Perceptron) -> np.ndarray:
-    features = roles.features(blocks)
-    return role(roles.context_features(blocks, features, guess(features)))
+def part_of_aside(beliefs: Beliefs, block: int) -> Part:
+    """Return the likeliest part for a block of a story that is not in its thread."""
+    chances = np.exp(beliefs.part[block])
+    # What looks like a headline or text, but is not the story's, stands beside it as these.
+    chances[Part.SUBHEAD] += chances[Part.HEADLINE]
+    chances[Part.SIDEBAR] += chances[Part.BODY]
+    chances[[Part.HEADLINE, Part.BODY]] = 0
+    return Part(chances.argmax())
 
 
-def find_stories(blocks: Blocks, assembler: Assembler) -> tuple[list[Story], np.ndarray]:
-    """The stories, and each block's final role. Mastheads and adverts belong to no story."""
-    likelihoods = give_roles(blocks, assembler.guess, assembler.role)
-    candidates = links.candidates(blocks, likelihoods)
-    scores = assembler.link(links.features(blocks, likelihoods, candidates))[:, 1]
-    finished = blocks.sheet.cues["ends"][blocks.last] * (likelihoods[:, HEADLINE] < 0.5)
-    scores[scores < LINK_AFTER_SENTENCE * finished[candidates.source]] = 0
-    role, words = likelihoods.argmax(axis=1), blocks.total(blocks.sheet.cues["words"])
-    stops = blocks.total(
-        blocks.sheet.cues["dandas"] + [". " in f"{text} " for text in blocks.sheet.texts]
-    )
-    stories: list[Story] = []
-    scraps: list[Story] = []
-    for chain in stacks.chains(
-        len(blocks), candidates.source, candidates.target, scores, LINK_THRESHOLD
-    ):
-        titled = len(chain) > 1 and likelihoods[chain[0], HEADLINE] > likelihoods[chain[0], BODY]
-        body = chain[int(titled) :]
-        if np.average(likelihoods[body, BODY], weights=words[body]) < (0.15 if titled else 0.4):
-            continue
-        story = Story(chain[0] if titled else None, body)
-        is_prose = words[body].sum() >= MIN_BRIEF_WORDS * (0.4 if titled else 1) and (
-            stops[body].any() or words[body].sum() > 3 * MIN_BRIEF_WORDS
-        )
-        (stories if is_prose else scraps).append(story)
-    stories = stories or scraps
-    stories = _adopt_orphans(blocks, stories, links.owners(blocks, likelihoods))
-    # A headline or text that no story took is demoted, so that roles and articles agree.
-    role = np.select([role == BODY, role == HEADLINE], [SIDEBAR, SUBHEAD], role)
-    for story in stories:
-        role[story.body] = BODY
-        if story.headline is not None:
-            role[story.headline] = HEADLINE
-    for n in np.flatnonzero(~np.isin(role, (BODY, HEADLINE, MASTHEAD, ADVERT))).tolist():
-        if (story_at := nearest_story(blocks, stories, blocks.boxes[n])) is not None:
-            story_at.extras.append(n)
-    return stories, role
-
-
-def _adopt_orphans(blocks: Blocks, stories: list[Story], owners: np.ndarray) -> list[Story]:
-    """Text that starts in mid-sentence goes on from the unfinished story whose headline is over it."""
-    ends, titled = (
-        blocks.sheet.cues["ends"],
-        {s.headline: s for s in stories if s.headline is not None},
-    )
-    kept = []
-    for story in sorted(stories, key=lambda s: blocks.left[s.body[0]]):
-        owner = (
-            titled.get(int(owners[story.body[0]]))
-            if story.headline is None and owners[story.body[0]] != NONE
-            else None
-        )
-        if (
-            owner
-            and not ends[blocks.last[owner.body[-1]]]
-            and not blocks.sheet.cues["dateline"][blocks.first[story.body[0]]]
-        ):
-            owner.body += story.body
-        else:
-            kept.append(story)
-    return kept
-
-
-def bounds(blocks: Blocks, members: Sequence[int]) -> np.ndarray:
-    boxes = blocks.boxes[members]
-    return np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
-
-
-def nearest_story(blocks: Blocks, stories: Sequence[Story], box: np.ndarray) -> Story | None:
-    """The story whose outline holds the box's centre or comes nearest; of two, the smaller."""
-    if not stories:
-        return None
-    outlines = np.array([bounds(blocks, story.spine) for story in stories])
-    centre = (box[:2] + box[2:]) / 2
-    outside = np.maximum(0, np.maximum(outlines[:, :2] - centre, centre - outlines[:, 2:]))
-    gaps = np.maximum(0, np.maximum(outlines[:, :2] - box[2:], box[:2] - outlines[:, 2:])).sum(
-        axis=1
-    )
-    # What stands between two stories, as a kicker does, belongs to the lower one.
-    costs = (outside.sum(axis=1) + gaps) * np.where(centre[1] > outlines[:, 3], 2.5, 1)
-    best = np.lexsort((np.prod(outlines[:, 2:] - outlines[:, :2], axis=1), costs))[0]
-    return stories[best] if gaps[best] < REACH * blocks.sheet.body else None
+def confidence(blocks: BlockTable, beliefs: Beliefs, story: Thing) -> float:
+    """Return the probability of the least certain decision on the story's headline and text."""
+    thread, pairs = story.thread, beliefs.pairs
+    longer_asides = [block for block in story.asides if blocks.line_count[block] > 2]
+    chances = [
+        *np.exp(beliefs.matter[list(thread.blocks), Matter.STORY]),
+        *np.exp(beliefs.part[list(thread.headline), Part.HEADLINE]),
+        *np.exp(beliefs.part[list(thread.body), Part.BODY]),
+        *(1 - np.exp(beliefs.part[longer_asides, Part.BODY])),
+        np.exp(beliefs.is_first[thread.blocks[0]]),
+        np.exp(beliefs.is_last[thread.blocks[-1]]),
+    ]
+    for earlier, later in pairwise(thread.blocks):
+        own = slice(*np.searchsorted(pairs.source, [earlier, earlier + 1]))
+        chances.append(np.exp(beliefs.follows[own][pairs.target[own] == later]).sum())
+    return round(float(min(chances)), 3)

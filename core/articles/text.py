@@ -43,7 +43,7 @@ def _fill_article(article: Article, blocks: Mapping[str, Block]) -> Article:
         garbled=tuple(
             word.text for line in body for word in line.words if word.confidence < GARBLED
         ),
-        jump=next((block.text for block in reversed(own) if block.role is Role.JUMP), None),
+        jump="\n".join(block.text for block in own if block.role is Role.JUMP) or None,
     )
 
 

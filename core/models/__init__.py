@@ -4,16 +4,12 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
-import numpy as np
 import onnxruntime
 
-from core.articles.perceptron import Perceptron
-from core.articles.stories import Assembler
+from core.articles.networks import Assembler
 from core.characters.model import CharacterModel
 from core.characters.svm import GlyphSvm
 from core.errors import AkhbarError
-from core.languages import language_of
-from core.languages.lexicon import LanguageModel
 from core.options import CHARACTER_MODELS
 from core.recognize.confidence import ConfidenceModel
 from core.recognize.reader import Recognizer
@@ -24,26 +20,25 @@ FOLDER = Path(__file__).parent
 
 @cache
 def load_network(name: str) -> onnxruntime.InferenceSession:
-    """Return the session of `NAME.onnx`, which runs on one thread."""
+    """Return the session of the shipped `NAME.onnx`."""
+    return open_network(FOLDER / f"{name}.onnx")
+
+
+def open_network(model: Path | bytes) -> onnxruntime.InferenceSession:
+    """Return a session that runs on one thread."""
     options = onnxruntime.SessionOptions()
     # Pages run in parallel processes, a thread each.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     # Every line has its own width, so a memory plan for each would only pile up.
     options.enable_mem_pattern = False
     options.log_severity_level = 3
-    return onnxruntime.InferenceSession(
-        FOLDER / f"{name}.onnx", options, providers=["CPUExecutionProvider"]
-    )
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
 @cache
 def network_hash(name: str = "print") -> str:
     """Return the hash that ties an SVM to the network whose vectors it was fitted on."""
     return hashlib.sha256((FOLDER / f"{name}.onnx").read_bytes()).hexdigest()[:12]
-
-
-def load_language() -> LanguageModel:
-    return language_of(None).lexicon
 
 
 @cache
@@ -78,7 +73,5 @@ def _character_model(path: Path) -> CharacterModel:
 
 @cache
 def load_assembler() -> Assembler:
-    with np.load(FOLDER / "articles.npz") as saved:
-        return Assembler(
-            *(Perceptron.from_arrays(saved, name) for name in ("stack", "guess", "role", "link"))
-        )
+    """Return the networks that put a page's lines together into stories."""
+    return Assembler(load_network("stacking"), load_network("stories"))

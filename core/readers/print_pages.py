@@ -4,12 +4,10 @@ from dataclasses import replace
 from functools import partial
 
 from core.articles.assemble import assemble
-from core.articles.text import with_text
 from core.document import ReadPage
 from core.furniture.masthead import read_masthead
 from core.furniture.second_look import complete_masthead
 from core.intake import Pages
-from core.languages import language_of
 from core.models import load_assembler, load_network
 from core.preprocess import Prepared, preprocess
 from core.preprocess.scan import Scan
@@ -53,13 +51,5 @@ class PrintPageReader(TextReader):
         return whole
 
     def _assemble_upright(self, reading: PageReading) -> ReadPage:
-        page = reading.page
-        blocks, articles = assemble(
-            reading.lines,
-            reading.layout,
-            reading,  # type: ignore[arg-type]
-            page.number,
-            load_assembler(),
-            language_of(page.language).lexicon,
-        )
-        return with_text(read_masthead(reading.lines).on(replace(page, blocks=blocks)), articles)
+        assembled = assemble(reading, load_assembler())
+        return replace(assembled, page=read_masthead(reading.lines).on(assembled.page))

@@ -15,7 +15,7 @@ from PIL import Image
 from core.document import Box, Role
 from core.labels.page import LabelledItem, LabelledLine, LabelledPage, LabelledPart, PartRole
 from training.synth.canvas import Canvas, TrueLine
-from training.synth.capture import View, expose, random_view
+from training.synth.capture import View, expose, random_view, wear
 
 _ROLES_WITHOUT_A_PART = (Role.MASTHEAD, Role.ADVERT, Role.PICTURE)
 # Newton's method finds where a point of the sheet is in a capture in this many steps.
@@ -77,6 +77,12 @@ def _label(line: TrueLine) -> LabelledLine:
     return LabelledLine(line.text, points, bottom - top, verified=True)
 
 
+def worn(page: LabelledImage, rng: random.Random) -> LabelledImage:
+    """Return the page yellowed, marked or on microfilm, and without its colours."""
+    grey = wear(cv2.cvtColor(page.rgb, cv2.COLOR_RGB2GRAY), rng)
+    return replace(page, rgb=cv2.cvtColor(grey, cv2.COLOR_GRAY2RGB))
+
+
 def captured(
     page: LabelledImage, scale: float, is_photo: bool, rng: random.Random
 ) -> LabelledImage:
@@ -120,6 +126,10 @@ def _moved(
 
     items = (replace(item, parts=tuple(map(move_part, item.parts))) for item in labels.items)
     return replace(labels, items=tuple(items))
+
+
+def usual_line_height(labels: LabelledPage) -> float:
+    return float(np.median([line.height for item in labels.items for line in lines_of(item)]))
 
 
 def lines_of(item: LabelledItem) -> list[LabelledLine]:

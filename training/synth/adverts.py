@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from core.document import Box, Role
-from training.synth import corpus, inserts
+from training.synth import inserts
 from training.synth.canvas import BODY, Canvas, inset, region
 from training.synth.house import DISPLAY, House, faces, random_house
 from training.synth.pictures import draw_picture

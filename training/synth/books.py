@@ -15,15 +15,16 @@ def draw_book_page(canvas: Canvas, box: Box, house: House, rng: random.Random) -
     """Fill the box with one or two columns of prose or verse, loosely set."""
     canvas.is_book = True
     story, copy = canvas.new_item("article"), house.copy(rng)
-    count = rng.choice([1, 2]) if box.width > 44 * BODY else 1
+    count = rng.choice([1, 2, 2]) if box.width > 44 * BODY and box.height > 25 * BODY else 1
     style = replace(
         house.body,
         face=rng.choice([house.body.face, house.body.face, house.bold]),
         leading=rng.uniform(1.9, 3.2 if count == 1 else 2.6),
         gap=rng.uniform(0.35, 1.3 if count == 1 else 0.6),
     )
-    box = _draw_running_head(canvas, box, style, copy)
-    if rng.random() < 0.35:
+    if box.height > 25 * BODY:
+        box = _draw_running_head(canvas, box, style, copy)
+    if box.height > 14 * BODY and rng.random() < 0.35:
         title = replace(house.heading(rng.uniform(1.1, 2.4), rng), align="centre")
         flow = Flow.start(canvas, Role.HEADLINE, story)
         top = set_heading(flow, copy.phrase(rng.randint(1, 5)), title, box, 1)
@@ -32,8 +33,6 @@ def draw_book_page(canvas: Canvas, box: Box, house: House, rng: random.Random) -
         across = box._replace(bottom=box.top + round(box.height * rng.uniform(0.2, 0.35)))
         rng.choice([inserts.sidebar, inserts.captioned_picture])(canvas, across, story, house, copy)
         box = box._replace(top=across.bottom + BODY)
-    if count == 1 and rng.random() < 0.2:
-        box = box._replace(bottom=min(box.bottom, box.top + rng.randint(3, 9) * style.pitch))
     if count == 1 and rng.random() < 0.3:
         return _set_verse(Flow.start(canvas, Role.BODY, story), box, style, copy)
     words = copy.prose(1200, rng.choice([0.2, 0.5]))

@@ -15,7 +15,7 @@ from training.synth.mastheads import draw_foot, draw_masthead, draw_section_labe
 from training.synth.stories import draw_story
 from training.synth.typeset import Flow, set_heading
 
-KIND_SHARES = {"page": 5, "clipping": 3.5, "book": 1.5}
+KIND_SHARES = {"page": 5, "clipping": 3, "book": 2}
 COLOUR_SHARE = 0.7
 
 
@@ -27,6 +27,9 @@ def random_page(
     kind = "page" if size else rng.choices(list(KIND_SHARES), list(KIND_SHARES.values()))[0]
     count = rng.randint(*{"page": (4, 7), "clipping": (1, 5), "book": (2, 3)}[kind])
     lines = count * rng.randint(12, 18) if kind == "page" else rng.randint(14, 50)
+    if kind == "book":
+        # Some are only a few lines, as a quotation or a screenshot is.
+        lines = rng.randint(2, 7) if rng.random() < 0.3 else rng.randint(25, 50)
     count, lines = size or (count, lines)
     margin = rng.choice([6, 15, 30, 60, 110] if kind == "book" else [6, 15, 30, 60])
     width, height = count * (house.column + house.gutter), lines * house.body.pitch

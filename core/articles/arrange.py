@@ -1,0 +1,161 @@
+"""The things of a page as blocks of the result, each thing's blocks in their reading order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.articles.block_table import BlockTable
+from core.articles.networks import Beliefs, Matter, Part
+from core.articles.order import reading_order
+from core.articles.paragraphs import paragraphed
+from core.articles.stories import Thing, part_of_aside
+from core.document import Block, Box, Line, Role
+from core.recognize.page_reading import PageReading
+from core.tables.grid import arrange_table
+
+_ROLE_OF_PART = {
+    Part.SUBHEAD: Role.SUBHEAD,
+    Part.CROSSHEAD: Role.SUBHEAD,
+    Part.BYLINE: Role.BYLINE,
+    Part.CAPTION: Role.CAPTION,
+    Part.SIDEBAR: Role.SIDEBAR,
+    Part.TABLE: Role.TABLE,
+    Part.LETTERING: Role.PICTURE,
+}
+_ROLE_OF_MATTER = {
+    Matter.PHOTO: Role.CAPTION,
+    Matter.ADVERT: Role.ADVERT,
+    Matter.TABLE: Role.TABLE,
+    Matter.MASTHEAD: Role.MASTHEAD,
+    Matter.SCRAP: Role.SIDEBAR,
+}
+_HEADINGS = (Role.HEADLINE, Role.SUBHEAD, Role.BYLINE)
+# Blocks that follow each other down a column are one if they are this close, in their core heights.
+MAX_GAP_IN_BLOCK = 1.8
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A block of the result, which has no id yet, and its box in working pixels."""
+
+    block: Block
+    box: np.ndarray
+
+
+class Arranger:
+    """Makes the blocks of one page."""
+
+    def __init__(self, reading: PageReading, blocks: BlockTable, beliefs: Beliefs) -> None:
+        self._reading, self._blocks, self._beliefs = reading, blocks, beliefs
+
+    def arrange(self, thing: Thing) -> list[Placed]:
+        if thing.matter is Matter.STORY:
+            return self._story(thing)
+        role = _ROLE_OF_MATTER[thing.matter]
+        if role is Role.TABLE:
+            return self._table(thing.members)
+        return [self._alone(block, role) for block in self._in_order(thing.members)]
+
+    def _table(self, members: Sequence[int]) -> list[Placed]:
+        """Return blocks that are a table's columns as one block of rows. Beside one, they are its title."""
+        blocks = self._blocks
+        texts = [block for block in members if not blocks.is_picture[block]]
+        if texts and not blocks.is_table[texts].any():
+            lines = [blocks.lines.lines[n] for block in texts for n in blocks.stacks[block]]
+            table = arrange_table(lines, self._reading.layout)
+            if len(table.block.cells[0]) > 1:
+                pictures = [
+                    self._alone(block, Role.PICTURE) for block in members if block not in texts
+                ]
+                return [Placed(table.block, table.box), *pictures]
+        return [self._alone(block, Role.CAPTION) for block in self._in_order(members)]
+
+    def _story(self, story: Thing) -> list[Placed]:
+        """Return the headings, then the text with its crossheads in place, then all the rest."""
+        blocks, thread = self._blocks, story.thread
+        parts = {block: part_of_aside(self._beliefs, block) for block in story.asides}
+        runs = self._runs(thread.body)
+        inline: list[list[Placed]] = [[] for _ in runs]
+        headings, rest = [], []
+        columns = [b for b, part in parts.items() if part is Part.TABLE and not blocks.is_table[b]]
+        for block in self._in_order([block for block in story.asides if block not in columns]):
+            placed = self._alone(block, _ROLE_OF_PART[parts[block]])
+            is_heading = placed.block.role in _HEADINGS
+            if is_heading and blocks.bottom[block] < blocks.top[thread.body[0]]:
+                headings.append(placed)
+            elif parts[block] is Part.CROSSHEAD and (n := self._run_under(block, runs)) is not None:
+                inline[n].append(placed)
+            else:
+                rest.append(placed)
+        arranged = self._with_headline(headings, thread.headline)
+        stacks = [[line for block in run for line in blocks.stacks[block]] for run in runs]
+        for run, crossheads, lines in zip(
+            runs, inline, paragraphed(blocks.lines, stacks), strict=True
+        ):
+            arranged += [*crossheads, self._placed(Role.BODY, lines, run)]
+        return arranged + rest + self._table(columns)
+
+    def _with_headline(self, headings: list[Placed], headline: Sequence[int]) -> list[Placed]:
+        """Return the headings with the headline among them, after any kicker."""
+        if not headline:
+            return headings
+        lines = tuple(line for block in headline for line in self._lines_of(block))
+        placed = self._placed(Role.HEADLINE, lines, headline)
+        kickers = [heading for heading in headings if heading.box[1] < placed.box[1]]
+        others = [heading for heading in headings if heading.box[1] >= placed.box[1]]
+        return [*kickers, placed, *others]
+
+    def _runs(self, body: Sequence[int]) -> list[list[int]]:
+        """Return the body's blocks, with those that go straight on down a column put together."""
+        blocks, runs = self._blocks, [[body[0]]]
+        for block in body[1:]:
+            above = runs[-1][-1]
+            gap = (blocks.top[block] - blocks.bottom[above]) / blocks.lines.core[
+                blocks.first[block]
+            ]
+            if 0 < gap < MAX_GAP_IN_BLOCK and self._share_column(above, block):
+                runs[-1].append(block)
+            else:
+                runs.append([block])
+        return runs
+
+    def _run_under(self, block: int, runs: Sequence[Sequence[int]]) -> int | None:
+        top = self._blocks.top
+        under = [
+            n
+            for n, run in enumerate(runs)
+            if top[run[0]] > top[block] and self._share_column(block, run[0])
+        ]
+        return min(under, key=lambda n: top[runs[n][0]], default=None)
+
+    def _share_column(self, a: int, b: int) -> bool:
+        blocks = self._blocks
+        shared = min(blocks.right[a], blocks.right[b]) - max(blocks.left[a], blocks.left[b])
+        return shared > min(blocks.width[a], blocks.width[b]) / 2
+
+    def _in_order(self, members: Sequence[int]) -> list[int]:
+        return [members[n] for n in reading_order(self._blocks.boxes[list(members)])]
+
+    def _alone(self, block: int, role: Role) -> Placed:
+        blocks = self._blocks
+        if blocks.is_picture[block]:
+            box = blocks.boxes[block]
+            return Placed(Block("", Role.PICTURE, self._reading.on_page(box)), box)
+        if blocks.is_table[block]:
+            return Placed(blocks.tables[block].block, blocks.boxes[block])
+        if role in _HEADINGS:
+            return self._placed(role, self._lines_of(block), [block])
+        return self._placed(role, paragraphed(blocks.lines, [blocks.stacks[block]])[0], [block])
+
+    def _lines_of(self, block: int) -> tuple[Line, ...]:
+        return tuple(self._blocks.lines.lines[n].line for n in self._blocks.stacks[block])
+
+    def _placed(self, role: Role, lines: tuple[Line, ...], members: Sequence[int]) -> Placed:
+        block = Block("", role, Box.around(line.box for line in lines), lines)
+        return Placed(block, around(self._blocks.boxes[list(members)]))
+
+
+def around(boxes: np.ndarray) -> np.ndarray:
+    """Return the smallest box that holds these."""
+    return np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])

@@ -1,0 +1,65 @@
+"""Which blocks are near enough to be compared. Each has a bounded number of neighbours."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.articles.block_table import LARGE_HEADING_SIZE, BlockTable
+
+NEIGHBOURS = 11
+# In body core heights: the side of the tiles in which blocks are searched, and the furthest neighbour.
+REACH = 150
+NONE = -1
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """Indexes of neighbouring blocks, sorted. Each pair stands both ways round."""
+
+    source: np.ndarray
+    target: np.ndarray
+    # For each pair, where the same pair stands the other way round.
+    reverse: np.ndarray
+
+
+def neighbouring_blocks(blocks: BlockTable) -> Pairs:
+    reach = REACH * blocks.lines.body_core
+    tiles = np.unique(blocks.boxes[:, :2] // reach, axis=0, return_inverse=True)[1].ravel()
+    keys = [np.zeros(0, int)]
+    for tile in range(tiles.max() + 1):
+        own = np.flatnonzero(tiles == tile)
+        start, end = blocks.boxes[own, :2].min(axis=0), blocks.boxes[own, 2:].max(axis=0)
+        is_near = (blocks.boxes[:, 2:] > start - reach) & (blocks.boxes[:, :2] < end + reach)
+        others = np.flatnonzero(is_near.all(axis=1))
+        distances = _distances(blocks, own[:, None], others[None, :])
+        nearest = others[np.argsort(distances, axis=1, kind="stable")[:, : NEIGHBOURS + 1]]
+        source, target = np.repeat(own, nearest.shape[1]), nearest.ravel()
+        source, target = source[source != target], target[source != target]
+        keys += [source * len(blocks) + target, target * len(blocks) + source]
+    unique = np.unique(np.concatenate(keys))
+    source, target = np.divmod(unique, len(blocks))
+    return Pairs(source, target, np.searchsorted(unique, target * len(blocks) + source))
+
+
+def _distances(blocks: BlockTable, own: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """Return the gaps between blocks, made shorter between those that a story is likely to hold."""
+    left, top, right, bottom = blocks.boxes.T
+    sideways = np.maximum(left[own], left[other]) - np.minimum(right[own], right[other])
+    upright = np.maximum(top[own], top[other]) - np.minimum(bottom[own], bottom[other])
+    is_in_column = sideways < 0
+    gaps = np.maximum(sideways, 0) + np.maximum(upright, 0) * np.where(is_in_column, 0.5, 0.8)
+    is_over = is_in_column & (top[other] < top[own])
+    is_headline_over = is_over & (blocks.style["size"][other] > LARGE_HEADING_SIZE)
+    is_prose = (blocks.line_count > 2) & (np.abs(blocks.style["size"]) < 0.15)
+    discount = np.where(is_headline_over, 0.35, np.where(is_prose[other], 0.5, 1))
+    return (gaps + 2 * blocks.lines.body_core) * discount
+
+
+def nearest_among(pairs: Pairs, distances: np.ndarray, count: int) -> np.ndarray:
+    """Return each block's neighbour at the least finite distance, or NONE."""
+    nearest = np.full(count, NONE)
+    order = np.argsort(-distances, kind="stable")
+    order = order[np.isfinite(distances[order])]
+    # Of several writes to one place, the last stays.
+    nearest[pairs.source[order]] = pairs.target[order]
+    return nearest

@@ -1,0 +1,87 @@
+"""The best thread through a story's blocks: its headline, and then its running text in order."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.articles.networks import Beliefs, Part
+
+BEAM = 6
+# The least log probability of a link, which is also that of one between blocks that are no neighbours.
+UNLIKELY_LINK = -10.0
+# Links are set against the blocks' parts with this weight.
+LINK_WEIGHT = 0.5
+
+
+@dataclass(frozen=True)
+class Thread:
+    """Indexes of blocks. `gain` is in log odds, against none of them being in a thread."""
+
+    headline: tuple[int, ...] = ()
+    body: tuple[int, ...] = ()
+    gain: float = 0.0
+
+    @property
+    def blocks(self) -> tuple[int, ...]:
+        return self.headline + self.body
+
+
+# An unfinished thread: the log probability of its blocks and links, its headline, and its body.
+_Path = tuple[float, tuple[int, ...], tuple[int, ...]]
+
+
+class ThreadFinder:
+    """Finds threads on one page, by beam search."""
+
+    def __init__(self, beliefs: Beliefs) -> None:
+        pairs, part = beliefs.pairs, beliefs.part
+        ends, starts = (
+            LINK_WEIGHT * np.maximum(chances, UNLIKELY_LINK / 2)
+            for chances in (beliefs.is_last, beliefs.is_first)
+        )
+        links = LINK_WEIGHT * np.maximum(beliefs.follows + beliefs.precedes, UNLIKELY_LINK)
+        keys = zip(pairs.source.tolist(), pairs.target.tolist(), strict=True)
+        self._links = dict(zip(keys, links.tolist(), strict=True))
+        self._as_headline, self._as_body = (
+            part[:, Part.HEADLINE].tolist(),
+            part[:, Part.BODY].tolist(),
+        )
+        self._ends, self._starts = ends.tolist(), starts.tolist()
+        self._aside = (
+            np.logaddexp.reduce(part[:, Part.BODY + 1 :], axis=1) + ends + starts
+        ).tolist()
+
+    def best(self, members: Sequence[int]) -> Thread:
+        """Return the best thread through these blocks of text. It has at least one block of body."""
+        best: Thread | None = None
+        beam: list[_Path] = [(0.0, (), ())]
+        while beam:
+            longer = [path for shorter in beam for path in self._extend(shorter, members)]
+            finished = max((self._finish(p) for p in longer if p[2]), key=_gain, default=None)
+            if finished is None or (best and finished.gain < best.gain + UNLIKELY_LINK):
+                break
+            best = max(best or finished, finished, key=_gain)
+            beam = sorted(longer, reverse=True)[:BEAM]
+        return best or Thread()
+
+    def _extend(self, path: _Path, members: Sequence[int]) -> Iterator[_Path]:
+        score, headline, body = path
+        taken = headline + body
+        for block in members:
+            if block in taken:
+                continue
+            unlinked = LINK_WEIGHT * UNLIKELY_LINK
+            step = self._links.get((taken[-1], block), unlinked) if taken else self._starts[block]
+            yield score + step + self._as_body[block], headline, (*body, block)
+            if not body:
+                yield score + step + self._as_headline[block], (*headline, block), ()
+
+    def _finish(self, path: _Path) -> Thread:
+        score, headline, body = path
+        aside = sum(self._aside[block] for block in headline + body)
+        return Thread(headline, body, score + self._ends[body[-1]] - aside)
+
+
+def _gain(thread: Thread) -> float:
+    return thread.gain
