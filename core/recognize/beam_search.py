@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from core.recognize.frames import Frame
 from core.script.printed import ALPHABET, CLASS_OF, count_shapes, to_unicode
-from core.script.visarga import resolve_visargas
+from core.script.visarga import resolve_visargas, stray_visargas_as_colons
 
 SPACE = CLASS_OF[" "]
 # A space that the SVM is this sure of is never reconsidered.
@@ -95,6 +95,7 @@ def _extend(beam: _Beam, options: list[tuple[int, float]], is_adjacent: bool) ->
 @lru_cache(maxsize=50_000)
 def _spell(printed: str) -> tuple[str, float]:
     """Return the shapes as text, and a weight that is low if a stray mark had to be dropped."""
+    printed = stray_visargas_as_colons(printed)
     text = to_unicode(printed)
     weight = math.exp(ILL_FORMED) if count_shapes(text) < len(printed) else 1.0
     return " ".join(map(resolve_visargas, text.split())), weight

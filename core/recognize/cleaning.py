@@ -7,7 +7,7 @@ strip never simply replaces the first: the two readings are compared word by wor
 import math
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import cv2
@@ -37,17 +37,28 @@ COLOURED_SHARES = (0.004, 0.75)
 FAINT = 0.3
 # They are there if this share of what lies clear of the dark strokes is tinted.
 MIN_FAINT_SHARE = 0.02
-# In nats: how much surer a word's first reading must be to stand against the cleaned one. Colour is
-# seldom part of a black word, but faint strokes may be.
-DECOLOURED_BONUS, UNTINTED_BONUS = 1.5, 0.1
-# A word that reads with this confidence is text, whatever its colour.
-LEGIBLE = 0.7
+# A track is shortened if cleaning leaves this many core heights at an end of it empty.
+MIN_TRIM = 3
 _IS_TEXT = [shape.isalnum() or shape == "•" for shape in ALPHABET]
 _CORE_ROWS = slice(9, 23)
 # In grey levels: how much darker than the paper a panel with light text on it is.
 MIN_PANEL_CONTRAST = 70
 # A strip's rows just above and below the core, which are mostly background.
 _OUTER_ROWS = np.r_[3:7, 25:29]
+
+
+@dataclass(frozen=True)
+class _Preference:
+    """How a word's first reading is weighed against its reading after one kind of cleaning."""
+
+    # In nats: how much surer the first reading must be to stand.
+    bonus: float
+    # A word that read with this confidence is text, and stays even though cleaning erases it.
+    legible: float
+
+
+# Colour is seldom part of a black word, but often is a word. With faint ink it is the other way.
+_COLOUR, _FAINT_MARKS = _Preference(1.5, 0.7), _Preference(0.1, 0.97)
 
 
 def reread_cleaned(
@@ -64,10 +75,10 @@ def _reread(page: Prepared, strip: LabelledStrip, recognizer: Recognizer) -> Lab
         if other.confidence > strip.confidence:
             return other
     if (ink := _without_colour(page, strip)) is not None:
-        strip = _merged(strip, ink, recognizer, DECOLOURED_BONUS)
+        strip = _merged(strip, ink, recognizer, _COLOUR)
     is_doubtful = strip.confidence > HOPELESS and min(strip.probabilities) < SURE
     if is_doubtful and (ink := _without_faint_marks(strip.ink)) is not None:
-        strip = _merged(strip, ink, recognizer, UNTINTED_BONUS)
+        strip = _merged(strip, ink, recognizer, _FAINT_MARKS)
     return strip
 
 
@@ -127,7 +138,7 @@ def _without_faint_marks(ink: np.ndarray) -> np.ndarray | None:
 
 
 def _merged(
-    strip: LabelledStrip, ink: np.ndarray, recognizer: Recognizer, bonus: float
+    strip: LabelledStrip, ink: np.ndarray, recognizer: Recognizer, preference: _Preference
 ) -> LabelledStrip:
     """Return the strip with the clearer reading of each word: its own, or that of the cleaned ink."""
     [cleaned] = recognizer.label([ink])
@@ -143,12 +154,33 @@ def _merged(
     for n, (start, end) in enumerate(pairwise(edges)):
         first, second = _between(strip.frames, start, end), _between(cleaned, start, end)
         columns = np.s_[:, (start + 1) * strips.FRAME : end * strips.FRAME]
-        is_clearer = _log_probability(second) + bonus > _log_probability(first)
-        if is_clearer and not _was_erased(first, second, strip.ink[columns], ink[columns]):
+        is_clearer = _log_probability(second) + preference.bonus > _log_probability(first)
+        is_erased = _was_erased(first, second, strip.ink[columns], ink[columns])
+        if is_erased:
+            is_clearer = (
+                confidence_of(character_probabilities(first)) < preference.legible and is_clearer
+            )
+        if is_clearer:
             merged[columns] = ink[columns]
             first = second
         frames += first + gaps[n : n + 1]
-    return replace(strip, ink=merged, frames=frames)
+    return _trimmed(replace(strip, ink=merged, frames=frames))
+
+
+def _trimmed(strip: LabelledStrip) -> LabelledStrip:
+    """Return the strip with its track cut back to its text, if marks had drawn the track out."""
+    positions = [position for position, options in strip.frames if options[0][0] not in (0, SPACE)]
+    if not positions:
+        return strip
+    track, reach = strip.track, MIN_TRIM * strip.track.core
+    first, last = (float(strip.columns[positions[n] * strips.FRAME]) for n in (0, -1))
+    left = first - track.core / 2 if first - track.left > reach else track.left
+    right = last + track.core / 2 if track.right - last > reach else track.right
+    return (
+        strip
+        if (left, right) == (track.left, track.right)
+        else replace(strip, track=track.part(left, right))
+    )
 
 
 def _between(frames: list[Frame], start: int, end: int) -> list[Frame]:
@@ -161,9 +193,9 @@ def _between(frames: list[Frame], start: int, end: int) -> list[Frame]:
 def _was_erased(
     first: list[Frame], cleaned: list[Frame], first_ink: np.ndarray, cleaned_ink: np.ndarray
 ) -> bool:
-    """Return whether cleaning took away a word that read clearly, as it does a coloured one."""
+    """Return whether cleaning took away letters or digits, with most of their ink."""
     before, after = character_probabilities(first), character_probabilities(cleaned)
-    if len(before) <= len(after) or confidence_of(before) < LEGIBLE:
+    if len(before) <= len(after):
         return False
     is_word = any(_IS_TEXT[options[0][0]] for _, options in first)
     return is_word and cleaned_ink[_CORE_ROWS].sum() < 0.5 * first_ink[_CORE_ROWS].sum()

@@ -1,7 +1,7 @@
 """Read a whole page: what can be read, whichever way it runs, with a notice of what cannot."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
@@ -25,7 +25,7 @@ from core.recognize.legibility import (
 from core.recognize.noise import without_noise
 from core.recognize.orientation import is_upside_down
 from core.recognize.reader import ReadLine, read_strips
-from core.recognize.show_through import without_show_through
+from core.recognize.show_through import erase_show_through, find_show_through
 from core.segment.layout import Layout, segment
 from core.segment.tracks import Track
 from core.segment.turned_areas import area_around, merge_areas
@@ -34,6 +34,8 @@ from core.segment.turned_areas import area_around, merge_areas
 MIN_TURNED_CHARACTERS = 6
 # An illegible block is tried upside down on this many lines, and this many columns of each.
 INVERTED_SAMPLE, INVERTED_COLUMNS = 2, 240
+# A page is traced again if show-through gave this many characters, and this share of the page's.
+MIN_GHOST_CHARACTERS, GHOST_SHARE = 20, 0.02
 
 
 @contextmanager
@@ -89,10 +91,26 @@ class PageRecognizer:
         return parts, notice_for(page, layout, replace(verdict, kept=all_kept), self.standard)
 
     def _judge(self, page: Prepared, layout: Layout) -> Verdict:
-        labelled = label_tracks(page, layout.tracks, self.recognizer)
-        labelled = reread_cleaned(page, labelled, self.recognizer)
-        labelled = without_show_through(page, labelled, self.recognizer)
+        labelled, ghosts = self._label(page, layout.tracks)
+        if count_characters(ghosts) > max(
+            MIN_GHOST_CHARACTERS, GHOST_SHARE * count_characters(labelled)
+        ):
+            # Show-through that is traced as lines also draws real lines out and astray.
+            tracks = segment(erase_show_through(page, ghosts), self.page_network).tracks
+            retraced, _ = self._label(page, tracks)
+            labelled = max(retraced, labelled, key=_legibility)
         return judge_blocks(page, layout, labelled, self.standard)
+
+    def _label(
+        self, page: Prepared, tracks: Sequence[Track]
+    ) -> tuple[list[LabelledStrip], list[LabelledStrip]]:
+        """Return the tracks' strips that are this side's print, and those that show through."""
+        labelled = reread_cleaned(
+            page, label_tracks(page, tracks, self.recognizer), self.recognizer
+        )
+        ghosts = find_show_through(page, labelled, self.recognizer)
+        left_out = set(map(id, ghosts))
+        return [strip for strip in labelled if id(strip) not in left_out], ghosts
 
     def _read(
         self, page: Prepared, layout: Layout, kept: list[LabelledStrip], prefix: str
@@ -152,6 +170,11 @@ class PageRecognizer:
         return replace(
             verdict, kept=kept, unread=outside(verdict.unread), poor=outside(verdict.poor)
         )
+
+
+def _legibility(labelled: list[LabelledStrip]) -> float:
+    """Return about how many more of the characters are right than wrong."""
+    return sum(len(strip.probabilities) * (2 * strip.confidence - 1) for strip in labelled)
 
 
 def _is_in(area: np.ndarray, strip: LabelledStrip) -> bool:

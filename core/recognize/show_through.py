@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
 from core.preprocess import Prepared
@@ -19,13 +20,13 @@ MAX_INK = 0.5
 MAX_PEAK, SURE_PEAK = 0.85, 0.35
 
 
-def without_show_through(
+def find_show_through(
     page: Prepared, labelled: Sequence[LabelledStrip], recognizer: Recognizer
 ) -> list[LabelledStrip]:
-    """Return the strips without those that are faint and illegible, unless they are faded print."""
+    """Return the strips that are faint and illegible, unless they are faded or blurred print."""
     legible = [strip for strip in labelled if strip.confidence > LEGIBLE]
     if not legible:
-        return list(labelled)
+        return []
     sample = legible[:: 1 + len(legible) // 20]
     usual_ink, usual_peak = np.median([_ink_of(page, strip) for strip in sample], axis=0)
     faint = []
@@ -40,10 +41,16 @@ def without_show_through(
         longest
     )
     if advantage < -2 * MIN_ADVANTAGE:
-        return list(labelled)
+        return []
     # What reads no better mirrored may be blurred print, which the page's notice must then tell of.
-    ghosts = {id(strip) for strip, peak in faint if advantage > MIN_ADVANTAGE or peak < SURE_PEAK}
-    return [strip for strip in labelled if id(strip) not in ghosts]
+    return [strip for strip, peak in faint if advantage > MIN_ADVANTAGE or peak < SURE_PEAK]
+
+
+def erase_show_through(page: Prepared, ghosts: Sequence[LabelledStrip]) -> np.ndarray:
+    """Return the working image without anything that is as faint as these lines."""
+    darkness = min(float(np.median([_ink_of(page, strip)[1] for strip in ghosts])), PAPER / 2)
+    gain = PAPER / (PAPER - darkness)
+    return np.minimum(cv2.convertScaleAbs(page.working, alpha=gain), PAPER)
 
 
 def _ink_of(page: Prepared, strip: LabelledStrip) -> tuple[float, float]:

@@ -1,36 +1,43 @@
 """Train and export the page network: `python -m training.segmenter`. Resumes if interrupted."""
 
 import random
-from pathlib import Path
+from typing import cast
 
 import click
 import torch
+from torch import Tensor, nn
 
-from training.paths import CHECKPOINTS, MODELS
-from training.segmenter import exchange
+from training.export import export, fold_first_layer, quarters
+from training.paths import MODELS
 from training.segmenter.network import PageNetwork
-from training.segmenter.train import sample, train, training_page
+from training.segmenter.train import CHECKPOINT, SIZE_OFFSET, SIZE_SLOPE, sample, train
+from training.synth.pages import random_page
 
-# The learning rates for a new network, and for one that is already trained.
-FRESH_RATE, REFINING_RATE = 4e-3, 1e-3
+
+class _Exported(nn.Module):
+    def __init__(self, network: PageNetwork) -> None:
+        super().__init__()
+        self.network = network
+        fold_first_layer(cast(nn.Sequential, network.get_submodule("down.0.0")))
+
+    def forward(self, image: Tensor) -> Tensor:
+        logits = self.network((255 - quarters(image).float()) / 255)
+        size = (logits[:, 4:5] * SIZE_SLOPE + SIZE_OFFSET).clamp(0, 1)
+        planes = torch.cat([logits[:, :4].sigmoid(), size, logits[:, 5:].sigmoid()], 1)
+        return (planes * 255 + 0.5).to(torch.uint8)
 
 
 @click.command()
 @click.option("--steps", default=10_000)
 @click.option("--seed", default=1)
-@click.option("--refine", is_flag=True, help="Go on from the shipped network.")
-@click.option("--out", default=MODELS / "segmenter.onnx", type=Path)
-def main(steps: int, seed: int, refine: bool, out: Path) -> None:
-    torch.manual_seed(seed)
+def main(steps: int, seed: int) -> None:
+    train(steps, seed)
+    network = PageNetwork()
+    network.load_state_dict(torch.load(CHECKPOINT)["average"])
     rng = random.Random(seed)
-    pages = [training_page(rng) for _ in range(10)]
-    images = [sample(page, rng)[0] for page in pages for _ in range(4)]
-    network = exchange.load(MODELS / "segmenter.onnx", images) if refine else PageNetwork()
-    checkpoint = CHECKPOINTS / ("segmenter-refined.pt" if refine else "segmenter.pt")
-    train(network, steps, REFINING_RATE if refine else FRESH_RATE, seed, checkpoint)
-    trained = PageNetwork()
-    trained.load_state_dict(torch.load(checkpoint)["average"])
-    exchange.save(trained, images, out)
+    pages = [random_page(rng) for _ in range(8)]
+    samples = [sample(page, rng)[0] for page in pages for _ in range(6)]
+    export(_Exported(network), ["maps"], samples, MODELS / "segmenter.onnx")
 
 
 if __name__ == "__main__":

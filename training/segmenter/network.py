@@ -7,8 +7,6 @@ from training.layers import Residual, convolution
 
 # Four phases of the band, then the other maps in the order of core.segment.maps.Maps.
 PLANES = 11
-# The size plane is a level from 0 to 1: its output times the slope, plus the offset.
-SIZE_SLOPE, SIZE_OFFSET = 0.25, 0.3
 
 
 class PageNetwork(nn.Module):

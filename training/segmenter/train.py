@@ -2,7 +2,6 @@
 
 import random
 from collections import deque
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -12,24 +11,17 @@ from torch.nn.functional import binary_cross_entropy_with_logits, pixel_shuffle
 
 from core.segment.maps import WORKING_CORE
 from training.optimiser import fit, steps_done
-from training.segmenter.network import SIZE_OFFSET, SIZE_SLOPE, PageNetwork
+from training.paths import CHECKPOINTS
+from training.segmenter.network import PageNetwork
 from training.synth.canvas import BODY, Canvas
-from training.synth.capture import expose, random_view, wear
+from training.synth.capture import expose, random_view
 from training.synth.pages import random_page
 
+CHECKPOINT = CHECKPOINTS / "segmenter.pt"
 CROP, BATCH = 352, 6
 STEPS_A_PAGE = 12
-WORN_SHARE = 0.45
-# The share of photographs in which the sheet curls away, as it does at a binding.
-CURLED_SHARE = 0.3
-
-
-def training_page(rng: random.Random) -> Canvas:
-    """Return a generated page, which may be worn."""
-    page = random_page(rng)
-    if rng.random() < WORN_SHARE:
-        page.grey = wear(page.grey, rng)
-    return page
+# The size plane is a level from 0 to 1: its output times the slope, plus the offset.
+SIZE_SLOPE, SIZE_OFFSET = 0.25, 0.3
 
 
 def sample(page: Canvas, rng: random.Random) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -51,8 +43,6 @@ def sample(page: Canvas, rng: random.Random) -> tuple[np.ndarray, np.ndarray, np
     height, width = page.grey.shape
     centre = (rng.uniform(0.05, 0.95) * width, rng.uniform(0.03, 0.95) * height)
     view = random_view((CROP, CROP), centre, scale, degrees + 90 * turns, phone, rng)
-    if phone and rng.random() < CURLED_SHARE:
-        view = view.curled(rng)
     image = expose(page.grey, view, phone, rng, harsh=True)
     band = view.of(page.band, step=2)
     size, reverse, picture, rule, advert = (
@@ -97,17 +87,18 @@ def _loss(network: PageNetwork, pages: deque[Canvas], rng: random.Random) -> Ten
     return 4 * band + 14 * size + 1.5 * flags + areas @ torch.tensor([0.7, 0.7, 1.5, 0.25])
 
 
-def train(network: PageNetwork, steps: int, rate: float, seed: int, checkpoint: Path) -> None:
-    """Train the network into the checkpoint, going on from it if it is there."""
-    if (done := steps_done(checkpoint)) >= steps:
+def train(steps: int, seed: int) -> None:
+    """Train a network into the checkpoint, going on from it if it is there."""
+    torch.manual_seed(seed)
+    network = PageNetwork().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    if (done := steps_done(CHECKPOINT)) >= steps:
         return
-    network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     rng = random.Random(f"{seed} {done}")
-    pages = deque((training_page(rng) for _ in range(20)), maxlen=60)
+    pages = deque((random_page(rng) for _ in range(20)), maxlen=100)
 
     def loss_at(step: int) -> Tensor:
         if step % STEPS_A_PAGE == 0:
-            pages.append(training_page(rng))
+            pages.append(random_page(rng))
         return _loss(network, pages, rng)
 
-    fit(network, loss_at, steps, rate, checkpoint)
+    fit(network, loss_at, steps, 4e-3, CHECKPOINT)

@@ -24,20 +24,6 @@ class View:
             )
         return cv2.remap(plane, x, y, cv2.INTER_LINEAR, borderValue=(outside,))
 
-    def curled(self, rng: random.Random) -> "View":
-        """Return the view with one side of the sheet bending up or down, ever more steeply."""
-        height, width = self.x.shape
-        columns, rows = np.meshgrid(*(np.arange(n, dtype=np.float32) for n in (width, height)))
-        start = rng.uniform(0, 0.6) * width
-        along = np.maximum((columns if rng.random() < 0.5 else width - columns) - start, 0)
-        steepest = rng.choice([-1, 1]) * rng.uniform(0.1, 0.6)
-        rows += steepest * along**2 / (2 * (width - start))
-        x, y = (
-            cv2.remap(plane, columns, rows, cv2.INTER_LINEAR, borderValue=(-1e4,))
-            for plane in (self.x, self.y)
-        )
-        return View(x, y)
-
 
 def _smooth_noise(shape: tuple[int, int], cell: float, rng: random.Random) -> np.ndarray:
     """Return noise of about unit spread, whose blobs are `cell` pixels across."""

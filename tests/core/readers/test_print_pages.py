@@ -95,7 +95,7 @@ def test_one_illegible_block_is_reported_and_the_story_beside_it_is_read():
     assert read.page.notice.code == "partly_read"
 
 
-@pytest.mark.parametrize("strength", [0.12])
+@pytest.mark.parametrize("strength", [0.12, 0.3])
 def test_show_through_never_becomes_text(strength):
     back = Sheet(900, 640)
     back.heading(HEADLINES[0], (30, 60, 870, 150))

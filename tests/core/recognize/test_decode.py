@@ -47,6 +47,11 @@ def test_a_sign_or_an_unknown_mark_is_not_traded_for_a_digit_or_a_letter():
     assert decoded({"व": 0.6, UNKNOWN: 0.4}) == "व"
 
 
+def test_a_visarga_that_no_letter_carries_is_a_colon():
+    assert decoded(*"(राम)ः") == "(राम):"
+    assert decoded(*"10ः30") == "10:30"
+
+
 def test_digits_may_follow_letters_in_an_address_alone():
     zero = {"0": 0.7, "o": 0.3}
     assert decoded(*"desk", zero, *"1@example.com") == "desk01@example.com"
