@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Select, exists, func, select, tuple_
+from sqlalchemy import ColumnElement, Select, case, exists, func, select, tuple_
 from sqlalchemy.orm import Session
 
 from store.documents import Filters
@@ -12,6 +12,9 @@ from store.tables import StoredCorrection, StoredDocument, StoredPage, User
 # Words' confidence is nearly always above 0.9, so at this weight an even chance of a wrong layout
 # puts a page among the badly read ones.
 LAYOUT_WEIGHT = 0.3
+# Text that was too poor to keep lowers no word's confidence, so a page's notice counts for this
+# much. A blank page, whose confidence is 1, needs no review.
+NOTICE_WEIGHT = 0.3
 # Below these, a page is listed as having doubtful words or a doubtful layout.
 DOUBTFUL_WORDS, DOUBTFUL_LAYOUT = 0.95, 0.8
 _DOUBTS = {
@@ -19,7 +22,11 @@ _DOUBTS = {
     "layout": StoredPage.layout_confidence < DOUBTFUL_LAYOUT,
     "notice": StoredPage.notice.is_not(None),
 }
-_SCORE = StoredPage.confidence - LAYOUT_WEIGHT * (1 - StoredPage.layout_confidence)
+_SCORE = (
+    StoredPage.confidence
+    - LAYOUT_WEIGHT * (1 - StoredPage.layout_confidence)
+    - case((_DOUBTS["notice"] & (StoredPage.confidence < 1), NOTICE_WEIGHT), else_=0.0)
+)
 _ORDER = _SCORE, StoredPage.document_id, StoredPage.number
 
 
@@ -64,9 +71,10 @@ class Queue:
         return query.where(*self._conditions()).order_by(*_ORDER)
 
 
-def score(row: StoredPage) -> float:
+def score(session: Session, row: StoredPage) -> float:
     """Return what the queue is sorted by. The lowest score comes first."""
-    return row.confidence - LAYOUT_WEIGHT * (1 - row.layout_confidence)
+    own = StoredPage.document_id == row.document_id, StoredPage.number == row.number
+    return session.scalars(select(_SCORE).where(*own)).one()
 
 
 def reviewed_pages(

@@ -29,7 +29,8 @@ class PageView:
     @cached_property
     def others(self) -> list[Block]:
         """The blocks that are in no story or item."""
-        held = {n for group in (*self.articles, *self.items) for n in group.block_ids}
+        groups: list[Article | Item] = [*self.articles, *self.items]
+        held = {n for group in groups for n in group.block_ids}
         return [block for block in self.page.blocks if block.id not in held]
 
     @property

@@ -175,7 +175,7 @@ def _assign_role(draft: Draft, selected: Sequence[Block], role: Role, serial: in
         return _make_item(draft, selected, ItemKind.ADVERT, serial)
     # A box that is dragged over text often takes in a picture, which keeps its role.
     selected = [block for block in selected if block.lines] or selected
-    roles = dict.fromkeys(_ids(selected), role)
+    roles: dict[str, Role] = dict.fromkeys(_ids(selected), role)
     if role is Role.HEADLINE:
         roles = dict.fromkeys(_displaced_headlines(draft, selected), Role.SUBHEAD) | roles
     change = Arrange("role", _ids(selected), roles=roles)

@@ -9,7 +9,8 @@ def layout_confidence(read: ReadPage) -> float:
     The least sure story counts for half, since one wrong story is reason enough for a review.
     """
     scores = [article.confidence for article in read.articles]
-    claimed = {n for group in (*read.articles, *read.items) for n in group.block_ids}
+    claimed = {n for article in read.articles for n in article.block_ids}
+    claimed |= {n for item in read.items for n in item.block_ids}
     # Running text or a headline that belongs to nothing is a story that was lost.
     scores += [
         0.0

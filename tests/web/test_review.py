@@ -244,3 +244,17 @@ def test_a_kept_summary_length_leaves_a_reviewers_choice_and_outlasts_correction
         one["text"] for one in article["sentences"] if one["rank"] <= 3 or one["text"] == last
     ]
     assert article["summary"] == wanted
+
+
+@pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+def test_a_missed_line_is_read_upright_on_a_page_that_was_scanned_sideways(portal):
+    document_id = portal.read(pages.saved(pages.clipping().rotate(90, expand=True)))
+    headline = portal.page(document_id)[1].page.blocks[0]
+
+    def without_headline(read):
+        story = replace(read.articles[0], block_ids=read.articles[0].block_ids[1:])
+        return replace(read, page=replace(read.page, blocks=read.page.blocks[1:]), articles=[story])
+
+    portal.misread(document_id, without_headline)
+    portal.review(portal.browser("admin"), document_id, "read", box=str(list(headline.box)))
+    assert portal.page(document_id)[1].page.blocks[-1].text == pages.HEADLINES[1]

@@ -134,7 +134,7 @@ def _render(document_id: str, number: int, changed: bool | None = None) -> str:
         document = documents.get(session, document_id, viewer())
         row = pages.page_row(session, document, number)
         view = load_page_view(session, document, number)
-        entries = history.of_page(session, row)
+        entries, score = history.of_page(session, row), review_queue.score(session, row)
     return render_template(
         "review/desk.html",
         document=document,
@@ -142,7 +142,7 @@ def _render(document_id: str, number: int, changed: bool | None = None) -> str:
         view=view,
         history=entries,
         outcome=None if changed is None else _outcome(entries, changed),
-        score=review_queue.score(row),
+        score=score,
         chosen=chosen_filters(),
         roles=list(Role),
         doubts=sum(word.confidence < DOUBTFUL for word in view.page.words),

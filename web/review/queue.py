@@ -1,5 +1,7 @@
 """The list of pages to review, and the way from one to the next."""
 
+from typing import Any
+
 from apiflask import APIBlueprint
 from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -14,7 +16,7 @@ blueprint.before_request(require_admin)
 _FILTERS = ("state", "doubt", "batch", "title", "collection", "date_from", "date_to")
 
 
-def chosen_filters() -> dict[str, str]:
+def chosen_filters() -> dict[str, Any]:
     """Return the queue's filters in this request, which links to and from the desk pass on."""
     return {name: request.args[name] for name in _FILTERS if request.args.get(name)}
 
@@ -57,5 +59,6 @@ def next_page() -> ResponseReturnValue:
     if row is None:
         flash(gettext("No other page is waiting."))
         return redirect(url_for(".index", **chosen_filters()))
-    page = {"document_id": row.document_id, "number": row.number}
-    return redirect(url_for("desk.show", **page | chosen_filters()))
+    return redirect(
+        url_for("desk.show", document_id=row.document_id, number=row.number, **chosen_filters())
+    )
