@@ -12,11 +12,9 @@ import numpy as np
 from core.languages import Language, language_of
 from core.languages.detect import detect_languages
 from core.languages.lexicon import EDGE, LanguageModel, tokens
-from core.recognize.beam_search import ILL_FORMED, SPACE, Reading, search, split_at_spaces
+from core.recognize.beam_search import ILL_FORMED, Reading, search, split_at_spaces
 from core.recognize.frames import Frame
 from core.script.printed import UNKNOWN
-
-__all__ = ["LANGUAGE_WEIGHT", "SPACE", "TOKEN_BONUS", "Reading", "Span", "decode"]
 
 # A reading that the SVM finds this many times less likely than its best is only offered to reviewers,
 # so that clearly printed names and misprints stay as they are. Past MAX_ODDS it is dropped.
@@ -64,7 +62,7 @@ class Span:
 
 def decode(
     lines: Sequence[Sequence[Frame]],
-    language: str | LanguageModel | None = None,
+    language: str | None = None,
     blocks: Sequence[int] | None = None,
 ) -> list[list[Span]]:
     """Return the spans of each line of one page.
@@ -73,7 +71,7 @@ def decode(
     block: `blocks` gives each line's block number, and by default they are all one.
     """
     spans = [[Span(run, search(run)) for run in split_at_spaces(line)] for line in lines]
-    if isinstance(language, str):
+    if language:
         languages = [language_of(language)] * len(lines)
     else:
         languages = _detect(spans, blocks or [0] * len(lines))

@@ -12,6 +12,8 @@ from core.recognize.labelled_strips import LabelledStrip
 MIN_LINES, MAX_WIDTH = 3, 0.6
 # Of its lines, at least this share reach the edge, and this share have a letter cut by it.
 MIN_REACHING, MIN_CUT = 0.6, 0.4
+# One of them reads with this confidence, or it is no text but a pattern or show-through.
+LEGIBLE = 0.7
 
 
 def find_slivers(page: Prepared, blocks: Sequence[Sequence[LabelledStrip]]) -> list[LabelledStrip]:
@@ -25,6 +27,8 @@ def find_slivers(page: Prepared, blocks: Sequence[Sequence[LabelledStrip]]) -> l
     for block in blocks:
         left, right = min(s.track.left for s in block), max(s.track.right for s in block)
         if len(block) < MIN_LINES or right - left > MAX_WIDTH * usual:
+            continue
+        if max(strip.confidence for strip in block) < LEGIBLE:
             continue
         for end in (0, -1):
             reaching = [strip for strip in block if _reaches_edge(page, strip, end)]

@@ -159,8 +159,8 @@ def _microfilm(page: np.ndarray, rng: random.Random) -> np.ndarray:
         start = np.array([rng.randrange(width), rng.randrange(height)])
         # Film is scratched along its length, which may be either way on the page.
         reach = np.roll([rng.gauss(0, 0.03), 1], rng.random() < 0.3) * rng.uniform(100, height)
-        ends = (tuple(map(int, start + side * reach)) for side in (-1, 1))
-        cv2.line(film, *ends, (rng.random() < 0.4,), rng.choice([1, 1, 2]))
+        first, last = ((start + side * reach).astype(int).tolist() for side in (-1, 1))
+        cv2.line(film, first, last, (rng.random() < 0.4,), rng.choice([1, 1, 2]))
     return film
 
 
@@ -168,7 +168,7 @@ def _marked(page: np.ndarray, rng: random.Random) -> np.ndarray:
     """Add pen rings, underlines and slanting watermarks, as they look in grey."""
     height, width = page.shape
     for _ in range(1 + page.size // 400_000):
-        mark = np.zeros(page.shape, np.uint8)
+        mark: np.ndarray = np.zeros(page.shape, np.uint8)
         x, y = rng.randrange(width), rng.randrange(height)
         if rng.random() < 0.4:
             text = "".join(rng.choices("abcdeghkmnoprstuwxy.AEMNPRS0123", k=rng.randint(5, 14)))
