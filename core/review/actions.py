@@ -114,6 +114,10 @@ def _ids(blocks: Sequence[Block]) -> tuple[str, ...]:
     return tuple(block.id for block in blocks)
 
 
+def _is_picture(block: Block) -> bool:
+    return block.role is Role.PICTURE or not block.lines
+
+
 def _selected(draft: Draft, block_ids: Sequence[str]) -> list[Block]:
     """Return the blocks once each, in the page's order."""
     wanted = {draft.block(block_id).id for block_id in block_ids}
@@ -164,7 +168,7 @@ def _add_to_story(draft: Draft, selected: Sequence[Block], article_id: str) -> A
 
 def _make_item(draft: Draft, selected: Sequence[Block], kind: ItemKind, serial: int) -> Arrange:
     text_role = {ItemKind.ADVERT: Role.ADVERT, ItemKind.TABLE: Role.TABLE}.get(kind, Role.CAPTION)
-    blocks = [replace(b, role=text_role if b.lines else Role.PICTURE) for b in selected]
+    blocks = [replace(b, role=Role.PICTURE if _is_picture(b) else text_role) for b in selected]
     whole = [item.id for item in draft.items if set(item.block_ids) <= set(_ids(blocks))]
     group = Group(whole[0] if whole else draft.new_id("i", serial), _ids(blocks), kind)
     return Arrange("item", _ids(blocks), roles=_changed_roles(draft, blocks), groups=(group,))
@@ -174,7 +178,7 @@ def _assign_role(draft: Draft, selected: Sequence[Block], role: Role, serial: in
     if role is Role.ADVERT:
         return _make_item(draft, selected, ItemKind.ADVERT, serial)
     # A box that is dragged over text often takes in a picture, which keeps its role.
-    selected = [block for block in selected if block.lines] or selected
+    selected = [b for b in selected if not _is_picture(b)] or selected
     roles: dict[str, Role] = dict.fromkeys(_ids(selected), role)
     if role is Role.HEADLINE:
         roles = dict.fromkeys(_displaced_headlines(draft, selected), Role.SUBHEAD) | roles
