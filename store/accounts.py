@@ -42,10 +42,14 @@ def _hash_password(password: str) -> str:
     return generate_password_hash(_normal(password))
 
 
-def add_user(session: Session, name: str, password: str, is_admin: bool = False) -> User:
+def add_user(
+    session: Session, name: str, password: str, is_admin: bool = False, is_reader: bool = False
+) -> User:
     """Add a user, whose name must differ from all others by more than case."""
     if not _NAME.fullmatch(name := _normal(name).strip()):
         raise AkhbarError("A name has up to 64 letters, digits, spaces, dots, hyphens, _ and @.")
+    if is_admin and is_reader:
+        raise AkhbarError("A user is an admin or a reader, and cannot be both.")
     password_hash = _hash_password(password)
     _lock_accounts(session)
     if taken := _find_user(session, name):
@@ -55,6 +59,7 @@ def add_user(session: Session, name: str, password: str, is_admin: bool = False)
         password_hash=password_hash,
         session_key=secrets.token_hex(16),
         is_admin=is_admin,
+        is_reader=is_reader,
     )
     session.add(user)
     session.flush()

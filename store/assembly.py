@@ -13,8 +13,8 @@ from core.furniture.masthead import read_masthead
 from core.readers import reader_for
 from core.recognize.page_reading import PageReading
 from store import completion, documents, jobs, pages
+from store.access import NOT_DELETED
 from store.database import Database
-from store.documents import NOT_DELETED
 from store.tables import StoredDocument, StoredPage
 
 

@@ -3,9 +3,9 @@
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from core.document import Page
+from core.furniture.file_names import read_file_name
 from core.furniture.masthead import document_masthead
-from store import documents, jobs, links, pages, stories
+from store import documents, jobs, links, pages, placing, stories
 from store.database import Database, Now
 from store.jobs import State
 from store.summaries import summarize_again
@@ -51,20 +51,16 @@ def _revision(session: Session, document: StoredDocument, number: int) -> int | 
 
 
 def take_masthead_details(session: Session, document: StoredDocument) -> None:
-    """Set the title and date that no user has given from what the pages print."""
-    printed = session.execute(
-        select(StoredPage.number, StoredPage.title, StoredPage.date)
-        .filter_by(document_id=document.id)
-        .order_by(StoredPage.number)
-    )
-    headings = [Page(number, 1, 1, title=title, date=date) for number, title, date in printed]
+    """Set the title and date that no user has given from what the pages print, and place them."""
+    headings = placing.printed_details(session, document)
     needs_title = not document.title_is_given and any(page.title for page in headings)
     known = documents.known_titles(session, document.user_id) if needs_title else ()
     masthead = document_masthead(headings, known)
     if not document.title_is_given:
         document.title = masthead.title or document.title
     if not document.date_is_given:
-        document.date = masthead.date or document.date
+        document.date = masthead.date or document.date or read_file_name(document.filename).date
+    placing.place(session, document, headings)
 
 
 def complete(session: Session, document: StoredDocument) -> None:

@@ -6,25 +6,41 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from typing import IO, Any
 
-from sqlalchemy import ColumnElement, Select, delete, exists, func, insert, select, true, update
+from sqlalchemy import (
+    ColumnElement,
+    Select,
+    and_,
+    delete,
+    exists,
+    func,
+    insert,
+    select,
+    true,
+    update,
+)
 from sqlalchemy.exc import DBAPIError, IntegrityError
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import InstrumentedAttribute, Session, object_session
 
 from core.errors import ConflictError, NotFoundError
 from core.intake import Pages, open_pages
 from core.options import Length, Mode
 from core.script.one_line import one_line
-from store import files, jobs
+from store import access, files, jobs, placing
+from store.access import NOT_DELETED, ForbiddenError
 from store.database import Database, Now, has_room, insert_into
 from store.details import MAX_TEXT, Details, iso_date
 from store.disk import DiskFullError
+from store.issues import has_visible_page, paper_name
 from store.jobs import Queue, Stage, State
 from store.outages import is_disk_full
 from store.tables import (
     UNFINISHED,
     Batch,
     BatchMember,
+    Issue,
     Job,
+    Paper,
+    Placement,
     Status,
     StoredDocument,
     StoredPage,
@@ -36,6 +52,8 @@ from store.tables import (
 INTERACTIVE_PAGES = 24
 # Mastheads are compared with the titles of so many documents, which takes a few milliseconds.
 DOCUMENTS_FOR_TITLES = 5000
+# A menu of papers or collections lists so many.
+MAX_LABELS = 500
 
 
 @dataclass(frozen=True)
@@ -71,24 +89,34 @@ class Filters:
         equal = [
             (table.status, self.status),
             (table.file_id, self.sha256),
-            (table.title, self.title),
             (table.collection, self.collection),
         ]
-        found = [NOT_DELETED, *(column == one_line(value) for column, value in equal if value)]
+        found = [access.visible_to(viewer)]
+        found += [column == one_line(value) for column, value in equal if value]
         # A hash asks "have I sent this?", so even for an admin it finds only their own.
-        if self.sha256 or not viewer.is_admin:
+        if self.sha256:
             found.append(table.user_id == viewer.id)
         if self.batch:
             found.append(in_batch(one_line(self.batch)))
-        if start := iso_date(self.date_from):
-            found.append((table.date >= start) | table.date.in_((start[:4], start[:7])))
-        if end := iso_date(self.date_to):
-            found.append(table.date <= end + "YYYY-12-31"[len(end) :])
+        if of_page := self.page_conditions():
+            # A file of several issues matches by any of its pages, and one not yet read by itself.
+            placed = select(Placement.document_id).where(*of_page).correlate(None)
+            is_named = [table.title == one_line(self.title)] if self.title else []
+            found.append(table.id.in_(placed) | and_(*is_named, *self._dates(table.date)))
         return found
 
+    def page_conditions(self) -> list[ColumnElement[bool]]:
+        """Return the conditions of paper and date on a row of `placements`."""
+        is_named = [Placement.title == paper_name(self.title)] if self.title else []
+        return [*is_named, *self._dates(Placement.date)]
 
-# Written so that no planner walks the index of `deleted_at`, in which nearly every row matches.
-NOT_DELETED = func.coalesce(StoredDocument.deleted_at, 0) == 0
+    def _dates(self, date: InstrumentedAttribute[str | None]) -> list[ColumnElement[bool]]:
+        found = []
+        if start := iso_date(self.date_from):
+            found.append((date >= start) | date.in_((start[:4], start[:7])))
+        if end := iso_date(self.date_to):
+            found.append(date <= end + "YYYY-12-31"[len(end) :])
+        return found
 
 
 def in_batch(batch_id: str) -> ColumnElement[bool]:
@@ -98,6 +126,7 @@ def in_batch(batch_id: str) -> ColumnElement[bool]:
 
 def accept(database: Database, user: User, upload: Upload) -> StoredDocument:
     """Store a readable file with its jobs. The document appears whole, or not at all."""
+    access.require_uploader(user)
     if earlier := _sent_before(database, user, upload):
         return earlier
     pages = open_pages(upload.file)
@@ -148,6 +177,7 @@ def _add_document(
         remaining=pages.count,
         title_is_given=upload.details.title is not None,
         date_is_given=upload.details.date is not None,
+        audience=access.audience_when_added(session, upload.details.collection, user),
         **asdict(upload.mode),
         **asdict(upload.details),
         **asdict(upload.length),
@@ -177,7 +207,10 @@ def _queue_for(session: Session, upload: Upload, page_count: int) -> Queue:
 
 
 def get(session: Session, document_id: str, viewer: User, lock: bool = False) -> StoredDocument:
-    """Return a document. Someone else's is as absent as one that never was."""
+    """Return a document. One that the viewer may not see is as absent as one that never was.
+
+    With `lock` it is locked for a change, which the viewer must have the right to make.
+    """
     document_id = one_line(document_id)
     if lock:
         jobs.lock_document(session, document_id)
@@ -188,6 +221,8 @@ def get(session: Session, document_id: str, viewer: User, lock: bool = False) ->
     )
     if document is None:
         raise NotFoundError("There is no such document.")
+    if lock and not access.may_change(viewer, document):
+        raise ForbiddenError("Only the document's uploader or an admin can change it.")
     return document
 
 
@@ -232,16 +267,13 @@ def listing(
 
 def labels_in_use(session: Session, viewer: User) -> dict[str, Sequence[str | None]]:
     """Return the titles and collections that the viewer can filter by."""
-    visible = Filters().conditions(viewer)
+    has_issue = select(Issue.id).where(Issue.paper_id == Paper.id, has_visible_page(viewer))
+    titles = select(Paper.name).where(Paper.name != "", has_issue.exists()).order_by(Paper.name)
+    name = StoredDocument.collection
+    collections = select(name).where(name.is_not(None), access.visible_to(viewer)).distinct()
     return {
-        column.key: session.scalars(
-            select(column)
-            .where(column.is_not(None), *visible)
-            .distinct()
-            .order_by(column)
-            .limit(500)
-        ).all()
-        for column in (StoredDocument.title, StoredDocument.collection)
+        "title": session.scalars(titles.limit(MAX_LABELS)).all(),
+        "collection": session.scalars(collections.order_by(name).limit(MAX_LABELS)).all(),
     }
 
 
@@ -256,15 +288,24 @@ def known_titles(session: Session, user_id: int) -> list[str]:
     return [title for title, _ in Counter(titles).most_common() if title]
 
 
-def set_details(document: StoredDocument, **changes: Any) -> None:  # noqa: ANN401
-    """Set the fields of `Details` that are named, to values as a user typed them."""
-    clean = Details.clean(**changes)
+def set_details(document: StoredDocument, by: User | None = None, **changes: Any) -> None:  # noqa: ANN401
+    """Set the fields of `Details` that are named, to values as the user `by` typed them.
+
+    The document is locked. Its pages then join the issues that the new details name.
+    """
+    clean, session = Details.clean(**changes), object_session(document)
+    assert session is not None
+    if "collection" in changes and clean.collection != document.collection:
+        adder = by or access.VISITOR
+        document.audience = access.audience_when_added(session, clean.collection, adder)
     for name in changes:
         setattr(document, name, getattr(clean, name))
     if "title" in changes:
         document.title_is_given = clean.title is not None
     if "date" in changes:
         document.date_is_given = clean.date is not None
+    if changes.keys() - {"collection"}:
+        placing.place(session, document)
 
 
 def cancel(session: Session, document: StoredDocument) -> None:
@@ -315,10 +356,12 @@ def remove(session: Session, document: StoredDocument) -> None:
     """Hide a document and stop its jobs. `store.deletion` then removes its rows."""
     jobs.cancel_all(session, document.id)
     session.execute(delete(BatchMember).filter_by(document_id=document.id))
+    placing.remove(session, document)
     document.deleted_at, document.batch_id = session.scalar(select(Now())), None
 
 
 def create_batch(session: Session, user: User, name: str) -> Batch:
+    access.require_uploader(user)
     session.add(batch := Batch(user_id=user.id, name=one_line(name)[:MAX_TEXT]))
     session.flush()
     session.refresh(batch)

@@ -11,8 +11,8 @@ from core.document import Line
 from core.errors import ConflictError, NotFoundError
 from core.models import network_hash
 from store import pages, scans
+from store.access import NOT_DELETED
 from store.database import Database
-from store.documents import NOT_DELETED
 from store.jobs import PENDING, Queue, Stage, State
 from store.tables import Job, Model, StoredCorrection, StoredDocument, StoredPage, User
 

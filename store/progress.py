@@ -7,9 +7,10 @@ from sqlalchemy import delete, exists, func, select
 from sqlalchemy.orm import Session
 
 from core.translatable import translatable
+from store.access import NOT_DELETED
 from store.database import Now, is_full, upsert
 from store.disk import DISK_FULL
-from store.documents import NOT_DELETED, in_batch
+from store.documents import in_batch
 from store.jobs import PENDING, Queue, State
 from store.tables import Batch, Heartbeat, Job, StoredDocument, StoredPage, User
 

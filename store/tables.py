@@ -1,7 +1,7 @@
 """The tables. Times are seconds since 1970. A change here needs a migration."""
 
 import secrets
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import Annotated, Any, ClassVar
 
 from sqlalchemy import BigInteger, Double, ForeignKey, Index, MetaData, Text, UniqueConstraint
@@ -59,6 +59,14 @@ class EntryKind(StrEnum):
     OTHER = "other"
 
 
+class Audience(IntEnum):
+    """Who may see a document beside its owner and the admins."""
+
+    PRIVATE = 0
+    USERS = 1
+    PUBLIC = 2
+
+
 class Secret(Base):
     __tablename__ = "secrets"
     name: Mapped[str] = mapped_column(primary_key=True)
@@ -73,6 +81,8 @@ class User(Base):
     # Cookies carry this in place of the id, so a new one ends all the user's sessions.
     session_key: Mapped[str] = mapped_column(unique=True)
     is_admin: Mapped[bool]
+    # A reader can search, read and download, and change nothing.
+    is_reader: Mapped[bool] = mapped_column(default=False)
     disabled: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[Created]
 
@@ -105,6 +115,17 @@ class File(Base):
     unused_after: Mapped[float | None] = mapped_column(index=True)
     # Of a TIFF with several pages: where each page's directory starts, as 8-byte numbers.
     page_offsets: Mapped[bytes | None] = mapped_column(deferred=True)
+    # The URL of the folder or bucket that holds it, or null if it is in `chunks`.
+    location: Mapped[str | None]
+
+
+class StrayCopy(Base):
+    """A file that may be in a folder or bucket without belonging there, and is then swept away."""
+
+    __tablename__ = "stray_copies"
+    file_id: Mapped[str] = mapped_column(primary_key=True)
+    location: Mapped[str] = mapped_column(primary_key=True)
+    unused_after: Mapped[float]
 
 
 class Chunk(Base):
@@ -173,6 +194,10 @@ class StoredDocument(Base):
     has_result: Mapped[bool] = mapped_column(default=False)
     # A deleted document is hidden at once, and its rows are then removed a few at a time.
     deleted_at: Mapped[float | None] = mapped_column(index=True)
+    # An `Audience`: that of its collection once an admin has added it there, and else private.
+    audience: Mapped[int] = mapped_column(default=Audience.PRIVATE, index=True)
+    # Set by an upgrade, which puts all of a file's pages into one issue.
+    needs_placing: Mapped[bool] = mapped_column(default=False, index=True)
     user: Mapped[User] = relationship(lazy="joined", innerjoin=True)
 
     @property
@@ -182,6 +207,80 @@ class StoredDocument(Base):
     @property
     def length(self) -> Length:
         return Length(self.ratio, self.sentences)
+
+
+class OpenCollection(Base):
+    """A collection that an admin has opened, and its `Audience`."""
+
+    __tablename__ = "open_collections"
+    name: Mapped[str] = mapped_column(primary_key=True)
+    audience: Mapped[int]
+
+
+class Paper(Base):
+    """A newspaper. The one with the empty name holds the issues whose paper is not known."""
+
+    __tablename__ = "papers"
+    id: Mapped[PublicId]
+    name: Mapped[str] = mapped_column(unique=True)
+
+
+class Spelling(Base):
+    """Another name of a paper, which an admin has merged into it."""
+
+    __tablename__ = "spellings"
+    name: Mapped[str] = mapped_column(primary_key=True)
+    paper_id: Mapped[str] = mapped_column(ForeignKey("papers.id", ondelete="CASCADE"))
+
+
+class Issue(Base):
+    """An edition of a paper on one date. What is not known is empty."""
+
+    __tablename__ = "issues"
+    __table_args__ = (UniqueConstraint("paper_id", "date", "edition", "document_id"),)
+    id: Mapped[PublicId]
+    paper_id: Mapped[str] = mapped_column(ForeignKey("papers.id"))
+    date: Mapped[str]
+    edition: Mapped[str]
+    # Without a date, the pages of one file are an issue by themselves.
+    document_id: Mapped[str]
+    paper: Mapped[Paper] = relationship(lazy="joined", innerjoin=True)
+
+
+class MovedIssue(Base):
+    """The id of an issue whose pages have gone to another, so that links to it still work."""
+
+    __tablename__ = "moved_issues"
+    id: Mapped[str] = mapped_column(primary_key=True)
+    issue_id: Mapped[str] = mapped_column(ForeignKey("issues.id", ondelete="CASCADE"), index=True)
+
+
+class Placement(Base):
+    """Where a page stands in the archive, and so how it is cited. `store.placing` writes it."""
+
+    __tablename__ = "placements"
+    __table_args__ = (
+        Index(None, "issue_id", "document_id"),
+        Index(None, "date", "user_id"),
+        Index(None, "title", "date"),
+    )
+    # No foreign key, whose check would wait for the lock of a document that waits to be placed.
+    document_id: Mapped[str] = mapped_column(primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    user_id: Mapped[int]
+    # False for an image of one line, or of separate characters.
+    is_in_issue: Mapped[bool]
+    issue_id: Mapped[str | None] = mapped_column(ForeignKey("issues.id"))
+    # The paper's name, after merging.
+    title: Mapped[str | None]
+    date: Mapped[str | None]
+    edition: Mapped[str | None]
+    # The page's printed number.
+    label: Mapped[str | None]
+    # What its own file says, before the other files of its issue fill the gaps.
+    own_title: Mapped[str | None]
+    own_edition: Mapped[str | None]
+    name_stem: Mapped[str | None]
 
 
 class Job(Base):
@@ -255,13 +354,15 @@ class StoredPage(Base):
 
 
 class Preview(Base):
-    """A page's picture for the portal. Number 0 is the document's thumbnail."""
+    """A page's picture for the portal. Under its negative number is its thumbnail."""
 
     __tablename__ = "previews"
     document_id: Mapped[OfDocument] = mapped_column(primary_key=True)
     number: Mapped[int] = mapped_column(primary_key=True)
     rotation: Mapped[int] = mapped_column(primary_key=True)
     jpeg: Mapped[bytes]
+    # 0 for a thumbnail, which is kept for good.
+    created_at: Mapped[float] = mapped_column(default=0, index=True)
 
 
 class StoredCorrection(Base):

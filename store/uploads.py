@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session
 
 from core.errors import AkhbarError, ConflictError, UnreadableFileError
 from core.script.one_line import one_line
-from store import documents
+from store import access, documents
 from store.database import Database
 from store.details import MAX_TEXT
 from store.disk import DiskFullError
@@ -44,6 +44,7 @@ def accept_form(
     database: Database, user: User, form_key: str, uploads: Sequence[Upload]
 ) -> Receipt:
     """Store the readable files. `form_key` is the same each time that one form is sent."""
+    access.require_uploader(user)
     receipt = Receipt(_derived_id(user, form_key) if len(uploads) > 1 else None)
     if receipt.batch_id:
         name = uploads[0].details.title or f"{uploads[0].filename}, …"

@@ -10,12 +10,13 @@ from flask_login import LoginManager, UserMixin, current_user, login_user
 from flask_wtf.csrf import generate_csrf
 from sqlalchemy.exc import OperationalError
 
-from core.errors import AkhbarError
+from core.errors import AkhbarError, NotFoundError
 from core.translatable import translatable
-from store import accounts
+from store import access, accounts
 from store.tables import User
 from web import errors
-from web.context import database
+from web.api.tokens import user_of_token
+from web.context import database, is_public, viewer
 from web.forms import local_path, page_of_form, wants_json
 from web.translation import LANGUAGES, error_message
 
@@ -54,6 +55,22 @@ def _require_login() -> ResponseReturnValue | None:
     _note_user()
     if g.user or request.endpoint in _OPEN_ENDPOINTS:
         return None
+    if is_public() and _admits_without_login():
+        return None
+    return _ask_to_log_in()
+
+
+def _admits_without_login() -> bool:
+    """Return whether a request for a public page has a token, or there is anything public to show."""
+    if request.authorization and request.authorization.token and request.blueprint == "pictures":
+        return user_of_token(request.authorization.token) is not None
+    with database().read() as db:
+        return access.has_public_collection(db)
+
+
+def _ask_to_log_in() -> ResponseReturnValue:
+    if request.authorization and request.blueprint == "pictures":
+        return errors.answer(401, "unauthorized", translatable("The token is wrong or revoked."))
     if wants_json():
         return errors.answer(
             401, "unauthorized", translatable("Your session has ended. Log in again.")
@@ -63,9 +80,18 @@ def _require_login() -> ResponseReturnValue | None:
     return redirect(url_for("auth.log_in", next=page_of_form(), ended=1))
 
 
+def _not_found(error: NotFoundError) -> ResponseReturnValue:
+    """Offer a visitor the login, as what is absent for them may be there for a user."""
+    is_portal = request.blueprint not in _TOKEN_BLUEPRINTS
+    if is_portal and is_public() and viewer() is access.VISITOR:
+        return _ask_to_log_in()
+    return errors.own_error(error)
+
+
 def install(app: Flask) -> None:
     """Require a login for every page but a few."""
     LoginManager(app, add_context_processor=False).user_loader(_load_login)
+    app.register_error_handler(NotFoundError, _not_found)
     # Ahead of the CSRF check, which reads the whole of a stranger's upload.
     app.before_request_funcs[None].insert(0, _require_login)
 

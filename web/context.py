@@ -1,16 +1,18 @@
 """What every view needs: the database, the user, and the request's filters."""
 
+from collections.abc import Callable
 from dataclasses import fields
-from typing import cast
+from typing import Any, TypeVar, cast
 
 from flask import abort, current_app, g, request
-from flask_login import current_user
 
 from core.translatable import translatable
+from store.access import VISITOR
 from store.database import Database
 from store.documents import Filters
 from store.tables import User
 
+View = TypeVar("View", bound=Callable[..., Any])
 PER_PAGE = 25
 MAX_PAGE = 1_000_000
 
@@ -21,8 +23,8 @@ def database() -> Database:
 
 
 def viewer() -> User:
-    """Return the owner of the request's token or, in the portal, of its cookie."""
-    return cast(User, g.get("token_user") or current_user.user)
+    """Return the owner of the request's token or, in the portal, of its cookie, or else `VISITOR`."""
+    return cast(User, g.get("token_user") or g.get("user") or VISITOR)
 
 
 def require_admin() -> None:
@@ -39,3 +41,14 @@ def page_number() -> int:
 def filters() -> Filters:
     """Return the filters in the query."""
     return Filters(**{field.name: request.args.get(field.name) for field in fields(Filters)})
+
+
+def public(view: View) -> View:
+    """Let a view that only shows things answer people who are not logged in, as `VISITOR`."""
+    view.is_public = True  # type: ignore[attr-defined]
+    return view
+
+
+def is_public() -> bool:
+    """Return whether the request's view is marked `public`."""
+    return hasattr(current_app.view_functions.get(request.endpoint or ""), "is_public")

@@ -22,7 +22,14 @@ from web.forms import page_of_form, wants_json
 from web.translation import error_message, translated
 
 log = logging.getLogger(__name__)
-STATUS = {"not_found": 404, "conflict": 409, "too_large": 413, "throttled": 429, "unavailable": 503}
+STATUS = {
+    "forbidden": 403,
+    "not_found": 404,
+    "conflict": 409,
+    "too_large": 413,
+    "throttled": 429,
+    "unavailable": 503,
+}
 MAX_FORM_FILES = 2000
 # A message for the next page travels in a cookie, which holds 4 KB.
 MAX_FLASH_LENGTH = 600
@@ -57,7 +64,8 @@ def _answer(status: int, code: str, message: str) -> Response:
     return make_response(render_template("error.html", message=message), status)
 
 
-def _own_error(error: AkhbarError) -> Response:
+def own_error(error: AkhbarError) -> Response:
+    """Answer an error of Akhbar's own."""
     message = str(error) if _is_for_a_program() else error_message(error)
     return _answer(status_of(error), error.code, message)
 
@@ -124,6 +132,6 @@ def install(app: APIFlask) -> None:
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(RequestEntityTooLarge, _too_large)
     app.register_error_handler(CSRFError, _stale_form)
-    app.register_error_handler(AkhbarError, _own_error)
+    app.register_error_handler(AkhbarError, own_error)
     for kind in (OperationalError, PoolTimeoutError, OSError):
         app.register_error_handler(kind, _unavailable)

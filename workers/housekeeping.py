@@ -3,7 +3,7 @@
 import logging
 import threading
 
-from store import deletion, pages
+from store import deletion, pages, placing
 from store.database import Database, is_full
 from store.outages import is_outage
 
@@ -20,7 +20,8 @@ def tidy(database: Database, failures: int = 0) -> bool:
         if is_full(session):
             return False
     # A page that cannot be refreshed must not hold up those after it.
-    return pages.refresh_one(database, skip=failures)
+    has_refreshed = pages.refresh_one(database, skip=failures)
+    return placing.place_one(database) or has_refreshed
 
 
 def run(database: Database, stop: threading.Event) -> None:

@@ -26,13 +26,14 @@ def _ask_password() -> str:
 @user.command()
 @click.argument("name")
 @click.option("--admin", is_flag=True, help="May see and review every document, and manage users.")
-def add(name: str, admin: bool) -> None:
+@click.option("--reader", is_flag=True, help="May search, read and download, and change nothing.")
+def add(name: str, admin: bool, reader: bool) -> None:
     """Add a user. The password is asked for, or read from standard input."""
     from store import accounts
 
     password = _ask_password()
     with open_database().write() as session:
-        accounts.add_user(session, name, password, admin)
+        accounts.add_user(session, name, password, admin, reader)
     click.echo(f"Added {name}.", err=True)
 
 

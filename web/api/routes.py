@@ -101,7 +101,7 @@ def change(document_id: str, changes: Json) -> Json:
         document = documents.get(session, document_id, viewer(), lock=True)
         if batch_id := changes.pop("batch", None):
             documents.add_to_batch(session, document, batch_id)
-        documents.set_details(document, **changes)
+        documents.set_details(document, viewer(), **changes)
         return _status(session, document)
 
 

@@ -75,7 +75,9 @@ def save_details(document_id: str) -> ResponseReturnValue:
     form = request.form
     changes = {n: form[n] for n in DETAILS if n in form and form[n] != form.get(f"shown_{n}")}
     with database().write() as session:
-        documents.set_details(documents.get(session, document_id, viewer(), lock=True), **changes)
+        documents.set_details(
+            documents.get(session, document_id, viewer(), lock=True), viewer(), **changes
+        )
     flash(gettext("The details have been saved."))
     return _back_to_form(document_id)
 

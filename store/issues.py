@@ -1,0 +1,151 @@
+"""Look up issues and their pages, as far as a viewer may see them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import regex
+from sqlalchemy import ColumnElement, Select, exists, func, select, tuple_
+from sqlalchemy.orm import Session
+
+from core.errors import NotFoundError
+from core.furniture.page_numbers import printed_number
+from core.script.one_line import one_line
+from store.access import visible_to
+from store.tables import (
+    Issue,
+    MovedIssue,
+    Paper,
+    Placement,
+    Spelling,
+    StoredArticle,
+    StoredDocument,
+    StoredPage,
+    User,
+)
+
+# These join `placements` to `articles` and to `documents`. Every page of a result has a placement.
+PLACEMENT_OF_ARTICLE = (Placement.document_id == StoredArticle.document_id) & (
+    Placement.number == StoredArticle.page
+)
+DOCUMENT_OF_PLACEMENT = Placement.document_id == StoredDocument.id
+_PAGE_OF_PLACEMENT = (StoredPage.document_id == Placement.document_id) & (
+    StoredPage.number == Placement.number
+)
+
+
+@dataclass(frozen=True)
+class IssuePage:
+    """A page of an issue. One that could not be read has no `row`."""
+
+    document: StoredDocument
+    placement: Placement
+    row: StoredPage | None
+
+    @property
+    def key(self) -> tuple[str, int]:
+        """The id of its document, and its number in that file."""
+        return self.placement.document_id, self.placement.number
+
+
+def paper_name(title: str) -> ColumnElement[str]:
+    """Return, as SQL, the name of the paper that a title is a spelling of, or else the title."""
+    merged = select(Paper.name).join(Spelling).where(Spelling.name == one_line(title))
+    return func.coalesce(merged.correlate(None).scalar_subquery(), one_line(title))
+
+
+def has_visible_page(viewer: User) -> ColumnElement[bool]:
+    """Return the condition that the viewer may see a page of a row of `issues`."""
+    return exists().where(Placement.issue_id == Issue.id, DOCUMENT_OF_PLACEMENT, visible_to(viewer))
+
+
+def get(session: Session, issue_id: str, viewer: User) -> Issue:
+    """Return an issue or, if its pages have all gone to another, that one."""
+    issue_id = one_line(issue_id)
+    moved = session.get(MovedIssue, issue_id)
+    wanted = Issue.id == (moved.issue_id if moved else issue_id)
+    if issue := session.scalar(select(Issue).where(wanted, has_visible_page(viewer))):
+        return issue
+    raise NotFoundError("There is no such issue.")
+
+
+def listing(
+    session: Session, viewer: User, title: str | None, date: str | None, page: int, per_page: int
+) -> tuple[Sequence[Issue], int]:
+    """Return one page of issues by paper and date, and their number. `date` may be a month or year."""
+    query: Select[Any] = select(Issue).join(Paper).where(has_visible_page(viewer))
+    if title:
+        query = query.where(Paper.name == paper_name(title))
+    if date:
+        query = query.where(within(date))
+    total = session.scalars(query.with_only_columns(func.count(Issue.id))).one()
+    query = query.order_by(Paper.name, Issue.date, Issue.edition, Issue.id)
+    return session.scalars(query.offset((page - 1) * per_page).limit(per_page)).all(), total
+
+
+def within(date: str) -> ColumnElement[bool]:
+    """Return the condition that an issue is of this day, month or year."""
+    return Issue.date.between(date, date + "YYYY-12-31"[len(date) :])
+
+
+def neighbours(session: Session, issue: Issue, viewer: User) -> tuple[Issue | None, Issue | None]:
+    """Return the paper's dated issues before and after this one."""
+    if not issue.date:
+        return None, None
+    own = select(Issue).where(Issue.paper_id == issue.paper_id, Issue.date > "")
+    own = own.where(has_visible_page(viewer)).limit(1)
+    order, here = tuple_(Issue.date, Issue.edition), (issue.date, issue.edition)
+    before = own.where(order < here).order_by(Issue.date.desc(), Issue.edition.desc())
+    after = own.where(order > here).order_by(Issue.date, Issue.edition)
+    return session.scalar(before), session.scalar(after)
+
+
+def pages_of(session: Session, issue_id: str, viewer: User) -> list[IssuePage]:
+    """Return the pages of an issue that the viewer may see, in printed order."""
+    return pages_by_issue(session, [issue_id], viewer)[issue_id]
+
+
+def pages_by_issue(
+    session: Session, issue_ids: Sequence[str], viewer: User
+) -> dict[str, list[IssuePage]]:
+    """Return what `pages_of` returns, for each of several issues."""
+    rows = session.execute(
+        select(StoredDocument, Placement, StoredPage)
+        .select_from(Placement)
+        .join(StoredDocument, DOCUMENT_OF_PLACEMENT)
+        .outerjoin(StoredPage, _PAGE_OF_PLACEMENT)
+        .where(Placement.issue_id.in_(issue_ids), visible_to(viewer))
+    )
+    found: defaultdict[str | None, list[IssuePage]] = defaultdict(list)
+    for document, placement, row in rows:
+        found[placement.issue_id].append(IssuePage(document, placement, row))
+    return {issue_id: _in_printed_order(found[issue_id]) for issue_id in issue_ids}
+
+
+def _in_printed_order(pages: Sequence[IssuePage]) -> list[IssuePage]:
+    """Sort by printed number. A supplement's page, such as "II", stays after its file's last."""
+    in_files = sorted(pages, key=lambda page: (natural_order(page.document.filename), page.key))
+    labels = [printed_number(page.placement.label) for page in in_files]
+    # A front page prints no number, so the only page without one takes a first place that is free.
+    unknown = 0 if labels.count(None) == 1 and 1 not in labels else float("inf")
+    latest: dict[str, float] = {}
+    places = {}
+    for page, label in zip(in_files, labels, strict=True):
+        fallback = float("inf") if page.placement.label else unknown
+        latest[page.document.id] = label or latest.get(page.document.id, fallback)
+        places[page.key] = latest[page.document.id]
+    return sorted(in_files, key=lambda page: places[page.key])
+
+
+def natural_order(name: str) -> list[str]:
+    """Return a key that sorts scan2 before scan10."""
+    return [part.zfill(20) if part.isdecimal() else part for part in regex.split(r"(\d+)", name)]
+
+
+def missing_numbers(pages: Sequence[IssuePage]) -> list[int]:
+    """Return the printed numbers that the pages pass over, if all of them have one."""
+    numbers = {printed_number(page.placement.label) for page in pages}
+    if None in numbers:
+        return []
+    return [n for n in range(1, max(filter(None, numbers), default=0)) if n not in numbers]
