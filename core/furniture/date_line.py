@@ -1,12 +1,14 @@
 """Tell the date of the paper from the other dates on a page."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 import regex
 
 from core.furniture.cues import whole_words, word_set
-from core.furniture.dates import PrintedDate, find_date, weekdays_in
-from core.furniture.phrases import PageEnds, Phrase
+from core.furniture.dates import ISSUE_DETAILS, PrintedDate, find_date, weekdays_in
+from core.furniture.fields import fields_of, is_town
+from core.furniture.phrases import MIN_DISPLAY_SIZE, PageEnds, Phrase
 from core.furniture.places import place_of_issue
 from core.script.prose import fold
 
@@ -22,8 +24,9 @@ DETAILS_REACH = 12
 MIN_FRONT_PLATE_WIDTH = 0.45
 # A folio is within this share of the page's width from the top line.
 FOLIO_DEPTH = 0.15
+# Only the highest phrases that may hold a date are tried, which bounds the time on a list of dates.
+MAX_PHRASES_TRIED = 60
 
-ISSUE_DETAILS = whole_words(lambda cues: [rf"{cue}\d*" for cue in cues.masthead.issue_details])
 _IN_A_SENTENCE = whole_words(lambda cues: cues.dates.in_a_sentence)
 _CALENDAR = word_set(lambda cues: cues.dates.calendar)
 _ANNOUNCEMENT = whole_words(lambda cues: cues.dates.announcements)
@@ -55,7 +58,8 @@ class DateLine:
 
 def find_date_line(ends: PageEnds) -> DateLine | None:
     """Return the line that gives the paper's date, unless two that are as likely disagree."""
-    found = [line for phrase in ends.head if (line := _at_head(phrase, ends))]
+    highest = islice((p for p in ends.head if _YEAR_OR_STROKE.search(p.text)), MAX_PHRASES_TRIED)
+    found = [line for phrase in highest if (line := _at_head(phrase, ends))]
     found = found or [line for phrase in ends.foot if (line := _at_foot(phrase, ends))]
     if not found:
         return None
@@ -96,6 +100,8 @@ def _at_head(phrase: Phrase, ends: PageEnds) -> DateLine | None:
         return None
     if line.has_details:
         return line
+    if _is_headline(phrase, date, ends):
+        return None
     is_alone = len(_WORD.findall(_outside(phrase, date))) <= MAX_OTHER_WORDS
     if any(ends.is_heading(p) and p.shares_columns_with(phrase) for p in above):
         # Only a town or the Hindu date tells a nameplate's date from an advert's or a story's.
@@ -104,6 +110,16 @@ def _at_head(phrase: Phrase, ends: PageEnds) -> DateLine | None:
         return line if date.is_confirmed and is_vouched_for else None
     is_high = phrase.y - ends.top < FOLIO_DEPTH * ends.width
     return line if date.is_confirmed or (is_alone and is_high) else None
+
+
+def _is_headline(phrase: Phrase, date: PrintedDate, ends: PageEnds) -> bool:
+    """Return whether a date is part of a heading, such as "15 August 1947: the story of freedom"."""
+    # A clipping's folio may be somewhat larger than its text, but then it prints the weekday.
+    is_large = phrase.core > MIN_DISPLAY_SIZE * ends.body or not date.is_confirmed
+    has_wording = any(not is_town(field.text) for field in fields_of(phrase))
+    # A folio that is set this large stands beside a still larger section label or page number.
+    leads_row = all(other.core <= phrase.core for other in ends.row_of(phrase))
+    return ends.is_heading(phrase) and is_large and has_wording and leads_row
 
 
 def _at_foot(phrase: Phrase, ends: PageEnds) -> DateLine | None:

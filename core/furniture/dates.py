@@ -30,6 +30,7 @@ _WEEKDAYS = {
     for spelling in spellings.split()
 }
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
+ISSUE_DETAILS = whole_words(lambda cues: [rf"{cue}\d*" for cue in cues.masthead.issue_details])
 _INTRODUCTION = whole_words(lambda cues: cues.dates.introductions).pattern
 _UNTIL = whole_words(lambda cues: cues.dates.until).pattern
 
@@ -89,6 +90,8 @@ def find_date(text: str, weekdays: Sequence[int] = ()) -> PrintedDate | None:
     `weekdays` are the days of the week that are printed with it. One that disagrees shows a misread
     digit, and then there is no date.
     """
+    # In a monthly's "Issue 7, July 2024", the number is no day.
+    text = ISSUE_DETAILS.sub(lambda detail: regex.sub(r"\d", "#", detail[0]), text)
     matches = (
         match
         for form in _FORMS

@@ -44,8 +44,8 @@ def split_off_jumps(lines: Sequence[ReadLine]) -> tuple[list[ReadLine], list[Jum
             if not all(m in remaining for m in run):
                 continue
             pointer = _pointer_in([remaining[m] for m in run], run.index(n))
-            if pointer:
-                jumps.append(_take_out(pointer, run, remaining))
+            if pointer and (taken := _take_out(pointer, run, remaining)):
+                jumps.append(Jump(taken, pointer.direction))
                 break
     return [remaining[n] for n in sorted(remaining)], jumps
 
@@ -81,8 +81,13 @@ def _pointer_in(run: Sequence[ReadLine], own: int) -> Pointer | None:
     return pointer if own == 1 or in_upper else None
 
 
-def _take_out(pointer: Pointer, run: list[int], remaining: dict[int, ReadLine]) -> Jump:
-    """Remove the pointer's words from the lines of `remaining` that `run` names."""
+def _take_out(
+    pointer: Pointer, run: list[int], remaining: dict[int, ReadLine]
+) -> tuple[ReadLine, ...]:
+    """Remove the pointer's words from the lines of `remaining` that `run` names, and return them.
+
+    Nothing is returned for a pointer that is the end of a word that cannot be cut.
+    """
     taken, offset = [], 0
     for n in run:
         read = remaining[n]
@@ -96,4 +101,4 @@ def _take_out(pointer: Pointer, run: list[int], remaining: dict[int, ReadLine]) 
             taken.append(part_of_line(read, inside, "j"))
         else:
             taken.append(remaining.pop(n))
-    return Jump(tuple(taken), pointer.direction)
+    return tuple(taken)

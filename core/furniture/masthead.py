@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from core.document import Page
-from core.furniture.date_line import ISSUE_DETAILS, find_date_line
+from core.furniture.date_line import find_date_line
+from core.furniture.dates import ISSUE_DETAILS
 from core.furniture.labels import page_label
 from core.furniture.names import SAME_NAME, likeness, snap_title
 from core.furniture.phrases import PageEnds

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 
 import regex
 from rapidfuzz import fuzz
+from rapidfuzz.distance import Levenshtein
 
 from core.furniture.cues import word_set
+from core.furniture.fields import is_town
 from core.script.prose import fold
 from core.script.search_keys import sound_key, word_key
 from core.script.words import WORD
@@ -53,11 +55,17 @@ def likeness(first: str, second: str) -> float:
         return 0
     # A name with one word changed or added is another paper's, however much else they share.
     if len(words[0]) == len(words[1]):
-        if any(fuzz.ratio(*pair) < SAME_WORD for pair in zip(*words, strict=True)):
+        if any(_are_other_words(*pair) for pair in zip(*words, strict=True)):
             return 0
     elif abs(len(one) - len(other)) > 1:
         return 0
     return fuzz.ratio(one, other)
+
+
+def _are_other_words(first: str, second: str) -> bool:
+    """Return whether neither word is the other misread. Many towns differ only in a letter or two."""
+    are_two_towns = Levenshtein.distance(first, second) > 1 and is_town(first) and is_town(second)
+    return are_two_towns or fuzz.ratio(first, second) < SAME_WORD
 
 
 def consonants(text: str) -> str:

@@ -12,7 +12,8 @@ import regex
 from rapidfuzz import fuzz, process
 
 from core.furniture.cues import word_set
-from core.furniture.date_line import ISSUE_DETAILS, DateLine
+from core.furniture.date_line import DateLine
+from core.furniture.dates import ISSUE_DETAILS
 from core.furniture.fields import Field, fields_of, is_town
 from core.furniture.mentions import Mentions
 from core.furniture.names import PREFIXES, consonants, known_name, likeness, without_prefix

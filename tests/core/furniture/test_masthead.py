@@ -50,6 +50,11 @@ def test_a_folio_with_only_a_section_gives_no_name():
     assert read_masthead(folio + columns(100)) == Masthead(None, "2024-07-13", "पटना", None)
 
 
+def test_a_folio_in_large_type_beside_a_larger_section_label_is_no_headline():
+    folio = [read_line("नवदीप 9 नवंबर, 2024", 0, 30, 22), read_line("देश", 480, 30, 30)]
+    assert read_masthead(folio + columns(100)) == Masthead("नवदीप", "2024-11-09")
+
+
 def test_a_magazines_folio_at_the_foot_gives_its_month():
     foot = [read_line("34", 0, 900), read_line("मार्च 1998", 920, 900)]
     assert read_masthead(columns(30) + foot) == Masthead(None, "1998-03", None, "34")
@@ -75,6 +80,10 @@ def test_a_name_in_two_scripts_is_given_in_the_pages_own():
     "lines",
     [
         [("तालाब बचा", 50, 90)],
+        [("15 अगस्त 1947 : आजादी की कहानी", 50, 30)],
+        [("अलविदा दिसंबर 2023", 50, 40)],
+        [("परीक्षा परिणाम मार्च 2024", 50, 14)],
+        [("मतदान रविवार 14 जुलाई 2024", 50, 30)],
         [("15 अगस्त 2024 को होगा समारोह", 50, 30)],
         [("तालाब की सफाई पूरी हुई", 50, 30), ("पटना, 13 जुलाई 2024", 120, 10)],
         [("महा सेल", 50, 60), ("रविवार, 14 जुलाई 2024", 150, 14)],
@@ -123,6 +132,13 @@ def test_a_page_with_no_lines_has_no_masthead():
 )
 def test_a_title_is_snapped_only_to_another_spelling_of_itself(read, snapped):
     assert snap_title(read, ["दैनिक नवदीप वाणी", "हिन्द सागर", "जल"]) == snapped
+
+
+@pytest.mark.parametrize(
+    ("read", "known"), [("जयपुर टाइम्स", "रायपुर टाइम्स"), ("कानपुर समाचार", "नागपुर समाचार")]
+)
+def test_a_title_is_not_snapped_to_the_paper_of_another_town(read, known):
+    assert snap_title(read, [known]) == read
 
 
 def test_a_document_takes_what_most_of_its_pages_print():

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -14,6 +16,7 @@ POINTERS = [
     ("शेष पृष्ठ ७ कॉलम ३ पर", "onward", 7),
     ("बाकी पेज 8 पर", "onward", 8),
     ("शेष अंतिम पृष्ठ पर", "onward", "last"),
+    ("शेष अगले पेज", "onward", "next"),
     ("शेष पेज ठ पर", "onward", None),
     ("-पढ़ें पेज 15", "onward", 15),
     ("देखें अंदर", "onward", None),
@@ -55,6 +58,9 @@ def test_a_pointer_gives_its_direction_and_page(text, direction, page):
         "यह बात रिपोर्ट के पेज 9 पर",
         "पुलिस ने 60 पेज का आरोपपत्र",
         "पेज 4 से लेकर अंत तक",
+        "आयोग द्वारा जारी 12 पेज",
+        "किताब के शेष 20 पेज",
+        "बाकी तीन पन्ने",
         "शेष 28 में से 23",
         "विशेष पेज 2 पर",
         "वर्ष 9 अंक 40 मूल्य 2 रुपये. पृष्ठ 8",
@@ -93,6 +99,15 @@ def test_the_parts_of_a_split_line_keep_their_own_places():
     assert (text.track.right, pointer.track.left) == pytest.approx((80, 85))
     assert (text.line.band.points[-1][0], pointer.line.band.points[0][0]) == (80, 85)
     assert text.line.id != pointer.line.id
+
+
+def test_a_pointer_inside_a_word_that_cannot_be_cut_stays_in_its_line():
+    read = read_line("the minister announced.P2")
+    words = tuple(replace(word, characters=()) for word in read.line.words)
+    read = replace(read, line=replace(read.line, words=words))
+    assert find_pointer(read.line.text).page == 2
+    text, jumps = split_off_jumps([read])
+    assert ([left.line for left in text], jumps) == ([read.line], [])
 
 
 PIECES = st.sampled_from([text for text, _, _ in POINTERS] + ["कहा है।", "शेष", "पेज", "2 पर", "("])
