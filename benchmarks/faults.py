@@ -5,8 +5,8 @@ import random
 import sqlite3
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
-from itertools import cycle
 from typing import Any
 
 import psutil
@@ -15,99 +15,133 @@ from sqlalchemy import func, select
 from akhbar import Client
 from benchmarks.back_ends import BACK_ENDS, installation
 from store.database import Database
-from store.tables import StoredPage
+from store.jobs import State
+from store.search_index import INDEX
+from store.tables import UNFINISHED, Job, StoredArticle, StoredPage
 from tests.support import pages
 from tests.support.services import Site, worker_processes
+from workers.broker import embedded_file
+from workers.heartbeat import process_name
 
 # The pages come in waves, so that between two waves the workers are idle.
-WAVES, PAGES_A_WAVE = 5, 200
+WAVES, PAGES_A_WAVE = 4, 250
 # Faults are spaced by pages and not by time, so that a slow machine meets as many as a fast one.
-PAGES_BETWEEN_FAULTS = 50
+PAGES_BETWEEN_FAULTS = 65
 # With no page finished for this long, the rest count as stuck.
 STUCK_SECONDS = 180
 COMMANDS = {"worker": ("worker", "--workers", "2"), "dispatcher": ("dispatcher",)}
 FAULTS = ("busy process", "worker", "dispatcher", "broker")
+# Two short lines of the clipping, which are enough to be read, summarised and indexed as a story.
+PAGE_BOX = (0, 80, 300, 170)
 
 
 class Saboteur:
     """Runs a worker and a dispatcher, and breaks them as they work."""
 
-    def __init__(self, site: Site, redis: Any) -> None:  # noqa: ANN401
-        self._site, self._redis, self._rng = site, redis, random.Random(1)
+    def __init__(self, site: Site, redis: Any, database: Database) -> None:  # noqa: ANN401
+        self._site, self._redis, self._database = site, redis, database
         self._running = {name: site.start(*command) for name, command in COMMANDS.items()}
-        self._turns, self.faults = cycle(FAULTS), Counter[str]()
+        self._rng, self._turn, self.faults = random.Random(1), 0, Counter[str]()
 
-    def strike(self) -> None:
-        fault = next(self._turns)
+    def strike(self) -> bool:
+        """Cause the next fault. Return False if that needs a busy process, and none is busy."""
+        fault = FAULTS[self._turn % len(FAULTS)]
         if fault == "busy process":
-            self.kill_processes(fault, 1)
-            return
-        self.faults[fault] += 1
-        if fault in COMMANDS:
+            if not (busy := self._busy_processes()):
+                return False
+            busy[0].kill()
+        elif fault == "broker":
+            self._wipe_broker()
+        else:
             self._site.kill(self._running[fault])
             self._running[fault] = self._site.start(*COMMANDS[fault])
-        elif self._redis:
-            self._redis.stop()
-            self._redis.start()
-        else:
-            file = self._site.settings.local_file("broker.sqlite")
-            with closing(sqlite3.connect(file, timeout=30)) as broker, broker:
-                broker.execute("DELETE FROM kombu_message")
+        self._turn += 1
+        self.faults[fault] += 1
+        return True
 
-    def kill_processes(self, fault: str, count: int) -> None:
+    def kill_idle_processes(self, count: int) -> None:
         processes = worker_processes(self._running["worker"])
         for process in self._rng.sample(processes, min(count, len(processes))):
             with suppress(psutil.NoSuchProcess):
                 process.kill()
-                self.faults[fault] += 1
+                self.faults["idle process"] += 1
+
+    def _busy_processes(self) -> list[psutil.Process]:
+        processes = worker_processes(self._running["worker"])
+        with self._database.read() as session:
+            names = set(session.scalars(select(Job.worker).where(Job.state == State.RUNNING)))
+        return [process for process in processes if process_name(process.pid) in names]
+
+    def _wipe_broker(self) -> None:
+        if self._redis:
+            self._redis.stop()
+            self._redis.start()
+            return
+        file = embedded_file(self._site.settings)
+        with closing(sqlite3.connect(file, timeout=30)) as broker, broker:
+            broker.execute("DELETE FROM kombu_message")
 
 
-def _unfinished(client: Client, batch: str) -> int:
+def _send_wave(client: Client, batch: str, wave: int) -> None:
+    page = pages.saved(pages.clipping().crop(PAGE_BOX), "JPEG")
+    for number in range(PAGES_A_WAVE):
+        # Bytes after a JPEG's end make each copy a different file.
+        client.submit(io.BytesIO(page + f"{wave} {number}".encode()), batch=batch)
+
+
+def _finished(client: Client, batch: str) -> int:
     counts = client.batch(batch)["documents"]
-    return int(counts.get("queued", 0) + counts.get("running", 0))
+    return sum(count for status, count in counts.items() if status not in UNFINISHED)
 
 
-def _work_off(client: Client, batch: str, saboteur: Saboteur) -> float:
+def _work_off(client: Client, batch: str, wave: int, saboteur: Saboteur) -> float:
     """Strike until a wave is done or stuck, and return the longest time with no page finished."""
-    left, next_fault, longest = PAGES_A_WAVE, PAGES_A_WAVE - PAGES_BETWEEN_FAULTS, 0.0
-    moved_at = time.monotonic()
-    while left and longest < STUCK_SECONDS:
+    finished, end = wave * PAGES_A_WAVE, (wave + 1) * PAGES_A_WAVE
+    next_fault, longest, moved_at = finished + PAGES_BETWEEN_FAULTS, 0.0, time.monotonic()
+    while finished < end and longest < STUCK_SECONDS:
         time.sleep(1)
         longest = max(longest, time.monotonic() - moved_at)
-        if (now_left := _unfinished(client, batch)) < left:
-            left, moved_at = now_left, time.monotonic()
-        if 0 < left <= next_fault:
-            saboteur.strike()
-            next_fault -= PAGES_BETWEEN_FAULTS
+        if (now_finished := _finished(client, batch)) > finished:
+            finished, moved_at = now_finished, time.monotonic()
+        if next_fault <= finished < end and saboteur.strike():
+            next_fault += PAGES_BETWEEN_FAULTS
     return longest
 
 
+def _stored(database: Database) -> str:
+    """Return the counts that a lost or doubled page would change."""
+    with database.read() as session:
+        stored, writes = session.execute(select(func.count(), func.sum(StoredPage.revision))).one()
+        stories = session.scalar(select(func.count()).where(StoredArticle.kind == "story"))
+        indexed = session.scalar(select(func.count()).select_from(INDEX))
+    return f"{stored} pages stored, written {writes} times; {stories} stories, {indexed} indexed"
+
+
 def run_on(back_end: str) -> None:
-    clipping = pages.clipping()
-    page = pages.saved(clipping.crop((0, 0, clipping.width // 2, 180)), "JPEG")
     with installation(back_end) as (settings, redis), Site(settings) as site:
-        client, _ = site.client(), site.start("web")
-        batch, saboteur, longest = client.create_batch(), Saboteur(site, redis), 0.0
+        client, database = site.client(), Database(settings)
+        site.start("web")
+        batch, saboteur, longest = client.create_batch(), Saboteur(site, redis, database), 0.0
         for wave in range(WAVES):
-            for number in range(PAGES_A_WAVE):
-                # Bytes after a JPEG's end make each copy a different file.
-                client.submit(io.BytesIO(page + f"{wave} {number}".encode()), batch=batch)
-            longest = max(longest, _work_off(client, batch, saboteur))
+            if wave:
+                # Every other time both go, so that it cannot matter which was next in line.
+                saboteur.kill_idle_processes(1 + wave % 2)
+            with ThreadPoolExecutor(1) as sender:
+                sending = sender.submit(_send_wave, client, batch, wave)
+                longest = max(longest, _work_off(client, batch, wave, saboteur))
+                sending.result()
+            print(
+                f"{back_end}, after wave {wave + 1}: {client.batch(batch)['documents']}", flush=True
+            )
             if longest >= STUCK_SECONDS:
                 break
-            if wave < WAVES - 1:
-                # Every other time both go, so that it cannot matter which was next in line.
-                saboteur.kill_processes("idle process", 1 + wave % 2)
-        database = Database(settings)
-        with database.read() as session:
-            counts = select(func.count(), func.sum(StoredPage.revision))
-            stored, writes = session.execute(counts).one()
-        database.engine.dispose()
+        unplanned = site.log.read_text().count("takes none of the waiting work")
         print(
-            f"{back_end}: {client.batch(batch)['documents']}, {stored} pages stored, written"
-            f" {writes} times; longest pause {longest:.0f} s; faults {dict(saboteur.faults)}",
+            f"{back_end}: {_stored(database)}; longest pause {longest:.0f} s;"
+            f" faults {dict(saboteur.faults)}; {unplanned} processes replaced as stalled",
             flush=True,
         )
+        database.engine.dispose()
 
 
 def run() -> None:

@@ -19,8 +19,8 @@ _SQLITE_UNAVAILABLE = (
 )
 _POSTGRESQL_DISK_FULL = "53100"
 # Connections, deadlocks, resources, shutdowns, I/O, a lock's or an idle transaction's time limit,
-# and a standby that cannot be written to.
-_POSTGRESQL_UNAVAILABLE = ("08", "40", "53", "57", "58", "55P03", "25P03", "25006")
+# and a standby that cannot be written to. A statement's own time limit, 57014, would recur.
+_POSTGRESQL_UNAVAILABLE = ("08", "40", "53", "57P", "58", "55P03", "25P03", "25006")
 
 
 def is_outage(error: BaseException) -> bool:
@@ -33,8 +33,9 @@ def is_outage(error: BaseException) -> bool:
         return _sqlite_code(error.orig) in _SQLITE_UNAVAILABLE
     if state := getattr(error.orig, "sqlstate", None):
         return bool(state.startswith(_POSTGRESQL_UNAVAILABLE))
-    # With no code, the server was not reached.
-    return isinstance(error, OperationalError)
+    # With no code, either the server was not reached or the driver itself refused the statement.
+    was_not_reached = error.connection_invalidated or error.statement is None
+    return isinstance(error, OperationalError) and was_not_reached
 
 
 @contextmanager
