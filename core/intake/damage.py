@@ -1,6 +1,7 @@
 """Finds damage in compressed pixels that decoders would fill in without a word."""
 
 import zlib
+from collections.abc import Iterator, Sequence
 
 import regex
 import simplejpeg
@@ -16,6 +17,56 @@ _ZEROED = bytes(256)
 _FAX_END_OF_LINE = "0" * 11 + "1"
 _FLUSH_MARK = b"\0\0\xff\xff"
 _CHUNK = 1 << 16
+_SECTOR = 512
+_ZEROS = regex.compile(rb"\0+")
+# Coders may write blank paper as zeros, but at most about one byte for this many pixels.
+_PIXELS_A_ZERO = 100
+_START_OF_TILE = b"\xff\x90\0\x0a"
+
+
+def is_damaged_stream(filters: Sequence[str], data: bytes, pixel_count: int) -> bool:
+    """Say whether a PDF stream with these filters is damaged, as far as its bytes can show."""
+    match filters:
+        case ["DCTDecode"]:
+            return b"\xff\xd8" not in data[:1024] or is_damaged_jpeg(data)
+        case ["FlateDecode", *_]:
+            return is_damaged_flate(data)
+        case ["CCITTFaxDecode"]:
+            return is_damaged_fax(data)
+        case ["JPXDecode"]:
+            is_closed = data.rfind(_END_OF_IMAGE) > data.rfind(_START_OF_TILE)
+            runs = _zero_runs(data)
+            return (data.endswith(_ZEROED) and not is_closed) or any(
+                _is_too_long(run, pixel_count) for run in runs
+            )
+    return False
+
+
+def has_zeroed_stretch(file: bytes, pixel_count: int, metadata: Sequence[bytes]) -> bool:
+    """Say whether a compressed file has zeros that fill whole sectors exactly, or are too many.
+
+    This is for codings that have no checksum and take any bytes for a picture.
+    """
+    for run in _zero_runs(file):
+        fills_sectors = run.start % _SECTOR == 0 and (
+            run.stop % _SECTOR == 0 or run.stop == len(file)
+        )
+        is_suspect = fills_sectors or _is_too_long(run, pixel_count)
+        if is_suspect and not any(bytes(len(run)) in part for part in metadata):
+            return True
+    return False
+
+
+def _zero_runs(data: bytes) -> Iterator[range]:
+    """Yield the positions of each run of zeros that is at least a sector long."""
+    end = 0
+    while (start := data.find(bytes(_SECTOR), end)) >= 0:
+        end = _ZEROS.match(data, start).end()  # type: ignore[union-attr]
+        yield range(start, end)
+
+
+def _is_too_long(run: range, pixel_count: int) -> bool:
+    return len(run) > 2 * _SECTOR + pixel_count / _PIXELS_A_ZERO
 
 
 def is_damaged_jpeg(data: bytes) -> bool:

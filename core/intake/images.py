@@ -12,7 +12,7 @@ from PIL import ExifTags, Image, ImageFile, ImageOps, TiffImagePlugin
 
 from core.errors import UnreadableFileError
 from core.intake import MAX_COLOUR_PIXELS, limits, pixels
-from core.intake.damage import is_damaged_fax, is_damaged_jpeg
+from core.intake.damage import has_zeroed_stretch, is_damaged_fax, is_damaged_jpeg
 from core.intake.frames import find_frames
 
 pi_heif.register_heif_opener()
@@ -75,18 +75,21 @@ class ImagePages:
             elif isinstance(image, TiffImagePlugin.TiffImageFile):
                 self._verify_tiff(image)
             else:
-                image.draft("L", (1, 1))
+                # A progressive JPEG takes memory for all of its pixels, however small it is drawn.
+                if not image.info.get("progressive"):
+                    image.draft("L", (1, 1))
                 if image.width * image.height < MAX_TRIAL_PIXELS:
+                    image.draft("L", (1, 1))
                     image.load()
 
     def pixel_count(self, number: int) -> int:
         with _decoding():
-            image = self._open_page(number)
+            image = self._open_header(number)
             return image.width * image.height
 
     def stored_size(self, number: int) -> tuple[int, int]:
         with _decoding():
-            return _shown_size(self._open_page(number))
+            return _shown_size(self._open_header(number))
 
     def render(
         self, number: int, mode: str | None = "L", longest_side: int | None = None
@@ -127,6 +130,11 @@ class ImagePages:
             image.seek(frame)
         return image
 
+    def _open_header(self, number: int) -> ImageFile.ImageFile:
+        """Return an image of the page's size. Seeking in an animation would decode its frames."""
+        image = self._open()
+        return self._open_page(number) if image.format in ("TIFF", "HEIF") else image
+
     def _verify_tiff(self, image: TiffImagePlugin.TiffImageFile) -> None:
         size = self._file.seek(0, io.SEEK_END)
         for frame in self._frames[: self.count]:
@@ -135,7 +143,10 @@ class ImagePages:
                 raise EOFError
 
     def _is_damaged(self, image: ImageFile.ImageFile) -> bool:
-        """Check the two codings whose decoders make up pixels for damaged data: JPEG and fax."""
+        """Check the codings whose decoders make up pixels for damaged data."""
+        if image.format in ("WEBP", "JPEG2000", "AVIF", "HEIF"):
+            metadata = [value for value in image.info.values() if isinstance(value, bytes)]
+            return has_zeroed_stretch(self._read(0, -1), image.width * image.height, metadata)
         if image.format in ("JPEG", "MPO"):
             return is_damaged_jpeg(self._read(0, -1))
         if isinstance(image, TiffImagePlugin.TiffImageFile):

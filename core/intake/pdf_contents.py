@@ -3,13 +3,12 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import IO, BinaryIO, cast
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from core.intake import limits
-from core.intake.damage import is_damaged_fax, is_damaged_flate, is_damaged_jpeg
+from core.intake.damage import is_damaged_stream
 
 MAX_FORM_DEPTH = 8
 _GREY_SPACES = (raw.FPDF_COLORSPACE_DEVICEGRAY, raw.FPDF_COLORSPACE_CALGRAY)
@@ -33,12 +32,10 @@ class PlacedImage:
     def is_damaged(self) -> bool:
         """Say whether the image cannot be decoded whole. PDFium would draw what it could."""
         filters = self.image.get_filters()
-        if filters[-1:] in (["DCTDecode"], ["DCT"]):
-            data = bytes(self.image.get_data(decode_simple=True))
-            return b"\xff\xd8" not in data[:1024] or is_damaged_jpeg(data) or self._has_no_pixels()
-        if filters == ["FlateDecode"] and is_damaged_flate(bytes(self.image.get_data())):
-            return True
-        if filters == ["CCITTFaxDecode"] and is_damaged_fax(bytes(self.image.get_data())):
+        # A JPEG is often wrapped in another coding, which is then undone first.
+        is_jpeg = filters[-1:] in (["DCTDecode"], ["DCT"])
+        data = bytes(self.image.get_data(decode_simple=is_jpeg))
+        if is_damaged_stream(["DCTDecode"] if is_jpeg else filters, data, math.prod(self.size)):
             return True
         if filters[-1:] in (["JPXDecode"], ["JBIG2Decode"]):
             return self._fails_to_decode()
@@ -90,31 +87,3 @@ def _area_scales(item: pdfium.PdfObject | None) -> Iterator[float]:
         matrix = item.get_matrix()
         yield abs(matrix.a * matrix.d - matrix.b * matrix.c)
         item = item.container
-
-
-def find_mask_sizes(file: IO[bytes], number: int) -> dict[Size, Size]:
-    """Return the size of each masked image's mask, by the image's own size.
-
-    A layered scan keeps its text in the mask of a coarse image, and PDFium does not show masks.
-    """
-    import pikepdf
-
-    sizes: dict[Size, Size] = {}
-    seen: set[tuple[int, int]] = set()
-    file.seek(0)
-    try:
-        with pikepdf.open(cast(BinaryIO, file)) as pdf:
-            holders: list[pikepdf.Object] = [pdf.pages[number - 1].obj]
-            while holders:
-                resources = holders.pop().get("/Resources", pikepdf.Dictionary())
-                for _, item in resources.get("/XObject", pikepdf.Dictionary()).items():
-                    if not isinstance(item, pikepdf.Stream) or item.objgen in seen:
-                        continue
-                    seen.add(item.objgen)
-                    holders.append(item)
-                    mask = item.get("/SMask", item.get("/Mask"))
-                    if isinstance(mask, pikepdf.Stream):
-                        sizes[int(item.Width), int(item.Height)] = int(mask.Width), int(mask.Height)
-    except (pikepdf.PdfError, AttributeError, LookupError, TypeError, ValueError):
-        pass  # PDFium forgives more, and can still render the page at its images' resolution.
-    return sizes

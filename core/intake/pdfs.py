@@ -13,7 +13,8 @@ from pypdfium2 import raw
 
 from core.errors import UnreadableFileError
 from core.intake import MAX_COLOUR_PIXELS, limits
-from core.intake.pdf_contents import Contents, find_mask_sizes, list_contents
+from core.intake.pdf_contents import Contents, Size, list_contents
+from core.intake.pdf_objects import inspect_page
 
 POINTS_AN_INCH = 72
 VECTOR_DPI = 250
@@ -56,8 +57,12 @@ class PdfPages:
     def pixel_count(self, number: int) -> int:
         with self._open() as pdf:
             page = pdf[number - 1]
-            scale = self._scale(page, list_contents(page), number)
-            return round(math.prod(page.get_size()) * scale**2)
+            contents = list_contents(page)
+            mask_sizes = inspect_page(self._file, number).mask_sizes
+            drawn = math.prod(page.get_size()) * _scale(page, contents, mask_sizes) ** 2
+            # An image is decoded whole, however small it is drawn.
+            decoded = [*mask_sizes.values(), *(image.size for image in contents.images)]
+            return max([round(drawn), *map(math.prod, decoded)])
 
     def stored_size(self, number: int) -> None:
         return None
@@ -68,9 +73,9 @@ class PdfPages:
         with self._open() as pdf:
             page = pdf[number - 1]
             width, height = page.get_size()
-            contents = list_contents(page)
-            _check_images(contents, width * height)
-            scale = self._scale(page, contents, number)
+            contents, objects = list_contents(page), inspect_page(self._file, number)
+            _check_damage(contents, objects.lost_area, width * height)
+            scale = _scale(page, contents, objects.mask_sizes)
             if longest_side:
                 scale = min(scale, longest_side / max(width, height) * (1 - 1e-6))
             in_grey = mode == "L" or (
@@ -100,30 +105,30 @@ class PdfPages:
                 ) from error
             raise _damaged() from error
 
-    def _scale(self, page: pdfium.PdfPage, contents: Contents, number: int) -> float:
-        """Return the pixels to a point: a scan's own, or enough for the smallest type."""
-        width, height = page.get_size()
-        side = max(width, height)
-        share = MIN_SCAN_SHARE if contents.has_drawing else MIN_PATCH_SHARE
-        scans = [image for image in contents.images if image.area > share * width * height]
-        scale = 0.0
-        if scans:
-            mask_sizes = find_mask_sizes(self._file, number)
-            # The bitmap's size is rounded up, so a scale a hair too large would resample the scan.
-            scale = max(scan.pixels_a_point(mask_sizes) for scan in scans) * (1 - 1e-6)
-        if contents.has_drawing or not scans or len(scans) < len(contents.images):
-            vector_side = side * VECTOR_DPI / POINTS_AN_INCH
-            scale = max(scale, min(max(vector_side, MIN_VECTOR_SIDE), MAX_VECTOR_SIDE) / side)
-        return min(scale, MAX_SCAN_SIDE / side)
+
+def _scale(page: pdfium.PdfPage, contents: Contents, mask_sizes: dict[Size, Size]) -> float:
+    """Return the pixels to a point: a scan's own, or enough for the smallest type."""
+    width, height = page.get_size()
+    side = max(width, height)
+    share = MIN_SCAN_SHARE if contents.has_drawing else MIN_PATCH_SHARE
+    scans = [image for image in contents.images if image.area > share * width * height]
+    scale = 0.0
+    if scans:
+        # The bitmap's size is rounded up, so a scale a hair too large would resample the scan.
+        scale = max(scan.pixels_a_point(mask_sizes) for scan in scans) * (1 - 1e-6)
+    if contents.has_drawing or not scans or len(scans) < len(contents.images):
+        vector_side = side * VECTOR_DPI / POINTS_AN_INCH
+        scale = max(scale, min(max(vector_side, MIN_VECTOR_SIDE), MAX_VECTOR_SIDE) / side)
+    return min(scale, MAX_SCAN_SIDE / side)
 
 
 def _is_grey(contents: Contents) -> bool:
     return not contents.has_drawing and all(image.is_grey() for image in contents.images)
 
 
-def _check_images(contents: Contents, page_area: float) -> None:
+def _check_damage(contents: Contents, lost_area: float, page_area: float) -> None:
     tolerated = MAX_DAMAGED_SHARE * page_area if contents.has_drawing else 0
-    if sum(image.area for image in contents.images if image.is_damaged()) > tolerated:
+    if lost_area + sum(image.area for image in contents.images if image.is_damaged()) > tolerated:
         raise UnreadableFileError(
             "The page's image is damaged, so its text would be incomplete. Download or export the"
             " PDF again."

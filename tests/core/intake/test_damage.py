@@ -5,7 +5,7 @@ import zlib
 
 import pikepdf
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image
 
 from core.errors import UnreadableFileError
 from core.intake import open_pages
@@ -149,3 +149,88 @@ def test_stencils_and_inline_images_are_no_damage(image):
 @pytest.mark.parametrize("mode", ["CMYK", "RGB", "P", "LA"])
 def test_a_whole_pdf_image_in_any_colour_space_is_read(mode):
     assert render(saved(clipping().convert(mode), "PDF")).getextrema()[0] < 100
+
+
+def zero_sectors(data):
+    """Zero the third and fourth kilobyte, as a failing disk would."""
+    return data[:2047] + b"\1" + bytes(2048) + b"\1" + data[4097:]
+
+
+@pytest.mark.parametrize("kind", ["WEBP", "JPEG2000", "AVIF"])
+def test_a_zeroed_stretch_fails_a_coding_that_has_no_checksum(kind):
+    data = saved(clipping().crop((0, 0, 600, 325)), kind, speed=10)
+    assert render(data).width == 500
+    for damage in (DAMAGE["second half zeroed but for the end"], zero_sectors):
+        with pytest.raises(UnreadableFileError, match="damaged"):
+            render(damage(data))
+
+
+def test_zeros_for_blank_paper_or_in_metadata_are_no_damage_in_webp():
+    page = Image.new("L", (2000, 3000), 255)
+    page.paste(clipping())
+    assert render(saved(page, "WEBP", method=0)).height == 500
+    exif = Image.Exif()
+    exif[ExifTags.Base.MakerNote] = bytes(30_000)
+    assert render(saved(clipping(), "WEBP", exif=exif)).width == 500
+
+
+def test_a_zeroed_jpeg_2000_fails_in_a_pdf():
+    data = saved(clipping(), "JPEG2000", quality_layers=[80])
+    assert render(pdf_with(data, "JPXDecode")).width == 500
+    with pytest.raises(UnreadableFileError, match="image is damaged"):
+        render(pdf_with(zero(data, 0.5, 1), "JPXDecode"))
+
+
+@pytest.mark.parametrize("start", [b"<<\n/Type /XObject", b"<<\n/Length"])
+def test_a_page_that_has_lost_its_image_or_its_commands_fails_alone(start):
+    data = saved(clipping(), "PDF", save_all=True, append_images=[clipping()])
+    place = data.rindex(b"\n", 0, data.index(b"obj" + start)) + 1
+    pages = open_pages(io.BytesIO(data[:place] + bytes(40) + data[place + 40 :]))
+    with pytest.raises(UnreadableFileError, match="damaged"):
+        pages.render(1)
+    assert pages.render(2).getextrema()[0] < 100
+
+
+def changed(data, change):
+    with pikepdf.open(io.BytesIO(data)) as pdf:
+        change(pdf, pdf.pages[0])
+        pdf.save(buffer := io.BytesIO(), compress_streams=False)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize("part", ["commands", "form", "mask"])
+def test_a_page_fails_if_its_commands_or_its_images_mask_are_damaged(part):
+    def pdf_of(damage):
+        def deflated(pdf, data, **keys):
+            data = damage(zlib.compress(data))
+            return pdf.make_stream(data, Filter=pikepdf.Name.FlateDecode, **keys)
+
+        def change(pdf, page):
+            dots = b"".join(b"%d %d 2 2 re f " % (n % 499, n * n % 199) for n in range(3000))
+            if part == "commands":
+                page.Contents = deflated(pdf, dots)
+            elif part == "form":
+                keys = {"Subtype": pikepdf.Name.Form, "BBox": [0, 0, 500, 200]}
+                page.Resources.XObject.Form = deflated(pdf, dots, **keys)
+                page.Contents = pdf.make_stream(b"/Form Do")
+            else:
+                scan = page.Resources.XObject.Scan
+                names = ("Subtype", "Width", "Height", "BitsPerComponent", "ColorSpace")
+                keys = {name: scan[f"/{name}"] for name in names}
+                scan.SMask = deflated(pdf, clipping().tobytes(), **keys)
+
+        return changed(pdf_with(saved(clipping(), "JPEG"), "DCTDecode"), change)
+
+    assert render(pdf_of(lambda data: data)).getextrema()[0] < 250
+    with pytest.raises(UnreadableFileError, match="damaged"):
+        render(pdf_of(DAMAGE["a sector zeroed"]))
+
+
+@pytest.mark.parametrize("commands", [None, b"", b"0 0 500 99 re f 20 0 0 20 0 0 cm /Absent Do"])
+def test_an_empty_page_or_a_small_missing_picture_is_no_damage(commands):
+    def change(pdf, page):
+        del page.Contents
+        if commands is not None:
+            page.Contents = pdf.make_stream(commands)
+
+    assert render(changed(pdf_with(b"unused", "DCTDecode"), change)).width == 500
