@@ -22,7 +22,7 @@ def _start(arguments: Sequence[str]) -> subprocess.Popen[bytes]:
 
 
 def _kill(child: subprocess.Popen[bytes]) -> None:
-    """The child, and the pool processes in its session."""
+    """Kill the child, and the worker processes in its session."""
     with suppress(ProcessLookupError, PermissionError):
         os.killpg(child.pid, signal.SIGKILL)
     child.communicate()
@@ -30,6 +30,7 @@ def _kill(child: subprocess.Popen[bytes]) -> None:
 
 @contextmanager
 def supervising(commands: Sequence[Sequence[str]]) -> Iterator[None]:
+    """Run each command as a child while the block runs, and start again any that ends."""
     children, stop = [_start(arguments) for arguments in commands], threading.Event()
 
     def restart_the_dead() -> None:
@@ -59,7 +60,7 @@ def supervising(commands: Sequence[Sequence[str]]) -> Iterator[None]:
 
 
 def end_with_parent() -> None:
-    """The parent holds our standard input open, so its end means that the parent was killed."""
+    """Stop this process when standard input ends, which means that the parent was killed."""
 
     def wait_for_end() -> None:
         os.read(0, 1)

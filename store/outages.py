@@ -17,9 +17,9 @@ _SQLITE_UNAVAILABLE = (
     sqlite3.SQLITE_PROTOCOL,
     sqlite3.SQLITE_READONLY,
 )
-_POSTGRESQL_DISK_FULL = "53100"
+_POSTGRESQL_DISK_FULL, _POSTGRESQL_CANCELLED = "53100", "57014"
 # Connections, deadlocks, resources, shutdowns, I/O, a lock's or an idle transaction's time limit,
-# and a standby that cannot be written to. A statement's own time limit, 57014, would recur.
+# and a standby that cannot be written to. A statement's own time limit may well recur.
 _POSTGRESQL_UNAVAILABLE = ("08", "40", "53", "57P", "58", "55P03", "25P03", "25006")
 
 
@@ -40,11 +40,12 @@ def is_outage(error: BaseException) -> bool:
 
 @contextmanager
 def unless_outage() -> Iterator[None]:
-    """Leave the block quietly if an outage interrupts it. Any other error is raised."""
+    """Leave the block quietly if an outage or a statement's time limit interrupts it."""
     try:
         yield
     except Exception as error:
-        if not is_outage(error):
+        state = getattr(getattr(error, "orig", None), "sqlstate", None)
+        if not (is_outage(error) or state == _POSTGRESQL_CANCELLED):
             raise
 
 

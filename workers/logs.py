@@ -4,6 +4,7 @@ import logging
 
 
 def start_logging() -> None:
+    """Log Akhbar's own progress, and only the warnings of libraries."""
     logging.basicConfig(
         format="%(asctime)s %(levelname)s %(name)s: %(message)s", level=logging.WARNING
     )

@@ -24,6 +24,8 @@ STALL_LEASES = 2
 START_SECONDS = 45
 # One that keeps dying is started no more often than this.
 RESTART_SECONDS = 2
+# A killed process is given this long to go, so that it is not judged a second time.
+KILL_SECONDS = 2
 
 
 def _consume() -> None:
@@ -61,10 +63,12 @@ class Slot:
         if self.is_stalled and has_loaded:
             log.warning("worker process %s takes none of the waiting work", self.process.pid)
             self.process.kill()
+            self.process.join(KILL_SECONDS)
             # On an overloaded machine it may only have been slow to load, as the next will be.
             self._start_seconds = START_SECONDS if self._has_worked else 2 * self._start_seconds
 
     def replace_if_ended(self) -> None:
+        """Start a new process if this one has ended, though not too soon after the last."""
         if not self.process.is_alive() and time.monotonic() > self._started_at + RESTART_SECONDS:
             pid, code = self.process.pid, self.process.exitcode
             log.warning("worker process %s ended with %s; starting another", pid, code)
@@ -88,8 +92,11 @@ def run(processes: int, stop: threading.Event) -> None:
         for slot in slots:
             slot.process.terminate()
         heartbeat.stop()
+        # No stage lasts longer, so a process that is still there then has stalled.
+        end = time.monotonic() + settings.deadline_seconds + patience
         for slot in slots:
-            slot.process.join()
+            slot.process.join(max(0, end - time.monotonic()))
+            slot.process.kill()
 
 
 def _look(database: Database) -> tuple[set[str | None], bool]:

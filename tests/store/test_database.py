@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 from PIL import Image
 from sqlalchemy import select, text
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import DBAPIError, OperationalError
 
 from store import disk, documents, jobs
 from store.database import Database
@@ -59,6 +59,21 @@ def test_a_database_error_that_will_recur_fails_the_page(database, settings, use
     with database.read() as session:
         job = session.scalars(select(Job).filter_by(page=1)).one()
     assert (job.state, job.error.endswith("It was tried 3 times.")) == ("failed", True)
+
+
+@on_server
+def test_only_a_server_that_is_away_is_an_outage(database):
+    def is_outage_from(*statements, parameters=()):
+        with pytest.raises(OperationalError) as failure, database.read() as session:
+            for statement in statements:
+                session.connection().exec_driver_sql(statement, parameters)
+        return is_outage(failure.value)
+
+    assert is_outage_from("SELECT pg_terminate_backend(pg_backend_pid())")
+    assert not is_outage_from("SET LOCAL statement_timeout = 50", "SELECT pg_sleep(5)")
+    # The driver refuses this itself, so the error has no code.
+    too_many = f"SELECT 1 WHERE 1 IN ({', '.join(['%s'] * 66_000)})"
+    assert not is_outage_from(too_many, parameters=(1,) * 66_000)
 
 
 @embedded

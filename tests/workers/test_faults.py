@@ -18,7 +18,7 @@ from PIL import Image
 
 from akhbar import ApiError, Client
 from tests.support import pages
-from tests.support.faulty.sitecustomize import CRASHES, HANGS, WAITS
+from tests.support.faulty.sitecustomize import CRASHES, HANGS, SWELLS, WAITS
 from tests.support.services import Site, until, worker_processes
 
 FAULTY = str(Path(__file__).parents[1] / "support" / "faulty")
@@ -120,6 +120,13 @@ def test_a_process_that_takes_no_work_is_reported_and_replaced(site):
     until(lambda: "stopped taking pages" in httpx.get(address, headers=headers, timeout=30).text)
     assert_read_once(client, document_id)
     assert not idle.is_running()
+
+
+def test_a_process_that_has_grown_too_large_ends_between_stages_and_is_replaced(site):
+    client = site.client()
+    start_parts(site)
+    assert_read_once(client, submit(client, SWELLS))
+    assert "ended with 0; starting another" in site.log.read_text()
 
 
 @embedded

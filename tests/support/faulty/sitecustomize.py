@@ -5,7 +5,7 @@ import sys
 import time
 from pathlib import Path
 
-CRASHES, HANGS, WAITS = 101, 102, 103
+CRASHES, HANGS, WAITS, SWELLS = 101, 102, 103, 104
 
 if "--multiprocessing-fork" in sys.orig_argv:
     from core.readers.print_pages import PrintPageReader
@@ -16,6 +16,8 @@ if "--multiprocessing-fork" in sys.orig_argv:
         gate = Path(os.environ["GATE"])
         if prepared.width == CRASHES:
             os._exit(9)
+        if prepared.width == SWELLS:
+            sys.modules["workers.consumer"].MAX_MEMORY = 0
         if prepared.width == WAITS:
             gate.with_suffix(".part").write_text(str(os.getpid()))
             gate.with_suffix(".part").replace(gate.with_suffix(".pid"))

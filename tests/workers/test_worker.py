@@ -1,0 +1,46 @@
+"""When a worker process counts as stalled, on a clock that the tests move."""
+
+from types import SimpleNamespace
+from unittest.mock import Mock
+
+import pytest
+
+from workers import worker
+from workers.heartbeat import process_name
+
+PATIENCE, PID = 30, 7
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    clock = SimpleNamespace(now=0.0)
+    monkeypatch.setattr(worker, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    context = SimpleNamespace(Process=lambda target: Mock(pid=PID))
+    monkeypatch.setattr(worker, "multiprocessing", SimpleNamespace(get_context=lambda _: context))
+    return clock
+
+
+def seconds_until_killed(slot, clock, working=(), is_work_offered=True):
+    for second in range(1, 1000):
+        clock.now += 1
+        slot.observe(set(working), is_work_offered)
+        if slot.process.kill.called:
+            return second
+    return None
+
+
+def test_a_process_is_left_alone_while_it_works_or_there_is_no_work(clock):
+    slot = worker.Slot(PATIENCE)
+    assert seconds_until_killed(slot, clock, is_work_offered=False) is None
+    assert seconds_until_killed(slot, clock, [process_name(PID)]) is None
+    assert seconds_until_killed(slot, clock, [process_name(PID + 1)]) == PATIENCE + 1
+
+
+def test_a_process_that_never_loads_gets_twice_as_long_each_time_and_is_reported(clock):
+    slot = worker.Slot(PATIENCE)
+    for tries in (1, 2, 4):
+        assert seconds_until_killed(slot, clock) == tries * worker.START_SECONDS + 1
+        slot.start()
+        assert slot.is_stalled
+    slot.observe({process_name(PID)}, True)
+    assert not slot.is_stalled
