@@ -102,9 +102,9 @@ def _placements(holder: Object, scale: float) -> Iterator[tuple[str, float]]:
             saved.append(scale)
         elif operator == "Q" and saved:
             scale = saved.pop()
-        elif operator == "cm":
+        elif operator == "cm" and len(operands) == len(_IDENTITY):
             scale *= _area_scale(operands)
-        elif operator == "Do":
+        elif operator == "Do" and operands:
             yield str(operands[-1]), scale
 
 
