@@ -22,6 +22,12 @@ CLEAR_ODDS, MAX_ODDS = 25, 150
 # No lexicon knows every acronym, code or mark, so only a near tie is left to it: IIT is not "it".
 CODE_ODDS = 1.5
 LANGUAGE_WEIGHT = 0.45
+# In worn print the SVM is often sure and wrong, so the language model has more say.
+WORN_ODDS, WORN_LANGUAGE_WEIGHT = 300, 0.55
+# The mean probability of the words' best readings in worn print, in clean print, and in most.
+WORN_CLARITY, CLEAN_CLARITY, USUAL_CLARITY = 0.87, 0.94, 0.97
+# What is usual counts as this many words, so that a line or two cannot make a page unusual.
+PRIOR_WORDS = 20
 # Each word's cost in the language model would otherwise favour dropping words.
 TOKEN_BONUS = 1.5
 # The share of longer words that a lexicon knows in its own language's news.
@@ -68,7 +74,8 @@ def decode(
     """Return the spans of each line of one page.
 
     `language` is the code of the language of all the lines. Without one it is detected, for each
-    block: `blocks` gives each line's block number, and by default they are all one.
+    block: `blocks` gives each line's block number. Without blocks the lines are taken as loose
+    lines in one language, whose print is not judged as worn.
     """
     spans = [[Span(run, search(run)) for run in split_at_spaces(line)] for line in lines]
     if language:
@@ -77,8 +84,9 @@ def decode(
         languages = _detect(spans, blocks or [0] * len(lines))
     for one in dict.fromkeys(languages):
         own = [line for line, its in zip(spans, languages, strict=True) if its is one]
-        _apply_spelling_rules(own, one)
-        _apply_language_model(own, one.lexicon)
+        wear = _wear(own) if blocks else 0.0
+        _apply_spelling_rules(own, one, wear)
+        _apply_language_model(own, one.lexicon, wear)
     return [[span for span in line if span.readings[0].text] for line in spans]
 
 
@@ -90,7 +98,18 @@ def _detect(lines: list[list[Span]], blocks: Sequence[int]) -> list[Language]:
     return [detected[block] for block in blocks]
 
 
-def _apply_spelling_rules(lines: list[list[Span]], language: Language) -> None:
+def _wear(lines: list[list[Span]]) -> float:
+    """Return how worn the print is, from 0 to 1, by how sure the SVM is of its words."""
+    sure = [math.exp(span.readings[0].score) for line in lines for span in line]
+    clarity = (sum(sure) + PRIOR_WORDS * USUAL_CLARITY) / (len(sure) + PRIOR_WORDS)
+    return float(np.interp(clarity, (WORN_CLARITY, CLEAN_CLARITY), (1, 0)))
+
+
+def _log_odds(clean_odds: float, wear: float) -> float:
+    return (1 - wear) * math.log(clean_odds) + wear * math.log(WORN_ODDS)
+
+
+def _apply_spelling_rules(lines: list[list[Span]], language: Language, wear: float) -> None:
     """Lower the readings that are seldom printed, and drop those that are then far behind."""
     for span in (span for line in lines for span in line):
         span.language = language
@@ -102,7 +121,7 @@ def _apply_spelling_rules(lines: list[list[Span]], language: Language) -> None:
         ]
         if len(readings) > 1:
             readings.sort(key=lambda reading: -reading.score)
-            floor = readings[0].score - math.log(MAX_ODDS)
+            floor = readings[0].score - _log_odds(MAX_ODDS, wear)
             readings = [reading for reading in readings if reading.score >= floor]
         span.readings = readings
 
@@ -118,11 +137,11 @@ def _trust(spans: list[Span], lexicon: LanguageModel) -> float:
     """Return how far the lexicon fits. It falls where many words are unknown, as in Sanskrit."""
     words = [word for span in spans for word in span.tokens if len(word) > 3]
     known = np.count_nonzero(lexicon.frequency(words) > -np.inf)
-    share = (known + 20 * USUALLY_KNOWN) / (len(words) + 20)
+    share = (known + PRIOR_WORDS * USUALLY_KNOWN) / (len(words) + PRIOR_WORDS)
     return float(np.interp(share, (0.55, 0.85), (0.3, 1)))
 
 
-def _apply_language_model(lines: list[list[Span]], lexicon: LanguageModel) -> None:
+def _apply_language_model(lines: list[list[Span]], lexicon: LanguageModel, wear: float) -> None:
     """Rank each span's readings by their shapes and their fluency together."""
     spans = [span for line in lines for span in line]
     trust = _trust(spans, lexicon)
@@ -131,13 +150,15 @@ def _apply_language_model(lines: list[list[Span]], lexicon: LanguageModel) -> No
     doubtful = [span for span in spans if len(span.readings) > 1]
     if not doubtful:
         return
-    fluencies = iter((LANGUAGE_WEIGHT * trust * _fluencies(lines, lexicon)).tolist())
+    language_weight = (1 - wear) * LANGUAGE_WEIGHT + wear * WORN_LANGUAGE_WEIGHT
+    fluencies = iter((language_weight * trust * _fluencies(lines, lexicon)).tolist())
     for span in doubtful:
         totals = [(reading.score + next(fluencies), reading) for reading in span.readings]
         clearest = span.readings[0]
         is_no_word = UNKNOWN in clearest.text or _CODE.fullmatch(clearest.text)
-        odds = CODE_ODDS if is_no_word else CLEAR_ODDS
-        floor = clearest.score - math.log(odds)
+        floor = clearest.score - (
+            math.log(CODE_ODDS) if is_no_word else _log_odds(CLEAR_ODDS, wear)
+        )
         ranked = sorted(totals, key=lambda pair: (pair[1].score < floor, -pair[0]))
         highest = max(total for total, _ in totals)
         weights = [math.exp(total - highest) for total, _ in ranked]

@@ -86,12 +86,15 @@ def _sample(
     middle_x, middle_y = a * xs + b * ys + (c - 0.5), d * xs + e * ys + (f - 0.5)
     down = _row_offsets(rows) * np.float32(track.core)
     # OpenCV takes no image or coordinate beyond MAX_WIDTH, so it is shown a window of the page.
-    reach = 2 * track.core * math.hypot(b, e) + 2
+    core = track.core * math.hypot(b, e)
+    reach = 2 * core + 2
     left = min(max(0, int(middle_x.min() - reach)), detail.shape[1] - 1)
     top = min(max(0, int(middle_y.min() - reach)), detail.shape[0] - 1)
     window = detail[top : top + MAX_WIDTH, left : left + MAX_WIDTH]
     map_x, map_y = (middle_x - left) + b * down, (middle_y - top) + e * down
-    return cv2.remap(window, map_x, map_y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    # Small print is enlarged, and linear interpolation would blur what little detail it has.
+    method = cv2.INTER_CUBIC if core < 1.5 * CORE else cv2.INTER_LINEAR
+    return cv2.remap(window, map_x, map_y, method, borderMode=cv2.BORDER_REPLICATE)
 
 
 @cache

@@ -16,7 +16,7 @@ def frames_of(places):
 
 
 def decoded(*places, language=None):
-    [spans] = decode([frames_of(places)], language)
+    [spans] = decode([frames_of(places)], language, [0])
     return " ".join(span.readings[0].text for span in spans)
 
 
@@ -30,6 +30,13 @@ def test_it_restores_a_mark_that_the_svm_nearly_saw():
 
 def test_it_leaves_a_clear_misprint_alone():
     assert decoded({"म": 0.996, "भ": 0.004}, *"ारतीय") == "मारतीय"
+
+
+def test_it_has_more_say_on_a_worn_page():
+    word = ({"म": 0.98, "भ": 0.02}, *"ारतीय")
+    clean, worn = (("क", {"ी": p, "ो": 1 - p}, " ") * 40 for p in (0.99, 0.6))
+    assert decoded(*clean, *word).endswith("मारतीय")
+    assert decoded(*worn, *word).endswith("भारतीय")
 
 
 def test_it_has_no_taste_in_digits():
