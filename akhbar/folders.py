@@ -1,5 +1,6 @@
 """Finds the scans in a folder."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path, PurePath
 
@@ -7,6 +8,8 @@ from pathlib import Path, PurePath
 SIDE_FILE_SUFFIXES = frozenset(
     ".txt .csv .tsv .json .xml .hocr .md .md5 .sha256 .log .ini .db .html .xlsx".split()  # noqa: SIM905
 )
+# Path's own tests raise an error for a name that is too long, or in a folder that is closed.
+exists, is_file, is_folder = os.path.exists, os.path.isfile, os.path.isdir
 
 
 def is_clutter(path: PurePath) -> bool:
@@ -24,7 +27,7 @@ def find_scans(path: Path) -> Iterator[Path]:
     Links are followed. A broken link or a folder that cannot be listed is yielded too, so that
     opening it reports the cause.
     """
-    if path.is_dir():
+    if is_folder(path):
         yield from _walk(path, set())
     else:
         yield path
@@ -35,14 +38,14 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
         return
     visited.add(folder.resolve())
     try:
-        entries = [(entry, entry.is_dir()) for entry in sorted(folder.iterdir())]
+        entries = sorted(folder.iterdir())
     except OSError:
         yield folder
         return
-    for entry, is_folder in entries:
-        if is_folder:
+    for entry in entries:
+        if is_folder(entry):
             if not _is_hidden(entry.name):
                 yield from _walk(entry, visited)
         # Opening a pipe or a device could wait for ever.
-        elif not is_clutter(PurePath(entry.name)) and (entry.is_file() or not entry.exists()):
+        elif not is_clutter(PurePath(entry.name)) and (is_file(entry) or not exists(entry)):
             yield entry

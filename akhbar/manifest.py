@@ -9,6 +9,7 @@ from pathlib import Path
 
 import regex
 
+from akhbar.folders import exists, is_file
 from akhbar.manifest_dates import find_date_order, parse_date
 from core.errors import AkhbarError
 from core.files import text_files
@@ -64,6 +65,8 @@ class Manifest:
 class _Row:
     line: int
     cells: list[str]
+    # Where quotes make the row run over several lines, each further line split as a row would be.
+    further_lines: list[list[str]]
 
 
 def read_manifest(path: Path, date_order: str | None = None) -> Manifest:
@@ -71,6 +74,7 @@ def read_manifest(path: Path, date_order: str | None = None) -> Manifest:
     try:
         headings, rows = _read_table(text_files.decode(path.read_bytes()))
         places = _column_places(headings.cells)
+        _check_no_row_is_swallowed(rows, places["file"], path.parent)
     except AkhbarError as error:
         raise AkhbarError("%(path)s: %(problem)s", path=path, problem=error) from error
     warnings = [f"{path}: {text}" for text in _unused_columns(headings.cells, places, rows)]
@@ -81,7 +85,7 @@ def read_manifest(path: Path, date_order: str | None = None) -> Manifest:
     date_order = date_order or find_date_order(record.get("date", "") for record in records)
     entries = []
     for row, record in zip(rows, records, strict=True):
-        file = path.parent / record.get("file", "").replace("\\", "/")
+        file = _path_of(record.get("file", ""), path.parent)
         if _is_comment(row, file) or not any(record.values()):
             warnings.append(f"{path}, line {row.line}: It names no file, and is passed over.")
             continue
@@ -92,9 +96,27 @@ def read_manifest(path: Path, date_order: str | None = None) -> Manifest:
     return Manifest(entries, warnings)
 
 
+def _path_of(cell: str, folder: Path) -> Path:
+    return folder / cell.strip().replace("\\", "/")
+
+
+def _check_no_row_is_swallowed(rows: list[_Row], file_column: int, folder: Path) -> None:
+    """Refuse stray quotes that happen to pair up, as ditto marks do, round the row of a file."""
+    for row in rows:
+        names = [cells[file_column] for cells in row.further_lines if file_column < len(cells)]
+        if any(is_file(_path_of(name, folder)) for name in names):
+            raise _unclosed_quote(row.line)
+
+
+def _unclosed_quote(line: int) -> AkhbarError:
+    return AkhbarError(
+        'A quote (") on line %(line)s is never closed. Close it or remove it.', line=line
+    )
+
+
 def _is_comment(row: _Row, file: Path) -> bool:
     """Say whether the row is a note, and not the row of a file such as #12.jpg."""
-    return row.cells[0].startswith("#") and not any(row.cells[1:]) and not file.is_file()
+    return row.cells[0].startswith("#") and not any(row.cells[1:]) and not exists(file)
 
 
 def _details(
@@ -148,12 +170,11 @@ def _rows(text: str, delimiter: str) -> Iterator[_Row]:
             # Only a row that runs over several lines can have swallowed others.
             if len(own_lines := lines[start : reader.line_num]) > 1:
                 list(csv.reader(own_lines, reader.dialect, strict=True))
-            yield _Row(start + 1, [cell.strip() for cell in cells])
+            further_lines = [line.split(delimiter) for line in own_lines[1:]]
+            yield _Row(start + 1, [cell.strip() for cell in cells], further_lines)
             start = reader.line_num
     except csv.Error as error:
-        raise AkhbarError(
-            'A quote (") on line %(line)s is never closed. Close it or remove it.', line=start + 1
-        ) from error
+        raise _unclosed_quote(start + 1) from error
 
 
 def _column_places(headings: Sequence[str]) -> dict[str, int]:

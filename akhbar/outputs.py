@@ -4,7 +4,7 @@ import csv
 import os
 import secrets
 import threading
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -65,7 +65,10 @@ class ResultFolder(OutputFolder):
         self._suffixes, self._lock = suffixes, threading.Lock()
         self._outputs = _read_index(folder)
         self._stems = Stems(self._is_taken)
-        self._stem_of = {place.source: place.stem for place in self._outputs.values()}
+        # A source has several stems if a zip holds its name several times.
+        self._stems_of: defaultdict[Path, list[str]] = defaultdict(list)
+        for place in sorted(set(self._outputs.values()), key=lambda p: (len(p.stem), p.stem)):
+            self._stems_of[place.source].append(place.stem)
         self._earlier_stems = {comparable(place.stem) for place in self._outputs.values()}
 
     def holds(self, path: Path) -> bool:
@@ -80,21 +83,22 @@ class ResultFolder(OutputFolder):
         """
         sources = [source.parent.resolve() / source.name for source in sources]
         folders_with: defaultdict[str, set[Path]] = defaultdict(set)
-        for source in [*self._stem_of, *sources]:
+        for source in [*self._stems_of, *sources]:
             folders_with[comparable(safe_stem(source.name))].add(source.parent)
         mirrored = [folders for folders in folders_with.values() if len(folders) > 1]
         root = os.path.commonpath(set().union(*mirrored)) if mirrored else ""
-        destinations, seen = [], set()
+        destinations, seen = [], Counter[Path]()
         for source in sources:
-            stem = self._stem_of.get(source)
-            # A zip may hold one name twice.
-            if stem is None or source in seen or self._names_an_input(stem):
+            stems = self._stems_of[source]
+            if not seen[source]:
+                stems[:] = [stem for stem in stems if not self._names_an_input(stem)]
+            if seen[source] == len(stems):
                 parts = [safe_stem(source.name)]
                 if len(folders_with[comparable(parts[0])]) > 1:
                     parts[:0] = map(safe_name, source.parent.relative_to(root).parts)
-                stem = self._stem_of[source] = self._stems.claim_stem("/".join(parts))
-            seen.add(source)
-            destinations.append(Destination(source, stem))
+                stems.append(self._stems.claim_stem("/".join(parts)))
+            destinations.append(Destination(source, stems[seen[source]]))
+            seen[source] += 1
         return destinations
 
     def save(self, destination: Destination, name: str, fill: Fill) -> None:

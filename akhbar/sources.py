@@ -11,7 +11,7 @@ from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from akhbar.folders import find_scans, is_clutter
+from akhbar.folders import exists, find_scans, is_clutter, is_file, is_folder
 from akhbar.manifest import read_manifest
 from core.errors import AkhbarError
 from core.intake.limits import check_bytes
@@ -78,25 +78,45 @@ def find_uploads(
     warn: Callable[[str], object],
     is_excluded: Callable[[Path], bool] = lambda path: False,
 ) -> list[Upload]:
-    """Return each file once. What a manifest says of a file outranks the same file in a folder.
+    """Return each file once. Its own row outranks a folder's, and a manifest outranks a path.
 
     `is_excluded` is asked about the files that are found in folders.
     """
     manifests = [p for p in paths if p.suffix.lower() in MANIFEST_SUFFIXES and not p.is_dir()]
-    wanted: list[Upload] = []
-    for path in manifests:
-        manifest = read_manifest(path, date_order)
-        for warning in manifest.warnings:
-            warn(warning)
-        for entry in manifest.entries:
-            given = {name: value for name, value in asdict(entry.details).items() if value}
-            wanted.append(Upload(entry.path, replace(defaults, **given), problem=entry.problem))
-    wanted += [Upload(path, defaults) for path in paths if path not in manifests]
+    rows = [row for path in manifests for row in _manifest_rows(path, defaults, date_order, warn)]
+    rows = _most_specific_first(rows, warn)
     unique: dict[object, Upload] = {}
-    for upload in (found for each in wanted for found in _expand(each, is_excluded)):
-        key = (upload.path.resolve(), upload.member) if upload.path.is_file() else upload
-        unique.setdefault(key, upload)
+    for wanted in [*rows, *(Upload(path, defaults) for path in paths if path not in manifests)]:
+        found = list(_expand(wanted, is_excluded))
+        if not found:
+            warn(f"{wanted.path}: It holds no scans.")
+        for upload in found:
+            key = (upload.path.resolve(), upload.member) if is_file(upload.path) else upload
+            unique.setdefault(key, upload)
     return list(unique.values())
+
+
+def _manifest_rows(
+    path: Path, defaults: Details, date_order: str | None, warn: Callable[[str], object]
+) -> Iterator[Upload]:
+    manifest = read_manifest(path, date_order)
+    for warning in manifest.warnings:
+        warn(warning)
+    for entry in manifest.entries:
+        given = {name: value for name, value in asdict(entry.details).items() if value}
+        yield Upload(entry.path, replace(defaults, **given), problem=entry.problem)
+
+
+def _most_specific_first(rows: list[Upload], warn: Callable[[str], object]) -> list[Upload]:
+    """Return the rows of files, then of folders from the deepest up. Warn of rows that disagree."""
+    first_of: dict[Path, Upload] = {}
+    for row in (row for row in rows if exists(row.path)):
+        first = first_of.setdefault(row.path.resolve(), row)
+        if (first.details, first.problem) != (row.details, row.problem):
+            warn(f"{row.path}: It is listed again with other details. Only its first row is used.")
+    folders = [row for row in rows if is_folder(row.path)]
+    folders.sort(key=lambda row: -len(row.path.resolve().parts))
+    return [row for row in rows if not is_folder(row.path)] + folders
 
 
 def _expand(wanted: Upload, is_excluded: Callable[[Path], bool]) -> Iterator[Upload]:

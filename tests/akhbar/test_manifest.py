@@ -101,3 +101,10 @@ def test_an_unclosed_quote_is_refused_with_its_line(tmp_path, rest):
 
 def test_a_row_that_an_unquoted_comma_has_shifted_fails(tmp_path):
     assert "more cells" in entries(tmp_path, "file,title,collection\na,सवेरा, पटना,क")[0]
+
+
+@pytest.mark.parametrize("heading", ["title", "notes"])
+def test_ditto_marks_that_pair_up_round_a_row_are_refused(tmp_path, heading):
+    (tmp_path / "c.jpg").touch()
+    with pytest.raises(AkhbarError, match="on line 3 is never closed"):
+        read(tmp_path, f'file,{heading}\na.jpg,सवेरा\nb.jpg,"\nc.jpg,"\n')

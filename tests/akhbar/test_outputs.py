@@ -31,6 +31,11 @@ def test_a_name_stays_with_its_scan_in_later_runs(tmp_path):
     assert len(rows) == 3
 
 
+def test_a_name_that_a_zip_holds_twice_keeps_both_of_its_results(tmp_path):
+    for _ in range(2):
+        assert run(tmp_path, "/s/a.zip/1.jpg", "/s/a.zip/1.jpg") == ["1.txt", "1~2.txt"]
+
+
 def test_a_deleted_result_frees_its_name(tmp_path):
     run(tmp_path, "/s/may/001.jpg")
     (tmp_path / "001.txt").unlink()

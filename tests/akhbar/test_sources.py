@@ -1,0 +1,45 @@
+import pytest
+
+from akhbar.sources import find_uploads
+from store.details import Details
+
+LONG_NOTE = "यह सूची मई में जाँची गई " * 10
+
+
+@pytest.fixture
+def find(tmp_path):
+    """Return a function that gives a manifest's uploads as titles by name, and its warnings."""
+    (tmp_path / "scans" / "may").mkdir(parents=True)
+    (tmp_path / "empty").mkdir()
+    for name in ("a.jpg", "b.jpg", "may/c.jpg"):
+        (tmp_path / "scans" / name).touch()
+
+    def find(rows):
+        (manifest := tmp_path / "list.csv").write_text(f"file,title\n{rows}")
+        warnings = []
+        uploads = find_uploads([manifest], Details(), None, warnings.append)
+        titles = {upload.name: upload.details.title for upload in uploads}
+        return titles, [warning.partition(": ")[2] for warning in warnings]
+
+    return find
+
+
+def test_a_files_own_row_outranks_that_of_its_folder(find):
+    titles = {"a.jpg": "क", "b.jpg": "ग", "c.jpg": "ख"}
+    assert find("scans,क\nscans/may,ख\nscans/b.jpg,ग\n") == (titles, [])
+
+
+def test_no_row_goes_unused_without_a_word(find):
+    assert find("scans/a.jpg,क\nscans/a.jpg,क\nscans/may/../a.jpg,ख\nempty,ग\n") == (
+        {"a.jpg": "क"},
+        [
+            "It is listed again with other details. Only its first row is used.",
+            "It holds no scans.",
+        ],
+    )
+
+
+def test_a_note_that_is_too_long_for_a_file_name_stops_nothing(find):
+    titles, warnings = find(f"# {LONG_NOTE}\nscans/a.jpg,क\n{LONG_NOTE}\n")
+    assert titles == {"a.jpg": "क", LONG_NOTE.strip(): None}
+    assert warnings == ["It names no file, and is passed over."]
