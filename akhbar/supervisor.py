@@ -23,9 +23,22 @@ def _start(arguments: Sequence[str]) -> subprocess.Popen[bytes]:
 
 def _kill(child: subprocess.Popen[bytes]) -> None:
     """Kill the child, and the worker processes in its session."""
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(child.pid, signal.SIGKILL)
-    child.communicate()
+    # Closed input marks a child that was killed before, whose id may now be another process's.
+    if child.stdin and not child.stdin.closed:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(child.pid, signal.SIGKILL)
+        child.communicate()
+
+
+def _restart(ended: subprocess.Popen[bytes], arguments: Sequence[str]) -> subprocess.Popen[bytes]:
+    """Return a new child, or the one that has ended if none can be started just now."""
+    log.warning("the %s ended with %d; starting another", arguments[0], ended.returncode)
+    _kill(ended)
+    try:
+        return _start(arguments)
+    except OSError as error:
+        log.warning("cannot start the %s, and will try again: %s", arguments[0], error)
+        return ended
 
 
 @contextmanager
@@ -37,11 +50,7 @@ def supervising(commands: Sequence[Sequence[str]]) -> Iterator[None]:
         while not stop.wait(1):
             for n, child in enumerate(children):
                 if child.poll() is not None:
-                    log.warning(
-                        "the %s ended with %d; starting another", commands[n][0], child.returncode
-                    )
-                    _kill(child)
-                    children[n] = _start(commands[n])
+                    children[n] = _restart(child, commands[n])
 
     watcher = threading.Thread(target=restart_the_dead, daemon=True)
     watcher.start()

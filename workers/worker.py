@@ -45,8 +45,9 @@ class Slot:
 
     def start(self) -> None:
         # ONNX Runtime and database connections do not survive a fork.
-        self.process: BaseProcess = multiprocessing.get_context("spawn").Process(target=_consume)
-        self.process.start()
+        process = multiprocessing.get_context("spawn").Process(target=_consume)
+        process.start()
+        self.process: BaseProcess = process
         self._started_at, self._has_worked = time.monotonic(), False
 
     @property
@@ -70,10 +71,18 @@ class Slot:
     def replace_if_ended(self) -> None:
         """Start a new process if this one has ended, though not too soon after the last."""
         if not self.process.is_alive() and time.monotonic() > self._started_at + RESTART_SECONDS:
-            pid, code = self.process.pid, self.process.exitcode
-            log.warning("worker process %s ended with %s; starting another", pid, code)
-            self.process.close()
-            self.start()
+            ended = self.process
+            log.warning(
+                "worker process %s ended with %s; starting another", ended.pid, ended.exitcode
+            )
+            try:
+                self.start()
+            except OSError as error:
+                # Memory may still be short, just after a process was killed for lack of it.
+                log.warning("cannot start a worker process, and will try again: %s", error)
+                self._started_at = time.monotonic()
+            else:
+                ended.close()
 
 
 def run(processes: int, stop: threading.Event) -> None:

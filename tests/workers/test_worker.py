@@ -1,12 +1,14 @@
-"""When a worker process counts as stalled, on a clock that the tests move."""
+"""When a worker process is replaced, on a clock that the tests move."""
 
 from types import SimpleNamespace
 from unittest.mock import Mock
 
 import pytest
+from click.testing import CliRunner
 
+from akhbar.cli import akhbar
 from workers import worker
-from workers.heartbeat import process_name
+from workers.heartbeat import Heartbeat, process_name
 
 PATIENCE, PID = 30, 7
 
@@ -44,3 +46,26 @@ def test_a_process_that_never_loads_gets_twice_as_long_each_time_and_is_reported
         assert slot.is_stalled
     slot.observe({process_name(PID)}, True)
     assert not slot.is_stalled
+
+
+def test_a_process_that_cannot_be_started_is_tried_again(clock, monkeypatch):
+    slot = worker.Slot(PATIENCE)
+    slot.process.is_alive.return_value = False
+    ended, new = slot.process, Mock(start=Mock(side_effect=[OSError("No memory"), None]))
+    monkeypatch.setattr(worker.multiprocessing.get_context("spawn"), "Process", lambda target: new)
+    for expected in (ended, new):
+        clock.now += worker.RESTART_SECONDS + 1
+        slot.replace_if_ended()
+        assert slot.process is expected
+
+
+@pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+def test_the_health_check_passes_only_while_a_process_makes_progress(database):
+    def check():
+        return CliRunner().invoke(akhbar, ["alive", "worker"])
+
+    assert "No worker is alive" in check().output
+    Heartbeat(database, "worker").beat_if_due(processes=1)
+    assert check().exit_code == 0
+    Heartbeat(database, "worker").beat_if_due(processes=0)
+    assert (check().exit_code, "takes none of the waiting work" in check().output) == (1, True)
