@@ -7,7 +7,16 @@ import sys
 import click
 
 from akhbar.client import ApiError
-from akhbar.commands import accounts, characters, evaluate, reading, service, submit, summarize
+from akhbar.commands import (
+    accounts,
+    characters,
+    evaluate,
+    reading,
+    service,
+    storage,
+    submit,
+    summarize,
+)
 from core.errors import AkhbarError
 
 
@@ -41,6 +50,7 @@ for command in (
     accounts.user,
     accounts.token,
     *service.COMMANDS,
+    *storage.COMMANDS,
     characters.characters,
 ):
     akhbar.add_command(command)

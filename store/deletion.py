@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from store import documents, files, jobs, search_index
+from store import documents, files, jobs, search_index, strays
 from store.database import Database
 from store.tables import Preview, StoredArticle, StoredDocument, StoredPage, User
 
@@ -49,11 +49,14 @@ def _purge_some(database: Database) -> bool:
         deleted = select(StoredDocument.id).where(StoredDocument.deleted_at > 0)
         document_id = session.scalar(deleted.limit(1))
         file_id = files.next_unused(session)
-        if not (document_id or file_id or search_index.is_compaction_due(session)):
+        has_stray = strays.is_sweep_due(session)
+        if not (document_id or file_id or has_stray or search_index.is_compaction_due(session)):
             return False
     with database.write() as session:
         if file_id:
             files.remove_some(session, file_id)
+        elif has_stray:
+            strays.sweep_one(session)
         elif document_id:
             _remove_some(session, document_id)
         else:

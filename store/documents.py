@@ -135,12 +135,12 @@ def accept(database: Database, user: User, upload: Upload) -> StoredDocument:
     with database.read() as session:
         if upload.batch_id is not None:
             _own_batch(session, upload.batch_id, user.id)
-        is_room = has_room(session, upload.file.tell())
+        is_room = has_room(session, 0 if database.settings.files_url else upload.file.tell())
     try:
         if is_room:
             files.put_ahead(database, upload.file, file_id)
             with database.write() as session:
-                files.put(session, upload.file, file_id)
+                files.put(session, upload.file, file_id, database.settings.files_url)
                 return _add_document(session, user, upload, pages, file_id)
     except DBAPIError as error:
         with suppress(DBAPIError), database.write() as session:

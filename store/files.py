@@ -1,4 +1,7 @@
-"""Originals, content-addressed and in chunks, so that none is ever whole in memory."""
+"""Originals under the hash of their content: in the database in chunks, or in a folder or bucket.
+
+None is ever whole in memory. Each row says where its file is, so an archive can be half moved.
+"""
 
 import hashlib
 import io
@@ -10,6 +13,8 @@ from sqlalchemy import delete, exists, select, update
 from sqlalchemy.orm import Session
 
 from core.errors import NotFoundError
+from store import strays
+from store.buckets import MissingFileError, bucket_at
 from store.database import Database, Now, insert_into, upsert
 from store.tables import Chunk, File, StoredDocument
 
@@ -20,6 +25,16 @@ CHUNKS_A_STEP = 8
 UPLOAD_SECONDS = 600
 # SQLite lets a waiting writer in only if the lock is free when it next looks, every 0.1 s.
 PAUSE_SECONDS, WORK_SECONDS = 0.12, 0.4
+# In a backup of the database, this is the location of the files that are outside it.
+IN_BACKUP = "backup"
+
+
+def missing_file() -> MissingFileError:
+    """Return the error for a file that is not where the database says, or is not whole."""
+    return MissingFileError(
+        "The scan is missing or damaged in its storage. Restore it with `akhbar restore`, or upload"
+        " the file again."
+    )
 
 
 def digest(file: IO[bytes]) -> str:
@@ -31,31 +46,56 @@ def digest(file: IO[bytes]) -> str:
 def put_ahead(database: Database, file: IO[bytes], file_id: str) -> None:
     """Write most of a large file in short transactions, so that `put` has little left to do."""
     with database.read() as session:
-        missing = _missing_chunks(session, file, file_id)
+        stored = session.get(File, file_id)
+        missing = missing_chunks(session, file, file_id)
+    if location := _location_for(stored, missing, database.settings.files_url):
+        if bucket_at(location).size(file_id) != file.seek(0, io.SEEK_END):
+            with database.write() as session:
+                strays.note_writing(session, file_id, location)
+            bucket_at(location).put(file_id, file)
+        return
     paused = time.monotonic()
     for start in range(CHUNKS_A_STEP, len(missing), CHUNKS_A_STEP):
         with database.write() as session:
             size, until = file.seek(0, io.SEEK_END), Now() + UPLOAD_SECONDS
             upsert(session, File, "id", id=file_id, size=size, unused_after=until)
-            _write_chunks(session, file, file_id, missing[start : start + CHUNKS_A_STEP])
+            write_chunks(session, file, file_id, missing[start : start + CHUNKS_A_STEP])
         if database.is_sqlite and time.monotonic() > paused + WORK_SECONDS:
             time.sleep(PAUSE_SECONDS)
             paused = time.monotonic()
 
 
-def put(session: Session, file: IO[bytes], file_id: str) -> None:
+def put(session: Session, file: IO[bytes], file_id: str, files_url: str | None = None) -> None:
     """Make sure that the whole file is stored. The caller adds a document in the same transaction."""
-    upsert(session, File, "id", id=file_id, size=file.seek(0, io.SEEK_END), unused_after=None)
-    _write_chunks(session, file, file_id, _missing_chunks(session, file, file_id))
+    size = file.seek(0, io.SEEK_END)
+    upsert(session, File, "id", id=file_id, size=size, unused_after=None)
+    stored, missing = session.get_one(File, file_id), missing_chunks(session, file, file_id)
+    stored.location = _location_for(stored, missing, files_url)
+    if stored.location is None:
+        write_chunks(session, file, file_id, missing)
+        return
+    strays.forget(session, file_id, stored.location)
+    # With both rows locked no sweep can start, but one may have ended since `put_ahead`.
+    if bucket_at(stored.location).size(file_id) != size:
+        bucket_at(stored.location).put(file_id, file)
 
 
-def _missing_chunks(session: Session, file: IO[bytes], file_id: str) -> list[int]:
+def _location_for(stored: File | None, missing: list[int], files_url: str | None) -> str | None:
+    """Return where a file belongs: where it is already, or else where new files go."""
+    if stored and stored.location and stored.location != IN_BACKUP:
+        return stored.location
+    return files_url if missing else None
+
+
+def missing_chunks(session: Session, file: IO[bytes], file_id: str) -> list[int]:
+    """Return the numbers of a file's chunks that the database lacks."""
     stored = set(session.scalars(select(Chunk.number).where(Chunk.file_id == file_id)))
     count = -(-file.seek(0, io.SEEK_END) // CHUNK)
     return [number for number in range(count) if number not in stored]
 
 
-def _write_chunks(session: Session, file: IO[bytes], file_id: str, numbers: Iterable[int]) -> None:
+def write_chunks(session: Session, file: IO[bytes], file_id: str, numbers: Iterable[int]) -> None:
+    """Store the chunks with these numbers."""
     insert = insert_into(session, Chunk).on_conflict_do_nothing()
     for number in numbers:
         file.seek(number * CHUNK)
@@ -80,28 +120,39 @@ def remove_some(session: Session, file_id: str) -> None:
     unused = select(File).where(File.id == file_id, File.unused_after < Now())
     if (file := session.scalar(unused.with_for_update())) is None:
         return
-    own = Chunk.file_id == file_id
     if session.scalar(select(exists().where(StoredDocument.file_id == file_id))):
         file.unused_after = None
-    elif numbers := session.scalars(select(Chunk.number).where(own).limit(CHUNKS_A_STEP)).all():
-        session.execute(delete(Chunk).where(own, Chunk.number.in_(numbers)))
-    else:
+    elif not delete_some_chunks(session, file_id):
+        if file.location and file.location != IN_BACKUP:
+            strays.note_unwanted(session, file_id, file.location)
         session.delete(file)
 
 
+def delete_some_chunks(session: Session, file_id: str) -> bool:
+    """Delete a few of a file's chunks. Return False if it has none."""
+    own = Chunk.file_id == file_id
+    numbers = session.scalars(select(Chunk.number).where(own).limit(CHUNKS_A_STEP)).all()
+    session.execute(delete(Chunk).where(own, Chunk.number.in_(numbers)))
+    return bool(numbers)
+
+
 class StoredFile(io.RawIOBase):
-    """A seekable original. Each chunk is read in a transaction of its own."""
+    """A seekable original. Each chunk is read in a transaction or request of its own."""
 
     def __init__(self, database: Database, file_id: str) -> None:
         self._database, self.id, self._position = database, file_id, 0
         self._chunks: dict[int, bytes] = {}
         # PDFium swallows an exception in a read, and would blame the file or draw a blank.
         self._failure: Exception | None = None
-        with database.read() as session:
-            size = session.scalar(select(File.size).where(File.id == file_id))
-        if size is None:
+        self._look_up()
+
+    def _look_up(self) -> None:
+        with self._database.read() as session:
+            found = session.execute(select(File.size, File.location).filter_by(id=self.id)).first()
+        if found is None:
             raise NotFoundError("The document has been deleted.")
-        self.size = size
+        self.size: int = found.size
+        self._location: str | None = found.location
 
     def readable(self) -> bool:
         return True
@@ -127,15 +178,27 @@ class StoredFile(io.RawIOBase):
             if len(self._chunks) > 4:
                 del self._chunks[next(iter(self._chunks))]
             try:
-                with self._database.read() as session:
-                    found = session.scalars(
-                        select(Chunk.data).where(Chunk.file_id == self.id, Chunk.number == number)
-                    )
-                    self._chunks[number] = found.one()
+                if (data := self._fetch(number)) is None:
+                    # The file may have been moved since it was opened.
+                    self._look_up()
+                    data = self._fetch(number)
+                if data is None:
+                    raise missing_file()
+                self._chunks[number] = data
             except Exception as error:
                 self._failure = error
                 raise
         return self._chunks[number]
+
+    def _fetch(self, number: int) -> bytes | None:
+        if self._location is None:
+            with self._database.read() as session:
+                return session.scalar(select(Chunk.data).filter_by(file_id=self.id, number=number))
+        if self._location == IN_BACKUP:
+            return None
+        length = min(CHUNK, self.size - number * CHUNK)
+        data = bucket_at(self._location).read(self.id, number * CHUNK, length)
+        return data if data and len(data) == length else None
 
     def __exit__(self, *_: object) -> None:
         self.close()

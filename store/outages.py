@@ -23,9 +23,13 @@ _POSTGRESQL_DISK_FULL, _POSTGRESQL_CANCELLED = "53100", "57014"
 _POSTGRESQL_UNAVAILABLE = ("08", "40", "53", "57P", "58", "55P03", "25P03", "25006")
 
 
+class StorageUnavailableError(OSError):
+    """The folder or bucket of scans cannot be reached."""
+
+
 def is_outage(error: BaseException) -> bool:
     """Return whether the same work may succeed later, once the database or the disk is back."""
-    if isinstance(error, PoolTimeoutError) or is_disk_full(error):
+    if isinstance(error, PoolTimeoutError | StorageUnavailableError) or is_disk_full(error):
         return True
     if not isinstance(error, DBAPIError):
         return False

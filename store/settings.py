@@ -3,8 +3,10 @@
 from pathlib import Path
 
 from platformdirs import user_data_path
-from pydantic import Field
+from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from store.buckets import standard_url
 
 
 class Settings(BaseSettings):
@@ -13,12 +15,19 @@ class Settings(BaseSettings):
     data_dir: Path = user_data_path("akhbar", appauthor=False)
     database_url: str | None = None
     broker_url: str | None = None
+    # Where new scans are kept: file:///folder or s3://bucket/prefix. Unset, in the database.
+    files_url: str | None = None
     # A worker that has not renewed its lease for this long is taken for dead.
     lease_seconds: float = Field(default=15, gt=0)
     # A stage that runs longer is stopped, and counts as a failed attempt.
     deadline_seconds: float = Field(default=600, gt=0)
     # How many reverse proxies stand before the web server and set X-Forwarded-For and -Proto.
     proxies: int = Field(default=0, ge=0)
+
+    @field_validator("files_url")
+    @classmethod
+    def _standard_files_url(cls, url: str | None) -> str | None:
+        return standard_url(url) if url else None
 
     def local_file(self, name: str) -> Path:
         self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -354,7 +354,7 @@ class StoredPage(Base):
 
 
 class Preview(Base):
-    """A page's picture for the portal. Under its negative number is its thumbnail."""
+    """A page's picture for the portal. Its thumbnail has minus its number, and the masthead 0."""
 
     __tablename__ = "previews"
     document_id: Mapped[OfDocument] = mapped_column(primary_key=True)

@@ -6,7 +6,6 @@ import threading
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -25,7 +24,7 @@ supervised_option = click.option("--supervised", is_flag=True, hidden=True)
 
 
 @contextmanager
-def _explaining_errors() -> Iterator[None]:
+def explaining_errors() -> Iterator[None]:
     """Turn bad settings and an unusable database into errors for the user."""
     from pydantic import ValidationError
     from sqlalchemy.exc import DBAPIError
@@ -45,18 +44,18 @@ def open_database(create: bool = True) -> "Database":
     from store.database import Database
     from store.settings import Settings
 
-    with _explaining_errors():
-        schema.migrate(database := Database(Settings()) if create else _existing_database())
+    with explaining_errors():
+        schema.migrate(database := Database(Settings()) if create else existing_database())
     return database
 
 
-def _existing_database() -> "Database":
+def existing_database() -> "Database":
     """Return the configured database as it is, with nothing created and nothing migrated."""
     from store import schema
     from store.database import Database
     from store.settings import Settings
 
-    with _explaining_errors():
+    with explaining_errors():
         database = Database(Settings(), create=False)
         with database.engine.connect() as connection:
             if schema.stored_revision(connection) is None:
@@ -139,7 +138,7 @@ def alive(kind: str) -> None:
     """A health check: fails unless one on this host is making progress. It changes nothing."""
     from store import progress
 
-    with _explaining_errors(), _existing_database().read() as session:
+    with explaining_errors(), existing_database().read() as session:
         here = f"@{socket.gethostname()}"
         reports = [beat for beat in progress.reporting(session, kind) if beat.name.endswith(here)]
     if not reports:
@@ -152,15 +151,6 @@ def alive(kind: str) -> None:
 def migrate() -> None:
     """Bring the database up to this release. Starting the service does so too."""
     open_database()
-
-
-@click.command()
-@click.argument("target", type=click.Path(dir_okay=False, path_type=Path))
-def backup(target: Path) -> None:
-    """Copy the SQLite database to a new file, also while the service runs."""
-    from store.backup import back_up
-
-    back_up(_existing_database(), target)
 
 
 @click.command()
@@ -179,4 +169,4 @@ def assemble(document_ids: tuple[str, ...]) -> None:
         click.echo(f"{outcomes[outcome]} pages {outcome}")
 
 
-COMMANDS = (serve, web, worker, dispatcher, alive, migrate, backup, assemble)
+COMMANDS = (serve, web, worker, dispatcher, alive, migrate, assemble)

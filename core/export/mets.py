@@ -11,9 +11,7 @@ from core.document import Document, Page, ReadPage
 from core.export import Source, alto
 from core.export.geometry import ImageFrame
 from core.export.mets_xml import Issue, PackedFile, PackedPage, mets_xml
-from core.export.pictures import jpeg
-
-JPEG_QUALITY = 90
+from core.export.pictures import full_size_jpeg
 
 
 @dataclass(frozen=True)
@@ -64,8 +62,10 @@ def _pack_page(
     archive: zipfile.ZipFile, order: int, page: Page, document: Document, source: Source
 ) -> PackedPage:
     """Store the upright image, at the size that the boxes refer to, and its ALTO."""
-    picture = source.picture_of(page).rotate(-page.rotation, expand=True)
-    pixels = jpeg(picture.resize((page.width, page.height)), JPEG_QUALITY)
+    if source.full_size_jpeg and not (page.notice and page.notice.code == "failed"):
+        pixels = source.full_size_jpeg(page)
+    else:
+        pixels = full_size_jpeg(page, source.picture_of(page))
     image = _store(archive, f"page-{order:04}.jpg", "image/jpeg", pixels)
     alto.write_for_image(
         replace(document, pages=[page]), image.name, ImageFrame.upright, markup := io.BytesIO()

@@ -12,6 +12,7 @@ from core.export import Source
 # Enough to read a broadsheet's smallest type.
 PREVIEW_SIDE = 4200
 OVERLAY_SIDE = 2400
+FULL_SIZE_QUALITY = 90
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 NO_ARTICLE = "#666666"
@@ -27,6 +28,13 @@ def jpeg(image: Image.Image, quality: int = 82) -> bytes:
     buffer = io.BytesIO()
     image.save(buffer, "JPEG", quality=quality)
     return buffer.getvalue()
+
+
+def full_size_jpeg(page: Page, scan: Image.Image) -> bytes:
+    """Return the scan as an upright JPEG, at the size that the page's boxes refer to."""
+    turned = scan.rotate(-page.rotation, expand=True) if page.rotation else scan
+    size = page.width, page.height
+    return jpeg(turned if turned.size == size else turned.resize(size), FULL_SIZE_QUALITY)
 
 
 def overlay(scan: Image.Image, page: Page, articles: Sequence[Article]) -> Image.Image:

@@ -1,0 +1,134 @@
+"""The commands that move, check, back up and restore an archive's scans."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from akhbar.commands.service import existing_database, explaining_errors, open_database
+from core.errors import AkhbarError
+
+if TYPE_CHECKING:
+    from store.database import Database
+    from store.moving import Report
+
+# A long move says how far it has come after this many files.
+REPORT_EVERY = 1000
+
+
+def _show(database: "Database", report: "Report", done: str) -> None:
+    """Print what was done, and fail with the documents whose scans are lost."""
+    from sqlalchemy import select
+
+    from store.tables import StoredDocument
+
+    click.echo(f"Files {done}: {report.done}", err=True)
+    with database.read() as session:
+        for file_id in report.lost:
+            for document in session.scalars(select(StoredDocument).filter_by(file_id=file_id)):
+                click.echo(f"{document.id}\t{document.filename}")
+    if report.lost:
+        raise AkhbarError("The scans of the documents above are missing or damaged.")
+
+
+@click.group()
+def files() -> None:
+    """Look after the stored scans."""
+
+
+@files.command()
+def move() -> None:
+    """Move all scans to AKHBAR_FILES_URL or, if that is unset, into the database.
+
+    The service may run meanwhile. Stop it at any time, and run it again to go on.
+    """
+    from itertools import count
+
+    from store import moving
+
+    database, counter = open_database(create=False), count(1)
+
+    def on_moved() -> None:
+        if (number := next(counter)) % REPORT_EVERY == 0:
+            click.echo(f"{number} files so far", err=True)
+
+    with explaining_errors():
+        _show(database, moving.move_all(database, on_moved), "moved")
+
+
+@files.command()
+@click.option("--unknown", is_flag=True, help="Also delete the files that the database never knew.")
+def sweep(unknown: bool) -> None:
+    """Delete the scans that no document uses, and list those that the database does not know.
+
+    Unknown files may be another archive's, or be newer than a restored database.
+    """
+    from store import deletion, moving, strays
+
+    database = open_database(create=False)
+    for file_id in moving.unknown_files(database):
+        click.echo(file_id)
+        if unknown and database.settings.files_url:
+            with database.write() as session:
+                strays.note_unwanted(session, file_id, database.settings.files_url)
+    deletion.purge(database)
+
+
+files_option = click.option(
+    "--files",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder for scans that are kept outside the database.  [default: FILE.files]",
+)
+file_argument = click.argument(
+    "file", required=False, type=click.Path(dir_okay=False, path_type=Path)
+)
+
+
+def _folder(file: Path | None, folder: Path | None) -> Path:
+    if folder:
+        return folder
+    if file is None:
+        raise click.UsageError("Give FILE, or --files for the scans alone.")
+    return file.with_name(f"{file.name}.files")
+
+
+@click.command()
+@file_argument
+@files_option
+def backup(file: Path | None, folder: Path | None) -> None:
+    """Copy the SQLite database to a new FILE, and outside scans to a folder, while the service runs.
+
+    Scans that the folder has are not copied again. With PostgreSQL give only --files.
+    """
+    from store.backup import back_up, back_up_files
+
+    folder, database = _folder(file, folder), existing_database()
+    with explaining_errors():
+        report = back_up(database, file, folder) if file else back_up_files(database, folder)
+    if report.done or report.lost or not file:
+        _show(database, report, f"in {folder}")
+
+
+@click.command()
+@file_argument
+@files_option
+def restore(file: Path | None, folder: Path | None) -> None:
+    """Make a new archive from a backup, with its outside scans where AKHBAR_FILES_URL names.
+
+    After pg_restore, or to go on after an interruption, give only --files.
+    """
+    from store import moving
+    from store.backup import restore_database
+    from store.buckets import Folder
+    from store.settings import Settings
+
+    folder = _folder(file, folder)
+    with explaining_errors():
+        if file:
+            restore_database(file, Settings())
+        database = open_database(create=False)
+        _show(database, moving.restore_all(database, Folder(folder)), "restored")
+
+
+COMMANDS = (files, backup, restore)

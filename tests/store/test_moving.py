@@ -1,0 +1,225 @@
+"""Scans in a folder and in S3: uploads, sweeps, moves, backups and restores."""
+
+import io
+import os
+import random
+import secrets
+
+import pytest
+from click.testing import CliRunner
+from PIL import Image
+from sqlalchemy import func, select, update
+
+from akhbar.cli import akhbar
+from store import buckets, deletion, documents, files, moving
+from store.backup import back_up_files
+from store.buckets import Folder, MissingFileError, bucket_at
+from store.database import Database
+from store.outages import StorageUnavailableError, is_outage
+from store.settings import Settings
+from store.tables import Chunk, File, StoredDocument, StrayCopy
+from tests.support import pages, s3
+
+embedded = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+
+
+@pytest.fixture(scope="module")
+def s3_server():
+    with s3.running() as variables:
+        yield variables
+
+
+@pytest.fixture
+def s3_url(s3_server, monkeypatch):
+    for name in [name for name in os.environ if name.startswith("AWS_")]:
+        monkeypatch.delenv(name)
+    for name, value in s3_server.items():
+        monkeypatch.setenv(name, value)
+    return f"s3://{s3.BUCKET}/{secrets.token_hex(4)}/archive"
+
+
+@pytest.fixture
+def folder_url(tmp_path):
+    return (tmp_path / "पुराने scans").as_uri()
+
+
+@pytest.fixture(params=["folder_url", "s3_url"])
+def url(request):
+    return request.getfixturevalue(request.param)
+
+
+def scan(seed, megabytes=0):
+    """Return a JPEG that the bytes after its end make unique, and as large as is wanted."""
+    filler = random.Random(seed).randbytes(9 + (megabytes << 20))
+    return pages.saved(Image.new("L", (9, 9)), "JPEG") + filler
+
+
+def upload(database, users, data):
+    return documents.accept(database, users["one"], documents.Upload(io.BytesIO(data), "a.jpg"))
+
+
+def content(database, document):
+    with files.StoredFile(database, document.file_id) as stored:
+        return stored.read()
+
+
+def count(database, table):
+    with database.read() as session:
+        return session.scalar(select(func.count()).select_from(table))
+
+
+def held(url):
+    return {file_id for file_id, _ in bucket_at(url).listing()}
+
+
+def run(*arguments, **environment):
+    variables = {f"AKHBAR_{name.upper()}": str(value) for name, value in environment.items()}
+    return CliRunner().invoke(akhbar, list(map(str, arguments)), env=variables)
+
+
+def test_a_scan_is_outside_before_the_answer_and_goes_with_its_last_document(database, users, url):
+    database.settings.files_url, data = url, scan(1, 6)
+    first, second = (upload(database, users, data) for _ in range(2))
+    assert (held(url), count(database, Chunk), count(database, StrayCopy)) == (
+        {first.file_id},
+        0,
+        0,
+    )
+    deletion.delete_document(database, first.id, users["one"])
+    assert content(database, second) == data
+    deletion.delete_document(database, second.id, users["one"])
+    deletion.purge(database)
+    assert (held(url), count(database, StrayCopy)) == (set(), 0)
+
+
+@embedded
+def test_an_upload_that_died_is_swept_but_no_file_of_anyone_elses(database, users, url):
+    database.settings.files_url, kept = url, scan(1)
+    document, dead, foreign = upload(database, users, kept), io.BytesIO(scan(2)), "f" * 64
+    files.put_ahead(database, dead, files.digest(dead))
+    bucket_at(url).put(foreign, io.BytesIO(b"another archive's"))
+    deletion.purge(database)
+    assert len(held(url)) == 3
+    with database.write() as session:
+        session.execute(update(StrayCopy).values(unused_after=0))
+    deletion.purge(database)
+    assert held(url) == {document.file_id, foreign}
+
+
+@embedded
+def test_unknown_files_are_listed_and_deleted_only_when_asked(database, users, folder_url):
+    database.settings.files_url, foreign = folder_url, "f" * 64
+    document, folder = upload(database, users, scan(1)), bucket_at(folder_url)
+    folder.put(foreign, io.BytesIO(b"?"))
+    for file_id in held(folder_url):
+        os.utime(folder.path_of(file_id), (0, 0))
+    assert run("files", "sweep", files_url=folder_url).output.split() == [foreign]
+    assert len(held(folder_url)) == 2
+    run("files", "sweep", "--unknown", files_url=folder_url)
+    assert held(folder_url) == {document.file_id}
+
+
+@embedded
+def test_an_upload_is_refused_whole_when_the_bucket_refuses_it(portal, s3_url, monkeypatch):
+    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "wrong")
+    portal.database.settings.files_url = s3_url
+    assert portal.upload(scan(1)).status_code == 503
+    assert count(portal.database, StoredDocument) == 0
+
+
+def test_a_move_goes_on_after_an_interruption_through_every_place(
+    database, users, folder_url, s3_url, monkeypatch
+):
+    stored = {data: upload(database, users, data) for data in (scan(1), scan(2, 2), scan(3))}
+    record, places = moving._record, [folder_url, s3_url]
+    for target in (folder_url, s3_url, None):
+        database.settings.files_url, calls = target, iter([record])
+        reading = files.StoredFile(database, stored[scan(2, 2)].file_id)
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            patch.setattr(
+                moving, "_record", lambda *a, calls=calls, **k: next(calls, _stop)(*a, **k)
+            )
+            moving.move_all(database)
+        assert all(content(database, document) == data for data, document in stored.items())
+        assert moving.move_all(database) == moving.Report(2, [])
+        assert all(content(database, document) == data for data, document in stored.items())
+        assert reading.read() == scan(2, 2)
+        assert [len(held(place)) for place in places] == [3 * (place == target) for place in places]
+        assert count(database, Chunk) == (0 if target else 5)
+
+
+def _stop(*_, **__):
+    raise KeyboardInterrupt
+
+
+@embedded
+def test_a_move_to_the_same_folder_under_another_name_loses_nothing(database, users, tmp_path):
+    database.settings.files_url = (tmp_path / "old").as_uri()
+    document = upload(database, users, scan(1))
+    (tmp_path / "new").symlink_to(tmp_path / "old")
+    database.settings.files_url = (tmp_path / "new").as_uri()
+    assert moving.move_all(database).done == 1
+    assert content(database, document) == scan(1)
+
+
+@embedded
+def test_a_damaged_scan_is_named_and_not_moved(database, users, folder_url):
+    database.settings.files_url = folder_url
+    damaged, whole = upload(database, users, scan(1)), upload(database, users, scan(2))
+    bucket_at(folder_url).path_of(damaged.file_id).write_bytes(bytes(len(scan(1))))
+    result = run("files", "move")
+    assert (result.exit_code, f"{damaged.id}\ta.jpg" in result.output) == (1, True)
+    assert (held(folder_url), content(database, whole)) == ({damaged.file_id}, scan(2))
+
+
+@embedded
+def test_a_folder_that_is_gone_is_an_outage_and_a_lost_scan_can_be_sent_again(
+    database, users, tmp_path
+):
+    database.settings.files_url = (folder := tmp_path / "scans").as_uri()
+    document = upload(database, users, scan(1))
+    folder.rename(tmp_path / "away")
+    with pytest.raises(StorageUnavailableError) as raised:
+        content(database, document)
+    assert is_outage(raised.value)
+    folder.mkdir()
+    with pytest.raises(MissingFileError):
+        content(database, document)
+    upload(database, users, scan(1))
+    assert content(database, document) == scan(1)
+
+
+@embedded
+def test_a_backup_covers_the_scans_and_restores_elsewhere(database, users, url, tmp_path):
+    database.settings.files_url = url
+    kept, hidden = upload(database, users, scan(1)), upload(database, users, scan(2))
+    with database.write() as session:
+        documents.remove(session, session.get_one(StoredDocument, hidden.id))
+    assert run("backup", tmp_path / "copy.sqlite").exit_code == 0
+    assert (len(held(url)), held((tmp_path / "copy.sqlite.files").as_uri())) == (2, {kept.file_id})
+    deletion.delete_document(database, kept.id, users["one"])
+    new = {"data_dir": tmp_path / "new", "files_url": (tmp_path / "new scans").as_uri()}
+    assert run("restore", tmp_path / "copy.sqlite", **new).exit_code == 0
+    assert content(Database(Settings(**new)), kept) == scan(1)
+    assert "holds an archive already" in run("restore", tmp_path / "copy.sqlite", **new).output
+
+
+def test_scans_alone_are_restored_without_touching_their_first_place(
+    database, users, folder_url, tmp_path
+):
+    database.settings.files_url = folder_url
+    document = upload(database, users, scan(1))
+    assert back_up_files(database, tmp_path / "backup").done == 1
+    database.settings.files_url = None
+    assert moving.restore_all(database, Folder(tmp_path / "empty")).lost == [document.file_id]
+    assert moving.restore_all(database, Folder(tmp_path / "backup")).done == 1
+    deletion.purge(database)
+    with database.read() as session:
+        assert session.get_one(File, document.file_id).location is None
+    assert (content(database, document), held(folder_url)) == (scan(1), {document.file_id})
+
+
+def test_a_place_has_one_spelling_and_a_wrong_one_is_refused():
+    assert buckets.standard_url("s3://scans//a/b/") == "s3://scans/a/b"
+    assert buckets.standard_url("file:///a b/") == "file:///a%20b"
+    assert "AKHBAR_FILES_URL" in run("migrate", files_url="/scans").output
