@@ -29,13 +29,14 @@ def cut_part(database: Database, part: Part, marks: Marks | None = None) -> Imag
         on_page = stories.rows_of(session, row.document_id, StoredArticle.page == row.number)
         # Unpacking is slow, and only marks or a page that 0.1.0 stored need it.
         page = pages.current(session, row).page if marks or row.width is None else None
-    own, others = _boxes(part.row, page), [b for one in on_page for b in _boxes(one, page)]
+    own, others = boxes_of(part.row, page), [b for one in on_page for b in boxes_of(one, page)]
     size = (page.width, page.height) if page else (row.width or 1, row.height or 1)
     scan = Image.open(io.BytesIO(scans.preview(database, part.document, row)))
     return cut_out(scan, size, own, others, marks(page) if marks and page else ())
 
 
-def _boxes(row: StoredArticle, page: Page | None) -> list[Box]:
+def boxes_of(row: StoredArticle, page: Page | None) -> list[Box]:
+    """Return the boxes of a row's blocks: from its page if that is given, and else as stored."""
     if page is None:
         return msgspec.json.decode(row.boxes, type=list[Box])
     held = set(stories.unpacked(row).block_ids)

@@ -247,22 +247,26 @@ def add_to_batch(session: Session, document: StoredDocument, batch_id: str) -> N
     session.execute(member.values(batch_id=document.batch_id, document_id=document.id))
 
 
-def matching(viewer: User, filters: Filters) -> Select[Any]:
+def matching(viewer: User, filters: Filters, only_own: bool = False) -> Select[Any]:
     """Return the query for the documents that pass the filters, newest first."""
     newest_first = StoredDocument.created_at.desc(), StoredDocument.id
-    return select(StoredDocument).where(*filters.conditions(viewer)).order_by(*newest_first)
+    own = [StoredDocument.user_id == viewer.id] if only_own else []
+    return select(StoredDocument).where(*filters.conditions(viewer), *own).order_by(*newest_first)
 
 
 def listing(
-    session: Session, viewer: User, filters: Filters, page: int, per_page: int
+    session: Session,
+    viewer: User,
+    filters: Filters,
+    page: int,
+    per_page: int,
+    only_own: bool = False,
 ) -> tuple[Sequence[StoredDocument], int]:
     """Return one page of documents, and how many there are in all."""
-    total = session.scalars(
-        select(func.count(StoredDocument.id)).where(*filters.conditions(viewer))
-    ).one()
-    return session.scalars(
-        matching(viewer, filters).offset((page - 1) * per_page).limit(per_page)
-    ).all(), total
+    query = matching(viewer, filters, only_own)
+    counted = query.with_only_columns(func.count(), maintain_column_froms=True).order_by(None)
+    found = session.scalars(query.offset((page - 1) * per_page).limit(per_page)).all()
+    return found, session.scalars(counted).one()
 
 
 def labels_in_use(session: Session, viewer: User) -> dict[str, Sequence[str | None]]:

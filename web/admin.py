@@ -29,10 +29,12 @@ def overview() -> str:
 
 @blueprint.post("/users")
 def add_user() -> ResponseReturnValue:
-    """Add an uploader or an admin."""
+    """Add an uploader, a reader or an admin."""
     form = request.form
     with database().write() as session:
-        accounts.add_user(session, form["name"], form["password"], "admin" in form)
+        accounts.add_user(
+            session, form["name"], form["password"], "admin" in form, "reader" in form
+        )
     flash(gettext("The user has been added."))
     return redirect(url_for(".overview"), 303)
 

@@ -23,7 +23,9 @@ from web import (
     templating,
     translation,
 )
+from web.api import archive as archive_api
 from web.api import schemas
+from web.archive import browse, collections, details, stories
 from web.portal import batches, documents, pictures, results, uploads
 from web.review import desk, learning, queue
 
@@ -36,9 +38,13 @@ AREAS = (
     account,
     admin,
     api,
+    archive_api,
     auth,
     batches,
+    browse,
+    collections,
     desk,
+    details,
     documents,
     learning,
     monitoring,
@@ -46,6 +52,7 @@ AREAS = (
     queue,
     results,
     search,
+    stories,
     uploads,
 )
 

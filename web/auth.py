@@ -24,7 +24,7 @@ blueprint = APIBlueprint("auth", __name__, enable_openapi=False)
 # Every other page needs a login.
 _OPEN_ENDPOINTS = ("auth.log_in", "auth.log_out", "auth.set_up", "auth.set_language", "auth.who")
 # These check a token themselves.
-_TOKEN_BLUEPRINTS = ("api", "openapi", "monitoring")
+_TOKEN_BLUEPRINTS = ("api", "archive_api", "openapi", "monitoring")
 # Browsers keep no cookie for longer.
 LANGUAGE_COOKIE_SECONDS = 400 * 86400
 
@@ -53,24 +53,25 @@ def _require_login() -> ResponseReturnValue | None:
     if request.endpoint == "static" or request.blueprint in _TOKEN_BLUEPRINTS:
         return None
     _note_user()
-    if g.user or request.endpoint in _OPEN_ENDPOINTS:
+    if request.blueprint == "pictures":
+        # A viewer on another site asks first whether it may send a token.
+        if request.method == "OPTIONS":
+            return None
+        if token := request.authorization and request.authorization.token:
+            message = translatable("The token is wrong or revoked.")
+            return None if user_of_token(token) else errors.answer(401, "unauthorized", message)
+    if g.user:
         return None
-    if is_public() and _admits_without_login():
+    with database().read() as db:
+        g.has_public_collection = access.has_public_collection(db)
+    if request.endpoint in _OPEN_ENDPOINTS or (g.has_public_collection and is_public()):
         return None
+    if g.has_public_collection and request.endpoint == "documents.index" and not wants_json():
+        return redirect(url_for("browse.index"))
     return _ask_to_log_in()
 
 
-def _admits_without_login() -> bool:
-    """Return whether a request for a public page has a token, or there is anything public to show."""
-    if request.authorization and request.authorization.token and request.blueprint == "pictures":
-        return user_of_token(request.authorization.token) is not None
-    with database().read() as db:
-        return access.has_public_collection(db)
-
-
 def _ask_to_log_in() -> ResponseReturnValue:
-    if request.authorization and request.blueprint == "pictures":
-        return errors.answer(401, "unauthorized", translatable("The token is wrong or revoked."))
     if wants_json():
         return errors.answer(
             401, "unauthorized", translatable("Your session has ended. Log in again.")

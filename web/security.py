@@ -10,6 +10,8 @@ POLICY = (
 )
 # No JSON body comes near this, in bytes; only uploads may be larger.
 MAX_BODY = 1 << 20
+# IIIF viewers run on other sites. Under "*" a browser shows them no answer that a cookie obtained.
+_FOR_OTHER_SITES = ("archive_api", "pictures")
 
 
 class _Cookies(SecureCookieSessionInterface):
@@ -31,6 +33,9 @@ def _add_headers(response: Response) -> Response:
     response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers["Referrer-Policy"] = "same-origin"
     response.headers.setdefault("Cache-Control", "no-store")
+    if request.blueprint in _FOR_OTHER_SITES:
+        response.headers["Access-Control-Allow-Origin"] = "*"
+        response.headers["Access-Control-Allow-Headers"] = "Authorization"
     return response
 
 

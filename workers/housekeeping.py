@@ -29,7 +29,11 @@ def run(database: Database, stop: threading.Event) -> None:
     pause, failures = 0.0, 0
     while not stop.wait(pause):
         try:
-            pause = REST_SECONDS if tidy(database, failures) else IDLE_SECONDS
+            if tidy(database, failures):
+                pause = REST_SECONDS
+            else:
+                # The pages that were passed over get another try, after a long rest.
+                pause, failures = (60 * IDLE_SECONDS if failures else IDLE_SECONDS), 0
         except Exception as error:
             log.warning("housekeeping failed, and will be tried again: %s", error)
             failures += not is_outage(error)

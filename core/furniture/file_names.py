@@ -36,6 +36,7 @@ class NameDetails:
 def read_file_name(filename: str) -> NameDetails:
     """Return the date and the page that a name gives. A day and month that could swap give no date."""
     name = _EXTENSION.sub("", filename.replace("\\", "/").rpartition("/")[2])
+    name = regex.sub(r"\d", lambda digit: str(int(digit[0])), name)
     date, page = _DATE.search(name), _MARKED_PAGE.search(name)
     if date and (_TIME.match(name, date.end()) or (_DEVICE.match(name) and not page)):
         date = None

@@ -75,6 +75,14 @@ def assert_same_answers(portal, answers):
         assert all(hit in [with_keys_of(hit, found) for found in after] for hit in before), query
     original = api.get(f"/api/v1/documents/{answers['ids']['corrected']}/original").data
     assert original.startswith(b"\x89PNG")
+    issues = api.get("/api/v1/issues").json["issues"]
+    placed = {page["document_id"] for issue in issues for page in issue["pages"]}
+    assert {answers["ids"][name] for name in answers["results"]} <= placed
+    for issue in issues:
+        for story in api.get(f"/api/v1/issues/{issue['id']}/manifest").json["structures"]:
+            address = f"/api/v1/articles/{story['id'].rpartition('/')[2]}"
+            assert story["items"] and api.get(address).json["issue_id"] == issue["id"]
+    assert api.get(f"{address}/clipping").mimetype == "image/jpeg"
     assert api.get(f"/api/v1/batches/{answers['batch']}").json["pages"] == 3
 
 

@@ -12,7 +12,7 @@ from core.articles.text import with_text
 from core.document import Article, Page
 from core.recognize.page_reading import PageReading
 from core.segment.layout import Layout
-from store import completion, documents, pages, search, stories
+from store import collections, completion, documents, issues, pages, search, stories
 from store.details import Details
 from store.tables import Job, StoredCorrection, StoredDocument
 from tests.support.layouts import block
@@ -40,14 +40,22 @@ def page(number, *story_blocks, loose=(), items=(), **details):
     )
 
 
+def jumping_pages(**details):
+    """Return a front page and a page 3, each as the first of a file, over which a story runs."""
+    start = story("s", 0, "नहर की मरम्मत अगले महीने से", "सिंचाई विभाग ने नहर की", pointer="शेष पृष्ठ 3 पर")
+    other = story("o", 400, "मेले में भीड़", "मेले में दूर से लोग आए।")
+    rest = story("r", 0, "नहर की मरम्मत...", "मरम्मत का ठेका दे दिया है।", pointer="पृष्ठ 1 का शेष")
+    return page(1, start, other, **details), page(1, rest, **details)
+
+
 class Archive:
     def __init__(self, database, users):
         self.database, self.users = database, users
 
-    def add(self, *read_pages, user="one", **details):
+    def add(self, *read_pages, user="one", name="a.tif", side=9, **details):
         """Store a finished document of these pages."""
-        file = io.BytesIO(book(*[Image.new("L", (9, 9))] * len(read_pages)))
-        upload = documents.Upload(file, "a.tif", Details(**details))
+        file = io.BytesIO(book(*[Image.new("L", (side, side))] * len(read_pages)))
+        upload = documents.Upload(file, name, Details(**details))
         document = documents.accept(self.database, self.users[user], upload)
         return self.read(document, *read_pages)
 
@@ -90,3 +98,28 @@ class Archive:
     def find(self, query, user="one", **filters):
         with self.database.read() as session:
             return search.search(session, query, self.users[user], documents.Filters(**filters))[0]
+
+    def issues(self, user="one"):
+        """Return the paper, date, edition and page labels of each issue that the user sees."""
+        viewer = self.users[user]
+        with self.database.read() as session:
+            return [
+                (
+                    issue.paper.name,
+                    issue.date,
+                    issue.edition,
+                    [one.placement.label for one in issues.pages_of(session, issue.id, viewer)],
+                )
+                for issue in issues.listing(session, viewer, None, None, 1, 99)[0]
+            ]
+
+    def describe(self, document, user="one", **changes):
+        with self.database.write() as session:
+            locked = documents.get(session, document.id, self.users[user], lock=True)
+            documents.set_details(locked, self.users[user], **changes)
+
+    def open(self, collection, audience):
+        """Open a collection with all the documents that bear its name."""
+        with self.database.write() as session:
+            keys = [one.key for one in collections.holdings(session, collection)]
+            collections.set_audience(session, collection, audience, keys)

@@ -70,6 +70,8 @@ def test_an_admin_can_open_every_page_in_both_languages(portal):
         portal.app, document_id=document_id, batch_id=batch, article_id="p1a1"
     ):
         if method == "GET" and rule.endpoint.split(".")[0] in (
+            "details",
+            "collections",
             "documents",
             "batches",
             "results",

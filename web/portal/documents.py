@@ -13,7 +13,7 @@ from core.options import LANGUAGES
 from store import deletion, documents, notices, progress, uploads
 from store.tables import UNFINISHED, Status, StoredDocument
 from web import downloads, errors
-from web.context import PER_PAGE, database, filters, page_number, viewer
+from web.context import PER_PAGE, database, filters, page_number, public, viewer
 from web.forms import page_of_form
 
 blueprint = APIBlueprint("documents", __name__, enable_openapi=False)
@@ -26,11 +26,15 @@ def _document(document_id: str) -> StoredDocument:
 
 
 @blueprint.get("/")
-def index() -> str:
-    """Show the upload form over all documents, or one batch's progress over its own."""
+def index() -> ResponseReturnValue:
+    """Show the upload form over the user's documents, or one batch's progress over its own."""
+    if viewer().is_reader:
+        return redirect(url_for("browse.index"))
     chosen = filters()
     with database().read() as session:
-        found, total = documents.listing(session, viewer(), chosen, page_number(), PER_PAGE)
+        found, total = documents.listing(
+            session, viewer(), chosen, page_number(), PER_PAGE, only_own=not viewer().is_admin
+        )
         batch = documents.get_batch(session, chosen.batch, viewer()) if chosen.batch else None
         batch_progress = progress.of_batch(session, batch) if batch else None
         is_busy = any(document.status in UNFINISHED for document in found)
@@ -58,12 +62,14 @@ def index() -> str:
 
 
 @blueprint.get("/documents/<document_id>/export")
+@public
 def export(document_id: str) -> Response:
     """Download the result in a format."""
     return downloads.result(_document(document_id), request.args.get("format", "text"))
 
 
 @blueprint.get("/documents/<document_id>/original")
+@public
 def original(document_id: str) -> Response:
     """Download the file as it was uploaded."""
     return downloads.original(_document(document_id))

@@ -1,4 +1,4 @@
-"""Pictures of a document's pages."""
+"""Pictures of a document's pages. These routes also take an API token."""
 
 from collections.abc import Callable
 
@@ -6,12 +6,13 @@ from apiflask import APIBlueprint
 from flask import Response, request
 
 from store import documents, pages, scans
-from web.context import database, viewer
+from web.context import database, public, viewer
 
 blueprint = APIBlueprint("pictures", __name__, enable_openapi=False)
 
 
 @blueprint.get("/documents/<document_id>/pages/<int:number>.jpg")
+@public
 def scan(document_id: str, number: int) -> Response:
     """Send a page's upright scan."""
     with database().read() as session:
@@ -22,12 +23,34 @@ def scan(document_id: str, number: int) -> Response:
 
 
 @blueprint.get("/documents/<document_id>/thumbnail.jpg")
+@public
 def thumbnail(document_id: str) -> Response:
     """Send a small picture of the first page, which is set upright once it has been read."""
     with database().read() as session:
         document = documents.get(session, document_id, viewer())
     version = f"{document.id}-{document.finished_at}"
     return _send_jpeg(version, lambda: scans.thumbnail(database(), document))
+
+
+@blueprint.get("/documents/<document_id>/pages/<int:number>/thumbnail.jpg")
+@public
+def page_thumbnail(document_id: str, number: int) -> Response:
+    """Send a small picture of a page that has been read."""
+    with database().read() as session:
+        document = documents.get(session, document_id, viewer())
+        row = pages.page_row(session, document, number)
+    version = f"{document.id}-{number}-{row.rotation}"
+    return _send_jpeg(version, lambda: scans.thumbnail(database(), document, number))
+
+
+@blueprint.get("/documents/<document_id>/masthead.jpg")
+@public
+def masthead(document_id: str) -> Response:
+    """Send the top of the first page."""
+    with database().read() as session:
+        document = documents.get(session, document_id, viewer())
+    version = f"{document.id}-{document.finished_at}"
+    return _send_jpeg(version, lambda: scans.masthead(database(), document))
 
 
 def _send_jpeg(version: str, load: Callable[[], bytes]) -> Response:

@@ -5,9 +5,10 @@ from flask import get_template_attribute, render_template, request
 
 from core.export import FORMATS
 from core.review.highlights import hit_boxes
-from store import documents, progress, stories, summaries
+from store import access, documents, progress, stories, summaries
 from store.tables import UNFINISHED
-from web.context import database, page_number, viewer
+from web.archive.page_place import load_page_place
+from web.context import database, page_number, public, viewer
 from web.page_view import load_page_view
 
 blueprint = APIBlueprint("results", __name__, enable_openapi=False)
@@ -16,6 +17,7 @@ MAX_LISTED_PAGES = 50
 
 
 @blueprint.get("/documents/<document_id>")
+@public
 def show(document_id: str) -> str:
     """Show a page of the result or, until there is one, how far the reading has come."""
     with database().read() as session:
@@ -24,6 +26,7 @@ def show(document_id: str) -> str:
         state = {
             "document": document,
             "busy": busy,
+            "may_change": access.may_change(viewer(), document),
             "error": progress.first_error(session, document),
             "obstacle": progress.obstacle(session) if busy else None,
         }
@@ -34,9 +37,10 @@ def show(document_id: str) -> str:
         number = min(page_number(), document.page_count)
         view = load_page_view(session, document, number)
         lengths = stories.summary_lengths(session, document.id, number)
+        place = load_page_place(session, document, number, viewer())
     hits = hit_boxes(view.page, request.args.get("q", ""))
     return render_template(
-        "result.html", **state, view=view, lengths=lengths, hits=hits, formats=FORMATS
+        "result.html", **state, view=view, place=place, lengths=lengths, hits=hits, formats=FORMATS
     )
 
 

@@ -58,6 +58,11 @@ def test_no_page_has_a_serious_fault(page, portal, language):
     addresses = ["/", f"/?batch={batch}", "/batches", f"/documents/{read}", f"/documents/{waiting}"]
     addresses += ["/search?q=किसान", "/review/", f"/review/{read}/1", "/review/learning", "/admin/"]
     addresses += ["/account", "/api/v1/docs", "/absent", "/login"]
+    [issue] = portal.api().get("/api/v1/issues").json["issues"]
+    [hit] = portal.api().get("/api/v1/search?q=दीमक").json["hits"]
+    paper = re.search('href="(/papers/[^"]*)"', portal.browser("one").get("/papers").text)[1]
+    addresses += ["/papers", paper, f"/issues/{issue['id']}", f"/stories/{hit['permanent_id']}"]
+    addresses += ["/details", "/admin/collections", "/admin/collections?name=पुराना"]
     page.goto(f"/language/{language}")
     faults = {}
     for address in addresses:

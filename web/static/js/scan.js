@@ -37,6 +37,7 @@ export class Scan {
     this.svg = root.querySelector("svg");
     this.zoom = 1;
     for (const button of root.querySelectorAll("[data-zoom]")) button.addEventListener("click", () => this.zoomBy(Number(button.dataset.zoom)));
+    root.querySelector("[data-whole]").addEventListener("click", () => this.zoomBy(Number.MIN_VALUE));
     this.viewport.addEventListener("keydown", (event) => {
       const factor = { "+": 1.5, "=": 1.5, "-": 0.67 }[event.key];
       if (factor && !event.ctrlKey && !event.metaKey) this.zoomBy(factor);
@@ -63,13 +64,19 @@ export class Scan {
     if (event.pointerType === "mouse") this.viewport.scrollBy(-event.movementX, -event.movementY);
   }
 
-  // Keeps the given point of the window, by default the middle of the view, where it is.
+  // The zoom at which all of the page is in view. At 1 its width fills the view.
+  get wholeZoom() {
+    const { width, height } = this.svg.viewBox.baseVal;
+    return Math.min(1, (this.viewport.offsetHeight * width) / (this.viewport.offsetWidth * height));
+  }
+
+  // Keeps the given point of the window, by default the middle of the view, where it is. A factor of 0 fits the width.
   zoomBy(factor, x, y) {
     const view = this.viewport.getBoundingClientRect();
     const before = this.svg.getBoundingClientRect();
     x ??= view.left + view.width / 2;
     y ??= view.top + view.height / 2;
-    const zoom = Math.max(1, Math.min(MAX_ZOOM, this.zoom * factor));
+    const zoom = factor ? Math.max(this.wholeZoom, Math.min(MAX_ZOOM, this.zoom * factor)) : 1;
     const growth = zoom / this.zoom - 1;
     const [left, top] = [this.viewport.scrollLeft, this.viewport.scrollTop];
     this.zoom = zoom;

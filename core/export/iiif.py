@@ -1,0 +1,139 @@
+"""An issue as a IIIF Presentation 3 manifest: stories are ranges, and text is annotations."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from core.document import Box
+from core.export.mets_xml import Issue
+
+CONTEXT = "http://iiif.io/api/presentation/3/context.json"
+MEDIA_TYPE = f'application/ld+json;profile="{CONTEXT}"'
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A story's part on one page, or an item: its text, and the boxes of its blocks."""
+
+    name: str
+    text: str
+    language: str | None
+    boxes: Sequence[Box]
+
+
+@dataclass(frozen=True)
+class Canvas:
+    """A page. Its `name` is unique in the issue, and its size is that which boxes refer to."""
+
+    name: str
+    label: str | None
+    width: int
+    height: int
+    image_url: str
+    thumbnail_url: str
+    passages: Sequence[Passage]
+
+
+@dataclass(frozen=True)
+class Story:
+    """A story, with the address of its page in the portal and the names of its passages."""
+
+    label: str
+    language: str | None
+    url: str
+    passages: Sequence[str]
+
+
+def manifest(url: str, issue: Issue, canvases: Sequence[Canvas], stories: Sequence[Story]) -> Json:
+    """Return the manifest that is served at `url`."""
+    details = {"Title": issue.title, "Date": issue.date, "Edition": issue.edition}
+    found: Json = {
+        "@context": CONTEXT,
+        "id": url,
+        "type": "Manifest",
+        "label": _text(", ".join(filter(None, details.values())) or "Untitled issue"),
+        "items": [_canvas(url, canvas) for canvas in canvases],
+    }
+    if known := [(name, value) for name, value in details.items() if value]:
+        found["metadata"] = [{"label": _text(n, "en"), "value": _text(v)} for n, v in known]
+    if len(issue.date or "") == len("YYYY-MM-DD"):
+        found["navDate"] = f"{issue.date}T00:00:00Z"
+    regions = {
+        passage.name: [_region(url, canvas, box) for box in passage.boxes]
+        for canvas in canvases
+        for passage in canvas.passages
+    }
+    if stories:
+        found["structures"] = [_range(url, story, regions) for story in stories]
+    return found
+
+
+def _text(text: str, language: str | None = None) -> Json:
+    return {language or "none": [text]}
+
+
+def _canvas_id(url: str, canvas: Canvas) -> str:
+    return f"{url}/canvas/{canvas.name}"
+
+
+def _region(url: str, canvas: Canvas, box: Box) -> str:
+    left, top = min(max(box.left, 0), canvas.width - 1), min(max(box.top, 0), canvas.height - 1)
+    width, height = min(box.right, canvas.width) - left, min(box.bottom, canvas.height) - top
+    return f"{_canvas_id(url, canvas)}#xywh={left},{top},{max(width, 1)},{max(height, 1)}"
+
+
+def _image(address: str) -> Json:
+    return {"id": address, "type": "Image", "format": "image/jpeg"}
+
+
+def _canvas(url: str, canvas: Canvas) -> Json:
+    own = _canvas_id(url, canvas)
+    painting = _annotation(f"{own}/image", "painting", _image(canvas.image_url), own)
+    found: Json = {
+        "id": own,
+        "type": "Canvas",
+        "width": canvas.width,
+        "height": canvas.height,
+        "thumbnail": [_image(canvas.thumbnail_url)],
+        "items": [{"id": f"{own}/painting", "type": "AnnotationPage", "items": [painting]}],
+    }
+    if canvas.label:
+        found["label"] = _text(canvas.label)
+    texts = [
+        _annotation(
+            f"{own}/text/{passage.name}",
+            "supplementing",
+            {"type": "TextualBody", "format": "text/plain", "value": passage.text}
+            | ({"language": passage.language} if passage.language else {}),
+            _region(url, canvas, Box.around(passage.boxes)),
+        )
+        for passage in canvas.passages
+        if passage.text and passage.boxes
+    ]
+    if texts:
+        found["annotations"] = [{"id": f"{own}/text", "type": "AnnotationPage", "items": texts}]
+    return found
+
+
+def _annotation(address: str, motivation: str, body: Json, target: str) -> Json:
+    return {
+        "id": address,
+        "type": "Annotation",
+        "motivation": motivation,
+        "body": body,
+        "target": target,
+    }
+
+
+def _range(url: str, story: Story, regions: dict[str, list[str]]) -> Json:
+    label = _text(story.label, story.language)
+    return {
+        "id": f"{url}/range/{story.passages[0]}",
+        "type": "Range",
+        "label": label,
+        "homepage": [{"id": story.url, "type": "Text", "label": label, "format": "text/html"}],
+        "items": [
+            {"id": region, "type": "Canvas"} for name in story.passages for region in regions[name]
+        ],
+    }

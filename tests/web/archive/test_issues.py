@@ -1,0 +1,157 @@
+"""An issue that came as two files, in the portal and the API."""
+
+import io
+import re
+import zipfile
+
+import pytest
+from iiif_prezi3 import Manifest
+from lxml import etree
+from ocrd_models import OcrdMets
+from PIL import Image
+
+from store import scans
+from tests.support.archive import jumping_pages, page, story
+from tests.support.exports import assert_valid
+
+PAPER, DAY = "नदीपुर समाचार", "1998-05-12"
+HEADLINE = "नहर की मरम्मत अगले महीने से"
+embedded = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+
+
+@pytest.fixture
+def files(archive):
+    front, third = jumping_pages()
+    details = {"title": PAPER, "date": DAY, "edition": "नगर", "side": 500}
+    rest = archive.add(third, first_page=3, **details)
+    return archive.add(front, first_page=1, **details), rest
+
+
+@pytest.fixture
+def issue(portal, files):
+    [found] = portal.api().get(f"/api/v1/issues?title={PAPER}&date=1998-05").json["issues"]
+    return found
+
+
+def test_the_pages_are_in_printed_order_and_their_images_take_a_token(portal, files, issue):
+    assert (issue["title"], issue["date"], issue["edition"]) == (PAPER, DAY, "नगर")
+    assert [(p["label"], p["document_id"]) for p in issue["pages"]] == [
+        ("1", files[0].id),
+        ("3", files[1].id),
+    ]
+    image, wrong = issue["pages"][1]["image"], {"Authorization": "Bearer wrong"}
+    assert portal.api().get(image).mimetype == "image/jpeg"
+    assert portal.api("two").get(image).status_code == 404
+    assert portal.app.test_client().get(image, headers=wrong).status_code == 401
+    assert portal.api().get("/api/v1/issues?date=1999").json["issues"] == []
+    assert portal.api().get("/api/v1/issues?date=May").status_code == 422
+
+
+def test_a_story_is_whole_and_cited_from_either_part(portal, archive, files):
+    api, heights = portal.api(), []
+    for document in files:
+        own = archive.permanent_ids(document)["p1a1"]
+        found = api.get(f"/api/v1/articles/{own}").json
+        assert found["text"] == "सिंचाई विभाग ने नहर की मरम्मत का ठेका दे दिया है।"
+        assert found["summary"] == [found["text"]]
+        assert found["citation"] == (
+            f"“{HEADLINE}”. {PAPER} (नगर), {DAY}, pp. 1, 3. http://localhost/stories/{own}"
+        )
+        part = portal.browser("one").get(f"/stories/{own}/clipping?part=1")
+        heights.append(Image.open(io.BytesIO(part.data)).height)
+    whole = Image.open(io.BytesIO(api.get(f"/api/v1/articles/{own}/clipping").data))
+    assert sum(heights) < whole.height < 250
+    assert portal.browser("one").get(f"/stories/{own}/text").text == (
+        f"{HEADLINE}\n\n{found['text']}\n\n{found['citation']}\n"
+    )
+
+
+@embedded
+def test_a_link_survives_a_new_reading_that_merges_its_story(portal, archive):
+    first, second = story("a", 0, "मेला", "मेला लगा।"), story("b", 400, "भीड़", "भीड़ आई।")
+    document = archive.add(page(1, first, second))
+    links = [f"/stories/{one}" for one in archive.permanent_ids(document).values()]
+    archive.read(document, page(1, first + second))
+    browser = portal.browser("one")
+    assert sorted(browser.get(link).status_code for link in links) == [200, 302]
+    assert all("भीड़ आई।" in browser.get(link, follow_redirects=True).text for link in links)
+
+
+@embedded
+def test_browsing_leads_from_the_paper_to_a_story(portal, issue):
+    browser, text = portal.browser("one"), ""
+    address = "/papers"
+    for pattern in ("/papers/", "/issues/", "/stories/"):
+        address = re.search(f'href="({pattern}\\w+)"', text := browser.get(address).text)[1]
+    assert "Pages that are not here: 2" in text
+    assert "Continues on page 3" in text
+    assert f"{HEADLINE}</h1>" in browser.get(address).text
+
+
+@embedded
+def test_the_mets_is_valid_and_another_library_reads_it(portal, issue):
+    package = zipfile.ZipFile(
+        io.BytesIO(portal.api().get(f"/api/v1/issues/{issue['id']}/export?format=mets").data)
+    )
+    mets = etree.fromstring(package.read("mets.xml"))
+    assert mets.xpath("//@ORDERLABEL") == ["1", "3"]
+    jumping, _ = mets.iterfind(".//{*}div[@TYPE='ARTICLE']")
+    assert {area.get("FILEID") for area in jumping.iter("{*}area")} == {"alto-1", "alto-2"}
+    read = OcrdMets(content=package.read("mets.xml"))
+    assert {file.url for file in read.find_files()} == set(package.namelist()) - {"mets.xml"}
+    second = read.find_files(pageId=read.physical_pages[1])
+    assert {file.url for file in second} == {"page-0002.jpg", "page-0002.alto.xml"}
+    assert_valid(package.read("mets.xml"), "mets.xsd")
+    assert_valid(package.read("page-0002.alto.xml"), "alto-4-4.xsd")
+
+
+@embedded
+def test_a_huge_page_is_exported_at_full_size_by_another_process(portal, archive, monkeypatch):
+    document = archive.add(page(1, story("a", 0, "मेला", "मेला लगा।")), side=1000)
+    monkeypatch.setattr(scans, "MAX_PIXELS_IN_PROCESS", 1000)
+    monkeypatch.setattr(scans, "opened", lambda *_: pytest.fail("decoded here"))
+    data = portal.api().get(f"/api/v1/documents/{document.id}/result?format=mets").data
+    assert Image.open(zipfile.ZipFile(io.BytesIO(data)).open("page-0001.jpg")).size == (1000, 1000)
+
+
+def test_the_manifest_is_valid_with_stories_as_ranges_and_text_as_annotations(portal, issue):
+    api = portal.api()
+    answer = api.get(f"/api/v1/issues/{issue['id']}/manifest")
+    Manifest(**answer.json)
+    canvases, (jumping, _) = answer.json["items"], answer.json["structures"]
+    assert [canvas["label"] for canvas in canvases] == [{"none": ["1"]}, {"none": ["3"]}]
+    assert list(jumping["label"].values()) == [[HEADLINE]]
+    assert {item["id"].partition("#")[0] for item in jumping["items"]} == {
+        c["id"] for c in canvases
+    }
+    [text] = canvases[1]["annotations"][0]["items"]
+    assert text["body"]["value"] == "नहर की मरम्मत...\nमरम्मत का ठेका दे दिया है।"
+    assert api.get(canvases[0]["items"][0]["items"][0]["body"]["id"]).mimetype == "image/jpeg"
+    assert answer.headers["Access-Control-Allow-Origin"] == "*"
+
+
+def test_the_table_sets_details_for_many_files_or_for_none(portal, archive):
+    read = page(1, story("a", 0, "मेला", "मेला लगा।"))
+    ids = [archive.add(read, name=f"scan{n}.tif").id for n in (10, 2, 1)][::-1]
+    browser = portal.browser("one")
+    assert (
+        re.findall(r'name="file" value="(\w+)"', browser.get("/details?incomplete=1").text) == ids
+    )
+    form = {"file": ids, "ticked": ids, "title": PAPER, "date": DAY, "first_page": "4"}
+    refused = browser.post("/details", **form, **{f"{ids[2]}.date": "12 May"})
+    assert (refused.status_code, "scan10.tif: The date 12 May" in refused.text) == (422, True)
+    assert {title for title, *_ in archive.issues()} == {""}
+    assert portal.browser("two").post("/details", **form).status_code == 404
+    assert browser.post("/details", **form, **{f"{ids[2]}.first_page": "8"}).status_code == 303
+    assert archive.issues() == [(PAPER, DAY, "", ["4", "5", "8"])]
+    assert browser.post("/details", every="2", edition="नगर").status_code == 409
+    browser.post("/details", every="3", edition="नगर")
+    assert archive.issues() == [(PAPER, DAY, "नगर", ["4", "5", "8"])]
+
+
+@embedded
+def test_only_the_latest_previews_are_kept(portal, issue, monkeypatch):
+    monkeypatch.setattr(scans, "MAX_KEPT_PREVIEWS", 1)
+    assert [portal.api().get(one["image"]).status_code for one in issue["pages"]] == [200, 200]
+    with portal.database.read() as session:
+        assert session.query(scans.Preview).one().document_id == issue["pages"][1]["document_id"]

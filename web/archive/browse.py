@@ -1,0 +1,126 @@
+"""Browsing: the papers, a paper's calendar, and an issue."""
+
+from apiflask import APIBlueprint
+from flask import Response, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext
+
+from store import contents, issues, papers, placing
+from store.tables import Audience
+from web.archive import calendar, issue_exports
+from web.context import database, page_number, public, require_admin, viewer
+
+blueprint = APIBlueprint("browse", __name__, enable_openapi=False)
+PAPERS_A_PAGE, UNDATED_A_PAGE = 100, 48
+# More than any real issue has. A book, or a year's clippings, is shown in parts.
+PAGES_AT_ONCE = 48
+UNDATED = "none"
+
+
+@blueprint.get("/papers")
+@public
+def index() -> str:
+    """Show the papers."""
+    with database().read() as session:
+        runs = papers.runs(session, viewer())
+    start = (page_number() - 1) * PAPERS_A_PAGE
+    return render_template(
+        "archive/papers.html",
+        runs=runs[start : start + PAPERS_A_PAGE],
+        named=[run.paper for run in runs if run.paper.name],
+        paging=(page_number(), len(runs), PAPERS_A_PAGE),
+    )
+
+
+@blueprint.get("/papers/<paper_id>")
+@public
+def paper(paper_id: str) -> str:
+    """Show a year of a paper as a calendar, or its issues that have no date."""
+    with database().read() as session:
+        found = papers.get(session, paper_id, viewer())
+        counts = papers.years(session, found, viewer())
+        undated, asked = counts.pop("", 0), request.args.get("year")
+        year = asked if asked in counts else None if asked == UNDATED else max(counts, default=None)
+        if year:
+            listed = papers.issues_in(session, found, viewer(), year)
+        else:
+            listed = papers.undated_issues(session, found, viewer(), page_number(), UNDATED_A_PAGE)
+        spellings = papers.spellings_of(session, found) if viewer().is_admin else []
+    return render_template(
+        "archive/paper.html",
+        paper=found,
+        counts=counts,
+        undated=undated,
+        year=year,
+        issues=listed,
+        months=calendar.months_of(int(year), listed) if year else [],
+        weekdays=calendar.weekday_names(),
+        spellings=spellings,
+        paging=(page_number(), undated, UNDATED_A_PAGE),
+    )
+
+
+@blueprint.post("/papers/merge")
+def merge() -> ResponseReturnValue:
+    """Make one paper a spelling of another."""
+    require_admin()
+    with database().write() as session:
+        placing.lock_issues(session)
+        spelling, kept = (papers.get(session, request.form[n], viewer()) for n in ("from", "into"))
+        papers.merge(session, spelling, kept)
+    flash(
+        gettext(
+            "%(spelling)s is now a spelling of %(name)s.", spelling=spelling.name, name=kept.name
+        )
+    )
+    return redirect(url_for(".paper", paper_id=kept.id), 303)
+
+
+@blueprint.post("/papers/<paper_id>/separate")
+def separate(paper_id: str) -> ResponseReturnValue:
+    """Undo a merge."""
+    require_admin()
+    with database().write() as session:
+        placing.lock_issues(session)
+        papers.separate(session, papers.get(session, paper_id, viewer()), request.form["name"])
+    flash(gettext("The spelling is a paper of its own again."))
+    return redirect(url_for(".index"), 303)
+
+
+@blueprint.get("/issues/<issue_id>")
+@public
+def issue(issue_id: str) -> ResponseReturnValue:
+    """Show an issue's pages, and the stories on each."""
+    with database().read() as session:
+        found = issues.get(session, issue_id, viewer())
+        if found.id != issue_id:
+            return redirect(url_for(".issue", issue_id=found.id))
+        pages = issues.pages_of(session, found.id, viewer())
+        start = (page_number() - 1) * PAGES_AT_ONCE
+        shown = pages[start : start + PAGES_AT_ONCE]
+        return render_template(
+            "archive/issue.html",
+            issue=found,
+            pages=shown,
+            contents=contents.of_pages(session, found.id, viewer(), shown),
+            name_of=contents.name_of,
+            labels={page.key: page.placement.label for page in shown},
+            missing=issues.missing_numbers(pages),
+            neighbours=issues.neighbours(session, found, viewer()),
+            is_public=all(page.document.audience == Audience.PUBLIC for page in pages),
+            paging=(page_number(), len(pages), PAGES_AT_ONCE),
+        )
+
+
+@blueprint.get("/issues/<issue_id>/export")
+@public
+def export(issue_id: str) -> Response:
+    """Download an issue in a format."""
+    return issue_exports.download(issue_id, request.args.get("format", "mets"))
+
+
+@blueprint.get("/issues/<issue_id>/manifest")
+@public
+def manifest(issue_id: str) -> Response:
+    """Send an issue's IIIF manifest."""
+    return issue_exports.manifest(issue_id)

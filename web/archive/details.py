@@ -1,0 +1,69 @@
+"""The table in which many files are described at once."""
+
+from apiflask import APIBlueprint
+from flask import flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext, ngettext
+from sqlalchemy.orm import Session
+
+from core.errors import AkhbarError, ConflictError
+from store import access, describing, documents
+from web.context import database, filters, page_number, viewer
+from web.portal.documents import DETAILS
+from web.templating import with_query
+
+blueprint = APIBlueprint("details", __name__, enable_openapi=False)
+FILES_A_PAGE = 50
+
+
+def _matching(session: Session) -> list[str]:
+    access.require_uploader(viewer())
+    return describing.matching_ids(session, viewer(), filters(), "incomplete" in request.args)
+
+
+@blueprint.get("/details")
+def table() -> str:
+    """Show the files that pass the filters, each with its masthead and its details."""
+    with database().read() as session:
+        ids, start = _matching(session), (page_number() - 1) * FILES_A_PAGE
+        return render_template(
+            "archive/details.html",
+            rows=describing.rows_of(session, ids[start : start + FILES_A_PAGE]),
+            labels=documents.labels_in_use(session, viewer()),
+            total=len(ids),
+            is_cut_short=len(ids) == describing.MAX_FILES,
+            paging=(page_number(), len(ids), FILES_A_PAGE),
+        )
+
+
+@blueprint.post("/details")
+def save() -> ResponseReturnValue:
+    """Save what was typed for the ticked files, and over that what was changed in each row."""
+    access.require_uploader(viewer())
+    form, chosen = request.form, request.form.getlist("ticked")
+    common = {name: value for name in DETAILS if (value := form.get(name, "").strip())}
+    with database().read() as session:
+        if "every" in form:
+            chosen = _matching(session)
+            if str(len(chosen)) != form["every"]:
+                raise ConflictError(
+                    "The list of files has changed. Reload the page, and try again."
+                )
+        if common and not chosen:
+            raise AkhbarError("Tick the files that are to get these details.")
+        changes = describing.with_common(session, viewer(), chosen, common) if common else {}
+    for document_id in form.getlist("file"):
+        for name in DETAILS:
+            typed = form.get(f"{document_id}.{name}")
+            if typed is not None and typed != form.get(f"{document_id}.shown_{name}"):
+                changes.setdefault(document_id, {})[name] = typed
+    describing.apply(database(), viewer(), changes)
+    if changes:
+        flash(
+            ngettext(
+                "%(num)d file has been changed.", "%(num)d files have been changed.", len(changes)
+            )
+        )
+    else:
+        flash(gettext("Nothing was changed."))
+    return redirect(with_query(url_for(".table")), 303)

@@ -1,0 +1,104 @@
+"""An issue as a download or as a IIIF manifest, for the portal and the API alike."""
+
+from collections.abc import Iterator, Sequence
+from typing import IO
+
+from flask import Response, jsonify, url_for
+from sqlalchemy.orm import Session
+
+from core.errors import AkhbarError
+from core.export import FORMATS, iiif, mets, mets_xml, text
+from core.export.file_names import safe_name
+from store import clippings, contents, issues, results, scans, stories
+from store import pages as stored_pages
+from store.issues import IssuePage
+from store.tables import Issue, StoredArticle, StoredPage
+from web import downloads
+from web.context import database, viewer
+
+ISSUE_FORMATS = ("mets", "text")
+
+
+def download(issue_id: str, format_name: str) -> Response:
+    """Send the pages of an issue that the viewer may see, in printed order."""
+    if format_name not in ISSUE_FORMATS:
+        raise AkhbarError(
+            "The format must be one of: %(formats)s.", formats=", ".join(ISSUE_FORMATS)
+        )
+    with database().read() as session:
+        issue = issues.get(session, issue_id, viewer())
+        pages = issues.pages_of(session, issue.id, viewer())
+    details, chosen = _details(issue), FORMATS[format_name]
+
+    def fill(file: IO[bytes]) -> None:
+        if format_name == "mets":
+            mets.write_issue(_for_mets(pages), file, details.title, details.date, details.edition)
+        else:
+            text.write_pages(_texts(pages), file)
+
+    stem = " ".join(filter(None, [details.title, details.date, details.edition])) or "issue"
+    return downloads.send(chosen.name(safe_name(stem)), chosen.media_type, fill)
+
+
+def _details(issue: Issue) -> mets_xml.Issue:
+    return mets_xml.Issue(issue.paper.name or None, issue.date or None, issue.edition or None)
+
+
+def _for_mets(pages: Sequence[IssuePage]) -> Iterator[mets.IssuePage]:
+    for page in pages:
+        number = page.placement.number
+        read = results.load(database(), page.document, number)
+        source = scans.source(database(), page.document)
+        yield mets.IssuePage(read, source, number, page.placement.label)
+
+
+def _texts(pages: Sequence[IssuePage]) -> Iterator[str]:
+    with database().read() as session:
+        for page in pages:
+            yield stored_pages.plain_text(session, page.document, page.placement.number)
+
+
+def manifest(issue_id: str) -> Response:
+    """Send the manifest of the pages that have been read, and that the viewer may see."""
+    with database().read() as session:
+        issue = issues.get(session, issue_id, viewer())
+        pages = issues.pages_of(session, issue.id, viewer())
+        held = contents.of_pages(session, issue.id, viewer(), pages)
+        canvases = [_canvas(session, p, p.row, held.rows[p.key]) for p in pages if p.row]
+    firsts = [row for page in pages for row in held.stories_on(page) if row.id not in held.starts]
+    ranges = [
+        iiif.Story(
+            contents.name_of(row) or "…",
+            row.language,
+            url_for("stories.show", permanent_id=row.permanent_id, _external=True),
+            [part.permanent_id for part in held.chain_from(row)],
+        )
+        for row in firsts
+    ]
+    url = url_for("archive_api.manifest", issue_id=issue.id, _external=True)
+    response = jsonify(iiif.manifest(url, _details(issue), canvases, ranges))
+    response.content_type = iiif.MEDIA_TYPE
+    return response
+
+
+def _canvas(
+    session: Session, page: IssuePage, row: StoredPage, entries: Sequence[StoredArticle]
+) -> iiif.Canvas:
+    # A page that 0.1.0 stored has its size and boxes only inside itself, until it is refreshed.
+    unpacked = stored_pages.current(session, row).page if row.width is None else None
+    passages = [
+        iiif.Passage(
+            entry.permanent_id,
+            "\n".join(filter(None, [article.headline, article.text, *article.extras])),
+            entry.language or row.language,
+            clippings.boxes_of(entry, unpacked),
+        )
+        for entry, article in zip(entries, map(stories.unpacked, entries), strict=True)
+    ]
+    image, thumbnail = (
+        url_for(endpoint, document_id=row.document_id, number=row.number, _external=True)
+        for endpoint in ("pictures.scan", "pictures.page_thumbnail")
+    )
+    size = (unpacked.width, unpacked.height) if unpacked else (row.width or 1, row.height or 1)
+    name = f"{row.document_id}-{row.number}"
+    return iiif.Canvas(name, page.placement.label, *size, image, thumbnail, passages)

@@ -1,0 +1,42 @@
+"""Where the page that is shown stands in its issue."""
+
+from dataclasses import dataclass, field
+
+from sqlalchemy.orm import Session
+
+from store import issues, stories, whole_stories
+from store.issues import IssuePage
+from store.tables import Issue, Placement, StoredArticle, StoredDocument, User
+
+# In a longer issue, such as a book, only the pages this near have a link.
+PAGES_EACH_SIDE = 24
+
+
+@dataclass(frozen=True)
+class PagePlace:
+    """A page's issue, the issue's pages round it, and the permanent ids of its stories by their keys."""
+
+    placement: Placement | None
+    permanent_ids: dict[str, str]
+    issue: Issue | None = None
+    pages: list[IssuePage] = field(default_factory=list)
+    # The keys of its stories that have a part in another file.
+    joined: frozenset[str] = frozenset()
+
+
+def load_page_place(
+    session: Session, document: StoredDocument, number: int, viewer: User
+) -> PagePlace:
+    """Return the place of a page of a document that has a result."""
+    placement = session.get(Placement, (document.id, number))
+    rows = stories.rows_of(session, document.id, StoredArticle.page == number)
+    ids = {row.key: row.permanent_id for row in rows}
+    if placement is None or (issue := session.get(Issue, placement.issue_id or "")) is None:
+        return PagePlace(placement, ids)
+    pages, jumps = issues.pages_of(session, issue.id, viewer), {}
+    if any(row.has_pointer for row in rows):
+        jumps = whole_stories.jumps_between_files(session, issue.id, viewer, pages)
+    joined = frozenset(row.key for row in rows if row.id in {*jumps, *jumps.values()})
+    here = next((n for n, page in enumerate(pages) if page.placement is placement), 0)
+    near = pages[max(0, here - PAGES_EACH_SIDE) : here + PAGES_EACH_SIDE + 1]
+    return PagePlace(placement, ids, issue, near, joined)
