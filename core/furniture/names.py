@@ -8,9 +8,10 @@ from rapidfuzz.distance import Levenshtein
 
 from core.furniture.cues import word_set
 from core.furniture.fields import is_town
+from core.furniture.sounds import sound_key
 from core.script.prose import fold
-from core.script.search_keys import sound_key, word_key
 from core.script.words import WORD
+from core.search.keys import word_key
 
 # Two spellings are one name if they are this alike, in percent, and each of their words nearly so.
 SAME_NAME = 82

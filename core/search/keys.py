@@ -1,0 +1,112 @@
+"""The keys under which words are indexed and looked up.
+
+A text is keyed by the rules of its own language, and a query by those of each language in turn.
+"""
+
+import unicodedata
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import regex
+
+from core.languages import DEFAULT_CODE
+from core.script.prose import fold
+from core.search.rules import compiled, language_of_letter, replaced, rules_of
+
+MAX_KEY = 40
+# No word holds this mark, yet both databases take it for a letter.
+MARK = "·"
+# As a key, it stands between passages, so that no phrase runs from one into the next.
+GAP = MARK
+# A colon is typed and printed for the visarga inside a word, and some type leaves a space after it.
+TOKEN = regex.compile(
+    r"(?:(?:नि|दु)[:ः] ?(?=[क-ह])|(?:अंत|अन्त|मन|पुन|प्रात|अध):(?=(?:करण|स्थि|स्था|काल|पतन|स्रा|पुर)))?"
+    r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u200c\u200d]*"
+)
+# What is left of a name without its ending has two syllables, and is no half of a conjunct.
+_NAME = regex.compile(r"(?:\p{L}(?:्\p{L})*+\p{M}*+){2,}(?<!्)")
+
+# The keys of one word, or of words that follow each other.
+Keys = tuple[str, ...]
+
+
+class Keyed(NamedTuple):
+    """A word of a text as it is indexed."""
+
+    # Its keys in the running text. A joined name has one for each part.
+    keys: Keys
+    # Its key as a whole, where that differs, as what was cut off may belong to the word.
+    whole: str | None
+
+
+def words_of(text: str) -> list[str]:
+    """Return a text's words."""
+    return TOKEN.findall(text)
+
+
+def spelling(word: str, language: str | None = None) -> str:
+    """Return the one spelling that stands for all of a word's, with its endings still on."""
+    letters = fold(word).replace(":", "").replace(" ", "")
+    if not letters.isalpha():
+        letters = "".join(str(unicodedata.decimal(letter, letter)) for letter in letters)
+    return replaced(letters, rules_of(language_of_letter(word[:1], language)).spellings) or letters
+
+
+@lru_cache(maxsize=200_000)
+def keyed(word: str, language: str | None = None) -> Keyed:
+    """Return the keys of a word in a text of this language."""
+    language = language_of_letter(word[:1], language)
+    spelt = spelling(word, language)
+    stem = compiled(rules_of(language).postposition).sub("", spelt)
+    keys = tuple(_key(part, language) for part in _name_parts(stem, language))
+    whole = _key(spelt, language)
+    return Keyed(keys, None if keys == (whole,) else whole)
+
+
+@lru_cache(maxsize=20_000)
+def query_keys(word: str, language: str) -> tuple[Keys, ...]:
+    """Return each way in which a query's word may be keyed in a text of this language."""
+    keys, whole = keyed(word, language)
+    found = [keys, (whole,)] if whole else [keys]
+    language = language_of_letter(word[:1], language)
+    rules = rules_of(language)
+    stem = compiled(rules.postposition).sub("", spelling(word, language))
+    for change in rules.other_stems:
+        if (other := replaced(stem, (change,))) != stem:
+            found.append((_key(other, language),))
+    return tuple(dict.fromkeys(found))
+
+
+def word_key(word: str) -> str:
+    """Return one key for a whole word of the default language."""
+    keys, whole = keyed(word, DEFAULT_CODE)
+    return whole or keys[0]
+
+
+@cache
+def name_endings(language: str) -> tuple[str, ...]:
+    """Return the words that this language prints both joined to a name and apart from it."""
+    return tuple(spelling(word, language) for word in rules_of(language).name_endings.split())
+
+
+@cache
+def _whole_words(language: str) -> frozenset[str]:
+    return frozenset(spelling(word, language) for word in rules_of(language).whole_words.split())
+
+
+def _name_parts(word: str, language: str) -> list[str]:
+    """Return a word cut before each of its name endings, as in शिवराज, सिंह, जी."""
+    for form in (word, replaced(word, rules_of(language).endings)):
+        if form in _whole_words(language):
+            break
+        for ending in name_endings(language):
+            if form.endswith(ending) and _NAME.fullmatch(name := form.removesuffix(ending)):
+                return [*_name_parts(name, language), ending]
+    return [word]
+
+
+def _key(stem: str, language: str) -> str:
+    rules = rules_of(language)
+    key = replaced(stem, rules.endings)[:MAX_KEY]
+    # The mark is at the end, so that a prefix matches in every language. Numbers are in none.
+    return f"{key}{MARK}{language}" if rules.own_keys and not key.isdigit() else key

@@ -1,0 +1,93 @@
+"""Where a query's terms stand in a text."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from core.search.alternatives import Alternatives
+from core.search.keys import TOKEN, keyed
+from core.search.query import Query, Term
+from core.search.spellings import Pattern
+
+# The start and end of a stretch of text, in characters.
+Span = tuple[int, int]
+
+
+class KeyedText:
+    """A text's words with their keys. A place is a position in the run of all the keys."""
+
+    def __init__(
+        self, text: str, language: str | None = None, alternatives: Alternatives = ()
+    ) -> None:
+        self.text = text
+        self.spans: list[Span] = []
+        self._word_at: list[int] = []
+        # For each key, the places at which it starts, each with the place after it.
+        self._steps: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
+        others = defaultdict(list)
+        for word, other in alternatives:
+            others[word].append(keyed(other, language))
+        for number, found in enumerate(TOKEN.finditer(text)):
+            self.spans.append(found.span())
+            (keys, whole), start = keyed(found[0], language), len(self._word_at)
+            for place, key in enumerate(keys, start):
+                self._steps[key].append((place, place + 1))
+                self._word_at.append(number)
+            for also in (
+                whole,
+                *(k for one in others.get(found[0], ()) for k in (*one[0], one[1])),
+            ):
+                if also:
+                    self._steps[also].append((start, len(self._word_at)))
+
+    def words_matching(self, term: Term) -> set[int]:
+        """Return the numbers of the words that are part of a match."""
+        runs = (run for pattern in term.patterns for run in self._runs(pattern))
+        return {self._word_at[place] for start, end in runs for place in range(start, end)}
+
+    def marks(self, terms: Iterable[Term]) -> list[Span]:
+        """Return the spans of the words that are part of any term's matches, in order."""
+        return [self.spans[n] for n in sorted({n for t in terms for n in self.words_matching(t)})]
+
+    def _runs(self, pattern: Pattern) -> list[tuple[int, int]]:
+        runs = None
+        for number, slot in enumerate(pattern.slots, 1):
+            is_open = pattern.is_prefix and number == len(pattern.slots)
+            found = []
+            for keys in slot:
+                own = runs
+                for key in keys:
+                    own = _followed(own, self._steps_of(key, is_open))
+                found += own or []
+            runs = list(set(found))
+        return runs or []
+
+    def _steps_of(self, key: str, is_prefix: bool) -> list[tuple[int, int]]:
+        if not is_prefix:
+            return self._steps.get(key, [])
+        return [step for own, steps in self._steps.items() if own.startswith(key) for step in steps]
+
+
+def _followed(
+    runs: list[tuple[int, int]] | None, steps: list[tuple[int, int]]
+) -> list[tuple[int, int]]:
+    """Return the runs that one of the steps makes longer. With None, each step starts a run."""
+    if runs is None or not steps:
+        return steps
+    start_of = {end: start for start, end in runs}
+    return [(start_of[start], end) for start, end in steps if start in start_of]
+
+
+def is_match(query: Query, texts: Sequence[KeyedText]) -> bool:
+    """Return whether these texts, taken together, match the query."""
+
+    def holds(term: Term) -> bool:
+        return any(text.words_matching(term) for text in texts)
+
+    wanted = any(all(any(map(holds, clause)) for clause in one) for one in query.wordings)
+    return (wanted or not query.wordings) and not any(map(holds, query.excluded))
+
+
+def pieces(text: str, marks: Iterable[Sequence[int]]) -> list[tuple[str, bool]]:
+    """Return a text cut into stretches, each with whether it is marked."""
+    cuts = [0, *(cut for mark in marks for cut in mark), len(text)]
+    return [(text[cuts[n] : cuts[n + 1]], n % 2 == 1) for n in range(len(cuts) - 1)]

@@ -1,0 +1,105 @@
+"""The Devanagari spellings that a word typed in Latin letters may stand for.
+
+A small network says what each Latin letter writes, given the letters round it and what the letters
+before it wrote. A beam search finds the likeliest words. core/models/transliteration.md is its card.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import compress
+from pathlib import Path
+
+import numpy as np
+
+from core.languages import language_of
+from core.search.keys import word_key
+
+MODEL = Path(__file__).parents[1] / "models" / "transliteration.npz"
+# The network sees this many letters on each side, and what this many earlier letters wrote.
+SIDE, HISTORY = 5, 4
+MAX_LETTERS = 30
+BEAM = 96
+# A spelling is kept if its log probability is within this of the best one's.
+MARGIN = 6.5
+# A wrong spelling does harm only if it is a word, so a word must be this near the best word.
+WORD_MARGIN = 3.5
+MAX_SPELLINGS = 48
+
+
+def letter_windows(word: str) -> np.ndarray:
+    """Return, for each letter, the numbers of the letters round it, with 0 beyond the word's ends."""
+    numbers = np.frombuffer(word.encode(), np.uint8) - (ord("a") - 1)
+    return np.lib.stride_tricks.sliding_window_view(np.pad(numbers, SIDE), 2 * SIDE + 1)
+
+
+@dataclass(frozen=True)
+class Transliterator:
+    """The network, and the attested spellings that it finds unlikely, such as लखनऊ for lucknow."""
+
+    weights: Mapping[str, np.ndarray]
+    # What a letter can write. The first is nothing, and the number after the last starts a word.
+    pieces: list[str]
+    irregular: Mapping[str, list[str]]
+
+    @classmethod
+    def load(cls, path: Path) -> "Transliterator":
+        """Return the model that `training.transliteration` saved."""
+        with np.load(path) as saved:
+            arrays = dict(saved)
+        pieces, irregular = (arrays.pop(n).tobytes().decode() for n in ("pieces", "irregular"))
+        rows = (line.split() for line in irregular.splitlines())
+        weights = {name: array.astype(np.float32) for name, array in arrays.items()}
+        return cls(weights, pieces.split("\n"), {latin: words for latin, *words in rows})
+
+    def log_probabilities(self, windows: np.ndarray, histories: np.ndarray) -> np.ndarray:
+        """Return (histories, pieces) log probabilities. One window may serve every history."""
+        weights = self.weights
+        letters = weights["letters"][windows].reshape(len(windows), -1)
+        written = weights["written"][histories].reshape(len(histories), -1)
+        hidden = letters @ weights["from_letters"] + written @ weights["from_written"]
+        hidden = np.maximum(hidden + weights["first_bias"], 0)
+        hidden += np.maximum(hidden @ weights["second"] + weights["second_bias"], 0)
+        logits = hidden @ weights["output"] + weights["output_bias"]
+        logits -= logits.max(axis=1, keepdims=True)
+        return logits - np.log(np.exp(logits).sum(axis=1, keepdims=True))
+
+    def candidates(self, word: str) -> dict[str, float]:
+        """Return the likeliest spellings of a word of the letters a to z, with log probabilities."""
+        texts, scores = [""], np.zeros(1, np.float32)
+        histories = np.full((1, HISTORY), len(self.pieces))
+        for window in letter_windows(word):
+            totals = (scores[:, None] + self.log_probabilities(window[None], histories)).ravel()
+            best = np.flatnonzero(totals > totals.max() - 2 * MARGIN)
+            best = best[np.argsort(-totals[best])[:BEAM]]
+            parents, pieces = np.divmod(best, len(self.pieces))
+            texts = [texts[p] + self.pieces[n] for p, n in zip(parents, pieces, strict=True)]
+            histories, scores = np.column_stack([histories[parents, 1:], pieces]), totals[best]
+        found: dict[str, float] = {}
+        for text, score in zip(texts, scores.tolist(), strict=True):
+            found[text] = float(np.logaddexp(found.get(text, -np.inf), score))
+        return found
+
+    def spellings(self, word: str, margin: float = MARGIN) -> list[str]:
+        """Return the spellings that are worth looking for, the likeliest first."""
+        found = self.candidates(word)
+        least = max(found.values()) - margin
+        likely = sorted((text for text in found if found[text] >= least), key=lambda t: -found[t])
+        likely = [text for text in likely if text[:1].isalpha()][:MAX_SPELLINGS]
+        words = list(compress(likely, language_of("hi").lexicon.frequency(likely) > -np.inf))
+        near = {word_key(text) for text in words if found[text] >= found[words[0]] - WORD_MARGIN}
+        far = set(map(word_key, words)) - near
+        kept = [text for text in likely if word_key(text) not in far]
+        return list(dict.fromkeys([*self.irregular.get(word, ()), *kept]))
+
+
+@cache
+def _shipped() -> Transliterator:
+    return Transliterator.load(MODEL)
+
+
+@lru_cache(maxsize=5000)
+def devanagari_spellings(word: str) -> tuple[str, ...]:
+    """Return the spellings of a word in lower-case Latin letters. Any other word has none."""
+    is_latin = word.isascii() and word.isalpha() and len(word) <= MAX_LETTERS
+    return tuple(_shipped().spellings(word)) if is_latin else ()
