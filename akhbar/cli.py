@@ -10,6 +10,7 @@ from akhbar.client import ApiError
 from akhbar.commands import (
     accounts,
     characters,
+    digest,
     evaluate,
     reading,
     service,
@@ -47,6 +48,7 @@ for command in (
     summarize.summarize,
     evaluate.evaluate,
     submit.submit,
+    digest.digest,
     accounts.user,
     accounts.token,
     *service.COMMANDS,

@@ -55,6 +55,17 @@ class DocumentStatus:
         return cls(**{field.name: data[field.name] for field in fields(cls) if field.name in data})
 
 
+@dataclass(frozen=True)
+class Report:
+    """A digest's file, with how many entries it has and how many matches it lacks."""
+
+    content: bytes
+    entries: int
+    # Matches that it had no room for, and those that the date filter left out for having no date.
+    left_out: int
+    undated: int
+
+
 class Client:
     """A connection that threads may share. `url` and `token` default to AKHBAR_URL and AKHBAR_TOKEN."""
 
@@ -179,7 +190,20 @@ class Client:
             page += 1
 
     def search(self, query: str, **filters: str | int) -> list[dict[str, Any]]:
+        """Return one page of hits. `page` and `per_page` choose it."""
         return list(self._get("/search", q=query, **filters).json()["hits"])
+
+    def digest(
+        self, query: str | None = None, *, format: str = "pdf", **filters: str | int | None
+    ) -> Report:
+        """Return the clippings report of a query or a `topic`, as pdf, html or csv."""
+        answer = self._get("/digest", q=query, format=format, **filters)
+        counts = (int(answer.headers[f"Akhbar-{n}"]) for n in ("Entries", "Left-Out", "Undated"))
+        return Report(answer.content, *counts)
+
+    def topics(self, name: str | None = None) -> list[dict[str, Any]]:
+        """Return your topics, or the one with this name, each with how many stories are new."""
+        return list(self._get("/topics", name=name).json()["topics"])
 
     def create_batch(self, name: str = "") -> str:
         return str(

@@ -25,7 +25,7 @@ from core.errors import ConflictError, NotFoundError
 from core.intake import Pages, open_pages
 from core.options import Length, Mode
 from core.script.one_line import one_line
-from store import access, files, jobs, placing
+from store import access, files, jobs, placing, search_jumps
 from store.access import NOT_DELETED, ForbiddenError
 from store.database import Database, Now, has_room, insert_into
 from store.details import MAX_TEXT, Details, iso_date
@@ -310,6 +310,9 @@ def set_details(document: StoredDocument, by: User | None = None, **changes: Any
         document.date_is_given = clean.date is not None
     if changes.keys() - {"collection"}:
         placing.place(session, document)
+    elif changes:
+        placing.lock_issues(session)
+        search_jumps.join_files(session, document)
 
 
 def cancel(session: Session, document: StoredDocument) -> None:

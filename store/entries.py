@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from core.document import Article, Box, ReadPage, Role
 from core.options import Length
+from core.search.alternatives import Alternatives, close_alternatives
 from core.summarize.stories import summarize_story
 from store import links, permanent_ids, search_index, stories
 from store.search_index import Keys
@@ -22,6 +23,7 @@ class Entry:
     kind: EntryKind
     article: Article
     boxes: tuple[Box, ...]
+    alternatives: Alternatives = ()
     # Set by `worked_out`, which also summarises a story as if it ended on this page.
     keys: Keys | None = None
 
@@ -29,7 +31,7 @@ class Entry:
         """Return the entry with the slow work done, which is best done outside a transaction."""
         is_story = self.kind is EntryKind.STORY
         article = summarize_story([self.article], length) if is_story else self.article
-        return replace(self, article=article, keys=search_index.keys_of(article))
+        return replace(self, article=article, keys=search_index.keys_of(article, self.alternatives))
 
 
 def entries_of(read: ReadPage) -> list[Entry]:
@@ -49,10 +51,14 @@ def entries_of(read: ReadPage) -> list[Entry]:
     if others:
         text = "\n".join(others.values())
         held.append((EntryKind.OTHER, Article(f"p{number}x", number, tuple(others), text=text)))
-    return [
-        Entry(kind, article, tuple(blocks[n].box for n in article.block_ids if n in blocks))
-        for kind, article in held
-    ]
+    entries = []
+    for kind, article in held:
+        own = [blocks[n] for n in article.block_ids if n in blocks]
+        if kind is not EntryKind.STORY:
+            # It is searched by the rules of its page's language.
+            article = replace(article, language=read.page.language)
+        entries.append(Entry(kind, article, tuple(b.box for b in own), close_alternatives(own)))
+    return entries
 
 
 def save_entries(
@@ -87,7 +93,7 @@ def save_entries(
             put_article(row, _with_changes(stories.unpacked(row), before, article))
             continue
         put_article(row, article)
-        to_index.append((row, entry.keys or search_index.keys_of(article)))
+        to_index.append((row, entry.keys or search_index.keys_of(article, entry.alternatives)))
         if entry.keys is None or row.continued_in or row.continued_from:
             stale.add(row.key)
     if new:

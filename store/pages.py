@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 # Raise this when what is derived from a page changes, such as its search keys. The running service
 # then refreshes every stored page.
-FORMAT = 1
+FORMAT = 2
 NOT_READ = translatable("The page has not been read.")
 
 
@@ -201,10 +201,11 @@ def _write(
 def _derive(session: Session, document: StoredDocument, row: StoredPage, read: ReadPage) -> None:
     """Write all that follows from the corrected page."""
     _describe(row, read)
-    save_entries(session, document, row.number, entries_of(read), same_ids=True)
+    entries = entries_of(read)
+    save_entries(session, document, row.number, entries, same_ids=True)
     if row.format < FORMAT:
         held = stories.rows_of(session, document.id, StoredArticle.page == row.number)
-        search_index.add(session, [(r.id, search_index.keys_of(stories.unpacked(r))) for r in held])
+        search_index.renew(session, held, {e.article.id: e.alternatives for e in entries})
         row.format = FORMAT
 
 

@@ -17,6 +17,7 @@ from core.furniture.file_names import read_file_name
 from core.furniture.issues import has_nameplate, split_into_issues
 from core.furniture.masthead import document_masthead
 from core.furniture.page_numbers import number_pages, printed_number
+from store import search_jumps
 from store.database import Database, is_sqlite
 from store.page_packing import unpack_assembly
 from store.tables import (
@@ -70,11 +71,13 @@ def place(session: Session, document: StoredDocument, pages: Sequence[Page] = ()
     session.execute(insert(Placement), rows, execution_options={"render_nulls": True})
     dates = {row["date"] for row in rows} | {date for _, date in before.values()}
     settle(session, [(document.user_id, date, document.id) for date in dates])
+    search_jumps.join_files(session, document)
 
 
 def remove(session: Session, document: StoredDocument) -> None:
     """Take a document's pages out of their issues, and forget the issues and papers left empty."""
     lock_issues(session)
+    search_jumps.separate(session, document)
     before = _take_out(session, document)
     settle(session, {(document.user_id, date, document.id) for _, date in before.values()})
     _drop_empty(session, {issue_id: None for issue_id, _ in before.values() if issue_id})

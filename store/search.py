@@ -1,151 +1,173 @@
-"""Full-text search over stories, items and the rest of each page's text."""
+"""Search stories, items and the rest of each page's text, among all that the viewer may see."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
-from sqlalchemy import Select, cast, func, literal, literal_column, select
-from sqlalchemy.dialects.postgresql import TSQUERY
+import numpy as np
+from sqlalchemy import ColumnElement, Join, Select, and_, select
+from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.orm import Session
 
-from core.document import Article
-from core.script.search_keys import Term, parse_query
-from core.script.words import WORD
-from store.database import is_sqlite
+from core.errors import AkhbarError
+from core.search.matching import is_match
+from core.search.query import Query, parse_query
 from store.documents import Filters
-from store.search_index import INDEX, LONG, SOUND_PREFIX, searched_text
-from store.stories import unpacked
-from store.tables import StoredArticle, StoredDocument, User
+from store.search_hits import Hit, hits_of, indexed_story
+from store.search_lookup import Lookup, as_ids, joined_ids, look_up
+from store.tables import EntryKind, Placement, StoredArticle, StoredDocument, User
 
-# Ranking costs time for every match, so of more than this many only the newest are ranked.
-MAX_RANKED = 2000
-SNIPPET_WORDS = 36
-# A snippet starts this many words before its first match.
-WORDS_BEFORE = 8
+SORTS = ("relevance", "newest", "oldest")
+# Scoring costs time for every match. So many are scored: those that match in their headlines, and
+# then the newest. The others follow them in the same order.
+MAX_SCORED = 1000
 
 
 @dataclass(frozen=True)
-class Hit:
-    """A match. For an item, or a page's other text, `article` has only ids and text."""
+class Search:
+    """What is asked for. With no words, it is all that passes the filters."""
 
-    document: StoredDocument
-    article: Article
-    snippet: str
-    # Start and end offsets of the matches in the snippet.
-    highlights: list[tuple[int, int]]
+    text: str = ""
+    filters: Filters = field(default_factory=Filters)
     # A value of EntryKind.
-    kind: str
-    permanent_id: str
+    kind: str | None = None
+    sort: str = SORTS[0]
+    # Only what has no date, whatever the filters' dates.
+    undated: bool = False
+    # Other queries that will do as well.
+    spellings: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.kind not in (None, *EntryKind):
+            raise AkhbarError("The kind must be one of: %(kinds)s.", kinds=", ".join(EntryKind))
+        if self.sort not in SORTS:
+            raise AkhbarError("The order must be one of: %(orders)s.", orders=", ".join(SORTS))
+
+    @property
+    def query(self) -> Query:
+        return parse_query(self.text, self.spellings)
 
 
-def search(
-    session: Session, query: str, viewer: User, filters: Filters, page: int = 1, per_page: int = 20
-) -> tuple[list[Hit], int]:
-    """Return one page of hits, best first, and how many were ranked."""
-    terms = parse_query(query)
-    ranked = _ranked(session, terms, viewer, filters) if terms else []
-    wanted = ranked[(page - 1) * per_page : page * per_page]
-    rows = session.execute(
-        select(StoredArticle, StoredDocument)
-        .join(StoredDocument)
-        .where(StoredArticle.id.in_(wanted))
-    )
-    hits = {}
-    for row, document in rows:
-        article = unpacked(row)
-        snippet, highlights = _snippet(searched_text(article), terms)
-        hits[row.id] = Hit(document, article, snippet, highlights, row.kind, row.permanent_id)
-    return [hits[row_id] for row_id in wanted if row_id in hits], len(ranked)
+@dataclass(frozen=True)
+class Matches:
+    """Every match of a search, in groups that each have one paper and one date."""
+
+    session: Session
+    search: Search
+    lookup: Lookup
+    # Each group's paper, date, and ids with commas between them.
+    groups: Sequence[tuple[str | None, str | None, str]]
+    # How many more would match, but have no date for the filter to judge.
+    undated: int
+
+    @cached_property
+    def _sizes(self) -> list[int]:
+        return [ids.count(",") + 1 for _, _, ids in self.groups]
+
+    @cached_property
+    def ids(self) -> np.ndarray:
+        """The ids of the matching rows of `articles`, group by group."""
+        return as_ids(ids for _, _, ids in self.groups)
+
+    @property
+    def total(self) -> int:
+        return sum(self._sizes)
+
+    def by_paper(self) -> Counter[str | None]:
+        """Return how many matches each paper has."""
+        return self._counts(0)
+
+    def by_date(self) -> Counter[str | None]:
+        """Return how many matches each date has."""
+        return self._counts(1)
+
+    def hits(self, page: int = 1, per_page: int = 20) -> list[Hit]:
+        """Return one page of the matches, in the search's order."""
+        ids = self.ordered()[(page - 1) * per_page : page * per_page].tolist()
+        return hits_of(self.session, ids, self.search.query)
+
+    def ordered(self) -> np.ndarray:
+        """Return the ids in the search's order. By date, what has none comes last."""
+        dates = sorted({date for _, date, _ in self.groups if date})
+        step = 1 if self.search.sort == "oldest" else -1
+        rank = {date: n for n, date in enumerate(dates[::step])}
+        ranks = np.repeat(
+            [rank.get(date or "", len(dates)) for _, date, _ in self.groups], self._sizes
+        )
+        ids = np.sort(ranks.astype(np.int64) << 32 | self.ids) & 0xFFFFFFFF
+        is_ranked = self.search.sort == "relevance" and self.lookup.wordings and len(ids) > 1
+        return self._best_first(ids) if is_ranked else ids
+
+    def _best_first(self, ids: np.ndarray) -> np.ndarray:
+        is_doubtful = np.isin(ids, self.lookup.by_alternatives())
+        sure = ids[~is_doubtful]
+        if len(sure) > MAX_SCORED:
+            in_headline = np.isin(sure, self.lookup.in_headlines())
+            sure = np.concatenate([sure[in_headline], sure[~in_headline]])
+        if scored := sure[:MAX_SCORED].tolist():
+            scores = self.lookup.scores(scored)
+            sure[:MAX_SCORED] = sorted(scored, key=lambda row_id: -scores.get(row_id, 0))
+        return np.concatenate([sure, ids[is_doubtful]])
+
+    def _counts(self, column: int) -> Counter[str | None]:
+        counts: Counter[str | None] = Counter()
+        for group, size in zip(self.groups, self._sizes, strict=True):
+            counts[group[column]] += size
+        return counts
 
 
-def _ranked(session: Session, terms: Sequence[Term], viewer: User, filters: Filters) -> list[int]:
-    """Return the ids of the matching rows, best first."""
-    # As a test on each match, since SQLite would otherwise run the search once for each article.
-    allowed = (
-        select(StoredArticle.id)
-        .join(StoredDocument)
-        .where(StoredArticle.id == INDEX.c.rowid, StoredDocument.has_result)
-        .where(*filters.conditions(viewer))
-    )
-    newest = (
-        select(INDEX.c.rowid)
-        .where(allowed.exists())
-        .order_by(INDEX.c.rowid.desc())
-        .limit(MAX_RANKED)
-    )
-    score = _sqlite_scores if is_sqlite(session) else _postgresql_scores
-    scores = score(session, newest, terms)
-    return sorted(scores, key=lambda row_id: (-scores[row_id], -row_id))
+def find(session: Session, viewer: User, search: Search) -> Matches:
+    """Return all the matches that the viewer may see."""
+    query = search.query
+
+    def matches_by_its_text(row_id: int) -> bool:
+        row = session.get(StoredArticle, row_id)
+        return row is not None and is_match(query, indexed_story(session, row).texts())
+
+    lookup = look_up(session, query, matches_by_its_text)
+    groups = [tuple(row) for row in session.execute(_grouped(lookup, viewer, search))]
+    if search.undated or not replace(search.filters, title=None).page_conditions():
+        return Matches(session, search, lookup, groups, 0)
+    undated = sum(ids.count(",") + 1 for _, date, ids in groups if date is None)
+    return Matches(session, search, lookup, [group for group in groups if group[1]], undated)
 
 
-def _sqlite_scores(
-    session: Session, newest: Select[Any], terms: Sequence[Term]
-) -> dict[int, float]:
-    def forms(term: Term) -> Iterator[str]:
-        yield '{headline body}: "' + " ".join(term.keys) + '"'
-        if term.sounds:
-            yield '{headline_sound body_sound}: "' + " ".join(term.sounds) + '"'
+class _JoinInOrder(Join):
+    """A join whose left side SQLite reads first. Knowing no sizes, it may else read every document."""
 
-    query = " AND ".join(f"({' OR '.join(forms(term))})" for term in terms)
-    whole = literal_column("article_index", INDEX.c.terms.type)
-    scored = newest.where(whole.op("MATCH")(query)).add_columns(-func.bm25(whole, 4, 1, 4, 1))
-    return {row[0]: row[1] for row in session.execute(scored)}
+    inherit_cache = True
 
 
-def _postgresql_scores(
-    session: Session, newest: Select[Any], terms: Sequence[Term]
-) -> dict[int, float]:
-    def forms(term: Term) -> Iterator[str]:
-        for prefix, keys in (("", term.keys), (SOUND_PREFIX, term.sounds)):
-            words = [f"'{prefix}{key}'" for key in keys]
-            if words:
-                yield " <-> ".join(words)
-            if len(words) > 1:
-                yield " & ".join([f"'{LONG}'", *words])
-
-    query = cast(literal(" & ".join(f"({' | '.join(forms(t))})" for t in terms)), TSQUERY)
-    found = newest.where(INDEX.c.terms.op("@@")(query)).add_columns(INDEX.c.terms).subquery()
-    is_long = found.c.terms.op("@@")(cast(literal(f"'{LONG}'"), TSQUERY))
-    rows = session.execute(select(found.c.rowid, func.ts_rank(found.c.terms, query, 1), is_long))
-    phrases = [term for term in terms if len(term.keys) > 1]
-    return {
-        row_id: score
-        for row_id, score, lacks_positions in rows.all()
-        if not (lacks_positions and phrases) or _has_phrases(session, row_id, phrases)
-    }
+@compiles(_JoinInOrder, "sqlite")
+def _cross_join(join: _JoinInOrder, compiler: Any, **options: Any) -> str:  # noqa: ANN401
+    return " CROSS JOIN ".join(compiler.visit_join(join, **options).rsplit(" JOIN ", 1))
 
 
-def _has_phrases(session: Session, row_id: int, phrases: Sequence[Term]) -> bool:
-    if (row := session.get(StoredArticle, row_id)) is None:
-        return False
-    article = unpacked(row)
-    parts = WORD.findall(article.headline or ""), WORD.findall(searched_text(article))
-    return all(any(phrase.places(words) for words in parts) for phrase in phrases)
-
-
-def _snippet(text: str, terms: Sequence[Term]) -> tuple[str, list[tuple[int, int]]]:
-    """Return the stretch of text that shows the most different terms, and where they are in it."""
-    text = text.replace("\n", " ")
-    words = list(WORD.finditer(text))
-    if not words:
-        return "", []
-    spellings = [word[0] for word in words]
-    term_at = {place: n for n, term in enumerate(terms) for place in term.places(spellings)}
-    places = sorted(term_at)
-
-    def terms_shown(anchor: int) -> int:
-        end = anchor + SNIPPET_WORDS - WORDS_BEFORE
-        return len({term_at[place] for place in places[:200] if anchor <= place < end})
-
-    first = max(0, max(places[:50], key=terms_shown, default=0) - WORDS_BEFORE)
-    last = first + SNIPPET_WORDS
-    start = words[first].start() if first else 0
-    end = words[last].start() if last < len(words) else len(text)
-    before, after = "… " if first else "", " …" if end < len(text) else ""
-    shift = len(before) - start
-    highlights = [
-        (words[place].start() + shift, words[place].end() + shift)
-        for place in places
-        if first <= place < last
+def _grouped(lookup: Lookup, viewer: User, search: Search) -> Select[Any]:
+    """Return the query for the visible matches by paper and date, with those that have no date."""
+    entry, filters = lookup.entries.c, search.filters
+    of_document = replace(filters, title=None, date_from=None, date_to=None).conditions(viewer)
+    conditions: list[ColumnElement[bool]] = [
+        lookup.condition(),
+        *of_document,
+        *Filters(title=filters.title).page_conditions(),
     ]
-    return before + text[start:end].rstrip() + after, highlights
+    if search.undated:
+        conditions.append(Placement.date.is_(None))
+    elif dates := replace(filters, title=None).page_conditions():
+        conditions.append(and_(*dates) | Placement.date.is_(None))
+    if search.kind:
+        conditions.append(entry.kind == search.kind)
+    elif not search.query.wordings:
+        conditions.append(entry.kind != EntryKind.OTHER.value)
+    join = _JoinInOrder if search.query.wordings else Join
+    its_page = (Placement.document_id == entry.document_id) & (Placement.number == entry.page)
+    placed = join(lookup.entries, Placement, its_page)
+    return (
+        select(Placement.title, Placement.date, joined_ids(entry.rowid))
+        .select_from(join(placed, StoredDocument, StoredDocument.id == Placement.document_id))
+        .where(*conditions)
+        .group_by(Placement.title, Placement.date)
+    )

@@ -1,4 +1,4 @@
-"""Keep each stored story's summary true to its text. The caller holds the document's lock."""
+"""Keep each stored story's summary and index entry true to its text. The caller holds the document's lock."""
 
 import zlib
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ from core.errors import NotFoundError
 from core.files.packing import pack
 from core.options import Length
 from core.summarize.stories import summarize_story, without_summary
-from store import stories
+from store import search_index, stories
 from store.tables import EntryKind, StoredArticle, StoredDocument
 
 
@@ -42,6 +42,7 @@ def summarize_again(session: Session, document: StoredDocument, keys: Iterable[s
         put_article(first, summarize_story(parts, length))
         for part, article in zip(later, parts[1:], strict=True):
             put_article(part, article)
+        search_index.join_parts(session, chain)
         done.update(part.key for part in chain)
 
 

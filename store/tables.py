@@ -475,3 +475,63 @@ class Heartbeat(Base):
     kind: Mapped[str]
     processes: Mapped[int]
     seen_at: Mapped[float]
+
+
+def _of_article(**options: Any) -> Any:  # noqa: ANN401
+    return mapped_column(ForeignKey("articles.id", ondelete="CASCADE"), **options)
+
+
+class StoredAlternatives(Base):
+    """The other readings of a row's doubtful words, as JSON: [[word, alternative], ...]."""
+
+    __tablename__ = "alternatives"
+    article_id: Mapped[int] = _of_article(primary_key=True)
+    pairs: Mapped[str]
+
+
+class FileJump(Base):
+    """Two parts of a story that are in different files, and are one entry of the search index."""
+
+    __tablename__ = "file_jumps"
+    start_id: Mapped[int] = _of_article(primary_key=True)
+    rest_id: Mapped[int] = _of_article(unique=True)
+
+
+class Topic(Base):
+    """A user's saved search."""
+
+    __tablename__ = "topics"
+    __table_args__ = (UniqueConstraint("user_id", "name"),)
+    id: Mapped[PublicId]
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"))
+    name: Mapped[str]
+    query: Mapped[str]
+    # Other queries that will do as well, one a line.
+    spellings: Mapped[str]
+    # Its paper, collection and kind, as a JSON object.
+    filters: Mapped[str]
+    # How many of its digests have reported something new, and when the last digest was made.
+    digests: Mapped[int] = mapped_column(default=0)
+    digested_at: Mapped[float | None]
+
+
+class ReportedStory(Base):
+    """A story that is no longer new to a topic, with the number of the digest that reported it."""
+
+    __tablename__ = "topic_stories"
+    topic_id: Mapped[str] = mapped_column(
+        ForeignKey("topics.id", ondelete="CASCADE"), primary_key=True
+    )
+    permanent_id: Mapped[str] = mapped_column(primary_key=True)
+    digest: Mapped[int]
+
+
+class DigestDraft(Base):
+    """A user's changes to the digest of one search: a `store.digest_edits.Edits` as JSON."""
+
+    __tablename__ = "digest_drafts"
+    user_id: Mapped[int] = mapped_column(
+        ForeignKey("users.id", ondelete="CASCADE"), primary_key=True
+    )
+    source: Mapped[str] = mapped_column(primary_key=True)
+    edits: Mapped[str]

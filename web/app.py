@@ -21,11 +21,13 @@ from web import (
     search,
     security,
     templating,
+    topics,
     translation,
 )
 from web.api import archive as archive_api
 from web.api import schemas
 from web.archive import browse, collections, details, stories
+from web.digest import views as digest
 from web.portal import batches, documents, pictures, results, uploads
 from web.review import desk, learning, queue
 
@@ -45,6 +47,7 @@ AREAS = (
     collections,
     desk,
     details,
+    digest,
     documents,
     learning,
     monitoring,
@@ -53,6 +56,7 @@ AREAS = (
     results,
     search,
     stories,
+    topics,
     uploads,
 )
 

@@ -126,9 +126,9 @@ def _spreadsheet(filters: Filters) -> Fill:
         with database().read() as session:
             rows = (
                 csv.Row(
-                    one.filename, one.title, one.date, entry, one.collection, one.edition, label
+                    one.filename, at.title, at.date, entry, one.collection, at.edition, at.label
                 )
-                for one, entry, label in digest.articles_and_items(session, viewer(), filters)
+                for one, entry, at in digest.articles_and_items(session, viewer(), filters)
             )
             csv.write_rows(rows, file)
 

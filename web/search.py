@@ -1,51 +1,67 @@
-"""Search, and the printable digest."""
+"""The search page, and the marking of a query's words on other pages."""
 
-from itertools import islice
+from collections.abc import Iterable, Sequence
 
 from apiflask import APIBlueprint
 from flask import render_template, request
+from markupsafe import Markup
 
-from store import digest, documents, search
-from web.context import PER_PAGE, database, filters, page_number, viewer
+from core.search.matching import KeyedText, pieces
+from core.search.query import parse_query
+from store import documents
+from store.documents import Filters
+from store.search import Search, find
+from store.search_suggestions import suggestions
+from web.context import PER_PAGE, database, page_number, public, viewer
+from web.digest import wording
+from web.search_chart import chart_of
+from web.search_request import marked_words, requested_source
 
 blueprint = APIBlueprint("search", __name__, enable_openapi=False)
-MAX_DIGEST = 500
 
 
-@blueprint.get("/search")
-def find() -> str:
-    query = request.args.get("q", "")
+@blueprint.get("/search", endpoint="find")
+@public
+def show() -> str:
+    """Show the form and, once anything has been asked, the hits with their counts."""
+    source = requested_source()
+    search = source.search
     with database().read() as session:
-        hits, total = search.search(session, query, viewer(), filters(), page_number(), PER_PAGE)
+        state = {"search": search, "topic": source.topic}
         labels = documents.labels_in_use(session, viewer())
-    return render_template(
-        "search.html",
-        query=query,
-        hits=hits,
-        total=total,
-        capped=total == search.MAX_RANKED,
-        page=page_number(),
-        per_page=PER_PAGE,
-        labels=labels,
+        if not request.args:
+            return render_template("search/page.html", **state, labels=labels)
+        matches = find(session, viewer(), search)
+        page = min(page_number(), max(1, -(-matches.total // PER_PAGE)))
+        unfiltered = Search(search.text, Filters(), spellings=search.spellings)
+        may_widen = not matches.total and bool(search.query.wordings)
+        return render_template(
+            "search/page.html",
+            **state,
+            labels=labels,
+            matches=matches,
+            hits=matches.hits(page, PER_PAGE),
+            chart=chart_of(matches.by_date()),
+            words=marked_words(search),
+            wording=wording,
+            suggestions=[] if matches.total else suggestions(session, viewer(), matches),
+            unfiltered=find(session, viewer(), unfiltered).total if may_widen else 0,
+            page=page,
+            per_page=PER_PAGE,
+        )
+
+
+@blueprint.app_template_filter()
+def with_marks(text: str, marks: Iterable[Sequence[int]]) -> Markup:
+    """Return a text as HTML, with these spans of it marked."""
+    return Markup().join(
+        Markup("<mark>{}</mark>").format(piece) if is_marked else piece
+        for piece, is_marked in pieces(text, marks)
     )
 
 
-@blueprint.get("/digest")
-def show_digest() -> str:
-    query = request.args.get("q", "").strip()
-    with database().read() as session:
-        if query:
-            found = [
-                (hit.document, hit.article)
-                for hit in search.search(session, query, viewer(), filters(), 1, MAX_DIGEST + 1)[0]
-            ]
-        else:
-            firsts = (
-                pair
-                for pair in digest.articles(session, viewer(), filters())
-                if not pair[1].continued_from
-            )
-            found = list(islice(firsts, MAX_DIGEST + 1))
-    return render_template(
-        "digest.html", query=query, entries=found[:MAX_DIGEST], more=len(found) > MAX_DIGEST
-    )
+@blueprint.app_template_filter()
+def with_query_marked(text: str, language: str | None = None) -> Markup:
+    """Return a text as HTML, with the matches of the request's `q` marked."""
+    terms = parse_query(request.args.get("q", "")).terms
+    return with_marks(text, KeyedText(text, language).marks(terms) if terms else ())

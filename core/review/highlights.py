@@ -1,11 +1,12 @@
 """Where on the page a sentence or a search hit stands."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import groupby
 
 from core.document import Article, Box, Page, Role
-from core.script.search_keys import parse_query
-from core.script.words import WORD
+from core.search.alternatives import close_alternatives
+from core.search.matching import KeyedText
+from core.search.query import Query, parse_query
 
 
 def _letters(text: str) -> str:
@@ -38,20 +39,18 @@ def sentence_boxes(page: Page, article: Article) -> list[list[Box]]:
     return found
 
 
-def hit_boxes(page: Page, query: str) -> list[Box]:
-    """Return the boxes of the page's words that a search query matches."""
-    words: list[str] = []
-    boxes: list[Sequence[Box]] = []
-    broken = False
+def hit_boxes(page: Page, query: str | Query) -> list[Box]:
+    """Return the boxes of the page's words that a search query matches, in reading order."""
+    if not (terms := (parse_query(query) if isinstance(query, str) else query).terms):
+        return []
+    texts: list[str] = []
+    # The box of each character of the text.
+    boxes: list[Box] = []
     for line in page.lines:
         for word in line.words:
-            for part in WORD.findall(word.text):
-                if broken and words:
-                    words[-1], boxes[-1] = words[-1] + part, [*boxes[-1], word.box]
-                else:
-                    words.append(part)
-                    boxes.append([word.box])
-                broken = False
-        broken = line.hyphenated
-    places = sorted({place for term in parse_query(query) for place in term.places(words)})
-    return [box for place in places for box in boxes[place]]
+            is_broken = line.hyphenated and word is line.words[-1]
+            texts.append(word.text.removesuffix("-") if is_broken else word.text + " ")
+            boxes += [word.box] * len(texts[-1])
+    text = KeyedText("".join(texts), page.language, close_alternatives(page.blocks))
+    marked = (box for start, end in text.marks(terms) for box in boxes[start:end])
+    return list(dict.fromkeys(marked))

@@ -1,70 +1,59 @@
-import io
+from dataclasses import replace
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from PIL import Image
 
-from core.document import Article
-from store import documents, search
-from store.details import Details
+from core.document import Choice, Item, ItemKind
+from core.errors import AkhbarError
+from core.review.corrections import SetLine
+from core.search.matching import KeyedText, is_match
+from core.search.query import parse_query
+from store import deletion, documents, search
 from store.documents import Filters
-from store.entries import Entry, save_entries
-from store.tables import EntryKind, StoredDocument
+from store.search import Search
+from store.search_suggestions import suggestions
 from tests.support import pages
-
-TEXTS = [
-    "काम",
-    "कम",
-    "कौम",
-    "कमी",
-    "किसानों",
-    "किसान।",
-    "\u095bिला",
-    "ज\u093cिला",
-    "हिन्दी",
-    "१९४७",
-    "दिल्ली",
-    "मोदी",
-    "नई शिक्षा नीति",
-    "नीति नई शिक्षा",
-    "BJP",
-]
+from tests.support.archive import page, story
+from tests.support.layouts import block
 
 
-@pytest.fixture
-def add(database, users):
-    def add(articles, user="one", **details):
-        upload = documents.Upload(
-            io.BytesIO(pages.saved(Image.new("L", (9, 9)))), "a.png", Details(**details)
-        )
-        document = documents.accept(database, users[user], upload)
-        with database.write() as session:
-            entries = [
-                Entry(EntryKind.STORY, Article(f"a{n}", 1, (), *parts), ())
-                for n, parts in enumerate(articles)
-            ]
-            save_entries(session, document, 1, entries, same_ids=False)
-            session.get_one(StoredDocument, document.id).has_result = True
-
-    return add
-
-
-@pytest.fixture
-def find(database, users):
-    def find(query, user="one", **filters):
-        with database.read() as session:
-            return search.search(session, query, users[user], Filters(**filters))[0]
-
-    return find
+def page_of(*texts, language=None):
+    """Return a page with a story for each text, or each headline and text."""
+    pairs = [("खबर", text) if isinstance(text, str) else text for text in texts]
+    read = page(1, *(story(f"s{n}", 200 * n, *pair) for n, pair in enumerate(pairs)))
+    return replace(read, articles=tuple(replace(a, language=language) for a in read.articles))
 
 
 def texts(hits):
     return sorted(hit.article.text for hit in hits)
 
 
-def test_queries_find_their_words_in_any_spelling_and_nothing_else(add, find):
-    add([(None, text) for text in TEXTS])
+@pytest.fixture
+def matches(archive):
+    with archive.database.read() as session:
+
+        def matches(query="", user="one", kind=None, sort="relevance", undated=False, **filters):
+            session.rollback()
+            asked = Search(query, Filters(**filters), kind, sort, undated)
+            return search.find(session, archive.users[user], asked)
+
+        yield matches
+
+
+def assert_finds(archive, expected, *others, language=None):
+    """Store all the texts, and check that each query finds just its own, with a match marked."""
+    every = {text for found in expected.values() for text in found} | set(others)
+    archive.add(page_of(*sorted(every), language=language))
+    hits = {query: archive.find(query) for query in expected}
+    assert {q: texts(found) for q, found in hits.items()} == {
+        q: sorted(found) for q, found in expected.items()
+    }
+    assert all(hit.highlights for found in hits.values() for hit in found)
+
+
+def test_a_word_is_found_in_any_spelling_and_nothing_else_is(archive):
+    free, grief = ["निःशुल्क", "नि:शुल्क", "निशुल्क", "नि: शुल्क"], ["दुःख", "दुख"]
     expected = {
         "काम": ["काम"],
         "किसान": ["किसानों", "किसान।"],
@@ -72,58 +61,215 @@ def test_queries_find_their_words_in_any_spelling_and_nothing_else(add, find):
         "हिंदी": ["हिन्दी"],
         "1947": ["१९४७"],
         "दिल्\u200dली": ["दिल्ली"],
-        "modi": ["मोदी"],
-        "dilli": ["दिल्ली"],
-        "bjp": ["BJP"],
-        "kisan": ["किसानों", "किसान।"],
-        '"शिक्षा नीति"': ["नई शिक्षा नीति"],
-        '"shiksha niti"': ["नई शिक्षा नीति"],
-        "नीति शिक्षा": ["नई शिक्षा नीति", "नीति नई शिक्षा"],
-        "काम मोदी": [],
+        **dict.fromkeys(free, free),
+        **dict.fromkeys(["दुख", "दु:ख"], grief),
+        **dict.fromkeys(["डाक्टर", "डॉक्टर"], ("डॉक्टर", "डाक्टरों")),
+        "प्रात:": ["प्रातः"],
+        "रुपए": ["रुपये"],
+        "library": ["Libraries"],
     }
-    assert {query: texts(find(query)) for query in expected} == expected
+    assert_finds(archive, expected, "कम", "कौम", "कमी", "कॉम")
 
 
-def test_operators_are_only_characters(add, find):
-    add([(None, "काम")])
-    assert [find(query) for query in ('"', "*", "AND (", "\0", "a:b NEAR/2 ^'\\")] == [[]] * 5
-    assert texts(find('("काम*\0')) == ["काम"]
+def test_latin_letters_find_names_loan_words_and_initials(archive):
+    expected = {
+        "modi": ["मोदी"],
+        **dict.fromkeys(["dilli", "Delhi"], ("दिल्ली",)),
+        "jaipur": ["जयपुर"],
+        "congress": ["कांग्रेस"],
+        "indore": ["इंदौर"],
+        "lucknow": ["लखनऊ"],
+        "chaudhary": ["चौधरी"],
+        "verma": ["वर्मा"],
+        "hospital": ["हॉस्पिटल"],
+        "kisan": ["किसानों"],
+        "bjp": ["BJP", "बीजेपी", "बी.जे.पी."],
+        "cm": ["सीएम"],
+        **dict.fromkeys(["op singh", '"o.p. singh"'], ("ओपी सिंह", "ओ.पी. सिंह", "O.P. Singh")),
+        '"shiksha niti"': ["नई शिक्षा नीति"],
+    }
+    assert_finds(archive, expected, "कम", "नीति नई शिक्षा", "आप सिंह")
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.text(max_size=20))
-def test_any_query_gets_an_answer(find, query):
-    assert find(query) == []
+def test_words_printed_joined_or_apart_match_each_other(archive):
+    names = ["शिवराज सिंह चौहान", "शिवराजसिंह चौहान", "शिवराजसिंहजी"]
+    house = ["लोकसभा चुनाव", "लोक सभा चुनाव"]
+    expected = {
+        **dict.fromkeys(["शिवराज", "शिवराजसिंह", "शिवराज सिंह", "shivraj singh"], names),
+        '"शिवराज सिंह चौहान"': names[:2],
+        **dict.fromkeys(["लोकसभा", "लोक सभा", '"लोकसभा चुनाव"', '"lok sabha"'], house),
+        "राम": ["राम"],
+        "सेना": ["सेना"],
+    }
+    assert_finds(archive, expected, "रामपुर", "उस से ना कहो")
 
 
-def test_a_headline_outranks_the_text_and_captions_are_searched(add, find):
-    add(
-        [
-            ("पुल खुला", "लोग आए और गए"),
-            ("मेला लगा", "लोग पुल से गए"),
-            ("दंगल", "लोग आए", ("पुल की तस्वीर",)),
-            *[(None, "और कुछ")] * 5,
-        ]
-    )
-    headlines = [hit.article.headline for hit in find("पुल")]
-    assert (headlines[0], len(headlines)) == ("पुल खुला", 3)
+def test_marathi_is_found_with_its_postpositions(archive):
+    expected = {
+        "मुंबई": ["मुंबईत", "मुंबईतील"],
+        **dict.fromkeys(["पुणे", "pune", "पुण्यात"], ("पुण्यात", "पुणे")),
+        "नागपूर": ["नागपुरात"],
+        "शेतकरी": ["शेतकऱ्यांना"],
+        **dict.fromkeys(['"शरद पवार"', "sharad pawar"], ("शरद पवारांनी",)),
+        "सरकार": ["सरकारने", "सरकारच्या"],
+        "आंदोलन": ["आंदोलने"],
+        "2024": ["२०२४मध्ये"],
+        "भारत": ["भारतात"],
+        "काम": ["कामासाठी"],
+    }
+    assert_finds(archive, expected, "कमी", "भार", language="mr")
 
 
-def test_the_snippet_surrounds_its_highlighted_hit(add, find):
-    add([(None, pages.TEXTS[0])])
-    [hit] = find("पत्रिका")
+def test_or_minus_and_star_are_operators(archive):
+    bridge, fair, both, university = "पुल खुला", "मेला लगा", "पुल पर मेला", "विश्वविद्यालय खुला"
+    expected = {
+        "पुल मेला": [both],
+        "पुल OR मेला": [bridge, fair, both],
+        "खुला पुल OR मेला": [bridge],
+        "पुल -मेला": [bridge],
+        'मेला -"पुल पर"': [fair],
+        "पुल-मेला": [both],
+        "विश्व*": [university],
+        "vishv*": [university],
+        '"पुल खु*"': [bridge],
+        "विश्व": [],
+        "पुल OR": [bridge, both],
+        '("मेला लगा\0': [fair],
+    }
+    assert_finds(archive, expected)
+    assert texts(archive.find("-पुल -मेला")) == [university]
+    assert [archive.find(q) for q in ('"', "*", "AND (", "\0", "a:b NEAR/2 ^'\\", "-")] == [[]] * 6
+    with pytest.raises(AkhbarError, match="at most 64 words"):
+        archive.find("पुल " * 65)
+
+
+def test_the_index_and_the_marking_agree_on_any_query(archive):
+    stored = ["लोक सभा में शिवराजसिंह", "लोकसभा BJP", "सिंह बी.जे.पी. में", "सभा"]
+    archive.add(page_of(*stored))
+    parts = ["लोक", "सभा", "में", "सिंह", "शिव", "bjp", "singh", " ", " ", " OR ", " -", '"', "*"]
+
+    @settings(suppress_health_check=list(HealthCheck))
+    @given(st.lists(st.sampled_from(parts) | st.text(max_size=3), max_size=7).map("".join))
+    def check(text):
+        query = parse_query(text)
+        expected = [one for one in stored if is_match(query, [KeyedText("खबर"), KeyedText(one)])]
+        assert texts(archive.find(text)) == ([] if query.is_noise else sorted(expected))
+
+    check()
+
+
+def test_a_headline_outranks_the_text_and_is_marked(archive, monkeypatch):
+    archive.add(page_of(("नया पुल", "लोग आए और गए")), date="1990")
+    archive.add(page_of(("मेला लगा", "लोग पुल से गए"), "पुल", *["और कुछ"] * 5), date="2020")
+    for most in (1000, 1):
+        monkeypatch.setattr(search, "MAX_SCORED", most)
+        best, *others = archive.find("पुल")
+        assert (best.article.headline, best.headline_highlights, len(others)) == (
+            "नया पुल",
+            [(4, 7)],
+            2,
+        )
+
+
+def test_the_snippet_surrounds_its_highlighted_hit(archive):
+    archive.add(page_of(pages.TEXTS[0]))
+    [hit] = archive.find("पत्रिका")
     assert [hit.snippet[start:end] for start, end in hit.highlights] == ["पत्रिकाओं"]
 
 
-def test_filters_and_ownership_narrow_the_hits(add, find):
-    add([(None, "पुल एक")], title="सवेरा", date="2020-01-05", collection="क")
-    add([(None, "पुल दो")], title="संध्या", date="2021-01-05")
-    add([(None, "पुल तीन")], user="two")
-    assert texts(find("पुल")) == ["पुल एक", "पुल दो"]
-    assert len(find("पुल", "admin")) == 3
-    for filters in (
-        {"title": "सवेरा"},
-        {"collection": "क"},
-        {"date_from": "2020-01-05", "date_to": "2020-12-31"},
+def test_a_doubtful_words_alternative_is_found_last_until_it_is_corrected(archive):
+    blocks = story("a", 0, "दौरा", "नरेंद्र मोटी आए")
+    [line] = blocks[1].lines
+    choices = Choice("मोदी", 0.3), Choice("मोची", 0.01)
+    words = (
+        line.words[0],
+        replace(line.words[1], confidence=0.6, alternatives=choices),
+        line.words[2],
+    )
+    blocks[1] = replace(blocks[1], lines=(replace(line, words=words),))
+    document = archive.add(page(1, blocks), date="2020")
+    archive.add(page_of("कल शाम नगर में नरेंद्र मोदी की सभा हुई"), date="1990")
+    for query in ("मोदी", '"narendra modi"'):
+        _, doubtful = archive.find(query)
+        assert doubtful.snippet[slice(*doubtful.highlights[-1])] == "मोटी"
+    assert (len(archive.find("मोची")), len(archive.find("नरेंद्र -मोदी"))) == (0, 1)
+    archive.correct(document, 1, SetLine(line.id, "नरेंद्र मोती आए"))
+    assert len(archive.find("मोदी")) == 1
+
+
+START = story("a", 0, "नहर का काम शुरू", "नहर की खुदाई सोमवार को शुरू हुई और", pointer="शेष पेज 2 पर")
+REST = story("b", 0, "नहर का काम", "पेज 1 का शेष", "ठेकेदार ने मजदूर बुलाए।")
+
+
+def test_a_continued_story_is_one_hit_while_its_parts_are_linked(archive):
+    document = archive.add(page(1, START), page(2, REST))
+    for query, where in (("खुदाई ठेकेदार", 1), ("नहर", 1), ("ठेकेदार", 2)):
+        [hit] = archive.find(query)
+        assert (hit.article.page, hit.matched_row.page) == (1, where)
+    archive.read(document, page(2, story("c", 0, "मेला", "झूले लगे।")))
+    assert (len(archive.find("खुदाई")), len(archive.find("ठेकेदार"))) == (1, 0)
+
+
+def test_a_story_across_files_is_one_hit_while_the_same_people_see_both(archive):
+    issue = {"title": "सवेरा", "date": "2024-03-12"}
+    archive.add(page(1, START), first_page=1, **issue)
+    rest = archive.add(page(1, REST), first_page=2, **issue)
+
+    def counts_after_move_to(collection):
+        with archive.database.write() as session:
+            stored = documents.get(session, rest.id, archive.users["one"], lock=True)
+            documents.set_details(stored, collection=collection)
+        return [len(archive.find(query)) for query in ("खुदाई ठेकेदार", "नहर")]
+
+    assert [len(archive.find(query)) for query in ("खुदाई ठेकेदार", "नहर")] == [1, 1]
+    assert (counts_after_move_to("अलग"), counts_after_move_to(None)) == ([0, 2], [1, 1])
+    deletion.delete_document(archive.database, rest.id, archive.users["one"])
+    assert [len(archive.find(query)) for query in ("ठेकेदार", "खुदाई")] == [0, 1]
+
+
+def test_filters_and_ownership_narrow_the_hits_and_every_count(archive, matches):
+    advert = Item("p1i1", 1, ItemKind.ADVERT, ("ad",), "पुल बिकाऊ")
+    loose = [block("ad", "advert", 600, 0, "पुल बिकाऊ")]
+    archive.add(page_of("पुल एक"), title="सवेरा", date="2020-01-05", collection="क")
+    archive.add(page(1, loose=loose, items=[advert]), title="संध्या", date="2021-01-05")
+    archive.add(page_of("पुल बिना तारीख"), title="संध्या")
+    archive.add(page_of("पुल पराया"), user="two", title="गुप्त")
+    found = matches("पुल")
+    assert (found.total, found.by_paper()) == (3, {"सवेरा": 1, "संध्या": 2})
+    assert found.by_date() == {"2020-01-05": 1, "2021-01-05": 1, None: 1}
+    assert matches("पुल", "admin").total == 4
+    for query in ("पुल", ""):
+        for filters in ({"title": "सवेरा"}, {"collection": "क"}, {"date_to": "2020"}):
+            assert texts(matches(query, **filters).hits()) == ["पुल एक"]
+        assert texts(matches(query, kind="advert").hits()) == ["पुल बिकाऊ"]
+        assert texts(matches(query, undated=True).hits()) == ["पुल बिना तारीख"]
+        assert [matches(query, **f).undated for f in ({}, {"date_to": "2020"})] == [0, 1]
+    for sort, dates in (
+        ("newest", ["2021-01-05", "2020-01-05"]),
+        ("oldest", ["2020-01-05", "2021-01-05"]),
     ):
-        assert texts(find("पुल", **filters)) == ["पुल एक"]
+        assert [hit.placement.date for hit in matches("पुल", sort=sort).hits()] == [*dates, None]
+
+
+def test_every_match_is_counted_and_reached_once(archive, matches, monkeypatch):
+    monkeypatch.setattr(search, "MAX_SCORED", 3)
+    stored = [f"पुल {n}" for n in range(8)]
+    archive.add(page_of(*stored))
+    found = matches("पुल")
+    assert (found.total, texts(h for n in (1, 2, 3, 4) for h in found.hits(n, 3))) == (8, stored)
+
+
+def test_suggestions_find_something_that_the_viewer_may_see(archive, matches):
+    archive.add(page_of("गहलोत का दौरा", "विश्वविद्यालय", "The library"))
+    archive.add(page_of("गोपनीय"), user="two")
+
+    def offered(query):
+        found = matches(query)
+        return [one.text for one in suggestions(found.session, archive.users["one"], found)][:1]
+
+    assert offered("गहलौत दौरा") == ["गहलोत दौरा"]
+    assert offered("libary") == ["library"]
+    assert offered("विश्वविद्") == ["विश्वविद्*"]
+    assert offered('"दौरा गहलोत"') == ["दौरा गहलोत"]
+    assert offered("गहलोत हेलीकॉप्टर") == ["गहलोत"]
+    assert offered("गोपनिय") == []

@@ -97,7 +97,8 @@ class Archive:
 
     def find(self, query, user="one", **filters):
         with self.database.read() as session:
-            return search.search(session, query, self.users[user], documents.Filters(**filters))[0]
+            asked = search.Search(query, documents.Filters(**filters))
+            return search.find(session, self.users[user], asked).hits()
 
     def issues(self, user="one"):
         """Return the paper, date, edition and page labels of each issue that the user sees."""

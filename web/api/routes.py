@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from core.export import FORMATS
 from core.options import Length, Mode
-from store import deletion, documents, progress, search
+from store import deletion, documents, progress
 from store.details import Details
 from store.documents import Filters, Upload
 from store.tables import UNFINISHED, StoredDocument
@@ -225,19 +225,6 @@ def export_batch(batch_id: str, query: Json) -> Response:
     with database().read() as session:
         found = documents.get_batch(session, batch_id, viewer())
     return downloads.batch(found, query["format"])
-
-
-@blueprint.get("/search")
-@blueprint.auth_required(bearer)
-@blueprint.input(schemas.SearchQuery, location="query", arg_name="query")
-@blueprint.output(schemas.Hits)
-def find(query: Json) -> Json:
-    """Search articles, best first"""
-    words = query.pop("q")
-    paging, filters = _paging(query)
-    with database().read() as session:
-        hits, total = search.search(session, words, viewer(), filters, **paging)
-    return {"hits": hits, "total": total, **paging}
 
 
 @blueprint.get("/docs")

@@ -9,7 +9,7 @@ from core.errors import AkhbarError
 from core.export import FORMATS
 from core.options import CHARACTER_MODELS, LANGUAGES, LAYOUTS, LINE_MODELS, MAX_SENTENCES
 from store.details import MAX_FIRST_PAGE, MAX_TEXT, iso_date
-from store.tables import EntryKind, Status
+from store.tables import Status
 from web.context import MAX_PAGE, PER_PAGE
 
 _STATUSES = [status.value for status in Status]
@@ -102,15 +102,6 @@ class DocumentQuery(Filtering):
     sha256 = _text("Your own documents with this content.")
 
 
-class SearchQuery(Filtering):
-    q = String(
-        required=True,
-        metadata={
-            "description": "Words, and phrases in double quotes. Latin letters also match by sound."
-        },
-    )
-
-
 class ExportQuery(Schema):
     format = String(load_default="json", validate=OneOf(list(FORMATS)))
 
@@ -191,25 +182,3 @@ class Batch(Schema):
 
 class Batches(Paged):
     batches = List(Nested(Batch))
-
-
-class Hit(Schema):
-    document_id = String(attribute="document.id")
-    filename = String(attribute="document.filename")
-    title = String(attribute="document.title", allow_none=True)
-    date = String(attribute="document.date", allow_none=True)
-    article_id = String(attribute="article.id")
-    permanent_id = String(metadata={"description": "Outlasts corrections and new readings."})
-    kind = String(validate=OneOf([kind.value for kind in EntryKind]))
-    page = Integer(attribute="article.page")
-    headline = String(attribute="article.headline", allow_none=True)
-    summary = List(String(), attribute="article.summary")
-    snippet = String(metadata={"description": "Plain text."})
-    highlights = List(
-        List(Integer()),
-        metadata={"description": "Start and end of each match in the snippet, in code points."},
-    )
-
-
-class Hits(Paged):
-    hits = List(Nested(Hit))

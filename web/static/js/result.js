@@ -1,5 +1,6 @@
 // The result page: text and scan point at each other, and a slider sets each summary's length.
 import { showProblem } from "./forms.js";
+import { revealHit } from "./hits.js";
 import { parse, post } from "./requests.js";
 import { Scan, boxesOf, followDrag, holds } from "./scan.js";
 
@@ -20,11 +21,9 @@ function linkToScan(root) {
       if (source) scan.mark(boxesOf(source));
     });
   }
-  const hit = root.querySelector(".hits rect");
   const named = document.getElementById(location.hash.slice(1));
   if (named) named.open = true;
-  if (hit && !named) scan.reveal(hit);
-  else if (named) scan.mark(boxesOf(named));
+  if (!revealHit(scan, named) && named) scan.mark(boxesOf(named));
 }
 
 // The sliders' requests that are under way.

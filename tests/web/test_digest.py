@@ -1,0 +1,119 @@
+import csv
+import io
+import re
+
+import pypdfium2
+import pytest
+from click.testing import CliRunner
+
+from akhbar.cli import akhbar
+from store import digest_entries
+from tests.support import browser
+from tests.support.archive import page, story
+from tests.support.morning import FAIR, POND, VISIT, add_papers
+
+embedded = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+TOPIC = {"name": "मंत्री", "q": "अशोक", "spellings": ["gehlot"]}
+
+
+@pytest.fixture
+def api(portal, archive):
+    add_papers(archive)
+    return portal.api()
+
+
+def rows(api, **query):
+    answer = api.get("/api/v1/digest", query_string={"format": "csv", **query})
+    return list(csv.DictReader(io.StringIO(answer.data.decode("utf-8-sig"))))
+
+
+@embedded
+def test_the_api_gives_totals_counts_and_what_a_date_filter_left_out(api):
+    found = api.get("/api/v1/search?q=गहलोत&date_from=2024-03&sort=newest&kind=story").json
+    assert (found["total"], found["undated"]) == (3, 1)
+    assert [(hit["title"], hit["page_label"]) for hit in found["hits"]][:2] == [
+        ("संध्या", "5"),
+        ("सवेरा", "3"),
+    ]
+    assert found["papers"] == [{"title": "सवेरा", "count": 2}, {"title": "संध्या", "count": 1}]
+    assert found["periods"] == [
+        {"date": "2024-03-12", "count": 2},
+        {"date": "2024-03-13", "count": 1},
+    ]
+    assert api.get("/api/v1/search?q=गहलौत").json["suggestions"][0] == {"q": "गहलोत", "total": 4}
+
+
+@embedded
+def test_each_format_has_the_stories_once_with_the_name_and_the_clipping(api, portal):
+    visit, pond, fair = rows(api, q="गहलोत", sort="oldest")
+    assert (visit["title"], visit["date"], visit["page_label"]) == ("सवेरा", "2024-03-12", "3")
+    assert pond["summary"].endswith("अंत में गहलोत ने निःशुल्क किताबें बाँटीं।")
+    assert pond["also_in"] == "संध्या, 2024-03-13, page 5: गाँव में सफाई"
+    assert fair["headline"] == "'" + FAIR[0]
+    html = api.get("/api/v1/digest?q=गहलोत&format=html").text
+    assert (html.count("data:image/jpeg"), html.count("<mark>गहलोत</mark>")) == (3, 3)
+    assert not re.search(r'<b>लगा|(src="|href="|url\()(?!data:|#)', html)
+    pdf = pypdfium2.PdfDocument(api.get("/api/v1/digest?q=गहलोत&sort=oldest").data)
+    text = " ".join(" ".join(p.get_textpage().get_text_range() for p in pdf).split())
+    for expected in ("2024-03-12 – 2024-03-13 · 3 clippings", "सवेरा: 2", "निःशुल्क किताबें बाँटीं।"):
+        assert expected in text
+    assert [mark.get_title() for mark in pdf.get_toc()] == [VISIT[0], POND[0], FAIR[0]]
+    assert sum(1 for p in pdf for _ in p.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])) == 3
+    assert rows(portal.api("two"), q="गहलोत") == []
+    assert len(pypdfium2.PdfDocument(portal.api("two").get("/api/v1/digest?q=गहलोत").data)) == 1
+
+
+def test_changes_in_the_portal_reach_that_users_downloads(api, portal):
+    visit, pond, fair = (row["permanent_id"] for row in rows(api, q="गहलोत", sort="oldest"))
+    user, address = portal.browser("one"), "/digest?q=गहलोत&title="
+    for form in ({"order": f"{fair} {pond} {visit}"}, {"entry": pond, "drop": 1}) * 2:
+        user.post(address, **form)
+    user.post(address, entry=fair, note="ज़रूर\r\nपढ़ें\0")
+    assert [(row["permanent_id"], row["note"]) for row in rows(api, q="गहलोत")] == [
+        (fair, "ज़रूर\nपढ़ें"),
+        (visit, ""),
+    ]
+    assert len(rows(portal.api("admin"), q="गहलोत")) == 3
+    user.post(address, entry=pond, restore=1)
+    user.post(address, entry=pond, apart=1)
+    assert len(rows(api, q="गहलोत")) == 4
+    user.post(address, afresh=1)
+    assert [row["note"] for row in rows(api, q="गहलोत")] == [""] * 3
+
+
+def test_a_topic_counts_what_no_digest_has_reported(api, portal, archive, monkeypatch):
+    def new():
+        return api.get("/api/v1/topics").json["topics"][0]["new"]
+
+    topic = api.post("/api/v1/topics", json=TOPIC).json
+    assert (topic["new"], api.post("/api/v1/topics", json=TOPIC).status_code) == (4, 409)
+    assert (len(rows(api, topic="मंत्री")), new()) == (3, 0)
+    archive.add(
+        page(1, story("a", 0, "पुरानी", "अशोक आए।"), story("b", 300, "और", "अशोक गए।")), date="1990"
+    )
+    monkeypatch.setattr(digest_entries, "MAX_STORIES", 1)
+    assert (new(), len(rows(api, topic="मंत्री", new="true")), new()) == (2, 1, 1)
+    assert [row["headline"] for row in rows(api, topic="मंत्री", after=1)] == ["पुरानी"]
+    other = portal.api("admin")
+    assert other.get("/api/v1/digest?topic=मंत्री").status_code == 404
+    assert other.delete(f"/api/v1/topics/{topic['id']}").status_code == 404
+    assert api.delete(f"/api/v1/topics/{topic['id']}").status_code == 204
+
+
+@embedded
+def test_the_command_saves_each_format_and_says_what_is_left_out(api, portal, tmp_path):
+    api.post("/api/v1/topics", json=TOPIC)
+    token = api.environ_base["HTTP_AUTHORIZATION"].split()[1]
+    with browser.served(portal.app) as url:
+
+        def run(*arguments):
+            return CliRunner().invoke(
+                akhbar, ["digest", *arguments, "--url", url, "--token", token]
+            )
+
+        assert "must end in .pdf" in run("--topic", "मंत्री", "--out", tmp_path / "a.doc").output
+        assert "no such topic" in run("--topic", "कौन", "--out", tmp_path / "a.csv").output
+        outs = "--out", tmp_path / "a.html", "--out", tmp_path / "a.csv"
+        result = run("--topic", "मंत्री", "--new", "--from", "2024-03-12", *outs)
+    assert result.output == "Entries: 2.\nMatches left out for having no date: 1.\n"
+    assert all(VISIT[0] in (tmp_path / name).read_text("utf-8") for name in ("a.html", "a.csv"))

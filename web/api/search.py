@@ -1,0 +1,128 @@
+"""The API's routes for search, topics and digests. Their docstrings are the OpenAPI document's text."""
+
+from typing import Any
+
+from flask import Response
+from sqlalchemy.orm import Session
+
+from store import topics
+from store.search import find
+from store.search_suggestions import suggestions
+from store.tables import Topic
+from web.api import search_schemas as schemas
+from web.api.routes import Json, blueprint
+from web.api.tokens import bearer
+from web.context import database, viewer
+from web.digest import files
+from web.search_chart import chart_of
+from web.search_request import requested_source
+
+_A_DIGEST: dict[int, Any] = {
+    200: {"description": "The digest", "content": {one: {} for one in files.MEDIA_TYPES.values()}},
+    404: "There is no such topic",
+    503: "Other digests are being made",
+}
+
+
+@blueprint.get("/search")
+@blueprint.auth_required(bearer)
+@blueprint.input(schemas.SearchQuery, location="query", arg_name="query")
+@blueprint.output(schemas.Hits)
+@blueprint.doc(responses=[404])
+def search(query: Json) -> Json:
+    """Search stories, adverts, tables and captions
+
+    With no words, it lists all that passes the filters.
+    """
+    asked, paging = requested_source().search, {name: query[name] for name in ("page", "per_page")}
+    with database().read() as session:
+        matches = find(session, viewer(), asked)
+        periods = chart_of(matches.by_date()).bars
+        return paging | {
+            "hits": matches.hits(**paging),
+            "total": matches.total,
+            "undated": matches.undated,
+            "papers": [{"title": t, "count": n} for t, n in matches.by_paper().most_common()],
+            "periods": [{"date": date, "count": count} for date, count in periods.items()],
+            "suggestions": [] if matches.total else suggestions(session, viewer(), matches),
+        }
+
+
+@blueprint.get("/digest")
+@blueprint.auth_required(bearer)
+@blueprint.input(schemas.DigestQuery, location="query", arg_name="query")
+@blueprint.doc(responses=_A_DIGEST)
+def digest(query: Json) -> Response:
+    """Get the clippings report of a search or a topic
+
+    It has the changes that you made to it in the portal. The headers `Akhbar-Entries`,
+    `Akhbar-Left-Out` and `Akhbar-Undated` count what it holds, what it had no room for, and what
+    the date filter left out for having no date.
+    """
+    return files.download(requested_source(), query["format"])
+
+
+def _described(session: Session, topic: Topic) -> Json:
+    ids, new = topics.matching_ids(session, viewer(), topic)
+    return dict.fromkeys(topics.KEPT_FILTERS) | {
+        **topics.filters_of(topic),
+        "id": topic.id,
+        "name": topic.name,
+        "q": topic.query,
+        "spellings": topic.spellings.splitlines(),
+        "total": len(ids),
+        "new": len(new),
+        "digests": topic.digests,
+        "digested_at": topic.digested_at,
+    }
+
+
+def _saved(body: Json, topic_id: str | None = None) -> Json:
+    with database().write() as session:
+        words = body["q"], body.get("spellings", [])
+        topic = topics.save(session, viewer(), body["name"], *words, body, topic_id)
+    with database().read() as session:
+        return _described(session, topic)
+
+
+@blueprint.get("/topics")
+@blueprint.auth_required(bearer)
+@blueprint.input(schemas.TopicQuery, location="query", arg_name="query")
+@blueprint.output(schemas.Topics)
+@blueprint.doc(responses=[404])
+def list_topics(query: Json) -> Json:
+    """List your topics, each with how many of its stories are new"""
+    with database().read() as session:
+        if name := query.get("name"):
+            return {"topics": [_described(session, topics.get(session, viewer(), name=name))]}
+        return {"topics": [_described(session, one) for one in topics.listing(session, viewer())]}
+
+
+@blueprint.post("/topics")
+@blueprint.auth_required(bearer)
+@blueprint.input(schemas.NewTopic, arg_name="body")
+@blueprint.output(schemas.Topic, status_code=201)
+@blueprint.doc(responses=[400, 409])
+def create_topic(body: Json) -> Json:
+    """Save a search as a topic"""
+    return _saved(body)
+
+
+@blueprint.put("/topics/<topic_id>")
+@blueprint.auth_required(bearer)
+@blueprint.input(schemas.NewTopic, arg_name="body")
+@blueprint.output(schemas.Topic)
+@blueprint.doc(responses=[400, 409])
+def change_topic(topic_id: str, body: Json) -> Json:
+    """Replace a topic's name, words and filters"""
+    return _saved(body, topic_id)
+
+
+@blueprint.delete("/topics/<topic_id>")
+@blueprint.auth_required(bearer)
+@blueprint.output({}, status_code=204)
+def delete_topic(topic_id: str) -> str:
+    """Delete a topic"""
+    with database().write() as session:
+        session.delete(topics.get(session, viewer(), id=topic_id))
+    return ""

@@ -1,0 +1,1 @@
+"""The clippings report: its page in the portal, and its downloads."""

@@ -1,0 +1,91 @@
+"""The sentences that every form of a digest shares, in the language of the request."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from flask_babel import gettext, ngettext
+
+from core.errors import NotFoundError
+from store import documents
+from store.digest_entries import Digest, Entry
+from store.tables import EntryKind, Placement, StoredDocument
+from web.context import database, viewer
+from web.translation import translated
+
+
+def title(digest: Digest) -> str:
+    """Return the title that the user gave, or else one that names the source."""
+    if digest.title:
+        return digest.title
+    source, filters = digest.source, digest.source.search.filters
+    subject = source.topic.name if source.topic else " ".join(source.search.text.split())
+    if not subject and filters.batch:
+        with database().read() as session, suppress(NotFoundError):
+            subject = documents.get_batch(session, filters.batch, viewer()).name
+    subject = subject or filters.title or filters.collection or ""
+    return gettext("Digest: %(subject)s", subject=subject) if subject else gettext("Digest")
+
+
+def subtitle(digest: Digest) -> str:
+    """Return its dates and how many clippings it has."""
+    count = ngettext("%(num)d clipping", "%(num)d clippings", len(digest.entries))
+    return " · ".join(filter(None, [" – ".join(digest.dates()), count]))
+
+
+def papers(digest: Digest) -> list[tuple[str, int]]:
+    """Return each paper's name and count."""
+    return [(name or gettext("Paper not known"), count) for name, count in digest.by_paper()]
+
+
+def omissions(digest: Digest) -> list[str]:
+    """Return a sentence for each reason why matches are missing from it."""
+    return [
+        *([too_many(digest.left_out)] if digest.left_out else []),
+        *([undated(digest.undated)] if digest.undated else []),
+    ]
+
+
+def too_many(count: int) -> str:
+    """Return the sentence for matches that a digest has no room for."""
+    return gettext(
+        "Matches that did not fit: %(count)s. Narrow the dates to reach them.", count=count
+    )
+
+
+def undated(count: int) -> str:
+    """Return the sentence for matches that a date filter cannot judge."""
+    return gettext("Matches left out for having no date: %(count)s.", count=count)
+
+
+def heading(entry: Entry) -> str:
+    """Return the headline or, where there is none, what kind of thing the entry is."""
+    return entry.headline[0] or without_headline(entry.kind)
+
+
+def without_headline(kind: str) -> str:
+    """Return what stands in place of a headline."""
+    if kind == EntryKind.STORY:
+        return gettext("No headline")
+    if kind == EntryKind.OTHER:
+        return gettext("Other text on the page")
+    return translated(kind).capitalize()
+
+
+def citation(entry: Entry) -> str:
+    """Return an entry's paper, edition, date and printed pages."""
+    labels = [part.placement.label for part in entry.parts]
+    return cited(entry.placement, entry.parts[0].document, labels)
+
+
+def cited(where: Placement, document: StoredDocument, labels: Iterable[str | None]) -> str:
+    """Return a citation. The file's name stands in for a paper that is not known."""
+    numbers = ", ".join(dict.fromkeys(filter(None, labels)))
+    pages = gettext("page %(number)s", number=numbers) if numbers else None
+    parts = where.title or document.filename, where.edition, where.date or gettext("no date"), pages
+    return ", ".join(filter(None, parts))
+
+
+def copy_line(entry: Entry, copy: Entry) -> str:
+    """Return where a copy ran, with its own headline if that differs."""
+    own = copy.headline[0]
+    return f"{citation(copy)}: {own}" if own and own != entry.headline[0] else citation(copy)

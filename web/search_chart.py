@@ -1,0 +1,43 @@
+"""The bars of the chart of hits over time."""
+
+import datetime
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+# The chart counts by day, or else by month, if that takes no more bars than this, and else by year.
+MAX_BARS = 62
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A count for each day, month or year from the first hit to the last."""
+
+    bars: dict[str, int]
+    # Hits whose dates are too rough for any one bar, or missing.
+    uncharted: int
+
+
+def chart_of(by_date: Mapping[str | None, int]) -> Chart:
+    """Return the chart for these numbers of hits by date."""
+    dated = {date: count for date, count in by_date.items() if date}
+    periods = _periods(sorted(dated)) if dated else []
+    counts: Counter[str] = Counter()
+    for date, count in dated.items():
+        counts[date[: len(periods[0])]] += count
+    bars = {period: counts[period] for period in periods}
+    return Chart(bars, sum(by_date.values()) - sum(bars.values()))
+
+
+def _periods(dates: list[str]) -> list[str]:
+    first, last = dates[0], dates[-1]
+    days = [datetime.date.fromisoformat(date).toordinal() for date in dates if len(date) == 10]
+    months = [int(date[:4]) * 12 + int(date[5:7]) - 1 for date in dates if len(date) >= 7]
+    years = range(int(first[:4]), int(last[:4]) + 1)
+    if months and months[-1] - months[0] < MAX_BARS and len(years) <= MAX_BARS // 12 + 2:
+        if days and days[-1] - days[0] < MAX_BARS and months[-1] - months[0] <= 2:
+            return [datetime.date.fromordinal(n).isoformat() for n in range(days[0], days[-1] + 1)]
+        return [f"{n // 12:04}-{n % 12 + 1:02}" for n in range(months[0], months[-1] + 1)]
+    # One misread year must not leave the other bars too thin to see.
+    shown = years if len(years) <= MAX_BARS else sorted({int(date[:4]) for date in dates})
+    return [f"{year:04}" for year in shown]

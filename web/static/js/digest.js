@@ -1,0 +1,128 @@
+// The digest's page. Each change shows at once and is saved in turn, and downloads wait for that.
+import { showProblem } from "./forms.js";
+import { get, message, parse, pause, post } from "./requests.js";
+
+const TYPING_PAUSE = 700;
+const RETRY_PAUSE = 3000;
+// A second click this soon would land on the entry that has moved into the first one's place.
+const DOUBLE_CLICK = 400;
+
+const root = document.querySelector("#digest");
+const list = root.querySelector("#entries");
+const state = root.querySelector("#state");
+const toast = document.querySelector("#connection");
+// The changes that are not saved yet, by what they change, so that a later one replaces an earlier.
+const unsaved = new Map();
+let saving = null;
+let typing;
+let lastRemoval = 0;
+
+function warn(problem) {
+  toast.replaceChildren(problem ?? "");
+  toast.hidden = !problem;
+}
+
+// Brings the counts, the contents and the set of entries up to date, and leaves typing alone.
+async function refresh() {
+  const answer = await get(root.dataset.url);
+  if (!answer.ok || unsaved.size) return;
+  const fresh = parse(answer.text);
+  for (const id of ["overview", "dropped"]) root.querySelector(`#${id}`).replaceWith(fresh.getElementById(id));
+  const wanted = [...fresh.querySelectorAll("#entries > li")];
+  const copies = (entry) => entry.querySelectorAll(".cite").length;
+  for (const entry of [...list.children]) {
+    if (!wanted.some((one) => one.id === entry.id && copies(one) === copies(entry))) entry.remove();
+  }
+  wanted.forEach((entry, n) => {
+    if (list.children[n]?.id !== entry.id) list.insertBefore(document.getElementById(entry.id) ?? entry, list.children[n] ?? null);
+  });
+}
+
+async function saveAll() {
+  let isReshaped = false;
+  while (unsaved.size) {
+    const [[key, fields]] = unsaved;
+    const answer = await post(root.dataset.url, new URLSearchParams(fields));
+    warn(answer.message);
+    if (!answer.ok) {
+      await pause(RETRY_PAUSE);
+      continue;
+    }
+    if (unsaved.get(key) === fields) unsaved.delete(key);
+    isReshaped ||= !("note" in fields);
+    if (isReshaped && !unsaved.size) await refresh();
+  }
+  state.textContent = state.dataset.saved;
+}
+
+function save() {
+  clearTimeout(typing);
+  if (unsaved.size) saving ??= saveAll().finally(() => (saving = null));
+  return saving;
+}
+
+function change(key, fields) {
+  unsaved.set(key, fields);
+  state.textContent = "";
+}
+
+function move(entry, button) {
+  const { move: direction } = button.dataset;
+  const before = button.getBoundingClientRect().top;
+  if (direction === "top") list.prepend(entry);
+  else if (direction === "up") entry.previousElementSibling?.before(entry);
+  else entry.nextElementSibling?.after(entry);
+  // The button stays under the pointer, for the next step.
+  scrollBy(0, button.getBoundingClientRect().top - before);
+  button.focus();
+  change("order", { order: [...list.children].map((one) => one.dataset.entry).join(" ") });
+}
+
+function act(button) {
+  if (Date.now() - lastRemoval < DOUBLE_CLICK) return;
+  lastRemoval = Date.now();
+  const holder = button.closest("[data-entry]");
+  const { action } = button.dataset;
+  change(`${action === "apart" ? action : "shown"} ${holder.dataset.entry}`, { entry: holder.dataset.entry, [action]: 1 });
+  (holder.nextElementSibling ?? holder.previousElementSibling)?.querySelector("a, button")?.focus({ preventScroll: true });
+  holder.remove();
+}
+
+async function download(link) {
+  const card = link.closest(".card");
+  if (card.ariaBusy === "true") return;
+  card.ariaBusy = "true";
+  await save();
+  state.textContent = state.dataset.making;
+  let problem = null;
+  try {
+    const answer = await fetch(link.href, { headers: { Accept: "application/json" } });
+    if (answer.ok) {
+      const name = /filename="?([^";]+)/.exec(answer.headers.get("Content-Disposition"))[1];
+      Object.assign(document.createElement("a"), { href: URL.createObjectURL(await answer.blob()), download: name }).click();
+    } else problem = (await answer.json()).error.message;
+  } catch {
+    problem = message("no_answer");
+  }
+  showProblem(card, problem);
+  state.textContent = "";
+  card.ariaBusy = "false";
+}
+
+root.addEventListener("input", ({ target }) => {
+  const entry = target.closest("[data-entry]")?.dataset.entry ?? "";
+  change(`${target.name} ${entry}`, { entry, [target.name]: target.value });
+  clearTimeout(typing);
+  typing = setTimeout(save, TYPING_PAUSE);
+});
+root.addEventListener("change", save);
+root.addEventListener("click", (event) => {
+  const control = event.target.closest("[data-move], [data-action], [data-download]");
+  if (!control) return;
+  event.preventDefault();
+  if (control.dataset.move) move(control.closest("[data-entry]"), control);
+  else if (control.dataset.action) act(control);
+  else download(control);
+  save();
+});
+addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
