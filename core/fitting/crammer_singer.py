@@ -1,4 +1,4 @@
-"""The one way in which the line and glyph SVMs are fitted."""
+"""Fit a linear multi-class SVM from nothing."""
 
 import warnings
 

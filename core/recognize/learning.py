@@ -16,8 +16,7 @@ from core.document import Band, Box, Line, Page
 from core.errors import AkhbarError
 from core.recognize import strips
 from core.recognize.align import LabelledFrames, align
-from core.recognize.decode import decode
-from core.recognize.frames import describe, label
+from core.recognize.frames import describe
 from core.recognize.labelled_strips import Recognizer
 from core.recognize.svm import CharacterSvm
 from core.script.printed import CLASS_OF, UNKNOWN, to_printed, to_unicode
@@ -195,25 +194,3 @@ def _overlap(one: Box, other: Box) -> float:
     height = max(0, min(one.bottom, other.bottom) - max(one.top, other.top))
     covered = one.width * one.height + other.width * other.height - width * height
     return width * height / max(1, covered)
-
-
-Lesson = TrainingLine
-
-
-def learn(lines: Sequence[TrainingLine], shipped: Recognizer, in_use: CharacterSvm) -> Outcome:
-    """Do as `learn_from_pages` does, but judge on strips alone. The workers still call this."""
-    if len(lines) < MIN_LINES:
-        raise AkhbarError(
-            "Learning needs at least %(least)s corrected or approved lines; there are %(count)s.",
-            least=MIN_LINES,
-            count=len(lines),
-        )
-    held = [line for line in lines if zlib.crc32(line.grey.tobytes()) % HOLD_EVERY == 0]
-    fitted = refit([line for line in lines if all(line is not one for one in held)], shipped)
-    errors, length = [], max(1, sum(len(line.text) for line in held))
-    for svm in (in_use, fitted):
-        frames = label(shipped.network, svm, [strips.ink_levels(line.grey) for line in held])
-        read = [" ".join(span.readings[0].text for span in spans) for spans in decode(frames)]
-        wrong = sum(map(Levenshtein.distance, [line.text for line in held], read))
-        errors.append(round(100 * wrong / length, 2))
-    return Outcome(fitted, len(lines), *errors)

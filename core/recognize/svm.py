@@ -13,7 +13,7 @@ RIVALS, ROUNDS = 2, 3
 
 @dataclass(frozen=True)
 class CharacterSvm:
-    """A linear Crammer-Singer SVM over the vectors of the network whose hash it carries."""
+    """A linear multi-class SVM over the vectors of the network whose hash it carries."""
 
     weights: np.ndarray
     bias: np.ndarray

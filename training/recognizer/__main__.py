@@ -36,57 +36,47 @@ class Round:
 
 # A new network must read fairly well before it can label real lines.
 FROM_NOTHING = Round(0, 32_000, 3e-3)
-# Each round labels the real lines anew, with the network of the round before.
-PRINT_ROUNDS = (Round(1, 4750, 1.2e-3), Round(2, 3000, 6e-4))
+PRINT_ROUND = Round(1, 3750, 1.2e-3)
 HANDWRITING_ROUND = Round(1, 12_000, 1.5e-3)
-SVM_LINES = {"print": 16_000, "handwriting": 12_000}
+SVM_LINES = 5000
 
 
-def _run_round(
-    name: str, one: Round, lines: Lines, start: LineNetwork | Path
-) -> tuple[LineNetwork, Path]:
-    """Train a network, or the one in an ONNX file, and return it with the path of its export."""
+def _run_round(name: str, one: Round, lines: Lines, start: LineNetwork | Path) -> Path:
+    """Train a network, or the one in an ONNX file, and return the path of its export."""
     torch.manual_seed(one.number)
     strips = exchange.calibration_strips(lines, one.number)
     network = exchange.load(start, strips) if isinstance(start, Path) else start
     checkpoint = CHECKPOINTS / f"{name}-{one.number}.pt"
     train(network, lines, one.steps, one.rate, checkpoint, one.number)
     exchange.save(network, strips, checkpoint.with_suffix(".onnx"))
-    return network, checkpoint.with_suffix(".onnx")
+    return checkpoint.with_suffix(".onnx")
 
 
-def _real_lines(one: Round, labeller: Path) -> RealLines:
-    path = CHECKPOINTS / f"print-{one.number}-lines.npz"
+def _real_lines(labeller: Path) -> RealLines:
+    path = CHECKPOINTS / "print-lines.npz"
     if not path.exists():
         label_real_lines(exchange.ExportedNetwork(labeller), path)
     return RealLines(path)
 
 
 def _train_print(start: Path | None) -> None:
-    network: LineNetwork | Path
     if start is None:
         torch.manual_seed(FROM_NOTHING.number)
-        network, exported = _run_round("print", FROM_NOTHING, reusing(rendered_line), LineNetwork())
-    else:
-        network = exported = start
-    for one in PRINT_ROUNDS:
-        lines = print_lines(_real_lines(one, exported))
-        network, exported = _run_round("print", one, lines, network)
+        start = _run_round("print", FROM_NOTHING, reusing(rendered_line), LineNetwork())
+    exported = _run_round("print", PRINT_ROUND, print_lines(_real_lines(start)), start)
     shutil.copyfile(exported, MODELS / "print.onnx")
 
 
 def _train_handwriting(start: Path | None) -> None:
     start = start or MODELS / "print.onnx"
-    _, exported = _run_round("handwriting", HANDWRITING_ROUND, reusing(handwritten_line), start)
+    exported = _run_round("handwriting", HANDWRITING_ROUND, reusing(handwritten_line), start)
     shutil.copyfile(exported, MODELS / "handwriting.onnx")
 
 
 def _fit_svm(name: str) -> None:
     path = MODELS / f"{name}.onnx"
-    lines = (
-        print_lines(_real_lines(PRINT_ROUNDS[-1], path)) if name == "print" else handwritten_line
-    )
-    network, count = exchange.ExportedNetwork(path), SVM_LINES[name]
+    lines = print_lines(_real_lines(path)) if name == "print" else handwritten_line
+    network, count = exchange.ExportedNetwork(path), SVM_LINES
     frames = labelled_frames(network, random_strips(lines, count, "fitting"))
     held = labelled_frames(network, random_strips(lines, count // 20, "held"))
     (MODELS / f"{name}-svm.npz").write_bytes(fit_svm(network, frames, held).to_bytes())

@@ -19,7 +19,8 @@ from training.synth.handwriting import real_words, written
 from training.synth.lines import CleanLine, set_line
 from training.synth.wear import degrade
 
-PAGES, LINES_PER_PAGE, WORDS_PER_LINE = 300, 24, 6
+PAGES, LINES_PER_PAGE, WORDS_PER_LINE = 200, 24, 6
+HANDWRITTEN_PAGES = 30
 HIDDEN_UNITS = 24
 # No lexicon has counted the Hindi sentences. The others' have, so they get unknown words strewn in.
 _LANGUAGE_SHARES = {"hi": 5, "mr": 2.5, "en": 1.5, "sa": 1}
@@ -60,7 +61,7 @@ def printed_pages() -> Iterator[SamplePage]:
 def handwritten_pages() -> Iterator[SamplePage]:
     """Yield pages of words by writers whom the network has not seen."""
     rng, words = random.Random("confidence"), real_words("validation")
-    for _ in range(PAGES // 10):
+    for _ in range(HANDWRITTEN_PAGES):
         lines = [written(rng.sample(words, rng.randint(1, 4)), rng) for _ in range(LINES_PER_PAGE)]
         yield _degraded(lines, rng)
 

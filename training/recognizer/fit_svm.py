@@ -2,13 +2,13 @@
 
 import random
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 
-from core.fitting.crammer_singer import fit_crammer_singer
 from core.recognize.align import LabelledFrames, align
 from core.recognize.svm import CharacterSvm
 from core.script.printed import CLASS_OF
@@ -16,10 +16,14 @@ from training.recognizer.exchange import ExportedNetwork
 from training.synth.lines import Lines
 from training.synth.wear import degrade
 
-# The best measured on held-out lines; errors are level from here to 0.1.
-COST = 0.016
-# Frames that are far from any boundary cannot become support vectors, so few of them are kept.
-EASY_MARGIN, EASY_FRAMES_PER_CLASS = 6.0, 300
+# The weight of each frame against the pull of the network's own output layer. That layer has seen
+# fifty times as many lines, and an SVM that is fitted without it makes a third more errors.
+FRAME_WEIGHT = 0.03
+# Frames that are further than this from any boundary, in nats, cannot become support vectors.
+EASY_MARGIN = 5.0
+MAX_FRAMES = 20_000
+# The held frames are those of legible lines, which would make the SVM surer than it should be.
+MIN_TEMPERATURE = 0.9
 # A line whose best alignment costs more nats than this for each shape has only noise to teach.
 ILLEGIBLE_COST = 0.35
 # Where a character's run begins and ends is arbitrary, so frames there need this margin to count.
@@ -74,25 +78,23 @@ def _first_of_each_class(labels: np.ndarray, count: int) -> np.ndarray:
 
 def fit_svm(network: ExportedNetwork, frames: LabelledFrames, held: LabelledFrames) -> CharacterSvm:
     """Return an SVM for all the network's classes, with a temperature that fits the held frames."""
-    is_easy = frames.margins >= EASY_MARGIN
-    chosen = ~is_easy | _first_of_each_class(frames.labels, EASY_FRAMES_PER_CLASS)
-    print(f"fitting on {chosen.sum()} of {len(chosen)} frames", flush=True)
-    # A class with no samples never wins.
-    weights = np.zeros(network.weights.shape, np.float32)
-    bias = np.full(len(network.biases), -100, np.float32)
-    classes, *fitted = fit_crammer_singer(frames.vectors[chosen], frames.labels[chosen], COST)
-    weights[:, classes], bias[classes] = fitted
+    chosen = np.flatnonzero(frames.margins < EASY_MARGIN)[:MAX_FRAMES]
+    print(f"fitting on {len(chosen)} of {len(frames.labels)} frames", flush=True)
+    output_layer = CharacterSvm(network.weights, network.biases, 1.0, network.hash)
+    svm = output_layer.adapted(
+        frames.vectors[chosen], frames.labels[chosen], np.full(len(chosen), FRAME_WEIGHT)
+    )
 
-    scores, rows = held.vectors @ weights + bias, np.arange(len(held.labels))
+    scores, rows = svm.margins(held.vectors), np.arange(len(held.labels))
     temperature = minimize_scalar(
         lambda value: -log_softmax(scores / value, axis=1)[rows, held.labels].mean(),
-        bounds=(0.08, 2),
+        bounds=(MIN_TEMPERATURE, 2),
     ).x
     print(
         f"frame errors: SVM {np.mean(scores.argmax(1) != held.labels):.4f}, output"
         f" layer {np.mean(held.margins < 0):.4f}; temperature {temperature:.3f}"
     )
-    return CharacterSvm(weights, bias, float(temperature), network.hash)
+    return replace(svm, temperature=float(temperature))
 
 
 def save_replay(frames: LabelledFrames, path: Path) -> None:

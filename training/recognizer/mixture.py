@@ -6,7 +6,7 @@ from collections import deque
 from training.recognizer.real.store import RealLines
 from training.synth.lines import CleanLine, Lines, rendered_line, scanned_words_line
 
-REAL_SHARE, SCANNED_WORDS_SHARE = 0.42, 0.11
+REAL_SHARE, SCANNED_WORDS_SHARE = 0.36, 0.11
 # Setting type costs more than degrading it, so each line is used this many times on average.
 USES = 3
 

@@ -23,7 +23,11 @@ TEXTS = {
 }
 _TEXT_SHARES = {"hi": (3, 3, 3, 2, 1, 0.3), "mr": (1, 1), "en": (2, 1, 1), "sa": (1,)}
 # Shapes that text has too seldom for them to be learnt, and that are drawn more often.
-_RARE_SHAPES = {"hi": "ङ्.|ञ्च|ञ्ज|[ॅॉऋँ़ः]", "mr": "ऱ्[यह]|ळ्|[ॲॅझॉऑ]", "sa": "ङ्|ञ्|[ॄऽ]"}
+_RARE_SHAPES = {
+    "hi": "ङ्.|ञ्[चज]|[ॅॉऋँ़ःृ]|[अआओऔ]|र्.[ाेोी]?(?=ं)|र्यों|द्[मयभ]|त्न|[गफटड]्र|ख्",
+    "mr": "ऱ्[यह]|ळ्|[ॲॅझॉऑ]|र्य(?=ं)|र्.े|द्र",
+    "sa": "ङ्|ञ्|[ॄऽअआ]",
+}
 TO_DEVANAGARI_DIGITS = str.maketrans(string.digits, "०१२३४५६७८९")
 _SLIPS = dict(zip("ुूिीेैोौबवधघभम", "ूुीिैेौोवबघधमभ", strict=True)) | dict.fromkeys("्ं़", "")
 is_readable = cache(printed.is_readable)
@@ -206,7 +210,15 @@ def _punctuate(word: str, rng: random.Random) -> list[str]:
         "❖ {}",
         "▪ {}",
         "‘{}’",
+        "‘{}",
+        "{}’",
         "{},",
+        "{}.",
+        "{}.",
+        "({}):",
+        "{} |",
+        "{} |",
+        "{}|",
     ]
     return rng.choice(forms).format(word).split()
 
@@ -225,15 +237,15 @@ def _prose(rng: random.Random, language: str) -> list[str]:
 
 def _devanagari_words(rng: random.Random, count: int, language: str) -> list[str]:
     kind = rng.random()
-    if kind < 0.4:
+    if kind < 0.35:
         return _prose(rng, language)
-    if kind < 0.5:
+    if kind < 0.45:
         return [_misprint(word, rng) for word in _prose(rng, language)]
-    if kind < 0.57:
+    if kind < 0.56:
         return [_inflect(word, rng) for word in _prose(rng, language)]
-    if kind < 0.67:
+    if kind < 0.65:
         return [rng.choice(group) for group in rng.choices(_by_conjunct(language), k=count)]
-    if kind < 0.77:
+    if kind < 0.79:
         return [rng.choice(group) for group in rng.choices(_by_rare_shape(language), k=count)]
     if kind < 0.9:
         return rng.choices(_vocabulary(language), k=count)
@@ -250,8 +262,10 @@ def _english_words(rng: random.Random, count: int) -> list[str]:
         text = regex.sub(r'(?<!\S)"', "“", regex.sub(r"(?<!\S)'", "‘", text))
         text = text.replace('"', "”").replace("'", "’")
     marks = ["{},", "{},", "{}.", "{};", "{}:", "{}-", "{}!", "{}?", "“{}", "{},”", "{}.”", "{}—a"]
+    # News seldom has these, and books are full of them.
+    marks += ["I {}", "I {}", "{} I", "{}—the", "{}’s", "{}."]
     return [
-        rng.choice(marks).format(word) if word.isalpha() and rng.random() < 0.08 else word
+        rng.choice(marks).format(word) if word.isalpha() and rng.random() < 0.14 else word
         for word in text.split()
     ]
 
@@ -263,12 +277,13 @@ def line_words(rng: random.Random, count: int = 12, language: str = "hi") -> lis
     start = rng.randint(0, max(0, len(words) - count))
     # One line in ten is thick with signs and acronyms.
     sign_share = 0.6 if rng.random() < 0.1 else 0.03
+    mark_share = rng.choice([0.05, 0.05, 0.05, 0.3])
     line = []
     for word in words[start : start + count]:
         if rng.random() < sign_share:
             word = signs.random_token(rng, rng.choices(_vocabulary("en"), k=3))
         elif not is_english and (dice := rng.random()) < 0.07:
             word = number(rng) if dice < 0.055 else latin_word(rng)
-        line += _punctuate(word, rng) if not is_english and rng.random() < 0.05 else [word]
+        line += _punctuate(word, rng) if not is_english and rng.random() < mark_share else [word]
     line = [word for word in line if len(word) < 36 and is_readable(word)]
     return line or line_words(rng, count, language)

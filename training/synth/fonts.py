@@ -66,6 +66,9 @@ RARER_DEVANAGARI = {
     "ranga-deva*": 1,
     "jaini-deva*": 1,
 }
+# These have the letters of old northern presses, whose अ is easily taken for श्र or ग्र.
+OLD_DEVANAGARI = {"AnnapurnaSIL-*": 3.0, "sahadeva.*": 2.0}
+OLD_SHARE = 0.2
 # The faces of English books and newspapers.
 ENGLISH = {
     "LiberationSerif-*": 4,
@@ -217,7 +220,8 @@ def _random_font(shares: dict[str, float], rng: random.Random) -> Font:
 def random_line_face(rng: random.Random, language: str) -> Face:
     """Return a face from all the Devanagari families, of text weight more often than not."""
     weights = (0.07, 0.19) if rng.random() < 0.5 else (0.05, 1)
-    face = random_face(rng, weights, DEVANAGARI | RARER_DEVANAGARI)
+    families = OLD_DEVANAGARI if rng.random() < OLD_SHARE else DEVANAGARI | RARER_DEVANAGARI
+    face = random_face(rng, weights, families)
     return replace(face, language="mr") if language == "mr" and rng.random() < 0.7 else face
 
 
@@ -226,7 +230,9 @@ def random_english_face(rng: random.Random) -> Face:
     fonts = [_random_font(ENGLISH, rng) for _ in range(rng.choice([1, 3]))]
     latin = min(fonts, key=lambda font: font.is_italic + (font.stem("I") > 0.19))
     # A line's core is found anywhere between the height of its small letters and its capitals.
-    return Face(find("Shobhika-Regular*")[0], latin, rng.choice([22, 24, 24, 26, 28, 30, 32]), "en")
+    return Face(
+        find("Shobhika-Regular*")[0], latin, rng.choice([20, 22, 24, 24, 26, 28, 30, 33]), "en"
+    )
 
 
 def random_face(

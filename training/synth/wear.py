@@ -17,7 +17,7 @@ from training.synth.noise import BLOTS, CLOUDS, GRAIN, WAVES, window
 
 # The shares of the lines that are microfilmed, that are shrunk to tiny letters, and that are
 # scanned ones left as they are.
-FILM_SHARE, TINY_SHARE, UNTOUCHED_SHARE = 0.22, 0.14, 0.17
+FILM_SHARE, TINY_SHARE, UNTOUCHED_SHARE = 0.21, 0.17, 0.17
 
 
 def degrade(line: CleanLine, neighbour: CleanLine, rng: random.Random) -> np.ndarray:

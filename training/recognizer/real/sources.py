@@ -188,5 +188,5 @@ def _letterpress_scans() -> Iterator[Scan]:
                 text = re.sub("(?<=[\u0900-\u0963]):", "ः", text.replace("।।", "॥"))
                 grey = np.asarray(Image.open(archive.open(name)).convert("L"))
                 grey = np.pad(grey, 8, constant_values=np.percentile(grey, 85))
-                bands = [track.band(np.eye(3)[:2]) for track in candidate_tracks(grey)[1:3]]
+                bands = [track.band(np.eye(3)[:2]) for track in candidate_tracks(grey)[:2]]
                 yield Scan(path.stem, [_cut(grey, band) for band in bands], text)
