@@ -7,7 +7,8 @@ import numpy as np
 
 from core.articles.text import with_text
 from core.document import Box, Line, ReadPage
-from core.review.corrections import Correction, Verdict, corrected
+from core.review.corrections import AddLine, Correction, Verdict, corrected
+from core.review.geometry import holds_centre
 
 # Two readings' lines are one line if their boxes share this much of their union.
 MIN_SAME_LINE_OVERLAP = 0.7
@@ -24,27 +25,44 @@ def keep_corrections(
         return new
     words_now = {line.id: line.words for line in corrected(old, changes).page.lines}
     retyped = {line.id for line in old.page.lines if line.words != words_now[line.id]}
-    return reread(old, new, retyped)
+    added = [change.box for change in changes if isinstance(change, AddLine)]
+    return reread(old, new, retyped, added)
 
 
-def reread(old: ReadPage, new: ReadPage, keep: Collection[str]) -> ReadPage:
-    """Return the old layout and ids, with the new reading's words in all but the kept lines."""
+def reread(
+    old: ReadPage, new: ReadPage, keep: Collection[str], added: Sequence[Box] = ()
+) -> ReadPage:
+    """Return the old layout and ids, with the new reading's words in all but the kept lines.
+
+    `added` has the boxes of the lines that reviewers added. A line that the new reading joins to
+    another, or parts, also stays as it is, since its words would be doubled or lost.
+    """
     fresh = list(new.page.lines)
     if not fresh or new.page.rotation != old.page.rotation:
         return old
-    boxes = np.array([line.box for line in fresh])
+    old_boxes = [*(line.box for line in old.page.lines), *added]
+    new_boxes = [line.box for line in fresh]
+    boxes = np.array(new_boxes)
 
     def update(line: Line) -> Line:
         overlaps = _overlaps(line.box, boxes)
         if line.id in keep or overlaps.max() < MIN_SAME_LINE_OVERLAP:
             return line
         match = fresh[int(overlaps.argmax())]
+        if _spills_over(match, line.box, old_boxes) or _spills_over(line, match.box, new_boxes):
+            return line
         words = tuple(replace(word, id=f"{line.id}w{n}") for n, word in enumerate(match.words, 1))
         return replace(line, words=words, hyphenated=match.hyphenated)
 
     blocks = tuple(replace(b, lines=tuple(map(update, b.lines))) for b in old.page.blocks)
     page = replace(old.page, blocks=blocks, model=new.page.model)
     return with_text(page, old.articles, old.items)
+
+
+def _spills_over(line: Line, box: Box, others: Sequence[Box]) -> bool:
+    """Return whether a word of the line lies outside the box, and in one of the other boxes."""
+    outside = [word for word in line.words if not holds_centre(box, word.box)]
+    return any(holds_centre(other, word.box) for word in outside for other in others)
 
 
 def _overlaps(box: Box, others: np.ndarray) -> np.ndarray:
