@@ -1,6 +1,6 @@
 """What a reviewer asks of a page's layout, and the correction that each request comes to."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated
 
@@ -12,7 +12,7 @@ from core.errors import AkhbarError
 from core.review.corrections import Arrange, Cut, Group
 from core.review.draft import Draft
 from core.review.splitting import split_off
-from core.review.stories import as_story, lines_that_run_on
+from core.review.stories import as_story, in_reading_order, lines_that_run_on
 
 Selection = Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]
 _KIND_OF_ROLE = {
@@ -185,18 +185,29 @@ def _assign_role(draft: Draft, selected: Sequence[Block], role: Role, serial: in
     change = Arrange("role", _ids(selected), roles=roles)
     if role is Role.MASTHEAD:
         return replace_fields(change, released=change.selected)
-    groups = [
-        Group(article.id, article.block_ids)
+    stories = {
+        article.id: _with_roles(draft, article.block_ids, roles)
         for article in draft.articles
         if set(article.block_ids) & set(change.selected)
-    ]
+    }
+    groups = [Group(article_id, _ids(story)) for article_id, story in stories.items()]
+    with_new_text = stories.values() if role is Role.BODY else ()
+    run_on = tuple(n for story in with_new_text for n in lines_that_run_on(story))
     homeless = [replace(b, role=role) for b in selected if not draft.article_holding(b.id)]
     outside = [b for b in homeless if not _is_in_table_or_photo(draft, b)]
     if homeless and role in (Role.BODY, Role.HEADLINE):
         groups.append(_story_group(draft, homeless, serial))
     elif outside and role in _KIND_OF_ROLE:
         groups.append(Group(draft.new_id("i", serial), _ids(outside), _KIND_OF_ROLE[role]))
-    return replace_fields(change, released=_ids(outside), groups=tuple(groups))
+    return replace_fields(change, released=_ids(outside), groups=tuple(groups), run_on=run_on)
+
+
+def _with_roles(draft: Draft, block_ids: Sequence[str], roles: Mapping[str, Role]) -> list[Block]:
+    """Return a story's blocks with new roles. New running text is read where it stands."""
+    old = [draft.block(block_id) for block_id in block_ids]
+    story = [replace(block, role=roles.get(block.id, block.role)) for block in old]
+    gains_text = any(block.role is Role.BODY and block not in old for block in story)
+    return in_reading_order(draft, story) if gains_text else story
 
 
 def _displaced_headlines(draft: Draft, selected: Sequence[Block]) -> list[str]:
@@ -214,35 +225,42 @@ def _place_block(draft: Draft, block: Block, target: Block, after: bool) -> Arra
     if not (article := draft.article_holding(target.id)):
         raise AkhbarError("Drop the block on a block of a story.")
     own = [draft.block(block_id) for block_id in article.block_ids]
-    moves_up = block in own and own.index(block) > own.index(target)
     if block not in own:
         block = _with_role_in_story(draft, block, own)
-    story = [other for other in own if other.id != block.id]
-    place = story.index(target) + after if target in story else own.index(block)
-    body = [n for n, other in enumerate(story) if other.role is Role.BODY]
-    if body and block.role is Role.BODY:
-        # Running text that steps past a heading or picture at its edge takes the rest along.
-        story.insert(min(max(place, body[0]), body[-1] + 1), block)
-        if not body[0] <= place <= body[-1] + 1 and block in own:
-            story.remove(target)
-            story.insert(body[-1] + 1 if moves_up else body[0], target)
-    elif body and body[0] < place <= body[-1]:
-        # Nothing interrupts the running text, so the block goes past all of it.
-        story.insert(
-            body[0]
-            if moves_up or (block.role is Role.HEADLINE and block not in own)
-            else body[-1] + 1,
-            block,
-        )
-    else:
-        story.insert(place, block)
+    story = own if block.id == target.id else _with_block_placed(own, block, target, after)
+    if story == own:
+        return Arrange("move", (block.id,))
     return Arrange(
         "move",
         (block.id,),
         roles=_changed_roles(draft, story),
         groups=(Group(article.id, _ids(story)),),
-        run_on=lines_that_run_on(story) if story != own else (),
+        run_on=lines_that_run_on(story),
     )
+
+
+def _with_block_placed(old: list[Block], block: Block, target: Block, after: bool) -> list[Block]:
+    """Return a story with the block as near to the place as it can be. Its text stays in one run."""
+    story = [other for other in old if other.id != block.id]
+    place = story.index(target) + after
+    body = [n for n, other in enumerate(story) if other.role is Role.BODY]
+    if not body:
+        return [*story[:place], block, *story[place:]]
+    start, end = body[0], body[-1] + 1
+    steps = old.index(target) - old.index(block) if block in old else 0
+    if block.role is Role.BODY:
+        story.insert(min(max(place, start), end), block)
+        if abs(steps) == 1 and not start <= place <= end:
+            # Running text that steps past the heading or picture at its edge takes the rest along.
+            story.remove(target)
+            story.insert(end if steps < 0 else start, target)
+    elif start < place < end:
+        # Nothing interrupts the running text, so the block goes past all of it.
+        goes_first = steps < 0 or (block.role is Role.HEADLINE and block not in old)
+        story.insert(start if goes_first else end, block)
+    else:
+        story.insert(place, block)
+    return story
 
 
 def _with_role_in_story(draft: Draft, block: Block, story: Sequence[Block]) -> Block:

@@ -9,7 +9,7 @@ from typing import Literal
 
 import msgspec
 
-from core.document import Band, Box, ItemKind, ReadPage, Role
+from core.document import Band, Box, ItemKind, Line, ReadPage, Role, Word
 from core.errors import AkhbarError
 from core.review.draft import Draft
 
@@ -122,6 +122,9 @@ class AddLine(_Change, frozen=True, tag="add_line"):
     words: tuple[tuple[str, Box, float], ...]
     block: str | None = None
     position: int = 0
+    starts_paragraph: bool = False
+    # The line after it, if that turns out to go on with its sentence.
+    run_on: str | None = None
 
 
 class Verdict(_Change, frozen=True, tag="verdict"):
@@ -180,8 +183,8 @@ def apply(draft: Draft, correction: Correction, serial: int) -> None:
             draft.change_article(article_id, linked_to=continuation, unlinked=not continuation)
         case Arrange():
             _arrange(draft, correction)
-        case AddLine(box, band, words, block_id, position):
-            draft.add_line(box, band, words, block_id, position, serial)
+        case AddLine():
+            _add_line(draft, correction, serial)
     draft.drop_empty_groups()
 
 
@@ -244,3 +247,12 @@ def _arrange(draft: Draft, change: Arrange) -> None:
             draft.carry_over(group.id, group.blocks, group.position)
     for line_id in change.run_on:
         draft.run_on(line_id)
+
+
+def _add_line(draft: Draft, change: AddLine, serial: int) -> None:
+    line_id = draft.new_id("l", serial)
+    words = tuple(Word(f"{line_id}w{n}", *word) for n, word in enumerate(change.words, 1))
+    line = Line(line_id, change.box, words, change.band, change.starts_paragraph)
+    draft.add_line(line, change.block, change.position, serial)
+    if change.run_on:
+        draft.run_on(change.run_on)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from core.articles.text import with_text
-from core.document import Article, Band, Block, Box, Item, ItemKind, Line, ReadPage, Role, Word
+from core.document import Article, Block, Box, Item, ItemKind, Line, ReadPage, Role
 from core.errors import AkhbarError
 from core.review.retyping import retyped
 from core.script.one_line import one_line
@@ -111,24 +111,12 @@ class Draft:
         lines = (*block.lines[:index], line, *block.lines[index + 1 :])
         self.blocks[block.id] = replace(block, lines=lines)
 
-    def add_line(
-        self,
-        box: Box,
-        band: Band,
-        words: Sequence[tuple[str, Box, float]],
-        block_id: str | None,
-        position: int,
-        serial: int,
-    ) -> None:
+    def add_line(self, line: Line, block_id: str | None, position: int, serial: int) -> None:
         """Insert a line in a block or, with no block, make it a body block outside all articles."""
-        line_id = self.new_id("l", serial)
-        numbered = tuple(Word(f"{line_id}w{n}", *word) for n, word in enumerate(words, 1))
-        line = Line(line_id, box, numbered, band)
-        block = (
-            self.block(block_id) if block_id else Block(self.new_id("b", serial), Role.BODY, box)
-        )
+        alone = Block(self.new_id("b", serial), Role.BODY, line.box)
+        block = self.block(block_id) if block_id else alone
         lines = (*block.lines[:position], line, *block.lines[position:])
-        self.blocks[block.id] = replace(block, lines=lines, box=Box.around([block.box, box]))
+        self.blocks[block.id] = replace(block, lines=lines, box=Box.around([block.box, line.box]))
 
     def set_role(self, block_id: str, role: Role) -> None:
         """Give a block a role. Only a table keeps its cells."""
@@ -179,10 +167,12 @@ class Draft:
         self.change_article(article_id, confidence=1.0)
         for other in absorbed:
             own = self.article(article_id)
+            linked_to = own.linked_to or other.linked_to
             self.change_article(
                 article_id,
                 choices=own.choices + other.choices,
-                linked_to=own.linked_to or other.linked_to,
+                linked_to=linked_to,
+                unlinked=not linked_to and (own.unlinked or other.unlinked),
             )
 
     def set_item(self, item_id: str, kind: ItemKind, block_ids: Sequence[str]) -> None:

@@ -1,6 +1,7 @@
 """A line that the engine missed, read from the box that a reviewer draws round it."""
 
 import io
+from dataclasses import replace
 
 from PIL import Image
 
@@ -11,6 +12,7 @@ from core.intake import open_pages
 from core.options import Mode
 from core.review.corrections import AddLine
 from core.review.geometry import in_one_column, type_size
+from core.review.stories import ends_sentence
 
 # A smaller box, in pixels, is a slip of the hand.
 MIN_SIDE = 6
@@ -35,7 +37,7 @@ def read_missed_line(scan: Image.Image, page: Page, drawn: Box, model: str) -> A
     words = tuple((w.text, _shifted(w.box, box), w.confidence) for w in line.words) if line else ()
     if line:
         points = tuple((x + box.left, y + box.top) for x, y in line.band.points)
-        box, band = _shifted(line.box, box), Band(points, line.band.height)
+        box, band = _shifted(line.box, box), replace(line.band, points=points)
     else:
         # The reviewer can still type what the engine cannot see.
         middle = (box.top + box.bottom) / 2
@@ -43,7 +45,14 @@ def read_missed_line(scan: Image.Image, page: Page, drawn: Box, model: str) -> A
     block = _block_to_join(page, box, band.height)
     if block is None:
         return AddLine(box, band, words)
-    return AddLine(box, band, words, block.id, sum(_precedes(o.box, box) for o in block.lines))
+    position = sum(_precedes(other.box, box) for other in block.lines)
+    following = next(iter(block.lines[position:]), None)
+    if not (following and following.starts_paragraph):
+        return AddLine(box, band, words, block.id, position)
+    # The following line may have seemed to open a paragraph only because this one was missing.
+    opens = position == 0 or ends_sentence(block.lines[position - 1].text)
+    run_on = None if line and ends_sentence(line.text) else following.id
+    return AddLine(box, band, words, block.id, position, opens, run_on)
 
 
 def _read_crop(crop: Image.Image, model: str) -> Line | None:

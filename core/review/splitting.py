@@ -85,6 +85,6 @@ def _text_under(story: Sequence[Block], heading: Block) -> list[Block]:
         is_beside = not in_one_column(block.box, previous.box) and (
             abs(block.box.top - top) <= 2 * type_size(heading)
         )
-        if (is_beside or not ends_sentence(previous)) and not _heading_over(story, block):
+        if (is_beside or not ends_sentence(previous.text)) and not _heading_over(story, block):
             own.append(block)
     return own

@@ -23,7 +23,11 @@ def as_story(draft: Draft, blocks: Sequence[Block], keep_headline: bool = True) 
     blocks = [_with_story_role(draft, block) for block in blocks]
     if all(block.role is not Role.BODY for block in blocks):
         blocks = [_with_story_role(draft, block, Role.SIDEBAR) for block in blocks]
-    blocks = _with_one_headline(draft, blocks, keep_headline)
+    return in_reading_order(draft, _with_one_headline(draft, blocks, keep_headline))
+
+
+def in_reading_order(draft: Draft, blocks: Sequence[Block]) -> list[Block]:
+    """Return a story's headings, then its running text, and then all its other blocks."""
     body = _keeping_known_order(draft, in_column_order([b for b in blocks if b.role is Role.BODY]))
     others = sorted((b for b in blocks if b.role is not Role.BODY), key=lambda b: b.box.top)
     start = body[0].box.top if body else draft.page.height
@@ -33,9 +37,9 @@ def as_story(draft: Draft, blocks: Sequence[Block], keep_headline: bool = True) 
     return [*before, *body, *(block for block in others if block not in before)]
 
 
-def ends_sentence(block: Block) -> bool:
-    """Return whether the block's text stops at the end of a sentence."""
-    return all(span.finished for span in split_sentences(block.text)[-1:])
+def ends_sentence(text: str) -> bool:
+    """Return whether the text stops at the end of a sentence."""
+    return all(span.finished for span in split_sentences(text)[-1:])
 
 
 def lines_that_run_on(blocks: Sequence[Block]) -> tuple[str, ...]:
@@ -44,7 +48,7 @@ def lines_that_run_on(blocks: Sequence[Block]) -> tuple[str, ...]:
     return tuple(
         block.lines[0].id
         for before, block in pairwise(body)
-        if block.lines[0].starts_paragraph and not ends_sentence(before)
+        if block.lines[0].starts_paragraph and not ends_sentence(before.text)
     )
 
 
@@ -77,10 +81,11 @@ def _with_one_headline(draft: Draft, blocks: Sequence[Block], keep_headline: boo
 
 
 def _keeping_known_order(draft: Draft, body: Sequence[Block]) -> list[Block]:
-    """Return the blocks with those that come from one article in the order that they had there."""
+    """Return the blocks with those that were one article's running text in their order there."""
     ordered = list(body)
+    known = [n for n, block in enumerate(body) if draft.block(block.id).role is Role.BODY]
     for article in draft.articles:
-        places = [n for n, block in enumerate(body) if block.id in article.block_ids]
+        places = [n for n in known if body[n].id in article.block_ids]
         own = sorted((body[n] for n in places), key=lambda b: article.block_ids.index(b.id))
         for place, block in zip(places, own, strict=True):
             ordered[place] = block

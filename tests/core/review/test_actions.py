@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import msgspec
 import pytest
 from hypothesis import given
@@ -16,7 +18,7 @@ from core.review.actions import (
     SplitStory,
     plan,
 )
-from core.review.corrections import corrected, parse
+from core.review.corrections import Link, corrected, parse
 from tests.support.layouts import block, outline, page_of, two_stories
 
 
@@ -157,3 +159,38 @@ def test_the_true_headline_takes_the_place_of_a_wrong_one(action):
         ]
     )
     assert outline(after(page, action)) == ["large:headline small:subhead text:body"]
+
+
+def with_a_subhead(last_role="body"):
+    return page_of(
+        [
+            block("head", "headline", 0, 0, "नया पुल बना", width=880, size=25),
+            block("sub", "subhead", 0, 55, "गांव खुश", size=15),
+            block("left", "body", 0, 100, "पुल कल खुला।"),
+            block("right", "body", 600, 100, "सड़क भी बनेगी।"),
+            block("middle", last_role, 300, 100, "काम अच्छा है।"),
+        ]
+    )
+
+
+def test_text_dropped_on_the_headline_comes_first_and_the_headline_stays():
+    read = after(with_a_subhead(), PlaceBlock("right", "head", after=True))
+    assert outline(read) == ["head:headline sub:subhead right:body left:body middle:body"]
+
+
+def test_a_block_that_becomes_running_text_is_read_where_it_stands():
+    read = after(with_a_subhead("sidebar"), AssignRole(("middle",), Role.BODY))
+    assert read.articles[0].text == "पुल कल खुला।\nकाम अच्छा है।\nसड़क भी बनेगी।"
+
+
+def test_a_block_that_is_put_where_it_is_changes_nothing_in_a_doubtful_story():
+    page = with_a_subhead()
+    page = replace(page, articles=(replace(page.articles[0], confidence=0.4),))
+    assert after(page, PlaceBlock("left", "right", after=False)) == page
+
+
+def test_a_story_that_was_unlinked_stays_so_when_it_is_added_to_another():
+    changes = [Link("p1a1", None)]
+    page = wrongly_split()
+    changes.append(plan(corrected(page, changes), AddToStory(("second",), "p1a2"), 2))
+    assert [article.unlinked for article in corrected(page, changes).articles] == [True]

@@ -36,3 +36,13 @@ def test_a_box_round_words_that_were_read_is_refused(sample, missed):
 def test_a_box_round_nothing_legible_gives_an_empty_line_to_type_in(sample):
     change = read_missed_line(Image.open(SAMPLE), sample.page, Box(-5, 0, 200, 12), "print")
     assert (change.words, change.box) == ((), Box(0, 0, 200, 12))
+
+
+def test_a_storys_missed_first_line_opens_the_paragraph_in_place_of_the_second(sample):
+    column = next(block for block in sample.page.blocks if block.role is Role.BODY)
+    first, second, *rest = column.lines
+    short = replace(column, lines=(replace(second, starts_paragraph=True), *rest))
+    blocks = tuple(short if block is column else block for block in sample.page.blocks)
+    machine = replace(sample, page=replace(sample.page, blocks=blocks))
+    change = read_missed_line(Image.open(SAMPLE), machine.page, first.box, "print")
+    assert corrected(machine, [change]).articles[0].text == sample.articles[0].text
