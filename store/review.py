@@ -6,15 +6,24 @@ import msgspec
 from sqlalchemy import ColumnElement, exists, select
 from sqlalchemy.orm import Session
 
+from core.document import Line, Page, ReadPage
 from core.errors import AkhbarError, ConflictError
 from core.review import corrections
 from core.review.corrections import Correction, Link, Verdict
+from core.review.draft import Draft
 from store import pages, stories
 from store.database import Now
-from store.tables import StoredCorrection, StoredDocument, StoredPage, User
+from store.tables import StoredArticle, StoredCorrection, StoredDocument, StoredPage, User
 
 UNREVIEWED = "unreviewed"
 VERDICTS = (UNREVIEWED, "approved", "rejected")
+# Whether a row of `pages` has a correction in force. A verdict is none.
+IS_CORRECTED = exists().where(
+    StoredCorrection.document_id == StoredPage.document_id,
+    StoredCorrection.page == StoredPage.number,
+    StoredCorrection.undone_at.is_(None),
+    ~StoredCorrection.change.startswith('{"kind":"verdict"'),
+)
 
 
 def _of_page(row: StoredPage) -> tuple[ColumnElement[bool], ...]:
@@ -25,6 +34,15 @@ def history(session: Session, row: StoredPage) -> Sequence[StoredCorrection]:
     """Return all of the page's corrections, undone ones too, the oldest first."""
     query = select(StoredCorrection).where(*_of_page(row)).order_by(StoredCorrection.id)
     return session.scalars(query).all()
+
+
+def verified_lines(row: StoredPage, page: Page) -> list[Line]:
+    """Return the lines that are taken as right: the corrected ones, or all of an approved page."""
+    return [
+        line
+        for line in page.lines
+        if line.words and (row.review == "approved" or any(word.corrected for word in line.words))
+    ]
 
 
 def was_done(session: Session, row: StoredPage, key: str | None) -> bool:
@@ -57,13 +75,33 @@ def correct(
     earlier = [corrections.parse(one.change) for one in pages.active_corrections(session, row)]
     machine = pages.machine_reading(row)
     read = corrections.corrected(machine, [*earlier, correction])
-    if read == corrections.corrected(machine, earlier):
+    # Any correction sets the page's blocks in the order of its stories, which is no change.
+    before = corrections.corrected(machine, earlier)
+    if read in (before, Draft(before).finish()):
         return False
     _record(session, row, user, correction, key)
-    pages.follow_corrections(session, document, row, read)
+    _follow_corrections(session, document, row, read)
     if isinstance(correction, Link) and correction.continuation:
         _check_link(session, row, correction)
     return True
+
+
+def _follow_corrections(
+    session: Session, document: StoredDocument, row: StoredPage, read: ReadPage
+) -> None:
+    """Store what follows from the page, unless it has lost a story that a reviewer linked to.
+
+    The link would be lost without a word, or pass to a later story that gets the same id.
+    """
+    before = stories.rows_of(session, document.id, StoredArticle.page == row.number)
+    gone = {one.key for one in before} - {article.id for article in read.articles}
+    if starts := stories.rows_of(session, document.id, StoredArticle.linked_to.in_(gone)):
+        raise AkhbarError(
+            "This would remove a story that is linked as a continuation. Unlink it on page"
+            " %(number)s first.",
+            number=starts[0].page,
+        )
+    pages.follow_corrections(session, document, row, read)
 
 
 def _check_link(session: Session, row: StoredPage, link: Link) -> None:
@@ -118,7 +156,7 @@ def undo(
     if isinstance(change := corrections.parse(latest.change), Verdict):
         _set_verdict(session, row, user, change.before)
     else:
-        pages.follow_corrections(session, document, row)
+        _follow_corrections(session, document, row, pages.current(session, row))
 
 
 def _latest_change(session: Session, row: StoredPage) -> StoredCorrection:

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Select, case, exists, func, select, tuple_
+from sqlalchemy import ColumnElement, Select, case, func, select, tuple_
 from sqlalchemy.orm import Session
 
+from store.access import NOT_DELETED
 from store.documents import Filters
-from store.review import UNREVIEWED, VERDICTS
-from store.tables import StoredCorrection, StoredDocument, StoredPage, User
+from store.review import IS_CORRECTED, UNREVIEWED, VERDICTS
+from store.tables import StoredDocument, StoredPage, User
 
 # Words' confidence is nearly always above 0.9, so at this weight an even chance of a wrong layout
 # puts a page among the badly read ones.
@@ -81,20 +82,14 @@ def reviewed_pages(
     session: Session, collection: str, only_approved: bool
 ) -> list[tuple[StoredDocument, int]]:
     """Return a collection's approved pages and, unless they were rejected, its corrected ones."""
-    is_corrected = exists().where(
-        StoredCorrection.document_id == StoredPage.document_id,
-        StoredCorrection.page == StoredPage.number,
-        StoredCorrection.undone_at.is_(None),
-        ~StoredCorrection.change.startswith('{"kind":"verdict"'),
-    )
     is_wanted = StoredPage.review == "approved"
     if not only_approved:
-        is_wanted |= is_corrected & (StoredPage.review == UNREVIEWED)
+        is_wanted |= IS_CORRECTED & (StoredPage.review == UNREVIEWED)
     rows = session.execute(
         select(StoredDocument, StoredPage.number)
         .join(StoredPage)
         .where(func.coalesce(StoredDocument.collection, "") == collection, is_wanted)
-        .where(StoredDocument.layout == "page", StoredDocument.deleted_at.is_(None))
+        .where(StoredDocument.layout == "page", NOT_DELETED)
         .order_by(StoredDocument.created_at, StoredDocument.id, StoredPage.number)
     )
     return [(document, number) for document, number in rows]

@@ -1,14 +1,17 @@
 import io
+import json
 import re
 import zipfile
 from dataclasses import replace
 
+import msgspec
 import pytest
 from PIL import Image, ImageFilter
 from sqlalchemy import update
 
+from core.document import ItemKind
 from core.labels.page import LabelledPage
-from core.review.actions import PlaceBlock
+from core.review.actions import MakeItem, PlaceBlock
 from core.review.corrections import ChooseSentence, Link, SetLine, SetWord, Split
 from store.pages import machine_reading
 from store.tables import StoredPage
@@ -163,6 +166,9 @@ def test_an_approval_that_the_first_release_stored_is_what_undo_takes_back(porta
 
 
 def test_a_change_that_changes_nothing_is_not_logged(portal, desk):
+    portal.misread(
+        desk[1], lambda read: replace(read, page=replace(read.page, blocks=read.page.blocks[::-1]))
+    )
     revision, read = portal.page(desk[1])
     first, second = read.articles[0].block_ids[:2]
     response = portal.review(*desk, "correct", PlaceBlock(first, second, after=False))
@@ -258,3 +264,30 @@ def test_a_missed_line_is_read_upright_on_a_page_that_was_scanned_sideways(porta
     portal.misread(document_id, without_headline)
     portal.review(portal.browser("admin"), document_id, "read", box=str(list(headline.box)))
     assert portal.page(document_id)[1].page.blocks[-1].text == pages.HEADLINES[1]
+
+
+def test_a_story_that_another_page_is_linked_to_is_neither_dissolved_nor_undone(portal):
+    admin = portal.browser("admin")
+    document_id = portal.read(pages.book(pages.clipping(), pages.clipping()))
+    read = portal.page(document_id)[1]
+    portal.review(admin, document_id, "correct", Split(list(read.page.lines)[4].id))
+    rest = portal.page(document_id)[1].articles[1]
+    link = msgspec.json.encode(Link("p2a1", rest.id)).decode()
+    assert (
+        admin.post(f"/review/{document_id}/2/correct", change=link, revision=1).status_code == 200
+    )
+    for request in (["undo"], ["correct", MakeItem(rest.block_ids, ItemKind.ADVERT)]):
+        assert "Unlink it on page 2 first." in portal.review(admin, document_id, *request).text
+    assert portal.result(document_id)["articles"][2]["continued_in"] == rest.id
+
+
+@pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+def test_labels_hold_no_deleted_line_and_no_title_that_the_page_does_not_print(portal):
+    admin = portal.browser("admin")
+    document_id = portal.read(pages.saved(pages.clipping()), title="मेरा पत्र")
+    *kept, deleted = portal.page(document_id)[1].page.lines
+    portal.review(admin, document_id, "correct", SetLine(deleted.id, ""))
+    archive = zipfile.ZipFile(io.BytesIO(admin.get(f"/review/{document_id}/1/layout.zip").data))
+    labels = json.loads(archive.read(archive.namelist()[0]))
+    texts = [line["text"] for part in labels["items"][0]["parts"] for line in part["lines"]]
+    assert (labels["title"], texts) == (None, [line.text for line in kept])

@@ -110,7 +110,7 @@ def _arrangement(change: kinds.Arrange, page: Draft) -> str:
             return _role(text, change.groups[0].kind or "")
         case "role":
             return _role(text, change.roles[change.selected[0]])
-        case "move":
+        case "move" if change.groups:
             return _move(page, change.selected[0], change.groups[0].id)
         case "split":
             return _split(page, page.block(change.selected[0]).lines[0].id)

@@ -7,9 +7,10 @@ from typing import IO
 
 from flask import Response
 
+from core.document import ReadPage
 from core.export.file_names import safe_stem
 from core.labels.from_result import label_page
-from store import pages, scans
+from store import pages, review, scans
 from store.tables import StoredDocument
 from web import downloads
 from web.context import database
@@ -30,19 +31,21 @@ def send_layouts(wanted: Iterable[tuple[StoredDocument, int]]) -> Response:
     return downloads.send("layouts.zip", "application/zip", fill)
 
 
+def _without_deleted_lines(read: ReadPage) -> ReadPage:
+    """Drop the lines that have no words. As labels they would say that a true line was missed."""
+    blocks = tuple(
+        replace(block, lines=tuple(line for line in block.lines if line.words))
+        for block in read.page.blocks
+    )
+    return replace(read, page=replace(read.page, blocks=blocks))
+
+
 def _add_page(archive: zipfile.ZipFile, document: StoredDocument, number: int) -> None:
     with database().read() as session:
         row = pages.page_row(session, document, number)
         read = pages.current(session, row)
-    verified = {
-        line.id
-        for line in read.page.lines
-        if row.review == "approved" or any(word.corrected for word in line.words)
-    }
-    labels = label_page(read, verified)
-    labels = replace(
-        labels, title=labels.title or document.title, date=labels.date or document.date
-    )
+    verified = {line.id for line in review.verified_lines(row, read.page)}
+    labels = label_page(_without_deleted_lines(read), verified)
     stem = f"{safe_stem(document.filename)}-{document.id[:8]}-p{number}"
     archive.writestr(f"{stem}.json", labels.to_json(), zipfile.ZIP_DEFLATED)
     image = scans.scan(database(), document, number).rotate(-read.page.rotation, expand=True)
