@@ -142,6 +142,7 @@ def _render(document_id: str, number: int, changed: bool | None = None) -> str:
         view=view,
         history=entries,
         outcome=None if changed is None else _outcome(entries, changed),
+        changed=changed,
         score=score,
         chosen=chosen_filters(),
         roles=list(Role),

@@ -146,3 +146,51 @@ def test_a_continuation_is_linked_and_unlinked(page, open_desk):
     expect(page.get_by_role("link", name="Continues on page 2")).to_be_visible()
     button(page, "Unlink").click()
     expect(button(page, "Link a continuation")).to_be_visible()
+
+
+def test_an_arrow_key_opens_the_menu_of_roles_and_sets_none(page, open_desk):
+    truth, now = open_desk()
+    page.locator(".pick").last.check()
+    page.get_by_label("Set the role").press("ArrowDown")
+    expect(page.locator("select:open")).to_have_count(1)
+    assert now().articles == truth.articles
+
+
+def swipe(page, *fingers):
+    """Touch the screen with a finger for each pair of points, and move it from one to the other."""
+    screen = page.context.new_cdp_session(page)
+    for step in range(5):
+        points = [
+            {"id": n, "x": x + (to_x - x) * step / 4, "y": y + (to_y - y) * step / 4}
+            for n, ((x, y), (to_x, to_y)) in enumerate(fingers)
+        ]
+        kind = "touchMove" if step else "touchStart"
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    # A finger that lifts at speed flings the page, and Chromium takes the next tap for stopping that.
+    page.wait_for_timeout(200)
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+@pytest.mark.parametrize("width", [360])
+def test_a_finger_draws_a_box_and_drags_blocks_and_a_pinch_does_neither(page, open_desk):
+    def centre(locator):
+        box = locator.bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    truth, _ = open_desk(split_before_last_column)
+    _, first, second = truth.page.blocks[:3]
+    whole = Box.around(block.box for block in truth.page.blocks)
+    corner, far_corner = show_on_scan(page, whole)
+    middle = middle_on_scan(page, first.box)
+    swipe(page, (middle, corner), ((middle[0] + 30, middle[1]), far_corner))
+    expect(page.locator("#selection")).to_be_hidden()
+    swipe(page, show_on_scan(page, whole)[::-1])
+    button(page, "Make a story").tap()
+    expect(page.locator("article")).to_have_count(1)
+    page.touchscreen.tap(*middle_on_scan(page, first.box))
+    swipe(page, (middle_on_scan(page, first.box), middle_on_scan(page, second.box)))
+    expect(page.locator(".block").nth(1)).to_have_id(second.id)
+    page.get_by_label("Show only the first line of each block").tap()
+    page.locator(f"#{second.id}").evaluate("block => block.scrollIntoView()")
+    swipe(page, [centre(page.locator(f"#{b.id} .handle")) for b in (first, second)])
+    expect(page.locator(".block").nth(1)).to_have_id(first.id)

@@ -170,3 +170,28 @@ def test_a_save_waits_for_a_new_login_and_then_goes_through(desk, portal, contex
     log_in(context.new_page())
     said(desk, "Saved")
     assert "सूखा" in text()
+
+
+def test_a_double_click_on_accept_or_a_held_enter_confirms_no_word_unseen(desk):
+    word(desk, "धान").click()
+    button(desk, "Accept").dblclick()
+    said(desk, "Confirmed")
+    expect(desk.locator(".word.corrected")).to_have_text(["धान"])
+    for _ in range(3):
+        desk.keyboard.down("Enter")
+    desk.keyboard.up("Enter")
+    expect(desk.locator("#doubts")).to_have_text("1")
+
+
+def test_typing_goes_on_when_an_earlier_change_of_layout_is_refused(desk, text):
+    held = []
+    desk.route("**/correct", lambda route: held.append(route), times=1)
+    desk.locator(".word").first.click()
+    button(desk, "New block from here").click()
+    word(desk, "साफ").click()
+    desk.keyboard.type("सू")
+    held[0].continue_()
+    said(desk, "This line already starts a block.")
+    desk.keyboard.type("खा")
+    desk.keyboard.press("Enter")
+    said(desk, "Saved: Changed “साफ” to “सूखा”")

@@ -19,6 +19,13 @@ export class Editor {
       event.preventDefault();
       this.accept();
     });
+    // The second click of a double click, or a held key, would confirm the next doubt unseen.
+    form.querySelector(".primary").addEventListener("click", (event) => {
+      if (event.detail < 2) return;
+      event.preventDefault();
+      this.focus();
+    });
+    input.addEventListener("keydown", (event) => event.key === "Enter" && event.repeat && event.preventDefault());
     desk.addEventListener("shown", () => this.followChange());
     desk.addEventListener("refused", ({ detail: typed }) => {
       if (this.isChanged) typed.push(input.value);
@@ -86,9 +93,10 @@ export class Editor {
     this.commit();
     const all = direction > 0 ? words() : words().reverse();
     const after = all.indexOf(this.word) + 1;
-    const found = [...all.slice(after), ...all.slice(0, after)].find((word) => word.matches(onlyDoubtful ? ".doubtful" : ":not(.deleted)"));
+    const following = [...all.slice(after), ...all.slice(0, after)].filter((word) => !word.matches(".deleted"));
+    const found = following.find((word) => !onlyDoubtful || word.matches(".doubtful"));
     if (found) this.open(found);
-    else if (this.isOpen) this.open(this.word.matches(".deleted") ? all.find((word) => !word.matches(".deleted")) : this.word);
+    else if (this.isOpen) this.open(this.word.matches(".deleted") ? following[0] : this.word);
   }
 
   save(typed) {

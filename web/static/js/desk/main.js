@@ -138,6 +138,15 @@ document.addEventListener("click", (event) => {
   } else if (target.closest(".story > header") && !button) scan.mark(selection.blocks(target.closest(".story")).flatMap(boxesOf));
 });
 
+// A closed menu takes an arrow or a letter for a choice, which here would be carried out at once.
+desk.addEventListener("keydown", (event) => {
+  const { target, key } = event;
+  if (!target.dataset.action || !target.showPicker || event.ctrlKey || event.metaKey) return;
+  if (!/^(\S|Arrow\w+|Page\w+|Home|End)$/.test(key)) return;
+  event.preventDefault();
+  target.showPicker();
+});
+
 desk.addEventListener("change", ({ target }) => {
   const { action, field, sentence } = target.dataset;
   if (action && target.value) {

@@ -61,8 +61,8 @@ async function work() {
     if (!answer.ok) return refuse(answer);
     const page = parse(answer.text);
     const sheet = page.querySelector("#sheet").dataset;
-    // A page that is further on also holds someone else's change, which waiting ones must not undo.
-    const isChanged = Number(sheet.revision) > revision;
+    // The page may also hold someone else's change, which the waiting ones must not overwrite.
+    const isChanged = "changed" in sheet;
     revision += isChanged;
     waiting.shift();
     if (isSaving()) continue;
@@ -78,9 +78,11 @@ async function refuse({ code, message }) {
   const dropped = waiting.splice(0);
   const typed = dropped.map((change) => change.typed).filter(Boolean);
   say(message, "bad");
-  desk.dispatchEvent(new CustomEvent("refused", { detail: typed }));
+  // Without the dialog the box must stay open, or the rest of a word would be typed as commands.
+  const stops = code === "conflict" || typed.length || dropped.length > 1;
+  if (stops) desk.dispatchEvent(new CustomEvent("refused", { detail: typed }));
   if (current.ok) show(parse(current.text));
-  if (code === "conflict" || typed.length || dropped.length > 1) stop(message, typed);
+  if (stops) stop(message, typed);
   return false;
 }
 
