@@ -20,7 +20,7 @@ from core.options import Mode
 from core.readers import reader_for
 from core.recognize.page_reading import PageReading
 from core.review.corrections import SetWord
-from store import accounts, deletion, documents, pages, schema, search_index, stories
+from store import accounts, deletion, documents, pages, placing, schema, search_index, stories
 from store.database import Database
 from store.summaries import put_article
 from store.tables import Job, StoredArticle, StoredDocument, StoredPage, User
@@ -48,7 +48,7 @@ class TimedDatabase(Database):
         self.writes.append(clock() - started)
 
 
-def _read() -> tuple[PageReading, ReadPage]:
+def read_dense_page() -> tuple[PageReading, ReadPage]:
     reader = reader_for(Mode())
     with data_set(DENSE_PAGE).open("rb") as file:
         prepared = reader.preprocess(open_pages(file), 1)
@@ -56,7 +56,7 @@ def _read() -> tuple[PageReading, ReadPage]:
     return reading, reader.assemble(reading)
 
 
-def _store(
+def store_document(
     database: Database, user: User, length: int, page: tuple[PageReading, ReadPage]
 ) -> StoredDocument:
     """Store a finished document whose first page is the dense one, and whose scans are tiny."""
@@ -67,6 +67,7 @@ def _store(
         session.execute(update(Job).filter_by(document_id=document.id).values(state="done"))
         stored = session.get_one(StoredDocument, document.id)
         stored.status, stored.has_result = "done", True
+        placing.place(session, stored)
     return stored
 
 
@@ -149,21 +150,21 @@ def run_on(back_end: str, page: tuple[PageReading, ReadPage]) -> None:
         schema.migrate(database)
         with database.write() as session:
             admin = accounts.add_user(session, "admin", PASSWORD, is_admin=True)
-        _store(database, admin, 1, page)
+        store_document(database, admin, 1, page)
         before = _size(database)
         for _ in range(COPIES_FOR_SIZE):
-            _store(database, admin, 1, page)
+            store_document(database, admin, 1, page)
         kilobytes = (_size(database) - before) // COPIES_FOR_SIZE // 1000
         print(f"{back_end}: {kilobytes} KB a page", flush=True)
         portal = Portal(database, settings, {"admin": admin})
         for length in LENGTHS:
-            _repeat_first_page(database, document := _store(database, admin, length, page))
+            _repeat_first_page(database, document := store_document(database, admin, length, page))
             print(f"  {length} pages, seconds: {_actions(portal, document, page[1])}", flush=True)
         database.engine.dispose()
 
 
 def run() -> None:
-    page = _read()
+    page = read_dense_page()
     print(
         f"The page has {len(list(page[1].page.words))} words, and {len(page[1].articles)} stories."
     )

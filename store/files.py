@@ -7,6 +7,8 @@ import hashlib
 import io
 import time
 from collections.abc import Iterable
+from contextlib import suppress
+from functools import lru_cache
 from typing import IO
 
 from sqlalchemy import delete, exists, select, update
@@ -25,6 +27,9 @@ CHUNKS_A_STEP = 8
 UPLOAD_SECONDS = 600
 # SQLite lets a waiting writer in only if the lock is free when it next looks, every 0.1 s.
 PAUSE_SECONDS, WORK_SECONDS = 0.12, 0.4
+# PDFium reads a few bytes of every page before the one that it wants. In a bucket, each such leap
+# in a file of more than a few chunks fetches only a block of this size.
+BLOCK = 16 << 10
 # In a backup of the database, this is the location of the files that are outside it.
 IN_BACKUP = "backup"
 
@@ -136,12 +141,22 @@ def delete_some_chunks(session: Session, file_id: str) -> bool:
     return bool(numbers)
 
 
+@lru_cache(maxsize=1024)
+def _block(location: str, file_id: str, start: int, length: int) -> bytes:
+    """Return some bytes of a file, which never change. Reading its next page needs them again."""
+    data = bucket_at(location).read(file_id, start, length)
+    if data is None or len(data) != length:
+        raise missing_file()
+    return data
+
+
 class StoredFile(io.RawIOBase):
     """A seekable original. Each chunk is read in a transaction or request of its own."""
 
     def __init__(self, database: Database, file_id: str) -> None:
         self._database, self.id, self._position = database, file_id, 0
         self._chunks: dict[int, bytes] = {}
+        self._leapt_to = 0
         # PDFium swallows an exception in a read, and would blame the file or draw a blank.
         self._failure: Exception | None = None
         self._look_up()
@@ -161,17 +176,34 @@ class StoredFile(io.RawIOBase):
         return True
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        self._position = max(0, offset + (0, self._position, self.size)[whence])
+        position = max(0, offset + (0, self._position, self.size)[whence])
+        if abs(position - self._position) > BLOCK:
+            self._leapt_to = position
+        self._position = position
         return self._position
 
     def readinto(self, buffer: "memoryview") -> int:  # type: ignore[override]
         target, filled = memoryview(buffer).cast("B"), 0
         while filled < len(target) and self._position < self.size:
-            number, offset = divmod(self._position, CHUNK)
-            part = memoryview(self._chunk(number))[offset : offset + len(target) - filled]
+            part = self._from_here(len(target) - filled)
             target[filled : filled + len(part)] = part
             filled, self._position = filled + len(part), self._position + len(part)
         return filled
+
+    def _from_here(self, wanted: int) -> memoryview:
+        """Return at least one byte from the present position, and at most `wanted`."""
+        number, offset = divmod(self._position, CHUNK)
+        is_glance = 0 < self._position + wanted - self._leapt_to <= BLOCK
+        is_far = (
+            self._location and self._location != IN_BACKUP and self.size > CHUNKS_A_STEP * CHUNK
+        )
+        if is_glance and is_far and number not in self._chunks:
+            start = self._position - self._position % BLOCK
+            # Any trouble shows again, and is dealt with, when the whole chunk is asked for.
+            with suppress(MissingFileError, OSError):
+                block = _block(self._location, self.id, start, min(BLOCK, self.size - start))
+                return memoryview(block)[self._position - start :][:wanted]
+        return memoryview(self._chunk(number))[offset : offset + wanted]
 
     def _chunk(self, number: int) -> bytes:
         if number not in self._chunks:

@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, Any, get_type_hints
 
 import msgspec
 import numpy as np
+import regex
 
-from core.document import Band, Box, Character, Line, ReadPage, Word
+from core.document import Article, Band, Box, Character, Line, ReadPage, Role, Word, running_text
 from core.files.packing import unpack
 
 if TYPE_CHECKING:
@@ -25,6 +26,10 @@ _XZ_SIGNATURE = b"\xfd7zXZ"
 _XZ_FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 6, "dict_size": 1 << 20, "pb": 0}]
 # In a packed reading, these stand for the box and band of the assembly's line of the same id.
 _SAME_BOX, _SAME_BAND = Box(-1, -1, -1, -1), Band((), -1.0)
+# In a packed assembly, this stands for an article's text if that is just what its body's lines say.
+_SAME_TEXT = "\0"
+# An i-matra is printed before its consonants. Stored pages depend on this rule, so it never changes.
+_I_MATRA = regex.compile("(ि)((?:[क-ह]़?्)*[क-ह]़?)")
 _Columns = dict[str, list[Any]]
 _field_types = cache(get_type_hints)
 
@@ -59,7 +64,11 @@ class _Reading(msgspec.Struct):
 def pack_assembly(read: ReadPage) -> bytes:
     """Return a page with its blocks, articles and items as bytes."""
     lengths = [len(line.words) for line in read.page.lines]
-    empty = _with_words(read, iter([()] * len(lengths)))
+    articles = tuple(
+        replace(article, text=_SAME_TEXT) if article.text == text else article
+        for article, text in _with_body_text(read)
+    )
+    empty = _with_words(replace(read, articles=articles), iter([()] * len(lengths)))
     words = _to_columns(list(read.page.words))
     # Nearly every word's id follows from its place, and is then left out.
     ids = zip(words.words["id"], _usual_ids(empty, lengths), strict=True)
@@ -77,7 +86,19 @@ def unpack_assembly(data: bytes) -> ReadPage:
     packed = msgspec.json.decode(lzma.decompress(data), type=_Assembly)
     ids = zip(packed.words.words["id"], _usual_ids(packed.page, packed.line_lengths), strict=True)
     packed.words.words["id"] = [usual if given is None else given for given, usual in ids]
-    return _with_words(packed.page, _in_runs(_from_columns(packed.words), packed.line_lengths))
+    read = _with_words(packed.page, _in_runs(_from_columns(packed.words), packed.line_lengths))
+    articles = tuple(
+        replace(article, text=text) if article.text == _SAME_TEXT else article
+        for article, text in _with_body_text(read)
+    )
+    return replace(read, articles=articles)
+
+
+def _with_body_text(read: ReadPage) -> Iterator[tuple[Article, str]]:
+    """Yield each article with the running text of its body's lines."""
+    bodies = {block.id: block.lines for block in read.page.blocks if block.role is Role.BODY}
+    for article in read.articles:
+        yield article, running_text(line for n in article.block_ids for line in bodies.get(n, ()))
 
 
 def pack_reading(reading: "PageReading", assembly: ReadPage) -> bytes:
@@ -156,31 +177,61 @@ def _to_columns(words: Sequence[Word]) -> _Words:
     characters = [character for word in words for character in word.characters]
     word_columns, character_columns = _columns_of(words, Word), _columns_of(characters, Character)
     word_columns["characters"] = [len(word.characters) for word in words]
+    word_columns["text"] = [None if w.text == _spelt(w.characters) else w.text for w in words]
+    # A word's box is nearly that of its characters, so only the difference is kept.
+    boxes = np.array([word.box for word in words], int).reshape(-1, 4)
+    word_columns["box"] = (boxes - _boxes_round([word.characters for word in words])).T.tolist()
+    character_columns["box"] = _as_steps(character_columns["box"])
     return _Words(word_columns, character_columns)
 
 
 def _from_columns(packed: _Words) -> list[Word]:
-    characters = _rows_of(packed.characters, Character)
+    characters = _rows_of(packed.characters, Character, box=_from_steps(packed.characters["box"]))
     runs = list(_in_runs(characters, packed.words["characters"]))
-    return _rows_of(packed.words, Word, characters=runs)
+    edges = np.array(packed.words["box"], int) + _boxes_round(runs).T
+    texts = [
+        _spelt(run) if text is None else text
+        for text, run in zip(packed.words["text"], runs, strict=True)
+    ]
+    return _rows_of(
+        packed.words, Word, characters=runs, text=texts, box=list(map(Box, *edges.tolist()))
+    )
+
+
+def _spelt(characters: Sequence[Character]) -> str:
+    """Return the text that a word with these characters usually has, which is then not stored."""
+    text = "".join([character.text for character in characters])
+    return _I_MATRA.sub(r"\2\1", text) if "ि" in text else text
+
+
+def _boxes_round(runs: Sequence[Sequence[Character]]) -> np.ndarray:
+    """Return, as (words, 4), the box from each word's first character to its last, or zeros."""
+    corners = [run[0].box[:2] + run[-1].box[2:] if run else (0, 0, 0, 0) for run in runs]
+    return np.array(corners, int).reshape(-1, 4)
 
 
 def _columns_of(rows: Sequence[Any], kind: type) -> _Columns:
-    """Return a list for each field. Boxes become four lists of small numbers."""
-    columns = {name: [getattr(row, name) for row in rows] for name in _field_types(kind)}
-    left, top, right, bottom = np.array(columns["box"], int).reshape(-1, 4).T
+    """Return a list for each field."""
+    return {name: [getattr(row, name) for row in rows] for name in _field_types(kind)}
+
+
+def _as_steps(boxes: Sequence[Box]) -> list[list[int]]:
+    """Return boxes that follow each other as four lists of small numbers."""
+    left, top, right, bottom = np.array(boxes, int).reshape(-1, 4).T
     gaps = left - np.concatenate([[0], right])[:-1]
     steps = gaps, right - left, np.diff(top, prepend=0), np.diff(bottom, prepend=0)
-    columns["box"] = [column.tolist() for column in steps]
-    return columns
+    return [column.tolist() for column in steps]
+
+
+def _from_steps(steps: Sequence[Sequence[int]]) -> list[Box]:
+    gaps, widths, tops, bottoms = np.array(steps, int)
+    right = np.cumsum(gaps + widths)
+    edges = right - widths, np.cumsum(tops), right, np.cumsum(bottoms)
+    return list(map(Box, *(edge.tolist() for edge in edges)))
 
 
 def _rows_of(columns: _Columns, kind: type, **ready: list[Any]) -> list[Any]:
     """Return the objects. Fields that were added after they were stored take their defaults."""
-    gaps, widths, tops, bottoms = np.array(columns["box"], int)
-    right = np.cumsum(gaps + widths)
-    edges = right - widths, np.cumsum(tops), right, np.cumsum(bottoms)
-    ready["box"] = list(map(Box, *(edge.tolist() for edge in edges)))
     fields = [
         ready[name] if name in ready else msgspec.convert(columns[name], list[field])  # type: ignore[valid-type]
         for name, field in _field_types(kind).items()

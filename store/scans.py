@@ -61,7 +61,9 @@ def scan(
     """Return a page as its file holds it, shrunk if need be to `longest_side`."""
     with _DECODING:
         with opened(database, document, number) as pages:
-            if longest_side is None or pages.pixel_count(number) <= MAX_PIXELS_IN_PROCESS:
+            # A whole page in colour would be as large when it came back from another process.
+            is_whole_colour = longest_side is None and mode != "L"
+            if is_whole_colour or pages.pixel_count(number) <= MAX_PIXELS_IN_PROCESS:
                 return pages.render(number, mode, longest_side)
         return _apart(_render_apart, database.settings, document, number, mode, longest_side)
 
@@ -82,7 +84,11 @@ def _full_size(database: Database | Settings, document: StoredDocument, page: Pa
 
 
 def _render_apart(
-    settings: Settings, document: StoredDocument, number: int, mode: str | None, longest_side: int
+    settings: Settings,
+    document: StoredDocument,
+    number: int,
+    mode: str | None,
+    longest_side: int | None,
 ) -> Image:
     with opened(Database(settings), document, number) as pages:
         # A plain copy, since an image that is tied to its file cannot be sent between processes.

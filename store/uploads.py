@@ -1,7 +1,6 @@
 """The files of one upload form. Sending the same form again stores nothing twice."""
 
 import hashlib
-import io
 import json
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,7 +13,7 @@ from sqlalchemy.orm import Session
 
 from core.errors import AkhbarError, ConflictError, UnreadableFileError
 from core.script.one_line import one_line
-from store import access, documents
+from store import access, documents, files
 from store.database import Database
 from store.details import MAX_TEXT
 from store.disk import DiskFullError
@@ -84,7 +83,7 @@ def _create_batch(database: Database, batch: Batch) -> None:
 def _accept_file(
     database: Database, user: User, form_key: str, upload: Upload, receipt: Receipt
 ) -> None:
-    content = hashlib.file_digest(cast(io.BufferedIOBase, upload.file), "sha256").hexdigest()
+    content = files.digest(upload.file)
     upload.file.seek(0)
     document_id = _derived_id(user, form_key, upload.filename, content)
     try:

@@ -11,7 +11,7 @@ from PIL import Image
 from sqlalchemy import func, select, update
 
 from akhbar.cli import akhbar
-from store import buckets, deletion, documents, files, moving
+from store import buckets, deletion, documents, files, moving, scans
 from store.backup import back_up_files
 from store.buckets import Folder, MissingFileError, bucket_at
 from store.database import Database
@@ -223,3 +223,19 @@ def test_a_place_has_one_spelling_and_a_wrong_one_is_refused():
     assert buckets.standard_url("s3://scans//a/b/") == "s3://scans/a/b"
     assert buckets.standard_url("file:///a b/") == "file:///a%20b"
     assert "AKHBAR_FILES_URL" in run("migrate", files_url="/scans").output
+
+
+@embedded
+def test_a_late_page_of_a_pdf_is_fetched_without_the_scans_before_it(
+    database, users, folder_url, monkeypatch
+):
+    database.settings.files_url, noise = folder_url, random.Random(1)
+    first, *others = (Image.frombytes("L", (700, 700), noise.randbytes(490_000)) for _ in range(30))
+    data = pages.saved(first, "PDF", save_all=True, append_images=others, quality=95)
+    document, fetched, read = upload(database, users, data), [], Folder.read
+    monkeypatch.setattr(Folder, "read", lambda *a: fetched.append(a[-1]) or read(*a))
+    assert (
+        scans.scan(database, document, 29).tobytes()
+        == scans.open_pages(io.BytesIO(data)).render(29, "RGB").tobytes()
+    )
+    assert sum(fetched) < len(data) / 3

@@ -111,7 +111,8 @@ def test_a_huge_page_is_exported_at_full_size_by_another_process(portal, archive
     monkeypatch.setattr(scans, "MAX_PIXELS_IN_PROCESS", 1000)
     monkeypatch.setattr(scans, "opened", lambda *_: pytest.fail("decoded here"))
     data = portal.api().get(f"/api/v1/documents/{document.id}/result?format=mets").data
-    assert Image.open(zipfile.ZipFile(io.BytesIO(data)).open("page-0001.jpg")).size == (1000, 1000)
+    with zipfile.ZipFile(io.BytesIO(data)) as package:
+        assert Image.open(io.BytesIO(package.read("page-0001.jpg"))).size == (1000, 1000)
 
 
 def test_the_manifest_is_valid_with_stories_as_ranges_and_text_as_annotations(portal, issue):
