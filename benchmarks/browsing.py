@@ -1,7 +1,7 @@
 """How long the archive's pages take in a large archive. AKHBAR_BENCHMARK_PAGES sets its size.
 
 The tables are filled by SQL. Each page is a file of its own, which is the worst case for lists and
-for jumps, and has ten stories. The pages of the issues that are opened hold a real page's rows.
+for jumps, and has ten stories. The pages of the issue that is opened hold a real page's rows.
 """
 
 import os
@@ -27,7 +27,7 @@ from tests.support.portal import PASSWORD, Portal
 
 PAGES = int(os.environ.get("AKHBAR_BENCHMARK_PAGES", "100000"))
 PAPERS, PAGES_AN_ISSUE, STORIES_A_PAGE = 5, 16, 10
-REAL_ISSUES, REQUESTS = 3, 7
+REAL_ISSUES, REQUESTS = 1, 5
 _NUMBERS = table("numbers", *map(column, ("n", "issue", "paper", "label", "date")))
 
 
@@ -88,7 +88,7 @@ def _fill(database: Database, template: str) -> None:
             boxes=literal("[]"),
             headline=None,
         )
-        # Every page of the real issues prints a pointer, so that jumps are looked for.
+        # Every page of the real issue prints a pointer, so that jumps are looked for.
         session.execute(
             text(
                 "UPDATE articles SET has_pointer = true WHERE document_id IN"

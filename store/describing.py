@@ -18,7 +18,7 @@ from store.tables import Placement, StoredDocument, User
 # The newest files that a filter finds are listed, in the order of their names.
 MAX_FILES = 5000
 # So many files are changed in one transaction, which then holds its locks only briefly.
-FILES_A_STEP = 50
+FILES_A_STEP = 10
 
 # The new value of each detail that is to change, as it was typed.
 Changes = Mapping[str, str]

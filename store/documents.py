@@ -105,6 +105,15 @@ class Filters:
             found.append(table.id.in_(placed) | and_(*is_named, *self._dates(table.date)))
         return found
 
+    def on_document_id(
+        self, viewer: User, document_id: InstrumentedAttribute[str]
+    ) -> ColumnElement[bool]:
+        """Return `conditions` for a column of another table, with no join to slow a count down."""
+        ids = select(StoredDocument.id).correlate(None)
+        if viewer.is_admin and not any(asdict(self).values()):
+            return document_id.not_in(ids.where(StoredDocument.deleted_at > 0))
+        return document_id.in_(ids.where(*self.conditions(viewer)))
+
     def page_conditions(self) -> list[ColumnElement[bool]]:
         """Return the conditions of paper and date on a row of `placements`."""
         is_named = [Placement.title == paper_name(self.title)] if self.title else []

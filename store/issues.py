@@ -3,10 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import regex
-from sqlalchemy import ColumnElement, Select, exists, func, select, tuple_
+from sqlalchemy import ColumnElement, exists, func, select, tuple_
 from sqlalchemy.orm import Session
 
 from core.errors import NotFoundError
@@ -30,6 +29,7 @@ PLACEMENT_OF_ARTICLE = (Placement.document_id == StoredArticle.document_id) & (
     Placement.number == StoredArticle.page
 )
 DOCUMENT_OF_PLACEMENT = Placement.document_id == StoredDocument.id
+_NUMBER = regex.compile(r"(\d+)")
 _PAGE_OF_PLACEMENT = (StoredPage.document_id == Placement.document_id) & (
     StoredPage.number == Placement.number
 )
@@ -74,14 +74,16 @@ def listing(
     session: Session, viewer: User, title: str | None, date: str | None, page: int, per_page: int
 ) -> tuple[Sequence[Issue], int]:
     """Return one page of issues by paper and date, and their number. `date` may be a month or year."""
-    query: Select[Any] = select(Issue).join(Paper).where(has_visible_page(viewer))
+    query = select(Issue.id).join(Paper).where(has_visible_page(viewer))
     if title:
         query = query.where(Paper.name == paper_name(title))
     if date:
         query = query.where(within(date))
-    total = session.scalars(query.with_only_columns(func.count(Issue.id))).one()
-    query = query.order_by(Paper.name, Issue.date, Issue.edition, Issue.id)
-    return session.scalars(query.offset((page - 1) * per_page).limit(per_page)).all(), total
+    # Finding what is visible is the slow part, so it is done once for both the list and the count.
+    ids = session.scalars(query.order_by(Paper.name, Issue.date, Issue.edition, Issue.id)).all()
+    wanted = ids[(page - 1) * per_page : page * per_page]
+    found = session.scalars(select(Issue).where(Issue.id.in_(wanted)))
+    return sorted(found, key=lambda issue: wanted.index(issue.id)), len(ids)
 
 
 def within(date: str) -> ColumnElement[bool]:
@@ -140,7 +142,7 @@ def _in_printed_order(pages: Sequence[IssuePage]) -> list[IssuePage]:
 
 def natural_order(name: str) -> list[str]:
     """Return a key that sorts scan2 before scan10."""
-    return [part.zfill(20) if part.isdecimal() else part for part in regex.split(r"(\d+)", name)]
+    return [part.zfill(20) if part.isdecimal() else part for part in _NUMBER.split(name)]
 
 
 def missing_numbers(pages: Sequence[IssuePage]) -> list[int]:

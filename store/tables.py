@@ -322,7 +322,18 @@ class StoredPage(Base):
     """A page that has been read. Its small columns describe it as its corrections leave it."""
 
     __tablename__ = "pages"
-    __table_args__ = (Index(None, "review", "confidence"),)
+    __table_args__ = (
+        # It holds all that the review queue counts and sorts by, so no wide row is read for that.
+        Index(
+            "ix_pages_queue",
+            "review",
+            "confidence",
+            "layout_confidence",
+            "notice",
+            "document_id",
+            "number",
+        ),
+    )
     document_id: Mapped[OfDocument] = mapped_column(primary_key=True)
     number: Mapped[int] = mapped_column(primary_key=True)
     confidence: Mapped[float]

@@ -68,13 +68,11 @@ def summarized(parts: Sequence[Part]) -> Article:
     return summarize_story([without_summary(stories.unpacked(part.row)) for part in parts], length)
 
 
-def jumps_between_files(
-    session: Session, issue_id: str, viewer: User, pages: Sequence[IssuePage] = ()
-) -> dict[int, int]:
+def jumps_between_files(session: Session, issue_id: str, viewer: User) -> dict[int, int]:
     """Return the row in another file of the issue that each row goes on in, both by their ids."""
     known: dict[tuple[str, int], dict[int, int]] = session.info.setdefault("jumps", {})
     if (issue_id, viewer.id) not in known:
-        pages = pages or issues.pages_of(session, issue_id, viewer)
+        pages = issues.pages_of(session, issue_id, viewer)
         is_divided = len({page.document.id for page in pages}) > 1
         is_joined = is_divided and len(pages) <= MAX_JOINED_PAGES
         known[issue_id, viewer.id] = _find_jumps(session, issue_id, pages) if is_joined else {}

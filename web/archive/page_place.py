@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from store import issues, stories, whole_stories
+from store import issues, stories
 from store.issues import IssuePage
-from store.tables import Issue, Placement, StoredArticle, StoredDocument, User
+from store.tables import FileJump, Issue, Placement, StoredArticle, StoredDocument, User
 
 # In a longer issue, such as a book, only the pages this near have a link.
 PAGES_EACH_SIDE = 24
@@ -33,10 +34,11 @@ def load_page_place(
     ids = {row.key: row.permanent_id for row in rows}
     if placement is None or (issue := session.get(Issue, placement.issue_id or "")) is None:
         return PagePlace(placement, ids)
-    pages, jumps = issues.pages_of(session, issue.id, viewer), {}
-    if any(row.has_pointer for row in rows):
-        jumps = whole_stories.jumps_between_files(session, issue.id, viewer, pages)
-    joined = frozenset(row.key for row in rows if row.id in {*jumps, *jumps.values()})
+    pages, keys = issues.pages_of(session, issue.id, viewer), {row.id: row.key for row in rows}
+    # The jumps that are stored for search join only files that the same people see.
+    is_own = FileJump.start_id.in_(keys) | FileJump.rest_id.in_(keys)
+    jumps = session.execute(select(FileJump.start_id, FileJump.rest_id).where(is_own))
+    joined = frozenset(keys[row_id] for jump in jumps for row_id in jump if row_id in keys)
     here = next((n for n, page in enumerate(pages) if page.placement is placement), 0)
     near = pages[max(0, here - PAGES_EACH_SIDE) : here + PAGES_EACH_SIDE + 1]
     return PagePlace(placement, ids, issue, near, joined)

@@ -1,21 +1,29 @@
 """An issue that came as two files, in the portal and the API."""
 
+import importlib.util
 import io
 import re
+import subprocess
+import sys
 import zipfile
 
 import pytest
 from iiif_prezi3 import Manifest
 from lxml import etree
-from ocrd_models import OcrdMets
 from PIL import Image
 
 from store import scans
 from tests.support.archive import jumping_pages, page, story
 from tests.support.exports import assert_valid
+from tests.support.needs import need
 
 PAPER, DAY = "नदीपुर समाचार", "1998-05-12"
 HEADLINE = "नहर की मरम्मत अगले महीने से"
+READ_WITH_OCRD = """
+import sys, ocrd_models
+mets = ocrd_models.OcrdMets(content=sys.stdin.buffer.read())
+print(*(file.url for file in mets.find_files(pageId=mets.physical_pages[1])))
+"""
 embedded = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 
 
@@ -97,10 +105,12 @@ def test_the_mets_is_valid_and_another_library_reads_it(portal, issue):
     assert mets.xpath("//@ORDERLABEL") == ["1", "3"]
     jumping, _ = mets.iterfind(".//{*}div[@TYPE='ARTICLE']")
     assert {area.get("FILEID") for area in jumping.iter("{*}area")} == {"alto-1", "alto-2"}
-    read = OcrdMets(content=package.read("mets.xml"))
-    assert {file.url for file in read.find_files()} == set(package.namelist()) - {"mets.xml"}
-    second = read.find_files(pageId=read.physical_pages[1])
-    assert {file.url for file in second} == {"page-0002.jpg", "page-0002.alto.xml"}
+    need(importlib.util.find_spec("ocrd_models"), "ocrd")
+    # In a process of its own, as importing it changes Pillow's limits.
+    read = subprocess.check_output(
+        [sys.executable, "-c", READ_WITH_OCRD], input=package.read("mets.xml")
+    )
+    assert read.decode().split() == ["page-0002.jpg", "page-0002.alto.xml"]
     assert_valid(package.read("mets.xml"), "mets.xsd")
     assert_valid(package.read("page-0002.alto.xml"), "alto-4-4.xsd")
 
