@@ -42,7 +42,7 @@ class Queue:
 
     def counts(self, session: Session) -> dict[str, int]:
         """Return how many pages have each verdict."""
-        query = select(StoredPage.review, func.count()).join(StoredDocument)
+        query = select(StoredPage.review, func.count())
         rows = session.execute(query.where(*self._conditions()).group_by(StoredPage.review))
         return dict.fromkeys(VERDICTS, 0) | dict(rows.all())
 
@@ -50,9 +50,9 @@ class Queue:
         self, session: Session, page: int, per_page: int
     ) -> list[tuple[StoredPage, StoredDocument]]:
         """Return one page of the queue."""
-        query = self._in_order().add_columns(StoredDocument)
-        rows = session.execute(query.offset((page - 1) * per_page).limit(per_page))
-        return [(row, document) for row, document in rows]
+        keys = session.execute(self._in_order().offset((page - 1) * per_page).limit(per_page))
+        rows = [session.get_one(StoredPage, tuple(key)) for key in keys.all()]
+        return [(row, session.get_one(StoredDocument, row.document_id)) for row in rows]
 
     def following(
         self, session: Session, score: float, document_id: str, number: int
@@ -61,14 +61,16 @@ class Queue:
         is_other = (StoredPage.document_id != document_id) | (StoredPage.number != number)
         others = self._in_order().where(is_other).limit(1)
         is_later = tuple_(*_ORDER) > (score, document_id, number)
-        return session.scalar(others.where(is_later)) or session.scalar(others)
+        key = session.execute(others.where(is_later)).first() or session.execute(others).first()
+        return session.get(StoredPage, tuple(key)) if key else None
 
     def _conditions(self) -> list[ColumnElement[bool]]:
         doubts = [_DOUBTS[self.doubt]] if self.doubt in _DOUBTS else []
-        return [*self.filters.conditions(self.viewer), *doubts]
+        return [self.filters.on_document_id(self.viewer, StoredPage.document_id), *doubts]
 
-    def _in_order(self) -> Select[StoredPage]:
-        query = select(StoredPage).join(StoredDocument).where(StoredPage.review == self.verdict)
+    def _in_order(self) -> Select[str, int]:
+        """Return the query for the pages' keys, which an index answers without reading their rows."""
+        query = select(StoredPage.document_id, StoredPage.number).filter_by(review=self.verdict)
         return query.where(*self._conditions()).order_by(*_ORDER)
 
 
