@@ -3,7 +3,7 @@
 import random
 import time
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -18,20 +18,25 @@ from core.summarize.ranking import Ranker, rank_story
 from core.summarize.story import Story
 from training.summaries import encoders
 from training.summaries.phrases import fit_phrase_network
-from training.summaries.ranker import fit_ranker
+from training.summaries.ranker import PhraseFinder, fit_ranker
 from training.summaries.records import NEWSPAPERS, Record, paper_folds, read_records
 from training.synth.corpus import sentences as corpus
 
 Summarizer = Callable[..., list[str]]
 TESTS = ("hi-ilsum", "hi-usc", "hi-wikigold", "bn-bnlpc", "bn-mahadi")
 # The features whose names hold one of these are left out together.
-ABLATIONS = ("position.", "headline.", "trigrams", "vectors", "cue_", "terms")
+ABLATIONS = ("position.", "headline.", "trigrams", "phrases", "cue_", "terms")
 
 
 def _with_ranker(
-    story: Story, ranker: Ranker, text: str, title: str | None, sentences: int
+    story: Story,
+    ranker: Ranker,
+    phrases: Sequence[str],
+    text: str,
+    title: str | None,
+    sentences: int,
 ) -> list[str]:
-    ranked = rank_story(story, Length(sentences=sentences), ranker=ranker)
+    ranked = rank_story(story, Length(sentences=sentences), ranker=ranker, phrases=phrases)
     return [sentence.text for sentence in ranked if sentence.chosen]
 
 
@@ -100,25 +105,47 @@ def _at_ratio(tests: Sequence[Record], ratio: float) -> str:
     return "{:.1f} (ceiling {:.1f})".format(*100 * np.mean(rows, axis=0))
 
 
-def cross_validate(encoder: Encoder = tf_idf, without: Sequence[str] = ()) -> list[np.ndarray]:
-    """Return each newspaper article's precision under a ranker that never saw its paper."""
+@cache
+def _phrase_finders(without: tuple[str, ...]) -> list[PhraseFinder]:
+    """Return a way to find key phrases for each of the folds, which never saw the fold's paper."""
+    networks = [fit_phrase_network(training, without) for training, _ in paper_folds()]
+    return [partial(key_phrases, network=network) for network in networks]
+
+
+def cross_validate(
+    encoder: Encoder = tf_idf,
+    without: Sequence[str] = (),
+    score: Callable[[Record, Summarizer], np.ndarray] = _score,
+) -> list[np.ndarray]:
+    """Return each newspaper article's precision under models that never saw its paper."""
     scores = []
-    for training, held_out in paper_folds():
-        ranker = fit_ranker(training, encoder, without)
-        scores += [_score(r, partial(_with_ranker, r.story, ranker)) for r in held_out]
+    for (training, held_out), find_phrases in zip(paper_folds(), _phrase_finders(()), strict=True):
+        ranker = fit_ranker(training, find_phrases, encoder, without)
+        for record in held_out:
+            summarizer = partial(_with_ranker, record.story, ranker, find_phrases(record.story))
+            scores.append(score(record, summarizer))
     return scores
 
 
-def cross_validate_phrases(without: Sequence[str] = ()) -> list[np.ndarray]:
+def cross_validate_phrases(without: tuple[str, ...] = ()) -> list[np.ndarray]:
     """Return the percentage of each article's phrases that are among ours, letter for letter."""
     recalls = []
-    for training, held_out in paper_folds():
-        network = fit_phrase_network(training, without)
+    for (_, held_out), find_phrases in zip(paper_folds(), _phrase_finders(without), strict=True):
         for record in held_out:
-            ours = key_phrases(record.story, network)
+            ours = find_phrases(record.story)
             found = [np.mean([phrase in ours for phrase in theirs]) for theirs in record.phrases]
             recalls.append(100 * np.mean(found, keepdims=True))
     return recalls
+
+
+def _at_own_length(record: Record, summarizer: Summarizer) -> np.ndarray:
+    """Return precision in percent when a reference's length is counted in Akhbar's sentences."""
+    shares = []
+    for reference in record.references:
+        count = sum(scoring.is_in_extract(span.text, reference) for span in record.story.spans) or 1
+        summary = summarizer(record.text, title=record.title, sentences=count)
+        shares.append(sum(scoring.is_in_extract(own, reference) for own in summary) / count)
+    return 100 * np.mean(shares, keepdims=True)
 
 
 def report_newspapers() -> None:
@@ -128,6 +155,10 @@ def report_newspapers() -> None:
         "Akhbar": cross_validate(),
         "lead": [_score(r, scoring.lead) for r in records],
         "lead without datelines": [_score(r, partial(_first_sentences, r.story)) for r in records],
+        "Akhbar, own length": cross_validate(score=_at_own_length),
+        "lead, own length": [
+            _at_own_length(r, partial(_first_sentences, r.story)) for r in records
+        ],
         "ceiling": [_score(r, partial(_reference_itself, r), references=1) for r in records],
         "phrases": cross_validate_phrases(),
         "phrases, general network": cross_validate_phrases(LANGUAGE_BOUND),

@@ -17,7 +17,6 @@ _END = regex.compile(
     r"(?:\)\s*[.,]?|[।|:ः•■–—]|[/\[\]](?=\s)|\s-|(?<!\b\w{1,4})\.(?=\s))[\s।|:ः/\[\]•■–—-]*"
 )
 _PART = regex.compile(r"(\()?([^,।|:ः/\[\]()•■–—]+)")
-_PLACE_AND_COMMA = regex.compile(r"\W*([\p{L}\p{M} ]{3,25}),\s*(?=((?:\S+\s+){4}))")
 _BAR = regex.compile(r"\w\s*[।|•][\s•]*\w")
 _TRIMMED = " \t'\"‘’“”-"
 
@@ -42,9 +41,11 @@ def find_dateline(text: str, language: str | None = None) -> Dateline | None:
         # A longer reading must add something, or it has swallowed a short first sentence.
         if not found or (dateline.certain and _adds_to(dateline, found, opening)):
             found = dateline
-    if found and (found.certain or WORD.search(opening, found.length)):
+    if not found or found.certain:
         return found
-    return _place_before_comma(opening, prose)
+    # "Verdict:" and "Verma:" open a text as "Leh:" does. Only capitals mark an unknown place.
+    is_label = (found.place or "").istitle() and "(" not in opening[: found.length]
+    return found if WORD.search(opening, found.length) and not is_label else None
 
 
 def opens_with_dateline(line: str) -> bool:
@@ -194,18 +195,3 @@ def _could_be_name(part: str, words: list[str], prose: Prose) -> bool:
     )
     # A language with no cues, such as Bangla, has no datelines to find.
     return not is_verb and bool(prose.dateline.places.folded)
-
-
-def _place_before_comma(text: str, prose: Prose) -> Dateline | None:
-    """Find "लखनऊ, …", unless it starts a list of places."""
-    match = _PLACE_AND_COMMA.match(text)
-    if (
-        not match
-        or fold(match[1].split()[-1] if match[1].strip() else "") not in prose.dateline.places
-    ):
-        return None
-    following = WORD.findall(fold(match[2]))
-    is_list = "," in match[2] or any(is_known_place(word, prose) for word in following[:3])
-    if is_list or not _could_be_name(match[1], WORD.findall(fold(match[1])), prose):
-        return None
-    return Dateline(match.end(), match[1].strip(), None, certain=True)

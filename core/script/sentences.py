@@ -14,7 +14,8 @@ _MARK = regex.compile(r"(?:[।॥|?!]|\.(?!\d))[।॥|?!.]*+(?:\s?\d{1,3}\s?�
 _NEXT_WORD = regex.compile(r"\s*([\p{L}\p{M}]+|,)")
 _LAST_WORD = regex.compile(r"(?r)[\p{L}\p{M}\p{N}\u200c\u200d]*$")
 _FINAL_MARK = regex.compile(r"(?r)([।॥|?!.])[\s'\"’”)\]]*$")
-_TOKEN = regex.compile(r"\S+")
+# A word with any marks that stand apart after it, so that no run of tokens is without a word.
+_TOKEN = regex.compile(r"(?:^[^\p{L}\p{N}]*+)?\S++(?:\s++[^\p{L}\p{N}\s]++(?!\S))*+")
 # Text that is wrapped at a fixed width has lines no shorter than this share of the longest.
 FULL_LINE = 0.6
 MAX_WRAPPED_LINE = 130
@@ -120,17 +121,20 @@ def _breaks_off(line: str, following: str, prose: Prose) -> bool:
 
 
 def _split_at_marks(paragraph: str, prose: Prose, language: str | None) -> Iterator[str]:
+    """Yield a paragraph's sentences. Marks with no word of their own join the next sentence."""
     start = 0
-    for end in (*_ends(paragraph, prose), len(paragraph)):
-        piece = paragraph[start:end].strip()
-        if not WORD.search(piece):
+    for previous, end in pairwise((0, *_ends(paragraph, prose), len(paragraph))):
+        if not WORD.search(paragraph, previous, end):
             continue
+        piece = paragraph[start:end].strip()
         if end < len(paragraph) and len(piece) <= MAX_LENGTH:
             dateline = find_dateline(paragraph[start : end + MAX_LENGTH].lstrip(), language)
             if dateline and dateline.length >= len(piece):
                 continue
         yield piece
         start = end
+    if WORD.search(paragraph, start):
+        yield paragraph[start:].strip()
 
 
 def _ends(paragraph: str, prose: Prose) -> Iterator[int]:
@@ -185,8 +189,8 @@ def _split_at_verbs(text: str, prose: Prose) -> list[str]:
         words += 1
         if min(words, len(tokens) - n - 1) < MIN_CLAUSE_WORDS:
             continue
-        next_word = following[0].rstrip(",")
-        if prose.closing_word.is_all_of(token[0].rstrip(",")) and not (
+        word, next_word = (own[0].split()[0].rstrip(",") for own in (token, following))
+        if prose.closing_word.is_all_of(word) and not (
             prose.closing_word.is_all_of(next_word)
             or fold(next_word) in prose.joining_words
             or fold(next_word) in prose.continuing_words

@@ -33,14 +33,14 @@ KINDS = (
     "excluded",
     "trailing_honorific",
 )
-_STOP, _LINK, _HONORIFIC, _OFFICE, _COMMON, _VERB, _NUMBER, _INITIAL = range(8)
-_INFLECTED, _CAPITAL, _EXCLUDED, _TRAILING = range(KINDS.index("inflected"), len(KINDS))
 # What a word is in this story.
 USES = ("count", "in_headline", "stem_in_headline", "is_dateline")
 # The kinds of gap between two words. A phrase goes on over the first two only.
 GAPS = ("space", "hyphen", "comma", "quote", "bracket", "other")
-_GAP_OF = {" ": 0, "-": 1, ",": 2, "(": 4, ")": 4} | dict.fromkeys("'\"‘’“”", 3)
-_OTHER_GAP = GAPS.index("other")
+_SPACE, _HYPHEN, _COMMA, _QUOTE, _BRACKET, _OTHER_GAP = range(len(GAPS))
+_GAP_OF = {"-": _HYPHEN, ",": _COMMA, "(": _BRACKET, ")": _BRACKET} | dict.fromkeys(
+    "'\"‘’“”", _QUOTE
+)
 WORD_NAMES = (*KINDS, *STATISTICS, *USES)
 NAMES = (
     *(f"{side}.{name}" for side in ("first", "last", "mean") for name in WORD_NAMES),
@@ -74,9 +74,14 @@ class Tokens:
     # Each word's stem, which is empty for a stop word.
     stems: tuple[str, ...]
 
-    def has(self, kind: int) -> np.ndarray:
+    def has(self, kind: str) -> np.ndarray:
         """Say for each word whether it is of one of KINDS."""
-        return self.values[:, kind] > 0
+        return self.values[:, KINDS.index(kind)] > 0
+
+    @property
+    def joined(self) -> np.ndarray:
+        """Say for each word whether a phrase can go on over the gap after it."""
+        return self.gap_kinds <= _HYPHEN
 
 
 @dataclass(frozen=True)
@@ -131,7 +136,7 @@ def _describe_word(word: str, language: str) -> tuple[str, str, str, int, bytes]
 def _gap_kind(gap: str, follows_initial: bool) -> int:
     mark = gap.strip()
     if not mark or (mark == "." and follows_initial):
-        return 0
+        return _SPACE
     is_dash = mark[0] == "-" and gap != "-"
     return _OTHER_GAP if is_dash else _GAP_OF.get(mark[0], _OTHER_GAP)
 
@@ -161,9 +166,8 @@ def read_tokens(story: Story) -> Tokens:
     keys, folded, stems, rows, known = zip(
         *(_describe_word(word, story.language) for word in words), strict=True
     )
-    known_values = np.frombuffer(b"".join(known), np.uint8).reshape(len(words), -1) / np.float32(
-        255
-    )
+    known_bytes = np.frombuffer(b"".join(known), np.uint8).reshape(len(words), -1)
+    known_values = known_bytes / np.float32(255)
     numbers: dict[str, int] = {}
     ids = np.array([numbers.setdefault(word, len(numbers)) for word in keys])
     headline_stems, in_headline = set(story.headline.stems), np.zeros(len(numbers), bool)
@@ -174,17 +178,21 @@ def read_tokens(story: Story) -> Tokens:
         [stem in headline_stems for stem in stems],
         np.isin(ids, ids[sizes[0] : sizes[0] + sizes[1]]),
     )
-    initials = known_values[:, _INITIAL].tolist()
+    initials = known_values[:, KINDS.index("initial")].tolist()
     gap_kinds = np.array(
         [
-            0 if gap == " " else _gap_kind(gap, own > 0)
+            _SPACE if gap == " " else _gap_kind(gap, own > 0)
             for gap, own in zip(gaps, initials, strict=True)
         ]
     )
-    gap_kinds[(known_values[:, _INFLECTED] > 0) & (gap_kinds < 2)] = _OTHER_GAP
-    pairs = np.zeros(len(words), np.float32)
-    is_content, strengths = known_values[:, _STOP] == 0, story.lexicon.pairs
-    for n in np.flatnonzero(is_content[:-1] & is_content[1:] & (gap_kinds[:-1] < 2)).tolist():
+    # A postposition that is attached to a word ends a phrase as a separate one does.
+    is_inflected = known_values[:, KINDS.index("inflected")] > 0
+    gap_kinds[is_inflected & (gap_kinds <= _HYPHEN)] = _OTHER_GAP
+    is_content = known_values[:, KINDS.index("stop")] == 0
+    pairs, strengths = np.zeros(len(words), np.float32), story.lexicon.pairs
+    for n in np.flatnonzero(
+        is_content[:-1] & is_content[1:] & (gap_kinds[:-1] <= _HYPHEN)
+    ).tolist():
         pairs[n] = strengths.get(pair_key(folded[n], folded[n + 1]), 0) / 255
     values = np.hstack([known_values, np.array(uses, np.float32).T])
     return Tokens(words, gaps, sentence, ids, gap_kinds, pairs, values, np.array(rows), stems)
@@ -202,29 +210,29 @@ def _next(values: np.ndarray) -> np.ndarray:
 
 def _runs(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
     """Return the first and last token of every run that may be a phrase."""
-    stop, link, initial = tokens.has(_STOP), tokens.has(_LINK), tokens.has(_INITIAL)
-    joined = tokens.gap_kinds < 2
+    stop, link, initial = tokens.has("stop"), tokens.has("link"), tokens.has("initial")
+    joined = tokens.joined
     dotted = initial & np.array([gap[:1] == "." for gap in tokens.gaps])
     # जी is an honorific after a name, but an initial before a full stop.
-    honorific = tokens.has(_HONORIFIC) & ~(tokens.has(_TRAILING) & dotted)
-    barred = ((stop | tokens.has(_EXCLUDED)) & ~dotted) | honorific | tokens.has(_VERB)
+    honorific = tokens.has("honorific") & ~(tokens.has("trailing_honorific") & dotted)
+    barred = ((stop | tokens.has("excluded")) & ~dotted) | honorific | tokens.has("verb")
     barred[[0, -1]] = True
-    hyphen = tokens.gap_kinds == GAPS.index("hyphen")
+    hyphen = tokens.gap_kinds == _HYPHEN
     # A name keeps all its initials, and the s of a possessive is no initial.
-    stray = initial & ~dotted & _previous(tokens.gap_kinds == GAPS.index("quote"))
-    can_open = ~barred & ~tokens.has(_NUMBER) & ~_previous(dotted & ~barred & joined) & ~stray
+    stray = initial & ~dotted & _previous(tokens.gap_kinds == _QUOTE)
+    can_open = ~barred & ~tokens.has("number") & ~_previous(dotted & ~barred & joined) & ~stray
     can_close = ~barred & ~initial
     # In a script with capitals, a run of capitalised words is one name, unless it opens with a title.
-    capital = tokens.has(_CAPITAL) & ~barred & ~tokens.has(_COMMON) & (tokens.sentence >= 0)
+    capital = tokens.has("capital") & ~barred & ~tokens.has("common") & (tokens.sentence >= 0)
     bound = capital & _next(capital) & joined
-    bound &= ~(tokens.has(_OFFICE) & ~_next(tokens.has(_OFFICE)))
+    bound &= ~(tokens.has("office") & ~_next(tokens.has("office")))
     can_open &= ~_previous(bound)
     can_close &= ~bound
     # A doubled word, such as अलग-अलग, is never cut in two.
     doubled = hyphen & (tokens.ids == _next(tokens.ids))
     can_open &= ~_previous(doubled)
     can_close &= ~doubled
-    weak = np.cumsum(barred | tokens.has(_COMMON) | tokens.has(_NUMBER) | initial)
+    weak = np.cumsum(barred | tokens.has("common") | tokens.has("number") | initial)
     links = np.cumsum(link & barred)
     firsts, lasts = [], []
     first = np.flatnonzero(can_open)
@@ -249,7 +257,7 @@ def find_candidates(story: Story) -> Candidates:
         word = tokens.ids[np.minimum(first + extra, last)].astype(np.uint64)
         keys = np.where(first + extra <= last, keys * np.uint64(1_000_003) + word, keys)
     # The uses of a phrase come together. The first is in the text and uninflected, if any is.
-    order = np.lexsort((first, tokens.sentence[first] < 0, tokens.has(_INFLECTED)[last], keys))
+    order = np.lexsort((first, tokens.sentence[first] < 0, tokens.has("inflected")[last], keys))
     first, last, keys = first[order], last[order], keys[order]
     groups = np.flatnonzero(np.r_[True, keys[1:] != keys[:-1]])
     start, end = first[groups], last[groups]
@@ -266,6 +274,7 @@ def find_candidates(story: Story) -> Candidates:
 
 
 def _own_words(tokens: Tokens, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """Return the values of each phrase's first word and last word, and their mean over all."""
     totals = np.cumsum(tokens.values, axis=0)
     means = (totals[end] - totals[start - 1]) / (end - start + 1)[:, None].astype(np.float32)
     return np.hstack([tokens.values[start], tokens.values[end], means])
@@ -275,7 +284,7 @@ def _surroundings(
     tokens: Tokens, first: np.ndarray, last: np.ndarray, groups: np.ndarray
 ) -> np.ndarray:
     """Return the words and gaps on either side of each phrase, averaged over its uses."""
-    joined = (tokens.gap_kinds < 2)[:, None]
+    joined = tokens.joined[:, None]
     gaps = np.column_stack([np.eye(len(GAPS), dtype=np.float32)[tokens.gap_kinds], tokens.pairs])
     before = np.hstack([tokens.values * joined, gaps])
     after = np.hstack([_next(tokens.values) * joined, gaps])
@@ -288,8 +297,8 @@ def _surroundings(
 
 
 def _shape(tokens: Tokens, start: np.ndarray, end: np.ndarray) -> np.ndarray:
-    between = np.column_stack([tokens.pairs, tokens.gap_kinds == GAPS.index("hyphen")])
-    totals = np.cumsum(between, axis=0)
+    """Return how each phrase's words are joined, and its number of words as flags."""
+    totals = np.cumsum(np.column_stack([tokens.pairs, tokens.gap_kinds == _HYPHEN]), axis=0)
     inside = (totals[end - 1] - totals[start - 1]) / np.maximum(end - start, 1)[:, None]
     return np.hstack([inside, np.eye(MAX_WORDS)[end - start]])
 
@@ -298,9 +307,11 @@ def _uses(tokens: Tokens, first: np.ndarray, last: np.ndarray, groups: np.ndarra
     """Return how often and how early each phrase is used, and whether it ever stands free."""
     counts = np.diff(groups, append=len(first))
     sentence = tokens.sentence[first[groups]]
-    breaks = tokens.gap_kinds >= 2
-    is_edge = tokens.has(_STOP) | tokens.has(_HONORIFIC) | tokens.has(_VERB) | tokens.has(_NUMBER)
-    free_left = breaks[first - 1] | is_edge[first - 1] | tokens.has(_OFFICE)[first - 1]
+    breaks = ~tokens.joined
+    is_edge = (
+        tokens.has("stop") | tokens.has("honorific") | tokens.has("verb") | tokens.has("number")
+    )
+    free_left = breaks[first - 1] | is_edge[first - 1] | tokens.has("office")[first - 1]
     free_right = breaks[last] | is_edge[last + 1]
 
     def ever(happens: np.ndarray) -> np.ndarray:

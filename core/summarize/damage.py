@@ -10,7 +10,7 @@ from core.script.sentences import MAX_CROSSHEAD_WORDS
 from core.script.words import WORD, fold
 from core.summarize.story import Story
 
-# A sentence is unfit with two garbled words or more, if they are this share of it.
+# A sentence is garbled with two garbled words or more, if they are this share of it.
 MAX_GARBLED_SHARE = 0.08
 # Prose has a smaller share of figures than this, and a row of a table has more.
 MAX_FIGURE_SHARE = 0.5
@@ -44,18 +44,23 @@ def _is_malformed(word: str) -> bool:
     return bool(_MALFORMED.search(word))
 
 
-def is_unfit(story: Story, n: int, garbled_words: int) -> bool:
-    """Say whether sentence `n` is garbled, cut off, a crosshead, a page pointer or a table's row."""
-    span = story.spans[n]
-    words = span.text.split()
-    figures = sum(word[0].isdigit() for word in story.sentences[n].words)
+def is_prose(story: Story, n: int) -> bool:
+    """Say whether sentence `n` is one, and not a fragment, crosshead, page pointer or table's row."""
+    span, words = story.spans[n], story.sentences[n].words
     is_open = not span.finished or span.text.endswith("..")
-    is_short = len(words) <= MAX_CROSSHEAD_WORDS
-    is_fragment = (is_open and is_short) or (not span.finished and 0 < n == len(story.spans) - 1)
-    return (
-        is_fragment
-        or garbled_words >= max(2, MAX_GARBLED_SHARE * len(words))
-        or figures > MAX_FIGURE_SHARE * len(story.sentences[n].words)
-        or (not span.finished and "\t" in span.text)
-        or story.prose.page_pointer.occurs_in(span.text)
+    is_crosshead = is_open and len(span.text.split()) <= MAX_CROSSHEAD_WORDS
+    is_cut_off = not span.finished and 0 < n == len(story.spans) - 1
+    # The name of a place that no list has is such a label, as in "लखीमपुर खीरी।".
+    is_label = len(words) == 1 or (
+        len(words) == 2 and not story.prose.closing_word.occurs_in(span.text)
     )
+    is_table_row = sum(word[0].isdigit() for word in words) > MAX_FIGURE_SHARE * len(words) or (
+        not span.finished and "\t" in span.text
+    )
+    is_pointer = story.prose.page_pointer.occurs_in(span.text)
+    return not (is_crosshead or is_cut_off or is_label or is_table_row or is_pointer)
+
+
+def is_garbled(sentence: str, garbled_words: int) -> bool:
+    """Say whether so many of a sentence's words are garbled that no summary should have it."""
+    return garbled_words >= max(2, MAX_GARBLED_SHARE * len(sentence.split()))

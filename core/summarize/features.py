@@ -3,13 +3,13 @@
 import math
 import statistics
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import regex
 from numpy.typing import ArrayLike
 
-from core.script.words import content_stem
 from core.summarize.likeness import Encoder, text_rank_degrees, tf_idf
 from core.summarize.story import Passage, Story
 
@@ -41,9 +41,7 @@ CUES = (
     "day",
 )
 KEY_STEMS = 8
-# Word vectors with a cosine under this are unrelated.
-UNRELATED = 0.45
-# So many sentences are picked in turn for what they add to the headline's coverage.
+# So many sentences are picked in turn for what they add to the coverage of the others.
 COVERING_SENTENCES = 4
 # Longer headlines are cut, so that the cost of coverage is bounded.
 MAX_HEADLINE_WORDS = 40
@@ -62,14 +60,16 @@ class Features:
     terms: list[set[str]]
 
 
-def describe_sentences(story: Story, wanted: int, encoder: Encoder = tf_idf) -> Features:
-    """Measure every sentence of a story, for a summary of `wanted` sentences."""
+def describe_sentences(
+    story: Story, phrases: Sequence[str], wanted: int, encoder: Encoder = tf_idf
+) -> Features:
+    """Measure every sentence of a story with these key phrases, for a summary of `wanted`."""
     columns = {
         **_position(story, wanted),
         **_form(story),
         **_content(story, encoder),
-        **_coverage("trigrams", *_headline_trigrams(story)),
-        **_coverage("vectors", *_headline_meanings(story)),
+        **_headline_trigrams(story),
+        **_key_phrases(story, phrases),
         **_cues(story),
     }
     values = np.array(list(columns.values()), dtype=float).T
@@ -166,55 +166,54 @@ def _content(story: Story, encoder: Encoder) -> Columns:
     }
 
 
-def _headline_trigrams(story: Story) -> tuple[np.ndarray, np.ndarray]:
-    """Return which of the headline's letter trigrams each sentence has, and their equal weights."""
+def _headline_trigrams(story: Story) -> Columns:
+    """Measure what each sentence covers of the headline's letter trigrams."""
     words = story.headline.content[:MAX_HEADLINE_WORDS]
     trigrams = sorted({f" {word} "[n : n + 3] for word in words for n in range(len(word))})
-    texts = [f" {' '.join(own.content)} " for own in story.sentences]
-    has = np.array([[trigram in text for trigram in trigrams] for text in texts], dtype=float)
-    return has, np.ones(len(trigrams))
+    shares = _shares(trigrams, [f" {' '.join(own.content)} " for own in story.sentences])
+    covered = shares.sum(axis=1)
+    columns = {
+        **_coverage(shares),
+        "relative": _standard(covered),
+        "beyond_lead": 2 * np.maximum(shares - shares[0], 0).sum(axis=1),
+        "covered_earlier": _held_earlier(shares).sum(axis=1),
+        "in_previous": np.append(0, covered[:-1]),
+        "in_next": np.append(covered[1:], 0),
+    }
+    return {f"headline.trigrams_{name}": column for name, column in columns.items()}
 
 
-def _headline_meanings(story: Story) -> tuple[np.ndarray, np.ndarray]:
-    """Return how nearly each sentence says each headline word, from 0 to 1, and the words' rarity."""
-    lexicon = story.lexicon
-    words = story.headline.content[:MAX_HEADLINE_WORDS]
-    stems, rows = [content_stem(word, story.language) for word in words], lexicon.look_up(words)
-    # Each sentence gets the unknown word too, so that none is empty.
-    sentences = [["", *own.content] for own in story.sentences]
-    starts = np.cumsum([0, *map(len, sentences[:-1])])
-    own_rows = lexicon.look_up([word for own in sentences for word in own])
-    distinct, places = np.unique(own_rows, return_inverse=True)
-    cosines = lexicon.unit_vectors(distinct) @ lexicon.unit_vectors(rows).T
-    nearest = (np.maximum.reduceat(cosines[places], starts) - UNRELATED) / (1 - UNRELATED)
-    same_stem = [[stem in own.stems for stem in stems] for own in story.sentences]
-    return np.minimum(np.maximum(nearest, same_stem), 1), lexicon.rarity(rows)
+def _key_phrases(story: Story, phrases: Sequence[str]) -> Columns:
+    """Measure what each sentence covers of the story's key phrases."""
+    shares = _shares(phrases, [span.text for span in story.spans])
+    return {f"keywords.phrases_{name}": column for name, column in _coverage(shares).items()}
 
 
-def _coverage(unit: str, has: np.ndarray, weights: np.ndarray) -> Columns:
-    """Measure what sentences cover of the headline. `has` is (sentences, units of the headline)."""
-    has = has * weights / (weights.sum() + 1e-9)
-    covered = has.sum(axis=1)
-    earlier = np.vstack([np.zeros_like(has[0]), np.maximum.accumulate(has)[:-1]])
-    first = np.maximum(has - earlier, 0).sum(axis=1)
-    added, have = np.zeros(len(has)), np.zeros_like(has[0])
+def _shares(units: Sequence[str], texts: Sequence[str]) -> np.ndarray:
+    """Return an array (texts, units) with an equal share of 1 wherever a text holds a unit."""
+    holds = np.array([[unit in text for unit in units] for text in texts], dtype=float)
+    return holds / max(len(units), 1)
+
+
+def _held_earlier(shares: np.ndarray) -> np.ndarray:
+    """Return, for each sentence, the shares of the units that any sentence before it holds."""
+    return np.vstack([np.zeros_like(shares[0]), np.maximum.accumulate(shares)[:-1]])
+
+
+def _coverage(shares: np.ndarray) -> Columns:
+    """Measure what each sentence holds, holds first, and adds to the sentences that hold most."""
+    added, held = np.zeros(len(shares)), np.zeros_like(shares[0])
     for _ in range(COVERING_SENTENCES):
-        gains = np.maximum(has - have, 0).sum(axis=1)
+        gains = np.maximum(shares - held, 0).sum(axis=1)
         # Rounding lets the earlier sentence win a tie on every processor.
         best = gains.round(9).argmax()
         added[best] += gains[best]
-        have = np.maximum(have, has[best])
-    columns = {
-        "covered": 2 * covered,
-        "relative": _standard(covered),
-        "covered_first": np.sqrt(first),
-        "beyond_lead": 2 * np.maximum(has - has[0], 0).sum(axis=1),
-        "covered_earlier": earlier.sum(axis=1),
-        "in_previous": np.append(0, covered[:-1]),
-        "in_next": np.append(covered[1:], 0),
+        held = np.maximum(held, shares[best])
+    return {
+        "covered": 2 * shares.sum(axis=1),
+        "covered_first": np.sqrt(np.maximum(shares - _held_earlier(shares), 0).sum(axis=1)),
         "added_to_set": np.sqrt(added),
     }
-    return {f"headline.{unit}_{name}": column for name, column in columns.items()}
 
 
 def _cues(story: Story) -> Columns:

@@ -48,10 +48,6 @@ class Lexicon:
         """Return the words' vectors, of length 1. An unknown word's is zero."""
         return self.vectors[rows] / np.float32(127)
 
-    def rarity(self, rows: np.ndarray) -> np.ndarray:
-        """Return how rare the words are, from 0 for the commonest to 1 for an unknown one."""
-        return 1 - self.statistic("frequency", rows)
-
     def statistic(self, name: str, rows: np.ndarray) -> np.ndarray:
         """Return one of STATISTICS for the words, from 0 to 1."""
         return self.statistics[rows, STATISTICS.index(name)] / 255

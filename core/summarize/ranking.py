@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from importlib import resources
 
@@ -13,11 +13,12 @@ from core.languages.detect import detect_languages
 from core.options import Length
 from core.script.prose import SCRIPT_SAMPLE
 from core.script.words import WORD
-from core.summarize.damage import count_garbled, is_unfit
+from core.summarize.damage import count_garbled, is_garbled, is_prose
 from core.summarize.features import GROUPS, Features, describe_sentences
 from core.summarize.likeness import Encoder, tf_idf
+from core.summarize.phrases import key_phrases
 from core.summarize.references import find_supports
-from core.summarize.selection import order_sentences
+from core.summarize.selection import choose_sentences, order_fillers
 from core.summarize.story import Story, parse_story
 
 # News puts the gist first. One or two sentences that are under this share of a headlined story
@@ -41,9 +42,9 @@ class Ranker:
     term_weights: dict[str, float]
     encoder: Encoder = tf_idf
 
-    def contributions(self, story: Story, wanted: int) -> np.ndarray:
+    def contributions(self, story: Story, phrases: Sequence[str], wanted: int) -> np.ndarray:
         """Return what each group of features adds to each score, as (sentences, GROUPS)."""
-        features = describe_sentences(story, wanted, self.encoder)
+        features = describe_sentences(story, phrases, wanted, self.encoder)
         if features.names != self.names:
             raise RuntimeError("summary.npz was fitted on other features.")
         parts = features.values * (context(story, wanted) @ self.weights)
@@ -96,30 +97,55 @@ def rank_sentences(
 
 
 def rank_story(
-    story: Story, length: Length, garbled: Collection[str] = (), ranker: Ranker | None = None
+    story: Story,
+    length: Length,
+    garbled: Collection[str] = (),
+    ranker: Ranker | None = None,
+    phrases: Sequence[str] | None = None,
 ) -> list[Sentence]:
-    """Rank a story's sentences. `garbled` holds the words that were probably misread."""
+    """Rank a story's sentences. `garbled` holds the words that were probably misread.
+
+    A caller that has already found the story's key phrases passes them as `phrases`.
+    """
     if not story.spans:
         return []
-    garbled_words = count_garbled(story, garbled)
-    unfit = [is_unfit(story, n, count) for n, count in enumerate(garbled_words)]
+    numbers = range(len(story.spans))
+    garbled_words, prose = count_garbled(story, garbled), [is_prose(story, n) for n in numbers]
+    unfit = [not prose[n] or is_garbled(story.spans[n].text, garbled_words[n]) for n in numbers]
     wanted = length.of(len(story.spans))
-    if length.sentences is None and length.ratio != 1:
-        wanted = max(1, min(wanted, unfit.count(False)))
-    groups = (ranker or load_ranker()).contributions(story, wanted)
-    if (
-        story.headline.words
-        and wanted <= BLURB_SENTENCES
-        and wanted < BLURB_SHARE * len(story.spans)
-    ):
-        groups[:BLURB_SENTENCES, GROUPS.index("position")] += BLURB_BONUS
+    # A crosshead or a page pointer above the first sentence must not take its place as the lead.
+    lead = prose.index(True) if any(prose) else 0
+    groups = np.zeros((len(story.spans), len(GROUPS)))
+    groups[lead:] = _score_groups(
+        replace(story, spans=story.spans[lead:], sentences=story.sentences[lead:]),
+        key_phrases(story) if phrases is None else phrases,
+        wanted,
+        ranker or load_ranker(),
+    )
     groups[:, GROUPS.index("wording")] -= GARBLED_PENALTY * np.array(garbled_words)
-    order = order_sentences(story, groups.sum(axis=1).tolist(), find_supports(story), unfit, wanted)
-    ranks = np.argsort(order).tolist()
+    scores, supports = groups.sum(axis=1).tolist(), find_supports(story)
+    chosen = choose_sentences(story, scores, supports, unfit, wanted)
+    # A share of the text is a guide, and a flawed sentence is not added just to reach it.
+    if length.sentences is None and length.ratio != 1:
+        wanted = max(1, len(chosen))
+    if len(chosen) < wanted:
+        rest = order_fillers(chosen, supports, unfit)
+    else:
+        rest = sorted(set(numbers).difference(chosen), key=lambda n: (unfit[n], -scores[n], n))
+    ranks = np.argsort([*chosen, *rest]).tolist()
     return [
         Sentence(span.text, rank + 1, rank < wanted, _reasons(own))
         for span, rank, own in zip(story.spans, ranks, groups.tolist(), strict=True)
     ]
+
+
+def _score_groups(story: Story, phrases: Sequence[str], wanted: int, ranker: Ranker) -> np.ndarray:
+    """Return the ranker's contributions, with the opening sentences favoured in a blurb."""
+    groups = ranker.contributions(story, phrases, wanted)
+    is_short = wanted <= BLURB_SENTENCES and wanted < BLURB_SHARE * len(story.spans)
+    if story.headline.words and is_short:
+        groups[:BLURB_SENTENCES, GROUPS.index("position")] += BLURB_BONUS
+    return groups
 
 
 def _reasons(groups: Sequence[float]) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""Put scored sentences in order, so that the best few make a summary that reads on its own."""
+"""Choose among scored sentences, so that the summary reads on its own."""
 
 import heapq
 from collections import Counter, defaultdict, deque
@@ -43,17 +43,17 @@ class _Summary:
         )
 
 
-def order_sentences(
+def choose_sentences(
     story: Story,
     scores: Sequence[float],
     supports: Sequence[Support],
     unfit: Sequence[bool],
     wanted: int,
 ) -> list[int]:
-    """Return all sentences, best first, such that the first `wanted` have what they lean on.
+    """Return up to `wanted` sentences that have what they lean on, in the order of their choice.
 
     A sentence competes together with the supports that it still lacks, at their mean score.
-    Repetitions and sentences whose supports do not fit follow the others, and unfit ones come last.
+    There are fewer if all the others are unfit, repeat a chosen one, or lean on an unfit one.
     """
     summary = _Summary(story)
     dependants = defaultdict(list)
@@ -79,11 +79,23 @@ def order_sentences(
             for other in dependants[member]:
                 if not unfit[other]:
                     heapq.heappush(queue, (-scores[other], other))
-    rest = [n for n in range(len(scores)) if n not in summary.chosen]
-    if len(summary.chosen) < wanted:
-        # Only flawed sentences are left. In the text's order, each follows what it leans on.
-        return [*summary.chosen, *sorted(rest, key=lambda n: (unfit[n], summary.repeats(n)))]
-    return [*summary.chosen, *sorted(rest, key=lambda n: (unfit[n], -scores[n]))]
+    return list(summary.chosen)
+
+
+def order_fillers(
+    chosen: Sequence[int], supports: Sequence[Support], unfit: Sequence[bool]
+) -> list[int]:
+    """Return the other sentences in the order in which they fill a summary that must be longer.
+
+    That is the text's order, in which each follows what it leans on. Unfit sentences come last,
+    unless another leans on them: a misread speaker is better than the wrong one.
+    """
+    taken, is_last = set(chosen), list(unfit)
+    for n in reversed(range(len(unfit))):
+        one_of = () if supports[n].any_earlier else supports[n].one_of
+        if not is_last[n] and one_of and all(is_last[other] for other in one_of):
+            is_last[one_of[0]] = False
+    return sorted((n for n in range(len(unfit)) if n not in taken), key=is_last.__getitem__)
 
 
 def _with_supports(

@@ -30,7 +30,8 @@ def summarize_story(parts: Sequence[Article], length: Length) -> Article:
     for part in parts[1:]:
         text += ("\n" if ends_sentence(text, first.language) else " ") + part.text
     story = parse_story(text, first.headline, first.language)
-    ranked = rank_story(story, length, {word for part in parts for word in part.garbled})
+    phrases, garbled = key_phrases(story), {word for part in parts for word in part.garbled}
+    ranked = rank_story(story, length, garbled, phrases=phrases)
     sentences = apply_choices(ranked, first.choices, story.opening)
     bylines = (read_byline(extra, story.language) for extra in first.extras)
     datelines = [own for own in (story.dateline, *bylines) if own]
@@ -38,7 +39,7 @@ def summarize_story(parts: Sequence[Article], length: Length) -> Article:
         first,
         summary=tuple(sentence.text for sentence in sentences if sentence.chosen),
         sentences=tuple(sentences),
-        keywords=key_phrases(story),
+        keywords=phrases,
         place=next((own.place for own in datelines if own.place), None),
         agency=next((own.agency for own in datelines if own.agency), None),
     )

@@ -24,13 +24,14 @@ def main() -> None:
     parser.add_argument("--words", action="store_true", help="rebuild the word table first")
     if parser.parse_args().words:
         _save("summary-words.npz", build_lexicons())
-    records = [record for name in (NEWSPAPERS, *BANGLA) for record in read_records(name)]
-    _save("summary.npz", ranker_arrays(fit_ranker(records)))
     networks = {
         "own": fit_phrase_network(read_records(NEWSPAPERS)),
         "general": fit_phrase_network(read_records(NEWSPAPERS), without=LANGUAGE_BOUND),
     }
     _save("summary-phrases.npz", phrase_arrays(networks))
+    # The ranker learns from the phrases that the networks just saved find.
+    records = [record for name in (NEWSPAPERS, *BANGLA) for record in read_records(name)]
+    _save("summary.npz", ranker_arrays(fit_ranker(records)))
 
 
 if __name__ == "__main__":

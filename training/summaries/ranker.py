@@ -1,7 +1,7 @@
 """Fit the pairwise ranking SVM to reference extracts."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -12,8 +12,9 @@ from scipy.optimize import minimize
 from core.evaluation.summaries import is_in_extract
 from core.summarize.features import Features, describe_sentences
 from core.summarize.likeness import Encoder, tf_idf
+from core.summarize.phrases import key_phrases
 from core.summarize.ranking import Ranker, context
-from core.summarize.story import parse_story
+from core.summarize.story import Story, parse_story
 from training.summaries.records import Record
 
 # The weight of the squared norm against the squared hinge loss.
@@ -25,6 +26,8 @@ MIN_TERM_SENTENCES = 3
 UNTITLED_WEIGHT = 0.2
 # The scale of each row of weights that `context` selects. A smaller one is regularised more.
 CONTEXT_SCALES = np.array([1, 1, 1, 0.7])
+
+PhraseFinder = Callable[[Story], Sequence[str]]
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class _Example:
 
 
 @cache
-def _examples(record: Record, encoder: Encoder) -> list[_Example]:
+def _examples(record: Record, find_phrases: PhraseFinder, encoder: Encoder) -> list[_Example]:
     chosen = np.array(
         [[is_in_extract(span.text, r) for span in record.story.spans] for r in record.references]
     )
@@ -49,7 +52,7 @@ def _examples(record: Record, encoder: Encoder) -> list[_Example]:
     weights = (votes[better] - votes[worse]) / (max(len(better), 1) ** 0.75 * 30**0.25)
     return [
         _Example(
-            describe_sentences(story, wanted, encoder),
+            describe_sentences(story, find_phrases(story), wanted, encoder),
             context(story, wanted) * CONTEXT_SCALES,
             better,
             worse,
@@ -60,10 +63,15 @@ def _examples(record: Record, encoder: Encoder) -> list[_Example]:
 
 
 def fit_ranker(
-    records: Sequence[Record], encoder: Encoder = tf_idf, without: Sequence[str] = ()
+    records: Sequence[Record],
+    find_phrases: PhraseFinder = key_phrases,
+    encoder: Encoder = tf_idf,
+    without: Sequence[str] = (),
 ) -> Ranker:
     """Fit a ranker. It ignores the features whose names hold any of `without`, or "terms"."""
-    examples = [example for record in records for example in _examples(record, encoder)]
+    examples = [
+        example for record in records for example in _examples(record, find_phrases, encoder)
+    ]
     names = examples[0].features.names
     used = np.array([not any(part in name for part in without) for name in names])
     dense = np.vstack([np.kron(own.context, own.features.values * used) for own in examples])

@@ -77,6 +77,13 @@ def test_a_long_run_with_neither_marks_nor_verbs_is_still_divided():
     assert max(len(span.text.split()) for span in split_sentences("river bridge " * 200)) <= 80
 
 
+@pytest.mark.parametrize("text", ["- " * 200 + "पुल", "पुल " + "- " * 200 + "नदी " * 200])
+def test_a_long_row_of_dashes_is_no_sentence_of_its_own(text):
+    spans = split_sentences(text)
+    assert all(WORD.search(span.text) for span in spans)
+    assert " ".join(span.text for span in spans) == text.strip()
+
+
 def test_a_false_paragraph_break_does_not_end_a_sentence():
     assert [span.text for span in split_sentences("नया पुल जिले के\nदस गांवों को जोड़ेगा।")] == [
         "नया पुल जिले के दस गांवों को जोड़ेगा।"

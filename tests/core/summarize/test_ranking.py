@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from akhbar import summarize
 from core.errors import AkhbarError
 from core.options import Length
+from core.summarize.features import describe_sentences
 from core.summarize.ranking import rank_sentences, rank_story
 from core.summarize.story import parse_story
 from tests.support.pages import HEADLINES, TEXTS
@@ -81,12 +82,43 @@ def test_a_story_with_no_dandas_is_not_its_own_summary():
         "पुस्तकालय में अखबार सहेजे...",
         "पुस्तकालय 1952 48 310 22 7।",
         "अखबार\tसंख्या",
+        "लखीमपुर खीरी।",
+        "गया।",
         "पु स् त का ल य के अखबार ाक गए।",
     ],
 )
 def test_table_rows_page_pointers_and_broken_words_are_left_out(junk):
     text = "\n".join([junk, *SENTENCES[:3]])
     assert summarize(text, title=HEADLINES[0], ratio=0.99) == SENTENCES[:3]
+
+
+@pytest.mark.parametrize("above", ["पेज 1 से जारी", "लखीमपुर खीरी।"])
+def test_what_stands_above_the_first_sentence_does_not_change_the_ranking(above):
+    text = " ".join(SENTENCES[:8])
+    alone, below = (
+        rank_story(parse_story(own, HEADLINES[0]), Length(sentences=3), phrases=["पुस्तकालय"])
+        for own in (text, f"{above}\n{text}")
+    )
+    assert [sentence.rank for sentence in below] == [9, *(sentence.rank for sentence in alone)]
+
+
+def test_the_words_of_a_misread_speaker_are_not_given_to_another():
+    sentences = [
+        "मंत्री रमेश वर्मा ने कहा कि पुल तैयार है।",
+        "विधायक सीाम याादव ने बताया कि सड़क अधूरी है।",
+        "उन्होंने कहा कि ठेकेदार भाग गया।",
+        "उन्होंने कहा कि मजदूरों को वेतन नहीं मिला।",
+    ]
+    text = " ".join(sentences)
+    assert summarize(text, ratio=0.5) == sentences[:1]
+    assert summarize(text, sentences=3) == sentences[:3]
+
+
+def test_a_key_phrase_counts_for_the_sentence_that_brings_it_in():
+    story = parse_story("नया पुल खुल गया। सेतु निगम ने इसे बनाया था। सेतु निगम को इनाम मिलेगा।")
+    features = describe_sentences(story, ["सेतु निगम"], 1)
+    brings_in = features.values[:, features.names.index("keywords.phrases_covered_first")]
+    assert brings_in.tolist() == [0, 1, 0]
 
 
 def test_a_doubtful_word_that_recurs_does_not_cost_the_lead():

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.summarize.references import find_supports
-from core.summarize.selection import order_sentences
+from core.summarize.selection import choose_sentences
 from core.summarize.story import parse_story
 
 # In each, sentence 2 names the speaker of sentences 3 and 4, and sentence 0 names someone else.
@@ -28,9 +28,10 @@ STORIES = {
 
 def choose(text, language, scores, wanted):
     story = parse_story(text, None, language)
-    order = order_sentences(story, scores, find_supports(story), [False] * len(scores), wanted)
-    assert sorted(order) == list(range(len(story.spans)))
-    return set(order[:wanted])
+    supports, unfit = find_supports(story), [False] * len(scores)
+    chosen = choose_sentences(story, scores, supports, unfit, wanted)
+    assert len(set(chosen)) == len(chosen) == wanted
+    return set(chosen)
 
 
 @pytest.mark.parametrize("language", STORIES)
