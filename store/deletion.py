@@ -3,12 +3,12 @@
 import time
 from typing import Any
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from store import documents, files, jobs, search_index, strays
-from store.database import Database
-from store.tables import Preview, StoredArticle, StoredDocument, StoredPage, User
+from store.database import Database, is_full, is_sqlite, upsert
+from store.tables import Chore, Preview, StoredArticle, StoredDocument, StoredPage, User
 
 # A request goes on removing for this long, which finishes all but long documents. The dispatcher
 # does the rest.
@@ -17,6 +17,9 @@ REQUEST_SECONDS = 2
 ARTICLES_A_STEP, PAGES_A_STEP, PREVIEWS_A_STEP = 100, 25, 4
 # SQLite lets a waiting writer in only if the lock is free when it next looks, every 0.1 s.
 PAUSE_SECONDS, WORK_SECONDS = 0.12, 0.3
+# Between these numbers of articles, deleting pauses for a compaction each time that they halve.
+FEWEST_TO_HALVE, MOST_TO_HALVE = 500, 1 << 17
+_COMPACT_FIRST = "compact before deleting more"
 
 
 def delete_document(database: Database, document_id: str, viewer: User) -> None:
@@ -65,6 +68,8 @@ def _purge_some(database: Database) -> bool:
 
 
 def _remove_some(session: Session, document_id: str) -> None:
+    if _compact_first(session):
+        return
     jobs.lock_document(session, document_id)
     if (document := session.get(StoredDocument, document_id)) is None:
         return
@@ -79,8 +84,37 @@ def _remove_some(session: Session, document_id: str) -> None:
             if table is StoredArticle:
                 search_index.remove(session, key.in_(keys))
             session.execute(delete(table).where(own, key.in_(keys)))
+            if table is StoredArticle:
+                _note_if_halved(session, len(keys))
             return
     # Its jobs, corrections and other small rows go with it, by cascade.
     session.execute(delete(StoredDocument).where(StoredDocument.id == document_id))
     files.release(session, document.file_id)
     search_index.request_compaction(session)
+
+
+def _note_if_halved(session: Session, removed: int) -> None:
+    """Ask for a compaction before any more deleting, if the articles fell below a power of two.
+
+    FTS5 measures a step of compaction by what it keeps. If nearly all of the index were deleted
+    words, one step would therefore go through all of it, and hold the lock meanwhile.
+    """
+    if not is_sqlite(session):
+        return
+    some = select(StoredArticle.page).limit(MOST_TO_HALVE).subquery()
+    left = session.scalars(select(func.count()).select_from(some)).one()
+    if left >= FEWEST_TO_HALVE and left.bit_length() < (left + removed).bit_length():
+        search_index.request_compaction(session)
+        upsert(session, Chore, "name", name=_COMPACT_FIRST, started=True)
+
+
+def _compact_first(session: Session) -> bool:
+    """Do a step of the compaction that deleting waits for, and return False if there is none."""
+    if (chore := session.get(Chore, _COMPACT_FIRST)) is None:
+        return False
+    # On a full disk, freeing room matters more.
+    if search_index.is_compaction_due(session) and not is_full(session):
+        search_index.compact_some(session)
+    else:
+        session.delete(chore)
+    return True

@@ -11,9 +11,9 @@ from sqlalchemy import func, select, update
 
 from akhbar.cli import akhbar
 from core.errors import NotFoundError
-from store import deletion, documents, files
+from store import deletion, documents, files, search_index
 from store.backup import back_up
-from store.tables import Chunk, File, StoredPage
+from store.tables import Chunk, File, StoredArticle, StoredPage
 from tests.support.archive import page, story
 
 embedded = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
@@ -55,6 +55,23 @@ def test_a_deletion_that_is_cut_short_is_hidden_and_finished_later(archive, secr
         documents.get(session, secret.id, archive.users["admin"])
     assert deletion.purge(archive.database)
     assert (count(archive.database, StoredPage), count(archive.database, File)) == (1, 1)
+
+
+@embedded
+def test_the_index_is_compacted_before_most_of_it_is_deleted_words(archive, monkeypatch):
+    long = archive.add(*(page(n, story("a", 0, SECRET, SECRET)) for n in range(1, 21)))
+    monkeypatch.setattr(deletion, "ARTICLES_A_STEP", 1)
+    monkeypatch.setattr(deletion, "FEWEST_TO_HALVE", 2)
+    left, compact = set(), search_index.compact_some
+
+    def note_and_compact(session):
+        left.add(session.scalar(select(func.count(StoredArticle.id))))
+        compact(session)
+
+    monkeypatch.setattr(search_index, "compact_some", note_and_compact)
+    deletion.delete_document(archive.database, long.id, archive.users["one"])
+    assert deletion.purge(archive.database)
+    assert left == {15, 7, 3, 0}
 
 
 @embedded
