@@ -14,9 +14,9 @@ from sqlalchemy import func, select
 
 from akhbar import Client
 from benchmarks.back_ends import BACK_ENDS, installation
+from store import search_index
 from store.database import Database
 from store.jobs import State
-from store.search_index import INDEX
 from store.tables import UNFINISHED, Job, StoredArticle, StoredPage
 from tests.support import pages
 from tests.support.services import Site, worker_processes
@@ -113,7 +113,7 @@ def _stored(database: Database) -> str:
     with database.read() as session:
         stored, writes = session.execute(select(func.count(), func.sum(StoredPage.revision))).one()
         stories = session.scalar(select(func.count()).where(StoredArticle.kind == "story"))
-        indexed = session.scalar(select(func.count()).select_from(INDEX))
+        indexed = session.scalar(select(func.count()).select_from(search_index.entries(session)))
     return f"{stored} pages stored, written {writes} times; {stories} stories, {indexed} indexed"
 
 
