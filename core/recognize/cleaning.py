@@ -25,7 +25,7 @@ from core.recognize.labelled_strips import (
 )
 from core.script.printed import ALPHABET
 
-# A line with no character less sure than this needs no second look.
+# A line is doubtful if any of its characters is less sure than this.
 SURE = 0.9
 # Faint marks do not bring a line's confidence this low, so taking them out would not help.
 HOPELESS = 0.3
@@ -35,8 +35,9 @@ MIN_COLOUR = 40
 COLOURED_SHARES = (0.004, 0.75)
 # Show-through and watermarks are lighter than this share of the ink's darkness.
 FAINT = 0.3
-# They are there if this share of what lies clear of the dark strokes is tinted.
-MIN_FAINT_SHARE = 0.02
+# They are there if ink above this level covers this share of what lies clear of the dark strokes.
+# A line that reads surely is looked at again only if they are plain.
+TINT_IF_DOUBTFUL, TINT_IF_SURE = (30, 0.02), (55, 0.06)
 # A track is shortened if cleaning leaves this many core heights at an end of it empty.
 MIN_TRIM = 3
 _IS_TEXT = [shape.isalnum() or shape == "•" for shape in ALPHABET]
@@ -76,8 +77,7 @@ def _reread(page: Prepared, strip: LabelledStrip, recognizer: Recognizer) -> Lab
             return other
     if (ink := _without_colour(page, strip)) is not None:
         strip = _merged(strip, ink, recognizer, _COLOUR)
-    is_doubtful = strip.confidence > HOPELESS and min(strip.probabilities) < SURE
-    if is_doubtful and (ink := _without_faint_marks(strip.ink)) is not None:
+    if strip.confidence > HOPELESS and (ink := _without_faint_marks(strip)) is not None:
         strip = _merged(strip, ink, recognizer, _FAINT_MARKS)
     return strip
 
@@ -129,10 +129,12 @@ def _without_colour(page: Prepared, strip: LabelledStrip) -> np.ndarray | None:
     return ink * ~is_outline
 
 
-def _without_faint_marks(ink: np.ndarray) -> np.ndarray | None:
+def _without_faint_marks(strip: LabelledStrip) -> np.ndarray | None:
     """Return the ink without show-through and watermarks, or None if it has neither."""
+    ink, is_doubtful = strip.ink, min(strip.probabilities) < SURE
     clear = cv2.dilate(ink, np.ones((5, 5), np.uint8)) < 150
-    if np.count_nonzero(clear & (ink > 30)) < MIN_FAINT_SHARE * np.count_nonzero(clear):
+    level, share = TINT_IF_DOUBTFUL if is_doubtful else TINT_IF_SURE
+    if np.count_nonzero(clear & (ink > level)) < share * np.count_nonzero(clear):
         return None
     return cv2.addWeighted(ink, 1 / (1 - FAINT), ink, 0, -255 * FAINT / (1 - FAINT))
 

@@ -21,6 +21,8 @@ from core.script.printed import UNKNOWN
 CLEAR_ODDS, MAX_ODDS = 25, 150
 # No lexicon knows every acronym, code or mark, so only a near tie is left to it: IIT is not "it".
 CODE_ODDS = 1.5
+# The network learns to pass over an upright stroke before a line, and so doubts an l by this much.
+RULE_ODDS = 8
 LANGUAGE_WEIGHT = 0.45
 # In worn print the SVM is often sure and wrong, so the language model has more say.
 WORN_ODDS, WORN_LANGUAGE_WEIGHT = 300, 0.55
@@ -43,6 +45,8 @@ _UNLIKELY = re.compile(
     r"[0-9][०-९]|[०-९][0-9]|[A-Za-z][\u0900-\u0963]|[\u0900-\u0963][A-Za-z]|[\u0904-\u094c]\d|\S॥"
     # Digits, capitals and small letters that were taken for each other.
     r"|[a-z]\d|\d[lIOo]|[a-z]I|l[A-Z]{2}|[A-Z]{2}l(?![a-z])"
+    # A letter whose two cases are one shape, among capitals.
+    r"|(?<![a-z])[cosuvwxz][A-Z]{2}"
     # A number with two kinds of separator.
     r"|\d\.\d+,\d|\d,\d\d\.\d|(?<![\d.])\d{1,2}\.\d\d\.\d{3}(?!\d)"
 )
@@ -85,6 +89,7 @@ def decode(
     for one in dict.fromkeys(languages):
         own = [line for line, its in zip(spans, languages, strict=True) if its is one]
         wear = _wear(own) if blocks else 0.0
+        _allow_for_rules(own, one)
         _apply_spelling_rules(own, one, wear)
         _apply_language_model(own, one.lexicon, wear)
     return [[span for span in line if span.readings[0].text] for line in spans]
@@ -96,6 +101,20 @@ def _detect(lines: list[list[Span]], blocks: Sequence[int]) -> list[Language]:
         words[block] += [token for span in line for token in span.tokens]
     detected = dict(zip(words, detect_languages(list(words.values())), strict=True))
     return [detected[block] for block in blocks]
+
+
+def _allow_for_rules(lines: list[list[Span]], language: Language) -> None:
+    """Raise the readings that begin a Latin line with l or I, which the SVM takes for a column rule."""
+    if language.script != "Latin":
+        return
+    for first in (line[0] for line in lines if line):
+        clearest = first.readings[0]
+        first.readings = [
+            reading._replace(score=min(reading.score + math.log(RULE_ODDS), clearest.score))
+            if reading.text in (f"l{clearest.text}", f"I{clearest.text}")
+            else reading
+            for reading in first.readings
+        ]
 
 
 def _wear(lines: list[list[Span]]) -> float:

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from core.document import Role
+from core.evaluation.text import split_words
 from tests.support import pages
 from tests.support.pages import HEADLINES, TEXTS, Sheet, clipping
 
@@ -40,12 +41,12 @@ def overprinted(grey, mark):
     return np.uint8(np.asarray(grey)[:, :, None] * (np.asarray(mark) / 255))
 
 
-@pytest.mark.parametrize("degrees", [0, 90])
+@pytest.mark.parametrize("degrees", [0, 90, 180, 270])
 def test_an_english_page_is_set_upright(degrees):
     page = Image.fromarray(story_sheet(ENGLISH_HEADLINE, ENGLISH).grey)
     read = pages.read(page.rotate(degrees, expand=True))
     assert (read.page.rotation, read.page.language) == (degrees, "en")
-    assert words(read) == f"{ENGLISH_HEADLINE} {ENGLISH}".split()
+    assert split_words(read.page.text) == split_words(f"{ENGLISH_HEADLINE} {ENGLISH}")
 
 
 def test_a_marathi_page_is_known_as_marathi_unless_a_language_is_forced():
@@ -123,7 +124,7 @@ def test_a_red_headline_and_a_red_first_word_are_not_taken_for_marks():
     assert words(pages.read(coloured)) == STORY
 
 
-@pytest.mark.parametrize("ink", [(250, 130, 160)])
+@pytest.mark.parametrize("ink", [(175, 175, 175), (250, 130, 160)])
 def test_a_watermark_does_not_spoil_the_words_over_it(ink):
     page = story_sheet().grey
     mark = Image.new("RGB", page.shape[::-1], "white")

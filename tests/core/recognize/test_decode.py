@@ -46,6 +46,7 @@ def test_it_has_no_taste_in_digits():
 def test_a_code_is_not_traded_for_a_number_or_a_word():
     assert decoded({"G": 0.7, "6": 0.3}, *"20") == "G20"
     assert decoded("I", {"I": 0.7, BLANK: 0.3}, "T") == "IIT"
+    assert decoded({"c": 0.7, "C": 0.3}, *"OVID") == "COVID"
 
 
 def test_a_sign_or_an_unknown_mark_is_not_traded_for_a_digit_or_a_letter():
@@ -57,6 +58,12 @@ def test_a_sign_or_an_unknown_mark_is_not_traded_for_a_digit_or_a_letter():
 def test_a_visarga_that_no_letter_carries_is_a_colon():
     assert decoded(*"(राम)ः") == "(राम):"
     assert decoded(*"10ः30") == "10:30"
+
+
+def test_a_first_l_that_looks_like_a_column_rule_is_restored_only_where_it_makes_a_word():
+    stroke = {BLANK: 0.97, "l": 0.03}
+    assert decoded(stroke, *"ibrary", language="en") == "library"
+    assert decoded(stroke, *"open", language="en") == "open"
 
 
 def test_digits_may_follow_letters_in_an_address_alone():
