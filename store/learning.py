@@ -10,11 +10,11 @@ from sqlalchemy.orm import Session
 from core.document import Line
 from core.errors import ConflictError, NotFoundError
 from core.models import network_hash
-from store import pages, scans
+from store import pages, review, scans
 from store.access import NOT_DELETED
 from store.database import Database
 from store.jobs import PENDING, Queue, Stage, State
-from store.tables import Job, Model, StoredCorrection, StoredDocument, StoredPage, User
+from store.tables import Job, Model, StoredDocument, StoredPage, User
 
 
 @dataclass(frozen=True)
@@ -28,12 +28,6 @@ class VerifiedPage:
 
 def verified_pages(database: Database, collection: str) -> Iterator[VerifiedPage]:
     """Yield corrected lines, and every line of an approved page. Pages with corrections come first."""
-    has_corrections = exists().where(
-        StoredCorrection.document_id == StoredPage.document_id,
-        StoredCorrection.page == StoredPage.number,
-        StoredCorrection.undone_at.is_(None),
-        ~StoredCorrection.change.startswith('{"kind":"verdict"'),
-    )
     with database.read() as session:
         found = session.execute(
             select(StoredDocument, StoredPage.number)
@@ -44,20 +38,17 @@ def verified_pages(database: Database, collection: str) -> Iterator[VerifiedPage
                 StoredPage.review != "rejected",
                 NOT_DELETED,
             )
-            .where(has_corrections | (StoredPage.review == "approved"))
-            .order_by(has_corrections.desc(), StoredDocument.created_at.desc(), StoredPage.number)
+            .where(review.IS_CORRECTED | (StoredPage.review == "approved"))
+            .order_by(
+                review.IS_CORRECTED.desc(), StoredDocument.created_at.desc(), StoredPage.number
+            )
         ).all()
     for document, number in found:
         with database.read() as session:
             if not (row := session.get(StoredPage, (document.id, number))):
                 continue
             page = pages.current(session, row).page
-        lines = [
-            line
-            for line in page.lines
-            if line.words and (row.review == "approved" or any(w.corrected for w in line.words))
-        ]
-        if lines:
+        if lines := review.verified_lines(row, page):
             grey = np.rot90(
                 np.asarray(scans.scan(database, document, number, "L")), -page.rotation // 90
             )
