@@ -48,9 +48,10 @@ def overviews(session: Session) -> list[Overview]:
     opened = {row.name: Audience(row.audience) for row in session.scalars(select(OpenCollection))}
     found = {name: Overview(name, audience) for name, audience in opened.items()}
     name, private = StoredDocument.collection, func.sum(case((_IS_PRIVATE, 1), else_=0))
-    counted = select(name, func.count(), private).where(name.is_not(None), NOT_DELETED)
+    counted = select(name, func.count(), private).where(NOT_DELETED)
     for own, *counts in session.execute(counted.group_by(name)):
-        found[own] = Overview(own, opened.get(own, Audience.PRIVATE), *counts)
+        if own:
+            found[own] = Overview(own, opened.get(own, Audience.PRIVATE), *counts)
     return [found[own] for own in sorted(found)]
 
 

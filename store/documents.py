@@ -120,7 +120,7 @@ class Filters:
         return [*is_named, *self._dates(Placement.date)]
 
     def _dates(self, date: InstrumentedAttribute[str | None]) -> list[ColumnElement[bool]]:
-        found = []
+        found: list[ColumnElement[bool]] = []
         if start := iso_date(self.date_from):
             found.append((date >= start) | date.in_((start[:4], start[:7])))
         if end := iso_date(self.date_to):

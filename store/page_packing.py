@@ -105,7 +105,7 @@ def pack_reading(reading: "PageReading", assembly: ReadPage) -> bytes:
     """Return a reading as bytes that can be unpacked only together with this assembly."""
     known = list(assembly.page.words)
     positions = {word: position for position, word in enumerate(known)}
-    lines, further, used = list(_lines_of(reading)), [], []
+    lines, further, used = list(_lines_of(reading)), list[Word](), []
     for word in (word for line in lines for word in line.words):
         if word not in positions:
             positions[word] = len(known) + len(further)

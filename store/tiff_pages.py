@@ -28,7 +28,7 @@ _PIXEL_TAGS = ((273, 279), (324, 325), (513, 514))
 _BIG_TIFF = 43
 
 
-@dataclass(frozen=True)
+@dataclass
 class _OnePage:
     """A file of one page, which answers for that page under its number in the whole TIFF."""
 

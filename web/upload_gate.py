@@ -48,7 +48,7 @@ def gated_channel(app: Flask) -> type[HTTPChannel]:
             dropped = min(self._bytes_to_drop, len(data))
             self._bytes_to_drop -= dropped
             goes_on: bool = super().received(data[dropped:])
-            arriving = self.request
+            arriving: Any = self.request
             is_new = arriving is not None and arriving is not self._checked
             if is_new and max(arriving.content_length, arriving.body_bytes_received) > MAX_BODY:
                 self._checked, self._is_checking = arriving, True

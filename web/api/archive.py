@@ -21,7 +21,7 @@ from web.context import database, public, viewer
 
 blueprint = APIBlueprint("archive_api", __name__, url_prefix="/api/v1", tag="Archive")
 Json = dict[str, Any]
-token_or_public = blueprint.auth_required(bearer, optional=True)
+token_or_public = blueprint.auth_required(bearer, optional=True)  # type: ignore[arg-type]
 
 
 def _answers(*media_types: str) -> dict[int, Any]:
