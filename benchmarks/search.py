@@ -32,9 +32,9 @@ _COPY = f"FROM articles JOIN samples ON number = id * 7 % {DIFFERENT} ORDER BY i
 
 
 def _add_samples(session: Session, lines: list[str]) -> None:
-    rng, rows = random.Random(1), []
+    rows = []
     for number in range(DIFFERENT):
-        start = rng.randrange(len(lines) - SENTENCES)
+        start = number * SENTENCES
         headline, body = (
             " ".join(lines[start].split()[:8]),
             " ".join(lines[start : start + SENTENCES]),
@@ -173,6 +173,8 @@ def run(
     stories: int = STORIES, queries: int = QUERIES, back_ends: tuple[str, ...] = BACK_ENDS
 ) -> None:
     lines = [line for line in sentences("hi-editorials") if line]
+    starts = random.Random(1).sample(range(len(lines) - SENTENCES), DIFFERENT)
+    lines = [line for start in starts for line in lines[start : start + SENTENCES]]
     for back_end in back_ends:
         with installation(back_end) as (settings, _):
             schema.migrate(database := Database(settings))

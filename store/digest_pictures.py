@@ -26,6 +26,8 @@ CORE_POINTS, MAX_CORE_PIXELS = 5.2, 14
 # A clipping that is too large is saved at each of these qualities in turn, and only then shrunk.
 QUALITIES, SHRINK = (75, 50, 35, 25), 0.85
 MAX_SIDE, MIN_SIDE = 3000, 300
+# Shrinking a whole scan takes longer than decoding it, so one up to this size is cut as it is.
+MAX_SCAN_SIDE = 7000
 
 
 @dataclass(frozen=True)
@@ -61,8 +63,9 @@ def _page_and_scan(database: Database, part: Part) -> tuple[Page, Image.Image]:
         page = pages.current(session, row).page
         if kept := session.get(Preview, (row.document_id, row.number, row.rotation)):
             return page, Image.open(io.BytesIO(kept.jpeg))
-    scan = scans.scan(database, part.document, row.number, "RGB", PREVIEW_SIDE)
-    return page, upright(scan, row.rotation)
+    side = PREVIEW_SIDE if part.document.media_type == "application/pdf" else MAX_SCAN_SIDE
+    scan = scans.scan(database, part.document, row.number, "RGB", side)
+    return page, upright(scan, row.rotation, side) if row.rotation else scan
 
 
 def _picture(

@@ -13,7 +13,8 @@ from core.languages import DEFAULT_CODE
 from core.script.prose import fold
 from core.search.rules import compiled, language_of_letter, replaced, rules_of
 
-MAX_KEY = 40
+# Characters beyond these, of a key and of a word, are ignored.
+MAX_KEY, MAX_WORD = 40, 120
 # No word holds this mark, yet both databases take it for a letter.
 MARK = "·"
 # As a key, it stands between passages, so that no phrase runs from one into the next.
@@ -46,7 +47,7 @@ def words_of(text: str) -> list[str]:
 
 def spelling(word: str, language: str | None = None) -> str:
     """Return the one spelling that stands for all of a word's, with its endings still on."""
-    letters = fold(word).replace(":", "").replace(" ", "")
+    letters = fold(word[:MAX_WORD]).replace(":", "").replace(" ", "")
     if not letters.isalpha():
         letters = "".join(str(unicodedata.decimal(letter, letter)) for letter in letters)
     return replaced(letters, rules_of(language_of_letter(word[:1], language)).spellings) or letters

@@ -61,7 +61,7 @@ def joinable_runs(words: Sequence[str]) -> Iterator[tuple[int, int]]:
 
 def _languages_for(words: Sequence[str]) -> list[str]:
     """Return the languages that key these words differently. Latin letters may stand for any."""
-    if any(word.isascii() and word.isalpha() for word in words):
+    if any(word.isascii() and word.isalpha() for word in map(fold, words)):
         return [code for code in all_languages() if rules_of(code).letter_names]
     return list(dict.fromkeys(language_of_letter(w[0], c) for w in words for c in all_languages()))
 

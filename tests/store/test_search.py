@@ -138,7 +138,7 @@ def test_or_minus_and_star_are_operators(archive):
     }
     assert_finds(archive, expected)
     assert texts(archive.find("-पुल -मेला")) == [university]
-    assert [archive.find(q) for q in ('"', "*", "AND (", "\0", "a:b NEAR/2 ^'\\", "-")] == [[]] * 6
+    assert [archive.find(q) for q in ('"', "*", "AND (", "\0", "a:b NEAR/2 ^'\\", "ß")] == [[]] * 6
     with pytest.raises(AkhbarError, match="at most 64 words"):
         archive.find("पुल " * 65)
 
