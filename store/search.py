@@ -145,12 +145,12 @@ def _cross_join(join: _JoinInOrder, compiler: Any, **options: Any) -> str:  # no
     return " CROSS JOIN ".join(compiler.visit_join(join, **options).rsplit(" JOIN ", 1))
 
 
-def _grouped(lookup: Lookup, viewer: User, search: Search) -> Select[Any]:
+def _grouped(lookup: Lookup, viewer: User, search: Search) -> Select[Any, Any, Any]:
     """Return the query for the visible matches by paper and date, with those that have no date."""
-    entry, filters = lookup.entries.c, search.filters
+    found, filters = lookup.matching(), search.filters
+    entry = found.c
     of_document = replace(filters, title=None, date_from=None, date_to=None).conditions(viewer)
     conditions: list[ColumnElement[bool]] = [
-        lookup.condition(),
         *of_document,
         *Filters(title=filters.title).page_conditions(),
     ]
@@ -164,7 +164,7 @@ def _grouped(lookup: Lookup, viewer: User, search: Search) -> Select[Any]:
         conditions.append(entry.kind != EntryKind.OTHER.value)
     join = _JoinInOrder if search.query.wordings else Join
     its_page = (Placement.document_id == entry.document_id) & (Placement.number == entry.page)
-    placed = join(lookup.entries, Placement, its_page)
+    placed = join(found, Placement, its_page)
     return (
         select(Placement.title, Placement.date, joined_ids(entry.rowid))
         .select_from(join(placed, StoredDocument, StoredDocument.id == Placement.document_id))

@@ -13,7 +13,7 @@ from core.search.matching import KeyedText, Span
 from core.search.query import Query
 from store import search_index, stories
 from store.issues import PLACEMENT_OF_ARTICLE
-from store.tables import Placement, StoredArticle, StoredDocument
+from store.tables import FileJump, Placement, StoredAlternatives, StoredArticle, StoredDocument
 from store.whole_stories import Part
 
 
@@ -76,11 +76,21 @@ def first_parts(session: Session, ids: Sequence[int]) -> list[Part]:
 
 def hits_of(session: Session, ids: Sequence[int], query: Query) -> list[Hit]:
     """Return the hits for these matching rows."""
-    return [_hit(session, part, query) for part in first_parts(session, ids)]
+    # Most stories have one part and no doubtful word, and so need no queries of their own.
+    jumping = select(FileJump.start_id).where(FileJump.start_id.in_(ids))
+    doubted = select(StoredAlternatives.article_id).where(StoredAlternatives.article_id.in_(ids))
+    has_more = set(session.scalars(jumping.union(doubted)))
+
+    def story_of(row: StoredArticle) -> IndexedStory:
+        if row.continued_in or row.id in has_more:
+            return indexed_story(session, row)
+        return IndexedStory([row], [stories.unpacked(row)], ())
+
+    return [_hit(part, story_of(part.row), query) for part in first_parts(session, ids)]
 
 
-def _hit(session: Session, first: Part, query: Query) -> Hit:
-    story, terms = indexed_story(session, first.row), query.terms
+def _hit(first: Part, story: IndexedStory, query: Query) -> Hit:
+    terms = query.terms
     shown, highlights = snippet(story.keyed(" ".join(passages(story.parts))), terms)
     matched = (
         row

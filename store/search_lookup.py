@@ -9,12 +9,12 @@ import msgspec
 import numpy as np
 from sqlalchemy import (
     ColumnElement,
+    FromClause,
     Select,
     Text,
     cast,
     false,
     func,
-    literal,
     literal_column,
     select,
     text,
@@ -78,13 +78,24 @@ class Lookup(ABC):
         self.wanted = [phrase for clauses in self.wordings for one in clauses for phrase in one]
         self.excluded = self._phrases(query.excluded)
 
-    def condition(self) -> ColumnElement[bool]:
+    def matching(self) -> FromClause:
+        """Return the entries that match, visible or not."""
+        own = self.entries.c
+        found = select(own.rowid, own.document_id, own.page, own.kind).where(self._condition())
+        # The offset keeps PostgreSQL from starting with the filters, and reading every vector left.
+        is_fenced = self.query.wordings and not is_sqlite(self.session)
+        return (found.offset(0) if is_fenced else found).subquery("matches")
+
+    def _condition(self) -> ColumnElement[bool]:
         """Return the condition that a row of `entries` matches."""
         if self.query.is_noise or (self.query.wordings and not self.wordings):
             return false()
         if self.wordings:
             return self._holds(self._but_excluded(self._expression(Scope.ALL)))
-        return ~self._holds(self._any_of(self.excluded, Scope.TEXT)) if self.excluded else true()
+        return self._lacks(self._any_of(self.excluded, Scope.TEXT)) if self.excluded else true()
+
+    def _lacks(self, expression: str) -> ColumnElement[bool]:
+        return ~self._holds(expression)
 
     def in_headlines(self) -> np.ndarray:
         """Return the ids of the entries whose headlines alone match, visible or not."""
@@ -187,16 +198,16 @@ class PostgresqlLookup(Lookup):
     )
 
     def __init__(self, session: Session, query: Query, is_match: Callable[[int], bool]) -> None:
-        # Compiling a query takes longer than running it, and with less memory a large set of
-        # matches is checked again against the vectors.
-        session.execute(
-            select(func.set_config("jit", "off", True), func.set_config("work_mem", "64MB", True))
-        )
+        # Compiling a query takes longer than running it. With less memory, a large set of matches
+        # is checked again against the vectors. And the planner takes those for free to read, though
+        # they are stored outside their rows, so it must be made to use their index.
+        settings = {"jit": "off", "work_mem": "64MB", "enable_seqscan": "off"}
+        session.execute(select(*(func.set_config(*setting, True) for setting in settings.items())))
         super().__init__(session, query)
         self._is_match = is_match
 
-    def condition(self) -> ColumnElement[bool]:
-        condition = super().condition()
+    def _condition(self) -> ColumnElement[bool]:
+        condition = super()._condition()
         if all(len(phrase.keys) == 1 for phrase in (*self.wanted, *self.excluded)):
             return condition
         verdicts = {row_id: self._is_match(row_id) for row_id in self._undecided().tolist()}
@@ -207,7 +218,7 @@ class PostgresqlLookup(Lookup):
 
     def scores(self, ids: Sequence[int]) -> dict[int, float]:
         own = self.entries.c
-        rank = func.ts_rank(own.terms, cast(literal(self._expression(Scope.TEXT)), TSQUERY), 1)
+        rank = func.ts_rank(own.terms, cast(self._expression(Scope.TEXT), TSQUERY), 1)
         rows = self.session.execute(select(own.rowid, rank).where(own.rowid.in_(ids)))
         return {row[0]: row[1] for row in rows}
 
@@ -231,7 +242,11 @@ class PostgresqlLookup(Lookup):
         return "(" + " | ".join(each) + ")"
 
     def _holds(self, expression: str) -> ColumnElement[bool]:
-        return self.entries.c.terms.bool_op("@@")(cast(literal(expression), TSQUERY))
+        return self.entries.c.terms.bool_op("@@")(cast(expression, TSQUERY))
+
+    def _lacks(self, expression: str) -> ColumnElement[bool]:
+        holders = select(self.entries.c.rowid).where(self._holds(expression)).correlate(None)
+        return self.entries.c.rowid.not_in(holders)
 
     def _ids(self, expression: str) -> np.ndarray:
         found = select(joined_ids(self.entries.c.rowid)).where(self._holds(expression))
@@ -242,11 +257,7 @@ class PostgresqlLookup(Lookup):
             "SELECT one FROM unnest(CAST(:all AS text[])) AS one"
             " WHERE EXISTS (SELECT FROM article_index WHERE terms @@ CAST(one AS tsquery) OFFSET 0)"
         )
-        # The planner expects an early match, and would read the whole table for a key that is absent.
-        self.session.execute(text("SET LOCAL enable_seqscan = off"))
-        found = self.session.scalars(statement, {"all": expressions}).all()
-        self.session.execute(text("SET LOCAL enable_seqscan TO DEFAULT"))
-        return found
+        return self.session.scalars(statement, {"all": expressions}).all()
 
 
 def look_up(session: Session, query: Query, is_match: Callable[[int], bool]) -> Lookup:

@@ -103,7 +103,7 @@ def search_of(topic: Topic, narrowed: Search | None = None) -> Search:
 def unreported(session: Session, topic: Topic, ids: np.ndarray, after: int) -> np.ndarray:
     """Return those of these rows that none of the topic's first `after` digests reported."""
     reported = (
-        select(joined_ids(StoredArticle.id))
+        select(joined_ids(StoredArticle.id.expression))
         .join_from(
             ReportedStory, StoredArticle, ReportedStory.permanent_id == StoredArticle.permanent_id
         )

@@ -4,7 +4,7 @@ import lzma
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import click
 import numpy as np
@@ -182,7 +182,8 @@ def train(network: Network, rows: Sequence[torch.Tensor], resume: bool) -> None:
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.15, fused=True)
     steps = -(-len(targets) // BATCH)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, EPOCHS * steps, pct_start=0.1)
-    checkpoint, parts = CHECKPOINTS / "transliteration.pt", (network, optimiser, schedule)
+    checkpoint = CHECKPOINTS / "transliteration.pt"
+    parts: list[Any] = [network, optimiser, schedule]
     if resume:
         for part, state in zip(parts, torch.load(checkpoint), strict=True):
             part.load_state_dict(state)

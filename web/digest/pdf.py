@@ -1,7 +1,7 @@
 """A digest as a PDF: a title page with the contents, and then each entry with its clipping."""
 
 from collections.abc import Mapping, Sequence
-from typing import IO, NamedTuple
+from typing import IO, BinaryIO, NamedTuple, cast
 
 import pikepdf
 from flask_babel import gettext
@@ -61,7 +61,7 @@ def write(digest: Digest, pictures: Mapping[int, Picture], out: IO[bytes]) -> No
         add_pages(pdf, sheets)
         _add_links(pdf, digest, rows, starts)
         pdf.docinfo.Title = title
-        pdf.save(out, object_stream_mode=pikepdf.ObjectStreamMode.generate)
+        pdf.save(cast(BinaryIO, out), object_stream_mode=pikepdf.ObjectStreamMode.generate)
 
 
 def _front(digest: Digest, starts: Sequence[Place]) -> tuple[Flow, list[Place]]:
