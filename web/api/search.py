@@ -85,6 +85,16 @@ def _saved(body: Json, topic_id: str | None = None) -> Json:
         return _described(session, topic)
 
 
+@blueprint.post("/topics")
+@blueprint.auth_required(bearer)
+@blueprint.input(schemas.NewTopic, arg_name="body")
+@blueprint.output(schemas.Topic, status_code=201)
+@blueprint.doc(responses=[400, 409])
+def create_topic(body: Json) -> Json:
+    """Save a search as a topic"""
+    return _saved(body)
+
+
 @blueprint.get("/topics")
 @blueprint.auth_required(bearer)
 @blueprint.input(schemas.TopicQuery, location="query", arg_name="query")
@@ -96,16 +106,6 @@ def list_topics(query: Json) -> Json:
         if name := query.get("name"):
             return {"topics": [_described(session, topics.get(session, viewer(), name=name))]}
         return {"topics": [_described(session, one) for one in topics.listing(session, viewer())]}
-
-
-@blueprint.post("/topics")
-@blueprint.auth_required(bearer)
-@blueprint.input(schemas.NewTopic, arg_name="body")
-@blueprint.output(schemas.Topic, status_code=201)
-@blueprint.doc(responses=[400, 409])
-def create_topic(body: Json) -> Json:
-    """Save a search as a topic"""
-    return _saved(body)
 
 
 @blueprint.put("/topics/<topic_id>")
