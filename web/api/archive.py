@@ -126,6 +126,17 @@ def _issue(issue: StoredIssue, pages: list[IssuePage]) -> Json:
     }
 
 
+@blueprint.get("/issues/<issue_id>")
+@public
+@token_or_public
+@blueprint.output(Issue)
+def get_issue(issue_id: str) -> Json:
+    """Get an issue with its pages"""
+    with database().read() as session:
+        issue = issues.get(session, issue_id, viewer())
+        return _issue(issue, issues.pages_of(session, issue.id, viewer()))
+
+
 @blueprint.get("/issues")
 @public
 @token_or_public
@@ -141,17 +152,6 @@ def list_issues(query: Json) -> Json:
         found, total = issues.listing(session, viewer(), title, date, **query)
         pages = issues.pages_by_issue(session, [issue.id for issue in found], viewer())
     return {"issues": [_issue(issue, pages[issue.id]) for issue in found], "total": total, **query}
-
-
-@blueprint.get("/issues/<issue_id>")
-@public
-@token_or_public
-@blueprint.output(Issue)
-def get_issue(issue_id: str) -> Json:
-    """Get an issue with its pages"""
-    with database().read() as session:
-        issue = issues.get(session, issue_id, viewer())
-        return _issue(issue, issues.pages_of(session, issue.id, viewer()))
 
 
 @blueprint.get("/issues/<issue_id>/export")
