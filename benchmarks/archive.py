@@ -30,7 +30,7 @@ from training.paths import data_set
 
 DENSE_PAGE = "newspapers/pages/nbt-h1.jpg"
 LENGTHS = (200, 2000)
-COPIES_FOR_SIZE, REPEATS = 10, 5
+COPIES_FOR_SIZE, REPEATS = 6, 5
 # Times are the CPU seconds of this process, so PostgreSQL's own share is left out.
 clock = time.process_time
 
