@@ -21,7 +21,9 @@ def test_loose_files_are_described_browsed_and_cited(page, context, archive):
     for name in ("Papers", "नदीपुर समाचार", "12 May", "Page 1"):
         page.get_by_role("link", name=name).first.press("Enter")
     button(page, "Whole page").click()
-    assert page.locator(".viewport").evaluate("(view) => view.scrollHeight - view.clientHeight") <= 1
+    assert (
+        page.locator(".viewport").evaluate("(view) => view.scrollHeight - view.clientHeight") <= 1
+    )
     page.locator(".page-strip").get_by_role("link", name="3").click()
     page.get_by_role("link", name="The whole story").click()
     expect(page.locator(".clippings img")).to_have_count(2)
