@@ -56,7 +56,8 @@ def _dark_on_light(grey: np.ndarray) -> np.ndarray:
     is_dark = grey <= cv2.threshold(grey, 0, 255, cv2.THRESH_OTSU)[0]
     rows = np.flatnonzero(is_dark.mean(axis=1) > 0.5)
     columns = np.flatnonzero(is_dark.mean(axis=0) > 0.5)
-    if is_dark.mean() <= 0.55 or not len(rows) or not len(columns):
+    # A tight crop of a danda or a digit is mostly dark too, but is higher than it is wide.
+    if is_dark.mean() <= 0.55 or not 0 < len(rows) < len(columns):
         return grey
     bar = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
     # Heavy type has a dark top edge too, in its shirorekha, but no dark bottom edge.

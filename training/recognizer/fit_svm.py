@@ -11,23 +11,28 @@ from scipy.special import log_softmax
 
 from core.recognize.align import LabelledFrames, align
 from core.recognize.svm import CharacterSvm
-from core.script.printed import CLASS_OF
+from core.script.printed import CLASS_OF, UNKNOWN, to_printed
 from training.recognizer.exchange import ExportedNetwork
+from training.synth.fonts import CORE
 from training.synth.lines import Lines
-from training.synth.wear import degrade
+from training.synth.wear import degrade, to_strip
 
 # The weight of each frame against the pull of the network's own output layer. That layer has seen
 # fifty times as many lines, and an SVM that is fitted without it makes a third more errors.
-FRAME_WEIGHT = 0.03
+# Clean frames count for more, since wear teaches the network to take small marks for specks.
+WORN_WEIGHT, CLEAN_WEIGHT = 0.03, 0.3
 # Frames that are further than this from any boundary, in nats, cannot become support vectors.
 EASY_MARGIN = 5.0
-MAX_FRAMES = 20_000
+MAX_FRAMES = 28_000
 # The held frames are those of legible lines, which would make the SVM surer than it should be.
 MIN_TEMPERATURE = 0.9
 # A line whose best alignment costs more nats than this for each shape has only noise to teach.
 ILLEGIBLE_COST = 0.35
+# A clean line is legible, so its errors are the very ones to learn from.
+ILLEGIBLE_COST_IF_CLEAN = 1.5
 # Where a character's run begins and ends is arbitrary, so frames there need this margin to count.
 EDGE_MARGIN = 1.5
+RARE_SHAPES = UNKNOWN + to_printed("ङ्")
 REPLAY_FRAMES_PER_CLASS = 90
 # The replay set holds vectors as bytes, this many steps to the unit.
 REPLAY_STEPS = 12
@@ -42,8 +47,18 @@ def random_strips(random_line: Lines, count: int, seed: str) -> Iterator[tuple[s
         yield line.printed, degrade(line, neighbour, rng)
 
 
+def clean_strips(random_line: Lines, count: int, seed: str) -> Iterator[tuple[str, np.ndarray]]:
+    """Yield the shapes of random lines, with a strip of each that has no wear."""
+    rng = random.Random(seed)
+    for _ in range(count):
+        line = random_line(rng)
+        yield line.printed, to_strip(255 - np.pad(line.ink, ((0, 0), (CORE // 2, CORE // 2))))
+
+
 def labelled_frames(
-    network: ExportedNetwork, strips: Iterable[tuple[str, np.ndarray]]
+    network: ExportedNetwork,
+    strips: Iterable[tuple[str, np.ndarray]],
+    illegible_cost: float = ILLEGIBLE_COST,
 ) -> LabelledFrames:
     """Return the strips' frames, with margins as the network's own output layer gives them."""
     parts = []
@@ -55,7 +70,7 @@ def labelled_frames(
             continue
         frames = np.arange(len(labels))
         own = scores[frames, labels]
-        if -own.sum() > ILLEGIBLE_COST * len(text):
+        if -own.sum() > illegible_cost * len(text):
             continue
         scores[frames, labels] = -np.inf
         rival = scores.argmax(axis=1)
@@ -76,14 +91,16 @@ def _first_of_each_class(labels: np.ndarray, count: int) -> np.ndarray:
     return chosen
 
 
-def fit_svm(network: ExportedNetwork, frames: LabelledFrames, held: LabelledFrames) -> CharacterSvm:
+def fit_svm(
+    network: ExportedNetwork, worn: LabelledFrames, clean: LabelledFrames, held: LabelledFrames
+) -> CharacterSvm:
     """Return an SVM for all the network's classes, with a temperature that fits the held frames."""
+    frames = LabelledFrames.joined([clean, worn])
+    weights = np.repeat([CLEAN_WEIGHT, WORN_WEIGHT], [len(clean.labels), len(worn.labels)])
     chosen = np.flatnonzero(frames.margins < EASY_MARGIN)[:MAX_FRAMES]
     print(f"fitting on {len(chosen)} of {len(frames.labels)} frames", flush=True)
     output_layer = CharacterSvm(network.weights, network.biases, 1.0, network.hash)
-    svm = output_layer.adapted(
-        frames.vectors[chosen], frames.labels[chosen], np.full(len(chosen), FRAME_WEIGHT)
-    )
+    svm = output_layer.adapted(frames.vectors[chosen], frames.labels[chosen], weights[chosen])
 
     scores, rows = svm.margins(held.vectors), np.arange(len(held.labels))
     temperature = minimize_scalar(
@@ -95,6 +112,27 @@ def fit_svm(network: ExportedNetwork, frames: LabelledFrames, held: LabelledFram
         f" layer {np.mean(held.margins < 0):.4f}; temperature {temperature:.3f}"
     )
     return replace(svm, temperature=float(temperature))
+
+
+def strengthen_rare_classes(svm: CharacterSvm, frames: LabelledFrames) -> CharacterSvm:
+    """Return the SVM with the weights of RARE_SHAPES refitted, and all others as they are.
+
+    The network sees too few of these shapes, so that it would read an unknown mark as a digit.
+    """
+    rare = [CLASS_OF[shape] for shape in RARE_SHAPES]
+    scores = svm.margins(frames.vectors)
+    lead = scores[np.arange(len(scores)), frames.labels] - scores[:, rare].max(axis=1)
+    near = lead < 2 * EASY_MARGIN
+    fitted = svm.adapted(
+        frames.vectors[near], frames.labels[near], np.full(near.sum(), CLEAN_WEIGHT)
+    )
+    # Half of the step is taken: with all of it, a lone capital letter can become an unknown mark.
+    is_rare = np.isin(np.arange(len(svm.bias)), rare)
+    return replace(
+        svm,
+        weights=np.where(is_rare, (fitted.weights + svm.weights) / 2, svm.weights),
+        bias=np.where(is_rare, (fitted.bias + svm.bias) / 2, svm.bias),
+    )
 
 
 def save_replay(frames: LabelledFrames, path: Path) -> None:

@@ -9,12 +9,21 @@ import regex
 
 from core.script.printed import UNKNOWN, to_printed
 from training.synth import corpus, unknown_marks
-from training.synth.fonts import CORE, HEIGHT, Face, random_english_face, random_line_face
+from training.synth.fonts import (
+    CORE,
+    HEIGHT,
+    Face,
+    random_english_face,
+    random_face,
+    random_line_face,
+)
 from training.synth.scanned_words import scanned_words
 
 LANGUAGE_SHARES = {"hi": 0.47, "mr": 0.27, "en": 0.22, "sa": 0.04}
 # The share of rendered lines that hold marks from outside the alphabet.
 UNKNOWN_SHARE = 0.05
+_RARE_CLUSTERS = ("ङ्ग", "ङ्ग", "ङ्ग", "ङ्क", "ङ्क", "ङ्ख", "ङ्घ", "ङ्म", "ञ्च", "ञ्ज")
+_ENDINGS = ("", "ा", "ा", "ी", "ल", "ज", "ार", "ाल")
 _CONJUNCT = regex.compile("(?<=[^रऱ]्)(?=[क-यल-ह])")
 _CLOSING = regex.compile(" (?=[।,?!)])|(?<=[(]) ")
 
@@ -76,6 +85,18 @@ def rendered_line(rng: random.Random) -> CleanLine:
     if rng.random() < UNKNOWN_SHARE:
         for _ in range(rng.randint(1, 3)):
             _add_unknown_mark(pieces, rng)
+    return join(pieces, rng, scanned=False)
+
+
+def rare_shapes_line(rng: random.Random) -> CleanLine:
+    """Return a line with what other lines seldom hold: nasal conjuncts and odd symbols."""
+    words = corpus.line_words(rng)[:2]
+    for _ in range(2):
+        syllables = (rng.choice("कगपरमसशल"), rng.choice(_RARE_CLUSTERS), rng.choice(_ENDINGS))
+        words.insert(rng.randint(0, len(words)), "".join(syllables))
+    pieces = _set_words(words, random_face(rng, (0.07, 0.22)), rng, 10_000)
+    mark = rng.choice([unknown_marks.rare_symbol, unknown_marks.random_mark])(rng)
+    pieces.insert(rng.randint(0, len(pieces)), (UNKNOWN, mark))
     return join(pieces, rng, scanned=False)
 
 

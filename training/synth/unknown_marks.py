@@ -6,7 +6,7 @@ import numpy as np
 
 from training.synth.fonts import CORE, Font, draw_runs, find
 
-# None of these looks like a shape of the alphabet. The tests use others, which training never sees.
+# None of these looks like a shape of the alphabet.
 SYMBOLS = (
     "§¶†‡™¢¤¬{}\\^¿¡«»‰№℃⅓⅔⅛←↑→↓↔↗↘⇒⇐⇔∞≈≤≥≡√∑∏∫∂∆∇∈∩∪⊕⊗★☆☎☏✉✓✔✗✘✂✈✎☞☛☺☹☀☁☂♥♣♠♪♫♀♂"
     "☐☑☒△▽◇◎◐✿❀✪✱❝❞➔➜⚠⚡☯☮✝☪₩₽₺₱₿₫₦αβγδζθλμξπσφψωΓΔΘΛΞΠΣΦΨΩЖДЯЮЩЛБ①②③④⑤❶❷❸"
@@ -21,6 +21,8 @@ _SCRIPTS = (
     ("Telugu", "బ", 0xC00),
     ("Kannada", "ಬ", 0xC80),
 )
+# Ranges of code points, as the first and a count.
+_RARE_SYMBOLS = ((0x2190, 100), (0x2600, 84), (0x2660, 60), (0x2701, 82), (0x2798, 38))
 FOREIGN_WORD_SHARE = 0.25
 
 
@@ -31,6 +33,13 @@ def random_mark(rng: random.Random) -> np.ndarray:
     font = rng.choice(find(rng.choice(_SYMBOL_FONTS)))
     symbol = rng.choice([symbol for symbol in SYMBOLS if symbol in font.characters])
     return draw_runs([(symbol, *font.sized("H", rng.randint(20, 28)))])
+
+
+def rare_symbol(rng: random.Random) -> np.ndarray:
+    """Return the ink of any of some 350 arrows, pictograms and ornaments."""
+    font = find("DejaVuSans.ttf")[0]
+    symbols = [symbol for first, count in _RARE_SYMBOLS for symbol in _letters(font, first, count)]
+    return draw_runs([(rng.choice(symbols), *font.sized("H", rng.randint(20, 28)))])
 
 
 def _foreign_word(rng: random.Random) -> np.ndarray:

@@ -36,7 +36,7 @@ def test_a_page_approved_unchanged_has_no_errors_before_and_is_no_reason_to_chan
 
 def test_a_steady_correction_is_learnt_for_the_lines_held_aside(approved):
     def respelt(line):
-        words = (replace(word, text=word.text.replace("स", "श")) for word in line.words)
+        words = (replace(word, text=word.text.replace("ं", "ँ")) for word in line.words)
         return replace(line, words=tuple(words))
 
     outcome = learn(replace(approved, lines=[respelt(line) for line in approved.lines]))

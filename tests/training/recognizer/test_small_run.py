@@ -15,7 +15,7 @@ WORDS = ["नया", "पुल", "खुला", "गांव", "में", 
 
 def test_a_network_trained_from_nothing_reads_new_lines_through_its_svm(torch, tmp_path):
     from training.recognizer import exchange
-    from training.recognizer.fit_svm import fit_svm, labelled_frames, random_strips
+    from training.recognizer.fit_svm import clean_strips, fit_svm, labelled_frames, random_strips
     from training.recognizer.network import LineNetwork
     from training.recognizer.train import train
 
@@ -34,7 +34,8 @@ def test_a_network_trained_from_nothing_reads_new_lines_through_its_svm(torch, t
     frames, held = (
         labelled_frames(exported, random_strips(lines, 300, seed)) for seed in ("fit", "held")
     )
-    svm = fit_svm(exported, frames, held)
+    clean = labelled_frames(exported, clean_strips(lines, 50, "clean"))
+    svm = fit_svm(exported, frames, clean, held)
 
     text = "आज गांव में नया पुल खुला"
     ink = set_line(text.split(), face, random.Random(3)).ink
