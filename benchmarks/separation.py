@@ -18,15 +18,14 @@ from core.evaluation.layout import score_layout
 from core.evaluation.scores import Scores
 from core.furniture.masthead import read_masthead
 from core.models import open_network
-from training.articles.examples import Example, example
+from store.review_queue import DOUBTFUL_LAYOUT
+from training.articles.examples import Example, example, real_folder
 from training.articles.folds import FOLDS, fold_of
 from training.articles.labelled_images import LabelledImage, captured, usual_line_height
 from training.articles.recipe import Recipe, Schedule, examples_folder
 from training.paths import data_set
 
 DEGRADATIONS = ("photograph", "yellowed", "microfilm")
-# A story with less confidence than this is put near the top of the review queue.
-DOUBTFUL = 0.5
 
 
 def _degraded(labels: Path, kind: str, seed: int) -> LabelledImage:
@@ -46,7 +45,8 @@ def _versions(labels: Path, number: int) -> dict[str, Example]:
     makers = {"as scanned": (name, partial(LabelledImage.load, labels))}
     makers[kind] = (f"{name}.{kind}", partial(_degraded, labels, kind, number))
     return {
-        key: example(examples_folder(), file, name, make) for key, (file, make) in makers.items()
+        key: example(real_folder(examples_folder(), labels), file, name, make)
+        for key, (file, make) in makers.items()
     }
 
 
@@ -69,7 +69,7 @@ def run() -> None:
                     scores[key] += result.scores
                 for story in result.stories if kind not in DEGRADATIONS else ():
                     verdicts[story.verdict] += 1
-                    is_doubtful = not story.article or story.article.confidence < DOUBTFUL
+                    is_doubtful = not story.article or story.article.confidence < DOUBTFUL_LAYOUT
                     key = "whole" if story.verdict == "whole" else "wrong"
                     scores["confidence"].add(f"{key}_stories_doubted", is_doubtful)
     for key, totals in sorted(scores.items()):

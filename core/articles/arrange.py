@@ -1,4 +1,4 @@
-"""The things of a page as blocks of the result, each thing's blocks in their reading order."""
+"""Each group's blocks as blocks of the result, with their roles and in their reading order."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.articles.block_table import BlockTable
-from core.articles.networks import Beliefs, Matter, Part
+from core.articles.networks import Category, Part, Predictions
 from core.articles.order import reading_order
 from core.articles.paragraphs import paragraphed
-from core.articles.stories import Thing, part_of_aside
+from core.articles.stories import BlockGroup, confidence, part_of_aside
 from core.document import Block, Box, Line, Role
+from core.languages.detect import commonest_language
 from core.recognize.page_reading import PageReading
 from core.tables.grid import arrange_table
 
@@ -23,16 +24,17 @@ _ROLE_OF_PART = {
     Part.TABLE: Role.TABLE,
     Part.LETTERING: Role.PICTURE,
 }
-_ROLE_OF_MATTER = {
-    Matter.PHOTO: Role.CAPTION,
-    Matter.ADVERT: Role.ADVERT,
-    Matter.TABLE: Role.TABLE,
-    Matter.MASTHEAD: Role.MASTHEAD,
-    Matter.SCRAP: Role.SIDEBAR,
+_ROLE_OF_CATEGORY = {
+    Category.PHOTO: Role.CAPTION,
+    Category.ADVERT: Role.ADVERT,
+    Category.MASTHEAD: Role.MASTHEAD,
+    Category.SCRAP: Role.SIDEBAR,
 }
 _HEADINGS = (Role.HEADLINE, Role.SUBHEAD, Role.BYLINE)
 # Blocks that follow each other down a column are one if they are this close, in their core heights.
 MAX_GAP_IN_BLOCK = 1.8
+# A nameplate or folio that the rules for mastheads do not know has at most this many words.
+MAX_FOLIO_WORDS = 6
 
 
 @dataclass(frozen=True)
@@ -43,19 +45,54 @@ class Placed:
     box: np.ndarray
 
 
+@dataclass(frozen=True)
+class ArrangedGroup:
+    """The blocks of one story, advert or the like, in their reading order."""
+
+    category: Category
+    members: tuple[Placed, ...]
+    confidence: float = 1.0
+    language: str | None = None
+
+
 class Arranger:
     """Makes the blocks of one page."""
 
-    def __init__(self, reading: PageReading, blocks: BlockTable, beliefs: Beliefs) -> None:
-        self._reading, self._blocks, self._beliefs = reading, blocks, beliefs
+    def __init__(self, reading: PageReading, blocks: BlockTable, predictions: Predictions) -> None:
+        self._reading, self._blocks, self._predictions = reading, blocks, predictions
 
-    def arrange(self, thing: Thing) -> list[Placed]:
-        if thing.matter is Matter.STORY:
-            return self._story(thing)
-        role = _ROLE_OF_MATTER[thing.matter]
-        if role is Role.TABLE:
-            return self._table(thing.members)
-        return [self._alone(block, role) for block in self._in_order(thing.members)]
+    def arrange(self, group: BlockGroup) -> ArrangedGroup:
+        """Return the group's blocks in their reading order, each with its role."""
+        blocks, category = self._blocks, group.category
+        if category is Category.STORY:
+            body = [blocks.lines.lines[n] for b in group.thread.body for n in blocks.stacks[b]]
+            language = commonest_language((read.language, read.line.text) for read in body)
+            sureness = confidence(blocks, self._predictions, group)
+            members = tuple(self._story(group))
+            return ArrangedGroup(category, members, sureness, language.code if language else None)
+        if (
+            category in (Category.MASTHEAD, Category.SCRAP)
+            and blocks.is_table[[*group.members]].any()
+        ):
+            category = Category.TABLE
+        if category is Category.TABLE:
+            return ArrangedGroup(category, tuple(self._table(group.members)))
+        members = tuple(
+            self._alone(b, self._role_of(b, category)) for b in self._in_order(group.members)
+        )
+        return ArrangedGroup(category, members)
+
+    def _role_of(self, block: int, category: Category) -> Role:
+        """Return a block's role outside a story. Teasers are subheads, so that they are searched."""
+        blocks = self._blocks
+        if category is not Category.MASTHEAD or blocks.is_picture[block]:
+            return _ROLE_OF_CATEGORY[category]
+        stack = blocks.stacks[block]
+        has_prose_above = (blocks.is_prose & (blocks.bottom < blocks.top[block])).any()
+        has_prose_below = (blocks.is_prose & (blocks.top > blocks.bottom[block])).any()
+        is_short = blocks.lines.cues["words"][stack].sum() <= MAX_FOLIO_WORDS
+        is_folio = is_short and not (has_prose_above and has_prose_below)
+        return Role.MASTHEAD if is_folio or blocks.text.is_masthead[stack].any() else Role.SUBHEAD
 
     def _table(self, members: Sequence[int]) -> list[Placed]:
         """Return blocks that are a table's columns as one block of rows. Beside one, they are its title."""
@@ -71,10 +108,10 @@ class Arranger:
                 return [Placed(table.block, table.box), *pictures]
         return [self._alone(block, Role.CAPTION) for block in self._in_order(members)]
 
-    def _story(self, story: Thing) -> list[Placed]:
+    def _story(self, story: BlockGroup) -> list[Placed]:
         """Return the headings, then the text with its crossheads in place, then all the rest."""
         blocks, thread = self._blocks, story.thread
-        parts = {block: part_of_aside(self._beliefs, block) for block in story.asides}
+        parts = {block: part_of_aside(self._predictions, block) for block in story.asides}
         runs = self._runs(thread.body)
         inline: list[list[Placed]] = [[] for _ in runs]
         headings, rest = [], []

@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 
 from core.articles.block_table import BlockTable
+from core.articles.cues import starts_with_place
 from core.articles.features import Features, compress, nearness, prefixed
 from core.articles.line_table import own_style
 
@@ -15,6 +16,7 @@ _OUTWARDS = np.array([-1, -1, 1, 1])
 
 
 def block_features(blocks: BlockTable) -> Features:
+    """Return columns with a row for each block."""
     return (
         prefixed("type", own_style(blocks.style) | _first_line_style(blocks))
         | prefixed("shape", _shape(blocks))
@@ -42,6 +44,7 @@ def _shape(blocks: BlockTable) -> Features:
     column = np.average(np.log(lines.width), weights=lines.prose_weights / lines.width)
     last_room = (blocks.right - lines.right[blocks.last]) * ~blocks.is_picture / unit
     indent = (lines.left[blocks.first] - blocks.left) * ~blocks.is_picture / unit
+    room_left, room_right = (np.abs(blocks.spans - blocks.boxes[:, [0, 2]]) / unit).T
     return {
         "is_picture": blocks.is_picture,
         "is_table": blocks.is_table,
@@ -55,6 +58,9 @@ def _shape(blocks: BlockTable) -> Features:
         "ragged_right": blocks.share_of_steps(lines.right),
         "ragged_centre": blocks.share_of_steps((lines.left + lines.right) / 2),
         "last_line_room": np.tanh(last_room / 3),
+        "room_left": compress(room_left / 3),
+        "room_right": compress(room_right / 3),
+        "centred_in_room": nearness(room_left - room_right, 3) * np.tanh(room_left / 3),
         "first_line_indent": np.tanh(indent / 3),
     }
 
@@ -64,7 +70,7 @@ def _place_on_page(blocks: BlockTable) -> Features:
     printed = np.concatenate([blocks.boxes[:, :2].min(axis=0), blocks.boxes[:, 2:].max(axis=0)])
     inside_print = (printed - blocks.boxes) * _OUTWARDS / unit
     inside_image = ((0, 0, graphics.width, graphics.height) - blocks.boxes) * _OUTWARDS / unit
-    is_prose = (blocks.line_count > 3) & (np.abs(blocks.style["size"]) < 0.15)
+    is_prose = blocks.is_prose
     prose_top = blocks.top[is_prose].min() if is_prose.any() else blocks.top.max()
     features = {
         "under_first_prose": compress(np.clip((blocks.top - prose_top) / unit, -FAR, 30) / 4)
@@ -126,12 +132,21 @@ def _wording(blocks: BlockTable) -> Features:
     repeated[: len(openings)] = [len(word) > 3 and repeats[word] > 1 for word in openings]
     second_lines = np.zeros(len(blocks))
     second_lines[: len(openings)] = [cues["dateline"][stack[1:3]].any() for stack in blocks.stacks]
+    opens_with_place = np.zeros(len(blocks))
+    opens_with_place[: len(openings)] = [
+        starts_with_place(lines.texts[stack[0]], lines.languages[stack[0]])
+        for stack in blocks.stacks
+    ]
     opening_cues = ("dateline", "lead_in", "byline_words", "bullet", "numbered")
     kinds = ("masthead_words", "selling_words", "notice_words", "caption_words")
     return {
         **{f"opens_with_{name}": blocks.of_first(cues[name]) for name in opening_cues},
         **{name: blocks.mean(cues[name]) for name in ("bullet", "colon", "capitals", "digits")},
         **{n: np.sqrt(blocks.mean(cues[n])) for n in (*kinds, "contact", "reference")},
+        "opens_with_place": opens_with_place,
+        "by_pointer_back": np.minimum(blocks.total(blocks.text.is_by_pointer_back), 1),
+        "by_pointer_onward": blocks.of_last(blocks.text.is_by_pointer_onward),
+        "ends_with_dots": blocks.of_last(cues["ends_with_dots"]),
         "masthead_by_rule": blocks.mean(blocks.text.is_masthead),
         "dateline_follows": second_lines,
         "opening_repeats": repeated,

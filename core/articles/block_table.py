@@ -10,6 +10,8 @@ from core.tables.grid import Table
 
 # Type whose size is this far above the body text's, as a logarithm, is a heading's.
 HEADING_SIZE, LARGE_HEADING_SIZE = 0.17, 0.5
+# Type within this of the body text's size may be running text.
+BODY_SIZE = 0.15
 
 
 class BlockTable:
@@ -36,10 +38,11 @@ class BlockTable:
         self.last = self._with_pictures(self._members[self._starts + self._counts - 1])
         self.boxes = np.vstack([self._text_boxes(), graphics.picture_boxes])
         self.left, self.top, self.right, self.bottom = self.boxes.T
-        self.width, self.height = self.right - self.left, self.bottom - self.top
+        self.width, self.height = np.maximum(self.boxes[:, 2:] - self.boxes[:, :2], 1).T
         self.style = {name: self.mean(values) for name, values in lines.style.items()}
         self.leading = self._with_pictures(self._measure_leading())
         self.is_heading = (self.style["size"] > HEADING_SIZE) & (self.line_count < 6)
+        self.is_prose = (self.line_count > 2) & (np.abs(self.style["size"]) < BODY_SIZE)
         # The first rule on each side: where it stands, and where it starts and ends.
         self.rules = {
             "left": graphics.upright_rules.nearest(transposed(self.boxes), -1),
@@ -47,6 +50,7 @@ class BlockTable:
             "right": graphics.upright_rules.nearest(transposed(self.boxes), 1),
             "bottom": graphics.level_rules.nearest(self.boxes, 1),
         }
+        self.spans = self._measure_spans()
         self.frame_numbers, self.frame_boxes = graphics.frames(self.boxes)
 
     def __len__(self) -> int:
@@ -87,6 +91,18 @@ class BlockTable:
                 np.maximum.reduceat(lines.right[members], self._starts),
                 np.maximum.reduceat((lines.y + half)[members], self._starts),
             ]
+        )
+
+    def _measure_spans(self) -> np.ndarray:
+        """Return the left and right of the room that each block has to itself.
+
+        A short heading stands for all of that room. Any other block's span is its own width.
+        """
+        spans = self.boxes[:, [0, 2]].copy()
+        free = self.graphics.free_spans(self.boxes[self.is_heading], self.boxes)
+        spans[self.is_heading] = np.clip(free, self.left.min(), self.right.max())
+        return np.column_stack(
+            [np.minimum(spans[:, 0], self.left), np.maximum(spans[:, 1], self.right)]
         )
 
     def _measure_leading(self) -> np.ndarray:

@@ -10,9 +10,10 @@ import regex
 from core.articles.features import Features
 from core.languages import all_languages, language_of
 from core.languages.lexicon import EDGE, tokens
-from core.script.datelines import opens_with_dateline
+from core.script.datelines import is_known_place, opens_with_dateline
 from core.script.prose import all_prose
 from core.script.sentences import ends_sentence
+from core.script.words import WORD
 
 _LATIN, _DIGIT = regex.compile("[A-Za-z]+"), regex.compile(r"\d")
 _SENTENCE_MARK = regex.compile(r"।|[\p{L}\p{M}]{3}\.(?: |$)")
@@ -67,6 +68,7 @@ def line_cues(texts: Sequence[str]) -> Features:
         "numbered": [bool(_NUMBERING.match(text)) for text in texts],
         "contact": [bool(_CONTACT.search(text)) for text in lowered],
         "reference": [bool(_REFERENCE.search(text)) for text in texts],
+        "ends_with_dots": [text.endswith("..") for text in texts],
         "colon": [":" in text for text in texts],
         "words": [text.count(" ") + 1 for text in texts],
         "stop_words": [sum(word in stop_words for word in text.split()) for text in lowered],
@@ -76,6 +78,18 @@ def line_cues(texts: Sequence[str]) -> Features:
         "digits": [len(_DIGIT.findall(text)) / len(text) for text in texts],
     }
     return {name: np.array(values, float) for name, values in cues.items()}
+
+
+def starts_with_place(text: str, language: str) -> bool:
+    """Say whether a line opens with a place's name that is no part of its sentence.
+
+    The bar or stop that closes a dateline is often lost in reading.
+    """
+    words, prose = WORD.findall(text)[:3], all_prose()[language]
+    return any(
+        is_known_place(" ".join(words[:count]), prose) and words[count] not in _stop_words()
+        for count in range(1, len(words))
+    )
 
 
 def first_token(text: str) -> str:

@@ -50,13 +50,14 @@ class Plane:
         return totals / widths
 
 
-class Rules:
+class RuleIndex:
     """The page's level rules. Upright ones are the level rules of the transposed page."""
 
     def __init__(self, ruled: np.ndarray) -> None:
         cells = cv2.morphologyEx(ruled, cv2.MORPH_OPEN, np.ones((1, MIN_RULE_CELLS), np.uint8))
         self._edges = Plane(np.diff(cells, axis=0, prepend=np.uint8(0)) == 1)
         self._cells = cv2.dilate(cells, np.ones((3, 3), np.uint8))
+        self.sums = cv2.integral(self._cells)
 
     def count_in(self, boxes: np.ndarray) -> np.ndarray:
         """Return how many rules cross each box from side to side."""
@@ -89,7 +90,7 @@ class Rules:
 
     @cached_property
     def _row_sums(self) -> np.ndarray:
-        return np.diff(cv2.integral(self._cells), axis=0)
+        return np.diff(self.sums, axis=0)
 
 
 def transposed(boxes: np.ndarray) -> np.ndarray:
@@ -102,8 +103,8 @@ class Graphics:
     def __init__(self, layout: Layout) -> None:
         self.height, self.width = (side * STRIDE for side in layout.rule.shape)
         self._ruled = (layout.rule >= RULED).astype(np.uint8)
-        self.level_rules = Rules(self._ruled)
-        self.upright_rules = Rules(np.ascontiguousarray(self._ruled.T))
+        self.level_rules = RuleIndex(self._ruled)
+        self.upright_rules = RuleIndex(np.ascontiguousarray(self._ruled.T))
         self.picture = Plane(layout.picture > 128)
         self.advert = Plane(layout.advert)
         self.picture_boxes = layout.pictures()
@@ -124,6 +125,18 @@ class Graphics:
         for left, top, right, _ in self.picture.cells_of(boxes).tolist():
             cells[top, left:right] = 1
         return Plane(cells)
+
+    def free_spans(self, boxes: np.ndarray, obstacles: np.ndarray) -> np.ndarray:
+        """Return the left and right to which each box could widen before it met an obstacle or a rule."""
+        blocked = self.covered_by(obstacles).sums + self.upright_rules.sums.T
+        spans = np.zeros((len(boxes), 2))
+        for n, (left, top, right, bottom) in enumerate(self.picture.cells_of(boxes).tolist()):
+            start = max(0, left - MAX_RULE_DISTANCE)
+            sums = blocked[[top, bottom], start : right + MAX_RULE_DISTANCE]
+            taken = start + np.flatnonzero(np.diff(sums[1] - sums[0]) > (bottom - top) / 3)
+            spans[n, 0] = taken[taken < left].max(initial=start)
+            spans[n, 1] = taken[taken >= right].min(initial=start + sums.shape[1])
+        return spans * STRIDE
 
     def covered_by(self, boxes: np.ndarray) -> Plane:
         """Return a plane on which the boxes are filled in."""

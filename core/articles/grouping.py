@@ -1,4 +1,4 @@
-"""Divide a page's blocks into things, by merging groups while that makes the page more likely.
+"""Divide a page's blocks into stories and other groups, by merging while that makes the page more likely.
 
 A merge gains what the pairs between the two groups say for it, and what the merged group gains
 when it is judged as a whole. So two complete stories stay apart however alike they look, and a
@@ -14,8 +14,8 @@ from typing import NamedTuple
 import numpy as np
 
 from core.articles.block_table import BlockTable
-from core.articles.networks import Beliefs
-from core.articles.stories import Judge, Thing
+from core.articles.networks import Category, Predictions
+from core.articles.stories import BlockGroup, GroupScorer
 
 # One pair says at most this much, in log odds, so that no single one outvotes the rest.
 MAX_ODDS = 6.0
@@ -28,17 +28,22 @@ SURE_LINK = 0.95
 HOPELESS_ODDS = -4.0
 
 
-def find_things(blocks: BlockTable, beliefs: Beliefs) -> list[Thing]:
-    """Return things that hold every block once."""
-    judge = Judge(blocks, beliefs)
-    return _Merger(judge, beliefs).run()
+def group_blocks(blocks: BlockTable, predictions: Predictions) -> list[BlockGroup]:
+    """Return groups that hold every block once."""
+    scorer = GroupScorer(blocks, predictions)
+    groups = _Merger(scorer, predictions).run()
+    is_empty = all(group.category in (Category.MASTHEAD, Category.SCRAP) for group in groups)
+    if is_empty and not blocks.is_table.any() and not blocks.text.is_masthead.any():
+        # A few words alone are what the user wants read, and no folio or offcut of anything.
+        return [scorer.as_story(np.arange(len(blocks)))]
+    return groups
 
 
-def _sure_strands(beliefs: Beliefs) -> list[list[int]]:
+def _sure_strands(predictions: Predictions) -> list[list[int]]:
     """Return the blocks in groups that sure links hold together."""
-    pairs = beliefs.pairs
-    is_sure = np.minimum(beliefs.follows, beliefs.precedes) > math.log(SURE_LINK)
-    strand_of = [[block] for block in range(len(beliefs.matter))]
+    pairs = predictions.pairs
+    is_sure = np.minimum(predictions.follows, predictions.precedes) > math.log(SURE_LINK)
+    strand_of = [[block] for block in range(len(predictions.category))]
     for a, b in zip(pairs.source[is_sure].tolist(), pairs.target[is_sure].tolist(), strict=True):
         first, second = strand_of[a], strand_of[b]
         if first is not second:
@@ -49,7 +54,7 @@ def _sure_strands(beliefs: Beliefs) -> list[list[int]]:
 
 
 class _Evidence(NamedTuple):
-    """The sum of the log odds of the pairs between two things, and the number of those pairs."""
+    """The sum of the log odds of the pairs between two groups, and the number of those pairs."""
 
     odds: float
     pairs: int
@@ -59,47 +64,49 @@ class _Evidence(NamedTuple):
 
 
 class _Merger:
-    """Merges things, those whose pairs are surest first."""
+    """Merges groups, those whose pairs are surest first."""
 
-    def __init__(self, judge: Judge, beliefs: Beliefs) -> None:
-        self._judge = judge
-        self._things = dict(enumerate(map(judge.judge, _sure_strands(beliefs))))
-        self._new_ids = count(len(self._things))
+    def __init__(self, scorer: GroupScorer, predictions: Predictions) -> None:
+        self._scorer = scorer
+        self._groups = dict(enumerate(map(scorer.score, _sure_strands(predictions))))
+        self._new_ids = count(len(self._groups))
         self._between: dict[int, dict[int, _Evidence]] = defaultdict(dict)
-        self._queue: list[tuple[float, int, int, Thing]] = []
-        owner = {block: n for n, thing in self._things.items() for block in thing.members}
-        odds = np.clip(beliefs.together, -MAX_ODDS, MAX_ODDS).tolist()
-        pairs = zip(beliefs.pairs.source.tolist(), beliefs.pairs.target.tolist(), odds, strict=True)
+        self._queue: list[tuple[float, int, int, BlockGroup]] = []
+        owner = {block: n for n, group in self._groups.items() for block in group.members}
+        odds = np.clip(predictions.together, -MAX_ODDS, MAX_ODDS).tolist()
+        pairs = zip(
+            predictions.pairs.source.tolist(), predictions.pairs.target.tolist(), odds, strict=True
+        )
         for source, target, together in pairs:
             if (a := owner[source]) != (b := owner[target]):
                 self._between[a][b] = _Evidence(together, 1).plus(self._between[a].get(b))
 
-    def run(self) -> list[Thing]:
-        for a in self._things:
+    def run(self) -> list[BlockGroup]:
+        for a in self._groups:
             for b in self._between[a]:
                 if a < b:
                     self._offer(a, b)
         while self._queue:
             _, a, b, merged = heapq.heappop(self._queue)
-            if a in self._things and b in self._things:
+            if a in self._groups and b in self._groups:
                 self._merge(a, b, merged)
-        return list(self._things.values())
+        return list(self._groups.values())
 
     def _offer(self, a: int, b: int) -> None:
         odds, pairs = self._between[a][b]
         if odds / pairs < HOPELESS_ODDS:
             return
-        first, second = self._things[a], self._things[b]
-        merged = self._judge.judge(first.members + second.members)
+        first, second = self._groups[a], self._groups[b]
+        merged = self._scorer.score(first.members + second.members)
         gain = merged.score - first.score - second.score + PAIR_WEIGHT * odds / math.sqrt(pairs)
         if gain > 0:
             heapq.heappush(self._queue, (-odds / pairs, a, b, merged))
 
-    def _merge(self, a: int, b: int, merged: Thing) -> None:
+    def _merge(self, a: int, b: int, merged: BlockGroup) -> None:
         new = next(self._new_ids)
-        self._things[new] = merged
+        self._groups[new] = merged
         for old in (a, b):
-            del self._things[old]
+            del self._groups[old]
             for other, evidence in self._between.pop(old).items():
                 if other not in (a, b):
                     del self._between[other][old]

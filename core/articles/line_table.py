@@ -25,7 +25,7 @@ class LineTable:
         self.left, self.right, self.y, self.y_left, self.y_right, self.core = np.array(
             [(t.left, t.right, t.y, t.ys[0], t.ys[-1], t.core) for t in tracks], float
         ).T
-        self.width = self.right - self.left
+        self.width = np.maximum(self.right - self.left, 1)
         self.confidence = np.array([read.confidence for read in lines])
         self.cues = cues.line_cues(self.texts)
         self.first_tokens = [cues.first_token(text) for text in self.texts]

@@ -23,6 +23,7 @@ class Pairs:
 
 
 def neighbouring_blocks(blocks: BlockTable) -> Pairs:
+    """Return each block paired with its nearest neighbours."""
     reach = REACH * blocks.lines.body_core
     tiles = np.unique(blocks.boxes[:, :2] // reach, axis=0, return_inverse=True)[1].ravel()
     keys = [np.zeros(0, int)]
@@ -44,14 +45,17 @@ def neighbouring_blocks(blocks: BlockTable) -> Pairs:
 def _distances(blocks: BlockTable, own: np.ndarray, other: np.ndarray) -> np.ndarray:
     """Return the gaps between blocks, made shorter between those that a story is likely to hold."""
     left, top, right, bottom = blocks.boxes.T
-    sideways = np.maximum(left[own], left[other]) - np.minimum(right[own], right[other])
+    # A short heading is near all that stands under its span.
+    is_higher = bottom[other] < top[own]
+    start = np.where(is_higher, blocks.spans[other, 0], left[other])
+    end = np.where(is_higher, blocks.spans[other, 1], right[other])
+    sideways = np.maximum(left[own], start) - np.minimum(right[own], end)
     upright = np.maximum(top[own], top[other]) - np.minimum(bottom[own], bottom[other])
     is_in_column = sideways < 0
     gaps = np.maximum(sideways, 0) + np.maximum(upright, 0) * np.where(is_in_column, 0.5, 0.8)
-    is_over = is_in_column & (top[other] < top[own])
+    is_over = is_in_column & is_higher
     is_headline_over = is_over & (blocks.style["size"][other] > LARGE_HEADING_SIZE)
-    is_prose = (blocks.line_count > 2) & (np.abs(blocks.style["size"]) < 0.15)
-    discount = np.where(is_headline_over, 0.35, np.where(is_prose[other], 0.5, 1))
+    discount = np.where(is_headline_over, 0.35, np.where(blocks.is_prose[other], 0.5, 1))
     return (gaps + 2 * blocks.lines.body_core) * discount
 
 

@@ -13,8 +13,8 @@ from core.articles.neighbours import Pairs, neighbouring_blocks
 from core.articles.pair_features import pair_features
 
 
-class Matter(IntEnum):
-    """What the thing is that a block belongs to."""
+class Category(IntEnum):
+    """The kind of group that a block belongs to."""
 
     STORY = 0
     PHOTO = 1
@@ -40,12 +40,12 @@ class Part(IntEnum):
 
 
 @dataclass(frozen=True)
-class Beliefs:
+class Predictions:
     """What the story network makes of a page. A story's thread is its headline and then its text."""
 
     pairs: Pairs
-    # Log probabilities, with the shapes (blocks, len(Matter)) and (blocks, len(Part)).
-    matter: np.ndarray
+    # Log probabilities, with the shapes (blocks, len(Category)) and (blocks, len(Part)).
+    category: np.ndarray
     part: np.ndarray
     # For each pair: the log odds that both belong to one story or item.
     together: np.ndarray
@@ -60,7 +60,7 @@ class Beliefs:
     book: np.ndarray
 
 
-OUTPUTS = ("matter", "part", "together", "follows", "precedes", "is_last", "is_first", "book")
+OUTPUTS = ("category", "part", "together", "follows", "precedes", "is_last", "is_first", "book")
 
 
 @dataclass(frozen=True)
@@ -74,13 +74,13 @@ class Assembler:
         """Return the log odds that each pair of lines follow each other in one block."""
         return self.stacking.run(None, _checked(self.stacking, line_pairs=line_pairs))[0]
 
-    def beliefs(self, blocks: BlockTable) -> Beliefs:
+    def predictions(self, blocks: BlockTable) -> Predictions:
         pairs = neighbouring_blocks(blocks)
         inputs = _checked(
             self.stories, blocks=block_features(blocks), pairs=pair_features(blocks, pairs)
         )
         graph = {"source": pairs.source, "target": pairs.target, "reverse": pairs.reverse}
-        return Beliefs(pairs, *self.stories.run(list(OUTPUTS), inputs | graph))
+        return Predictions(pairs, *self.stories.run(list(OUTPUTS), inputs | graph))
 
 
 def _checked(network: InferenceSession, **inputs: Features) -> dict[str, np.ndarray]:

@@ -8,9 +8,13 @@ from core.articles.graphics import Graphics
 from core.articles.line_table import LineTable
 from core.furniture.jump_lines import Jump, split_off_jumps
 from core.furniture.masthead import masthead_line_ids
+from core.furniture.pointers import Direction
 from core.recognize.page_reading import PageReading
 from core.tables.detection import find_tables
 from core.tables.grid import Table
+
+# The line over or under a pointer is within this many core heights of it.
+POINTER_REACH = 3.0
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,9 @@ class PageText:
     tables: list[Table]
     # For each line: whether the rules for mastheads take it for a part of one.
     is_masthead: np.ndarray
+    # For each line: whether a pointer from another page, or one to another page, is next to it.
+    is_by_pointer_back: np.ndarray
+    is_by_pointer_onward: np.ndarray
 
     @property
     def loose_count(self) -> int:
@@ -38,4 +45,16 @@ def sort_text(reading: PageReading) -> tuple[PageText | None, list[Jump]]:
     loose, tables = find_tables(text, reading.layout)
     lines = [*loose, *(read for table in tables for read in table.lines)]
     is_masthead = np.array([read.line.id in masthead for read in lines])
-    return PageText(LineTable(lines), Graphics(reading.layout), tables, is_masthead), jumps
+    table = LineTable(lines)
+    back = _next_to(table, [jump for jump in jumps if jump.direction is Direction.BACK])
+    onward = _next_to(table, [jump for jump in jumps if jump.direction is not Direction.BACK])
+    return PageText(table, Graphics(reading.layout), tables, is_masthead, back, onward), jumps
+
+
+def _next_to(lines: LineTable, jumps: list[Jump]) -> np.ndarray:
+    is_near = np.zeros(len(lines))
+    for track in (jump.lines[0].track for jump in jumps):
+        reach = POINTER_REACH * (lines.core + track.core) / 2
+        is_level = np.abs(lines.y - track.y) < reach
+        is_near[is_level & (lines.left < track.right) & (lines.right > track.left)] = 1
+    return is_near

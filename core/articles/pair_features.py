@@ -20,6 +20,7 @@ SAME_COLUMN = 0.3
 
 
 def pair_features(blocks: BlockTable, pairs: Pairs) -> Features:
+    """Return columns with a row for each pair."""
     a, b = pairs.source, pairs.target
     are_texts = ~blocks.is_picture[a] & ~blocks.is_picture[b]
     have_leading = (blocks.line_count[a] > 1) & (blocks.line_count[b] > 1)
@@ -65,12 +66,22 @@ def _relative_place(blocks: BlockTable, pairs: Pairs) -> Features:
             "is_below": np.tanh((blocks.top[b] - blocks.bottom[a]) / unit + 1),
             "is_above": np.tanh((blocks.top[a] - blocks.bottom[b]) / unit + 1),
             "same_width": nearness((right - left), 1.2),
+            "target_in_span": _share_under_span(blocks, a, b),
+            "source_in_span": _share_under_span(blocks, b, a),
+            "target_starts_span": nearness((blocks.left[b] - blocks.spans[a, 0]) / unit, 3),
+            "source_starts_span": nearness((blocks.left[a] - blocks.spans[b, 0]) / unit, 3),
             "source_width_shared": np.maximum(wide, 0) / blocks.width[a],
             "target_width_shared": np.maximum(wide, 0) / blocks.width[b],
             "source_height_shared": np.maximum(tall, 0) / blocks.height[a],
             "target_height_shared": np.maximum(tall, 0) / blocks.height[b],
         }
     )
+
+
+def _share_under_span(blocks: BlockTable, spanning: np.ndarray, other: np.ndarray) -> np.ndarray:
+    start, end = blocks.spans[spanning].T
+    shared = np.minimum(end, blocks.right[other]) - np.maximum(start, blocks.left[other])
+    return np.maximum(shared, 0) / blocks.width[other]
 
 
 def _between(blocks: BlockTable, pairs: Pairs) -> Features:
@@ -128,6 +139,9 @@ def _nearest_on_each_side(blocks: BlockTable, pairs: Pairs) -> Features:
     is_below = in_column & (blocks.top[b] > blocks.top[a])
     in_row = ~in_column & (tall > 0)
     is_large = blocks.style["size"][b] > LARGE_HEADING_SIZE
+    is_spanned = (_share_under_span(blocks, b, a) > SAME_COLUMN) & (
+        blocks.bottom[b] < blocks.top[a]
+    )
     sides = {
         "above": (is_above, -tall),
         "below": (is_below, -tall),
@@ -135,6 +149,7 @@ def _nearest_on_each_side(blocks: BlockTable, pairs: Pairs) -> Features:
         "right": (in_row & (blocks.left[b] > blocks.left[a]), -wide - 0.05 * tall),
         "heading_above": (is_above & blocks.is_heading[b], -tall),
         "large_heading_above": (is_above & is_large, -tall),
+        "spanning_heading_above": (is_spanned & blocks.is_heading[b], -tall),
         "large_heading_below": (is_below & is_large, -tall),
     }
     features = {}

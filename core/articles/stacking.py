@@ -15,7 +15,15 @@ MAX_LEADING = 4.2
 MIN_OVERLAP = 0.25
 # Lines are joined only at these log odds. The story network can mend a cut, but not a false join.
 MIN_JOINING_ODDS = 2.0
-_CUES = ("ends_sentence", "dateline", "lead_in", "byline_words", "bullet", "digits")
+_CUES = (
+    "ends_sentence",
+    "dateline",
+    "lead_in",
+    "byline_words",
+    "bullet",
+    "digits",
+    "ends_with_dots",
+)
 
 
 @dataclass(frozen=True)
@@ -81,6 +89,7 @@ def line_pair_features(text: PageText, pairs: LinePairs) -> Features:
         return (
             {name: values[line] for name, values in style.items()}
             | {name: lines.cues[name][line] for name in _CUES}
+            | {"masthead": text.is_masthead[line], "by_pointer": text.is_by_pointer_back[line]}
             | {"length": np.log(lines.width[line] / core), "bold_lead": lines.lead_boldness[line]}
         )
 

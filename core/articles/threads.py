@@ -1,11 +1,13 @@
 """The best thread through a story's blocks: its headline, and then its running text in order."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
-from core.articles.networks import Beliefs, Part
+from core.articles.networks import Part, Predictions
 
 BEAM = 6
 # The least log probability of a link, which is also that of one between blocks that are no neighbours.
@@ -34,19 +36,22 @@ _Path = tuple[float, tuple[int, ...], tuple[int, ...]]
 class ThreadFinder:
     """Finds threads on one page, by beam search."""
 
-    def __init__(self, beliefs: Beliefs) -> None:
-        pairs, part = beliefs.pairs, beliefs.part
+    def __init__(self, predictions: Predictions) -> None:
+        pairs, part = predictions.pairs, predictions.part
         ends, starts = (
             LINK_WEIGHT * np.maximum(chances, UNLIKELY_LINK / 2)
-            for chances in (beliefs.is_last, beliefs.is_first)
+            for chances in (predictions.is_last, predictions.is_first)
         )
-        links = LINK_WEIGHT * np.maximum(beliefs.follows + beliefs.precedes, UNLIKELY_LINK)
+        links = LINK_WEIGHT * np.maximum(predictions.follows + predictions.precedes, UNLIKELY_LINK)
         keys = zip(pairs.source.tolist(), pairs.target.tolist(), strict=True)
         self._links = dict(zip(keys, links.tolist(), strict=True))
         self._as_headline, self._as_body = (
             part[:, Part.HEADLINE].tolist(),
             part[:, Part.BODY].tolist(),
         )
+        self._successors: defaultdict[int, list[int]] = defaultdict(list)
+        for n in np.argsort(-links)[: np.count_nonzero(links > LINK_WEIGHT * UNLIKELY_LINK)]:
+            self._successors[int(pairs.source[n])].append(int(pairs.target[n]))
         self._ends, self._starts = ends.tolist(), starts.tolist()
         self._aside = (
             np.logaddexp.reduce(part[:, Part.BODY + 1 :], axis=1) + ends + starts
@@ -58,12 +63,27 @@ class ThreadFinder:
         beam: list[_Path] = [(0.0, (), ())]
         while beam:
             longer = [path for shorter in beam for path in self._extend(shorter, members)]
-            finished = max((self._finish(p) for p in longer if p[2]), key=_gain, default=None)
+            beam = sorted(longer, reverse=True)[:BEAM]
+            likely = sorted((path for path in longer if path[2]), reverse=True)[: 2 * BEAM]
+            finished = max(map(self._finish, likely), key=_gain, default=None)
             if finished is None or (best and finished.gain < best.gain + UNLIKELY_LINK):
                 break
             best = max(best or finished, finished, key=_gain)
-            beam = sorted(longer, reverse=True)[:BEAM]
         return best or Thread()
+
+    def greedy(self, members: Sequence[int]) -> Thread:
+        """Return the thread through all of these blocks that takes the likeliest link at each step."""
+        # Where no link leads on, the block that is likeliest to start a thread comes next.
+        waiting = dict.fromkeys(sorted(members, key=lambda block: -self._starts[block]))
+        path: _Path = (0.0, (), ())
+        successors: list[int] = []
+        while waiting:
+            block = next(block for block in chain(successors, waiting) if block in waiting)
+            del waiting[block]
+            # A thread must end on a block of body.
+            path = max(way for way in self._extend(path, [block]) if waiting or way[2])
+            successors = self._successors[block]
+        return self._finish(path)
 
     def _extend(self, path: _Path, members: Sequence[int]) -> Iterator[_Path]:
         score, headline, body = path

@@ -1,12 +1,12 @@
 """A page that has been read, and perhaps corrected, as a labelled page."""
 
 from collections.abc import Container, Iterable
+from dataclasses import replace
 from typing import cast
 
 from core.document import Block, ReadPage, Role
 from core.labels.page import Kind, LabelledItem, LabelledLine, LabelledPage, LabelledPart, PartRole
 
-_ROLES_WITHOUT_A_PART = (Role.MASTHEAD, Role.ADVERT, Role.PICTURE)
 _KIND_OF_LOOSE_BLOCK: dict[Role, Kind] = {
     Role.MASTHEAD: "masthead",
     Role.ADVERT: "advert",
@@ -23,7 +23,15 @@ def label_page(read: ReadPage, verified_line_ids: Container[str] = ()) -> Labell
 
     def claim(block_ids: Iterable[str]) -> tuple[LabelledPart, ...]:
         blocks = [unclaimed.pop(block_id) for block_id in block_ids]
-        return tuple(_label_block(block, verified_line_ids) for block in blocks)
+        parts = [_label_block(block, verified_line_ids) for block in blocks]
+        # A subhead between two blocks of the text is a crosshead.
+        body = [n for n, part in enumerate(parts) if part.role == "body"] or [0]
+        return tuple(
+            replace(part, role="crosshead")
+            if part.role == "subhead" and body[0] < n < body[-1]
+            else part
+            for n, part in enumerate(parts)
+        )
 
     items = [LabelledItem("article", claim(a.block_ids), a.headline) for a in read.articles]
     items += [
@@ -43,6 +51,11 @@ def _label_block(block: Block, verified_line_ids: Container[str]) -> LabelledPar
         )
         for line in block.lines
     )
-    role = "other" if block.role in _ROLES_WITHOUT_A_PART else block.role.value
     areas = (block.box,) if block.role is Role.PICTURE else ()
-    return LabelledPart(cast(PartRole, role), lines, areas)
+    return LabelledPart(part_role(block.role), lines, areas)
+
+
+def part_role(role: Role) -> PartRole:
+    """Return the labels' name for a block's role."""
+    is_other = role in (Role.MASTHEAD, Role.ADVERT, Role.PICTURE)
+    return "other" if is_other else cast(PartRole, role.value)

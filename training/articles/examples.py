@@ -1,5 +1,6 @@
 """Labelled pages as the shipped models read them. Each is read once, and kept on disk."""
 
+import hashlib
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -71,6 +72,11 @@ def _generate(rng: random.Random) -> LabelledImage:
     return captured(page, rng.uniform(0.85, 1.1), rng.random() < PHOTO_SHARE, rng)
 
 
+def real_folder(folder: Path, labels: Path) -> Path:
+    """Return where a real page's examples are kept. A page that is labelled again gets a new place."""
+    return folder / hashlib.sha256(labels.read_bytes()).hexdigest()[:12]
+
+
 def real_examples(folder: Path, labels: Path) -> Iterator[Example]:
     """Yield a real page as it is, then degraded, and then some of its stories as clippings."""
     name, load = labels.stem, cache(partial(LabelledImage.load, labels))
@@ -78,6 +84,7 @@ def real_examples(folder: Path, labels: Path) -> Iterator[Example]:
     def clip(story: LabelledItem, seed: str) -> LabelledImage:
         return cut_out(load(), story, random.Random(seed))
 
+    folder = real_folder(folder, labels)
     yield example(folder, name, name, load)
     yield example(folder, f"{name}.worn", name, lambda: _degrade(load(), random.Random(name)))
     stories = [item for item in LabelledPage.load(labels).items if item.kind == "article"]

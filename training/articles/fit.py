@@ -131,7 +131,7 @@ def _loss(network: StoryNetwork, draw: Callable[[], Sample], rng: random.Random)
     graphs: list[Graph] = []
     while sum(len(graph.blocks) for graph in graphs) < BLOCKS_A_BATCH:
         graphs.append(_with_evidence_hidden(draw(), network, rng))
-    matter, part, together, follows, precedes, is_last, is_first, book = network(
+    category, part, together, follows, precedes, is_last, is_first, book = network(
         *(inputs := network_inputs(graphs))
     )
     truth = {
@@ -144,7 +144,7 @@ def _loss(network: StoryNetwork, draw: Callable[[], Sample], rng: random.Random)
         @ cross_entropy(
             scores, answers, ignore_index=UNKNOWN, reduction="none", label_smoothing=LABEL_SMOOTHING
         )
-        for scores, answers in ((matter, truth["matter"]), (part, truth["part"]))
+        for scores, answers in ((category, truth["category"]), (part, truth["part"]))
     )
     pair_weights = (truth["together"] != UNKNOWN) * torch.minimum(weights[source], weights[target])
     grouping = binary_cross_entropy_with_logits(
@@ -161,4 +161,4 @@ def _loss(network: StoryNetwork, draw: Callable[[], Sample], rng: random.Random)
     genre = binary_cross_entropy_with_logits(
         book, torch.from_numpy(is_book).float(), reduction="sum"
     )
-    return (classes + 0.25 * grouping + 0.5 * threads + 0.2 * genre) / len(matter)
+    return (classes + 0.25 * grouping + 0.5 * threads + 0.2 * genre) / len(category)

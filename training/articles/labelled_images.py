@@ -6,18 +6,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
-from typing import cast
 
 import cv2
 import numpy as np
 from PIL import Image
 
-from core.document import Box, Role
+from core.document import Box
+from core.labels.from_result import part_role
 from core.labels.page import LabelledItem, LabelledLine, LabelledPage, LabelledPart, PartRole
 from training.synth.canvas import Canvas, TrueLine
 from training.synth.capture import View, expose, random_view, wear
 
-_ROLES_WITHOUT_A_PART = (Role.MASTHEAD, Role.ADVERT, Role.PICTURE)
 # Newton's method finds where a point of the sheet is in a capture in this many steps.
 _INVERSION_STEPS = 6
 # A story that keeps this share of its lines' length in a crop is still whole.
@@ -66,9 +65,7 @@ def _label_canvas(canvas: Canvas) -> LabelledPage:
 
 
 def _role_of(line: TrueLine) -> PartRole:
-    if line.is_crosshead:
-        return "crosshead"
-    return "other" if line.role in _ROLES_WITHOUT_A_PART else cast(PartRole, line.role.value)
+    return "crosshead" if line.is_crosshead else part_role(line.role)
 
 
 def _label(line: TrueLine) -> LabelledLine:

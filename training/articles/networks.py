@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from core.articles.networks import Matter, Part
+from core.articles.networks import Category, Part
 
 BLOCK_WIDTH, PAIR_WIDTH, HEADS, ROUNDS = 96, 48, 6, 5
 # Real pages stray outside what was trained on, where a network's answer grows without bound.
@@ -110,7 +110,7 @@ class StoryNetwork(nn.Module):
         self.norm = nn.LayerNorm(BLOCK_WIDTH)
         self.ends = nn.Linear(BLOCK_WIDTH, 2 * PAIR_WIDTH)
         self.pair_head = nn.Linear(PAIR_WIDTH, 3)
-        self.block_head = _mlp(BLOCK_WIDTH, 64, len(Matter) + len(Part) + 3)
+        self.block_head = _mlp(BLOCK_WIDTH, 64, len(Category) + len(Part) + 3)
 
     def forward(
         self, blocks: Tensor, pairs: Tensor, source: Tensor, target: Tensor, reverse: Tensor
@@ -123,12 +123,12 @@ class StoryNetwork(nn.Module):
         as_source, as_target = self.ends(blocks).chunk(2, dim=1)
         hidden = pairs + as_source.index_select(0, source) + as_target.index_select(0, target)
         together, is_next, is_previous = self.pair_head(hidden.relu()).unbind(1)
-        matter, part, rest = self.block_head(blocks).split([len(Matter), len(Part), 3], 1)
+        category, part, rest = self.block_head(blocks).split([len(Category), len(Part), 3], 1)
         link = is_next + is_previous.index_select(0, reverse)
         follows, is_last = _choose_one(link, rest[:, 0], source)
         precedes, is_first = _choose_one(link, rest[:, 1], target)
         together = together + together.index_select(0, reverse)
-        classes = (matter.log_softmax(1), part.log_softmax(1))
+        classes = (category.log_softmax(1), part.log_softmax(1))
         return *classes, together, follows, precedes, is_last, is_first, rest[:, 2]
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -25,10 +25,10 @@ GRAPHS_A_REAL_PAGE = 2
 class Schedule:
     """How much training there is. The defaults are those of the shipped model."""
 
-    generated_pages: int = 400
+    generated_pages: int = 450
     members: int = 3
     stacking_steps: int = 1500
-    generated_steps: int = 900
+    generated_steps: int = 1100
     real_steps: int = 700
     seed: int = 1
 
@@ -49,11 +49,12 @@ class Recipe:
         """Return the ONNX files by their names. Nothing in them has seen the fold `held_out`."""
         schedule, generated = self._schedule, self._generated
         real = [s for s in self._real if held_out is None or fold_of(s.name) != held_out]
-        path = self._checkpoints / f"stacking-without-{held_out}.pt"
+        folder = self._checkpoints(generated + real)
+        path = folder / "stacking.pt"
         stacking = fit_stacking(generated + real, schedule.stacking_steps, path, schedule.seed)
         members = list(self._starts)
         for n, start in enumerate(members if real else ()):
-            path = self._checkpoints / f"stories-{n}-without-{held_out}.pt"
+            path = folder / f"stories-{n}.pt"
             weights, steps = drawing_weights(real), schedule.real_steps
             members[n] = fit_on_real(
                 start, generated, real, weights, steps, path, schedule.seed + n
@@ -83,19 +84,16 @@ class Recipe:
     def _starts(self) -> list[StoryNetwork]:
         """The committee's members after the generated pages, which all folds share."""
         steps, seed = self._schedule.generated_steps, self._schedule.seed
+        folder = self._checkpoints(self._generated)
         return [
-            fit_on_generated(
-                self._generated, steps, self._checkpoints / f"stories-{n}.pt", seed + n
-            )
+            fit_on_generated(self._generated, steps, folder / f"stories-{n}.pt", seed + n)
             for n in range(self._schedule.members)
         ]
 
-    @cached_property
-    def _checkpoints(self) -> Path:
-        """A folder that only a run with the same pages, features and schedule resumes from."""
-        run = (
-            [path.name for path in self._labels],
-            self._generated[0].names,
-            astuple(self._schedule),
-        )
-        return self._folder / hashlib.sha256(repr(run).encode()).hexdigest()[:12]
+    def _checkpoints(self, samples: Sequence[Sample]) -> Path:
+        """Return a folder that only a run on the same samples and schedule resumes from."""
+        digest = hashlib.sha256(repr(self._schedule).encode())
+        for graph in (sample.graphs[0] for sample in samples):
+            for array in (graph.blocks, graph.pairs, graph.truth.part, graph.truth.together):
+                digest.update(array.tobytes())
+        return self._folder / f"run-{digest.hexdigest()[:12]}"

@@ -10,7 +10,7 @@ import numpy as np
 from core.articles.block_table import BlockTable
 from core.articles.line_table import LineTable
 from core.articles.neighbours import Pairs
-from core.articles.networks import Matter, Part
+from core.articles.networks import Category, Part
 from core.articles.stacking import LinePairs
 from core.evaluation.placement import TrueLine, nearest_lines, true_lines
 from core.labels.page import LabelledItem, LabelledPage
@@ -24,21 +24,21 @@ SAME_SIZE = 0.18
 # An advert or a table is dozens of short blocks, which must not outweigh a story's few.
 MINOR_WEIGHT = 0.4
 
-_MATTER_OF_KIND = {
-    "article": Matter.STORY,
-    "photo": Matter.PHOTO,
-    "advert": Matter.ADVERT,
-    "table": Matter.TABLE,
-    "masthead": Matter.MASTHEAD,
+_CATEGORY_OF_KIND = {
+    "article": Category.STORY,
+    "photo": Category.PHOTO,
+    "advert": Category.ADVERT,
+    "table": Category.TABLE,
+    "masthead": Category.MASTHEAD,
 }
 _PART_OF_ROLE = {part.name.lower(): part for part in Part} | {"other": Part.LETTERING}
 
 
 @dataclass(frozen=True)
 class GraphTruth:
-    """The answers for each block and pair, as `core.articles.networks.Beliefs` describes them."""
+    """The answers for each block and pair, as `core.articles.networks.Predictions` describes them."""
 
-    matter: np.ndarray
+    category: np.ndarray
     part: np.ndarray
     together: np.ndarray
     follows: np.ndarray
@@ -94,15 +94,15 @@ def graph_truth(
     pairs: Pairs,
     under: Sequence[TrueLine | None],
 ) -> GraphTruth:
-    items, matter, part = (np.full(len(blocks), UNKNOWN) for _ in range(3))
+    items, category, part = (np.full(len(blocks), UNKNOWN) for _ in range(3))
     threads: dict[int, list[tuple[bool, float, int]]] = {}
     for n, stack in enumerate(blocks.stacks):
         known = [line for number in stack if (line := under[number])]
         if 2 * len(known) < len(stack):
             continue
         (item, role), _ = Counter((line.item, line.role) for line in known).most_common(1)[0]
-        items[n], matter[n] = item, _matter_of(labels, labels.items[item])
-        if matter[n] == Matter.STORY:
+        items[n], category[n] = item, _category_of(labels, labels.items[item])
+        if category[n] == Category.STORY:
             part[n] = _PART_OF_ROLE.get(role, UNKNOWN)
         if part[n] in (Part.HEADLINE, Part.BODY):
             place = float(np.median([line.number for line in known]))
@@ -111,37 +111,37 @@ def graph_truth(
         if (
             item := _owner_of_picture(labels, np.array(reading.on_page(blocks.boxes[n])))
         ) is not None:
-            items[n], matter[n] = item, _matter_of(labels, labels.items[item])
+            items[n], category[n] = item, _category_of(labels, labels.items[item])
     following = {a[2]: b[2] for thread in threads.values() for a, b in pairwise(sorted(thread))}
     follows = np.array(
         [following.get(a) == b for a, b in zip(pairs.source, pairs.target, strict=True)], bool
     )
-    knows_next, knows_previous = matter != UNKNOWN, matter != UNKNOWN
+    knows_next, knows_previous = category != UNKNOWN, category != UNKNOWN
     knows_next[list(following)] = knows_previous[list(following.values())] = False
     knows_next[pairs.source[follows]] = knows_previous[pairs.target[follows]] = True
-    together = _together(items, matter, pairs)
-    weights = np.where((matter == Matter.STORY) | (blocks.line_count > 2), 1, MINOR_WEIGHT)
+    together = _together(items, category, pairs)
+    weights = np.where((category == Category.STORY) | (blocks.line_count > 2), 1, MINOR_WEIGHT)
     return GraphTruth(
-        matter, part, together, follows, knows_next, knows_previous, weights.astype(np.float32)
+        category, part, together, follows, knows_next, knows_previous, weights.astype(np.float32)
     )
 
 
-def _together(items: np.ndarray, matter: np.ndarray, pairs: Pairs) -> np.ndarray:
+def _together(items: np.ndarray, category: np.ndarray, pairs: Pairs) -> np.ndarray:
     a, b = pairs.source, pairs.target
-    # How mastheads and scraps are grouped is arbitrary, and an ignored item may be several things.
-    is_arbitrary = np.isin(matter, (Matter.MASTHEAD, Matter.SCRAP, UNKNOWN))
+    # How mastheads and scraps are grouped is arbitrary, and an ignored item may be several groups.
+    is_arbitrary = np.isin(category, (Category.MASTHEAD, Category.SCRAP, UNKNOWN))
     is_known = (items[a] != UNKNOWN) & (items[b] != UNKNOWN) & ~(is_arbitrary[a] & is_arbitrary[b])
     return np.where(is_known, items[a] == items[b], UNKNOWN)
 
 
-def _matter_of(labels: LabelledPage, item: LabelledItem) -> int:
+def _category_of(labels: LabelledPage, item: LabelledItem) -> int:
     if item.kind != "ignore":
-        return _MATTER_OF_KIND[item.kind]
+        return _CATEGORY_OF_KIND[item.kind]
     if not (lines := lines_of(item)):
         return UNKNOWN
     box = bounds_of(lines)
     is_cut = min(box.left, box.top) < 0 or box.right > labels.width or box.bottom > labels.height
-    return Matter.SCRAP if is_cut else UNKNOWN
+    return Category.SCRAP if is_cut else UNKNOWN
 
 
 def _owner_of_picture(labels: LabelledPage, box: np.ndarray) -> int | None:

@@ -78,7 +78,9 @@ def _interrupt(canvas: Canvas, column: Box, story: int, house: House, copy: Copy
         flow = replace(Flow.start(canvas, Role.SUBHEAD, story), is_crosshead=True)
         return set_heading(flow, words, style, column._replace(top=column.top + 6), 2)
     box = column._replace(bottom=min(column.bottom, column.top + rng.randint(8, 26) * BODY))
-    if dice < 0.75:
+    if dice < 0.63:
+        inserts.diagram(canvas, box, story, house, copy)
+    elif dice < 0.77:
         inserts.captioned_picture(canvas, box, story, house, copy, 0.9)
     else:
         inserts.sidebar(canvas, box, story, house, copy)

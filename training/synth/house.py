@@ -38,6 +38,9 @@ class House:
     dateline_chance: float
     # How busy stories are: it multiplies the chance of each subhead, sidebar and boxed story.
     ornament: float
+    # Some pages hold mostly the ends of stories from other pages, and some mostly short headlines.
+    continued_chance: float
+    short_headline_chance: float
 
     def copy(self, rng: random.Random) -> Copy:
         """Return the text of a new story."""
@@ -98,5 +101,7 @@ def random_house(rng: random.Random, language: str | None = None) -> House:
         rng.choice(["centre", "left", "justify", "centre"]),
         WORDINGS[language],
         rng.choice([0.1, 0.8, 0.95, 0.95, 0.95]),
-        rng.choice([0.25, 0.5, 1, 1.5]),
+        rng.choice([0.25, 0.6, 1.2, 1.8]),
+        rng.choices([0, 0.1, 0.7], [8, 1.3, 0.7])[0],
+        rng.choice([0.1, 0.1, 0.25, 0.8]),
     )

@@ -74,6 +74,23 @@ def _draw_signboard(canvas: Canvas, picture: Box, story: int, house: House, copy
     set_heading(flow, copy.phrase(), style, board, rng.randint(1, 2))
 
 
+def diagram(canvas: Canvas, box: Box, story: int, house: House, copy: Copy) -> None:
+    """Fill the box with a drawing that has labels beside it, and a caption."""
+    rng, style = copy.rng, replace(house.aside, core=BODY - 1, align="left")
+    drawing = box._replace(right=box.left + box.width * 2 // 3, bottom=box.bottom - 3 * BODY)
+    draw_picture(canvas, drawing, rng, True, story)
+    for top in range(drawing.top + BODY, drawing.bottom - 2 * BODY, rng.randint(4, 8) * BODY):
+        canvas.draw_rule(
+            (drawing.right - 2 * BODY, top + BODY),
+            (drawing.right + 4, top + BODY),
+            random.Random(1),
+        )
+        label = Box(drawing.right + 8, top, box.right, top + 4 * BODY)
+        set_heading(Flow.start(canvas, Role.PICTURE, story), copy.phrase(2), style, label, 2)
+    below = box._replace(top=drawing.bottom + 4)
+    set_heading(Flow.start(canvas, Role.CAPTION, story), copy.phrase(6), style, below, 1)
+
+
 def panel(canvas: Canvas, box: Box, rng: random.Random, kind: str) -> Box:
     """Mark off a box with a tint, a frame or rules, and return the room inside."""
     if kind == "tint":
@@ -103,7 +120,7 @@ def set_on_bar(
 def sidebar(canvas: Canvas, box: Box, story: int, house: House, copy: Copy) -> None:
     """Fill the box with a headed piece that has no dateline, a list of points or a quotation."""
     rng = copy.rng
-    kind = rng.choices(["tint", "frame", "rules", "plain", "dark"], [5, 4, 1, 2, 0.4])[0]
+    kind = rng.choices(["tint", "frame", "rules", "plain", "dark"], [4, 3, 1.5, 4, 0.3])[0]
     room = panel(canvas, box, rng, kind)
     shade = WHITE if kind == "dark" else BLACK
     if kind == "plain" and rng.random() < 0.6:

@@ -112,8 +112,9 @@ def _draw_photograph(canvas: Canvas, box: Box, house: House, rng: random.Random)
 
 
 def _draw_briefs(canvas: Canvas, box: Box, house: House, rng: random.Random) -> None:
-    """Fill a column with short stories under a label, their headlines small and all alike."""
+    """Fill a column with short stories under a label, their headlines small and alike, or absent."""
     room = inserts.panel(canvas, box, rng, rng.choice(["plain", "tint", "frame"]))
+    is_titled = rng.random() < 0.8
     if rng.random() < 0.75:
         room = room._replace(top=draw_section_label(canvas, room, house, rng))
     plain = replace(house, body=rng.choice([house.body, house.aside]), ornament=0)
@@ -121,7 +122,14 @@ def _draw_briefs(canvas: Canvas, box: Box, house: House, rng: random.Random) -> 
     while room.height > 12 * BODY:
         height = rng.randint(16, 42) * BODY
         bottom = room.bottom if room.height < height + 14 * BODY else room.top + height
-        draw_story(canvas, room._replace(bottom=bottom), plain, rng, heading=heading)
-        if is_ruled:
+        draw_story(
+            canvas,
+            room._replace(bottom=bottom),
+            plain,
+            rng,
+            is_titled,
+            heading if is_titled else None,
+        )
+        if is_ruled or not is_titled:
             canvas.draw_rule((room.left, bottom + 2), (room.right, bottom + 2), random.Random(1))
         room = room._replace(top=bottom + 5)

@@ -31,15 +31,20 @@ def draw_story(
         count = 1 if count < 5 and rng.random() < 0.35 else count - 1
     grid = columns(box, count, house.gutter)
     story = _Story(canvas, box, house, house.copy(rng), canvas.new_item("article"), grid)
-    if heading:
+    is_continued = (
+        titled and not heading and not is_nested and rng.random() < house.continued_chance
+    )
+    if is_continued:
+        story.set_continuation_heading()
+    elif heading:
         story.set_heading_in(heading)
     elif titled:
         story.set_headings()
-    elif box.height > 20 * BODY and rng.random() < 0.3:
+    elif box.height > 20 * BODY and rng.random() < 0.4:
         story.lead_with_picture()
     story.place_inserts(titled and not is_nested)
     # Only a dateline or byline tells a story inside another, or one with no headline, from a sidebar.
-    story.set_text(titled, needs_dateline=is_nested or not titled)
+    story.set_text(titled, is_nested or not titled, is_continued)
 
 
 @dataclass
@@ -95,6 +100,21 @@ class _Story:
         )
         self.room = self.room._replace(top=top + self.rng.randint(0, 5))
 
+    def set_continuation_heading(self) -> None:
+        """Set the pointer back to the story's first page, and its shortened headline, in either order."""
+        rng, align = self.rng, self.rng.choice(["left", "left", "centre"])
+        words = self.copy.phrase(rng.randint(2, 4)) or deque([self.copy.wording.month])
+        words[-1] += rng.choice(["...", "...", "..", ""])
+        parts = [
+            (Role.JUMP, self.copy.stock("jumps_from"), rng.uniform(0.9, 1.2)),
+            (Role.HEADLINE, words, rng.uniform(1, 1.9)),
+        ]
+        for role, text, size in parts[:: rng.choice([1, 1, -1])]:
+            top = set_heading(
+                self.flow(role), text, self.house.small_bold(size, align), self.room, 1
+            )
+            self.room = self.room._replace(top=top + rng.randint(0, 4))
+
     def set_headings(self) -> None:
         """Set the kicker, the headline and the subhead, over all of the columns or some."""
         rng, house = self.rng, self.house
@@ -147,9 +167,13 @@ class _Story:
         if rng.random() < (0.2 if is_minor else 0.07):
             shade = rng.choice([rng.randint(0, 120), rng.randint(0, 120), rng.randint(190, 235)])
             style = replace(style, align="centre")
+            if rows == 1 and rng.random() < 0.5:
+                words = self.copy.phrase(rng.randint(3, 7))
             top = inserts.set_on_bar(self.flow(role), words, style, area, rows, shade)
         else:
-            is_short = rng.random() < (0.4 if is_minor or rows > 1 else 0.2)
+            is_short = rng.random() < (
+                0.4 if is_minor or rows > 1 else self.house.short_headline_chance
+            )
             fill = rng.uniform(0.35, 1) if is_short else 1
             top = set_heading(self.flow(role), words, style, area, rows, fill)
         top += rng.randint(0, 10)
@@ -187,8 +211,8 @@ class _Story:
         rng, room, count = self.rng, self.room, len(self.grid)
         wide = rng.randint(1, max(1, count - 1) if is_picture else min(2, max(1, count - 1)))
         first = rng.choice([count - wide, rng.randint(min(1, count - wide), count - wide)])
-        if is_picture and rng.random() < 0.2:
-            wide = rng.choice([wide, count])
+        if is_picture and rng.random() < 0.25:
+            wide = rng.choice([wide, wide, count])
             first = 0
         height = round(room.height * rng.uniform(0.3, 0.75))
         if wide < count and (first or is_picture) and rng.random() < (0.15 if is_picture else 0.45):
@@ -231,7 +255,7 @@ class _Story:
                 self.canvas.draw_rule(box[:2], (box.right, box.top), rng)
             draw_story(self.canvas, box._replace(top=top + 4), self.house, rng, is_nested=True)
 
-    def set_text(self, titled: bool, needs_dateline: bool) -> None:
+    def set_text(self, titled: bool, needs_dateline: bool, is_continued: bool) -> None:
         rng, house, copy = self.rng, self.house, self.copy
         style = house.aside if rng.random() < 0.08 else house.body
         if len(self.grid) > 2 and self.room.height > 25 * BODY and rng.random() < 0.05:
@@ -245,15 +269,13 @@ class _Story:
             del places[len(places) - rng.randint(0, len(places) // len(self.grid) // 2) :]
         if titled and len(places) > 30 and rng.random() < 0.15 * house.ornament:
             self._set_deck(places)
-        is_continued = len(places) > 8 and rng.random() < 0.03
         is_signed = titled and len(places) > 8 and rng.random() < house.byline_chance
-        if is_continued:
-            pointer = house.small_bold(1, rng.choice(["left", "centre"]))
-            draw_line(self.flow(Role.JUMP), copy.stock("jumps_from"), pointer, places.pop(0))
-        elif is_signed:
+        if is_signed and not is_continued:
             self._set_byline(places, style)
         chance = 1 if needs_dateline and not is_signed else house.dateline_chance / (1 + is_signed)
         opening = copy.stock("datelines") if rng.random() < chance and not is_continued else deque()
+        if len(self.grid) == 1 and rng.random() < 0.15:
+            style = replace(style, parts_paragraphs=True)
         words = opening + copy.prose(sum(slot.width for slot in places) // 22 + 20)
         flow = self.flow(Role.BODY)
         if len(places) > 6 and rng.random() < 0.2 and not opening:

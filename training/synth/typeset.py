@@ -39,6 +39,8 @@ class Style:
     indent: float = 0.0
     # Words that open a paragraph in bold, as a dateline does.
     bold: Face | None = None
+    # Whether a blank line stands between paragraphs.
+    parts_paragraphs: bool = False
 
     @property
     def pitch(self) -> int:
@@ -214,8 +216,11 @@ def pour(
     last_word: str = HINDI.last_word,
 ) -> None:
     """Fill the places with paragraphs. With `finish`, the last place ends on `last_word`."""
-    opens = True
+    opens, follows_blank = True, True
     for n, slot in enumerate(places):
+        may_be_blank = opens and not follows_blank and n < len(places) - 1
+        if follows_blank := may_be_blank and style.parts_paragraphs:
+            continue
         if opens and n:
             slot = slot._replace(
                 left=slot.left + round(style.indent * style.core * (slot.width > 10 * style.core))

@@ -128,8 +128,12 @@ def test_a_books_heading_at_the_foot_of_a_column_is_read_before_the_next_column(
     sheet.heading("2.3 वर्षा और खेती", (90, 725, 530, 780), size=1.25, align="left")
     sheet.text(" ".join(words[:20]), (90, 780, 530, 900))
     sheet.text(" ".join([*words[20:], first]), (570, 90, 1010, 990))
-    text = " ".join(pages.read(sheet.grey).page.text.split())
-    assert text == f"{first} 2.3 वर्षा और खेती {second} {first}"
+    read = pages.read(sheet.grey)
+    assert " ".join(read.page.text.split()) == f"{first} 2.3 वर्षा और खेती {second} {first}"
+    # Corrections rebuild a page from its articles, so those must hold the same order.
+    assert [n for article in read.articles for n in article.block_ids] == [
+        b.id for b in read.page.blocks
+    ]
 
 
 def test_a_page_saved_as_labels_scores_perfectly_against_itself(sample, tmp_path):
