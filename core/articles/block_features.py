@@ -82,7 +82,8 @@ def _place_on_page(blocks: BlockTable) -> Features:
 
 
 def _rules_around(blocks: BlockTable) -> Features:
-    unit, features = blocks.lines.body_core, {}
+    unit = blocks.lines.body_core
+    features: Features = {}
     for n, side in enumerate(_SIDES):
         place, start, end = blocks.rules[side].T
         is_found = end > start

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.articles.graphics import Graphics
+from core.articles.line_pieces import join_line_pieces
 from core.articles.line_table import LineTable
 from core.furniture.jump_lines import Jump, split_off_jumps
 from core.furniture.masthead import masthead_line_ids
@@ -43,6 +44,7 @@ def sort_text(reading: PageReading) -> tuple[PageText | None, list[Jump]]:
         return None, jumps
     masthead = masthead_line_ids(text)
     loose, tables = find_tables(text, reading.layout)
+    loose = join_line_pieces(loose, reading.to_page)
     lines = [*loose, *(read for table in tables for read in table.lines)]
     is_masthead = np.array([read.line.id in masthead for read in lines])
     table = LineTable(lines)

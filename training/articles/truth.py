@@ -108,10 +108,9 @@ def graph_truth(
             place = float(np.median([line.number for line in known]))
             threads.setdefault(item, []).append((role == "body", place, n))
     for n in np.flatnonzero(blocks.is_picture).tolist():
-        if (
-            item := _owner_of_picture(labels, np.array(reading.on_page(blocks.boxes[n])))
-        ) is not None:
-            items[n], category[n] = item, _category_of(labels, labels.items[item])
+        owner = _owner_of_picture(labels, np.array(reading.on_page(blocks.boxes[n])))
+        if owner is not None:
+            items[n], category[n] = owner, _category_of(labels, labels.items[owner])
     following = {a[2]: b[2] for thread in threads.values() for a, b in pairwise(sorted(thread))}
     follows = np.array(
         [following.get(a) == b for a, b in zip(pairs.source, pairs.target, strict=True)], bool

@@ -48,7 +48,7 @@ def test_clippings_that_were_never_trained_on_come_out_whole():
     figures = scores.percentages()
     assert figures["articles"] >= 90
     assert figures["precision"] >= 90
-    assert figures["cer"] <= 0.8
+    assert figures["cer"] <= 0.45
 
 
 def test_a_textbook_is_read_column_by_column():
