@@ -1,4 +1,5 @@
 import io
+import signal
 
 import pytest
 from hypothesis import settings as hypothesis_settings
@@ -17,6 +18,8 @@ hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60
 )
 hypothesis_settings.load_profile("seeded")
+# A shell starts a background job with Ctrl-C ignored, which the commands under test would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

@@ -18,7 +18,7 @@ from PIL import Image
 
 from akhbar import ApiError, Client
 from tests.support import pages
-from tests.support.faulty.sitecustomize import CRASHES, HANGS, SWELLS, WAITS
+from tests.support.faulty.sitecustomize import CRASHES, HANGS, SKIPPED_SECONDS, SWELLS, WAITS
 from tests.support.services import Site, until, worker_processes
 
 FAULTY = str(Path(__file__).parents[1] / "support" / "faulty")
@@ -170,7 +170,7 @@ def test_serve_replaces_a_dead_worker_and_ctrl_c_stops_everything(site):
 
 @pytest.mark.parametrize("width", [CRASHES, HANGS])
 def test_a_page_that_always_crashes_or_hangs_fails_alone_after_three_attempts(site, width):
-    site.environment["AKHBAR_DEADLINE_SECONDS"] = "4"
+    site.environment["AKHBAR_DEADLINE_SECONDS"] = str(SKIPPED_SECONDS + 1)
     client = site.client()
     start_parts(site)
     status = client.wait(document_id := submit(client, width), timeout=120)
