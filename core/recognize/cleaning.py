@@ -118,7 +118,7 @@ def _without_colour(page: Prepared, strip: LabelledStrip) -> np.ndarray | None:
     grey = strips.cut(page.decoloured, page.to_detail, strip.track, strip.columns)
     ink = strips.ink_levels(grey)
     faded = (cv2.subtract(strip.ink, ink) > MIN_COLOUR) & (ink < 64)
-    share = np.count_nonzero(faded) / max(1, np.count_nonzero(strip.ink > 64))
+    share = np.count_nonzero(faded) / max(1, int(np.count_nonzero(strip.ink > 64)))
     is_mixed = COLOURED_SHARES[0] < share < COLOURED_SHARES[1]
     if not is_mixed or strips.contrast(grey) < 0.5 * strips.contrast(strip.grey):
         return None

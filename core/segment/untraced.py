@@ -29,4 +29,5 @@ def untraced_share(working: np.ndarray, layout: Layout) -> float:
     for area in layout.sideways_areas:
         left, top, right, bottom = (area / STRIDE).astype(int).tolist()
         cv2.rectangle(traced, (left, top), (right, bottom), (1,), -1)
-    return np.count_nonzero(detail & (traced == 0)) / max(1, np.count_nonzero(detail))
+    untraced = int(np.count_nonzero(detail & (traced == 0)))
+    return untraced / max(1, int(np.count_nonzero(detail)))

@@ -24,7 +24,7 @@ def _other_text(
 ) -> np.ndarray:
     """Return a window on a page that is filled with one line of text, turned and enlarged."""
     matrix = cv2.getRotationMatrix2D((rng.uniform(0, 200), rng.uniform(0, 60)), degrees, zoom)
-    matrix[:, 2] += (rng.uniform(0, 300), rng.uniform(0, 60))
+    matrix[:, 2] += np.array([rng.uniform(0, 300), rng.uniform(0, 60)])
     size = (shape[1], shape[0])
     return cv2.warpAffine(text[6:54], matrix, size, borderMode=cv2.BORDER_WRAP) / np.float32(255)
 

@@ -44,8 +44,9 @@ def degrade(line: CleanLine, neighbour: CleanLine, rng: random.Random) -> np.nda
     if dice < FILM_SHARE + TINY_SHARE:
         return _finish(_scan(ink, rng.uniform(4.8, 7.5), rng), ink.shape, rng)
     ink = _mark(ink, neighbour.ink, rng)
-    core = rng.choices([rng.uniform(7.5, 10), rng.uniform(10, 14), rng.uniform(14, 24)], [1, 3, 5])
-    return _finish(_scan(ink, core[0], rng), ink.shape, rng)
+    cores = [rng.uniform(7.5, 10), rng.uniform(10, 14), rng.uniform(14, 24)]
+    [core] = rng.choices(cores, [1, 3, 5])
+    return _finish(_scan(ink, core, rng), ink.shape, rng)
 
 
 def to_strip(grey: np.ndarray) -> np.ndarray:
