@@ -157,7 +157,8 @@ def notice_for(
         return _cause(page, layout, [strip for strip in kept + unread if strip.probabilities])
     lost = unread + [strip for block in verdict.poor for strip in block]
     if lost and _is_too_small(page, lost):
-        return PARTLY_TOO_SMALL
+        # Headlines stay legible at sizes where the stories under them are lost.
+        return TOO_SMALL if _length(unread) > _length(kept) else PARTLY_TOO_SMALL
     if lost or untraced_share(page.working, layout) > MAX_UNTRACED:
         return BLURRED if page.sharpness < SOFT_EDGE / 2 else PARTLY_UNFAMILIAR
     return CUT_OFF if verdict.cut_off else None
