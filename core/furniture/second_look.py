@@ -151,7 +151,10 @@ def _with_better_line(lines: list[ReadLine], new: ReadLine) -> list[ReadLine]:
     if any(word.confidence > SURE for word in outside):
         return lines
     has_as_much = sum(len(word.text) for word in words) >= len(new.line.text.replace(" ", ""))
-    if has_as_much and min(word.confidence for word in words) >= least_confidence(new):
+    reads_as_well = has_as_much and min(word.confidence for word in words) >= least_confidence(new)
+    # The same words are better in one line than in the pieces that an emblem broke them into.
+    joins_pieces = len(old) > 1 and sorted(w.text for w in words) == sorted(new.line.text.split())
+    if reads_as_well and not joins_pieces:
         return lines
     replaced = {read.line.id for read in old}
     return [*(read for read in lines if read.line.id not in replaced), new]
