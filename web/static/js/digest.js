@@ -109,12 +109,18 @@ async function download(link) {
   card.ariaBusy = "false";
 }
 
-root.addEventListener("input", ({ target }) => {
-  const entry = target.closest("[data-entry]")?.dataset.entry ?? "";
-  change(`${target.name} ${entry}`, { entry, [target.name]: target.value });
+function saveTyping(field) {
+  const entry = field.closest("[data-entry]")?.dataset.entry ?? "";
+  change(`${field.name} ${entry}`, { entry, [field.name]: field.value });
   clearTimeout(typing);
   typing = setTimeout(save, TYPING_PAUSE);
-});
+}
+
+// The page shows, and can be typed in, before this script has arrived.
+for (const field of root.querySelectorAll("[name=heading], [name=note]")) {
+  if (field.value !== field.defaultValue) saveTyping(field);
+}
+root.addEventListener("input", ({ target }) => saveTyping(target));
 root.addEventListener("change", save);
 root.addEventListener("click", (event) => {
   const control = event.target.closest("[data-move], [data-action], [data-download]");

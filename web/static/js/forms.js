@@ -41,7 +41,7 @@ export async function submit(form, request = () => post(form.getAttribute("actio
 
 // What is typed in a form with data-draft outlives a reload, until it is saved.
 const draftKey = (form) => `draft ${document.body.dataset.user} ${form.getAttribute("action")}`;
-const changedFields = (form) => [...form.querySelectorAll("input")].filter((input) => input.value !== input.defaultValue);
+const changedFields = (form) => [...form.querySelectorAll("input")].filter((input) => input.name && input.value !== input.defaultValue);
 
 export const isBeingFilledIn = () => [...document.querySelectorAll("form[data-draft]")].some(
   (form) => changedFields(form).length || form.querySelector("input:focus"),
@@ -49,6 +49,8 @@ export const isBeingFilledIn = () => [...document.querySelectorAll("form[data-dr
 
 function keepDraft(form) {
   for (const [name, value] of JSON.parse(sessionStorage.getItem(draftKey(form)) ?? "[]")) {
+    // A file may have left the table since its row was typed in.
+    if (!form.elements[name]) continue;
     form.elements[name].value = value;
     form.closest("details")?.setAttribute("open", "");
   }
