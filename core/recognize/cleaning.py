@@ -199,8 +199,14 @@ def _was_erased(
     before, after = character_probabilities(first), character_probabilities(cleaned)
     if len(before) <= len(after):
         return False
-    is_word = any(_IS_TEXT[options[0][0]] for _, options in first)
-    return is_word and cleaned_ink[_CORE_ROWS].sum() < 0.5 * first_ink[_CORE_ROWS].sum()
+    lost_ink = cleaned_ink[_CORE_ROWS].sum() < 0.5 * first_ink[_CORE_ROWS].sum()
+    return lost_ink and _count_letters(cleaned) < _count_letters(first)
+
+
+def _count_letters(frames: list[Frame]) -> int:
+    """Return how many letters and digits the frames hold. One may span neighbouring frames."""
+    best = {(position, options[0][0]) for position, options in frames}
+    return sum(_IS_TEXT[shape] and (position - 1, shape) not in best for position, shape in best)
 
 
 def _log_probability(frames: list[Frame]) -> float:
