@@ -142,7 +142,11 @@ def masthead(database: Database, document: StoredDocument) -> bytes:
 
     def make() -> Image:
         page = upright(scan(database, document, 1, "RGB", MASTHEAD_SIDE), rotation)
-        return page.crop((0, 0, page.width, min(page.height, int(MASTHEAD_SHAPE * page.width) + 1)))
+        # A wide top margin would push the date line out of the picture.
+        ink = page.convert("L").point(lambda grey: 255 * (grey < 128)).getbbox()
+        top = max(0, ink[1] - 10) if ink else 0
+        bottom = min(page.height, top + int(MASTHEAD_SHAPE * page.width) + 1)
+        return page.crop((0, top, page.width, bottom))
 
     return _kept_jpeg(database, (document.id, _MASTHEAD, rotation), make)
 

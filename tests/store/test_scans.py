@@ -54,3 +54,13 @@ def test_a_huge_page_is_shrunk_in_another_process(database, users, monkeypatch):
 def test_an_unread_document_has_a_thumbnail(database, users):
     document = stored(database, users, pages.saved(Image.new("L", (480, 960))))
     assert Image.open(io.BytesIO(scans.thumbnail(database, document))).size == (120, 240)
+
+
+@pytest.mark.parametrize("margin", [0, 300])
+def test_the_masthead_is_shown_whatever_the_margin_over_it(database, users, margin):
+    page = Image.new("L", (800, 1200), 255)
+    page.paste(0, (100, margin, 700, margin + 60))
+    document = stored(database, users, pages.saved(page))
+    shown = np.asarray(Image.open(io.BytesIO(scans.masthead(database, document))).convert("L"))
+    inked_rows = np.count_nonzero(shown[:, shown.shape[1] // 2] < 128)
+    assert inked_rows == pytest.approx(60 * shown.shape[1] / 800, abs=2)
