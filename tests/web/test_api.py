@@ -4,6 +4,7 @@ import zipfile
 from urllib.parse import unquote
 
 from click.testing import CliRunner
+from markupsafe import Markup
 from PIL import Image
 from sqlalchemy import text
 
@@ -195,7 +196,7 @@ def test_health_and_the_reference_are_open_and_metrics_are_for_admins(portal):
     assert [
         stranger.get(path).status_code for path in ("/healthz", "/api/v1/openapi.json", "/metrics")
     ] == [200, 200, 401]
-    assert "POST /api/v1/documents" in stranger.get("/api/v1/docs").text
+    assert "POST /api/v1/documents " in Markup(stranger.get("/api/v1/docs").text).striptags()
     assert portal.api().get("/metrics").status_code == 403
     assert 'akhbar_pending_jobs{queue="bulk"} 1\n' in portal.api("admin").get("/metrics").text
 
