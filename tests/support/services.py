@@ -129,7 +129,8 @@ class Postgres:
             "log",
             "-w",
             "-o",
-            f"-h 127.0.0.1 -p {self.port} -k {self.folder}",
+            # No test cuts the power, so none needs to wait for the disk.
+            f"-h 127.0.0.1 -p {self.port} -k {self.folder} -c fsync=off",
             "start",
         )
 
