@@ -34,8 +34,9 @@ from core.segment.turned_areas import area_around, merge_areas
 MIN_TURNED_CHARACTERS = 6
 # An illegible block is tried upside down on this many lines, and this many columns of each.
 INVERTED_SAMPLE, INVERTED_COLUMNS = 2, 240
-# A page is traced again if show-through gave this many characters, and this share of the page's.
-MIN_GHOST_CHARACTERS, GHOST_SHARE = 20, 0.02
+# A page is traced again if show-through gave this many characters. On a full page most of it lies
+# under print and gives none, yet it still breaks headlines up.
+MIN_GHOST_CHARACTERS = 20
 
 
 @contextmanager
@@ -92,9 +93,7 @@ class PageRecognizer:
 
     def _judge(self, page: Prepared, layout: Layout) -> Verdict:
         labelled, ghosts = self._label(page, layout.tracks)
-        if count_characters(ghosts) > max(
-            MIN_GHOST_CHARACTERS, GHOST_SHARE * count_characters(labelled)
-        ):
+        if count_characters(ghosts) > MIN_GHOST_CHARACTERS:
             # Show-through that is traced as lines also draws real lines out and astray.
             tracks = segment(erase_show_through(page, ghosts), self.page_network).tracks
             retraced, _ = self._label(page, tracks)
