@@ -20,12 +20,16 @@ class Heartbeat:
     def __init__(self, database: Database, kind: str) -> None:
         self._name = process_name(os.getpid(), kind)
         self._database, self._kind, self._due = database, kind, 0.0
+        self._processes: int | None = None
 
     def beat_if_due(self, processes: int = 1) -> bool:
-        """Report how many processes are making progress, and return whether a report was due."""
-        if time.monotonic() < self._due:
+        """Report how many processes are making progress, and return whether a report was due.
+
+        One is due at once when that number changes.
+        """
+        if time.monotonic() < self._due and processes == self._processes:
             return False
-        self._due = time.monotonic() + progress.BEAT_SECONDS
+        self._due, self._processes = time.monotonic() + progress.BEAT_SECONDS, processes
         with unless_outage(), self._database.write() as session:
             progress.beat(session, self._name, self._kind, processes)
         return True

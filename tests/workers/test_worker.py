@@ -69,3 +69,9 @@ def test_the_health_check_passes_only_while_a_process_makes_progress(database):
     assert check().exit_code == 0
     Heartbeat(database, "worker").beat_if_due(processes=0)
     assert (check().exit_code, "takes none of the waiting work" in check().output) == (1, True)
+
+
+def test_a_stall_is_reported_at_once_and_not_at_the_next_beat(database):
+    heartbeat = Heartbeat(database, "worker")
+    reports = [heartbeat.beat_if_due(processes) for processes in (1, 0, 1)]
+    assert reports == [True, True, True]
