@@ -13,6 +13,7 @@ from core.articles.stories import BlockGroup, confidence, part_of_aside
 from core.document import Block, Box, Line, Role
 from core.languages.detect import commonest_language
 from core.recognize.page_reading import PageReading
+from core.recognize.reader import ReadLine
 from core.tables.grid import arrange_table
 
 _ROLE_OF_PART = {
@@ -65,7 +66,7 @@ class Arranger:
         """Return the group's blocks in their reading order, each with its role."""
         blocks, category = self._blocks, group.category
         if category is Category.STORY:
-            body = [blocks.lines.lines[n] for b in group.thread.body for n in blocks.stacks[b]]
+            body = self._read_lines(group.thread.body)
             language = commonest_language((read.language, read.line.text) for read in body)
             sureness = confidence(blocks, self._predictions, group)
             members = tuple(self._story(group))
@@ -99,8 +100,7 @@ class Arranger:
         blocks = self._blocks
         texts = [block for block in members if not blocks.is_picture[block]]
         if texts and not blocks.is_table[texts].any():
-            lines = [blocks.lines.lines[n] for block in texts for n in blocks.stacks[block]]
-            table = arrange_table(lines, self._reading.layout)
+            table = arrange_table(self._read_lines(texts), self._reading.layout)
             if len(table.block.cells[0]) > 1:
                 pictures = [
                     self._alone(block, Role.PICTURE) for block in members if block not in texts
@@ -137,8 +137,7 @@ class Arranger:
         """Return the headings with the headline among them, after any kicker."""
         if not headline:
             return headings
-        lines = tuple(line for block in headline for line in self._lines_of(block))
-        placed = self._placed(Role.HEADLINE, lines, headline)
+        placed = self._heading(Role.HEADLINE, headline)
         kickers = [heading for heading in headings if heading.box[1] < placed.box[1]]
         others = [heading for heading in headings if heading.box[1] >= placed.box[1]]
         return [*kickers, placed, *others]
@@ -182,11 +181,16 @@ class Arranger:
         if blocks.is_table[block]:
             return Placed(blocks.tables[block].block, blocks.boxes[block])
         if role in _HEADINGS:
-            return self._placed(role, self._lines_of(block), [block])
+            return self._heading(role, [block])
         return self._placed(role, paragraphed(blocks.lines, [blocks.stacks[block]])[0], [block])
 
-    def _lines_of(self, block: int) -> tuple[Line, ...]:
-        return tuple(self._blocks.lines.lines[n].line for n in self._blocks.stacks[block])
+    def _heading(self, role: Role, members: Sequence[int]) -> Placed:
+        """Return blocks as one heading, which has no paragraphs."""
+        return self._placed(role, tuple(read.line for read in self._read_lines(members)), members)
+
+    def _read_lines(self, members: Sequence[int]) -> list[ReadLine]:
+        blocks = self._blocks
+        return [blocks.lines.lines[n] for block in members for n in blocks.stacks[block]]
 
     def _placed(self, role: Role, lines: tuple[Line, ...], members: Sequence[int]) -> Placed:
         block = Block("", role, Box.around(line.box for line in lines), lines)
