@@ -20,9 +20,13 @@ from core.options import Mode
 from core.readers import reader_for
 from core.recognize.page_reading import PageReading
 from core.review.corrections import SetWord
-from store import accounts, deletion, documents, pages, placing, schema, search_index, stories
+from store import accounts, schema
+from store.archive import placing
 from store.database import Database
-from store.summaries import put_article
+from store.readings import pages, stories
+from store.readings.summaries import put_article
+from store.searching import search_index
+from store.submissions import deletion, documents
 from store.tables import Job, StoredArticle, StoredDocument, StoredPage, User
 from tests.support.pages import book
 from tests.support.portal import PASSWORD, Portal

@@ -16,12 +16,14 @@ import numpy as np
 from core.document import Document, ReadPage
 from core.recognize.page_reading import PageReading
 from core.segment.layout import Layout
-from store import accounts, completion, documents, pages, schema
+from store import accounts, schema
 from store.database import Database
-from store.digest_entries import Source, gather
-from store.digest_pictures import pictures_of
-from store.search import Search
+from store.readings import pages
+from store.reports.digest_entries import Source, gather
+from store.reports.digest_pictures import pictures_of
+from store.searching.search import Search
 from store.settings import Settings
+from store.submissions import completion, documents
 from store.tables import StoredDocument, User
 from training.paths import data_set
 from web.app import create_app

@@ -14,9 +14,9 @@ from sqlalchemy import func, select
 
 from akhbar import Client
 from benchmarks.back_ends import BACK_ENDS, installation
-from store import search_index
 from store.database import Database
-from store.jobs import State
+from store.searching import search_index
+from store.submissions.jobs import State
 from store.tables import UNFINISHED, Job, StoredArticle, StoredPage
 from tests.support import pages
 from tests.support.services import Site, worker_processes

@@ -13,10 +13,11 @@ from benchmarks.back_ends import BACK_ENDS, installation
 from core.document import Article
 from core.files.packing import pack
 from core.script.words import WORD, content_stem
-from store import accounts, schema, search_index
+from store import accounts, schema
 from store.database import Database, is_sqlite
-from store.documents import Filters
-from store.search import Search, find
+from store.searching import search_index
+from store.searching.search import Search, find
+from store.submissions.documents import Filters
 from store.tables import User
 from training.synth.corpus import sentences
 

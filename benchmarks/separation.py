@@ -18,7 +18,7 @@ from core.evaluation.layout import score_layout
 from core.evaluation.scores import Scores
 from core.furniture.masthead import read_masthead
 from core.models import open_network
-from store.review_queue import DOUBTFUL_LAYOUT
+from store.reviewing.review_queue import DOUBTFUL_LAYOUT
 from training.articles.examples import Example, example, real_folder
 from training.articles.folds import FOLDS, fold_of
 from training.articles.labelled_images import LabelledImage, captured, usual_line_height

@@ -13,8 +13,8 @@ from alembic.script import Script, ScriptDirectory
 from sqlalchemy import Connection, func, inspect, select, table, text
 
 from core.errors import AkhbarError
-from store.backup import copy_database
 from store.database import Database
+from store.originals.backup import copy_database
 
 log = logging.getLogger(__name__)
 # Found by path, because importing it would find a `migrations` folder in the working directory first.

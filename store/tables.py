@@ -256,7 +256,7 @@ class MovedIssue(Base):
 
 
 class Placement(Base):
-    """Where a page stands in the archive, and so how it is cited. `store.placing` writes it."""
+    """Where a page stands in the archive, and so how it is cited. `store.archive.placing` writes it."""
 
     __tablename__ = "placements"
     __table_args__ = (
@@ -354,11 +354,11 @@ class StoredPage(Base):
     reviewed_at: Mapped[float | None]
     # Rises with every change, so that a reviewer's stale view is refused.
     revision: Mapped[int] = mapped_column(default=0)
-    # The `store.pages.FORMAT` under which its columns, stories and index entries were made.
+    # The `store.readings.pages.FORMAT` under which its columns, stories and index entries were made.
     format: Mapped[int] = mapped_column(default=0, index=True)
     # The plain text, compressed.
     text: Mapped[bytes | None] = mapped_column(deferred=True)
-    # Packed by store.page_packing: the assembled page without corrections, and the reading that it
+    # Packed by `page_packing`: the assembled page without corrections, and the reading that it
     # was assembled from. Release 0.1.0 kept no reading.
     machine: Mapped[bytes] = mapped_column(deferred=True)
     reading: Mapped[bytes | None] = mapped_column(deferred=True)
@@ -397,7 +397,7 @@ class StoredCorrection(Base):
 class StoredArticle(Base):
     """A story's part on one page, or an item. Its id is also its key in the full-text index.
 
-    Delete rows only after `store.search_index.remove`, and never by cascade.
+    Delete rows only after `store.searching.search_index.remove`, and never by cascade.
     """
 
     __tablename__ = "articles"
@@ -538,7 +538,7 @@ class ReportedStory(Base):
 
 
 class DigestDraft(Base):
-    """A user's changes to the digest of one search: a `store.digest_edits.Edits` as JSON."""
+    """A user's changes to the digest of one search: a `store.reports.digest_edits.Edits` as JSON."""
 
     __tablename__ = "digest_drafts"
     user_id: Mapped[int] = mapped_column(

@@ -9,27 +9,15 @@ from flask import Flask
 from core.intake.limits import MAX_BYTES
 from store import accounts
 from store.database import Database
-from web import (
-    account,
-    admin,
-    api,
-    auth,
-    errors,
-    forms,
-    monitoring,
-    reference,
-    search,
-    security,
-    templating,
-    topics,
-    translation,
-)
+from web import api, errors, forms, monitoring, reference, security, templating, translation
 from web.api import archive as archive_api
 from web.api import schemas
 from web.archive import browse, collections, details, stories
 from web.digest import views as digest
 from web.portal import batches, documents, pictures, results, uploads
 from web.review import desk, learning, queue
+from web.searching import search, topics
+from web.users import account, admin, auth
 
 # The largest file, and room for the form round it.
 MAX_REQUEST = MAX_BYTES + (1 << 20)

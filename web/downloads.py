@@ -23,9 +23,13 @@ from core.export import FORMATS, Format, csv, text
 from core.export.file_names import Stems, safe_stem
 from core.export.pictures import PREVIEW_SIDE
 from core.recognize.learning import line_picture
-from store import digest, documents, learning, progress, results, scans
-from store.documents import Filters
-from store.files import CHUNK, StoredFile
+from store.originals import scans
+from store.originals.files import CHUNK, StoredFile
+from store.readings import results
+from store.reports import digest
+from store.reviewing import learning
+from store.submissions import documents, progress
+from store.submissions.documents import Filters
 from store.tables import Batch, Status, StoredDocument
 from web.context import database, viewer
 

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from core.document import Article, Block, Box, Item, Page
 from core.review.highlights import sentence_boxes
 from core.review.outlines import outline
-from store import pages, stories
+from store.readings import pages, stories
 from store.tables import StoredDocument
 
 

@@ -9,8 +9,8 @@ from kombu.transport import sqlalchemy as embedded
 
 from core.errors import AkhbarError
 from store.database import make_private
-from store.jobs import Queue
 from store.settings import Settings
+from store.submissions.jobs import Queue
 
 # How long an idle process waits to look again. It is no transport option, and is 1 s by default.
 embedded.Transport.polling_interval = 0.2

@@ -11,8 +11,8 @@ from typing import cast
 
 from celery import signals
 
-from store import learning
 from store.database import Database
+from store.reviewing import learning
 from workers import broker
 from workers.app import app, settings
 from workers.heartbeat import process_name

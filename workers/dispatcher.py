@@ -3,8 +3,8 @@
 import logging
 import threading
 
-from store import jobs, progress
 from store.database import Database, is_full
+from store.submissions import jobs, progress
 from workers import broker, housekeeping
 from workers.app import app, settings
 from workers.heartbeat import Heartbeat

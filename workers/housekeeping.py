@@ -3,9 +3,11 @@
 import logging
 import threading
 
-from store import deletion, pages, placing
+from store.archive import placing
 from store.database import Database, is_full
 from store.outages import is_outage
+from store.readings import pages
+from store.submissions import deletion
 
 log = logging.getLogger(__name__)
 # While there is work it rests between steps, so that the database stays free for others.

@@ -9,11 +9,11 @@ from contextlib import contextmanager, suppress
 
 from core.errors import AkhbarError
 from core.translatable import translatable
-from store import jobs
 from store.database import Database
-from store.jobs import Claim, LeaseLostError, Stage
 from store.outages import is_outage, unless_outage
 from store.settings import Settings
+from store.submissions import jobs
+from store.submissions.jobs import Claim, LeaseLostError, Stage
 from workers.heartbeat import process_name
 
 log = logging.getLogger(__name__)

@@ -12,10 +12,13 @@ from core.models import load_recognizer
 from core.readers import reader_for
 from core.recognize.learning import VerifiedPage, learn_from_pages
 from core.recognize.svm import CharacterSvm
-from store import assembly, completion, jobs, learning, pages, scans
 from store.database import Database
-from store.jobs import Claim, LeaseLostError, Stage
+from store.originals import scans
+from store.readings import assembly, pages
+from store.reviewing import learning
 from store.settings import Settings
+from store.submissions import completion, jobs
+from store.submissions.jobs import Claim, LeaseLostError, Stage
 from store.tables import Model, StoredDocument
 from workers import handover
 from workers.leases import Work

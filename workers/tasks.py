@@ -6,8 +6,8 @@ from celery import Signature, chain
 from celery.exceptions import Ignore
 
 from store.database import Database
-from store.jobs import Claim, Order, Stage
 from store.settings import Settings
+from store.submissions.jobs import Claim, Order, Stage
 from workers import leases
 from workers.app import app, settings
 

@@ -10,10 +10,10 @@ import threading
 import time
 from multiprocessing.process import BaseProcess
 
-from store import progress
 from store.database import Database
 from store.outages import unless_outage
 from store.settings import Settings
+from store.submissions import progress
 from workers.heartbeat import Heartbeat, process_name
 
 log = logging.getLogger(__name__)

@@ -27,7 +27,7 @@ from core.document import Document
 from core.errors import AkhbarError
 from core.export import FORMATS, Format, Source
 from core.options import Length, Mode
-from store.details import Details
+from store.submissions.details import Details
 
 OVERLAY = Format("pictures", ".overlay.jpg", "image/jpeg", file_a_page=True)
 # Several documents in these formats can follow each other on standard output.

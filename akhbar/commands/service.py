@@ -136,7 +136,7 @@ def dispatcher(supervised: bool) -> None:
 @click.argument("kind", type=click.Choice(["worker", "dispatcher"]))
 def alive(kind: str) -> None:
     """A health check: fails unless one on this host is making progress. It changes nothing."""
-    from store import progress
+    from store.submissions import progress
 
     with explaining_errors(), existing_database().read() as session:
         here = f"@{socket.gethostname()}"
@@ -160,7 +160,7 @@ def assemble(document_ids: tuple[str, ...]) -> None:
 
     Corrections and approved pages are kept.
     """
-    from store import assembly
+    from store.readings import assembly
 
     database, outcomes = open_database(create=False), Counter[str]()
     for document in assembly.documents_to_assemble(database, document_ids):

@@ -10,7 +10,7 @@ from core.errors import AkhbarError
 
 if TYPE_CHECKING:
     from store.database import Database
-    from store.moving import Report
+    from store.originals.moving import Report
 
 # A long move says how far it has come after this many files.
 REPORT_EVERY = 1000
@@ -44,7 +44,7 @@ def move() -> None:
     """
     from itertools import count
 
-    from store import moving
+    from store.originals import moving
 
     database, counter = open_database(create=False), count(1)
 
@@ -63,7 +63,8 @@ def sweep(unknown: bool) -> None:
 
     Unknown files may be another archive's, or be newer than a restored database.
     """
-    from store import deletion, moving, strays
+    from store.originals import moving, strays
+    from store.submissions import deletion
 
     database = open_database(create=False)
     for file_id in moving.unknown_files(database):
@@ -101,7 +102,7 @@ def backup(file: Path | None, folder: Path | None) -> None:
 
     Scans that the folder has are not copied again. With PostgreSQL give only --files.
     """
-    from store.backup import back_up, back_up_files
+    from store.originals.backup import back_up, back_up_files
 
     folder, database = _folder(file, folder), existing_database()
     with explaining_errors():
@@ -118,9 +119,9 @@ def restore(file: Path | None, folder: Path | None) -> None:
 
     After pg_restore, or to go on after an interruption, give only --files.
     """
-    from store import moving
-    from store.backup import restore_database
-    from store.buckets import Folder
+    from store.originals import moving
+    from store.originals.backup import restore_database
+    from store.originals.buckets import Folder
     from store.settings import Settings
 
     folder = _folder(file, folder)

@@ -1,7 +1,7 @@
 import pytest
 
 from akhbar.sources import find_uploads
-from store.details import Details
+from store.submissions.details import Details
 
 LONG_NOTE = "यह सूची मई में जाँची गई " * 10
 

@@ -10,9 +10,10 @@ from PIL import Image
 from sqlalchemy import select, text
 from sqlalchemy.exc import DBAPIError, OperationalError
 
-from store import disk, documents, jobs
+from store import disk
 from store.database import Database
 from store.outages import is_outage
+from store.submissions import documents, jobs
 from store.tables import Job
 from tests.support import pages
 from tests.support.portal import publish

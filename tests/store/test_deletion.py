@@ -11,8 +11,10 @@ from sqlalchemy import func, select, update
 
 from akhbar.cli import akhbar
 from core.errors import NotFoundError
-from store import deletion, documents, files, search_index
-from store.backup import back_up
+from store.originals import files
+from store.originals.backup import back_up
+from store.searching import search_index
+from store.submissions import deletion, documents
 from store.tables import Chunk, File, StoredArticle, StoredPage
 from tests.support.archive import page, story
 

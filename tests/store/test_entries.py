@@ -6,8 +6,9 @@ from core import pipeline
 from core.document import Item, ItemKind
 from core.options import Length
 from core.review.corrections import Link, Merge, SetLine
-from store import digest, permanent_ids, results, summaries
-from store.documents import Filters
+from store.readings import permanent_ids, results, summaries
+from store.reports import digest
+from store.submissions.documents import Filters
 from store.tables import StoredArticle
 from tests.support.archive import page, story
 from tests.support.layouts import block

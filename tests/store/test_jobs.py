@@ -7,9 +7,10 @@ from PIL import Image
 from sqlalchemy import event, func, select, update
 from sqlalchemy.exc import OperationalError
 
-from store import documents, files, jobs
 from store.disk import DiskFullError
-from store.jobs import LeaseLostError, Stage, State
+from store.originals import files
+from store.submissions import documents, jobs
+from store.submissions.jobs import LeaseLostError, Stage, State
 from store.tables import Chunk, File, Job, StoredDocument
 from tests.support import pages
 from tests.support.portal import publish

@@ -11,12 +11,13 @@ from PIL import Image
 from sqlalchemy import func, select, update
 
 from akhbar.cli import akhbar
-from store import buckets, deletion, documents, files, moving, scans
-from store.backup import back_up_files
-from store.buckets import Folder, MissingFileError, bucket_at
 from store.database import Database
+from store.originals import buckets, files, moving, scans
+from store.originals.backup import back_up_files
+from store.originals.buckets import Folder, MissingFileError, bucket_at
 from store.outages import StorageUnavailableError, is_outage
 from store.settings import Settings
+from store.submissions import deletion, documents
 from store.tables import Chunk, File, StoredDocument, StrayCopy
 from tests.support import pages, s3
 

@@ -7,7 +7,7 @@ from core.intake import open_pages
 from core.options import Mode
 from core.readers import reader_for
 from core.recognize.page_reading import PageReading
-from store.page_packing import pack_assembly, pack_reading, unpack_assembly, unpack_reading
+from store.readings.page_packing import pack_assembly, pack_reading, unpack_assembly, unpack_reading
 from tests.support import pages
 
 

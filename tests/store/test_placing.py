@@ -6,8 +6,10 @@ from itertools import permutations
 import pytest
 from sqlalchemy import select
 
-from store import deletion, documents, issues, papers, placing, whole_stories
-from store.documents import Filters
+from store.archive import issues, papers, placing
+from store.readings import whole_stories
+from store.submissions import deletion, documents
+from store.submissions.documents import Filters
 from store.tables import Audience, Issue, Paper
 from tests.support.archive import jumping_pages, page, story
 

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from store import documents, files, scans
+from store.originals import files, scans
+from store.submissions import documents
 from tests.support import pages
 
 pytestmark = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)

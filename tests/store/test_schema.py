@@ -13,8 +13,9 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import select, text
 
 from core.errors import AkhbarError, ConflictError, NotFoundError
-from store import learning, schema
+from store import schema
 from store.database import Database
+from store.reviewing import learning
 from store.tables import Model, StoredCorrection, StoredPage, User
 from tests.store import archive_0001
 from tests.support import pages

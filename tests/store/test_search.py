@@ -9,10 +9,11 @@ from core.errors import AkhbarError
 from core.review.corrections import SetLine
 from core.search.matching import KeyedText, is_match
 from core.search.query import parse_query
-from store import deletion, documents, search
-from store.documents import Filters
-from store.search import Search
-from store.search_suggestions import suggestions
+from store.searching import search
+from store.searching.search import Search
+from store.searching.search_suggestions import suggestions
+from store.submissions import deletion, documents
+from store.submissions.documents import Filters
 from tests.support import pages
 from tests.support.archive import page, story
 from tests.support.layouts import block

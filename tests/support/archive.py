@@ -12,8 +12,11 @@ from core.articles.text import with_text
 from core.document import Article, Page
 from core.recognize.page_reading import PageReading
 from core.segment.layout import Layout
-from store import collections, completion, documents, issues, pages, search, stories
-from store.details import Details
+from store.archive import collections, issues
+from store.readings import pages, stories
+from store.searching import search
+from store.submissions import completion, documents
+from store.submissions.details import Details
 from store.tables import Job, StoredCorrection, StoredDocument
 from tests.support.layouts import block
 from tests.support.pages import book

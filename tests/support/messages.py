@@ -13,8 +13,8 @@ from jinja2.ext import extract_from_ast
 
 from core.document import ItemKind, Role
 from core.summarize.features import GROUPS
-from store.jobs import Stage
-from store.review import VERDICTS
+from store.reviewing.review import VERDICTS
+from store.submissions.jobs import Stage
 from store.tables import Status
 from web.translation import PLACEHOLDER, catalogue
 
@@ -29,9 +29,9 @@ ENGLISH_ONLY = (
     "core/evaluation/",
     "core/labels/",
     "core/models/",
-    "store/backup",
+    "store/originals/backup",
     "store/database",
-    "store/assembly",
+    "store/readings/assembly",
     "store/schema",
     "store/settings",
     "web/api/",

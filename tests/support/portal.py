@@ -7,10 +7,11 @@ import msgspec
 from jinja2 import BytecodeCache
 
 from core.articles.text import with_text
-from store import accounts, jobs
-from store import pages as stored_pages
-from store.jobs import Queue, Stage
-from store.page_packing import pack_assembly
+from store import accounts
+from store.readings import pages as stored_pages
+from store.readings.page_packing import pack_assembly
+from store.submissions import jobs
+from store.submissions.jobs import Queue, Stage
 from store.tables import StoredDocument, StoredPage
 from tests.support import pages
 from tests.support.services import PASSWORD

@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from akhbar.cli import akhbar
-from store import digest_entries
+from store.reports import digest_entries
 from tests.support import browser
 from tests.support.archive import page, story
 from tests.support.morning import FAIR, POND, VISIT, add_papers

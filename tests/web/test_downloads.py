@@ -4,7 +4,7 @@ import zipfile
 import pytest
 from PIL import Image
 
-from store import files
+from store.originals import files
 from tests.support import pages
 from web.downloads import ascii_name
 

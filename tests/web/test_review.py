@@ -13,7 +13,7 @@ from core.document import ItemKind
 from core.labels.page import LabelledPage
 from core.review.actions import MakeItem, PlaceBlock
 from core.review.corrections import ChooseSentence, Link, SetLine, SetWord, Split
-from store.pages import machine_reading
+from store.readings.pages import machine_reading
 from store.tables import StoredPage
 from tests.support import pages
 

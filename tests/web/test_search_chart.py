@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from web.search_chart import Chart, chart_of
+from web.searching.search_chart import Chart, chart_of
 
 DATES = st.builds(lambda day, n: day.isoformat()[:n], st.dates(), st.sampled_from([4, 7, 10]))
 

@@ -2,8 +2,8 @@ import io
 
 import pytest
 
-from store import documents
 from store.disk import DiskFullError
+from store.submissions import documents
 from tests.support import pages
 from web.errors import MAX_FORM_FILES
 

@@ -7,9 +7,10 @@ from apiflask.fields import Boolean, Integer, List, Nested, String
 from apiflask.validators import OneOf
 from flask import Response, request, url_for
 
-from store import access, issues
-from store.details import iso_date
-from store.issues import IssuePage
+from store import access
+from store.archive import issues
+from store.archive.issues import IssuePage
+from store.submissions.details import iso_date
 from store.tables import EntryKind
 from store.tables import Issue as StoredIssue
 from web import errors

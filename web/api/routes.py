@@ -10,9 +10,9 @@ from sqlalchemy.orm import Session
 
 from core.export import FORMATS
 from core.options import Length, Mode
-from store import deletion, documents, progress
-from store.details import Details
-from store.documents import Filters, Upload
+from store.submissions import deletion, documents, progress
+from store.submissions.details import Details
+from store.submissions.documents import Filters, Upload
 from store.tables import UNFINISHED, StoredDocument
 from web import downloads
 from web.api import schemas

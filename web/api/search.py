@@ -5,17 +5,17 @@ from typing import Any
 from flask import Response
 from sqlalchemy.orm import Session
 
-from store import topics
-from store.search import find
-from store.search_suggestions import suggestions
+from store.reports import topics
+from store.searching.search import find
+from store.searching.search_suggestions import suggestions
 from store.tables import Topic
 from web.api import search_schemas as schemas
 from web.api.routes import Json, blueprint
 from web.api.tokens import bearer
 from web.context import database, viewer
 from web.digest import files
-from web.search_chart import chart_of
-from web.search_request import requested_source
+from web.searching.search_chart import chart_of
+from web.searching.search_request import requested_source
 
 _A_DIGEST: dict[int, Any] = {
     200: {"description": "The digest", "content": {one: {} for one in files.MEDIA_TYPES.values()}},

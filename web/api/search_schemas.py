@@ -7,7 +7,7 @@ from apiflask.fields import Boolean, Float, Integer, List, Nested, String
 from apiflask.validators import OneOf, Range
 from marshmallow import EXCLUDE
 
-from store.search import SORTS
+from store.searching.search import SORTS
 from store.tables import EntryKind
 from web.api.schemas import Filtering, Paged
 from web.digest.files import MEDIA_TYPES

@@ -7,7 +7,9 @@ from flask_babel import gettext, ngettext
 from sqlalchemy.orm import Session
 
 from core.errors import AkhbarError, ConflictError
-from store import access, describing, documents
+from store import access
+from store.archive import describing
+from store.submissions import documents
 from web.context import database, filters, page_number, viewer
 from web.portal.documents import DETAILS
 from web.templating import with_query

@@ -9,9 +9,11 @@ from sqlalchemy.orm import Session
 from core.errors import AkhbarError
 from core.export import FORMATS, iiif, mets, mets_xml, text
 from core.export.file_names import safe_name
-from store import clippings, contents, issues, results, scans, stories
-from store import pages as stored_pages
-from store.issues import IssuePage
+from store.archive import contents, issues
+from store.archive.issues import IssuePage
+from store.originals import clippings, scans
+from store.readings import pages as stored_pages
+from store.readings import results, stories
 from store.tables import Issue, StoredArticle, StoredPage
 from web import downloads
 from web.context import database, viewer

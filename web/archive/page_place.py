@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from store import issues, stories
-from store.issues import IssuePage
+from store.archive import issues
+from store.archive.issues import IssuePage
+from store.readings import stories
 from store.tables import FileJump, Issue, Placement, StoredArticle, StoredDocument, User
 
 # In a longer issue, such as a book, only the pages this near have a link.

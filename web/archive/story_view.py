@@ -10,9 +10,11 @@ from core.document import Article
 from core.export.pictures import jpeg
 from core.review.highlights import hit_boxes
 from core.script.sentences import ends_sentence
-from store import clippings, contents, stories, whole_stories
+from store.archive import contents
+from store.originals import clippings
+from store.readings import stories, whole_stories
+from store.readings.whole_stories import Part
 from store.tables import Issue, Placement
-from store.whole_stories import Part
 from web.context import database, viewer
 
 

@@ -13,9 +13,9 @@ from flask import Response, render_template, request, url_for
 
 from core.errors import AkhbarError
 from core.export.csv import MAX_CELL, as_text_cell
-from store import topics
-from store.digest_entries import Digest, Source, gather
-from store.digest_pictures import pictures_of
+from store.reports import topics
+from store.reports.digest_entries import Digest, Source, gather
+from store.reports.digest_pictures import pictures_of
 from web import downloads
 from web.context import database, viewer
 from web.digest import pdf, wording

@@ -7,8 +7,8 @@ import pikepdf
 from flask_babel import gettext
 from pikepdf import Dictionary, Name
 
-from store.digest_entries import Digest, Entry
-from store.digest_pictures import Picture
+from store.reports.digest_entries import Digest, Entry
+from store.reports.digest_pictures import Picture
 from web.digest import wording
 from web.digest.pdf_pages import (
     ACCENT,

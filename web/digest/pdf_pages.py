@@ -12,7 +12,7 @@ from pikepdf import Dictionary, Name
 
 from core.document import Band, Block, Box, Line, Page, Role, Word
 from core.export.pdf_text import FONT_SIZE_TO_CORE, HiddenText
-from store.digest_pictures import Picture
+from store.reports.digest_pictures import Picture
 from web.digest.typesetting import REGULAR, UNITS, SetWord, outline, wrap
 
 WIDTH, HEIGHT, MARGIN = 595, 842, 44

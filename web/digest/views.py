@@ -5,12 +5,12 @@ from flask import Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from core.script.one_line import one_line
-from store import digest_edits
-from store.details import MAX_TEXT
-from store.digest_entries import gather
+from store.reports import digest_edits
+from store.reports.digest_entries import gather
+from store.submissions.details import MAX_TEXT
 from web.context import database, public, viewer
 from web.digest import files, wording
-from web.search_request import marked_words, requested_source
+from web.searching.search_request import marked_words, requested_source
 from web.templating import with_query
 
 blueprint = APIBlueprint("digest", __name__, enable_openapi=False)

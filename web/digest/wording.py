@@ -6,8 +6,8 @@ from contextlib import suppress
 from flask_babel import gettext, ngettext
 
 from core.errors import NotFoundError
-from store import documents
-from store.digest_entries import Digest, Entry
+from store.reports.digest_entries import Digest, Entry
+from store.submissions import documents
 from store.tables import EntryKind, Placement, StoredDocument
 from web.context import database, viewer
 from web.translation import translated

@@ -5,7 +5,7 @@ from flask import Response, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
-from store import documents, progress, uploads
+from store.submissions import documents, progress, uploads
 from web import downloads
 from web.context import PER_PAGE, database, page_number, viewer
 

@@ -10,7 +10,8 @@ from flask_babel import gettext
 from core.export import FORMATS
 from core.intake.limits import MAX_BYTES
 from core.options import LANGUAGES
-from store import deletion, documents, notices, progress, uploads
+from store.readings import notices
+from store.submissions import deletion, documents, progress, uploads
 from store.tables import UNFINISHED, Status, StoredDocument
 from web import downloads, errors
 from web.context import PER_PAGE, database, filters, page_number, public, viewer

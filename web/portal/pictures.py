@@ -5,7 +5,9 @@ from collections.abc import Callable
 from apiflask import APIBlueprint
 from flask import Response, request
 
-from store import documents, pages, scans
+from store.originals import scans
+from store.readings import pages
+from store.submissions import documents
 from web.context import database, public, viewer
 
 blueprint = APIBlueprint("pictures", __name__, enable_openapi=False)

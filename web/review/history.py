@@ -12,7 +12,8 @@ from core.errors import AkhbarError
 from core.review import corrections as kinds
 from core.review.draft import Draft
 from core.review.history import Record, drafts_before
-from store import pages, review
+from store.readings import pages
+from store.reviewing import review
 from store.tables import StoredCorrection, StoredPage
 from web.translation import translated
 

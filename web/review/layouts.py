@@ -10,7 +10,9 @@ from flask import Response
 from core.document import ReadPage
 from core.export.file_names import safe_stem
 from core.labels.from_result import label_page
-from store import pages, review, scans
+from store.originals import scans
+from store.readings import pages
+from store.reviewing import review
 from store.tables import StoredDocument
 from web import downloads
 from web.context import database

@@ -12,7 +12,7 @@ from iiif_prezi3 import Manifest
 from lxml import etree
 from PIL import Image
 
-from store import scans
+from store.originals import scans
 from tests.support.archive import jumping_pages, page, story
 from tests.support.exports import assert_valid
 from tests.support.needs import need

@@ -1,0 +1,1 @@
+"""Papers, their issues and collections, and the place of each page among them."""

@@ -1,0 +1,113 @@
+"""Papers with the issues that a viewer may see, and the merging of their spellings."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, delete, exists, func, select, update
+from sqlalchemy.orm import Session, aliased
+
+from core.errors import AkhbarError, NotFoundError
+from core.script.one_line import one_line
+from store.archive import placing
+from store.archive.issues import has_visible_page, within
+from store.tables import Issue, Paper, Placement, Spelling, StoredDocument, User
+
+_UNSYNCED: dict[str, Any] = {"synchronize_session": False}
+
+
+@dataclass(frozen=True)
+class Run:
+    """A paper, the number of its issues, and the dates of the first and the last."""
+
+    paper: Paper
+    issues: int
+    first: str | None
+    last: str | None
+
+
+def runs(session: Session, viewer: User) -> list[Run]:
+    """Return the papers that the viewer may see, by name. The unnamed one comes last."""
+    date = func.nullif(Issue.date, "")
+    counted = select(Issue.paper_id, func.count(), func.min(date), func.max(date))
+    counts = counted.where(has_visible_page(viewer)).group_by(Issue.paper_id).subquery()
+    rows = session.execute(select(Paper, counts).join(counts, counts.c.paper_id == Paper.id))
+    found = [Run(paper, *figures) for paper, _, *figures in rows]
+    return sorted(found, key=lambda run: (not run.paper.name, run.paper.name.casefold()))
+
+
+def get(session: Session, paper_id: str, viewer: User) -> Paper:
+    """Return a paper of which the viewer may see an issue."""
+    has_issue = (
+        select(Issue.id).where(Issue.paper_id == Paper.id, has_visible_page(viewer)).exists()
+    )
+    if paper := session.scalar(select(Paper).where(Paper.id == one_line(paper_id), has_issue)):
+        return paper
+    raise NotFoundError("There is no such paper.")
+
+
+def years(session: Session, paper: Paper, viewer: User) -> dict[str, int]:
+    """Return the number of a paper's issues in each year that has any. The undated have year ""."""
+    own = select(func.substr(Issue.date, 1, 4).label("year"))
+    own = own.where(Issue.paper_id == paper.id, has_visible_page(viewer))
+    year = own.subquery().c.year
+    return dict(session.execute(select(year, func.count()).group_by(year).order_by(year)).all())
+
+
+def issues_in(session: Session, paper: Paper, viewer: User, year: str) -> Sequence[Any]:
+    """Return the id, date and edition of each of a paper's issues in a year, in order."""
+    own = select(Issue.id, Issue.date, Issue.edition).where(Issue.paper_id == paper.id)
+    own = own.where(within(year), has_visible_page(viewer))
+    return session.execute(own.order_by(Issue.date, Issue.edition)).all()
+
+
+def undated_issues(
+    session: Session, paper: Paper, viewer: User, page: int, per_page: int
+) -> Sequence[Any]:
+    """Return the id, file name and document id of one page of a paper's issues that have no date."""
+    file = aliased(StoredDocument)
+    own = select(Issue.id, file.filename, Issue.document_id).join(
+        file, file.id == Issue.document_id
+    )
+    own = own.where(Issue.paper_id == paper.id, Issue.date == "", has_visible_page(viewer))
+    own = own.order_by(file.filename, Issue.id)
+    return session.execute(own.offset((page - 1) * per_page).limit(per_page)).all()
+
+
+def spellings_of(session: Session, paper: Paper) -> Sequence[str]:
+    """Return the names that were merged into a paper."""
+    names = select(Spelling.name).filter_by(paper_id=paper.id).order_by(Spelling.name)
+    return session.scalars(names).all()
+
+
+def merge(session: Session, spelling: Paper, paper: Paper) -> None:
+    """Make one paper a spelling of another, also for later uploads. Documents keep their titles."""
+    if spelling.id == paper.id or not (spelling.name and paper.name):
+        raise AkhbarError("Choose two different papers that both have a name.")
+    old_id, old_name = spelling.id, spelling.name
+    session.execute(update(Spelling).filter_by(paper_id=old_id).values(paper_id=paper.id))
+    session.add(Spelling(name=old_name, paper_id=paper.id))
+    # An issue on a day for which the other paper has none simply changes hands.
+    other = aliased(Issue)
+    is_shared = exists().where(
+        other.paper_id == paper.id, other.date == Issue.date, other.document_id == Issue.document_id
+    )
+    alone = Issue.paper_id == old_id, ~is_shared
+    renamed = update(Placement).where(Placement.issue_id.in_(select(Issue.id).where(*alone)))
+    session.execute(renamed.values(title=paper.name), execution_options=_UNSYNCED)
+    session.execute(
+        update(Issue).where(*alone).values(paper_id=paper.id), execution_options=_UNSYNCED
+    )
+    _settle(session, Placement.title == old_name)
+    placing.drop_unused_papers(session, [old_id])
+
+
+def separate(session: Session, paper: Paper, name: str) -> None:
+    """Make a spelling that was merged into a paper a paper of its own again."""
+    session.execute(delete(Spelling).filter_by(paper_id=paper.id, name=one_line(name)))
+    _settle(session, (Placement.title == paper.name) & (Placement.own_title == one_line(name)))
+
+
+def _settle(session: Session, which: ColumnElement[bool]) -> None:
+    days = select(Placement.user_id, Placement.date, Placement.document_id).where(which).distinct()
+    placing.settle(session, {(u, date, "" if date else d) for u, date, d in session.execute(days)})

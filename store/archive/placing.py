@@ -1,0 +1,272 @@
+"""Put each page of a finished document into an issue of a paper.
+
+A page's details are what a user gave, else what it prints, else what its neighbours in the file
+print, else what the file's name says. Only one owner's pages fill each other's gaps, so that a
+private page gives nothing away.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, delete, exists, func, insert, select, update
+from sqlalchemy.orm import Session
+
+from core.document import Page
+from core.furniture.file_names import read_file_name
+from core.furniture.issues import has_nameplate, split_into_issues
+from core.furniture.masthead import document_masthead
+from core.furniture.page_numbers import number_pages, printed_number
+from store.database import Database, is_sqlite
+from store.readings.page_packing import unpack_assembly
+from store.searching import search_jumps
+from store.tables import (
+    Issue,
+    MovedIssue,
+    Paper,
+    Placement,
+    Spelling,
+    StoredDocument,
+    StoredPage,
+)
+
+_ADVISORY_LOCK = 0x414B49
+_UNSYNCED: dict[str, Any] = {"synchronize_session": False}
+
+
+def lock_issues(session: Session) -> None:
+    """Wait for others who change papers and issues. Lock documents before this, and never after."""
+    if not is_sqlite(session):
+        session.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
+
+
+def printed_details(session: Session, document: StoredDocument) -> list[Page]:
+    """Return every page of a document with only what its masthead or folio prints."""
+    page = StoredPage
+    rows = session.execute(
+        select(page.number, page.title, page.date, page.edition, page.label).where(
+            page.document_id == document.id
+        )
+    )
+    read = {
+        number: Page(number, 1, 1, title=title, date=date, edition=edition, label=label)
+        for number, title, date, edition, label in rows
+    }
+    return [read.get(n) or Page(n, 1, 1) for n in range(1, document.page_count + 1)]
+
+
+def place(session: Session, document: StoredDocument, pages: Sequence[Page] = ()) -> None:
+    """Decide the issues of a document's pages afresh. `pages` are its `printed_details`, if at hand."""
+    document.needs_placing = False
+    if not document.has_result or document.deleted_at:
+        return
+    rows = list(_own_details(document, pages or printed_details(session, document)))
+    for row in rows:
+        if row["label"] is None and _is_front_page(session, document.id, row["number"]):
+            row["label"] = "1"
+    lock_issues(session)
+    before = _take_out(session, document)
+    for row in rows:
+        row["issue_id"] = before.get(row["number"], (None, None))[0]
+    session.execute(insert(Placement), rows, execution_options={"render_nulls": True})
+    dates = {row["date"] for row in rows} | {date for _, date in before.values()}
+    settle(session, [(document.user_id, date, document.id) for date in dates])
+    search_jumps.join_files(session, document)
+
+
+def remove(session: Session, document: StoredDocument) -> None:
+    """Take a document's pages out of their issues, and forget the issues and papers left empty."""
+    lock_issues(session)
+    search_jumps.separate(session, document)
+    before = _take_out(session, document)
+    settle(session, {(document.user_id, date, document.id) for _, date in before.values()})
+    _drop_empty(session, {issue_id: None for issue_id, _ in before.values() if issue_id})
+
+
+def place_one(database: Database) -> bool:
+    """Place a document that an upgrade placed only roughly. Return False if there is none."""
+    waiting = select(StoredDocument).where(StoredDocument.needs_placing == True).limit(1)  # noqa: E712
+    with database.read() as session:
+        if session.scalar(waiting) is None:
+            return False
+    with database.write() as session:
+        if document := session.scalar(waiting.with_for_update(of=StoredDocument)):
+            place(session, document)
+    return True
+
+
+def _is_front_page(session: Session, document_id: str, number: int) -> bool:
+    """Return whether a page is a front page, which prints no number."""
+    dated = select(StoredPage.machine).where(
+        StoredPage.date.is_not(None), StoredPage.title.is_not(None)
+    )
+    packed = session.scalar(dated.filter_by(document_id=document_id, number=number))
+    return packed is not None and has_nameplate(unpack_assembly(packed).page)
+
+
+def _take_out(session: Session, document: StoredDocument) -> dict[int, tuple[Any, Any]]:
+    """Delete a document's placements, and return the issue and date that each page had."""
+    own = delete(Placement).where(Placement.document_id == document.id)
+    gone = own.returning(Placement.number, Placement.issue_id, Placement.date)
+    return {
+        n: (issue, date) for n, issue, date in session.execute(gone, execution_options=_UNSYNCED)
+    }
+
+
+def _own_details(document: StoredDocument, pages: Sequence[Page]) -> Iterator[dict[str, Any]]:
+    """Yield a placement's columns for each page, as far as its own file tells them."""
+    named = read_file_name(document.filename)
+    given_date = document.date if document.date_is_given else None
+    runs = [list(pages)] if len(given_date or "") == 10 else split_into_issues(pages)
+    titles = [document.title] if document.title else []
+    title = document.title
+    for run in runs:
+        printed, date = document_masthead(run, titles), document.date or named.date
+        if len(runs) > 1:
+            # The month or year that was given for a bound volume leaves each issue its day.
+            if printed.date and printed.date.startswith(given_date or ""):
+                date = printed.date
+            if printed.title and not document.title_is_given:
+                titles.append(title := printed.title)
+        is_first = run is runs[0]
+        labels = _labels(
+            run, document.first_page if is_first else None, named.page if is_first else None
+        )
+        for page, label in zip(run, labels, strict=True):
+            yield {
+                "document_id": document.id,
+                "number": page.number,
+                "user_id": document.user_id,
+                "is_in_issue": document.layout == "page",
+                "date": date,
+                "label": label,
+                "own_title": title,
+                "own_edition": document.edition or printed.edition,
+                "name_stem": named.stem,
+            }
+
+
+def _labels(run: Sequence[Page], given: int | None, named: int | None) -> list[str | None]:
+    """Return the printed number of each page of an issue. That of a lone page may be unknown."""
+    if given:
+        return [str(given + index) for index in range(len(run))]
+    if any(printed_number(page.label) for page in run):
+        numbers = number_pages([Page(n, 1, 1, label=page.label) for n, page in enumerate(run, 1)])
+    elif named or len(run) > 1:
+        numbers = [(named or 1) + index for index in range(len(run))]
+    else:
+        return [run[0].label]
+    return [
+        str(number) if printed_number(page.label) or not page.label else page.label
+        for page, number in zip(run, numbers, strict=True)
+    ]
+
+
+def settle(session: Session, days: Iterable[tuple[int, str | None, str]]) -> None:
+    """Give pages their paper, edition and issue. The caller has called `lock_issues`.
+
+    Each of `days` is an owner, a date, and the document that is meant if the date is None: undated
+    pages are an issue only with those of their own file.
+    """
+    moved: dict[str, str | None] = {}
+    for user_id, date, document_id in days:
+        if date:
+            which = (Placement.user_id == user_id) & (Placement.date == date)
+        else:
+            which = (Placement.document_id == document_id) & Placement.date.is_(None)
+        moved |= _settle_day(session, which, date or "", "" if date else document_id)
+    _drop_empty(session, moved)
+
+
+def _settle_day(
+    session: Session, which: ColumnElement[bool], date: str, document_id: str
+) -> dict[str, str | None]:
+    """Settle one owner's pages of one date, and return where the pages that changed issue went."""
+    columns = (
+        Placement.own_title,
+        Placement.own_edition,
+        Placement.name_stem,
+        Placement.is_in_issue,
+        Placement.title,
+        Placement.edition,
+        Placement.issue_id,
+    )
+    merged_name = select(Paper.name).join(Spelling).where(Spelling.name == Placement.own_title)
+    groups = session.execute(
+        select(*columns, func.coalesce(merged_name.scalar_subquery(), Placement.own_title))
+        .where(which)
+        .distinct()
+    ).all()
+    by_stem, by_title = defaultdict[Any, set[str]](set), defaultdict[Any, set[str]](set)
+    for group in groups:
+        if group.name_stem and group[-1]:
+            by_stem[group.name_stem].add(group[-1])
+    titles = [group[-1] or _sole(by_stem[group.name_stem]) for group in groups]
+    for group, title in zip(groups, titles, strict=True):
+        if title and group.own_edition:
+            by_title[title].add(group.own_edition)
+    moved: dict[str, str | None] = {}
+    for group, title in zip(groups, titles, strict=True):
+        edition = group.own_edition or _sole(by_title[title])
+        # New rows have no title yet, and may still name the issue that they were in.
+        if (title, edition) == (group.title, group.edition) and title and group.issue_id:
+            continue
+        key = title or "", date, edition or "", document_id
+        issue_id = _issue_id(session, *key) if group.is_in_issue else None
+        if (title, edition, issue_id) == (group.title, group.edition, group.issue_id):
+            continue
+        same = [
+            column.is_not_distinct_from(value)
+            for column, value in zip(columns, group[:-1], strict=True)
+        ]
+        changed = update(Placement).where(which, *same)
+        changed = changed.values(title=title, edition=edition, issue_id=issue_id)
+        session.execute(changed, execution_options=_UNSYNCED)
+        if group.issue_id and group.issue_id != issue_id:
+            moved[group.issue_id] = issue_id
+    return moved
+
+
+def _sole(values: set[str]) -> str | None:
+    return next(iter(values)) if len(values) == 1 else None
+
+
+def paper_named(session: Session, name: str) -> Paper:
+    """Return the paper of exactly this name, which is made if there is none."""
+    if (paper := session.scalar(select(Paper).filter_by(name=name))) is None:
+        session.add(paper := Paper(name=name))
+        session.flush()
+    return paper
+
+
+def _issue_id(session: Session, title: str, date: str, edition: str, document_id: str) -> str:
+    """Return the id of an issue, which is made if there is none."""
+    key = {"date": date, "edition": edition, "document_id": document_id}
+    if found := session.scalar(select(Issue.id).filter_by(**key).join(Paper).filter_by(name=title)):
+        return found
+    session.add(issue := Issue(paper_id=paper_named(session, title).id, **key))
+    session.flush()
+    return issue.id
+
+
+def _drop_empty(session: Session, moved: dict[str, str | None]) -> None:
+    """Delete those of these issues that have no page. Each id then leads to where its pages went."""
+    if not moved:
+        return
+    has_pages = exists().where(Placement.issue_id == Issue.id)
+    empty = {i.id: i for i in session.scalars(select(Issue).where(Issue.id.in_(moved), ~has_pages))}
+    for issue in empty.values():
+        if (successor := moved[issue.id]) and successor not in empty:
+            earlier = update(MovedIssue).where(MovedIssue.issue_id == issue.id)
+            session.execute(earlier.values(issue_id=successor))
+            session.add(MovedIssue(id=issue.id, issue_id=successor))
+        session.delete(issue)
+    session.flush()
+    drop_unused_papers(session, {issue.paper_id for issue in empty.values()})
+
+
+def drop_unused_papers(session: Session, paper_ids: Iterable[str]) -> None:
+    """Delete those of these papers that have no issue, with their other spellings."""
+    has_issues = exists().where(Issue.paper_id == Paper.id)
+    unused = delete(Paper).where(Paper.id.in_(list(paper_ids)), ~has_issues)
+    session.execute(unused, execution_options=_UNSYNCED)

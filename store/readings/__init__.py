@@ -1,0 +1,1 @@
+"""What was read from each page, and the stories that were made of it."""

@@ -1,0 +1,76 @@
+"""Assemble readings: a new one, or the stored ones again with no new OCR."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from enum import StrEnum
+
+from sqlalchemy import select
+
+from core.document import ReadPage
+from core.errors import NotFoundError
+from core.furniture.masthead import read_masthead
+from core.readers import reader_for
+from core.recognize.page_reading import PageReading
+from store.access import NOT_DELETED
+from store.database import Database
+from store.readings import pages
+from store.submissions import completion, documents, jobs
+from store.tables import StoredDocument, StoredPage
+
+
+class Outcome(StrEnum):
+    ASSEMBLED = "assembled again"
+    APPROVED = "left as approved"
+    NO_READING = "left, as only reading them again can change pages from release 0.1.0"
+
+
+def assemble(database: Database, document: StoredDocument, reading: PageReading) -> ReadPage:
+    """Assemble a reading. A nameplate that is too garbled alone may match a paper of its uploader's."""
+    read = reader_for(document.mode).assemble(reading)
+    if read.page.title or document.title_is_given or document.mode.layout != "page":
+        return read
+    with database.read() as session:
+        known = documents.known_titles(session, document.user_id)
+    title = read_masthead(reading.lines, known).title if known else None
+    return replace(read, page=replace(read.page, title=title))
+
+
+def documents_to_assemble(database: Database, ids: Sequence[str]) -> Iterator[StoredDocument]:
+    """Yield the documents with these ids or, given none, all that have a result."""
+    with_result = select(StoredDocument.id).where(StoredDocument.has_result, NOT_DELETED)
+    with database.read() as session:
+        known = session.scalars(with_result.order_by(StoredDocument.created_at)).all()
+    if unknown := sorted(set(ids).difference(known)):
+        raise NotFoundError("No document with a result has the id %(id)s.", id=unknown[0])
+    for document_id in ids or known:
+        with database.read() as session:
+            document = session.get(StoredDocument, document_id)
+        if document:
+            yield document
+
+
+def assemble_again(database: Database, document: StoredDocument) -> Counter[Outcome]:
+    """Assemble a document's pages, and count what became of them. Corrections are kept."""
+    outcomes = Counter[Outcome]()
+    with database.read() as session:
+        numbers = session.scalars(
+            select(StoredPage.number).filter_by(document_id=document.id)
+        ).all()
+    for number in sorted(numbers):
+        with database.read() as session:
+            row = session.get(StoredPage, (document.id, number))
+            reading = pages.reading_before_assembly(row) if row else None
+        if reading is None:
+            outcomes[Outcome.NO_READING] += 1
+        elif pages.save_reading(database, document, reading, assemble(database, document, reading)):
+            outcomes[Outcome.ASSEMBLED] += 1
+        else:
+            outcomes[Outcome.APPROVED] += 1
+    if outcomes[Outcome.ASSEMBLED]:
+        completion.join_stories(database, document)
+        with database.write() as session:
+            jobs.lock_document(session, document.id)
+            if locked := session.get(StoredDocument, document.id):
+                completion.take_masthead_details(session, locked)
+    return outcomes

@@ -1,0 +1,131 @@
+"""Keep the links between the parts of stories that go on on another page.
+
+Whatever changes a link returns the keys of the articles whose summaries are then out of date.
+"""
+
+from collections.abc import Sequence
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from core.articles.jumps import MAX_PAGES_APART, join_jumps
+from core.document import Article, Page
+from core.furniture.pointers import find_pointer
+from store.readings import stories
+from store.readings.summaries import as_assembled
+from store.tables import StoredArticle, StoredDocument, StoredPage
+
+# After a change to one page, a part that prints no pointer is looked for within this many pages.
+UNMARKED_PAGES_APART = 24
+# A pointer back to the story's start may stand within this many characters of the text's start.
+OPENING = 60
+
+
+def link_evidence(article: Article) -> tuple[object, ...]:
+    """Return what an article's links mainly rest on. Other changes leave them as they are."""
+    return article.headline, article.jump, has_pointer(article), article.linked_to, article.unlinked
+
+
+def has_pointer(article: Article) -> bool:
+    texts = (article.headline or "", *article.extras[:2], article.text[:OPENING])
+    return bool(article.jump or any(find_pointer(text) for text in texts))
+
+
+def printed_label(document: StoredDocument, number: int, label: str | None) -> str | None:
+    """Return a page's number in its paper: counted from what a user gave, else as it was read."""
+    return str(document.first_page + number - 1) if document.first_page else label
+
+
+def joined(
+    session: Session, document: StoredDocument, rows: Sequence[StoredArticle]
+) -> list[Article]:
+    """Return the articles of these rows, in reading order, with the links that they should have."""
+    if not rows:
+        return []
+    found = session.execute(
+        select(StoredPage.number, StoredPage.label, StoredPage.date).where(
+            StoredPage.document_id == document.id,
+            StoredPage.number.between(
+                rows[0].page - MAX_PAGES_APART, rows[-1].page + MAX_PAGES_APART
+            ),
+        )
+    )
+    pages = [
+        Page(number, 1, 1, label=printed_label(document, number, label), date=date)
+        for number, label, date in found
+    ]
+    return join_jumps([as_assembled(stories.unpacked(row)) for row in rows], pages)
+
+
+def unlink(session: Session, row: StoredArticle) -> set[str]:
+    """Cut an article off from the parts before and after it."""
+    stale = set_continuation(session, row, None)
+    if start := stories.story_row(session, row.document_id, row.continued_from):
+        stale |= set_continuation(session, start, None)
+    return stale
+
+
+def set_continuation(
+    session: Session, start: StoredArticle, rest: StoredArticle | None
+) -> set[str]:
+    """Make `rest` the next part after `start`, undoing the links that this replaces."""
+    if start.continued_in == (rest.key if rest else None):
+        return set()
+    stale = {start.key}
+    if earlier_rest := stories.story_row(session, start.document_id, start.continued_in):
+        earlier_rest.continued_from = None
+        stale.add(earlier_rest.key)
+    start.continued_in, start.continues_elsewhere = None, True
+    if rest is None:
+        return stale
+    if rival := stories.story_row(session, start.document_id, rest.continued_from):
+        stale |= set_continuation(session, rival, None)
+    # A story never runs in a circle.
+    if start not in stories.chain_of(session, rest):
+        start.continued_in, start.continues_elsewhere = rest.key, False
+        rest.continued_from = start.key
+    return stale
+
+
+def link_page(session: Session, document: StoredDocument, number: int) -> set[str]:
+    """Decide afresh the links to and from one page, and leave those between other pages."""
+    rows = {row.key: row for row in _candidates(session, document.id, number)}
+    own = {key for key, row in rows.items() if row.page == number}
+    stale: set[str] = set()
+    for wanted in joined(session, document, list(rows.values())):
+        start, rest = rows[wanted.id], rows.get(wanted.continued_in or "")
+        if own.isdisjoint((start.key, start.continued_in, wanted.continued_in)):
+            if start.continued_in is None and rest is None:
+                start.continues_elsewhere = wanted.continues_elsewhere
+            continue
+        # Only a reviewer's word takes a part away from a story on other pages.
+        if rest and start.linked_to != rest.key:
+            if start.key not in own and start.continued_in not in (None, *own):
+                continue
+            if rest.key not in own and rest.continued_from not in (None, *own):
+                rest = None
+        stale |= set_continuation(session, start, rest)
+        if rest is None:
+            start.continues_elsewhere = wanted.continues_elsewhere or bool(wanted.continued_in)
+    return stale
+
+
+def _candidates(session: Session, document_id: str, number: int) -> list[StoredArticle]:
+    """Return a page's stories and those that may be linked to them, in reading order."""
+
+    def within(pages: int) -> list[StoredArticle]:
+        near = StoredArticle.page.between(number - pages, number + pages)
+        return stories.rows_of(session, document_id, near, stories.IS_STORY)
+
+    own = within(0)
+    near = StoredArticle.page.between(number - MAX_PAGES_APART, number + MAX_PAGES_APART)
+    named = [key for row in own for key in (row.continued_in, row.continued_from, row.linked_to)]
+    rows = {
+        *own,
+        *stories.rows_with_keys(session, document_id, named),
+        *stories.rows_of(session, document_id, StoredArticle.has_pointer == True, near),  # noqa: E712
+        *stories.rows_of(session, document_id, StoredArticle.linked_to.in_([r.key for r in own])),
+    }
+    if any(row.has_pointer and not (row.continued_in or row.continued_from) for row in own):
+        rows.update(within(UNMARKED_PAGES_APART))
+    return sorted(rows, key=lambda row: (row.page, row.position))

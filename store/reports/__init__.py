@@ -1,0 +1,1 @@
+"""Topics, and the digests of stories that are sent on."""

@@ -1,0 +1,38 @@
+"""The stories and items of many documents, for a batch's spreadsheet."""
+
+from collections.abc import Iterator
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from core.document import Article, Item
+from store.archive.issues import PLACEMENT_OF_ARTICLE
+from store.readings import stories
+from store.submissions.documents import Filters
+from store.tables import EntryKind, Placement, StoredArticle, StoredDocument, User
+
+
+def articles_and_items(
+    session: Session, viewer: User, filters: Filters
+) -> Iterator[tuple[StoredDocument, Article | Item, Placement]]:
+    """Yield them by date, then paper, then reading order. What has no date comes last."""
+    query = (
+        select(StoredDocument, StoredArticle, Placement)
+        .select_from(StoredDocument)
+        .join(StoredArticle)
+        .join(Placement, PLACEMENT_OF_ARTICLE)
+        .where(StoredArticle.kind != EntryKind.OTHER)
+        .where(*filters.conditions(viewer), *filters.page_conditions())
+        .order_by(
+            Placement.date.nulls_last(),
+            Placement.title.nulls_last(),
+            StoredDocument.created_at,
+            StoredDocument.id,
+            StoredArticle.page,
+            StoredArticle.position,
+        )
+    )
+    with session.execute(query, execution_options={"yield_per": 200}) as rows:
+        for document, row, placement in rows:
+            is_story = row.kind == EntryKind.STORY
+            yield document, stories.unpacked(row) if is_story else stories.as_item(row), placement

@@ -1,0 +1,135 @@
+"""Topics: a user's saved searches, and which of their stories have been reported."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import msgspec
+import numpy as np
+from sqlalchemy import func, literal, select
+from sqlalchemy.orm import Session
+
+from core.errors import AkhbarError, ConflictError, NotFoundError
+from core.script.one_line import one_line
+from core.search.query import parse_query
+from store.database import Now, insert_into
+from store.searching.search import Search, find
+from store.searching.search_lookup import as_ids, joined_ids
+from store.submissions.details import MAX_TEXT
+from store.tables import ReportedStory, StoredArticle, Topic, User
+
+# The filters that a topic keeps. Dates belong to each digest.
+KEPT_FILTERS = ("title", "collection", "kind")
+MAX_TOPICS, MAX_QUERY = 100, 2000
+# Well under both databases' limits on the values of a statement.
+_IDS_A_STATEMENT = 5000
+
+
+def listing(session: Session, user: User) -> Sequence[Topic]:
+    """Return the user's topics by name."""
+    return session.scalars(select(Topic).filter_by(user_id=user.id).order_by(Topic.name)).all()
+
+
+def get(session: Session, user: User, **which: str) -> Topic:
+    """Return the user's topic with this `id` or `name`."""
+    clean = {column: one_line(value) for column, value in which.items()}
+    if topic := session.scalar(select(Topic).filter_by(user_id=user.id, **clean)):
+        return topic
+    raise NotFoundError("There is no such topic.")
+
+
+def save(
+    session: Session,
+    user: User,
+    name: str,
+    query: str,
+    spellings: Sequence[str],
+    filters: Mapping[str, str | None],
+    topic_id: str | None = None,
+) -> Topic:
+    """Add a topic, or change the one with this id."""
+    name, query = one_line(name), one_line(query)
+    others = [line for line in dict.fromkeys(map(one_line, spellings)) if line]
+    kept = {key: value for key in KEPT_FILTERS if (value := one_line(filters.get(key) or ""))}
+    _check(name, query, others)
+    Search(kind=kept.get("kind"))
+    # The lock makes a second click wait, and then find the name taken.
+    session.execute(select(User.id).filter_by(id=user.id).with_for_update(key_share=True))
+    topic = get(session, user, id=topic_id) if topic_id else Topic(user_id=user.id)
+    rest = [other.name for other in listing(session, user) if other is not topic]
+    if name in rest:
+        raise ConflictError("You already have a topic named %(name)s.", name=name)
+    if len(rest) >= MAX_TOPICS:
+        raise ConflictError("You can keep at most %(most)s topics.", most=MAX_TOPICS)
+    topic.name, topic.query, topic.spellings = name, query, "\n".join(others)
+    topic.filters = msgspec.json.encode(kept).decode()
+    session.add(topic)
+    session.flush()
+    return topic
+
+
+def _check(name: str, query: str, spellings: Sequence[str]) -> None:
+    if not 0 < len(name) <= MAX_TEXT:
+        raise AkhbarError("Give the topic a name of at most %(most)s characters.", most=MAX_TEXT)
+    if len(everything := " ".join([query, *spellings])) > MAX_QUERY:
+        raise AkhbarError("A topic's words may have at most %(most)s characters.", most=MAX_QUERY)
+    # Links to the topic's stories carry all of its words as one query, which must not be too long.
+    parse_query(everything)
+    if not parse_query(query).wordings:
+        raise AkhbarError("Give the topic some words to search for.")
+
+
+def filters_of(topic: Topic) -> dict[str, str]:
+    """Return those of `KEPT_FILTERS` that the topic sets."""
+    return msgspec.json.decode(topic.filters, type=dict[str, str])
+
+
+def search_of(topic: Topic, narrowed: Search | None = None) -> Search:
+    """Return the topic's search. The filters and order of `narrowed` overrule the topic's."""
+    narrowed, kept = narrowed or Search(), filters_of(topic)
+    filters = replace(
+        narrowed.filters,
+        title=narrowed.filters.title or kept.get("title"),
+        collection=narrowed.filters.collection or kept.get("collection"),
+    )
+    return replace(
+        narrowed,
+        text=topic.query,
+        spellings=tuple(topic.spellings.splitlines()),
+        filters=filters,
+        kind=narrowed.kind or kept.get("kind"),
+    )
+
+
+def unreported(session: Session, topic: Topic, ids: np.ndarray, after: int) -> np.ndarray:
+    """Return those of these rows that none of the topic's first `after` digests reported."""
+    reported = (
+        select(joined_ids(StoredArticle.id.expression))
+        .join_from(
+            ReportedStory, StoredArticle, ReportedStory.permanent_id == StoredArticle.permanent_id
+        )
+        .where(
+            ReportedStory.topic_id == topic.id, ReportedStory.digest <= min(after, topic.digests)
+        )
+    )
+    return ids[~np.isin(ids, as_ids(session.scalars(reported)))]
+
+
+def matching_ids(session: Session, user: User, topic: Topic) -> tuple[np.ndarray, np.ndarray]:
+    """Return the ids of all the rows that the topic finds, and of those that are new."""
+    ids = find(session, user, search_of(topic)).ids
+    return ids, unreported(session, topic, ids, topic.digests)
+
+
+def mark_reported(session: Session, topic_id: str, ids: Sequence[int]) -> None:
+    """Note that a digest has reported these rows of `articles`."""
+    if (topic := session.get(Topic, topic_id, with_for_update=True)) is None:
+        return
+    number = topic.digests + 1
+    for start in range(0, len(ids), _IDS_A_STATEMENT):
+        rows = select(literal(topic.id), StoredArticle.permanent_id, literal(number))
+        rows = rows.where(StoredArticle.id.in_(ids[start : start + _IDS_A_STATEMENT]))
+        added = insert_into(session, ReportedStory)
+        added = added.from_select(["topic_id", "permanent_id", "digest"], rows)
+        session.execute(added.on_conflict_do_nothing())
+    latest = select(func.max(ReportedStory.digest)).filter_by(topic_id=topic.id)
+    topic.digests, topic.digested_at = session.scalar(latest) or 0, session.scalar(select(Now()))

@@ -1,0 +1,1 @@
+"""What reviewers correct, and the models that are learnt from it."""

@@ -1,0 +1,123 @@
+"""Each collection's corrected lines, and the versions of its character SVM."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from sqlalchemy import exists, func, select, update
+from sqlalchemy.orm import Session
+
+from core.document import Line
+from core.errors import ConflictError, NotFoundError
+from core.models import network_hash
+from store.access import NOT_DELETED
+from store.database import Database
+from store.originals import scans
+from store.readings import pages
+from store.reviewing import review
+from store.submissions.jobs import PENDING, Queue, Stage, State
+from store.tables import Job, Model, StoredDocument, StoredPage, User
+
+
+@dataclass(frozen=True)
+class VerifiedPage:
+    document: StoredDocument
+    number: int
+    # The upright page in grey.
+    grey: np.ndarray
+    lines: list[Line]
+
+
+def verified_pages(database: Database, collection: str) -> Iterator[VerifiedPage]:
+    """Yield corrected lines, and every line of an approved page. Pages with corrections come first."""
+    with database.read() as session:
+        found = session.execute(
+            select(StoredDocument, StoredPage.number)
+            .join(StoredPage)
+            .where(
+                func.coalesce(StoredDocument.collection, "") == collection,
+                StoredDocument.model == "print",
+                StoredPage.review != "rejected",
+                NOT_DELETED,
+            )
+            .where(review.IS_CORRECTED | (StoredPage.review == "approved"))
+            .order_by(
+                review.IS_CORRECTED.desc(), StoredDocument.created_at.desc(), StoredPage.number
+            )
+        ).all()
+    for document, number in found:
+        with database.read() as session:
+            if not (row := session.get(StoredPage, (document.id, number))):
+                continue
+            page = pages.current(session, row).page
+        if lines := review.verified_lines(row, page):
+            grey = np.rot90(
+                np.asarray(scans.scan(database, document, number, "L")), -page.rotation // 90
+            )
+            yield VerifiedPage(document, number, np.ascontiguousarray(grey), lines)
+
+
+def request(session: Session, collection: str, user: User) -> Model:
+    """Queue a run of learning for a collection."""
+    is_pending = Job.model_id == Model.id, Model.collection == collection, Job.state.in_(PENDING)
+    if session.scalar(select(exists().where(*is_pending))):
+        raise ConflictError("This collection is already being learnt from.")
+    return _queue(session, Model(collection=collection, user_id=user.id))
+
+
+def refit_retired(session: Session) -> list[Model]:
+    """Retire the models in use that belong to an earlier network, and queue a refit of each.
+
+    A collection that was set back to the shipped model stays so. Of several processes that call
+    this at once, one gets each model.
+    """
+    retired = session.scalars(
+        update(Model)
+        .where(Model.active, Model.network != network_hash())
+        .values(active=False)
+        .returning(Model)
+    ).all()
+    return [
+        _queue(session, Model(collection=old.collection, user_id=old.user_id, refit_of=old.id))
+        for old in retired
+    ]
+
+
+def _queue(session: Session, model: Model) -> Model:
+    session.add(model)
+    session.flush()
+    session.add(
+        Job(model_id=model.id, stage=Stage.LEARN, state=State.WAITING, queue=Queue.INTERACTIVE)
+    )
+    return model
+
+
+def active(session: Session, collection: str | None) -> Model | None:
+    """Return the model that a collection uses. One of an earlier network is passed over."""
+    in_use = select(Model).where(Model.active, Model.network == network_hash())
+    return session.scalar(in_use.where(Model.collection == (collection or "")))
+
+
+def adopt(session: Session, collection: str, model_id: int | None) -> None:
+    """Use this version from now on, or with None the shipped SVM."""
+    own = Model.collection == collection
+    if model_id is not None:
+        usable = session.execute(select(Model.id, Model.network).where(own, Model.svm.is_not(None)))
+        networks = dict(usable.all())
+        if model_id not in networks:
+            raise NotFoundError("There is no such model.")
+        if networks[model_id] != network_hash():
+            raise ConflictError(
+                "This model is retired: it belongs to an earlier release's network."
+            )
+    session.execute(update(Model).where(own).values(active=Model.id == (model_id or 0)))
+
+
+def versions(session: Session) -> Sequence[tuple[Model, Job]]:
+    """Return the latest runs of learning with their jobs, newest first."""
+    return [
+        (model, job)
+        for model, job in session.execute(
+            select(Model, Job).join(Job).order_by(Model.id.desc()).limit(200)
+        )
+    ]

@@ -1,0 +1,1 @@
+"""The full-text index, and the searches that are put to it."""

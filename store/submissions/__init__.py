@@ -1,0 +1,1 @@
+"""A document's way from its upload, through its jobs, to its deletion."""

@@ -1,0 +1,122 @@
+"""Delete documents: hide each at once, then remove its rows in transactions that stay short."""
+
+import time
+from typing import Any
+
+from sqlalchemy import delete, func, select
+from sqlalchemy.orm import Session
+
+from store.database import Database, is_full, is_sqlite, upsert
+from store.originals import files, strays
+from store.searching import search_index
+from store.submissions import documents, jobs
+from store.tables import Chore, Preview, StoredArticle, StoredDocument, StoredPage, User
+
+# A request goes on removing for this long, which finishes all but long documents. The dispatcher
+# does the rest.
+REQUEST_SECONDS = 2
+# Each is a few megabytes of rows.
+ARTICLES_A_STEP, PAGES_A_STEP, PREVIEWS_A_STEP = 100, 25, 4
+# SQLite lets a waiting writer in only if the lock is free when it next looks, every 0.1 s.
+PAUSE_SECONDS, WORK_SECONDS = 0.12, 0.3
+# Between these numbers of articles, deleting pauses for a compaction each time that they halve.
+FEWEST_TO_HALVE, MOST_TO_HALVE = 500, 1 << 17
+_COMPACT_FIRST = "compact before deleting more"
+
+
+def delete_document(database: Database, document_id: str, viewer: User) -> None:
+    """Delete a document with its file, results, corrections and index entries."""
+    with database.write() as session:
+        documents.remove(session, documents.get(session, document_id, viewer, lock=True))
+    purge(database, REQUEST_SECONDS)
+
+
+def purge(database: Database, seconds: float = float("inf")) -> bool:
+    """Remove what deletions and broken uploads have left. Return whether all of it is gone."""
+    started = paused = time.monotonic()
+    has_worked = False
+    while _purge_some(database):
+        has_worked, now = True, time.monotonic()
+        if now > started + seconds:
+            return False
+        if database.is_sqlite and now > paused + WORK_SECONDS:
+            time.sleep(PAUSE_SECONDS)
+            paused = time.monotonic()
+    if has_worked:
+        database.empty_journal()
+    return True
+
+
+def _purge_some(database: Database) -> bool:
+    """Do one step, and return False if there was none to do."""
+    with database.read() as session:
+        # A range, so that the index is used.
+        deleted = select(StoredDocument.id).where(StoredDocument.deleted_at > 0)
+        document_id = session.scalar(deleted.limit(1))
+        file_id = files.next_unused(session)
+        has_stray = strays.is_sweep_due(session)
+        if not (document_id or file_id or has_stray or search_index.is_compaction_due(session)):
+            return False
+    with database.write() as session:
+        if file_id:
+            files.remove_some(session, file_id)
+        elif has_stray:
+            strays.sweep_one(session)
+        elif document_id:
+            _remove_some(session, document_id)
+        else:
+            search_index.compact_some(session)
+    return True
+
+
+def _remove_some(session: Session, document_id: str) -> None:
+    if _compact_first(session):
+        return
+    jobs.lock_document(session, document_id)
+    if (document := session.get(StoredDocument, document_id)) is None:
+        return
+    steps: list[tuple[Any, Any, int]] = [
+        (StoredArticle, StoredArticle.id, ARTICLES_A_STEP),
+        (Preview, Preview.number, PREVIEWS_A_STEP),
+        (StoredPage, StoredPage.number, PAGES_A_STEP),
+    ]
+    for table, key, count in steps:
+        own = table.document_id == document_id
+        if keys := session.scalars(select(key).where(own).limit(count)).all():
+            if table is StoredArticle:
+                search_index.remove(session, key.in_(keys))
+            session.execute(delete(table).where(own, key.in_(keys)))
+            if table is StoredArticle:
+                _note_if_halved(session, len(keys))
+            return
+    # Its jobs, corrections and other small rows go with it, by cascade.
+    session.execute(delete(StoredDocument).where(StoredDocument.id == document_id))
+    files.release(session, document.file_id)
+    search_index.request_compaction(session)
+
+
+def _note_if_halved(session: Session, removed: int) -> None:
+    """Ask for a compaction before any more deleting, if the articles fell below a power of two.
+
+    FTS5 measures a step of compaction by what it keeps. If nearly all of the index were deleted
+    words, one step would therefore go through all of it, and hold the lock meanwhile.
+    """
+    if not is_sqlite(session):
+        return
+    some = select(StoredArticle.page).limit(MOST_TO_HALVE).subquery()
+    left = session.scalars(select(func.count()).select_from(some)).one()
+    if left >= FEWEST_TO_HALVE and left.bit_length() < (left + removed).bit_length():
+        search_index.request_compaction(session)
+        upsert(session, Chore, "name", name=_COMPACT_FIRST, started=True)
+
+
+def _compact_first(session: Session) -> bool:
+    """Do a step of the compaction that deleting waits for, and return False if there is none."""
+    if (chore := session.get(Chore, _COMPACT_FIRST)) is None:
+        return False
+    # On a full disk, freeing room matters more.
+    if search_index.is_compaction_due(session) and not is_full(session):
+        search_index.compact_some(session)
+    else:
+        session.delete(chore)
+    return True

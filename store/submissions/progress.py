@@ -1,0 +1,206 @@
+"""How far documents, batches and the whole queue have come."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import delete, exists, func, select
+from sqlalchemy.orm import Session
+
+from core.translatable import translatable
+from store.access import NOT_DELETED
+from store.database import Now, is_full, upsert
+from store.disk import DISK_FULL
+from store.submissions.documents import in_batch
+from store.submissions.jobs import PENDING, Queue, State
+from store.tables import Batch, Heartbeat, Job, StoredDocument, StoredPage, User
+
+BEAT_SECONDS = 3
+ALIVE_SECONDS = 4 * BEAT_SECONDS
+RATE_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class PageProgress:
+    number: int
+    stage: str
+    status: str
+    error: str | None
+    notice: str | None
+
+
+@dataclass(frozen=True)
+class BatchProgress:
+    id: str
+    name: str
+    created_at: float
+    documents: dict[str, int]
+    pages: int
+    pages_finished: int
+    seconds_left: int | None
+
+
+def beat(session: Session, name: str, kind: str, processes: int) -> None:
+    upsert(session, Heartbeat, "name", name=name, kind=kind, processes=processes, seen_at=Now())
+
+
+def sign_off(session: Session, name: str) -> None:
+    session.execute(
+        delete(Heartbeat).where((Heartbeat.name == name) | (Heartbeat.seen_at < Now() - 3600))
+    )
+
+
+def reporting(session: Session, kind: str) -> Sequence[Heartbeat]:
+    """Return the workers or dispatchers that have just reported, stalled or not."""
+    return session.scalars(
+        select(Heartbeat).where(Heartbeat.kind == kind, Heartbeat.seen_at > Now() - ALIVE_SECONDS)
+    ).all()
+
+
+def alive(session: Session, kind: str) -> Sequence[Heartbeat]:
+    """Return the workers or dispatchers that have just reported, and are not stalled."""
+    return [heartbeat for heartbeat in reporting(session, kind) if heartbeat.processes]
+
+
+def obstacle(session: Session) -> str | None:
+    """Return why nothing is being read, if something is plainly wrong."""
+    # This comes first, because on a full disk a running worker may be unable to report.
+    if is_full(session):
+        return DISK_FULL
+    if not reporting(session, "worker"):
+        return translatable(
+            "No worker is running. The document is safe, and will be read when one starts."
+        )
+    if not alive(session, "dispatcher"):
+        return translatable(
+            "The dispatcher is not running, or cannot reach the"
+            " broker. The document is safe, and will be read later."
+        )
+    if not alive(session, "worker"):
+        return translatable(
+            "The workers have stopped taking pages, and are being restarted. The document is safe."
+        )
+    return None
+
+
+def is_work_offered(session: Session) -> bool:
+    """Return whether a healthy worker process that is idle would be given a job now."""
+    is_due = (Job.state == State.WAITING) & (Job.lease_until < Now())
+    return bool(
+        session.scalar(
+            select(exists().where(is_due) | exists().where(Job.state == State.PUBLISHED))
+        )
+        and alive(session, "dispatcher")
+        and not is_full(session)
+    )
+
+
+def working_processes(session: Session, seconds: float) -> set[str | None]:
+    """Return the worker processes that hold a live lease, or ended a job in the last `seconds`."""
+    now = session.scalars(select(Now())).one()
+    holding = select(Job.worker).where(Job.state == State.RUNNING, Job.lease_until > now)
+    ended = select(Job.worker).where(Job.finished_at > now - seconds)
+    return set(session.scalars(holding.union(ended)))
+
+
+def of_pages(session: Session, document: StoredDocument) -> list[PageProgress]:
+    rows = session.execute(
+        select(Job.page, Job.stage, Job.state, Job.error, StoredPage.notice)
+        .outerjoin(
+            StoredPage,
+            (StoredPage.document_id == Job.document_id) & (StoredPage.number == Job.page),
+        )
+        .where(Job.document_id == document.id, Job.page > 0)
+        .order_by(Job.page)
+    )
+    return [
+        PageProgress(
+            number,
+            "done" if state == State.DONE else stage,
+            "queued" if state in (State.WAITING, State.PUBLISHED) else state,
+            error,
+            notice,
+        )
+        for number, stage, state, error, notice in rows
+    ]
+
+
+def first_error(session: Session, document: StoredDocument) -> str | None:
+    return session.scalar(
+        select(Job.error)
+        .where(Job.document_id == document.id, Job.state == State.FAILED)
+        .order_by(Job.page)
+        .limit(1)
+    )
+
+
+def pages_a_minute(session: Session) -> float:
+    recent = Job.finished_at > Now() - RATE_SECONDS, Job.page > 0
+    count, elapsed = session.execute(
+        select(func.count(), Now() - func.min(Job.finished_at)).where(*recent)
+    ).one()
+    return round(60 * count / max(elapsed, 10), 1) if count else 0.0
+
+
+def queue_depths(session: Session) -> dict[str, int]:
+    rows = session.execute(
+        select(Job.queue, func.count()).where(Job.state.in_(PENDING)).group_by(Job.queue)
+    )
+    return {queue.value: 0 for queue in Queue} | dict(rows.all())
+
+
+def document_counts(session: Session, batch_id: str | None = None) -> dict[str, int]:
+    """Return how many documents have each status, in a batch or in the whole archive."""
+    counts = select(StoredDocument.status, func.count()).group_by(StoredDocument.status)
+    rows = session.execute(counts.where(NOT_DELETED, *([in_batch(batch_id)] if batch_id else [])))
+    return dict(rows.all())
+
+
+def failures(session: Session, limit: int = 50) -> list[tuple[Job, StoredDocument]]:
+    rows = session.execute(
+        select(Job, StoredDocument)
+        .join(StoredDocument)
+        .where(Job.state == State.FAILED, NOT_DELETED)
+        .order_by(Job.finished_at.desc())
+        .limit(limit)
+    )
+    return [(job, document) for job, document in rows]
+
+
+def of_batch(session: Session, batch: Batch) -> BatchProgress:
+    """Return a batch's counts, with an estimate of the time that it still needs."""
+    own = in_batch(batch.id) & NOT_DELETED
+    sums = select(func.sum(StoredDocument.page_count), func.sum(StoredDocument.remaining))
+    pages, remaining = session.execute(sums.where(own)).one()
+    last = session.scalar(
+        select(func.max(Job.id)).join(StoredDocument).where(own, Job.state.in_(PENDING))
+    )
+    seconds = 0 if last is None else None
+    if last is not None and (rate := pages_a_minute(session)):
+        # Jobs run in the order of their ids, so everything before the batch's last counts.
+        ahead = select(func.count()).where(Job.state.in_(PENDING), Job.id <= last)
+        seconds = round(60 * session.scalars(ahead).one() / rate)
+    return BatchProgress(
+        batch.id,
+        batch.name,
+        batch.created_at,
+        document_counts(session, batch.id),
+        pages or 0,
+        (pages or 0) - (remaining or 0),
+        seconds,
+    )
+
+
+def batches(
+    session: Session, viewer: User, page: int, per_page: int
+) -> tuple[list[BatchProgress], int]:
+    visible = [] if viewer.is_admin else [Batch.user_id == viewer.id]
+    rows = session.scalars(
+        select(Batch)
+        .where(*visible)
+        .order_by(Batch.created_at.desc())
+        .offset((page - 1) * per_page)
+        .limit(per_page)
+    )
+    return [of_batch(session, batch) for batch in rows.all()], session.scalars(
+        select(func.count(Batch.id)).where(*visible)
+    ).one()

@@ -1,0 +1,121 @@
+"""The files of one upload form. Sending the same form again stores nothing twice."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import cast
+
+from sqlalchemy import delete, exists
+from sqlalchemy.exc import IntegrityError, OperationalError
+from sqlalchemy.orm import Session
+
+from core.errors import AkhbarError, ConflictError, UnreadableFileError
+from core.script.one_line import one_line
+from store import access
+from store.database import Database
+from store.disk import DiskFullError
+from store.originals import files
+from store.submissions import documents
+from store.submissions.details import MAX_TEXT
+from store.submissions.documents import Upload
+from store.tables import Batch, BatchMember, User
+
+_STORE_FAILURES = (DiskFullError, OperationalError, OSError)
+
+
+class InterruptedUploadError(AkhbarError):
+    """The store failed after it had taken some of a form's files."""
+
+    code = "unavailable"
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """What became of a form's files. Several files form a batch."""
+
+    batch_id: str | None
+    document_ids: list[str] = field(default_factory=list)
+    # The name of each file that cannot be read, and the reason in English.
+    refusals: list[tuple[str, str]] = field(default_factory=list)
+
+
+def accept_form(
+    database: Database, user: User, form_key: str, uploads: Sequence[Upload]
+) -> Receipt:
+    """Store the readable files. `form_key` is the same each time that one form is sent."""
+    access.require_uploader(user)
+    receipt = Receipt(_derived_id(user, form_key) if len(uploads) > 1 else None)
+    if receipt.batch_id:
+        name = uploads[0].details.title or f"{uploads[0].filename}, …"
+        _create_batch(
+            database, Batch(id=receipt.batch_id, user_id=user.id, name=one_line(name)[:MAX_TEXT])
+        )
+    try:
+        for upload in uploads:
+            _accept_file(database, user, form_key, upload, receipt)
+    except _STORE_FAILURES as error:
+        with suppress(*_STORE_FAILURES):
+            _close_batch(database, receipt)
+        if not receipt.document_ids:
+            raise
+        raise InterruptedUploadError(
+            "Only %(stored)s of the %(sent)s files could be stored: the disk is full, or the database"
+            " is unavailable. The first that is missing is %(name)s. Press Upload again later; none will"
+            " be stored twice.",
+            name=one_line(uploads[len(receipt.document_ids) + len(receipt.refusals)].filename),
+            stored=len(receipt.document_ids),
+            sent=len(uploads),
+        ) from error
+    _close_batch(database, receipt)
+    return receipt
+
+
+def _derived_id(user: User, *parts: str) -> str:
+    return hashlib.sha256(json.dumps([user.id, *parts]).encode()).hexdigest()[:24]
+
+
+def _create_batch(database: Database, batch: Batch) -> None:
+    # The batch exists already if the form has been sent before.
+    with suppress(IntegrityError), database.write() as session:
+        session.add(batch)
+
+
+def _accept_file(
+    database: Database, user: User, form_key: str, upload: Upload, receipt: Receipt
+) -> None:
+    content = files.digest(upload.file)
+    upload.file.seek(0)
+    document_id = _derived_id(user, form_key, upload.filename, content)
+    try:
+        placed = replace(upload, document_id=document_id, batch_id=receipt.batch_id)
+        receipt.document_ids.append(documents.accept(database, user, placed).id)
+    except UnreadableFileError as error:
+        receipt.refusals.append((one_line(upload.filename)[-MAX_TEXT:], str(error)))
+
+
+def _close_batch(database: Database, receipt: Receipt) -> None:
+    """Keep the refusals with the batch, or drop a batch that got no document."""
+    if receipt.batch_id is None:
+        return
+    with database.write() as session:
+        if not _delete_if_empty(session, receipt.batch_id):
+            session.get_one(Batch, receipt.batch_id).refusals = json.dumps(receipt.refusals)
+
+
+def refusals_of(batch: Batch) -> list[list[str]]:
+    """Return the name and the reason of each file that was sent for the batch and refused."""
+    return cast(list[list[str]], json.loads(batch.refusals))
+
+
+def _delete_if_empty(session: Session, batch_id: str) -> bool:
+    has_documents = exists().where(BatchMember.batch_id == batch_id)
+    session.execute(delete(Batch).where(Batch.id == batch_id, ~has_documents))
+    return session.get(Batch, batch_id) is None
+
+
+def delete_empty_batch(session: Session, batch: Batch) -> None:
+    """Delete a batch that holds no document."""
+    if not _delete_if_empty(session, batch.id):
+        raise ConflictError("The batch still holds documents. Delete them first.")

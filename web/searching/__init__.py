@@ -1,0 +1,1 @@
+"""The search page, its chart, and users' saved topics."""

@@ -1,0 +1,67 @@
+"""The search page, and the marking of a query's words on other pages."""
+
+from collections.abc import Iterable, Sequence
+
+from apiflask import APIBlueprint
+from flask import render_template, request
+from markupsafe import Markup
+
+from core.search.matching import KeyedText, pieces
+from core.search.query import parse_query
+from store.searching.search import Search, find
+from store.searching.search_suggestions import suggestions
+from store.submissions import documents
+from store.submissions.documents import Filters
+from web.context import PER_PAGE, database, page_number, public, viewer
+from web.digest import wording
+from web.searching.search_chart import chart_of
+from web.searching.search_request import marked_words, requested_source
+
+blueprint = APIBlueprint("search", __name__, enable_openapi=False)
+
+
+@blueprint.get("/search", endpoint="find")
+@public
+def show() -> str:
+    """Show the form and, once anything has been asked, the hits with their counts."""
+    source = requested_source()
+    search = source.search
+    with database().read() as session:
+        state = {"search": search, "topic": source.topic}
+        labels = documents.labels_in_use(session, viewer())
+        if not request.args:
+            return render_template("search/page.html", **state, labels=labels)
+        matches = find(session, viewer(), search)
+        page = min(page_number(), max(1, -(-matches.total // PER_PAGE)))
+        unfiltered = Search(search.text, Filters(), spellings=search.spellings)
+        may_widen = not matches.total and bool(search.query.wordings)
+        return render_template(
+            "search/page.html",
+            **state,
+            labels=labels,
+            matches=matches,
+            hits=matches.hits(page, PER_PAGE),
+            chart=chart_of(matches.by_date()),
+            words=marked_words(search),
+            wording=wording,
+            suggestions=[] if matches.total else suggestions(session, viewer(), matches),
+            unfiltered=find(session, viewer(), unfiltered).total if may_widen else 0,
+            page=page,
+            per_page=PER_PAGE,
+        )
+
+
+@blueprint.app_template_filter()
+def with_marks(text: str, marks: Iterable[Sequence[int]]) -> Markup:
+    """Return a text as HTML, with these spans of it marked."""
+    return Markup().join(
+        Markup("<mark>{}</mark>").format(piece) if is_marked else piece
+        for piece, is_marked in pieces(text, marks)
+    )
+
+
+@blueprint.app_template_filter()
+def with_query_marked(text: str, language: str | None = None) -> Markup:
+    """Return a text as HTML, with the matches of the request's `q` marked."""
+    terms = parse_query(request.args.get("q", "")).terms
+    return with_marks(text, KeyedText(text, language).marks(terms) if terms else ())

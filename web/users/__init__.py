@@ -1,0 +1,1 @@
+"""Logging in, a user's own account, and the admin's page."""
