@@ -1,20 +1,24 @@
 """Where the command line's results go."""
 
-import csv
 import os
 import secrets
+import shutil
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 from typing import IO
 
+from akhbar.output_index import IndexEntry, append_to_index, digest_of, read_index
+from akhbar.progress import warn
 from core.errors import AkhbarError
 from core.export.file_names import Stems, comparable, safe_name, safe_stem
 
-INDEX_NAME = "akhbar-index.tsv"
-_INDEX_HEADINGS = ["source", "output", "stem"]
+# A file whose name a result takes is moved to this folder, unless it is that source's own result.
+REPLACED_FOLDER = "akhbar-replaced"
 
 Fill = Callable[[IO[bytes]], object]
 
@@ -36,17 +40,23 @@ class OutputFolder:
         return _identity(self.path / name) in self._inputs
 
     def write(self, name: str, fill: Fill) -> None:
+        with self._draft(name, fill) as draft:
+            draft.replace(self.path / name)
+
+    @contextmanager
+    def _draft(self, name: str, fill: Fill) -> Iterator[Path]:
+        """Yield a filled, hidden file beside the place of this name."""
         target = self.path / name
         if self.is_input(name):
             raise AkhbarError("%(path)s is an input. Choose another --out.", path=target)
         target.parent.mkdir(parents=True, exist_ok=True)
-        unfinished = target.with_name(f".{secrets.token_hex(8)}.part")
+        draft = target.with_name(f".{secrets.token_hex(8)}.part")
         try:
-            with unfinished.open("wb") as file:
+            with draft.open("wb") as file:
                 fill(file)
-            unfinished.replace(target)
+            yield draft
         finally:
-            unfinished.unlink(missing_ok=True)
+            draft.unlink(missing_ok=True)
 
 
 @dataclass(frozen=True)
@@ -58,95 +68,114 @@ class Destination:
 
 
 class ResultFolder(OutputFolder):
-    """Names results after their sources. An index keeps each name with its source from run to run."""
+    """Names one run's results after their sources, and sets aside the files that had those names."""
 
     def __init__(self, folder: Path, suffixes: Sequence[str]) -> None:
         super().__init__(folder, [])
         self._suffixes, self._lock = suffixes, threading.Lock()
-        self._outputs = _read_index(folder)
-        self._stems = Stems(self._is_taken)
+        self._index = read_index(folder)
+        self._earlier_stems: defaultdict[Path, list[str]] = defaultdict(list)
+        earlier = {(entry.source, entry.stem) for entry in self._index.values() if entry.stem}
+        for source, stem in sorted(earlier, key=lambda pair: (len(pair[1]), pair[1])):
+            self._earlier_stems[source].append(stem)
         # A source has several stems if a zip holds its name several times.
         self._stems_of: defaultdict[Path, list[str]] = defaultdict(list)
-        for place in sorted(set(self._outputs.values()), key=lambda p: (len(p.stem), p.stem)):
-            self._stems_of[place.source].append(place.stem)
-        self._earlier_stems = {comparable(place.stem) for place in self._outputs.values()}
+        self._sources_with: defaultdict[str, set[Path]] = defaultdict(set)
+        self._used_stems: set[str] = set()
+        self._stems = Stems(self._is_taken)
 
     def holds(self, path: Path) -> bool:
         """Say whether the file is a result, so that a folder that holds this one is not read twice."""
-        return os.path.relpath(path.resolve(), self.path.resolve()) in self._outputs
+        name = Path(os.path.relpath(path.resolve(), self.path.resolve())).as_posix()
+        return name in self._index or name.startswith(f"{REPLACED_FOLDER}/")
 
     def assign(self, sources: Sequence[Path]) -> list[Destination]:
         """Return where each source's results go.
 
-        A result is named by its source's stem alone, unless sources in several folders share that
-        stem. Then their folders are mirrored.
+        A result is named by its source's stem alone. Sources of this run that share a stem keep the
+        names that they had, and new ones among them have their folders mirrored.
         """
         sources = [source.parent.resolve() / source.name for source in sources]
-        folders_with: defaultdict[str, set[Path]] = defaultdict(set)
-        for source in [*self._stems_of, *sources]:
-            folders_with[comparable(safe_stem(source.name))].add(source.parent)
-        mirrored = [folders for folders in folders_with.values() if len(folders) > 1]
-        root = os.path.commonpath(set().union(*mirrored)) if mirrored else ""
+        for source in sources:
+            self._sources_with[_stem_key(source)].add(source)
+        for source, times in Counter(sources).items():
+            if len(self._sources_with[_stem_key(source)]) > 1:
+                self._keep_earlier_stems(source, times)
+        folders = {key: {s.parent for s in same} for key, same in self._sources_with.items()}
+        mirrored = {key: parents for key, parents in folders.items() if len(parents) > 1}
+        root = os.path.commonpath(set().union(*mirrored.values())) if mirrored else ""
         destinations, seen = [], Counter[Path]()
         for source in sources:
-            stems = self._stems_of[source]
-            if not seen[source]:
-                stems[:] = [stem for stem in stems if not self._names_an_input(stem)]
-            if seen[source] == len(stems):
+            if seen[source] == len(self._stems_of[source]):
                 parts = [safe_stem(source.name)]
-                if len(folders_with[comparable(parts[0])]) > 1:
+                if _stem_key(source) in mirrored:
                     parts[:0] = map(safe_name, source.parent.relative_to(root).parts)
-                stems.append(self._stems.claim_stem("/".join(parts)))
-            destinations.append(Destination(source, stems[seen[source]]))
+                self._give_stem(source, self._stems.claim_stem("/".join(parts)))
+            destinations.append(Destination(source, self._stems_of[source][seen[source]]))
             seen[source] += 1
         return destinations
 
     def save(self, destination: Destination, name: str, fill: Fill) -> None:
-        """Write one of a source's results, and enter it in the index."""
-        self.write(name, fill)
-        with self._lock:
-            if self._outputs.get(name) != destination:
-                self._outputs[name] = destination
-                _append_to_index(self.path, name, destination)
+        """Write one of a source's results, also under any other name that an earlier run gave it."""
+        source, ending = destination.source, name.removeprefix(destination.stem)
 
-    def _names_an_input(self, stem: str) -> bool:
-        return any(self.is_input(stem + suffix) for suffix in self._suffixes)
+        def copy(file: IO[bytes]) -> None:
+            with (self.path / name).open("rb") as saved:
+                shutil.copyfileobj(saved, file)
+
+        self._save_as(destination, ending, fill)
+        for stem in self._earlier_stems.get(source, ()):
+            entry = self._index.get(stem + ending)
+            if entry and entry.source == source and not self._is_taken(stem):
+                self._save_as(Destination(source, stem), ending, copy)
+
+    def _save_as(self, destination: Destination, ending: str, fill: Fill) -> None:
+        name = destination.stem + ending
+        target = self.path / name
+        with self._draft(name, fill) as draft:
+            entry = IndexEntry(destination.source, destination.stem, digest_of(draft))
+            with self._lock:
+                if target.is_file():
+                    found = replace(entry, digest=digest_of(target))
+                    # Only a copy of the new result, or the source's own unedited one, is no loss.
+                    if found not in (entry, self._index.get(name)):
+                        self._set_aside(destination.stem, ending)
+                draft.replace(target)
+                self._enter(name, entry)
+
+    def _set_aside(self, stem: str, ending: str) -> None:
+        names = (f"{REPLACED_FOLDER}/{stem}{f'~{n}' if n > 1 else ''}{ending}" for n in count(1))
+        name = next(name for name in names if not (self.path / name).exists())
+        old, new = self.path / (stem + ending), self.path / name
+        new.parent.mkdir(parents=True, exist_ok=True)
+        old.rename(new)
+        if entry := self._index.get(stem + ending):
+            self._enter(name, replace(entry, stem=""))
+        warn(f"{old}: The file that had this name is kept as {new}.")
+
+    def _enter(self, name: str, entry: IndexEntry) -> None:
+        if self._index.get(name) != entry:
+            self._index[name] = entry
+            append_to_index(self.path, name, entry)
+
+    def _keep_earlier_stems(self, source: Path, wanted: int) -> None:
+        for stem in self._earlier_stems.get(source, ()):
+            entries = filter(None, (self._index.get(stem + suffix) for suffix in self._suffixes))
+            is_free = all(entry.source == source for entry in entries) and not self._is_taken(stem)
+            if is_free and len(self._stems_of[source]) < wanted:
+                self._give_stem(source, stem)
+
+    def _give_stem(self, source: Path, stem: str) -> None:
+        self._stems_of[source].append(stem)
+        self._used_stems.add(comparable(stem))
 
     def _is_taken(self, stem: str) -> bool:
-        return comparable(stem) in self._earlier_stems or self._names_an_input(stem)
+        names_an_input = any(self.is_input(stem + suffix) for suffix in self._suffixes)
+        return comparable(stem) in self._used_stems or names_an_input
 
 
-def _open_index(folder: Path, mode: str) -> IO[str]:
-    return (folder / INDEX_NAME).open(mode, encoding="utf-8", errors="surrogateescape", newline="")
-
-
-def _read_index(folder: Path) -> dict[str, Destination]:
-    """Return the destination of each result that is still in the folder, by its name there.
-
-    The index only grows, so a later row for a name replaces an earlier one.
-    """
-    if not (folder / INDEX_NAME).exists():
-        return {}
-    with _open_index(folder, "r") as file:
-        rows = [row for row in csv.reader(file, "excel-tab") if len(row) == len(_INDEX_HEADINGS)]
-    return {
-        output.removeprefix("./"): Destination(Path(source), stem.removeprefix("./"))
-        for source, output, stem in rows
-        if Path(source).is_absolute() and _stays_inside(stem) and (folder / output).exists()
-    }
-
-
-def _stays_inside(stem: str) -> bool:
-    return not Path(stem).is_absolute() and ".." not in Path(stem).parts
-
-
-def _append_to_index(folder: Path, name: str, destination: Destination) -> None:
-    with _open_index(folder, "a") as file:
-        writer = csv.writer(file, "excel-tab", lineterminator="\n")
-        if not file.tell():
-            writer.writerow(_INDEX_HEADINGS)
-        # The leading "./" keeps a spreadsheet from taking a name for a formula.
-        writer.writerow([destination.source, f"./{name}", f"./{destination.stem}"])
+def _stem_key(source: Path) -> str:
+    return comparable(safe_stem(source.name))
 
 
 def _identity(path: Path) -> tuple[int, int] | None:
