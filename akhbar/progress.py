@@ -1,9 +1,12 @@
-"""A progress bar on standard error, which shows only on a terminal."""
+"""Warnings on standard error, and a progress bar that shows only on a terminal."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TypeVar
+
+from core.document import Notice
 
 T = TypeVar("T")
 
@@ -43,3 +46,10 @@ def with_progress(steps: Iterable[T], description: str, total: int) -> Iterator[
 def warn(message: str) -> None:
     """Print a line on standard error. Unlike click.echo, this goes above a progress bar."""
     print(message, file=sys.stderr, flush=True)
+
+
+def warn_of_notices(path: Path, notices: Mapping[int, Notice]) -> bool:
+    """Print the notice of each of a file's pages, and say whether any page failed."""
+    for number, notice in notices.items():
+        warn(f"{path}, page {number}: {notice.message}")
+    return any(notice.code == "failed" for notice in notices.values())

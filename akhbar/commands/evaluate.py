@@ -7,7 +7,9 @@ from pathlib import Path
 import click
 
 from akhbar.commands import language_option, workers_option
-from akhbar.progress import progress_bar, warn
+from akhbar.folders import find_scans
+from akhbar.output_index import unedited_result_test
+from akhbar.progress import progress_bar, warn, warn_of_notices
 from core.errors import AkhbarError
 from core.evaluation.scores import Scores
 from core.options import LINE_MODELS, Length, Mode
@@ -51,27 +53,35 @@ def evaluate(
 
     if not labels.is_dir():
         raise AkhbarError("%(path)s is not a folder. If it is a zip, unpack it first.", path=labels)
-    samples, problems = find_samples(labels)
+    samples, problems = find_samples(labels, list(find_scans(labels)), unedited_result_test())
     for problem in problems:
         warn(problem)
     if not samples:
-        raise AkhbarError(
-            "%(path)s has no scan with a NAME.json or NAME.txt beside it.", path=labels
-        )
+        raise AkhbarError("%(path)s has no scan with labels that can be used.", path=labels)
     mode, total, failed = Mode.of("page", model, language=language), Scores(), bool(problems)
+    scored = []
     with progress_bar("Reading pages") as report:
         outcomes = read_files([sample.scan for sample in samples], mode, Length(), workers, report)
         for sample, outcome in zip(samples, outcomes, strict=True):
             if isinstance(outcome, AkhbarError):
                 warn(f"{sample.scan}: {outcome} It is scored as an empty page.")
+                document, failed = None, True
+            else:
+                document = outcome.document
+                failed |= warn_of_notices(sample.scan, outcome.notices)
+            try:
+                scores, misses = sample.score(document)
+            except AkhbarError as error:
+                warn(f"{sample.scan}: {error}")
                 failed = True
-            scores, misses = sample.score(
-                None if isinstance(outcome, AkhbarError) else outcome.document
-            )
+                continue
             total += scores
+            scored.append(sample)
             if each:
                 warn("\n  ".join([f"{sample.scan}: {json.dumps(scores.percentages())}", *misses]))
-    print(json.dumps(total.percentages()) if as_json else _table(total, len(samples)))
+    print(json.dumps(total.percentages()) if as_json else _table(total, len(scored)))
+    if unchecked := sum(sample.has_unchecked_layout for sample in scored):
+        warn(f"Pages whose stories are not scored, as they were not approved: {unchecked}")
     sys.exit(int(failed))
 
 

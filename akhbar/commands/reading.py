@@ -22,7 +22,7 @@ from akhbar.commands import (
 )
 from akhbar.folders import find_scans
 from akhbar.outputs import ResultFolder
-from akhbar.progress import progress_bar, warn
+from akhbar.progress import progress_bar, warn, warn_of_notices
 from core.document import Document
 from core.errors import AkhbarError
 from core.export import FORMATS, Format, Source
@@ -87,12 +87,10 @@ def read(
                 warn(f"{path}: {outcome}")
                 failed = True
                 continue
-            for number, notice in outcome.notices.items():
-                warn(f"{path}, page {number}: {notice.message}")
-                failed |= notice.code == "failed"
+            failed |= warn_of_notices(path, outcome.notices)
             document, source = _with_details(outcome.document, details), source_of(path)
             if not folder:
-                _print(document, source, formats[0])
+                _print(document, source, formats[0], is_one_of_several=len(files) > 1)
                 continue
             for chosen in formats:
                 for name, fill in chosen.files(document, source, destinations[path].stem):
@@ -119,12 +117,17 @@ def _with_details(document: Document, details: Details) -> Document:
     )
 
 
-def _print(document: Document, source: Source, chosen: Format) -> None:
+def _print(document: Document, source: Source, chosen: Format, is_one_of_several: bool) -> None:
+    from core.export import markdown
+
     if chosen.file_a_page and len(document.pages) > 1:
         raise AkhbarError("This format holds one page a file, so it needs --out.")
     # The PDF writer seeks, which a pipe cannot.
     with tempfile.TemporaryFile() as file:
-        chosen.write(document, source, file)
+        if is_one_of_several and chosen is FORMATS["markdown"]:
+            markdown.write_pages(document, source, file)
+        else:
+            chosen.write(document, source, file)
         file.seek(0)
         if sys.stdout.isatty():
             # Only text is moved above the progress bar.

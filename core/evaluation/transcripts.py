@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -33,6 +34,7 @@ MIN_STORY_WORDS = 30
 class TranscribedStory:
     """A story with its whole `body`, or else its ends, its column breaks and its rough length."""
 
+    # It is empty for a brief.
     headline: str
     body: str | None = None
     extras: tuple[str, ...] = ()
@@ -70,7 +72,17 @@ class Transcript:
 
 
 def load_transcript(path: Path) -> Transcript:
-    return msgspec.json.decode(path.read_bytes(), type=Transcript)
+    """Read a transcript from its JSON file."""
+    return as_transcript(msgspec.json.decode(path.read_bytes(), type=dict))
+
+
+def as_transcript(data: dict[str, Any]) -> Transcript:
+    """Check and convert a transcript's decoded JSON, in which a brief's headline may be null."""
+    stories = [
+        story | {"headline": ""} if story.get("headline", "") is None else story
+        for story in msgspec.convert(data.get("articles"), list[dict[str, Any]])
+    ]
+    return msgspec.convert(data | {"articles": stories}, Transcript)
 
 
 def score_transcript(
@@ -100,7 +112,8 @@ def _score_articles(transcript: Transcript, articles: Sequence[Article]) -> Scor
             if is_close(story.headline, article.headline or "", HEADLINE_TOLERANCE)
         ]
         match = next((a for a in headed if a in unmatched and story.is_told_by(a.text)), None)
-        scores.add("headlines", bool(headed))
+        if story.headline:
+            scores.add("headlines", bool(headed))
         scores.add("articles", match is not None)
         if match is not None:
             unmatched.remove(match)

@@ -17,6 +17,7 @@ _MARKUP = regex.compile(r"[\\`*_\[\]<>|~#$]|&(?=#?\w+;)|^[-+=]|(?<=^[0-9]+)[.)](
 
 
 def write(document: Document, source: Source, out: IO[bytes]) -> None:
+    """Write the document's name, date and language as front matter, and then its pages."""
     details = {"title": document.title, "date": document.date, "lang": main_language(document).code}
     # A JSON string is also a YAML one.
     front_matter = "".join(
@@ -25,6 +26,11 @@ def write(document: Document, source: Source, out: IO[bytes]) -> None:
         if value
     )
     out.write(f"---\n{front_matter}---\n".encode())
+    write_pages(document, source, out)
+
+
+def write_pages(document: Document, source: Source, out: IO[bytes]) -> None:
+    """Write the pages alone. Unlike front matter, they can follow another document's."""
     for page, title, date in pages_with_details(document):
         heading = [title or source.name, date]
         if page.label or len(document.pages) > 1:

@@ -16,8 +16,13 @@ _KIND_OF_LOOSE_BLOCK: dict[Role, Kind] = {
 }
 
 
-def label_page(read: ReadPage, verified_line_ids: Container[str] = ()) -> LabelledPage:
-    """Return the page's stories, roles and order as labels for its upright image."""
+def label_page(
+    read: ReadPage, verified_line_ids: Container[str] = (), is_checked: bool = False
+) -> LabelledPage:
+    """Return the page's stories, roles and order as labels for its upright image.
+
+    Its title, date and number are left out, as checking a page does not check those.
+    """
     page = read.page
     unclaimed = {block.id: block for block in page.blocks}
 
@@ -41,7 +46,7 @@ def label_page(read: ReadPage, verified_line_ids: Container[str] = ()) -> Labell
         LabelledItem(_KIND_OF_LOOSE_BLOCK.get(block.role, "ignore"), claim([block.id]))
         for block in list(unclaimed.values())
     ]
-    return LabelledPage(page.width, page.height, tuple(items), page.title, page.date, page.label)
+    return LabelledPage(page.width, page.height, tuple(items), is_checked=is_checked)
 
 
 def _label_block(block: Block, verified_line_ids: Container[str]) -> LabelledPart:

@@ -58,7 +58,7 @@ class LabelledItem:
 
 @dataclass(frozen=True)
 class LabelledPage:
-    """The paper's name, its date and the page's number are as printed, or None if they are not."""
+    """The paper's name, its date and the page's number are as printed, or None if not known."""
 
     width: int
     height: int
@@ -68,6 +68,8 @@ class LabelledPage:
     page: str | None = None
     # A book or magazine is read column by column, and a newspaper story by story.
     is_book: bool = False
+    # Someone has checked the stories, roles and headlines. If not, they may be a machine's own.
+    is_checked: bool = True
 
     @classmethod
     def load(cls, path: Path) -> "LabelledPage":

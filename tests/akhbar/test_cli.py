@@ -12,6 +12,7 @@ from PIL import Image
 
 import akhbar
 from akhbar.cli import akhbar as command
+from core.errors import UnreadableFileError
 from core.evaluation.text import split_words
 from core.labels.from_result import label_page
 from tests.support import pages
@@ -135,7 +136,7 @@ def test_errors_are_raised_under_the_public_name():
 
 def test_evaluate_scores_corrected_pages_and_only_their_verified_text(sample, tmp_path):
     shutil.copy(pages.SAMPLE, tmp_path / "page.png")
-    (tmp_path / "page.json").write_bytes(label_page(sample).to_json())
+    (tmp_path / "page.json").write_bytes(label_page(sample, is_checked=True).to_json())
     (tmp_path / "orphan.json").write_text("{}")
     done = run("evaluate", tmp_path, "--workers", 1)
     assert (done.exit_code, "orphan.json: It needs one scan" in done.stderr) == (1, True)
@@ -149,6 +150,59 @@ def test_evaluate_scores_corrected_pages_and_only_their_verified_text(sample, tm
     words = split_words(" ".join(line.text for line in sample.page.lines))
     changed = sum("तालाब" in word for word in words)
     assert figures["wer"] == round(100 * changed / len(words), 2) > 0
+    assert set(figures) == {"cer", "wer"}
+
+
+@pytest.fixture
+def read_as_sample(sample, monkeypatch):
+    """Make each file's first page read as the sample at once, and any other page fail."""
+
+    def read_page(pages, number, mode):
+        if number > 1:
+            raise UnreadableFileError("It is torn.")
+        return sample
+
+    monkeypatch.setattr("core.pipeline.read_page", read_page)
+
+
+def test_evaluate_takes_a_result_as_a_label_only_once_it_is_edited(read_as_sample, tmp_path):
+    shutil.copy(pages.SAMPLE, tmp_path / "p.png")
+    run("read", tmp_path, "--out", tmp_path, "--overlay")
+    done = run("evaluate", tmp_path)
+    assert (done.exit_code, done.stdout) == (1, "")
+    assert done.stderr.startswith(f"{tmp_path}/p.txt: This is Akhbar's own reading")
+    (text := tmp_path / "p.txt").write_text(text.read_text().replace("तालाब", "ताला"))
+    run("read", tmp_path, "--out", tmp_path, "--format", "json")
+    done = run("evaluate", tmp_path, "--json")
+    assert (done.exit_code, done.stderr, json.loads(done.stdout)["cer"] > 0) == (0, "", True)
+
+
+@pytest.mark.parametrize(
+    ("label", "content", "message"),
+    [
+        ("misnamed.txt", "पानी", "b.tif: It has no .json or .txt of the same name."),
+        ("b.txt", "पानी", "b.tif, page 2: It is torn."),
+        ("b.json", '{"articles": [], "page": 3}', "of page 3, which it lacks."),
+        ("b.json", '{"articles": [], "page": 0}', "of page 0, which it lacks."),
+    ],
+)
+def test_evaluate_names_what_it_cannot_score(read_as_sample, tmp_path, label, content, message):
+    blank = Image.new("L", (50, 50), 255)
+    blank.save(tmp_path / "a.png")
+    (tmp_path / "a.txt").write_text("पानी")
+    (tmp_path / "b.tif").write_bytes(pages.book(blank, blank))
+    (tmp_path / label).write_text(content)
+    done = run("evaluate", tmp_path, "--workers", 1)
+    assert (done.exit_code, done.stderr.endswith(f"{message}\n")) == (1, True)
+    assert done.stdout.startswith(f"Pages scored: {2 if label == 'b.txt' else 1}\n")
+
+
+def test_markdown_of_several_files_keeps_its_paragraphs(read_as_sample, tmp_path):
+    for name in ("a.png", "b.png"):
+        shutil.copy(pages.SAMPLE, tmp_path / name)
+    text = run("read", tmp_path, "--format", "markdown", "--workers", 1).stdout
+    # A rule of dashes straight under a paragraph would make it a heading.
+    assert ("---" in text, f"{TEXTS[1][-20:]}\n\n# " in text) == (False, True)
 
 
 def test_a_user_and_a_token_are_made_from_a_script():

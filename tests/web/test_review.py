@@ -238,6 +238,10 @@ def test_corrected_pages_download_as_labelled_pages(portal, desk, tmp_path):
     ]
     assert [line.text for line in lines if line.verified] == ["नई पंक्ति"]
     assert Image.open(path.with_suffix(".webp")).size == (labels.width, labels.height)
+    assert not labels.is_checked
+    portal.review(*desk, "judge", state="approved")
+    zipfile.ZipFile(io.BytesIO(admin.get("/review/learning/layouts.zip").data)).extractall(tmp_path)
+    assert LabelledPage.load(path).is_checked
 
 
 def test_a_kept_summary_length_leaves_a_reviewers_choice_and_outlasts_corrections(portal, desk):
