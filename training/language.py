@@ -1,9 +1,9 @@
 """Count each language's lexicon: `python -m training.language [CODE...]`."""
 
-import argparse
 from collections import Counter
 from itertools import pairwise
 
+import click
 import numpy as np
 
 from core.languages import Language, all_languages
@@ -65,10 +65,11 @@ def build(language: Language) -> None:
     print(language.code, {name: len(table) for name, table in tables.items()})
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("codes", nargs="*", help="the languages to count; by default, all")
-    for code in parser.parse_args().codes or all_languages():
+@click.command()
+@click.argument("codes", nargs=-1, type=click.Choice(list(all_languages())))
+def main(codes: tuple[str, ...]) -> None:
+    """Count the lexicons of these languages, or of all."""
+    for code in codes or all_languages():
         build(all_languages()[code])
 
 

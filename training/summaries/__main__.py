@@ -3,8 +3,7 @@
 `--words` first rebuilds the word table. That needs the `transformers` package, and downloads the encoder.
 """
 
-import argparse
-
+import click
 import numpy as np
 
 from core.summarize.phrases import LANGUAGE_BOUND
@@ -19,10 +18,11 @@ def _save(name: str, arrays: dict[str, np.ndarray]) -> None:
     np.savez_compressed(MODELS / name, allow_pickle=False, **arrays)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--words", action="store_true", help="rebuild the word table first")
-    if parser.parse_args().words:
+@click.command()
+@click.option("--words", is_flag=True, help="Rebuild the word table first.")
+def main(words: bool) -> None:
+    """Fit the key phrase networks and the ranking SVM."""
+    if words:
         _save("summary-words.npz", build_lexicons())
     networks = {
         "own": fit_phrase_network(read_records(NEWSPAPERS)),
