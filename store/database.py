@@ -126,7 +126,8 @@ def _sqlite_engine(url: URL) -> Engine:
 def _postgresql_engine(url: URL) -> Engine:
     # A frozen process must not hold its row locks for ever. The user's options come after, and win.
     given = url.normalized_query.get("options") or (os.environ.get("PGOPTIONS", ""),)
-    options = " ".join(["-c idle_in_transaction_session_timeout=120s", *given])
+    # Compiling a query to machine code takes far longer here than it ever saves.
+    options = " ".join(["-c idle_in_transaction_session_timeout=120s", "-c jit=off", *given])
     query = {"connect_timeout": "5", **url.query, "options": options}
     return create_engine(
         url.set(query=query), hide_parameters=True, max_overflow=30, pool_pre_ping=True

@@ -40,8 +40,8 @@ def test_the_options_in_the_address_are_kept(settings):
     url = f"{settings.database_url}?options=-c%20statement_timeout%3D7s"
     database = Database(settings.model_copy(update={"database_url": url}))
     with database.read() as session:
-        names = "statement_timeout", "idle_in_transaction_session_timeout"
-        assert [session.scalar(text(f"SHOW {name}")) for name in names] == ["7s", "2min"]
+        names = "statement_timeout", "idle_in_transaction_session_timeout", "jit"
+        assert [session.scalar(text(f"SHOW {name}")) for name in names] == ["7s", "2min", "off"]
     database.engine.dispose()
 
 
