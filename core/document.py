@@ -15,6 +15,8 @@ SCHEMA_VERSION = 1
 
 
 class Box(NamedTuple):
+    """A rectangle, in pixels from the page's top left corner."""
+
     left: int
     top: int
     right: int
@@ -35,6 +37,8 @@ class Box(NamedTuple):
 
 
 class Role(StrEnum):
+    """What a block is to the page or to its story."""
+
     MASTHEAD = "masthead"
     HEADLINE = "headline"
     SUBHEAD = "subhead"
@@ -50,6 +54,8 @@ class Role(StrEnum):
 
 # A page has ten thousand characters, and a Struct is made ten times faster than a dataclass.
 class Choice(Struct, frozen=True, gc=False):
+    """Another possible reading of a character or word, with its confidence from 0 to 1."""
+
     text: str
     confidence: float
 
@@ -65,6 +71,8 @@ class Character(Struct, frozen=True, gc=False):
 
 @dataclass(frozen=True, slots=True)
 class Word:
+    """A word as read, with its confidence from 0 to 1. It is `corrected` if a reviewer set its text."""
+
     id: str
     text: str
     box: Box
@@ -85,6 +93,8 @@ class Band:
 
 @dataclass(frozen=True, slots=True)
 class Line:
+    """One printed line, with its words from left to right."""
+
     id: str
     box: Box
     words: tuple[Word, ...]
@@ -100,6 +110,8 @@ class Line:
 
 @dataclass(frozen=True, slots=True)
 class Block:
+    """Lines that stand together and have one role, or a picture, which has none."""
+
     id: str
     role: Role
     box: Box
@@ -134,6 +146,8 @@ class Notice:
 
 @dataclass(frozen=True, slots=True)
 class Page:
+    """A page's blocks in reading order. `number` is its place in the file, from 1."""
+
     number: int
     width: int
     height: int
@@ -222,6 +236,8 @@ class Article:
 
 
 class ItemKind(StrEnum):
+    """The kinds of thing on a page that are no story."""
+
     ADVERT = "advert"
     TABLE = "table"
     PHOTO = "photo"
@@ -249,6 +265,8 @@ class ReadPage:
 
 @dataclass(frozen=True, slots=True)
 class Document:
+    """The result of reading one file: its pages, and the articles and items on them."""
+
     pages: Sequence[Page]
     articles: tuple[Article, ...]
     title: str | None = None

@@ -16,20 +16,30 @@ class AkhbarError(Exception):
 
 
 class UnreadableFileError(AkhbarError):
+    """A file or page cannot be opened or decoded."""
+
     code = "unreadable_file"
 
 
 class TooLargeError(UnreadableFileError):
+    """A file is past a limit on its bytes, pixels or pages."""
+
     code = "too_large"
 
 
 class NotFoundError(AkhbarError):
+    """What was asked for does not exist, or is not this user's to see."""
+
     code = "not_found"
 
 
 class ConflictError(AkhbarError):
+    """The request does not fit the present state of what it would change."""
+
     code = "conflict"
 
 
 class ThrottledError(AkhbarError):
+    """There were too many attempts, and the user must wait."""
+
     code = "throttled"

@@ -93,10 +93,12 @@ def starts_with_place(text: str, language: str) -> bool:
 
 
 def first_token(text: str) -> str:
+    """Return the lexicon's token for the start of the text, or an empty string."""
     return (*tokens(text.partition(" ")[0]), "")[0]
 
 
 def last_token(text: str, is_sentence_end: bool) -> str:
+    """Return the lexicon's token for the end of the text, which is `EDGE` after a sentence."""
     return EDGE if is_sentence_end else ("", *tokens(text.rpartition(" ")[2]))[-1]
 
 

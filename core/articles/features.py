@@ -11,6 +11,7 @@ def as_matrix(features: Features) -> np.ndarray:
 
 
 def prefixed(prefix: str, features: Features) -> Features:
+    """Return the features with the prefix and an underscore before each name."""
     return {f"{prefix}_{name}": column for name, column in features.items()}
 
 

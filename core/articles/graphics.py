@@ -94,6 +94,7 @@ class RuleIndex:
 
 
 def transposed(boxes: np.ndarray) -> np.ndarray:
+    """Return boxes of the shape (n, 4) with x and y exchanged."""
     return boxes[:, [1, 0, 3, 2]]
 
 

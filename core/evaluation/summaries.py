@@ -39,6 +39,7 @@ def rouge(summary: str, reference: str, n: int) -> float:
 
 
 def is_in_extract(sentence: str, reference: str) -> bool:
+    """Say whether the reference holds most of the sentence's word pairs."""
     pairs, reference_pairs = _ngrams(sentence, 2), _ngrams(reference, 2)
     return sum(pair in reference_pairs for pair in pairs) > MIN_SHARED_PAIRS * len(pairs)
 

@@ -19,6 +19,7 @@ E = ElementMaker(namespace=NAMESPACE, nsmap={None: NAMESPACE})
 
 
 def write(document: Document, source: Source, out: IO[bytes]) -> None:
+    """Write the document as ALTO, with boxes that fit the file's own images."""
     write_for_image(document, source.name, lambda page: ImageFrame.in_file(page, source), out)
 
 

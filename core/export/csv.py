@@ -46,10 +46,12 @@ class Row(NamedTuple):
 
 
 def write(document: Document, source: Source, out: IO[bytes]) -> None:
+    """Write a row for each of the document's articles and items."""
     write_rows(_rows(document, source), out)
 
 
 def write_rows(rows: Iterable[Row], out: IO[bytes]) -> None:
+    """Write the headings and these rows, in a form that spreadsheets open as text."""
     # Without a byte-order mark Excel reads UTF-8 as Latin-1.
     text = io.TextIOWrapper(out, "utf-8-sig", errors="replace", newline="")
     writer = csv.writer(text)

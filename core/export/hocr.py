@@ -19,6 +19,7 @@ CAPABILITIES = (
 
 
 def write(document: Document, source: Source, out: IO[bytes]) -> None:
+    """Write the document as one hOCR file."""
     head = E.head(
         E.meta({"http-equiv": "Content-Type"}, content="text/html; charset=utf-8"),
         E.title(xml_text(document.title or source.name)),

@@ -13,6 +13,7 @@ _INTERNAL = ("cells", "choices", "garbled", "linked_to", "unlinked")
 
 
 def write(document: Document, source: Source, out: IO[bytes]) -> None:
+    """Write the whole result tree as JSON."""
     head = {
         "version": SCHEMA_VERSION,
         "title": document.title,

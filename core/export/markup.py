@@ -17,4 +17,5 @@ def xml_text(text: str) -> str:
 
 
 def timestamp() -> str:
+    """Return the present time in UTC, in ISO 8601."""
     return datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")

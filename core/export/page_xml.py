@@ -27,6 +27,7 @@ _TEXT_TYPES = {
 
 
 def write(document: Document, source: Source, out: IO[bytes]) -> None:
+    """Write a document of one page as PAGE XML."""
     [page] = document.pages
     frame, groups = ImageFrame.in_file(page, source), group_blocks(document, page)
     element = E.Page(

@@ -25,6 +25,7 @@ BOOKMARK_WORDS = 8
 
 
 def write(document: Document, source: Source, out: IO[bytes]) -> None:
+    """Write the scans as a PDF, with hidden text and a bookmark for each story."""
     with pikepdf.new() as pdf:
         text = HiddenText(pdf)
         with pdf.open_outline() as outline:

@@ -25,6 +25,7 @@ def upright(scan: Image.Image, rotation: int, side: int = PREVIEW_SIDE) -> Image
 
 
 def jpeg(image: Image.Image, quality: int = 82) -> bytes:
+    """Return the image encoded as JPEG."""
     buffer = io.BytesIO()
     image.save(buffer, "JPEG", quality=quality)
     return buffer.getvalue()

@@ -8,6 +8,7 @@ from core.export import Source
 
 
 def write(document: Document, source: Source, out: IO[bytes]) -> None:
+    """Write each page's text in reading order."""
     write_pages((page.text for page in document.pages), out)
 
 

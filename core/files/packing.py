@@ -18,6 +18,7 @@ def pack(node: object, compress: bool = True) -> bytes:
 
 
 def unpack(data: bytes, kind: type[T], compress: bool = True) -> T:
+    """Return the value of this type that `pack` made the bytes from."""
     return msgspec.json.decode(zlib.decompress(data) if compress else data, type=kind)
 
 

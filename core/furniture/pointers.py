@@ -26,6 +26,8 @@ _NUMBER = regex.compile(r"\d+")
 
 
 class Direction(StrEnum):
+    """Where a pointer leads: to a story's rest, to its start, or to another story."""
+
     ONWARD = "onward"
     BACK = "back"
     RELATED = "related"

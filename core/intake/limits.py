@@ -9,6 +9,7 @@ MAX_PAGES = 2000
 
 
 def check_bytes(size: int) -> None:
+    """Refuse a file of too many bytes."""
     if size > MAX_BYTES:
         raise TooLargeError(
             "The file is larger than the limit of %(limit)s GiB. Split it.", limit=MAX_BYTES >> 30
@@ -16,6 +17,7 @@ def check_bytes(size: int) -> None:
 
 
 def check_pixels(width: int, height: int) -> None:
+    """Refuse a page of too many pixels."""
     if width * height > MAX_PIXELS:
         raise TooLargeError(
             "A page is %(width)s × %(height)s pixels, over the limit of %(limit)s million."
@@ -27,6 +29,7 @@ def check_pixels(width: int, height: int) -> None:
 
 
 def check_pages(count: int) -> None:
+    """Refuse a file of too many pages."""
     if count > MAX_PAGES:
         raise TooLargeError(
             "The file has more than the limit of %(limit)s pages. Split it.", limit=MAX_PAGES

@@ -43,6 +43,7 @@ def network_hash(name: str = "print") -> str:
 
 @cache
 def load_recognizer(name: str = "print") -> Recognizer:
+    """Return the shipped line recogniser of this name: its network, SVM and confidence model."""
     svm = CharacterSvm.from_bytes((FOLDER / f"{name}-svm.npz").read_bytes())
     if svm.network != network_hash(name):
         raise RuntimeError(f"{name}-svm.npz was fitted on another {name}.onnx.")

@@ -1,0 +1,1 @@
+"""Rules about written text: its letters, words, sentences and datelines."""

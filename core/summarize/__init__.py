@@ -1,0 +1,1 @@
+"""Summaries and key phrases, chosen from a story's own sentences."""

@@ -75,6 +75,7 @@ def rows_of(pieces: Sequence[Piece]) -> list[list[Piece]]:
 
 
 def height_of(row: Sequence[Piece]) -> float:
+    """Return where the row lies down the page, as the median y of its pieces."""
     return median(piece.y for piece in row)
 
 

@@ -30,6 +30,8 @@ TRIED = translatable("%(reason)s It was tried %(attempts)s times.")
 
 
 class State(StrEnum):
+    """Where a job is in its life, which the module's diagram shows."""
+
     BLOCKED = "blocked"
     WAITING = "waiting"
     PUBLISHED = "published"
@@ -40,6 +42,8 @@ class State(StrEnum):
 
 
 class Stage(StrEnum):
+    """The step that a job does next. A page's stages are in their order."""
+
     PREPROCESS = "preprocess"
     SEGMENT = "segment"
     RECOGNIZE = "recognize"
@@ -48,6 +52,8 @@ class Stage(StrEnum):
 
 
 class Queue(StrEnum):
+    """The broker's queues, which keep someone who is waiting from standing behind bulk work."""
+
     INTERACTIVE = "interactive"
     BULK = "bulk"
 

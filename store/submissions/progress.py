@@ -21,6 +21,8 @@ RATE_SECONDS = 120
 
 @dataclass(frozen=True)
 class PageProgress:
+    """The stage and status of one page's job."""
+
     number: int
     stage: str
     status: str
@@ -30,6 +32,8 @@ class PageProgress:
 
 @dataclass(frozen=True)
 class BatchProgress:
+    """A batch's counts. `documents` gives the number that have each status."""
+
     id: str
     name: str
     created_at: float
@@ -40,10 +44,12 @@ class BatchProgress:
 
 
 def beat(session: Session, name: str, kind: str, processes: int) -> None:
+    """Record that a worker or dispatcher is running now, with this many working processes."""
     upsert(session, Heartbeat, "name", name=name, kind=kind, processes=processes, seen_at=Now())
 
 
 def sign_off(session: Session, name: str) -> None:
+    """Remove this heartbeat, and any that has been silent for an hour."""
     session.execute(
         delete(Heartbeat).where((Heartbeat.name == name) | (Heartbeat.seen_at < Now() - 3600))
     )
@@ -103,6 +109,7 @@ def working_processes(session: Session, seconds: float) -> set[str | None]:
 
 
 def of_pages(session: Session, document: StoredDocument) -> list[PageProgress]:
+    """Return the progress of each of the document's pages, in order."""
     rows = session.execute(
         select(Job.page, Job.stage, Job.state, Job.error, StoredPage.notice)
         .outerjoin(
@@ -125,6 +132,7 @@ def of_pages(session: Session, document: StoredDocument) -> list[PageProgress]:
 
 
 def first_error(session: Session, document: StoredDocument) -> str | None:
+    """Return the error of the document's first failed job, if there is one."""
     return session.scalar(
         select(Job.error)
         .where(Job.document_id == document.id, Job.state == State.FAILED)
@@ -134,6 +142,7 @@ def first_error(session: Session, document: StoredDocument) -> str | None:
 
 
 def pages_a_minute(session: Session) -> float:
+    """Return the rate at which pages ended in the last `RATE_SECONDS`."""
     recent = Job.finished_at > Now() - RATE_SECONDS, Job.page > 0
     count, elapsed = session.execute(
         select(func.count(), Now() - func.min(Job.finished_at)).where(*recent)
@@ -142,6 +151,7 @@ def pages_a_minute(session: Session) -> float:
 
 
 def queue_depths(session: Session) -> dict[str, int]:
+    """Return how many jobs are waiting or running in each queue."""
     rows = session.execute(
         select(Job.queue, func.count()).where(Job.state.in_(PENDING)).group_by(Job.queue)
     )
@@ -156,6 +166,7 @@ def document_counts(session: Session, batch_id: str | None = None) -> dict[str, 
 
 
 def failures(session: Session, limit: int = 50) -> list[tuple[Job, StoredDocument]]:
+    """Return the latest failed jobs, each with its document."""
     rows = session.execute(
         select(Job, StoredDocument)
         .join(StoredDocument)
@@ -193,6 +204,7 @@ def of_batch(session: Session, batch: Batch) -> BatchProgress:
 def batches(
     session: Session, viewer: User, page: int, per_page: int
 ) -> tuple[list[BatchProgress], int]:
+    """Return one page of the viewer's batches, the newest first, and the number of all of them."""
     visible = [] if viewer.is_admin else [Batch.user_id == viewer.id]
     rows = session.scalars(
         select(Batch)
