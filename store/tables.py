@@ -45,7 +45,6 @@ class Status(StrEnum):
 
 
 UNFINISHED = (Status.QUEUED, Status.RUNNING)
-HAS_RESULT = (Status.DONE, Status.PARTIAL)
 
 
 class EntryKind(StrEnum):

@@ -27,7 +27,7 @@ def columns():
 
 
 METHODS = {
-    "1": lambda: hog.hog_svm(components=20),
+    "1": lambda: make_pipeline(hog.features(components=20), hog.classifiers()["SVM"]),
     "2": subgroup_networks,
     "3": lambda: RegionSampling(generations=2),
     "4": columns,

@@ -77,8 +77,3 @@ def classifiers() -> dict[str, ClassifierMixin]:
             DecisionTreeClassifier(max_features="sqrt"), 30, random_state=0
         ),
     }
-
-
-def hog_svm(components: int = 130) -> Pipeline:
-    """Return the whole method, with the paper's SVM."""
-    return make_pipeline(features(components), classifiers()["SVM"])
