@@ -43,7 +43,7 @@ def _examples(folder: Path) -> "Examples":
 )
 def train(folder: Path, out: Path | None) -> None:
     """Fit a model of your own. Exits with 1 if an image had to be left out."""
-    from core.characters.teaching import teach
+    from core.characters.user_models import fit_user_model
 
     if out is None:
         out = Path(folder.resolve().name + MODEL_SUFFIX)
@@ -52,7 +52,7 @@ def train(folder: Path, out: Path | None) -> None:
     if out.suffix != MODEL_SUFFIX:
         raise click.UsageError(f"The model's name must end in {MODEL_SUFFIX}.")
     target, found = OutputFolder(out.parent, []), _examples(folder)
-    target.write(out.name, teach(found.crops, found.labels).save)
+    target.write(out.name, fit_user_model(found.crops, found.labels).save)
     click.echo(
         f"Wrote {out}: {len(set(found.labels))} characters, from {len(found.labels)} images."
     )
@@ -81,15 +81,15 @@ def evaluate(folder: Path, model: str | None, out: Path) -> None:
     found = _examples(folder)
     if foreign := sorted(set(found.labels) - set(loaded.svm.labels.tolist())):
         click.echo(f"The model has no class for: {', '.join(foreign)}", err=True)
-    verdicts = evaluation.judge(found, loaded)
-    wrong = evaluation.mistakes(verdicts)
-    right = len(verdicts) - len(wrong)
-    click.echo(f"Accuracy: {100 * right / len(verdicts):.2f}% ({right} of {len(verdicts)})")
+    predictions = evaluation.predict(found, loaded)
+    wrong = evaluation.mistakes(predictions)
+    right = len(predictions) - len(wrong)
+    click.echo(f"Accuracy: {100 * right / len(predictions):.2f}% ({right} of {len(predictions)})")
     for verdict in wrong[: evaluation.WORST]:
         click.echo(
             f"{verdict.path}: {verdict.truth} read as {verdict.read} ({verdict.confidence:.0%} sure)"
         )
-    drawn = evaluation.picture(verdicts)
+    drawn = evaluation.picture(predictions)
     OutputFolder(out, found.paths).write("confusion.svg", lambda file: file.write(drawn))
     click.echo(f"Wrote {out / 'confusion.svg'}.")
     sys.exit(int(bool(found.refused)))

@@ -24,7 +24,7 @@ _SVG = "http://www.w3.org/2000/svg"
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Prediction:
     """One labelled image, with what the model read in it."""
 
     path: Path
@@ -34,10 +34,10 @@ class Verdict:
     confidence: float
 
 
-def judge(examples: Examples, model: CharacterModel) -> list[Verdict]:
+def predict(examples: Examples, model: CharacterModel) -> list[Prediction]:
     """Return the model's reading of each example."""
     return [
-        Verdict(path, crop, truth, best.text or NO_CHARACTER, best.confidence)
+        Prediction(path, crop, truth, best.text or NO_CHARACTER, best.confidence)
         for path, crop, truth, (best, *_) in zip(
             examples.paths,
             examples.crops,
@@ -48,18 +48,18 @@ def judge(examples: Examples, model: CharacterModel) -> list[Verdict]:
     ]
 
 
-def mistakes(verdicts: list[Verdict]) -> list[Verdict]:
+def mistakes(predictions: list[Prediction]) -> list[Prediction]:
     """Return the wrong readings, the most confident first."""
-    return sorted((v for v in verdicts if v.read != v.truth), key=lambda v: -v.confidence)
+    return sorted((v for v in predictions if v.read != v.truth), key=lambda v: -v.confidence)
 
 
-def picture(verdicts: list[Verdict]) -> bytes:
+def picture(predictions: list[Prediction]) -> bytes:
     """Return the confusion matrix over the worst mistakes, as SVG, since a browser shapes any script."""
-    wrong, svg = mistakes(verdicts), ElementMaker(namespace=_SVG, nsmap={None: _SVG})
+    wrong, svg = mistakes(predictions), ElementMaker(namespace=_SVG, nsmap={None: _SVG})
     involved = Counter(name for v in wrong for name in (v.truth, v.read))
-    every = sorted({v.truth for v in verdicts} | set(involved), key=lambda n: (-involved[n], n))
+    every = sorted({v.truth for v in predictions} | set(involved), key=lambda n: (-involved[n], n))
     place = {name: _MARGIN + n * _CELL for n, name in enumerate(sorted(every[:MAX_CLASSES]))}
-    totals, end = Counter(v.truth for v in verdicts), _MARGIN + len(place) * _CELL
+    totals, end = Counter(v.truth for v in predictions), _MARGIN + len(place) * _CELL
     parts = []
 
     def add(tag: str, text: str = "", **attributes: object) -> None:
@@ -72,7 +72,7 @@ def picture(verdicts: list[Verdict]) -> bytes:
         add("text", name, x=_MARGIN - 6, y=at + 16, text_anchor="end")
         turn = f"rotate(-90 {at + 16} {_MARGIN - 6})" if len(name) > 3 else "rotate(0)"
         add("text", name, x=at + (16 if len(name) > 3 else 5), y=_MARGIN - 6, transform=turn)
-    for (truth, read), count in Counter((v.truth, v.read) for v in verdicts).items():
+    for (truth, read), count in Counter((v.truth, v.read) for v in predictions).items():
         if truth in place and read in place:
             x, y, share = place[read], place[truth], count / totals[truth]
             colour, opacity = "#4a9" if truth == read else "#e54", round(0.2 + 0.7 * share**0.5, 2)

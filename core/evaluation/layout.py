@@ -29,7 +29,7 @@ _OPTIONAL_ROLES = {
     Role.BODY: ("byline", "crosshead", "jump"),
 }
 
-Verdict = Literal["whole", "lost", "incomplete", "mixed", "order", "headline"]
+Fate = Literal["whole", "lost", "incomplete", "mixed", "order", "headline"]
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class StoryResult:
 
     item: int
     headline: str | None
-    verdict: Verdict
+    verdict: Fate
     article: Article | None
 
 
@@ -109,7 +109,7 @@ class _Judge:
         )
         length = self._true_length(item, Role.BODY)
         self.scores.add("text_placed", round(body.own * length), round(length))
-        verdict: Verdict
+        verdict: Fate
         if article is None or body.own < MIN_FOUND:
             verdict = "lost"
         elif body.own < MIN_BODY:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from core.document import Page
 from core.furniture.date_line import find_date_line
 from core.furniture.dates import ISSUE_DETAILS
-from core.furniture.labels import page_label
+from core.furniture.folio_numbers import page_label
 from core.furniture.names import SAME_NAME, likeness, snap_title
 from core.furniture.phrases import PageEnds
 from core.furniture.places import named_edition, place_of_issue

@@ -6,8 +6,8 @@ from onnxruntime import InferenceSession
 
 from core.furniture.date_line import DateLine, find_date_line
 from core.furniture.digits import group_digits, read_number
+from core.furniture.folio_numbers import is_place_for_number, page_label
 from core.furniture.ink import Blob, find_blobs, least_confidence
-from core.furniture.labels import is_place_for_number, page_label
 from core.furniture.nameplate import read_nameplate
 from core.furniture.phrases import MIN_NAMEPLATE_SIZE, PageEnds, Phrase
 from core.furniture.small_print import read_small_print

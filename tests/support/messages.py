@@ -25,7 +25,7 @@ ENGLISH_ONLY = (
     "core/characters/evaluation",
     "core/characters/folders",
     "core/characters/svm",
-    "core/characters/teaching",
+    "core/characters/user_models",
     "core/evaluation/",
     "core/labels/",
     "core/models/",

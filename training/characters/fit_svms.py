@@ -11,7 +11,7 @@ from core.characters.distortion import distorted
 from core.characters.glyphs import undistorted
 from core.characters.model import describe
 from core.characters.svm import UNKNOWN, GlyphSvm
-from core.characters.teaching import NONSENSE_STEPS
+from core.characters.user_models import NONSENSE_STEPS
 from core.models import load_network, network_hash
 from core.options import CHARACTER_MODELS
 from training.characters.pools import NON_CHARACTERS, Pool, load_pools

@@ -22,7 +22,7 @@ NONSENSE_STEPS = 16
 COST = 0.02
 
 
-def teach(crops: Sequence[np.ndarray], labels: Sequence[str]) -> GlyphSvm:
+def fit_user_model(crops: Sequence[np.ndarray], labels: Sequence[str]) -> GlyphSvm:
     """Return an SVM that tells these labelled crops apart, and from what is no character."""
     counts = Counter(labels)
     if len(counts) < 2:
