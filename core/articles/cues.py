@@ -30,11 +30,11 @@ _TOPIC_LENGTH = 5
 class CueWords:
     """A language's `layout.toml`: a regular expression for the words of each kind of matter."""
 
-    byline: str
-    masthead: str
-    selling: str
-    notice: str
-    caption: str
+    byline: str = "(?!)"
+    masthead: str = "(?!)"
+    selling: str = "(?!)"
+    notice: str = "(?!)"
+    caption: str = "(?!)"
 
 
 @cache

@@ -23,22 +23,22 @@ class JumpCues:
     """The wordings of pointers, in which `{page}` stands for the word "page" with its number."""
 
     # Every pointer has one of these in it.
-    keywords: tuple[str, ...]
-    page: tuple[str, ...]
+    keywords: tuple[str, ...] = ()
+    page: tuple[str, ...] = ()
     # The words for page one, page two and so on.
-    numbers: tuple[str, ...]
-    last: tuple[str, ...]
-    next: tuple[str, ...]
-    previous: tuple[str, ...]
+    numbers: tuple[str, ...] = ()
+    last: tuple[str, ...] = ()
+    next: tuple[str, ...] = ()
+    previous: tuple[str, ...] = ()
     # "Continued on page 4". `{unread_page}` allows for a number that could not be read.
-    onward: tuple[str, ...]
+    onward: tuple[str, ...] = ()
     # Wordings that prose also uses, which count only where something sets them off from it.
-    onward_if_set_off: tuple[str, ...]
+    onward_if_set_off: tuple[str, ...] = ()
     # "See also page 4", which points to another story.
-    related: tuple[str, ...]
+    related: tuple[str, ...] = ()
     # "Continued from page 1".
-    back: tuple[str, ...]
-    back_if_set_off: tuple[str, ...]
+    back: tuple[str, ...] = ()
+    back_if_set_off: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -46,18 +46,18 @@ class DateCues:
     """The words of a date, and of the text round a date that is not the paper's own."""
 
     # The plain spellings of each month from January, and each day from Monday, with spaces between.
-    months: tuple[str, ...]
-    weekdays: tuple[str, ...]
+    months: tuple[str, ...] = ()
+    weekdays: tuple[str, ...] = ()
     # The word between the two ends of a weekly's range.
-    until: tuple[str, ...]
+    until: tuple[str, ...] = ()
     # Words such as "dated".
-    introductions: tuple[str, ...]
+    introductions: tuple[str, ...] = ()
     # Words that stand beside a date only in a sentence or a headline.
-    in_a_sentence: tuple[str, ...]
+    in_a_sentence: tuple[str, ...] = ()
     # Words near the date of an event, a tender or an obituary.
-    announcements: tuple[str, ...]
+    announcements: tuple[str, ...] = ()
     # The plain words of a Hindu date, with spaces between.
-    calendar: str
+    calendar: str = ""
 
 
 @dataclass(frozen=True)
@@ -65,33 +65,33 @@ class MastheadCues:
     """What stands round a paper's name. The strings are plain words, with spaces between."""
 
     # The volume, price, registration and the like, which only a front page prints.
-    issue_details: tuple[str, ...]
+    issue_details: tuple[str, ...] = ()
     # Words such as "Hindi daily", which follow a name and are no part of it.
-    descriptions: tuple[str, ...]
-    edition: tuple[str, ...]
+    descriptions: tuple[str, ...] = ()
+    edition: tuple[str, ...] = ()
     # Words such as "correspondent", which may follow the paper's name in a byline.
-    bylines: tuple[str, ...]
+    bylines: tuple[str, ...] = ()
     # Words before those that are no paper's name, such as "special".
-    byline_words: str
+    byline_words: str = ""
     # The first words of towns with two, such as "New".
-    town_prefixes: str
+    town_prefixes: str = ""
     # Words of the weather and the staff, which also stand in a masthead.
-    never_in_names: str
+    never_in_names: str = ""
     # Words that a name may be written with or without.
-    name_prefixes: str
+    name_prefixes: str = ""
     # Common nouns that many papers have in their names.
-    name_words: str
+    name_words: str = ""
     # The words of the section labels that share a folio with the name.
-    sections: str
+    sections: str = ""
 
 
 @dataclass(frozen=True)
 class Cues:
     """One language's file."""
 
-    jumps: JumpCues
-    dates: DateCues
-    masthead: MastheadCues
+    jumps: JumpCues = JumpCues()
+    dates: DateCues = DateCues()
+    masthead: MastheadCues = MastheadCues()
 
 
 @cache

@@ -28,9 +28,10 @@ class Language:
     # The Unicode name of its script.
     script: str
     # A regular expression for what is seldom printed within one word, and so is likely misread.
-    unlikely: str
+    unlikely: str = "(?!)"
     # The texts that the lexicon is counted from. Of each, one sentence in this many is taken.
-    corpora: dict[str, int] = field(compare=False)
+    # A language with none has no lexicon: its plain text is summarised, but its print is not read.
+    corpora: dict[str, int] = field(default_factory=dict, compare=False)
 
     @property
     def folder(self) -> Path:
@@ -45,21 +46,31 @@ class Language:
         return LanguageModel.load(self.folder / "lexicon.npz")
 
     def rules(self, name: str, kind: type[Rules]) -> Rules:
-        """Return the folder's file `NAME.toml`, checked against the dataclass that describes it."""
+        """Return the folder's file `NAME.toml`, checked against the dataclass that describes it.
+
+        A file that is absent is taken as empty, so every field of `kind` needs a default.
+        """
         return _decode(self.folder / f"{name}.toml", kind)  # type: ignore[arg-type]
 
 
 @cache
 def _decode(path: Path, kind: type[Rules]) -> Rules:
-    return msgspec.toml.decode(path.read_bytes(), type=kind)
+    text = path.read_bytes() if path.exists() else b""
+    return msgspec.toml.decode(text, type=kind, dec_hook=lambda own_type, value: own_type(value))
+
+
+@cache
+def summarised_languages() -> dict[str, Language]:
+    """Return the language of every folder by its code, the default one first."""
+    languages = [_decode(path, Language) for path in sorted(FOLDER.glob("*/language.toml"))]
+    languages.sort(key=lambda language: language.code != DEFAULT_CODE)
+    return {language.code: language for language in languages}
 
 
 @cache
 def all_languages() -> dict[str, Language]:
-    """Return every shipped language by its code, the default one first."""
-    languages = [_decode(path, Language) for path in sorted(FOLDER.glob("*/language.toml"))]
-    languages.sort(key=lambda language: language.code != DEFAULT_CODE)
-    return {language.code: language for language in languages}
+    """Return every language whose print is read by its code, the default one first."""
+    return {code: one for code, one in summarised_languages().items() if one.corpora}
 
 
 def language_of(code: str | None) -> Language:

@@ -1,13 +1,12 @@
 """What a language's `prose.toml` says about its sentences, words and datelines."""
 
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
 
-import msgspec
 import regex
 
-from core.languages import DEFAULT_CODE, FOLDER
+from core.languages import summarised_languages
 
 _INVISIBLE = str.maketrans("ँ", "ं", "\u200c\u200d")
 # The script of a long text shows in this many of its first characters.
@@ -78,10 +77,10 @@ class DatelineCues:
 
 @dataclass(frozen=True, eq=False)
 class Prose:
-    """The rules for one language's running text. Only `script` is required."""
+    """The rules for one language's running text."""
 
-    # The Unicode name of the script.
-    script: str
+    # The Unicode name of the script, which comes from `language.toml`.
+    script: str = ""
     # Whether sentences usually end in a full stop. If not, one after a short word abbreviates it.
     full_stop_is_usual: bool = True
     # A Snowball stemmer's name, or else the ending that is cut from a word to leave its stem.
@@ -130,12 +129,9 @@ class Prose:
 @cache
 def all_prose() -> dict[str, Prose]:
     """Return the rules of every language folder by its code, the default language first."""
-    paths = sorted(FOLDER.glob("*/prose.toml"), key=lambda p: (p.parent.name != DEFAULT_CODE, p))
     return {
-        path.parent.name: msgspec.toml.decode(
-            path.read_bytes(), type=Prose, dec_hook=lambda kind, text: kind(text)
-        )
-        for path in paths
+        code: replace(language.rules("prose", Prose), script=language.script)
+        for code, language in summarised_languages().items()
     }
 
 

@@ -1,0 +1,56 @@
+import json
+import subprocess
+import sys
+
+from core import languages
+from tests.support import pages
+
+# The languages are listed when modules are imported, so the new one needs a process of its own.
+SCRIPT = """
+import io, json, sys
+from pathlib import Path
+from core import languages
+languages.FOLDER = Path(sys.argv[1])
+
+import akhbar
+from core.export import FORMATS, Source
+from core.search.matching import KeyedText, is_match
+from core.search.query import parse_query
+from PIL import Image
+
+scan = Path(sys.argv[2])
+usual, forced = akhbar.read(scan), akhbar.read(scan, language="ne")
+[story] = forced.articles
+tagged = []
+for name, kind in FORMATS.items():
+    kind.write(forced, Source(scan.name, lambda n: Image.open(scan).convert("RGB")), out := io.BytesIO())
+    tagged += [name] * (b'"ne"' in out.getvalue() or b'"Nepali"' in out.getvalue())
+texts = [KeyedText(story.text, story.language)]
+print(json.dumps({
+    "languages": [usual.articles[0].language, story.language],
+    "text": story.text,
+    "summary": story.summary,
+    "tagged": tagged,
+    "missed": [word for word in story.text.split() if not is_match(parse_query(word), texts)],
+}))
+"""
+
+
+def test_a_folder_of_two_files_adds_a_language_from_reading_to_search_and_export(tmp_path):
+    for code in languages.summarised_languages():
+        (tmp_path / code).symlink_to(languages.FOLDER / code)
+    (tmp_path / "ne").mkdir()
+    (tmp_path / "ne/lexicon.npz").symlink_to(languages.FOLDER / "hi/lexicon.npz")
+    (tmp_path / "ne/language.toml").write_text(
+        'code = "ne"\niso_639_2 = "nep"\nname = "Nepali"\nscript = "Devanagari"\n'
+        "corpora = {ne-news = 1}\n"
+    )
+    pages.clipping().save(scan := tmp_path / "scan.png")
+    run = subprocess.run([sys.executable, "-c", SCRIPT, tmp_path, scan], capture_output=True)
+    assert run.returncode == 0, run.stderr.decode()
+    result = json.loads(run.stdout)
+    assert (result["languages"], result["text"]) == (["hi", "ne"], pages.TEXTS[1])
+    assert result["summary"]
+    assert all(sentence in pages.TEXTS[1] for sentence in result["summary"])
+    assert {"json", "alto", "page", "hocr"} <= set(result["tagged"])
+    assert result["missed"] == []
