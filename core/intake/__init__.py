@@ -12,7 +12,7 @@ from core.intake import limits
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-ACCEPTED = "JPEG, PNG, TIFF, BMP, GIF, WebP, JPEG 2000, HEIC, AVIF, PBM/PGM/PPM, PDF"
+ACCEPTED = "JPEG, PNG, TIFF, BMP, GIF, WebP, JPEG 2000, JPEG XL, HEIC, AVIF, PBM/PGM/PPM, PDF"
 # Colour takes four bytes a pixel, so a larger page is rendered in grey unless colour is asked for.
 MAX_COLOUR_PIXELS = 60_000_000
 

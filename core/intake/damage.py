@@ -74,12 +74,12 @@ def is_damaged_jpeg(data: bytes) -> bool:
     header, scans = _split_jpeg(data)
     stream = header + scans + _END_OF_IMAGE
     try:
-        has_four_inks = simplejpeg.decode_jpeg_header(stream)[2] in ("CMYK", "YCCK")
+        colours = _colours_of(stream)
     except (ValueError, KeyError):
         return False  # The real decoder knows more kinds of JPEG, and fails on a broken header.
     try:
         # At an eighth of the size every code is still read, but little else is done.
-        simplejpeg.decode_jpeg(stream, "CMYK" if has_four_inks else "GRAY", min_height=1)
+        simplejpeg.decode_jpeg(stream, colours, min_height=1)
     except ValueError as warning:
         if unused := _UNUSED_BYTES.search(str(warning)):
             # Cameras pad the end of a whole image, and a white page may rightly be coded as zeros,
@@ -88,6 +88,24 @@ def is_damaged_jpeg(data: bytes) -> bool:
             return _ZEROED in used
         return not _HARMLESS.search(str(warning))
     return False
+
+
+def closed_jpeg(data: bytes) -> bytes | None:
+    """Return a JPEG that lacks nothing but its end marker with that added, and otherwise None."""
+    header, scans = _split_jpeg(data)
+    if not scans or not data.endswith(scans) or scans.endswith(_ZEROED):
+        return None
+    stream = header + scans + _END_OF_IMAGE
+    try:
+        simplejpeg.decode_jpeg(stream, _colours_of(stream), min_height=1)
+    except (ValueError, KeyError):
+        return None
+    return data + _END_OF_IMAGE
+
+
+def _colours_of(jpeg: bytes) -> str:
+    """Return the cheapest colour space that libjpeg can decode a JPEG to."""
+    return "CMYK" if simplejpeg.decode_jpeg_header(jpeg)[2] in ("CMYK", "YCCK") else "GRAY"
 
 
 def is_damaged_fax(data: bytes) -> bool:

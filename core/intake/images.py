@@ -12,7 +12,7 @@ from PIL import ExifTags, Image, ImageFile, ImageOps, TiffImagePlugin
 
 from core.errors import UnreadableFileError
 from core.intake import MAX_COLOUR_PIXELS, limits, pixels
-from core.intake.damage import has_zeroed_stretch, is_damaged_fax, is_damaged_jpeg
+from core.intake.damage import closed_jpeg, has_zeroed_stretch, is_damaged_fax, is_damaged_jpeg
 from core.intake.frames import find_frames
 
 pi_heif.register_heif_opener()
@@ -27,6 +27,8 @@ MAX_TRIAL_PIXELS = 30_000_000
 MIN_TRUE_DPI = 97
 # A fax has half or a quarter as many rows to the inch as columns.
 FAX_RATIOS = (1.2, 4.5)
+# Its columns to the inch, which tell a fax that was saved in grey.
+FAX_DPI = (199, 205)
 _SIDEWAYS_ORIENTATIONS = (5, 6, 7, 8)
 _DECODING_ERRORS = (OSError, SyntaxError, ValueError, EOFError, TypeError, RuntimeError)
 
@@ -79,6 +81,7 @@ class ImagePages:
                 if not image.info.get("progressive"):
                     image.draft("L", (1, 1))
                 if image.width * image.height < MAX_TRIAL_PIXELS:
+                    image = self._closed(image)
                     image.draft("L", (1, 1))
                     image.load()
 
@@ -95,7 +98,7 @@ class ImagePages:
         self, number: int, mode: str | None = "L", longest_side: int | None = None
     ) -> Image.Image:
         with _decoding():
-            image = self._open_page(number)
+            image = self._closed(self._open_page(number))
             if self._is_damaged(image):
                 raise EOFError
             (width, height), (across, down) = _shown_size(image), _resolution(image)
@@ -134,6 +137,13 @@ class ImagePages:
         """Return an image of the page's size. Seeking in an animation would decode its frames."""
         image = self._open()
         return self._open_page(number) if image.format in ("TIFF", "HEIF") else image
+
+    def _closed(self, image: ImageFile.ImageFile) -> ImageFile.ImageFile:
+        """Return the image, with the end marker that some programs leave off a whole JPEG."""
+        if image.format == "JPEG" and (whole := closed_jpeg(self._read(0, -1))):
+            self._file = io.BytesIO(whole)
+            return self._open()
+        return image
 
     def _verify_tiff(self, image: TiffImagePlugin.TiffImageFile) -> None:
         size = self._file.seek(0, io.SEEK_END)
@@ -184,8 +194,11 @@ def _shown_size(image: Image.Image) -> tuple[int, int]:
 
 
 def _resolution(image: Image.Image) -> tuple[float, float]:
-    """Return the dots to the inch across and down the page as it is shown, or zeros."""
+    """Return the dots to the inch across and down the page as it is shown, or zeros if unknown."""
     across, down = (float(dpi) for dpi in image.info.get("dpi", (0, 0)))
+    is_fax = image.mode == "1" or FAX_DPI[0] < max(across, down) < FAX_DPI[1]
+    if min(across, down) < MIN_TRUE_DPI and not is_fax:
+        return 0, 0
     return (down, across) if _is_sideways(image) else (across, down)
 
 

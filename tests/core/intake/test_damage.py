@@ -74,6 +74,17 @@ def test_a_whole_jpeg_with_a_cameras_quirks_is_read(quirk, options):
     assert render(quirk(saved(clipping(), "JPEG", **options))).width == 500
 
 
+@pytest.mark.parametrize("options", JPEG_OPTIONS)
+def test_a_jpeg_that_lacks_its_end_marker_is_read_only_if_it_lacks_nothing_else(options):
+    data = saved(clipping(), "JPEG", **options)
+    for missing in (1, 2):
+        open_pages(io.BytesIO(data[:-missing])).verify()
+        assert render(data[:-missing]).tobytes() == render(data).tobytes()
+    for broken in (data[:-40], data[: len(data) // 2], data[:-600] + bytes(600)):
+        with pytest.raises(UnreadableFileError, match="damaged"):
+            render(broken)
+
+
 def test_white_paper_that_is_coded_as_zeros_is_no_damage():
     page = Image.new("L", (2000, 3000), 255)
     page.paste(clipping())

@@ -9,7 +9,7 @@ import numpy as np
 import pikepdf
 import pytest
 import tifffile
-from PIL import Image
+from PIL import Image, ImageChops
 
 from core.errors import TooLargeError, UnreadableFileError
 from core.intake import limits, open_pages
@@ -257,6 +257,31 @@ def test_a_pyramid_is_one_page_but_a_small_page_after_a_large_one_is_another(til
             writer.write(np.zeros((side, side), np.uint8), tile=tile, metadata=None)
     source = open_pages(buffer)
     assert [source.render(number + 1).width for number in range(source.count)] == widths
+
+
+def pyramid_in_strips(*pictures):
+    return pages.book(*(picture.reduce(2**level) for level, picture in enumerate(pictures)))
+
+
+def test_a_pyramid_in_strips_is_one_page_but_other_pages_of_those_sizes_are_kept():
+    page = Image.open(pages.SAMPLE).convert("L")
+    for last, count in ((page, 1), (ImageChops.offset(page, 90, 0), 3)):
+        assert open_pages(io.BytesIO(pyramid_in_strips(page, page, last))).count == count
+
+
+@pytest.mark.parametrize(
+    ("mode", "kind", "dpi", "height"),
+    [
+        ("RGB", "JPEG", (300, 72), 100),
+        ("RGB", "TIFF", (300, 96), 100),
+        ("RGB", "JPEG", (600, 300), 200),
+        ("L", "PNG", (200, 50), 400),
+        ("1", "TIFF", (192, 96), 200),
+    ],
+)
+def test_unequal_resolutions_are_honoured_unless_one_is_a_programs_default(mode, kind, dpi, height):
+    data = saved(Image.new(mode, (100, 100)), kind, dpi=dpi)
+    assert open_pages(io.BytesIO(data)).render(1).size == (100, height)
 
 
 def test_a_phone_photos_second_image_is_no_page():
