@@ -10,16 +10,16 @@ from dataclasses import dataclass
 from importlib import resources
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
 
-from core.document import Band, Box, Line, Page
+from core.document import Band, Line, Page
 from core.errors import AkhbarError
 from core.recognize import strips
 from core.recognize.align import LabelledFrames, align
 from core.recognize.frames import describe
 from core.recognize.labelled_strips import Recognizer
+from core.recognize.line_errors import character_error
 from core.recognize.svm import CharacterSvm
-from core.script.printed import CLASS_OF, UNKNOWN, to_printed, to_unicode
+from core.script.printed import CLASS_OF, UNKNOWN, to_printed
 from core.segment.tracks import Track
 
 MIN_LINES = 10
@@ -63,6 +63,7 @@ class Outcome:
     """Errors are the share of wrong characters, in percent, on the lines held aside."""
 
     svm: CharacterSvm
+    # The lines that were learnt from or held aside.
     line_count: int
     error_before: float
     error_after: float
@@ -77,10 +78,14 @@ def line_picture(page: np.ndarray, band: Band) -> np.ndarray:
     track, to_page = Track.of(band)
     reach = round(2 * band.height)
     points = np.array(band.points, int)
-    if points.min() < reach or (points.max(axis=0) + reach > page.shape[::-1]).any():
+    start, end = points.min(axis=0) - reach, points.max(axis=0) + reach
+    if start.min() < 0 or (end > page.shape[::-1]).any():
         # Beyond the edge of a tight crop there is paper, and not more of its last pixels.
-        paper = np.percentile(page[::2, ::2], 15 if band.light_on_dark else 85)
-        page, to_page = np.pad(page, reach, constant_values=paper), to_page + reach * np.eye(3)[2]
+        left, top = np.clip(start, 0, np.array(page.shape[::-1]) - 1)
+        window = page[top : max(top + 1, end[1]), left : max(left + 1, end[0])]
+        paper = np.percentile(window, 15 if band.light_on_dark else 85)
+        page = np.pad(window, reach, constant_values=paper)
+        to_page = to_page + np.array([[0, 0, reach - left], [0, 0, reach - top]])
     return strips.cut(page, to_page, track, strips.columns_of(track))
 
 
@@ -120,19 +125,29 @@ def learn_from_pages(
             "There are too few lines to hold some aside for a test. Correct or approve a few more."
         )
     tests = sorted(tests, key=lambda test: -len(test[1]))[:MAX_JUDGED_PAGES]
-    fitted = refit(training, shipped)
+    matched = _matched(training, shipped)
+    fitted = _fit(matched, shipped)
     before, after = (
         character_error((read_with(svm), held) for read_with, held in tests)
         for svm in (in_use, fitted)
     )
-    return Outcome(fitted, line_count, before, after)
+    return Outcome(fitted, line_count - len(training) + len(matched), before, after)
 
 
 def refit(lines: Sequence[TrainingLine], shipped: Recognizer) -> CharacterSvm:
     """Return the SVM nearest to the shipped one that also reads these lines."""
+    return _fit(_matched(lines, shipped), shipped)
+
+
+def _matched(lines: Sequence[TrainingLine], shipped: Recognizer) -> list[LabelledFrames]:
+    """Return the frames of each line whose text is in the alphabet and fits its picture."""
     parts = [frames for line in lines if (frames := _labelled_frames(line, shipped))]
     if not parts:
         raise AkhbarError("None of the corrected lines could be matched with its picture.")
+    return parts
+
+
+def _fit(parts: list[LabelledFrames], shipped: Recognizer) -> CharacterSvm:
     frames = LabelledFrames.joined(parts)
     hardest = np.argsort(frames.margins, kind="stable")[:MAX_FRAMES]
     with resources.files("core").joinpath("models/print-replay.npz").open("rb") as file:
@@ -166,31 +181,3 @@ def _labelled_frames(line: TrainingLine, shipped: Recognizer) -> LabelledFrames 
     scores[rows, labels] = -np.inf
     margins = own - scores.max(axis=1)
     return LabelledFrames(vectors[located], labels[located], margins[located])
-
-
-def character_error(readings: Iterable[tuple[Page, Sequence[Line]]]) -> float:
-    """Return the percentage of wrong characters in pages as read, against their verified lines."""
-    errors = length = 0
-    for page, verified in readings:
-        for line in verified:
-            # A reviewer's curly quote is no error of the recogniser, which reads all quotes alike.
-            truth, text = (to_unicode(to_printed(one)) for one in (line.text, _text_at(page, line)))
-            errors += Levenshtein.distance(truth, text)
-            length += len(truth)
-    return round(100 * errors / max(1, length), 2)
-
-
-def _text_at(page: Page, verified: Line) -> str:
-    """Return the text of the page's line that lies where the verified one does, if there is one."""
-    overlap, text = max(
-        ((_overlap(line.box, verified.box), line.text) for line in page.lines), default=(0, "")
-    )
-    return text if overlap > 0.25 else ""
-
-
-def _overlap(one: Box, other: Box) -> float:
-    """Return the area that two boxes share, as a part of the area that they cover."""
-    width = max(0, min(one.right, other.right) - max(one.left, other.left))
-    height = max(0, min(one.bottom, other.bottom) - max(one.top, other.top))
-    covered = one.width * one.height + other.width * other.height - width * height
-    return width * height / max(1, covered)

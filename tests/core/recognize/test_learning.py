@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 from core import pipeline
+from core.document import Band
 from core.errors import AkhbarError
 from core.intake import open_pages
 from core.models import load_recognizer
 from core.options import Mode
-from core.recognize.learning import VerifiedPage, learn_from_pages
+from core.recognize.learning import VerifiedPage, learn_from_pages, line_picture
 from tests.support import pages
 
 
@@ -42,6 +43,26 @@ def test_a_steady_correction_is_learnt_for_the_lines_held_aside(approved):
     outcome = learn(replace(approved, lines=[respelt(line) for line in approved.lines]))
     assert 0 <= outcome.error_after < outcome.error_before
     assert outcome.svm.network == load_recognizer().svm.network
+
+
+def test_lines_that_teach_nothing_are_not_counted(approved):
+    def with_foreign_letter(line):
+        return replace(line, words=(*line.words, replace(line.words[0], text="Ж")))
+
+    spoilt = [with_foreign_letter(line) for line in approved.lines[:10]]
+    outcome = learn(replace(approved, lines=[*spoilt, *approved.lines[10:]]))
+    assert len(approved.lines) - 10 <= outcome.line_count < len(approved.lines)
+
+
+def test_a_line_at_the_edge_of_a_page_is_cut_as_if_paper_lay_beyond(approved):
+    line = approved.lines[-1]
+    left, top, right, bottom = line.box.left, line.box.top, line.box.right, line.box.bottom
+    paper = np.percentile(approved.grey, 85)
+    wide = np.full_like(approved.grey, paper)
+    wide[top:bottom, left:right] = approved.grey[top:bottom, left:right]
+    moved = Band(tuple((x - left, y) for x, y in line.band.points), line.band.height)
+    at_edge = line_picture(np.ascontiguousarray(wide[:bottom, left:]), moved)
+    assert np.abs(at_edge.astype(int) - line_picture(wide, line.band)).max() <= 8
 
 
 def test_too_few_lines_are_refused_with_their_number(approved):
