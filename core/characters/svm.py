@@ -7,8 +7,8 @@ from typing import IO
 
 import numpy as np
 
+from core.characters.crammer_singer import fit_crammer_singer
 from core.errors import AkhbarError
-from core.fitting.crammer_singer import fit_crammer_singer
 
 # The class of whatever is none of a model's characters.
 UNKNOWN = ""

@@ -1,1 +1,0 @@
-"""The scikit-learn fits that the line and character recognisers share."""
