@@ -13,7 +13,7 @@ from core.characters.ruling import without_ruling
 from core.characters.svm import UNKNOWN
 from core.document import Box, Character, Choice, Line, Notice, Word
 from core.preprocess import Prepared
-from core.recognize.legibility import BLANK
+from core.recognize.notices import BLANK
 from core.recognize.reader import ReadLine
 from core.segment.tracks import KNOTS, Track
 

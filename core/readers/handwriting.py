@@ -10,8 +10,9 @@ from core.preprocess import Prepared, preprocess
 from core.preprocess.scan import Scan
 from core.readers.steps import TextReader
 from core.recognize.labelled_strips import label_tracks
-from core.recognize.legibility import STANDARDS, judge_blocks, notice_for
+from core.recognize.legibility import STANDARDS, judge_blocks
 from core.recognize.noise import without_noise
+from core.recognize.notices import notice_for
 from core.recognize.page_reading import PageReading
 from core.recognize.reader import read_strips
 from core.segment.layout import Layout, segment

@@ -7,7 +7,8 @@ from core.preprocess import Prepared
 from core.readers.steps import TextReader
 from core.recognize import single_line
 from core.recognize.labelled_strips import label_tracks
-from core.recognize.legibility import STANDARDS, Verdict, notice_for
+from core.recognize.legibility import STANDARDS, Verdict
+from core.recognize.notices import notice_for
 from core.recognize.page_reading import PageReading
 from core.recognize.reader import read_strips
 from core.segment.layout import Layout

@@ -6,7 +6,9 @@ from itertools import dropwhile
 
 import regex
 
-from core.document import Box, Line
+from core.document import Box, Line, Word
+from core.languages import language_of
+from core.languages.lexicon import tokens
 from core.recognize.reader import ReadLine
 from core.segment.tracks import Track
 
@@ -14,6 +16,7 @@ from core.segment.tracks import Track
 MIN_SIZE_RATIO = 1.45
 _LETTER = regex.compile(r"[\p{L}\p{N}]")
 _ONE_SYLLABLE = regex.compile(r"(?:\p{L}़?्)*\p{L}\p{M}*")
+_ONE_LETTER_WORDS = ("A", "I", "O")
 # What the edge of a drop cap is read as, at the start of the lines beside it.
 _EDGE_MARKS = "•#-*=.\"'\ufffd"
 
@@ -29,9 +32,9 @@ def join_drop_caps(lines: Sequence[ReadLine]) -> list[ReadLine]:
             continue
         first = min(beside, key=lambda n: joined[n].track.y)
         for n in beside:
-            line = _without_edge_marks(joined[n].line)
+            line = _without_edge_marks(joined[n].line, cap.line.box)
             if n == first:
-                line = _with_initial(line, cap.line)
+                line = _with_initial(line, cap.line, joined[n].language)
             track = joined[n].track.part(cap.track.left, joined[n].track.right)
             joined[n] = replace(joined[n], line=line, track=track)
         del joined[cap_index]
@@ -46,8 +49,11 @@ def _is_beside(cap: Track, text: Track) -> bool:
     )
 
 
-def _with_initial(line: Line, cap: Line) -> Line:
+def _with_initial(line: Line, cap: Line, language: str) -> Line:
     initial, (word, *rest) = cap.words[0], line.words
+    box = Box.around([line.box, initial.box])
+    if _is_a_word_of_its_own(initial.text, word.text, language):
+        return replace(line, words=(initial, *line.words), box=box)
     word = replace(
         word,
         text=initial.text + word.text,
@@ -56,13 +62,31 @@ def _with_initial(line: Line, cap: Line) -> Line:
         confidence=min(initial.confidence, word.confidence),
         characters=initial.characters + word.characters,
     )
-    return replace(line, words=(word, *rest), box=Box.around([line.box, word.box]))
+    return replace(line, words=(word, *rest), box=box)
 
 
-def _without_edge_marks(line: Line) -> Line:
-    first, *rest = [
-        *dropwhile(lambda word: not _LETTER.search(word.text), line.words)
-    ] or line.words
-    if marks := len(first.text) - len(first.text.lstrip(_EDGE_MARKS) or first.text):
+def _is_a_word_of_its_own(initial: str, following: str, language: str) -> bool:
+    """Return whether a Latin initial is likelier a word, as in "A new", than the start of one."""
+    if initial not in _ONE_LETTER_WORDS or not (words := tokens(following)):
+        return False
+    lexicon, letter = language_of(language).lexicon, initial.lower()
+    joined, alone = lexicon.alone([letter + words[0], letter])
+    return bool(alone + lexicon.following([letter], words[:1])[0] > joined)
+
+
+def _without_edge_marks(line: Line, cap: Box) -> Line:
+    """Return the line without the marks at its start that lie on the drop cap."""
+
+    def is_edge(word: Word) -> bool:
+        return not _LETTER.search(word.text) and _overlap(word.box, cap)
+
+    first, *rest = [*dropwhile(is_edge, line.words)] or line.words
+    marks = len(first.text) - len(first.text.lstrip(_EDGE_MARKS) or first.text)
+    if marks and _overlap(first.box, cap):
         first = replace(first, text=first.text[marks:], characters=first.characters[marks:])
     return replace(line, words=(first, *rest))
+
+
+def _overlap(one: Box, other: Box) -> bool:
+    around = Box.around([one, other])
+    return around.width < one.width + other.width and around.height < one.height + other.height

@@ -18,8 +18,10 @@ def without_noise(lines: Sequence[ReadLine], layout: Layout) -> list[ReadLine]:
 def _is_text(read: ReadLine, layout: Layout) -> bool:
     found = _LETTER.findall(read.line.text)
     letters = len(found)
-    # A rule of ticks or dots reads as one letter over and over.
-    if len(set(found)) < (3 if letters > 12 else 2 if letters > 7 else 0):
+    # A rule of ticks or dots reads as one letter over and over, but so may a number.
+    is_repetitive = len(set(found)) < (3 if letters > 12 else 2 if letters > 7 else 0)
+    is_number = all(map(str.isdigit, found)) and set(found) != {"1"} and read.confidence > 0.9
+    if is_repetitive and not is_number:
         return False
     # A photograph's textures read as a letter or two, or as more with little confidence.
     if layout.is_in_picture(read.track):

@@ -15,14 +15,17 @@ from core.recognize.cleaning import reread_cleaned
 from core.recognize.drop_caps import join_drop_caps
 from core.recognize.labelled_strips import LabelledStrip, Recognizer, label_tracks
 from core.recognize.legibility import (
+    MIN_PASSAGE,
     Standard,
     Verdict,
     count_characters,
     judge_blocks,
+    length_in_cores,
     mean_confidence,
-    notice_for,
 )
+from core.recognize.lost_lines import lacks_a_line
 from core.recognize.noise import without_noise
+from core.recognize.notices import notice_for
 from core.recognize.orientation import is_upside_down
 from core.recognize.reader import ReadLine, read_strips
 from core.recognize.show_through import erase_show_through, find_show_through
@@ -74,22 +77,28 @@ class PageRecognizer:
     ) -> tuple[list[ReadPart], Notice | None]:
         """Return the upright page, then each turned part of it, and the page's notice."""
         verdict = self._judge(page, layout)
-        turned = []
+        turned, turned_losses = [], Verdict()
         for area, prepared, its_layout in self._turned_candidates(page, layout, verdict):
             found = self._judge(prepared, its_layout)
             kept = [strip for strip in found.kept if strip.confidence > self.standard.hopeless]
-            if self._is_clear(kept):
+            if self._is_clear(kept) or self._is_legible_passage(kept):
                 turned.append((prepared, its_layout, found.kept))
                 verdict = self._without_noise_in(area, verdict)
-                verdict.unread += found.unread
+                turned_losses.add_losses_of(found)
             elif not _holds_any(area, verdict):
-                verdict.unread += found.unread + found.poor
-        parts = [
+                turned_losses.unread += found.unread + found.poor
+        verdict.add_losses_of(turned_losses)
+        upright, *others = [
             self._read(*part, f"{prefix}t{n}" if n else prefix)
             for n, part in enumerate([(page, layout, verdict.kept), *turned])
         ]
-        all_kept = verdict.kept + [strip for _, _, kept in turned for strip in kept]
-        return parts, notice_for(page, layout, replace(verdict, kept=all_kept), self.standard)
+        verdict.kept += [strip for _, _, kept in turned for strip in kept]
+        parts = [upright, *(part for part in others if part.lines)]
+        has_gap = any(
+            lacks_a_line(part.prepared.working, part.layout, [line.track for line in part.lines])
+            for part in parts
+        )
+        return parts, notice_for(page, layout, verdict, self.standard, has_gap)
 
     def _judge(self, page: Prepared, layout: Layout) -> Verdict:
         labelled, ghosts = self._label(page, layout.tracks)
@@ -120,6 +129,10 @@ class PageRecognizer:
     def _is_clear(self, labelled: list[LabelledStrip]) -> bool:
         is_long = count_characters(labelled) >= MIN_TURNED_CHARACTERS
         return is_long and mean_confidence(labelled) > self.standard.clear
+
+    def _is_legible_passage(self, labelled: list[LabelledStrip]) -> bool:
+        is_passage = length_in_cores(labelled) >= MIN_PASSAGE
+        return is_passage and mean_confidence(labelled) >= self.standard.poor
 
     def _turned_candidates(
         self, page: Prepared, layout: Layout, verdict: Verdict

@@ -1,11 +1,13 @@
 """Find the sliver of a facing page or a neighbouring story that the edge of the image cuts through."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from core.preprocess import Prepared
 from core.recognize import strips
+from core.recognize.decode import decode
 from core.recognize.labelled_strips import LabelledStrip
 
 # A sliver has at least this many lines, and is narrower than this share of the page's usual line.
@@ -14,6 +16,9 @@ MIN_LINES, MAX_WIDTH = 3, 0.6
 MIN_REACHING, MIN_CUT = 0.6, 0.4
 # One of them reads with this confidence, or it is no text but a pattern or show-through.
 LEGIBLE = 0.7
+# In core heights: a block that is wider than this may be a whole column, cropped a little tightly.
+# It is a sliver only if this share of the words at the edge are broken.
+MIN_COLUMN, MIN_BROKEN = 11, 0.3
 
 
 def find_slivers(page: Prepared, blocks: Sequence[Sequence[LabelledStrip]]) -> list[LabelledStrip]:
@@ -33,14 +38,30 @@ def find_slivers(page: Prepared, blocks: Sequence[Sequence[LabelledStrip]]) -> l
         for end in (0, -1):
             reaching = [strip for strip in block if _reaches_edge(page, strip, end)]
             cut = sum(_is_cut(page, strip, end) for strip in reaching)
-            if len(reaching) >= MIN_REACHING * len(block) and cut >= MIN_CUT * len(block):
-                slack = 2 * block[0].track.core
-                slivers |= {
-                    id(strip): strip
-                    for strip in labelled
-                    if left - slack < strip.track.left and strip.track.right < right + slack
-                }
+            if len(reaching) < MIN_REACHING * len(block) or cut < MIN_CUT * len(block):
+                continue
+            core = block[0].track.core
+            if right - left > MIN_COLUMN * core and _broken_share(reaching, end) < MIN_BROKEN:
+                continue
+            slivers |= {
+                id(strip): strip
+                for other in blocks
+                if len(other) < MIN_LINES or any(_reaches_edge(page, one, end) for one in other)
+                for strip in other
+                if left - 2 * core < strip.track.left and strip.track.right < right + 2 * core
+            }
     return list(slivers.values())
+
+
+def _broken_share(lines: Sequence[LabelledStrip], end: int) -> float:
+    """Return the share of the lines whose first or last word is unsure, or in no lexicon."""
+    edges = [spans[end] for spans in decode([strip.frames for strip in lines]) if spans]
+    whole = sum(
+        span.readings[0].score > math.log(LEGIBLE)
+        and bool(np.isfinite(span.language.lexicon.frequency(span.tokens)).all())
+        for span in edges
+    )
+    return 1 - whole / len(lines)
 
 
 def _end_of(page: Prepared, strip: LabelledStrip, end: int) -> tuple[float, float, float]:

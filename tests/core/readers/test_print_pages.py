@@ -167,3 +167,57 @@ def test_a_narrow_column_that_ends_near_the_edge_is_no_sliver():
     sheet.text(text, (910, 105, 1086, 320), indent=0)
     read = pages.read(sheet.grey)
     assert sorted(words(read)) == sorted(STORY + text.split())
+
+
+def test_a_column_that_is_cropped_a_pixel_too_tightly_is_no_sliver():
+    sheet, text = Sheet(1200, 420), " ".join(TEXTS[0].split()[:28])
+    sheet.heading(HEADLINES[1], (30, 20, 870, 110))
+    sheet.text(TEXTS[1], (30, 105, 870, 400))
+    sheet.text(text, (900, 30, 1190, 410), indent=0)
+    last_inked = np.flatnonzero((sheet.grey < 128).any(axis=0))[-1]
+    read = pages.read(sheet.grey[:, :last_inked])
+    assert read.page.notice is None
+    assert len(set(text.split()) - set(words(read))) < 3
+
+
+def test_a_wide_strip_of_cut_lines_is_a_sliver():
+    sheet, facing = Sheet(900, 420), Sheet(900, 420)
+    sheet.heading(HEADLINES[1], (30, 20, 870, 110))
+    sheet.text(TEXTS[1], (30, 105, 870, 400))
+    facing.text(TEXTS[0], (30, 30, 870, 410))
+    read = pages.read(np.hstack([sheet.grey, facing.grey[:, :300]]))
+    assert (words(read), read.page.notice.code) == (STORY, "cut_off")
+
+
+@pytest.mark.parametrize("blur", [2.0, 2.3, 2.6])
+def test_a_worn_sideways_clipping_is_read_or_reported(blur):
+    other = np.rot90(cv2.GaussianBlur(story_sheet().grey, (0, 0), blur))
+    sheet = Sheet(1100 + other.shape[1], 920)
+    sheet.heading(HEADLINES[0], (30, 20, 1030, 110))
+    sheet.text(TEXTS[0], (30, 105, 1030, 400), columns=2)
+    sheet.grey[: len(other), 1100:] = other
+    read = pages.read(sheet.grey)
+    assert len(read.articles) == 2 or read.page.notice.code == "partly_read"
+
+
+def test_numbers_with_few_different_digits_are_not_taken_for_rules():
+    sheet, numbers = story_sheet(height=520), ["9999999999", "10.00 10.00 11.00 11.00"]
+    for top, number in zip((370, 440), numbers, strict=True):
+        sheet.text(number, (30, top, 500, top + 40), indent=0)
+    assert sorted(words(pages.read(sheet.grey))) == sorted(STORY + " ".join(numbers).split())
+
+
+def test_a_sideways_rule_that_reads_as_letters_is_left_out():
+    rule, sheet = Sheet(320, 50), story_sheet(width=960)
+    rule.text("xxxxxxxxxxxx", (10, 8, 310, 48), indent=0)
+    sheet.grey[:320, 900:950] = np.rot90(rule.grey)
+    assert words(pages.read(sheet.grey)) == STORY
+
+
+@pytest.mark.parametrize("index", [1, 2, 3])
+def test_a_line_that_is_smeared_away_is_reported(index):
+    page = story_sheet().grey
+    box = pages.read(page).page.blocks[1].lines[index].box
+    line = np.s_[box.top : box.bottom, box.left - 5 : box.right + 5]
+    page[line] = cv2.GaussianBlur(page[line], (0, 0), 6)
+    assert pages.read(page).page.notice.code == "partly_read"
