@@ -18,6 +18,8 @@ from training.paths import data_set
 from training.recognizer.real.sources import HELD_OUT_PAPERS, paper_of
 
 _CLIPPINGS = "newspapers/clippings"
+# Tesseract has a model for each language and one for the script, and either may be the better.
+_HINDI, _MARATHI = ("hin", "Devanagari"), ("mar", "Devanagari")
 
 
 @dataclass(frozen=True)
@@ -46,18 +48,18 @@ class PrintSet:
 
 
 SETS = {
-    "hi-news-lines": PrintSet("print/hi-news-lines-test.zip", ("hin", "Devanagari")),
-    "mr-news-lines": PrintSet("print/mr-news-lines-test.zip", ("mar", "Devanagari")),
+    "hi-news-lines": PrintSet("print/hi-news-lines-test.zip", _HINDI),
+    "mr-news-lines": PrintSet("print/mr-news-lines-test.zip", _MARATHI),
     "en-oldbooks": PrintSet("print/en-oldbooks-test.zip", ("eng",)),
-    "clippings": PrintSet(_CLIPPINGS, ("hin",)),
-    **{kind: PrintSet(_CLIPPINGS, ("hin",), worn=kind) for kind in wear.KINDS},
-    "bho-letterpress": PrintSet("print/bho-letterpress", ("hin",)),
-    "mr-type-specimens": PrintSet("print/mr-type-specimens", ("Devanagari",)),
-    "hi-words": PrintSet("print/hi-words-test.zip", ("hin",), is_pooled=False),
-    "pages": PrintSet("newspapers/pages", ("Devanagari",), is_pooled=False),
-    "hi-textbook": PrintSet("print/hi-textbook", ("Devanagari",), is_pooled=False),
-    "sa-lines": PrintSet("print/sa-lines-test.zip", ("Devanagari",), is_pooled=False),
-    "bn-lines": PrintSet("print/bn-lines-test.zip", (), is_pooled=False),
+    "clippings": PrintSet(_CLIPPINGS, _HINDI),
+    **{kind: PrintSet(_CLIPPINGS, _HINDI, worn=kind) for kind in wear.KINDS},
+    "bho-letterpress": PrintSet("print/bho-letterpress", _HINDI),
+    "mr-type-specimens": PrintSet("print/mr-type-specimens", _MARATHI),
+    "hi-words": PrintSet("print/hi-words-test.zip", _HINDI, is_pooled=False),
+    "pages": PrintSet("newspapers/pages", _HINDI, is_pooled=False),
+    "hi-textbook": PrintSet("print/hi-textbook", _HINDI, is_pooled=False),
+    "sa-lines": PrintSet("print/sa-lines-test.zip", ("san", "Devanagari"), is_pooled=False),
+    "bn-lines": PrintSet("print/bn-lines-test.zip", ("ben",), is_pooled=False),
 }
 
 
