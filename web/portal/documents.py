@@ -9,7 +9,7 @@ from flask_babel import gettext
 
 from core.export import FORMATS
 from core.intake.limits import MAX_BYTES
-from core.options import LANGUAGES
+from core.languages import all_languages
 from store.readings import notices
 from store.submissions import deletion, documents, progress, uploads
 from store.tables import UNFINISHED, Status, StoredDocument
@@ -54,7 +54,7 @@ def index() -> ResponseReturnValue:
             busy=is_busy or (batch_progress and batch_progress.seconds_left != 0),
             obstacle=progress.obstacle(session) if is_busy else None,
             form_key=secrets.token_hex(16),
-            languages=LANGUAGES,
+            languages=all_languages(),
             limits={
                 "files": (errors.MAX_FORM_FILES, errors.too_many_files()),
                 "bytes": (MAX_BYTES, errors.too_many_bytes()),

@@ -4,6 +4,7 @@ import sys
 
 from core import languages
 from tests.support import pages
+from web.portal import documents
 
 # The languages are listed when modules are imported, so the new one needs a process of its own.
 SCRIPT = """
@@ -54,3 +55,9 @@ def test_a_folder_of_two_files_adds_a_language_from_reading_to_search_and_export
     assert all(sentence in pages.TEXTS[1] for sentence in result["summary"])
     assert {"json", "alto", "page", "hocr"} <= set(result["tagged"])
     assert result["missed"] == []
+
+
+def test_the_upload_form_offers_a_new_language_by_its_name(portal, monkeypatch):
+    nepali = languages.Language("ne", "nep", "Nepali", "Devanagari")
+    monkeypatch.setattr(documents, "all_languages", lambda: {"ne": nepali})
+    assert '<option value="ne">Nepali</option>' in portal.browser("one").get("/").text
