@@ -11,16 +11,21 @@ from core.document import Line
 from core.errors import ConflictError, NotFoundError
 from core.models import network_hash
 from store.access import NOT_DELETED
-from store.database import Database
+from store.database import Database, Now
 from store.originals import scans
 from store.readings import pages
 from store.reviewing import review
 from store.submissions.jobs import PENDING, Queue, Stage, State
 from store.tables import Job, Model, StoredDocument, StoredPage, User
 
+# A refit may fail by ending its worker, and the next worker must not queue it again at once.
+REFIT_PAUSE_SECONDS = 24 * 3600
+
 
 @dataclass(frozen=True)
-class VerifiedPage:
+class ReviewedPage:
+    """A stored page with the lines of it that a person has verified."""
+
     document: StoredDocument
     number: int
     # The upright page in grey.
@@ -28,7 +33,7 @@ class VerifiedPage:
     lines: list[Line]
 
 
-def verified_pages(database: Database, collection: str) -> Iterator[VerifiedPage]:
+def verified_pages(database: Database, collection: str) -> Iterator[ReviewedPage]:
     """Yield corrected lines, and every line of an approved page. Pages with corrections come first."""
     with database.read() as session:
         found = session.execute(
@@ -54,33 +59,51 @@ def verified_pages(database: Database, collection: str) -> Iterator[VerifiedPage
             grey = np.rot90(
                 np.asarray(scans.scan(database, document, number, "L")), -page.rotation // 90
             )
-            yield VerifiedPage(document, number, np.ascontiguousarray(grey), lines)
+            yield ReviewedPage(document, number, np.ascontiguousarray(grey), lines)
 
 
 def request(session: Session, collection: str, user: User) -> Model:
     """Queue a run of learning for a collection."""
-    is_pending = Job.model_id == Model.id, Model.collection == collection, Job.state.in_(PENDING)
-    if session.scalar(select(exists().where(*is_pending))):
+    if _is_being_learnt(session, collection):
         raise ConflictError("This collection is already being learnt from.")
     return _queue(session, Model(collection=collection, user_id=user.id))
 
 
-def refit_retired(session: Session) -> list[Model]:
-    """Retire the models in use that belong to an earlier network, and queue a refit of each.
+def _is_being_learnt(session: Session, collection: str) -> bool:
+    is_pending = Job.model_id == Model.id, Model.collection == collection, Job.state.in_(PENDING)
+    return bool(session.scalar(select(exists().where(*is_pending))))
 
-    A collection that was set back to the shipped model stays so. Of several processes that call
-    this at once, one gets each model.
+
+def refit_retired(session: Session) -> list[Model]:
+    """Queue a refit of each chosen model that belongs to an earlier network, if one is due.
+
+    A retired model stays the chosen one, though unused, until another is adopted or the collection
+    is set back to the shipped model. So a refit that fails is tried again, and one that is no
+    better is tried on the next network.
     """
+    # The update changes nothing, but makes processes that call this at once take turns.
     retired = session.scalars(
         update(Model)
         .where(Model.active, Model.network != network_hash())
-        .values(active=False)
+        .values(active=True)
         .returning(Model)
     ).all()
     return [
         _queue(session, Model(collection=old.collection, user_id=old.user_id, refit_of=old.id))
         for old in retired
+        if _is_refit_due(session, old)
     ]
+
+
+def _is_refit_due(session: Session, old: Model) -> bool:
+    has_finished = (Model.collection == old.collection) & (Model.network == network_hash())
+    failed_lately = (
+        (Model.refit_of == old.id)
+        & Model.network.is_(None)
+        & (Model.created_at > Now() - REFIT_PAUSE_SECONDS)
+    )
+    was_tried = session.scalar(select(exists().where(has_finished | failed_lately)))
+    return not was_tried and not _is_being_learnt(session, old.collection)
 
 
 def _queue(session: Session, model: Model) -> Model:
