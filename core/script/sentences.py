@@ -29,7 +29,7 @@ MIN_CLAUSE_WORDS = 5
 
 
 @dataclass(frozen=True)
-class Span:
+class SplitSentence:
     """A sentence, with the number of its paragraph from 0."""
 
     text: str
@@ -38,7 +38,7 @@ class Span:
     finished: bool
 
 
-def split_sentences(text: str, language: str | None = None) -> list[Span]:
+def split_sentences(text: str, language: str | None = None) -> list[SplitSentence]:
     """Return a text's sentences. A dateline stays with the sentence that it opens."""
     prose = prose_for(text, language)
     marked = [
@@ -54,7 +54,7 @@ def split_sentences(text: str, language: str | None = None) -> list[Span]:
             clauses = _split_at_verbs(piece, prose)
         if lost_marks:
             clauses = [part for clause in clauses for part in _split_by_length(clause)]
-        spans += [Span(clause, number, _is_finished(clause, prose)) for clause in clauses]
+        spans += [SplitSentence(clause, number, _is_finished(clause, prose)) for clause in clauses]
     return spans
 
 

@@ -5,7 +5,7 @@ from itertools import compress
 
 from core.script.datelines import Dateline, find_dateline
 from core.script.prose import Prose, all_prose, fold, language_for
-from core.script.sentences import Span, split_sentences
+from core.script.sentences import SplitSentence, split_sentences
 from core.script.words import WORD, content_stem
 from core.summarize.lexicon import Lexicon, load_lexicon
 
@@ -25,7 +25,7 @@ class Passage:
 class Story:
     """A text's sentences, without its dateline. `spans` and `sentences` run in step."""
 
-    spans: list[Span]
+    spans: list[SplitSentence]
     sentences: list[Passage]
     headline: Passage
     dateline: Dateline | None
