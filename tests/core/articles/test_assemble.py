@@ -137,7 +137,8 @@ def test_a_books_heading_at_the_foot_of_a_column_is_read_before_the_next_column(
 
 
 def test_a_page_saved_as_labels_scores_perfectly_against_itself(sample, tmp_path):
-    (tmp_path / "page.json").write_bytes(label_page(sample).to_json())
+    dated = replace(label_page(sample), date=sample.page.date)
+    (tmp_path / "page.json").write_bytes(dated.to_json())
     labels = LabelledPage.load(tmp_path / "page.json")
     scores = score_layout(labels, sample).scores.percentages()
     assert [item.headline for item in labels.items if item.kind == "article"] == HEADLINES
