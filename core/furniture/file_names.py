@@ -5,19 +5,23 @@ from dataclasses import dataclass
 
 import regex
 
+from core.furniture.dates import month_named
+
 _YEAR = r"(?P<year>1[89]\d\d|20\d\d)"
 _DATE = regex.compile(
-    rf"(?<!\d)(?:{_YEAR}(?:[-_. ](?P<month>\d\d?)[-_. ](?P<day>\d\d?)|(?P<month>\d\d)(?P<day>\d\d))"
-    rf"|(?P<either>\d\d?)[-_. ](?P<either>\d\d?)[-_. ]{_YEAR})(?!\d)"
+    rf"(?<!\d)(?:{_YEAR}(?:[-_. ](?P<month>\d\d?)[-_. ](?P<day>\d\d?)|(?P<month>[01]\d)(?P<day>\d\d))"
+    rf"|(?P<either>\d\d?)[-_. ](?P<either>\d\d?)[-_. ]{_YEAR}"
+    rf"|(?P<either>\d\d)(?P<either>\d\d){_YEAR}"
+    rf"|(?P<day>\d\d?)[-_. ]?(?P<month_name>\p{{L}}[\p{{L}}\p{{M}}]+)[-_., ]*{_YEAR})(?!\d)"
 )
 _MARKED_PAGE = regex.compile(
     r"(?<![\p{L}\p{M}])(?:p|pg|page|पृष्ठ|पेज|पान)[-_. ]?(\d{1,4})(?![\d\p{L}])", regex.IGNORECASE
 )
 _BARE_PAGE = regex.compile(r"[-_. ]+(\d{1,4})")
-_TIME = regex.compile(r"[-_. T]+(?:at |\d{6}|\d\d[-_.:]\d\d)")
+_TIME = regex.compile(r"[-_. T]+(?:at |\d{6}|\d\d[.:]\d\d|\d\d[-_]\d\d[-_]\d\d)")
 # Cameras and scanners name a file by the day on which it was made, which is not the paper's date.
 _DEVICE = regex.compile(
-    r"(?:img|image|pxl|dsc|photo|\w*scan\w*|screenshot|whatsapp|adobe|doc|document)(?!\p{L})",
+    r"(?:img|image|pxl|dsc|photo|\p{L}*scan\p{L}*|screenshot|whatsapp|adobe|doc|document)(?!\p{L})",
     regex.IGNORECASE,
 )
 _EXTENSION = regex.compile(r"\.[A-Za-z][A-Za-z0-9]{1,4}$")
@@ -34,10 +38,25 @@ class NameDetails:
 
 
 def read_file_name(filename: str) -> NameDetails:
-    """Return the date and the page that a name gives. A day and month that could swap give no date."""
-    name = _EXTENSION.sub("", filename.replace("\\", "/").rpartition("/")[2])
-    name = regex.sub(r"\d", lambda digit: str(int(digit[0])), name)
-    date, page = _DATE.search(name), _MARKED_PAGE.search(name)
+    """Return the date and the page that a name gives. A day and month that could swap give no date.
+
+    A name that is only a page number is read together with its folders.
+    """
+    path = regex.sub(r"\d", lambda digit: str(int(digit[0])), _EXTENSION.sub("", filename))
+    *folders, name = path.replace("\\", "/").split("/")
+    if _MARKED_PAGE.fullmatch(name) or _BARE_PAGE.fullmatch(f"_{name}"):
+        with_folders = _read_name("_".join([*folders, name]))
+        if with_folders.date and with_folders.page == int(regex.sub(r"\D", "", name)):
+            return with_folders
+    return _read_name(name)
+
+
+def _read_name(name: str) -> NameDetails:
+    dates = (d for d in _DATE.finditer(name, overlapped=True) if not d["month_name"] or _iso(d))
+    date = next(dates, None)
+    # The year in "page-1998-05-12" is no page.
+    marked = _MARKED_PAGE.finditer(name)
+    page = next((p for p in marked if not (date and p.start(1) in range(*date.span()))), None)
     if date and (_TIME.match(name, date.end()) or (_DEVICE.match(name) and not page)):
         date = None
     if date and not page:
@@ -54,6 +73,8 @@ def _iso(date: regex.Match[str]) -> str | None:
         month, day = sorted(map(int, either))
         if day <= 12 and day != month:
             return None
+    elif date["month_name"]:
+        month, day = month_named(date["month_name"]) or 0, int(date["day"])
     else:
         month, day = int(date["month"]), int(date["day"])
     try:
