@@ -27,7 +27,7 @@ from tests.support.portal import PASSWORD, Portal
 
 PAGES = int(os.environ.get("AKHBAR_BENCHMARK_PAGES", "100000"))
 PAPERS, PAGES_AN_ISSUE, STORIES_A_PAGE = 5, 16, 10
-REAL_ISSUES, REQUESTS = 1, 5
+REAL_ISSUES, REQUESTS = 1, 20
 _NUMBERS = table("numbers", *map(column, ("n", "issue", "paper", "label", "date")))
 
 
@@ -69,7 +69,12 @@ def _fill(database: Database, template: str) -> None:
         audience = cast(numbers.paper == 0, Base.metadata.tables["documents"].c.audience.type) * 2
         own = {"id": name, "filename": name, "created_at": numbers.n, "collection": paper}
         _copy(session, "documents", template, true(), audience=audience, **own, **details)
-        placed = {"issue_id": issue, "label": numbers.label, "own_title": paper}
+        placed = {
+            "issue_id": issue,
+            "label": numbers.label,
+            "own_title": paper,
+            "audience": audience,
+        }
         _copy(session, "placements", template, true(), document_id=name, **placed, **details)
         story = {"document_id": name, "permanent_id": name + articles.key, "index_keys": None}
         _copy(session, "pages", template, is_real, document_id=name)
@@ -95,17 +100,20 @@ def _fill(database: Database, template: str) -> None:
                 f" (SELECT 'd' || n FROM numbers WHERE issue < {REAL_ISSUES}) AND position = 0"
             )
         )
-        if not database.is_sqlite:
-            session.execute(text("ANALYZE"))
+    if not database.is_sqlite:
+        # The server does this by itself as an archive grows.
+        with database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as server:
+            server.execute(text("VACUUM ANALYZE"))
 
 
 def _clock(database: Database) -> Callable[[], float]:
-    """Return a clock of this process's CPU seconds, together with its PostgreSQL process's."""
+    """Return a clock of this process's CPU seconds, with PostgreSQL's and its parallel workers'."""
     if database.is_sqlite:
         return time.process_time
     with database.read() as session:
-        server = psutil.Process(session.scalar(text("SELECT pg_backend_pid()")))
-    return lambda: time.process_time() + sum(server.cpu_times()[:2])
+        own = psutil.Process(session.scalar(text("SELECT pg_backend_pid()")))
+    server = psutil.Process(own.ppid())
+    return lambda: time.process_time() + sum(own.cpu_times()[:2]) + sum(server.cpu_times()[2:4])
 
 
 def _addresses(key: str) -> dict[str, Callable[[], str]]:
@@ -123,8 +131,10 @@ def _addresses(key: str) -> dict[str, Callable[[], str]]:
         "API issues": lambda: "/api/v1/issues",
         "documents": lambda: "/",
         "documents of a paper": lambda: "/?title=paper1&date_from=1991",
+        "documents since a year": lambda: "/?date_from=1991",
         "details": lambda: "/details",
         "review queue": lambda: "/review/",
+        "review queue of a paper": lambda: "/review/?title=paper1",
         "collections": lambda: "/admin/collections",
     }
 
@@ -141,9 +151,11 @@ def run_on(back_end: str, page: tuple[PageReading, ReadPage]) -> None:
         database.engine.dispose()
         portal, clock = Portal(database, settings, users), _clock(database)
         print(f"{back_end}, {PAGES} pages: milliseconds of CPU, 95th percentile", flush=True)
-        for name in users:
-            client, figures = portal.api(name), {}
-            client.set_cookie("akhbar", portal.browser(name).client.get_cookie("akhbar").value)
+        for name in (*users, "public"):
+            client, figures = portal.app.test_client(), {}
+            if name in users:
+                client = portal.api(name)
+                client.set_cookie("akhbar", portal.browser(name).client.get_cookie("akhbar").value)
             for kind, address in _addresses(page[1].articles[0].id).items():
                 # The first request compiles the page's template, and shows whether it is this user's.
                 if client.get(address()).status_code == 200:

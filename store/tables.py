@@ -4,7 +4,7 @@ import secrets
 from enum import IntEnum, StrEnum
 from typing import Annotated, Any, ClassVar
 
-from sqlalchemy import BigInteger, Double, ForeignKey, Index, MetaData, Text, UniqueConstraint
+from sqlalchemy import BigInteger, Double, ForeignKey, Index, MetaData, Text, UniqueConstraint, text
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from core.options import Length, Mode
@@ -33,6 +33,7 @@ PublicId = Annotated[str, mapped_column(primary_key=True, default=new_public_id)
 Created = Annotated[float, mapped_column(default=Now())]
 OfDocument = Annotated[str, mapped_column(ForeignKey("documents.id", ondelete="CASCADE"))]
 OfUser = Annotated[int, mapped_column(ForeignKey("users.id"))]
+_IS_DELETED = text("deleted_at IS NOT NULL")
 
 
 class Status(StrEnum):
@@ -160,7 +161,21 @@ class StoredDocument(Base):
     """An uploaded file, with what is known of it and how it is to be read."""
 
     __tablename__ = "documents"
-    __table_args__ = (Index(None, "user_id", "created_at"),)
+    __table_args__ = (
+        Index(None, "user_id", "created_at"),
+        # It holds all that the menu and the overview of collections need.
+        Index("ix_documents_collection", "collection", "audience", "user_id", "deleted_at"),
+        # It leaves out the others, so that no planner walks it for "not deleted".
+        Index(None, "deleted_at", sqlite_where=_IS_DELETED, postgresql_where=_IS_DELETED),
+        # Filters find the other documents by their placements.
+        Index(
+            "ix_documents_unread",
+            "title",
+            "date",
+            sqlite_where=text("has_result = 0"),
+            postgresql_where=text("NOT has_result"),
+        ),
+    )
     id: Mapped[PublicId]
     user_id: Mapped[OfUser]
     # The batch that it joined last.
@@ -170,15 +185,15 @@ class StoredDocument(Base):
     media_type: Mapped[str]
     page_count: Mapped[int]
     # These two are what a user gave or, until one does, what the masthead says.
-    title: Mapped[str | None] = mapped_column(index=True)
+    title: Mapped[str | None]
     # YYYY-MM-DD, YYYY-MM or YYYY.
-    date: Mapped[str | None] = mapped_column(index=True)
+    date: Mapped[str | None]
     title_is_given: Mapped[bool] = mapped_column(default=False)
     date_is_given: Mapped[bool] = mapped_column(default=False)
     edition: Mapped[str | None]
     # The number that is printed on the file's first page, if a user gave it.
     first_page: Mapped[int | None]
-    collection: Mapped[str | None] = mapped_column(index=True)
+    collection: Mapped[str | None]
     layout: Mapped[str]
     model: Mapped[str]
     language: Mapped[str] = mapped_column(default="auto")
@@ -192,10 +207,10 @@ class StoredDocument(Base):
     # Stays true while the document is read again, whatever its status.
     has_result: Mapped[bool] = mapped_column(default=False)
     # A deleted document is hidden at once, and its rows are then removed a few at a time.
-    deleted_at: Mapped[float | None] = mapped_column(index=True)
+    deleted_at: Mapped[float | None]
     # An `Audience`: that of its collection once an admin has added it there, and else private.
     audience: Mapped[int] = mapped_column(default=Audience.PRIVATE, index=True)
-    # Set by an upgrade, which puts all of a file's pages into one issue.
+    # Set by an upgrade, which puts all of a file's pages into one issue, and by `place_later`.
     needs_placing: Mapped[bool] = mapped_column(default=False, index=True)
     user: Mapped[User] = relationship(lazy="joined", innerjoin=True)
 
@@ -230,6 +245,8 @@ class Spelling(Base):
     __tablename__ = "spellings"
     name: Mapped[str] = mapped_column(primary_key=True)
     paper_id: Mapped[str] = mapped_column(ForeignKey("papers.id", ondelete="CASCADE"))
+    # The id that it had as a paper, so that links to it still work.
+    former_id: Mapped[str]
 
 
 class Issue(Base):
@@ -241,7 +258,8 @@ class Issue(Base):
     paper_id: Mapped[str] = mapped_column(ForeignKey("papers.id"))
     date: Mapped[str]
     edition: Mapped[str]
-    # Without a date, the pages of one file are an issue by themselves.
+    # Empty if the paper and the date are known. Without a date it is the id of the one file that
+    # makes the issue. Without a paper it is that too, or stands for the name that its files share.
     document_id: Mapped[str]
     paper: Mapped[Paper] = relationship(lazy="joined", innerjoin=True)
 
@@ -260,13 +278,16 @@ class Placement(Base):
     __tablename__ = "placements"
     __table_args__ = (
         Index(None, "issue_id", "document_id"),
-        Index(None, "date", "user_id"),
-        Index(None, "title", "date"),
+        Index(None, "issue_id", "audience", "user_id"),
+        Index(None, "date", "user_id", "document_id"),
+        Index(None, "title", "date", "document_id"),
     )
     # No foreign key, whose check would wait for the lock of a document that waits to be placed.
     document_id: Mapped[str] = mapped_column(primary_key=True)
     number: Mapped[int] = mapped_column(primary_key=True)
+    # These two are its document's, so that lists of issues need no join to know who sees them.
     user_id: Mapped[int]
+    audience: Mapped[int] = mapped_column(default=Audience.PRIVATE)
     # False for an image of one line, or of separate characters.
     is_in_issue: Mapped[bool]
     issue_id: Mapped[str | None] = mapped_column(ForeignKey("issues.id"))

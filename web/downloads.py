@@ -119,7 +119,9 @@ def _files_of(
         texts = results.page_texts(database(), document, page)
         yield chosen.name(stem), lambda file: text.write_pages(texts, file)
     else:
-        read = results.load(database(), document, page)
+        # The JSON result says what each page prints.
+        load = results.load if chosen is FORMATS["json"] else results.load_as_cited
+        read = load(database(), document, page)
         # A PDF holds pages no larger than previews, so a huge one need not be decoded here.
         longest_side = PREVIEW_SIDE if chosen is FORMATS["pdf"] else None
         yield from chosen.files(read, scans.source(database(), document, longest_side), stem)

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from core.document import Article, Block, Box, Item, Page
 from core.review.highlights import sentence_boxes
 from core.review.outlines import outline
 from store.readings import pages, stories
-from store.tables import StoredDocument
+from store.tables import Placement, StoredDocument
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class PageView:
     items: list[Item]
     # The parts of its stories that are on other pages, by id.
     linked: dict[str, Article]
+    # The printed numbers of those pages, by their places in the file.
+    labels: dict[int, str | None]
 
     @cached_property
     def _blocks(self) -> dict[str, Block]:
@@ -37,6 +40,10 @@ class PageView:
     def language(self) -> str:
         """The code of the page's language. Pages that were read before it was kept are Hindi."""
         return self.page.language or "hi"
+
+    def label_of(self, linked: Article) -> str:
+        """Return the printed number of the page that one of the linked parts is on."""
+        return self.labels.get(linked.page) or str(linked.page)
 
     def blocks_of(self, group: Article | Item) -> list[Block]:
         """Return a story's or an item's blocks in their order."""
@@ -56,9 +63,15 @@ class PageView:
 def load_page_view(session: Session, document: StoredDocument, number: int) -> PageView:
     """Return a page of the document. One that failed has only its notice."""
     articles = stories.articles_on_page(session, document.id, number)
+    linked = stories.linked_articles(session, document.id, articles)
+    labels = select(Placement.number, Placement.label).where(
+        Placement.document_id == document.id,
+        Placement.number.in_({article.page for article in linked.values()}),
+    )
     return PageView(
         pages.load_page(session, document, number),
         articles,
         stories.items_on_page(session, document.id, number),
-        stories.linked_articles(session, document.id, articles),
+        linked,
+        dict(session.execute(labels).all()) if linked else {},
     )

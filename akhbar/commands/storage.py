@@ -37,8 +37,9 @@ def files() -> None:
 
 
 @files.command()
-def move() -> None:
-    """Move all scans to AKHBAR_FILES_URL or, if that is unset, into the database.
+@click.option("--into-database", is_flag=True, help="Needed when AKHBAR_FILES_URL is unset.")
+def move(into_database: bool) -> None:
+    """Move all scans to AKHBAR_FILES_URL, or into the database.
 
     The service may run meanwhile. Stop it at any time, and run it again to go on.
     """
@@ -47,6 +48,8 @@ def move() -> None:
     from store.originals import moving
 
     database, counter = open_database(create=False), count(1)
+    if into_database == bool(database.settings.files_url):
+        raise click.UsageError("Either set AKHBAR_FILES_URL, or give --into-database.")
 
     def on_moved() -> None:
         if (number := next(counter)) % REPORT_EVERY == 0:
@@ -75,6 +78,21 @@ def sweep(unknown: bool) -> None:
     deletion.purge(database)
 
 
+@files.command()
+def claim() -> None:
+    """Mark the place at AKHBAR_FILES_URL as this archive's.
+
+    The archive that had it can then neither add scans to it nor delete any.
+    """
+    from store.originals import ownership
+
+    database = open_database(create=False)
+    if not database.settings.files_url:
+        raise click.UsageError("AKHBAR_FILES_URL is not set.")
+    with explaining_errors(), database.read() as session:
+        ownership.claim(session, database.settings.files_url)
+
+
 files_option = click.option(
     "--files",
     "folder",
@@ -87,11 +105,13 @@ file_argument = click.argument(
 
 
 def _folder(file: Path | None, folder: Path | None) -> Path:
+    from store.originals.backup import files_folder_of
+
     if folder:
         return folder
     if file is None:
         raise click.UsageError("Give FILE, or --files for the scans alone.")
-    return file.with_name(f"{file.name}.files")
+    return files_folder_of(file)
 
 
 @click.command()
@@ -124,6 +144,8 @@ def restore(file: Path | None, folder: Path | None) -> None:
     from store.originals.buckets import Folder
     from store.settings import Settings
 
+    if folder and not folder.is_dir():
+        raise AkhbarError("There is no backup at %(path)s.", path=str(folder))
     folder = _folder(file, folder)
     with explaining_errors():
         if file:

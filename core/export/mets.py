@@ -3,59 +3,60 @@
 import hashlib
 import io
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import IO
 
+from core.articles.jumps import Place
 from core.document import Document, Page, ReadPage
 from core.export import Source, alto
 from core.export.geometry import ImageFrame
-from core.export.mets_xml import Issue, PackedFile, PackedPage, mets_xml
+from core.export.mets_xml import Issue, Links, PackedFile, PackedPage, mets_xml
 from core.export.pictures import full_size_jpeg
+from core.furniture.issues import split_into_issues
+from core.furniture.masthead import document_masthead
 
 
 @dataclass(frozen=True)
 class IssuePage:
-    """Page `number` of a document. `label` takes the place of the number that was read on it."""
+    """A document that is cut down to one page, and its file."""
 
     document: Document
     source: Source
-    number: int
-    label: str | None = None
 
 
 def write(document: Document, source: Source, out: IO[bytes]) -> None:
-    pages = ((page, document, source) for page in document.pages)
-    _write_package(pages, Issue(document.title, document.date), out)
-
-
-def write_issue(
-    pages: Iterable[IssuePage],
-    out: IO[bytes],
-    title: str | None = None,
-    date: str | None = None,
-    edition: str | None = None,
-) -> None:
-    """Write one issue from pages in printed order, which may come from several files."""
-    loaded = ((_load(page), page.document, page.source) for page in pages)
-    _write_package(loaded, Issue(title, date, edition), out)
-
-
-def _load(wanted: IssuePage) -> Page:
-    pages = wanted.document.pages
-    page = pages[wanted.number - 1] if len(pages) > 1 else pages[0]
-    return replace(page, label=wanted.label or page.label)
-
-
-def _write_package(
-    pages: Iterable[tuple[Page, Document, Source]], issue: Issue, out: IO[bytes]
-) -> None:
+    """Write a file's pages. If they are several issues, each gets a METS file of its own."""
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
         packed = [
             _pack_page(archive, order, page, document, source)
-            for order, (page, document, source) in enumerate(pages, 1)
+            for order, page in enumerate(document.pages, 1)
         ]
-        archive.writestr("mets.xml", mets_xml(issue, packed))
+        by_number = {page.read.page.number: page for page in packed}
+        runs = split_into_issues([page.read.page for page in packed])
+        for serial, run in enumerate(runs, 1):
+            pages = [replace(by_number[p.number], order=n) for n, p in enumerate(run, 1)]
+            name, issue = "mets.xml", Issue(document.title, document.date)
+            if len(runs) > 1:
+                own = document_masthead(run)
+                name, issue = f"mets-{serial:04}.xml", Issue(own.title or issue.title, own.date)
+            archive.writestr(name, mets_xml(issue, pages, _links_in_file(pages)))
+
+
+def write_issue(pages: Iterable[IssuePage], out: IO[bytes], issue: Issue, links: Links) -> None:
+    """Write one issue from pages in printed order, which may come from several files."""
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        packed = [
+            _pack_page(archive, order, page.document.pages[0], page.document, page.source)
+            for order, page in enumerate(pages, 1)
+        ]
+        archive.writestr("mets.xml", mets_xml(issue, packed, links))
+
+
+def _links_in_file(pages: Sequence[PackedPage]) -> Links:
+    parts = [(n, article) for n, page in enumerate(pages) for article in page.read.articles]
+    places = {article.id: Place(n, article.id) for n, article in parts}
+    return {places[a.id]: places[a.continued_in] for _, a in parts if a.continued_in in places}
 
 
 def _pack_page(

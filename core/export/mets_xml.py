@@ -1,12 +1,12 @@
 """The mets.xml of a package: METS 1.12, with MODS for the issue and for each story."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from lxml import etree
 from lxml.builder import ElementMaker
 
-from core.articles.jumps import Place, find_continuations
+from core.articles.jumps import Place
 from core.document import Article, Item, ItemKind, ReadPage, Role
 from core.export.markup import SCHEMA_LOCATION, VERSION, XSI, timestamp, xml_text
 from core.languages import language_of
@@ -31,6 +31,8 @@ _ITEM_TYPES = {
 
 @dataclass(frozen=True)
 class Issue:
+    """What is known of the issue that a package holds."""
+
     title: str | None = None
     date: str | None = None
     edition: str | None = None
@@ -38,6 +40,8 @@ class Issue:
 
 @dataclass(frozen=True)
 class PackedFile:
+    """A file in the package, with its size in bytes."""
+
     name: str
     media_type: str
     size: int
@@ -57,12 +61,15 @@ class PackedPage:
 
 # A story is its part on each page that it runs over.
 Story = list[tuple[PackedPage, Article]]
+# The next part of each story that has one.
+Links = Mapping[Place, Place]
 
 
-def mets_xml(issue: Issue, pages: Sequence[PackedPage]) -> bytes:
+def mets_xml(issue: Issue, pages: Sequence[PackedPage], links: Links) -> bytes:
+    """Return the METS file of an issue's pages, whose stories are joined by `links`."""
     editions = (page.read.page.edition for page in pages)
     issue = replace(issue, edition=issue.edition or next(filter(None, editions), None))
-    stories = list(_stories(pages))
+    stories = list(_stories(pages, links))
     agent = E.agent(E.name(f"Akhbar {VERSION}"), ROLE="CREATOR", TYPE="OTHER", OTHERTYPE="SOFTWARE")
     root = E.mets(
         {SCHEMA_LOCATION: SCHEMAS, "TYPE": "Newspaper"},
@@ -81,14 +88,14 @@ def mets_xml(issue: Issue, pages: Sequence[PackedPage]) -> bytes:
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
 
 
-def _stories(pages: Sequence[PackedPage]) -> Iterator[Story]:
-    """Yield the stories in order. They are joined anew, as one may jump from file to file."""
-    continuations = find_continuations([page.read for page in pages])
+def _stories(pages: Sequence[PackedPage], links: Links) -> Iterator[Story]:
+    """Yield the stories in order."""
     parts = {
         Place(index, article.id): (page, article)
         for index, page in enumerate(pages)
         for article in page.read.articles
     }
+    continuations = {start: rest for start, rest in links.items() if {start, rest} <= parts.keys()}
     rests = set(continuations.values())
     for start in (place for place in parts if place not in rests):
         places = [start]

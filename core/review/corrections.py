@@ -76,7 +76,10 @@ class ChooseSentence(_Change, frozen=True, tag="sentence"):
 
 
 class Link(_Change, frozen=True, tag="link"):
-    """Names the article on another page that continues this one, or says that none does."""
+    """Names the article on another page that continues this one, or says that none does.
+
+    One in the same file is named by its id, and one in another file by its permanent id.
+    """
 
     article: str
     continuation: str | None

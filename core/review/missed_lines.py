@@ -22,7 +22,7 @@ MAX_SIZE_RATIO, MAX_GAP = 1.3, 1.5
 
 
 def read_missed_line(scan: Image.Image, page: Page, drawn: Box, model: str) -> AddLine:
-    """Return the correction that adds the line in the box. `scan` is the page's upright image."""
+    """Return the correction that adds the line in the box. `scan` is not yet turned upright."""
     box = Box(
         max(drawn.left, 0),
         max(drawn.top, 0),
@@ -33,7 +33,7 @@ def read_missed_line(scan: Image.Image, page: Page, drawn: Box, model: str) -> A
         raise AkhbarError("Draw the box round one whole line.")
     if any(_is_mostly_inside(word.box, box) for word in page.words):
         raise AkhbarError("The box holds words that were read. Draw it round the missed ones only.")
-    line = _read_crop(scan.crop(box), model)
+    line = _read_crop(scan.rotate(-page.rotation, expand=True).crop(box), model)
     words = tuple((w.text, _shifted(w.box, box), w.confidence) for w in line.words) if line else ()
     if line:
         points = tuple((x + box.left, y + box.top) for x, y in line.band.points)

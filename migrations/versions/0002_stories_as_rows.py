@@ -106,7 +106,14 @@ def _upgrade_documents() -> None:
         sa.Column("first_page", sa.Integer),
         sa.Column("deleted_at", sa.Double),
     )
-    _index("documents", "deleted_at")
+    is_deleted = sa.text("deleted_at IS NOT NULL")
+    op.create_index(
+        "ix_documents_deleted_at",
+        "documents",
+        ["deleted_at"],
+        sqlite_where=is_deleted,
+        postgresql_where=is_deleted,
+    )
     op.execute(
         "UPDATE documents SET title_is_given = title IS NOT NULL,"
         " date_is_given = date IS NOT NULL AND NOT EXISTS"

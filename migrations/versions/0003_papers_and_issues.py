@@ -16,7 +16,7 @@ SELECT d.id, j.page, d.user_id, d.layout = 'page',
     (SELECT i.id FROM issues i JOIN papers ON papers.id = i.paper_id
         WHERE d.layout = 'page' AND papers.name = coalesce(d.title, '')
         AND i.date = coalesce(d.date, '') AND i.edition = coalesce(d.edition, '')
-        AND i.document_id = CASE WHEN d.date IS NULL THEN d.id ELSE '' END),
+        AND i.document_id = CASE WHEN d.date IS NULL OR d.title IS NULL THEN d.id ELSE '' END),
     d.title, d.date, d.edition,
     coalesce(CAST(d.first_page + j.page - 1 AS TEXT), p.label,
         CASE WHEN d.page_count > 1 THEN CAST(j.page AS TEXT) END),
@@ -48,6 +48,7 @@ def upgrade() -> None:
     op.add_column("files", sa.Column("location", sa.Text))
     _index("documents", "audience")
     _index("documents", "needs_placing")
+    _replace_filter_indexes()
     _index("previews", "created_at")
     op.create_table(
         "open_collections",
@@ -62,9 +63,26 @@ def upgrade() -> None:
         sa.Column("unused_after", sa.Double, nullable=False),
         sa.PrimaryKeyConstraint("file_id", "location", name="pk_stray_copies"),
     )
+    archive_id = sa.text("INSERT INTO secrets (name, value) VALUES ('archive_id', :value)")
+    op.execute(archive_id.bindparams(value=secrets.token_hex(12)))
     _create_papers()
     _create_placements()
     _fill()
+
+
+def _replace_filter_indexes() -> None:
+    for name in ("collection", "title", "date"):
+        op.drop_index(f"ix_documents_{name}", "documents")
+    op.create_index(
+        "ix_documents_collection", "documents", ["collection", "audience", "user_id", "deleted_at"]
+    )
+    op.create_index(
+        "ix_documents_unread",
+        "documents",
+        ["title", "date"],
+        sqlite_where=sa.text("has_result = 0"),
+        postgresql_where=sa.text("NOT has_result"),
+    )
 
 
 def _create_papers() -> None:
@@ -79,6 +97,7 @@ def _create_papers() -> None:
         "spellings",
         _text("name"),
         _text("paper_id", "papers.id", "spellings", "CASCADE"),
+        _text("former_id"),
         sa.PrimaryKeyConstraint("name", name="pk_spellings"),
     )
     key = "paper_id", "date", "edition", "document_id"
@@ -106,14 +125,16 @@ def _create_placements() -> None:
         _text("document_id"),
         sa.Column("number", sa.Integer, nullable=False),
         sa.Column("user_id", sa.Integer, nullable=False),
+        sa.Column("audience", sa.Integer, nullable=False, server_default=sa.text("0")),
         sa.Column("is_in_issue", sa.Boolean, nullable=False),
         sa.Column("issue_id", sa.Text, sa.ForeignKey("issues.id", name="fk_placements_issue_id")),
         *(sa.Column(name, sa.Text) for name in optional),
         sa.PrimaryKeyConstraint("document_id", "number", name="pk_placements"),
     )
     _index("placements", "issue_id", "document_id")
-    _index("placements", "date", "user_id")
-    _index("placements", "title", "date")
+    _index("placements", "issue_id", "audience", "user_id")
+    _index("placements", "date", "user_id", "document_id")
+    _index("placements", "title", "date", "document_id")
 
 
 def _fill() -> None:
@@ -123,7 +144,7 @@ def _fill() -> None:
         sa.text(
             "SELECT DISTINCT coalesce(title, '') AS title, coalesce(date, '') AS date,"
             " coalesce(edition, '') AS edition,"
-            " CASE WHEN date IS NULL THEN id ELSE '' END AS document_id"
+            " CASE WHEN date IS NULL OR title IS NULL THEN id ELSE '' END AS document_id"
             " FROM documents WHERE needs_placing AND layout = 'page'"
         )
     ).all()

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, case, delete, func, select, update
@@ -10,11 +10,12 @@ from sqlalchemy.orm import Session
 
 from core.errors import ConflictError, NotFoundError
 from store.access import NOT_DELETED
+from store.archive import placing
+from store.archive.placing import DOCUMENTS_A_STATEMENT
 from store.database import upsert
 from store.tables import Audience, OpenCollection, StoredDocument, User
 
 _IS_PRIVATE = StoredDocument.audience == Audience.PRIVATE
-DOCUMENTS_A_STATEMENT = 5000
 
 
 @dataclass(frozen=True)
@@ -87,19 +88,23 @@ def set_audience(session: Session, name: str, audience: Audience, keys: Collecti
                 " opened. Reload the page, and look at them again."
             )
         upsert(session, OpenCollection, "name", name=name, audience=audience)
-        _open(session, name, audience, (one for holding in added for one in holding.private_ids))
+        for holding in added:
+            _open(session, name, audience, holding)
     are_in = update(StoredDocument).where(_named(name), ~_IS_PRIVATE)
     session.execute(
         are_in.values(audience=audience), execution_options={"synchronize_session": False}
     )
+    placing.follow_audiences(session, _named(name))
 
 
-def _open(session: Session, name: str, audience: Audience, document_ids: Iterable[str]) -> None:
-    ids = list(document_ids)
+def _open(session: Session, name: str, audience: Audience, holding: Holding) -> None:
+    ids = holding.private_ids
     for start in range(0, len(ids), DOCUMENTS_A_STATEMENT):
         these = StoredDocument.id.in_(ids[start : start + DOCUMENTS_A_STATEMENT])
         opening = update(StoredDocument).where(_named(name), these).values(audience=audience)
         session.execute(opening, execution_options={"synchronize_session": False})
+    if holding.opened:
+        placing.place_later(session, ids)
 
 
 def _named(name: str) -> ColumnElement[bool]:

@@ -1,13 +1,15 @@
 """Set the paper, date, edition, first page and collection of many files at once."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import exists, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from core.errors import AkhbarError
 from core.furniture.page_numbers import printed_number
+from store import access
 from store.archive.issues import DOCUMENT_OF_PLACEMENT, natural_order
 from store.database import Database
 from store.submissions import documents
@@ -40,10 +42,16 @@ def matching_ids(
     query = documents.matching(viewer, filters, only_own=not viewer.is_admin)
     if only_incomplete:
         has_gap = Placement.title.is_(None) | Placement.date.is_(None) | Placement.label.is_(None)
-        query = query.where(exists().where(DOCUMENT_OF_PLACEMENT, Placement.is_in_issue, has_gap))
+        incomplete = select(Placement.document_id).where(Placement.is_in_issue, has_gap)
+        query = query.where(StoredDocument.id.in_(incomplete))
     names = query.with_only_columns(StoredDocument.filename, StoredDocument.id).limit(MAX_FILES)
     found = session.execute(names).all()
     return [row.id for row in sorted(found, key=lambda row: (natural_order(row.filename), row.id))]
+
+
+def key_of(document_ids: Sequence[str]) -> str:
+    """Return what stands for exactly these files, so that "all" means those that a user saw."""
+    return hashlib.sha256(" ".join(document_ids).encode()).hexdigest()
 
 
 def rows_of(session: Session, document_ids: Sequence[str]) -> list[Row]:
@@ -90,7 +98,7 @@ def with_common(
 
 
 def apply(database: Database, viewer: User, changes: Mapping[str, Changes]) -> None:
-    """Change the files with these ids. If any value is wrong, none is changed."""
+    """Change the files with these ids. If any value or id is wrong, none is changed."""
     for document_id, own in changes.items():
         try:
             Details.clean(**own)
@@ -99,6 +107,9 @@ def apply(database: Database, viewer: User, changes: Mapping[str, Changes]) -> N
                 name = documents.get(session, document_id, viewer).filename
             raise AkhbarError("%(name)s: %(reason)s", name=name, reason=error) from error
     ids = sorted(changes)
+    with database.read() as session:
+        for document_id in ids:
+            access.require_right_to_change(viewer, documents.get(session, document_id, viewer))
     for start in range(0, len(ids), FILES_A_STEP):
         with database.write() as session:
             step = ids[start : start + FILES_A_STEP]

@@ -1,6 +1,6 @@
 """Look up issues and their pages, as far as a viewer may see them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,7 +11,8 @@ from sqlalchemy.orm import Session
 from core.errors import NotFoundError
 from core.furniture.page_numbers import printed_number
 from core.script.one_line import one_line
-from store.access import visible_to
+from store.access import placement_visible_to, visible_to
+from store.submissions.details import last_day
 from store.tables import (
     Issue,
     MovedIssue,
@@ -57,7 +58,14 @@ def paper_name(title: str) -> ColumnElement[str]:
 
 def has_visible_page(viewer: User) -> ColumnElement[bool]:
     """Return the condition that the viewer may see a page of a row of `issues`."""
-    return exists().where(Placement.issue_id == Issue.id, DOCUMENT_OF_PLACEMENT, visible_to(viewer))
+    return exists().where(Placement.issue_id == Issue.id, placement_visible_to(viewer))
+
+
+def has_visible_issue(viewer: User) -> ColumnElement[bool]:
+    """Return the condition that the viewer may see an issue of a row of `papers`."""
+    own = select(Issue.id).where(Issue.paper_id == Paper.id, has_visible_page(viewer))
+    # For EXISTS, PostgreSQL would find all the visible issues, where the first is enough.
+    return own.limit(1).scalar_subquery().is_not(None)
 
 
 def get(session: Session, issue_id: str, viewer: User) -> Issue:
@@ -88,7 +96,7 @@ def listing(
 
 def within(date: str) -> ColumnElement[bool]:
     """Return the condition that an issue is of this day, month or year."""
-    return Issue.date.between(date, date + "YYYY-12-31"[len(date) :])
+    return Issue.date.between(date, last_day(date))
 
 
 def neighbours(session: Session, issue: Issue, viewer: User) -> tuple[Issue | None, Issue | None]:
@@ -151,3 +159,9 @@ def missing_numbers(pages: Sequence[IssuePage]) -> list[int]:
     if None in numbers:
         return []
     return [n for n in range(1, max(filter(None, numbers), default=0)) if n not in numbers]
+
+
+def repeated_labels(pages: Sequence[IssuePage]) -> list[str]:
+    """Return the printed numbers that several of the pages have, as when a file was sent twice."""
+    counts = Counter(page.placement.label for page in pages)
+    return [label for label, count in counts.items() if label and count > 1]

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session, aliased
 from core.errors import AkhbarError, NotFoundError
 from core.script.one_line import one_line
 from store.archive import placing
-from store.archive.issues import has_visible_page, within
+from store.archive.issues import has_visible_issue, has_visible_page, within
 from store.tables import Issue, Paper, Placement, Spelling, StoredDocument, User
 
 _UNSYNCED: dict[str, Any] = {"synchronize_session": False}
@@ -37,11 +37,10 @@ def runs(session: Session, viewer: User) -> list[Run]:
 
 
 def get(session: Session, paper_id: str, viewer: User) -> Paper:
-    """Return a paper of which the viewer may see an issue."""
-    has_issue = (
-        select(Issue.id).where(Issue.paper_id == Paper.id, has_visible_page(viewer)).exists()
-    )
-    if paper := session.scalar(select(Paper).where(Paper.id == one_line(paper_id), has_issue)):
+    """Return a paper of which the viewer may see an issue, or the one that it was merged into."""
+    merged_into = select(Spelling.paper_id).filter_by(former_id=one_line(paper_id))
+    wanted = Paper.id == (session.scalar(merged_into) or one_line(paper_id))
+    if paper := session.scalar(select(Paper).where(wanted, has_visible_issue(viewer))):
         return paper
     raise NotFoundError("There is no such paper.")
 
@@ -80,13 +79,16 @@ def spellings_of(session: Session, paper: Paper) -> Sequence[str]:
     return session.scalars(names).all()
 
 
-def merge(session: Session, spelling: Paper, paper: Paper) -> None:
-    """Make one paper a spelling of another, also for later uploads. Documents keep their titles."""
+def merge(session: Session, spelling: Paper, paper: Paper) -> set[str]:
+    """Make one paper a spelling of another, also for later uploads. Documents keep their titles.
+
+    Return the documents that changed issue, for `placing.place_later` in a transaction of its own.
+    """
     if spelling.id == paper.id or not (spelling.name and paper.name):
         raise AkhbarError("Choose two different papers that both have a name.")
     old_id, old_name = spelling.id, spelling.name
     session.execute(update(Spelling).filter_by(paper_id=old_id).values(paper_id=paper.id))
-    session.add(Spelling(name=old_name, paper_id=paper.id))
+    session.add(Spelling(name=old_name, paper_id=paper.id, former_id=old_id))
     # An issue on a day for which the other paper has none simply changes hands.
     other = aliased(Issue)
     is_shared = exists().where(
@@ -98,16 +100,20 @@ def merge(session: Session, spelling: Paper, paper: Paper) -> None:
     session.execute(
         update(Issue).where(*alone).values(paper_id=paper.id), execution_options=_UNSYNCED
     )
-    _settle(session, Placement.title == old_name)
+    moved = _settle(session, Placement.title == old_name)
     placing.drop_unused_papers(session, [old_id])
+    return moved
 
 
-def separate(session: Session, paper: Paper, name: str) -> None:
-    """Make a spelling that was merged into a paper a paper of its own again."""
+def separate(session: Session, paper: Paper, name: str) -> set[str]:
+    """Make a merged spelling a paper of its own again, and return what `merge` returns."""
     session.execute(delete(Spelling).filter_by(paper_id=paper.id, name=one_line(name)))
-    _settle(session, (Placement.title == paper.name) & (Placement.own_title == one_line(name)))
+    are_its = (Placement.title == paper.name) & (Placement.own_title == one_line(name))
+    return _settle(session, are_its)
 
 
-def _settle(session: Session, which: ColumnElement[bool]) -> None:
-    days = select(Placement.user_id, Placement.date, Placement.document_id).where(which).distinct()
-    placing.settle(session, {(u, date, "" if date else d) for u, date, d in session.execute(days)})
+def _settle(session: Session, which: ColumnElement[bool]) -> set[str]:
+    query = select(Placement.user_id, Placement.date, Placement.document_id).where(which).distinct()
+    days = session.execute(query).all()
+    placing.settle(session, {(u, date, "" if date else d) for u, date, d in days})
+    return {day.document_id for day in days}

@@ -1,15 +1,15 @@
 """Put each page of a finished document into an issue of a paper.
 
 A page's details are what a user gave, else what it prints, else what its neighbours in the file
-print, else what the file's name says. Only one owner's pages fill each other's gaps, so that a
-private page gives nothing away.
+print, else what the file's name says. Only one owner's pages fill each other's gaps, and a page lends
+only to those that no more people see, so that a private page gives nothing away.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, delete, exists, func, insert, select, tuple_, update
 from sqlalchemy.orm import Session
 
 from core.document import Page
@@ -30,8 +30,11 @@ from store.tables import (
     StoredPage,
 )
 
+DOCUMENTS_A_STATEMENT = 5000
 _ADVISORY_LOCK = 0x414B49
 _UNSYNCED: dict[str, Any] = {"synchronize_session": False}
+# The titles or editions that pages can lend, each with the audience of its page.
+_Offers = defaultdict[Any, set[tuple[str, int]]]
 
 
 def lock_issues(session: Session) -> None:
@@ -83,9 +86,9 @@ def remove(session: Session, document: StoredDocument) -> None:
     _drop_empty(session, {issue_id: None for issue_id, _ in before.values() if issue_id})
 
 
-def place_one(database: Database) -> bool:
-    """Place a document that an upgrade placed only roughly. Return False if there is none."""
-    waiting = select(StoredDocument).where(StoredDocument.needs_placing == True).limit(1)  # noqa: E712
+def place_one(database: Database, skip: int = 0) -> bool:
+    """Place a document that waits for it, passing over the first `skip`. Return False if none does."""
+    waiting = select(StoredDocument).filter_by(needs_placing=True).offset(skip).limit(1)
     with database.read() as session:
         if session.scalar(waiting) is None:
             return False
@@ -93,6 +96,15 @@ def place_one(database: Database) -> bool:
         if document := session.scalar(waiting.with_for_update(of=StoredDocument)):
             place(session, document)
     return True
+
+
+def place_later(session: Session, document_ids: Iterable[str]) -> None:
+    """Have `place_one` look at documents whose stories may now go on in other files, or no longer."""
+    ids = sorted(document_ids)
+    for start in range(0, len(ids), DOCUMENTS_A_STATEMENT):
+        some = ids[start : start + DOCUMENTS_A_STATEMENT]
+        waiting = update(StoredDocument).where(StoredDocument.id.in_(some))
+        session.execute(waiting.values(needs_placing=True), execution_options=_UNSYNCED)
 
 
 def _is_front_page(session: Session, document_id: str, number: int) -> bool:
@@ -121,14 +133,17 @@ def _own_details(document: StoredDocument, pages: Sequence[Page]) -> Iterator[di
     titles = [document.title] if document.title else []
     title = document.title
     for run in runs:
-        printed, date = document_masthead(run, titles), document.date or named.date
-        if len(runs) > 1:
-            # The month or year that was given for a bound volume leaves each issue its day.
-            if printed.date and printed.date.startswith(given_date or ""):
-                date = printed.date
-            if printed.title and not document.title_is_given:
-                titles.append(title := printed.title)
-        is_first = run is runs[0]
+        printed, is_first = document_masthead(run, titles), run is runs[0]
+        if given_date:
+            # A month or a year that was given leaves each issue its day.
+            found = filter(None, [printed.date, named.date if is_first else None, given_date])
+            date: str | None = max((d for d in found if d.startswith(given_date)), key=len)
+        elif len(runs) > 1:
+            date = printed.date or document.date or named.date
+        else:
+            date = document.date or printed.date or named.date
+        if printed.title and not document.title_is_given and (len(runs) > 1 or not title):
+            titles.append(title := printed.title)
         labels = _labels(
             run, document.first_page if is_first else None, named.page if is_first else None
         )
@@ -137,6 +152,7 @@ def _own_details(document: StoredDocument, pages: Sequence[Page]) -> Iterator[di
                 "document_id": document.id,
                 "number": page.number,
                 "user_id": document.user_id,
+                "audience": document.audience,
                 "is_in_issue": document.layout == "page",
                 "date": date,
                 "label": label,
@@ -165,21 +181,23 @@ def _labels(run: Sequence[Page], given: int | None, named: int | None) -> list[s
 def settle(session: Session, days: Iterable[tuple[int, str | None, str]]) -> None:
     """Give pages their paper, edition and issue. The caller has called `lock_issues`.
 
-    Each of `days` is an owner, a date, and the document that is meant if the date is None: undated
-    pages are an issue only with those of their own file.
+    Each of `days` is an owner, a date and a document. Pages with no date, or with nothing that
+    tells their paper, are an issue only with those of their own file, so are settled with it alone.
     """
     moved: dict[str, str | None] = {}
     for user_id, date, document_id in days:
         if date:
             which = (Placement.user_id == user_id) & (Placement.date == date)
+            may_join = Placement.own_title.is_not(None) | Placement.name_stem.is_not(None)
+            which &= may_join | (Placement.document_id == document_id)
         else:
             which = (Placement.document_id == document_id) & Placement.date.is_(None)
-        moved |= _settle_day(session, which, date or "", "" if date else document_id)
+        moved |= _settle_day(session, which, user_id, date or "", document_id)
     _drop_empty(session, moved)
 
 
 def _settle_day(
-    session: Session, which: ColumnElement[bool], date: str, document_id: str
+    session: Session, which: ColumnElement[bool], user_id: int, date: str, document_id: str
 ) -> dict[str, str | None]:
     """Settle one owner's pages of one date, and return where the pages that changed issue went."""
     columns = (
@@ -187,6 +205,7 @@ def _settle_day(
         Placement.own_edition,
         Placement.name_stem,
         Placement.is_in_issue,
+        Placement.audience,
         Placement.title,
         Placement.edition,
         Placement.issue_id,
@@ -197,21 +216,31 @@ def _settle_day(
         .where(which)
         .distinct()
     ).all()
-    by_stem, by_title = defaultdict[Any, set[str]](set), defaultdict[Any, set[str]](set)
+    titles_by_stem, editions_by_stem, editions_by_title = (_Offers(set) for _ in range(3))
     for group in groups:
         if group.name_stem and group[-1]:
-            by_stem[group.name_stem].add(group[-1])
-    titles = [group[-1] or _sole(by_stem[group.name_stem]) for group in groups]
+            titles_by_stem[group.name_stem].add((group[-1], group.audience))
+    titles = [g[-1] or _sole(titles_by_stem[g.name_stem], g.audience) for g in groups]
     for group, title in zip(groups, titles, strict=True):
         if title and group.own_edition:
-            by_title[title].add(group.own_edition)
+            editions_by_title[title].add((group.own_edition, group.audience))
+        if group.name_stem and group.own_edition:
+            editions_by_stem[title, group.name_stem].add((group.own_edition, group.audience))
     moved: dict[str, str | None] = {}
     for group, title in zip(groups, titles, strict=True):
-        edition = group.own_edition or _sole(by_title[title])
+        edition = (
+            group.own_edition
+            or _sole(editions_by_stem[title, group.name_stem], group.audience)
+            or _sole(editions_by_title[title], group.audience)
+        )
         # New rows have no title yet, and may still name the issue that they were in.
         if (title, edition) == (group.title, group.edition) and title and group.issue_id:
             continue
-        key = title or "", date, edition or "", document_id
+        if not date or not (title or group.name_stem):
+            apart = document_id
+        else:
+            apart = "" if title else f"{user_id} {group.name_stem}"
+        key = title or "", date, edition or "", apart
         issue_id = _issue_id(session, *key) if group.is_in_issue else None
         if (title, edition, issue_id) == (group.title, group.edition, group.issue_id):
             continue
@@ -227,8 +256,30 @@ def _settle_day(
     return moved
 
 
-def _sole(values: set[str]) -> str | None:
-    return next(iter(values)) if len(values) == 1 else None
+def _sole(offers: set[tuple[str, int]], audience: int) -> str | None:
+    """Return the value that is lent to a page of this audience, if there is only one."""
+    values = {value for value, lenders in offers if lenders >= audience}
+    return values.pop() if len(values) == 1 else None
+
+
+def follow_audiences(session: Session, documents: ColumnElement[bool]) -> None:
+    """Give the pages of these locked documents their new audience, and lend details accordingly."""
+    lock_issues(session)
+    are_theirs = Placement.document_id.in_(select(StoredDocument.id).where(documents))
+    day = Placement.user_id, Placement.date
+    has_gaps = (func.count(Placement.own_title) < func.count()) | func.count(
+        Placement.own_edition
+    ).between(1, func.count() - 1)
+    # Nothing changes on a day whose pages have one audience, both before and after.
+    is_mixed = func.min(Placement.audience) < func.max(Placement.audience)
+    theirs = tuple_(*day).in_(select(*day).where(are_theirs).correlate(None))
+    mixed_days = select(*day).where(theirs).group_by(*day).having(is_mixed, has_gaps)
+    days = set(session.execute(mixed_days))
+    audience = select(StoredDocument.audience).where(StoredDocument.id == Placement.document_id)
+    copied = update(Placement).where(are_theirs).values(audience=audience.scalar_subquery())
+    session.execute(copied, execution_options=_UNSYNCED)
+    days.update(session.execute(mixed_days))
+    settle(session, [(user_id, date, "") for user_id, date in days])
 
 
 def paper_named(session: Session, name: str) -> Paper:
@@ -266,7 +317,8 @@ def _drop_empty(session: Session, moved: dict[str, str | None]) -> None:
 
 
 def drop_unused_papers(session: Session, paper_ids: Iterable[str]) -> None:
-    """Delete those of these papers that have no issue, with their other spellings."""
+    """Delete those of these papers that have no issue, and no spelling that later uploads need."""
     has_issues = exists().where(Issue.paper_id == Paper.id)
-    unused = delete(Paper).where(Paper.id.in_(list(paper_ids)), ~has_issues)
+    has_spellings = exists().where(Spelling.paper_id == Paper.id)
+    unused = delete(Paper).where(Paper.id.in_(list(paper_ids)), ~has_issues, ~has_spellings)
     session.execute(unused, execution_options=_UNSYNCED)

@@ -10,12 +10,17 @@ from sqlalchemy.exc import DBAPIError
 from core.errors import AkhbarError, NotFoundError
 from store.access import NOT_DELETED
 from store.database import SQLITE_NAME, Database
-from store.originals import files
+from store.originals import files, ownership
 from store.originals.buckets import Folder, MissingFileError
 from store.originals.moving import Report, checked_copy, files_in_use
 from store.settings import Settings
 from store.submissions import deletion, documents
 from store.tables import File, StoredDocument, StrayCopy
+
+
+def files_folder_of(backup: Path) -> Path:
+    """Return where a backup's outside scans are, unless another folder is named."""
+    return backup.with_name(f"{backup.name}.files")
 
 
 def back_up(database: Database, target: Path, folder: Path | None = None) -> Report:
@@ -24,7 +29,7 @@ def back_up(database: Database, target: Path, folder: Path | None = None) -> Rep
         raise AkhbarError("Back up PostgreSQL with pg_dump, and its scans with --files alone.")
     copy_database(database.file, target)
     try:
-        return _finish_copy(database, target, folder or target.with_name(f"{target.name}.files"))
+        return _finish_copy(database, target, folder or files_folder_of(target))
     except BaseException as error:
         target.unlink()
         if isinstance(error, sqlite3.Error | DBAPIError):
@@ -66,6 +71,7 @@ def _finish_copy(database: Database, file: Path, folder: Path) -> Report:
             with copy.write() as session:
                 # Nothing that is done to the copy may reach the archive's own scans.
                 session.execute(delete(StrayCopy))
+                ownership.renew_id(session)
                 outside = update(File).where(File.location.is_not(None))
                 session.execute(outside.values(location=files.IN_BACKUP))
             deletion.purge(copy)

@@ -1,5 +1,7 @@
 """A folder, or a prefix in S3, that holds originals under the hash of their content."""
 
+import hashlib
+import io
 import os
 import shutil
 import tempfile
@@ -23,6 +25,9 @@ _S3_URL = regex.compile(r"s3://(?P<bucket>[\w.-]+)(?:/(?P<prefix>.*))?")
 _RETRIES, _CONNECT_SECONDS, _REQUEST_SECONDS = 2, 3, 60
 # Each part of an upload takes 5 MB of memory.
 _PARTS_AT_ONCE = 4
+_HASHED_AT_ONCE = 8 << 20
+# The file that says whose the place is. See `store.originals.ownership`.
+_MARK = "akhbar-archive-id"
 
 
 class MissingFileError(AkhbarError):
@@ -49,6 +54,22 @@ class Bucket(Protocol):
     def listing(self) -> Iterator[tuple[str, float]]:
         """Yield each file's id, and when it was written in seconds since 1970."""
 
+    def mark(self) -> str | None:
+        """Return the id of the archive that the place belongs to, if it is marked."""
+
+    def set_mark(self, archive_id: str) -> None:
+        """Mark the place as an archive's."""
+
+
+def holds(bucket: Bucket, file_id: str, size: int) -> bool:
+    """Return whether a bucket has a file, with every byte right."""
+    if bucket.size(file_id) != size:
+        return False
+    digest = hashlib.sha256()
+    for start in range(0, size, _HASHED_AT_ONCE):
+        digest.update(bucket.read(file_id, start, min(_HASHED_AT_ONCE, size - start)) or b"")
+    return digest.hexdigest() == file_id
+
 
 def standard_url(url: str) -> str:
     """Return the one spelling of a folder's or bucket's URL under which files are recorded."""
@@ -63,9 +84,9 @@ def standard_url(url: str) -> str:
 @cache
 def bucket_at(url: str) -> Bucket:
     """Return the folder or bucket with a URL that `standard_url` gave."""
-    return (
-        _S3(url) if url.startswith("s3://") else Folder(Path(unquote(url.removeprefix("file://"))))
-    )
+    if url.startswith("s3://"):
+        return _S3(url)
+    return _MarkedFolder(Path(unquote(url.removeprefix("file://"))))
 
 
 def _key(file_id: str) -> str:
@@ -90,11 +111,13 @@ class Folder:
             raise StorageUnavailableError(f"Cannot use {self.root}: {error.strerror}.") from error
 
     def put(self, file_id: str, file: IO[bytes]) -> None:
-        path = self.path_of(file_id)
+        self._write(self.path_of(file_id), file)
+
+    def _write(self, path: Path, file: IO[bytes]) -> None:
         with self._reaching():
             self.root.mkdir(0o700, parents=True, exist_ok=True)
             path.parent.mkdir(0o700, exist_ok=True)
-            handle, unfinished = tempfile.mkstemp(".part", f"{file_id}.", path.parent)
+            handle, unfinished = tempfile.mkstemp(".part", f"{path.name}.", path.parent)
             try:
                 with os.fdopen(handle, "wb") as out:
                     file.seek(0)
@@ -112,12 +135,13 @@ class Folder:
                     os.close(handle)
 
     def read(self, file_id: str, start: int, length: int) -> bytes | None:
-        with self._reaching():
-            # A folder that is gone is a disk that is not mounted, and no loss of one file.
-            self.root.stat()
-            with suppress(FileNotFoundError), self.path_of(file_id).open("rb") as file:
-                file.seek(start)
-                return file.read(length)
+        with (
+            self._reaching(),
+            suppress(FileNotFoundError),
+            self.path_of(file_id).open("rb") as file,
+        ):
+            file.seek(start)
+            return file.read(length)
         return None
 
     def size(self, file_id: str) -> int | None:
@@ -127,7 +151,6 @@ class Folder:
 
     def delete(self, file_id: str) -> None:
         with self._reaching():
-            self.root.stat()
             # With the file go the parts that a killed process left.
             for path in (self.root / file_id[:2]).glob(f"{file_id}*"):
                 path.unlink(missing_ok=True)
@@ -137,6 +160,35 @@ class Folder:
             if match := _KEY.fullmatch(path.relative_to(self.root).as_posix()):
                 with suppress(FileNotFoundError):
                     yield match["id"], path.stat().st_mtime
+
+    def mark(self) -> str | None:
+        with self._reaching(), suppress(FileNotFoundError):
+            return (self.root / _MARK).read_text(errors="replace").strip()
+        return None
+
+    def set_mark(self, archive_id: str) -> None:
+        self._write(self.root / _MARK, io.BytesIO(archive_id.encode()))
+
+
+class _MarkedFolder(Folder):
+    """An archive's own folder. Without its mark it is a disk that is not mounted, and no loss of files."""
+
+    def _require_mark(self) -> None:
+        if self.mark() is None:
+            raise StorageUnavailableError(f"{self.root} lacks {_MARK}. Is its disk mounted?")
+
+    def put(self, file_id: str, file: IO[bytes]) -> None:
+        self._require_mark()
+        super().put(file_id, file)
+
+    def read(self, file_id: str, start: int, length: int) -> bytes | None:
+        if (data := super().read(file_id, start, length)) is None:
+            self._require_mark()
+        return data
+
+    def delete(self, file_id: str) -> None:
+        self._require_mark()
+        super().delete(file_id)
 
 
 class _S3:
@@ -194,3 +246,12 @@ class _S3:
             for found in (found for chunk in self._store.list() for found in chunk):
                 if match := _KEY.fullmatch(found["path"]):
                     yield match["id"], found["last_modified"].timestamp()
+
+    def mark(self) -> str | None:
+        with self._reaching(), suppress(FileNotFoundError):
+            return bytes(self._store.get(_MARK).bytes()).decode(errors="replace").strip()
+        return None
+
+    def set_mark(self, archive_id: str) -> None:
+        with self._reaching():
+            self._store.put(_MARK, archive_id.encode())

@@ -5,7 +5,6 @@ None is ever whole in memory. Each row says where its file is, so an archive can
 
 import hashlib
 import io
-import time
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
@@ -16,8 +15,9 @@ from sqlalchemy.orm import Session
 
 from core.errors import NotFoundError
 from store.database import Database, Now, insert_into, upsert
-from store.originals import strays
-from store.originals.buckets import MissingFileError, bucket_at
+from store.originals import ownership, strays
+from store.originals.buckets import MissingFileError, bucket_at, holds
+from store.pacing import Pacer
 from store.tables import Chunk, File, StoredDocument
 
 CHUNK = 1 << 20
@@ -25,8 +25,6 @@ CHUNK = 1 << 20
 CHUNKS_A_STEP = 8
 # A file that an upload has stopped writing for this long is taken for abandoned.
 UPLOAD_SECONDS = 600
-# SQLite lets a waiting writer in only if the lock is free when it next looks, every 0.1 s.
-PAUSE_SECONDS, WORK_SECONDS = 0.12, 0.4
 # PDFium reads a few bytes of every page before the one that it wants. In a bucket, each such leap
 # in a file of more than a few chunks fetches only a block of this size.
 BLOCK = 16 << 10
@@ -54,20 +52,21 @@ def put_ahead(database: Database, file: IO[bytes], file_id: str) -> None:
         stored = session.get(File, file_id)
         missing = missing_chunks(session, file, file_id)
     if location := _location_for(stored, missing, database.settings.files_url):
-        if bucket_at(location).size(file_id) != file.seek(0, io.SEEK_END):
+        with database.read() as session:
+            ownership.require(session, location)
+        # Sending a file again is how a damaged scan is mended.
+        if not holds(bucket_at(location), file_id, file.seek(0, io.SEEK_END)):
             with database.write() as session:
                 strays.note_writing(session, file_id, location)
             bucket_at(location).put(file_id, file)
         return
-    paused = time.monotonic()
+    pacer = Pacer(database)
     for start in range(CHUNKS_A_STEP, len(missing), CHUNKS_A_STEP):
         with database.write() as session:
             size, until = file.seek(0, io.SEEK_END), Now() + UPLOAD_SECONDS
             upsert(session, File, "id", id=file_id, size=size, unused_after=until)
             write_chunks(session, file, file_id, missing[start : start + CHUNKS_A_STEP])
-        if database.is_sqlite and time.monotonic() > paused + WORK_SECONDS:
-            time.sleep(PAUSE_SECONDS)
-            paused = time.monotonic()
+        pacer.let_others_write()
 
 
 def put(session: Session, file: IO[bytes], file_id: str, files_url: str | None = None) -> None:

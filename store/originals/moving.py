@@ -1,25 +1,26 @@
 """Move originals between the database, a folder and S3. Any run may be stopped and repeated."""
 
-import hashlib
 import shutil
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import IO
 
-from sqlalchemy import ColumnElement, delete, select, update
+from sqlalchemy import ColumnElement, exists, select
 
 from core.errors import NotFoundError
 from store.database import Database
-from store.originals import files, strays
-from store.originals.buckets import Bucket, Folder, MissingFileError, bucket_at
+from store.originals import files, ownership, strays
+from store.originals.buckets import Folder, MissingFileError, bucket_at, holds
 from store.originals.files import CHUNK, CHUNKS_A_STEP, StoredFile
+from store.outages import StorageUnavailableError
 from store.submissions import deletion
-from store.tables import Chunk, File, StrayCopy
+from store.tables import Chunk, File, StoredDocument, StrayCopy
 
 FILES_A_QUERY = 500
+_IS_IN_USE = exists().where(StoredDocument.file_id == File.id)
 
 
 @dataclass
@@ -32,7 +33,7 @@ class Report:
 
 def files_in_use(database: Database, *which: ColumnElement[bool]) -> Iterator[File]:
     """Yield the files that documents use and that meet the conditions, with no transaction open."""
-    query = select(File).where(File.unused_after.is_(None), *which).order_by(File.id)
+    query = select(File).where(_IS_IN_USE, *which).order_by(File.id)
     after = ""
     while True:
         with database.read() as session:
@@ -57,6 +58,7 @@ def checked_copy(database: Database, file_id: str) -> Iterator[IO[bytes]]:
 def move_all(database: Database, on_moved: Callable[[], object] = lambda: None) -> Report:
     """Bring every file to the place that the settings name. The service may run meanwhile."""
     target, report = database.settings.files_url, Report()
+    _require_own(database, target)
     for file in files_in_use(database, File.location.is_distinct_from(target)):
         try:
             # A folder that was copied or renamed by hand needs only to be recorded.
@@ -79,22 +81,37 @@ def move_all(database: Database, on_moved: Callable[[], object] = lambda: None) 
 
 
 def restore_all(database: Database, backup: Folder) -> Report:
-    """Bring the files that a restored database lacks from a backup to where the settings name."""
+    """Bring the files that the archive lacks from a backup to where the settings name.
+
+    A file's row changes only once its new copy is there.
+    """
     target, report = database.settings.files_url, Report()
-    with database.write() as session:
-        # These name the places of the archive that was backed up, which may still be in use.
-        session.execute(delete(StrayCopy))
-        elsewhere = File.location.is_not(None), File.location.is_distinct_from(target)
-        session.execute(update(File).where(*elsewhere).values(location=files.IN_BACKUP))
+    _require_own(database, target)
     for file in files_in_use(database, File.location.is_not(None)):
-        if not (target and _record_if_there(database, file, target)):
-            if not _holds(backup, file):
+        is_there = target and _record_if_there(database, file, target)
+        if not (is_there or _is_whole_where_it_is(database, file)):
+            if not holds(backup, file.id, file.size):
                 report.lost.append(file.id)
                 continue
             with backup.path_of(file.id).open("rb") as copy:
                 _transfer(database, file, copy, target, gives_up_source=False)
         report.done += 1
     return report
+
+
+def _require_own(database: Database, location: str | None) -> None:
+    if location:
+        with database.read() as session:
+            ownership.require(session, location)
+
+
+def _is_whole_where_it_is(database: Database, file: File) -> bool:
+    """Return whether a file is whole in the place that its row names, and that is this archive's."""
+    if file.location and file.location != files.IN_BACKUP:
+        with suppress(StorageUnavailableError), database.read() as session:
+            is_own = not ownership.is_anothers(session, file.location)
+            return is_own and holds(bucket_at(file.location), file.id, file.size)
+    return False
 
 
 def unknown_files(database: Database) -> Iterator[str]:
@@ -107,19 +124,9 @@ def unknown_files(database: Database) -> Iterator[str]:
             yield file_id
 
 
-def _holds(bucket: Bucket, file: File) -> bool:
-    """Return whether a bucket has a file, with every byte right."""
-    if bucket.size(file.id) != file.size:
-        return False
-    digest, step = hashlib.sha256(), CHUNKS_A_STEP * CHUNK
-    for start in range(0, file.size, step):
-        digest.update(bucket.read(file.id, start, min(step, file.size - start)) or b"")
-    return digest.hexdigest() == file.id
-
-
 def _record_if_there(database: Database, file: File, target: str) -> bool:
     """Note that a file is at the target if it is there already, and return whether it is."""
-    if not _holds(bucket_at(target), file):
+    if not holds(bucket_at(target), file.id, file.size):
         return False
     with database.read() as session:
         # Unless an earlier run wrote it, the target may be the source under another name.
@@ -156,7 +163,9 @@ def _record(
     """Switch a file over to its new place, unless it has been deleted meanwhile."""
     with database.write() as session:
         row = session.get(File, file.id, with_for_update=True)
-        if row is None or row.unused_after is not None:
+        if row is None or not session.scalar(
+            select(File.id).filter_by(id=file.id).where(_IS_IN_USE)
+        ):
             return
         if target:
             strays.forget(session, file.id, target)

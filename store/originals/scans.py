@@ -7,6 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from typing import IO, Any, TypeVar, cast
 
 from PIL.Image import Image
@@ -77,10 +78,33 @@ def _apart(work: Callable[..., Result], *arguments: Any) -> Result:  # noqa: ANN
             raise AkhbarError("There is not enough memory to show this page.") from error
 
 
-def _full_size(database: Database | Settings, document: StoredDocument, page: Page) -> bytes:
+def from_whole_page(
+    database: Database,
+    document: StoredDocument,
+    page: Page,
+    mode: str,
+    work: Callable[[Image], Result],
+) -> Result:
+    """Return what `work` makes of a page's unshrunk scan, as its file holds it.
+
+    For a huge page it runs in a process of its own, so it must be picklable and return little.
+    """
+    with _DECODING:
+        if page.width * page.height <= MAX_PIXELS_IN_PROCESS:
+            return _work_on(database, document, page.number, mode, work)
+        return _apart(_work_on, database.settings, document, page.number, mode, work)
+
+
+def _work_on(
+    database: Database | Settings,
+    document: StoredDocument,
+    number: int,
+    mode: str,
+    work: Callable[[Image], Result],
+) -> Result:
     database = Database(database) if isinstance(database, Settings) else database
-    with opened(database, document, page.number) as pages:
-        return full_size_jpeg(page, pages.render(page.number, "RGB"))
+    with opened(database, document, number) as pages:
+        return work(pages.render(number, mode))
 
 
 def _render_apart(
@@ -106,10 +130,8 @@ def source(database: Database, document: StoredDocument, longest_side: int | Non
             return pages.stored_size(number)
 
     def full_size(page: Page) -> bytes:
-        with _DECODING:
-            if page.width * page.height <= MAX_PIXELS_IN_PROCESS:
-                return _full_size(database, document, page)
-            return _apart(_full_size, database.settings, document, replace(page, blocks=()))
+        work = partial(full_size_jpeg, replace(page, blocks=()))
+        return from_whole_page(database, document, page, "RGB", work)
 
     is_pdf = document.media_type == "application/pdf"
     return Source(

@@ -10,6 +10,7 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from store.database import Now, insert_into
+from store.originals import ownership
 from store.originals.buckets import bucket_at
 from store.outages import StorageUnavailableError
 from store.tables import File, StrayCopy
@@ -50,7 +51,8 @@ def sweep_one(session: Session) -> None:
     if (stray := session.scalar(due.limit(1).with_for_update())) is None:
         return
     try:
-        if session.scalar(select(File.location).filter_by(id=stray.file_id)) != stray.location:
+        location = session.scalar(select(File.location).filter_by(id=stray.file_id))
+        if location != stray.location and not ownership.is_anothers(session, stray.location):
             bucket_at(stray.location).delete(stray.file_id)
     except StorageUnavailableError as error:
         log.warning("cannot delete a scan, and will try again: %s", error)

@@ -3,13 +3,16 @@
 Whatever changes a link returns the keys of the articles whose summaries are then out of date.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from core.articles.jumps import MAX_PAGES_APART, join_jumps
 from core.document import Article, Page
+from core.furniture.file_names import read_file_name
+from core.furniture.page_numbers import printed_number
 from core.furniture.pointers import find_pointer
 from store.readings import stories
 from store.readings.summaries import as_assembled
@@ -17,6 +20,8 @@ from store.tables import StoredArticle, StoredDocument, StoredPage
 
 # After a change to one page, a part that prints no pointer is looked for within this many pages.
 UNMARKED_PAGES_APART = 24
+# No issue has more pages.
+MAX_ISSUE_PAGES = 200
 # A pointer back to the story's start may stand within this many characters of the text's start.
 OPENING = 60
 
@@ -31,9 +36,10 @@ def has_pointer(article: Article) -> bool:
     return bool(article.jump or any(find_pointer(text) for text in texts))
 
 
-def printed_label(document: StoredDocument, number: int, label: str | None) -> str | None:
-    """Return a page's number in its paper: counted from what a user gave, else as it was read."""
-    return str(document.first_page + number - 1) if document.first_page else label
+def _first_number(document: StoredDocument, labels: Iterable[str | None]) -> int | None:
+    """Return the number from which a file's pages are counted, in place of what they print."""
+    is_printed = any(map(printed_number, labels))
+    return document.first_page or (None if is_printed else read_file_name(document.filename).page)
 
 
 def joined(
@@ -49,12 +55,28 @@ def joined(
                 rows[0].page - MAX_PAGES_APART, rows[-1].page + MAX_PAGES_APART
             ),
         )
-    )
+    ).all()
+    first = _first_number(document, (page.label for page in found))
     pages = [
-        Page(number, 1, 1, label=printed_label(document, number, label), date=date)
+        Page(number, 1, 1, label=str(first + number - 1) if first else label, date=date)
         for number, label, date in found
     ]
-    return join_jumps([as_assembled(stories.unpacked(row)) for row in rows], pages)
+    articles = [as_assembled(stories.unpacked(row)) for row in rows]
+    # Nothing is guessed for a story that a reviewer linked, be it to one in another file.
+    return join_jumps([replace(a, unlinked=True) if a.linked_to else a for a in articles], pages)
+
+
+def link_first_issue(session: Session, document: StoredDocument) -> set[str]:
+    """Decide afresh the links among a file's first pages, which have been given other numbers."""
+    early = StoredArticle.page <= MAX_ISSUE_PAGES, stories.IS_STORY
+    rows = {row.key: row for row in stories.rows_of(session, document.id, *early)}
+    stale: set[str] = set()
+    for wanted in joined(session, document, list(rows.values())):
+        start = rows[wanted.id]
+        if start.continued_in is None or start.continued_in in rows:
+            stale |= set_continuation(session, start, rows.get(wanted.continued_in or ""))
+            start.continues_elsewhere = wanted.continues_elsewhere
+    return stale
 
 
 def unlink(session: Session, row: StoredArticle) -> set[str]:

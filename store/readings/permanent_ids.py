@@ -27,16 +27,20 @@ def retire(session: Session, row: StoredArticle) -> None:
 
 
 def hand_on(session: Session, document_id: str, number: int, new: Sequence[StoredArticle]) -> None:
-    """Give each of a page's new rows the retired id that it overlaps most, if that is still free."""
+    """Give each retired id of a page to the row that overlaps it most, if that row is new and free."""
     on_page = RetiredId.document_id == document_id, RetiredId.page == number
     retired = session.scalars(select(RetiredId).where(*on_page).order_by(RetiredId.id.desc())).all()
-    pairs = [(_shared_area(row, old), row, old) for row in new for old in retired]
-    taken: set[object] = set()
-    for area, row, old in sorted(pairs, key=lambda pair: -pair[0]):
-        if area and taken.isdisjoint((row, old)):
+    if not retired:
+        return
+    rows = [*new, *stories.rows_of(session, document_id, StoredArticle.page == number)]
+    pairs = [(heir, old) for old in retired if (heir := _in_place_of(old, rows))]
+    free = set(new)
+    for row, old in sorted(pairs, key=lambda pair: -_shared_area(*pair)):
+        # A story's id stays retired while its words are among the leftovers, so that it can return.
+        if row in free and (row.kind == EntryKind.OTHER) == (old.kind == EntryKind.OTHER):
             row.permanent_id, row.summary_sentences = old.permanent_id, old.summary_sentences
             session.delete(old)
-            taken.update((row, old))
+            free.remove(row)
 
 
 def resolve(session: Session, permanent_id: str) -> StoredArticle | None:
@@ -49,15 +53,17 @@ def resolve(session: Session, permanent_id: str) -> StoredArticle | None:
         return row
     if not (old := session.scalar(select(RetiredId).filter_by(permanent_id=permanent_id))):
         return None
-    rows = stories.rows_of(session, old.document_id, StoredArticle.page == old.page)
+    on_page = StoredArticle.page == old.page
+    return _in_place_of(old, stories.rows_of(session, old.document_id, on_page))
+
+
+def _in_place_of(old: RetiredId, rows: Sequence[StoredArticle]) -> StoredArticle | None:
     best = max(rows, key=lambda row: _shared_area(row, old), default=None)
     return best if best and _shared_area(best, old) else None
 
 
 def _shared_area(row: StoredArticle, old: RetiredId) -> int:
-    """Return the square pixels that two rows' blocks share. A page's leftovers match only leftovers."""
-    if (row.kind == EntryKind.OTHER) != (old.kind == EntryKind.OTHER):
-        return 0
+    """Return the square pixels that two rows' blocks share."""
     ours = np.array(msgspec.json.decode(row.boxes), int).reshape(-1, 1, 4)
     theirs = np.array(msgspec.json.decode(old.boxes), int).reshape(1, -1, 4)
     sides = np.minimum(ours, theirs)[..., 2:] - np.maximum(ours, theirs)[..., :2]

@@ -1,6 +1,9 @@
 """A stored document as the result tree that exports are written from."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+
+from sqlalchemy import select
 
 from core.document import Document, ItemKind, Page
 from core.errors import ConflictError, NotFoundError
@@ -8,7 +11,7 @@ from core.files.packing import LazyPages
 from store.database import Database
 from store.readings import pages, stories
 from store.submissions.progress import first_error
-from store.tables import EntryKind, StoredArticle, StoredDocument
+from store.tables import EntryKind, Placement, StoredArticle, StoredDocument
 
 
 def load(database: Database, document: StoredDocument, only_page: int | None = None) -> Document:
@@ -29,6 +32,28 @@ def load(database: Database, document: StoredDocument, only_page: int | None = N
         document.date,
         tuple(stories.as_item(row) for row in rows if row.kind in tuple(ItemKind)),
     )
+
+
+def load_as_cited(
+    database: Database, document: StoredDocument, only_page: int | None = None
+) -> Document:
+    """Return what `load` does, with each page's paper, date, edition and number as it is cited."""
+    read = load(database, document, only_page)
+    which = [Placement.number == only_page] if only_page else []
+    with database.read() as session:
+        own = select(Placement).where(Placement.document_id == document.id, *which)
+        places = {place.number: place for place in session.scalars(own)}
+
+    def cited(page: Page) -> Page:
+        at = places[page.number]
+        return replace(page, title=at.title, date=at.date, edition=at.edition, label=at.label)
+
+    if not places:
+        raise NotFoundError("The document has been deleted.")
+    first = places[only_page or 1]
+    all_pages = LazyPages(document.page_count, lambda number: cited(read.pages[number - 1]))
+    cited_pages = [cited(read.pages[0])] if only_page else all_pages
+    return replace(read, pages=cited_pages, title=first.title, date=first.date)
 
 
 def page_texts(

@@ -1,7 +1,8 @@
 """A story with all its parts, also those in other files of its issue.
 
 Links inside a file are stored. Links between files are found when they are asked for, among the
-pages that the viewer may see, so they are never out of date and never show a private page.
+pages that the viewer may see, so they are never out of date and never show a private page. Search
+keeps a copy of some in `file_jumps`. A reviewer's link to another file names a permanent id.
 """
 
 from collections import defaultdict
@@ -20,10 +21,8 @@ from store.access import visible_to
 from store.archive import issues
 from store.archive.issues import PLACEMENT_OF_ARTICLE, IssuePage
 from store.readings import permanent_ids, stories
+from store.readings.links import MAX_ISSUE_PAGES
 from store.tables import EntryKind, Placement, StoredArticle, StoredDocument, User
-
-# More pages than any issue has are a year's clippings, between which nothing jumps.
-MAX_JOINED_PAGES = 200
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ def find(session: Session, permanent_id: str, viewer: User) -> Part:
     document = session.scalar(own.where(StoredDocument.id == row.document_id)) if row else None
     if row is None or document is None:
         raise NotFoundError("There is no such article.")
-    return _part(session, document, row)
+    return part_of(session, row)
 
 
 def parts_of(session: Session, row: StoredArticle, viewer: User) -> list[Part]:
@@ -56,7 +55,7 @@ def parts_of(session: Session, row: StoredArticle, viewer: User) -> list[Part]:
             chain = _chain_with(session, starts[chain[0].id]) + chain
         while chain[-1].id in rests and rests[chain[-1].id] not in [one.id for one in chain]:
             chain += _chain_with(session, rests[chain[-1].id])
-    return [_part(session, session.get_one(StoredDocument, r.document_id), r) for r in chain]
+    return [part_of(session, one) for one in chain]
 
 
 def summarized(parts: Sequence[Part]) -> Article:
@@ -75,7 +74,8 @@ def jumps_between_files(session: Session, issue_id: str, viewer: User) -> dict[i
     if (issue_id, viewer.id) not in known:
         pages = issues.pages_of(session, issue_id, viewer)
         is_divided = len({page.document.id for page in pages}) > 1
-        is_joined = is_divided and len(pages) <= MAX_JOINED_PAGES
+        # More pages than any issue has are a year's clippings, between which nothing jumps.
+        is_joined = is_divided and len(pages) <= MAX_ISSUE_PAGES
         known[issue_id, viewer.id] = _find_jumps(session, issue_id, pages) if is_joined else {}
     return known[issue_id, viewer.id]
 
@@ -83,7 +83,8 @@ def jumps_between_files(session: Session, issue_id: str, viewer: User) -> dict[i
 def _find_jumps(session: Session, issue_id: str, pages: Sequence[IssuePage]) -> dict[int, int]:
     in_issue = select(StoredArticle).join(Placement, PLACEMENT_OF_ARTICLE)
     in_issue = in_issue.where(Placement.issue_id == issue_id, stories.IS_STORY)
-    pointers = in_issue.with_only_columns(StoredArticle.id).where(StoredArticle.has_pointer)
+    may_jump = StoredArticle.has_pointer | StoredArticle.linked_to.is_not(None)
+    pointers = in_issue.with_only_columns(StoredArticle.id).where(may_jump)
     if session.scalar(pointers.limit(1)) is None:
         return {}
     rows = {str(row.id): row for row in session.scalars(in_issue)}
@@ -92,7 +93,12 @@ def _find_jumps(session: Session, issue_id: str, pages: Sequence[IssuePage]) -> 
     for name, row in sorted(rows.items(), key=lambda entry: entry[1].position):
         # The keys repeat from file to file. A stored link is passed on as settled.
         linked_to = ids.get((row.document_id, row.continued_in or ""))
-        article = replace(stories.unpacked(row), id=name, linked_to=linked_to)
+        if row.linked_to and not linked_to:
+            rest = permanent_ids.resolve(session, row.linked_to)
+            linked_to = str(rest.id) if rest else None
+        article = stories.unpacked(row)
+        is_settled = article.unlinked or bool(row.linked_to)
+        article = replace(article, id=name, linked_to=linked_to, unlinked=is_settled)
         on_page[row.document_id, row.page].append(article)
     read = [
         ReadPage(Page(order, 1, 1, label=page.placement.label), tuple(on_page[page.key]))
@@ -106,9 +112,16 @@ def _find_jumps(session: Session, issue_id: str, pages: Sequence[IssuePage]) -> 
     }
 
 
+def forget_jumps(session: Session) -> None:
+    """Drop the jumps that the session remembers, as their issue has changed."""
+    session.info.pop("jumps", None)
+
+
 def _chain_with(session: Session, row_id: int) -> list[StoredArticle]:
     return stories.chain_of(session, session.get_one(StoredArticle, row_id))
 
 
-def _part(session: Session, document: StoredDocument, row: StoredArticle) -> Part:
+def part_of(session: Session, row: StoredArticle) -> Part:
+    """Return a row with its file and its placement."""
+    document = session.get_one(StoredDocument, row.document_id)
     return Part(document, row, session.get_one(Placement, (document.id, row.page)))

@@ -11,9 +11,19 @@ from core.errors import AkhbarError, ConflictError
 from core.review import corrections
 from core.review.corrections import Correction, Link, Verdict
 from core.review.draft import Draft
+from store.archive import placing
+from store.archive.issues import PLACEMENT_OF_ARTICLE
 from store.database import Now
-from store.readings import pages, stories
-from store.tables import StoredArticle, StoredCorrection, StoredDocument, StoredPage, User
+from store.readings import links, pages, permanent_ids, stories, whole_stories
+from store.searching import search_jumps
+from store.tables import (
+    Placement,
+    StoredArticle,
+    StoredCorrection,
+    StoredDocument,
+    StoredPage,
+    User,
+)
 
 UNREVIEWED = "unreviewed"
 VERDICTS = (UNREVIEWED, "approved", "rejected")
@@ -82,7 +92,7 @@ def correct(
     _record(session, row, user, correction, key)
     _follow_corrections(session, document, row, read)
     if isinstance(correction, Link) and correction.continuation:
-        _check_link(session, row, correction)
+        _check_link(session, row, user, correction)
     return True
 
 
@@ -101,16 +111,45 @@ def _follow_corrections(
             " %(number)s first.",
             number=starts[0].page,
         )
+    evidence = _link_evidence(session, row)
     pages.follow_corrections(session, document, row, read)
+    if document.has_result and _link_evidence(session, row) != evidence:
+        placing.lock_issues(session)
+        whole_stories.forget_jumps(session)
+        search_jumps.join_files(session, document)
 
 
-def _check_link(session: Session, row: StoredPage, link: Link) -> None:
+def _link_evidence(session: Session, row: StoredPage) -> dict[str, object]:
     articles = stories.articles_on_page(session, row.document_id, row.number)
-    if not any(a.id == link.article and a.continued_in == link.continuation for a in articles):
+    return {article.id: links.link_evidence(article) for article in articles}
+
+
+def _check_link(session: Session, row: StoredPage, user: User, link: Link) -> None:
+    start = stories.story_row(session, row.document_id, link.article)
+    is_linked = start and (
+        start.continued_in == link.continuation or _is_linked_across_files(session, start, user)
+    )
+    if not is_linked:
         raise AkhbarError(
             "These stories cannot be linked. The continuation must be on another page, and must"
             " neither continue another story nor come earlier in this one."
         )
+
+
+def _is_linked_across_files(session: Session, start: StoredArticle, user: User) -> bool:
+    """Return whether a story goes on in the one that it names, and no other story names that."""
+    placement = session.get(Placement, (start.document_id, start.page))
+    rest = permanent_ids.resolve(session, start.linked_to or "")
+    if not (rest and placement and placement.issue_id):
+        return False
+    rivals = select(StoredArticle.id).join(Placement, PLACEMENT_OF_ARTICLE)
+    rivals = rivals.where(
+        Placement.issue_id == placement.issue_id,
+        StoredArticle.linked_to == start.linked_to,
+        StoredArticle.id != start.id,
+    )
+    jumps = whole_stories.jumps_between_files(session, placement.issue_id, user)
+    return jumps.get(start.id) == rest.id and session.scalar(rivals.limit(1)) is None
 
 
 def _record(

@@ -50,9 +50,12 @@ class Queue:
         self, session: Session, page: int, per_page: int
     ) -> list[tuple[StoredPage, StoredDocument]]:
         """Return one page of the queue."""
-        keys = session.execute(self._in_order().offset((page - 1) * per_page).limit(per_page))
-        rows = [session.get_one(StoredPage, tuple(key)) for key in keys.all()]
-        return [(row, session.get_one(StoredDocument, row.document_id)) for row in rows]
+        shown = self._in_order().offset((page - 1) * per_page).limit(per_page).subquery()
+        is_shown = (StoredPage.document_id == shown.c.document_id) & (
+            StoredPage.number == shown.c.number
+        )
+        query = select(StoredPage, StoredDocument).join(StoredDocument).join(shown, is_shown)
+        return [(row, document) for row, document in session.execute(query.order_by(*_ORDER))]
 
     def following(
         self, session: Session, score: float, document_id: str, number: int

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from store.database import Database, is_full, is_sqlite, upsert
 from store.originals import files, strays
+from store.pacing import Pacer
 from store.searching import search_index
 from store.submissions import documents, jobs
 from store.tables import Chore, Preview, StoredArticle, StoredDocument, StoredPage, User
@@ -17,8 +18,6 @@ from store.tables import Chore, Preview, StoredArticle, StoredDocument, StoredPa
 REQUEST_SECONDS = 2
 # Each is a few megabytes of rows.
 ARTICLES_A_STEP, PAGES_A_STEP, PREVIEWS_A_STEP = 100, 25, 4
-# SQLite lets a waiting writer in only if the lock is free when it next looks, every 0.1 s.
-PAUSE_SECONDS, WORK_SECONDS = 0.12, 0.3
 # Between these numbers of articles, deleting pauses for a compaction each time that they halve.
 FEWEST_TO_HALVE, MOST_TO_HALVE = 500, 1 << 17
 _COMPACT_FIRST = "compact before deleting more"
@@ -33,15 +32,12 @@ def delete_document(database: Database, document_id: str, viewer: User) -> None:
 
 def purge(database: Database, seconds: float = float("inf")) -> bool:
     """Remove what deletions and broken uploads have left. Return whether all of it is gone."""
-    started = paused = time.monotonic()
-    has_worked = False
+    started, pacer, has_worked = time.monotonic(), Pacer(database), False
     while _purge_some(database):
-        has_worked, now = True, time.monotonic()
-        if now > started + seconds:
+        has_worked = True
+        if time.monotonic() > started + seconds:
             return False
-        if database.is_sqlite and now > paused + WORK_SECONDS:
-            time.sleep(PAUSE_SECONDS)
-            paused = time.monotonic()
+        pacer.let_others_write()
     if has_worked:
         database.empty_journal()
     return True

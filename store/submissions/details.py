@@ -1,7 +1,7 @@
 """What a user says about a document: its paper, date, collection, edition and first page."""
 
 import datetime
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import regex
 
@@ -77,3 +77,11 @@ class Details:
             label(edition, "edition"),
             page_number(first_page),
         )
+
+
+DETAILS = tuple(field.name for field in fields(Details))
+
+
+def last_day(date: str) -> str:
+    """Return the text after which no date within this day, month or year sorts."""
+    return date + "YYYY-12-31"[len(date) :]

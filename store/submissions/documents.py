@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import IO, Any
 
 from sqlalchemy import (
@@ -19,29 +19,30 @@ from sqlalchemy import (
     update,
 )
 from sqlalchemy.exc import DBAPIError, IntegrityError
-from sqlalchemy.orm import InstrumentedAttribute, Session, object_session
+from sqlalchemy.orm import InstrumentedAttribute, Session, aliased, object_session
 
 from core.errors import ConflictError, NotFoundError
 from core.intake import Pages, open_pages
 from core.options import Length, Mode
 from core.script.one_line import one_line
 from store import access
-from store.access import NOT_DELETED, ForbiddenError
+from store.access import NOT_DELETED
 from store.archive import placing
-from store.archive.issues import has_visible_page, paper_name
+from store.archive.issues import has_visible_issue, paper_name
 from store.database import Database, Now, has_room, insert_into
 from store.disk import DiskFullError
 from store.originals import files
 from store.outages import is_disk_full
-from store.searching import search_jumps
+from store.query_forms import is_among
+from store.readings import links
+from store.readings.summaries import summarize_again
 from store.submissions import jobs
-from store.submissions.details import MAX_TEXT, Details, iso_date
+from store.submissions.details import MAX_TEXT, Details, iso_date, last_day
 from store.submissions.jobs import Queue, Stage, State
 from store.tables import (
     UNFINISHED,
     Batch,
     BatchMember,
-    Issue,
     Job,
     Paper,
     Placement,
@@ -102,21 +103,31 @@ class Filters:
             found.append(table.user_id == viewer.id)
         if self.batch:
             found.append(in_batch(one_line(self.batch)))
-        if of_page := self.page_conditions():
-            # A file of several issues matches by any of its pages, and one not yet read by itself.
-            placed = select(Placement.document_id).where(*of_page).correlate(None)
-            is_named = [table.title == one_line(self.title)] if self.title else []
-            found.append(table.id.in_(placed) | and_(*is_named, *self._dates(table.date)))
-        return found
+        return found + self._of_paper_and_dates(table.id)
 
     def on_document_id(
         self, viewer: User, document_id: InstrumentedAttribute[str]
     ) -> ColumnElement[bool]:
         """Return `conditions` for a column of another table, with no join to slow a count down."""
         ids = select(StoredDocument.id).correlate(None)
-        if viewer.is_admin and not any(asdict(self).values()):
-            return document_id.not_in(ids.where(StoredDocument.deleted_at > 0))
-        return document_id.in_(ids.where(*self.conditions(viewer)))
+        others = replace(self, title=None, date_from=None, date_to=None)
+        if viewer.is_admin and not any(asdict(others).values()):
+            passes = document_id.not_in(ids.where(StoredDocument.deleted_at > 0))
+        else:
+            passes = document_id.in_(ids.where(*others.conditions(viewer)))
+        return and_(passes, *self._of_paper_and_dates(document_id))
+
+    def _of_paper_and_dates(
+        self, document_id: InstrumentedAttribute[str]
+    ) -> list[ColumnElement[bool]]:
+        """Match a file of several issues by any of its pages, and one not yet read by itself."""
+        if not (of_page := self.page_conditions()):
+            return []
+        placed = select(Placement.document_id).where(*of_page)
+        own = aliased(StoredDocument)
+        is_named = [own.title == one_line(self.title)] if self.title else []
+        unread = select(own.id).where(~own.has_result, *is_named, *self._dates(own.date))
+        return [is_among(document_id, placed) | is_among(document_id, unread)]
 
     def page_conditions(self) -> list[ColumnElement[bool]]:
         """Return the conditions of paper and date on a row of `placements`."""
@@ -128,7 +139,7 @@ class Filters:
         if start := iso_date(self.date_from):
             found.append((date >= start) | date.in_((start[:4], start[:7])))
         if end := iso_date(self.date_to):
-            found.append(date <= end + "YYYY-12-31"[len(end) :])
+            found.append(date <= last_day(end))
         return found
 
 
@@ -190,7 +201,7 @@ def _add_document(
         remaining=pages.count,
         title_is_given=upload.details.title is not None,
         date_is_given=upload.details.date is not None,
-        audience=access.audience_when_added(session, upload.details.collection, user),
+        audience=access.audience_when_added(session, upload.details.collection, user.id, user),
         **asdict(upload.mode),
         **asdict(upload.details),
         **asdict(upload.length),
@@ -234,8 +245,8 @@ def get(session: Session, document_id: str, viewer: User, lock: bool = False) ->
     )
     if document is None:
         raise NotFoundError("There is no such document.")
-    if lock and not access.may_change(viewer, document):
-        raise ForbiddenError("Only the document's uploader or an admin can change it.")
+    if lock:
+        access.require_right_to_change(viewer, document)
     return document
 
 
@@ -278,20 +289,31 @@ def listing(
     """Return one page of documents, and how many there are in all."""
     query = matching(viewer, filters, only_own)
     counted = query.with_only_columns(func.count(), maintain_column_froms=True).order_by(None)
-    found = session.scalars(query.offset((page - 1) * per_page).limit(per_page)).all()
-    return found, session.scalars(counted).one()
+    # Only the ids are sorted and passed over, as whole rows take several times as long.
+    ids = query.with_only_columns(StoredDocument.id).offset((page - 1) * per_page).limit(per_page)
+    wanted = session.scalars(ids).all()
+    found = session.scalars(select(StoredDocument).where(StoredDocument.id.in_(wanted)))
+    return sorted(found, key=lambda row: wanted.index(row.id)), session.scalars(counted).one()
 
 
 def labels_in_use(session: Session, viewer: User) -> dict[str, Sequence[str | None]]:
     """Return the titles and collections that the viewer can filter by."""
-    has_issue = select(Issue.id).where(Issue.paper_id == Paper.id, has_visible_page(viewer))
-    titles = select(Paper.name).where(Paper.name != "", has_issue.exists()).order_by(Paper.name)
-    name = StoredDocument.collection
-    collections = select(name).where(name.is_not(None), access.visible_to(viewer)).distinct()
+    titles = select(Paper.name).where(Paper.name != "", has_visible_issue(viewer))
     return {
-        "title": session.scalars(titles.limit(MAX_LABELS)).all(),
-        "collection": session.scalars(collections.order_by(name).limit(MAX_LABELS)).all(),
+        "title": session.scalars(titles.order_by(Paper.name).limit(MAX_LABELS)).all(),
+        "collection": session.scalars(_collections_of(viewer).limit(MAX_LABELS)).all(),
     }
+
+
+def _collections_of(viewer: User) -> Select[Any]:
+    """Return the query for the viewer's collections. It leaps through the index from name to name."""
+    name = StoredDocument.collection
+    names = select(func.min(name).label("name")).where(name > "").cte(recursive=True)
+    following = select(func.min(name)).where(name > names.c.name).scalar_subquery()
+    names = names.union_all(select(following).where(names.c.name.is_not(None)))
+    seen = select(name).where(name == names.c.name, access.visible_to(viewer))
+    first = seen.order_by(StoredDocument.audience.desc()).limit(1).scalar_subquery()
+    return select(names.c.name).where(first.is_not(None)).order_by(names.c.name)
 
 
 def known_titles(session: Session, user_id: int) -> list[str]:
@@ -313,19 +335,20 @@ def set_details(document: StoredDocument, by: User | None = None, **changes: Any
     clean, session = Details.clean(**changes), object_session(document)
     assert session is not None
     if "collection" in changes and clean.collection != document.collection:
-        adder = by or access.VISITOR
-        document.audience = access.audience_when_added(session, clean.collection, adder)
+        document.audience = access.audience_when_added(
+            session, clean.collection, document.user_id, by or access.VISITOR
+        )
+    is_renumbered = "first_page" in changes and clean.first_page != document.first_page
     for name in changes:
         setattr(document, name, getattr(clean, name))
     if "title" in changes:
         document.title_is_given = clean.title is not None
     if "date" in changes:
         document.date_is_given = clean.date is not None
-    if changes.keys() - {"collection"}:
+    if is_renumbered and document.has_result:
+        summarize_again(session, document, links.link_first_issue(session, document))
+    if changes:
         placing.place(session, document)
-    elif changes:
-        placing.lock_issues(session)
-        search_jumps.join_files(session, document)
 
 
 def cancel(session: Session, document: StoredDocument) -> None:

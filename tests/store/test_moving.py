@@ -4,15 +4,16 @@ import io
 import os
 import random
 import secrets
+import shutil
 
 import pytest
 from click.testing import CliRunner
 from PIL import Image
-from sqlalchemy import func, select, update
+from sqlalchemy import func, select, text, update
 
 from akhbar.cli import akhbar
 from store.database import Database
-from store.originals import buckets, files, moving, scans
+from store.originals import buckets, files, moving, ownership, scans
 from store.originals.backup import back_up_files
 from store.originals.buckets import Folder, MissingFileError, bucket_at
 from store.outages import StorageUnavailableError, is_outage
@@ -168,26 +169,91 @@ def test_a_damaged_scan_is_named_and_not_moved(database, users, folder_url):
     database.settings.files_url = folder_url
     damaged, whole = upload(database, users, scan(1)), upload(database, users, scan(2))
     bucket_at(folder_url).path_of(damaged.file_id).write_bytes(bytes(len(scan(1))))
-    result = run("files", "move")
+    assert (run("files", "move").exit_code, len(held(folder_url))) == (2, 2)
+    result = run("files", "move", "--into-database")
     assert (result.exit_code, f"{damaged.id}\ta.jpg" in result.output) == (1, True)
     assert (held(folder_url), content(database, whole)) == ({damaged.file_id}, scan(2))
 
 
 @embedded
-def test_a_folder_that_is_gone_is_an_outage_and_a_lost_scan_can_be_sent_again(
-    database, users, tmp_path
-):
-    database.settings.files_url = (folder := tmp_path / "scans").as_uri()
+def test_a_disk_that_is_not_mounted_is_an_outage_and_takes_no_upload(portal, users, tmp_path):
+    database = portal.database
+    database.settings.files_url = url = (folder := tmp_path / "scans").as_uri()
     document = upload(database, users, scan(1))
     folder.rename(tmp_path / "away")
+    folder.mkdir()
     with pytest.raises(StorageUnavailableError) as raised:
         content(database, document)
     assert is_outage(raised.value)
-    folder.mkdir()
+    refused = portal.upload(scan(2))
+    assert (refused.status_code, "folder or bucket" in refused.text) == (503, True)
+    assert list(folder.iterdir()) == []
+    assert run("files", "claim", files_url=url).exit_code == 0
     with pytest.raises(MissingFileError):
         content(database, document)
+
+
+@embedded
+@pytest.mark.parametrize("damage", [b"", bytes(len(scan(1)))], ids=["emptied", "zeroed"])
+def test_a_damaged_scan_is_mended_by_sending_it_again(database, users, folder_url, damage):
+    database.settings.files_url = folder_url
+    document = upload(database, users, scan(1))
+    bucket_at(folder_url).path_of(document.file_id).write_bytes(damage)
     upload(database, users, scan(1))
     assert content(database, document) == scan(1)
+
+
+@embedded
+def test_a_restored_copy_leaves_the_live_archives_place_alone(database, users, url, tmp_path):
+    database.settings.files_url = url
+    document, new = upload(database, users, scan(1)), {"data_dir": tmp_path / "new"}
+    run("backup", tmp_path / "copy.sqlite")
+    refused = run("restore", tmp_path / "copy.sqlite", files_url=url, **new)
+    assert (refused.exit_code, "of another archive" in refused.output) == (1, True)
+    assert run("files", "claim", files_url=url, **new).exit_code == 0
+    folder = tmp_path / "copy.sqlite.files"
+    assert run("restore", "--files", folder, files_url=url, **new).exit_code == 0
+    with pytest.raises(StorageUnavailableError, match="of another archive"):
+        upload(database, users, scan(2))
+    deletion.delete_document(database, document.id, users["one"])
+    assert content(Database(Settings(**new)), document) == scan(1)
+
+
+@pytest.mark.parametrize("settings", ["postgresql"], indirect=True)
+def test_a_database_whose_tables_were_made_anew_is_another_archive(database, users, folder_url):
+    database.settings.files_url = folder_url
+    upload(database, users, scan(1))
+    with database.write() as session:
+        assert not ownership.is_anothers(session, folder_url)
+        session.execute(text("ALTER TABLE secrets RENAME TO dumped"))
+        session.execute(text("CREATE TABLE secrets AS SELECT * FROM dumped"))
+        assert ownership.is_anothers(session, folder_url)
+        session.rollback()
+
+
+@embedded
+def test_restoring_into_a_live_archive_changes_no_scan_that_is_whole(
+    database, users, folder_url, tmp_path
+):
+    database.settings.files_url = folder_url
+    whole, lost = upload(database, users, scan(1)), upload(database, users, scan(2))
+    shutil.move(path := bucket_at(folder_url).path_of(lost.file_id), tmp_path / "aside")
+    assert "no backup at" in run("restore", "--files", tmp_path / "typo").output
+    database.settings.files_url = None
+    assert moving.restore_all(database, Folder(tmp_path)).lost == [lost.file_id]
+    shutil.move(tmp_path / "aside", path)
+    assert [content(database, one) for one in (whole, lost)] == [scan(1), scan(2)]
+
+
+@embedded
+def test_a_scan_that_one_of_its_documents_gave_up_is_still_backed_up(
+    database, users, folder_url, tmp_path
+):
+    database.settings.files_url = folder_url
+    document = upload(database, users, scan(1))
+    with database.write() as session:
+        files.release(session, document.file_id)
+    assert back_up_files(database, tmp_path / "backup").done == 1
 
 
 @embedded
@@ -212,6 +278,8 @@ def test_scans_alone_are_restored_without_touching_their_first_place(
     document = upload(database, users, scan(1))
     assert back_up_files(database, tmp_path / "backup").done == 1
     database.settings.files_url = None
+    with database.write() as session:
+        ownership.renew_id(session)
     assert moving.restore_all(database, Folder(tmp_path / "empty")).lost == [document.file_id]
     assert moving.restore_all(database, Folder(tmp_path / "backup")).done == 1
     deletion.purge(database)

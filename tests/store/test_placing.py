@@ -1,17 +1,21 @@
 """Files join issues, and stories join across an issue's files."""
 
+import io
 from concurrent.futures import ThreadPoolExecutor
 from itertools import permutations
 
 import pytest
+from PIL import Image
 from sqlalchemy import select
 
 from store.archive import issues, papers, placing
 from store.readings import whole_stories
 from store.submissions import deletion, documents
+from store.submissions.details import Details
 from store.submissions.documents import Filters
 from store.tables import Audience, Issue, Paper
 from tests.support.archive import jumping_pages, page, story
+from tests.support.pages import saved
 
 PAPER, DAY, NEXT_DAY = "नदीपुर समाचार", "1998-05-12", "1998-05-13"
 embedded = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
@@ -139,3 +143,110 @@ def test_a_story_jumps_between_files_for_those_who_see_both(archive):
     assert labels(start, "two") == ["1"]
     archive.describe(rest, date=NEXT_DAY)
     assert labels(start, "one") == ["1"]
+
+
+@embedded
+def test_a_given_month_leaves_each_file_the_day_that_it_prints_or_is_named_by(archive):
+    archive.add(plain(date=DAY), title=PAPER, date="1998-05")
+    archive.add(plain(), name=f"x_{NEXT_DAY}.pdf", title=PAPER, date="1998")
+    archive.add(plain(date="2001-01-01"), title=PAPER, date="1998-05")
+    assert [issue[1] for issue in archive.issues()] == ["1998-05", DAY, NEXT_DAY]
+
+
+@embedded
+def test_clearing_a_paper_and_a_date_brings_back_the_mastheads(archive):
+    document = archive.add(plain(title=PAPER, date=DAY), title="गलत", date="2001-01-01")
+    archive.describe(document, title="", date="")
+    assert [issue[:2] for issue in archive.issues()] == [(PAPER, DAY)]
+
+
+def test_unnamed_files_of_one_day_are_one_issue_only_if_their_names_say_so(archive):
+    for name in (f"a_{DAY}_p1.tif", f"b_{DAY}_p3.tif", f"a_{DAY}_p2.tif"):
+        archive.add(plain(), name=name)
+    archive.add(plain(), name=f"a_{DAY}_p4.tif", user="two")
+    for number in (5, 6):
+        archive.add(plain(), date=DAY, first_page=number)
+    labels = sorted(issue[3] for issue in archive.issues("admin"))
+    assert labels == [["1", "2"], ["3"], ["4"], ["5"], ["6"]]
+
+
+@embedded
+def test_inner_pages_take_the_edition_of_the_front_page_that_is_named_like_them(archive):
+    for edition in ("agra", "delhi"):
+        archive.add(plain(title=PAPER, edition=edition), name=f"j_{edition}_{DAY}_p1.tif")
+        archive.add(plain(), name=f"j_{edition}_{DAY}_p2.tif")
+    assert archive.issues() == [(PAPER, DAY, edition, ["1", "2"]) for edition in ("agra", "delhi")]
+
+
+def test_a_private_page_lends_nothing_to_an_open_one(archive):
+    archive.add(plain(), name=f"x_{DAY}_p1.tif", title="गुप्त", edition="गुप्त", collection="क")
+    inner = archive.add(plain(), name=f"x_{DAY}_p2.tif", collection="ख")
+    archive.open("ख", Audience.USERS)
+    assert archive.issues("two") == [("", DAY, "", ["2"])]
+    archive.open("क", Audience.USERS)
+    assert archive.issues("two") == [("गुप्त", DAY, "गुप्त", ["1", "2"])]
+    archive.open("क", Audience.PRIVATE)
+    assert archive.issues("two") == [("", DAY, "", ["2"])]
+    archive.describe(inner, collection="")
+    assert archive.issues("two") == []
+    assert archive.issues() == [("गुप्त", DAY, "गुप्त", ["1", "2"])]
+
+
+@embedded
+def test_a_jump_inside_a_file_follows_a_first_page_that_is_named_or_given_later(archive):
+    start = story("s", 0, "नहर की मरम्मत अगले महीने से", "विभाग ने नहर की", pointer="शेष पृष्ठ 6 पर")
+    both = page(1, start), page(2, story("r", 0, "नहर की मरम्मत", "मरम्मत का ठेका दे दिया है।"))
+    named, later = archive.add(*both, name="x_p5.pdf"), archive.add(*both)
+    assert [archive.articles(one)["p1a1"].continued_in for one in (named, later)] == ["p2a1", None]
+    archive.describe(later, first_page="5")
+    assert archive.articles(later)["p1a1"].continued_in == "p2a1"
+
+
+@embedded
+def test_a_merge_outlasts_the_papers_issues_and_keeps_its_links(archive):
+    both = [archive.add(plain(), title=title, date=DAY) for title in ("NS", PAPER)]
+    user = archive.users["one"]
+    with archive.database.write() as session:
+        spelling, paper = (placing.paper_named(session, name) for name in ("NS", PAPER))
+        old_id = spelling.id
+        assert papers.merge(session, spelling, paper) == {both[0].id}
+        assert papers.get(session, old_id, user).name == PAPER
+    for document in both:
+        deletion.delete_document(archive.database, document.id, user)
+    archive.add(plain(), title="NS", date=DAY)
+    assert [issue[0] for issue in archive.issues()] == [PAPER]
+
+
+def test_filters_and_menus_cover_files_that_are_unread_and_no_strangers(archive):
+    user, details = archive.users["one"], Details("आज", DAY, "ख")
+    upload = documents.Upload(io.BytesIO(saved(Image.new("L", (9, 9)))), "a.png", details)
+    unread = documents.accept(archive.database, user, upload)
+    read = archive.add(plain(), title="आज", date=NEXT_DAY, collection="क")
+    archive.add(plain(), title="आज", date=DAY, collection="कक", user="two")
+    with archive.database.read() as session:
+        for filters, expected in (
+            (Filters(title="आज"), {unread.id, read.id}),
+            (Filters(date_to=DAY), {unread.id}),
+            (Filters(title="आज", date_from=NEXT_DAY), {read.id}),
+        ):
+            assert {d.id for d in documents.listing(session, user, filters, 1, 9)[0]} == expected
+        assert documents.labels_in_use(session, user) == {"title": ["आज"], "collection": ["क", "ख"]}
+
+
+@embedded
+def test_a_merged_storys_link_does_not_pass_to_a_neighbour_that_grazes_it(archive):
+    first = story("a", 0, "मेला", *["मेला लगा।"] * 6)
+    second = story("b", 400, "भीड़", "भीड़ आई।", "बहुत आई।")
+    neighbour = story("c", second[1].box.bottom - 1, "चोरी", "चोर पकड़ा गया।")
+    document = archive.add(page(1, first, second))
+    link, found = archive.permanent_ids(document)["p1a2"], []
+    for reading in (
+        page(1, first + second, neighbour),
+        page(1, first, neighbour, loose=second),
+        page(1, first, second),
+    ):
+        archive.read(document, reading)
+        with archive.database.read() as session:
+            row = whole_stories.find(session, link, archive.users["one"]).row
+        found.append((row.key, row.permanent_id == link))
+    assert found == [("p1a1", False), ("p1x", False), ("p1a2", True)]

@@ -71,8 +71,13 @@ class Issue(Schema):
     pages = List(Nested(PageOfIssue), metadata={"description": "In printed order."})
 
 
+# APIFlask would add a schema twice that it meets nested before it meets it as an answer.
+class ListedIssue(Issue):
+    pass
+
+
 class Issues(schemas.Paged):
-    issues = List(Nested(Issue))
+    issues = List(Nested(ListedIssue))
 
 
 class ArticlePart(Schema):

@@ -9,6 +9,7 @@ from store.archive import contents, issues, papers, placing
 from store.tables import Audience
 from web.archive import calendar, issue_exports
 from web.context import database, page_number, public, require_admin, viewer
+from web.templating import with_query
 
 blueprint = APIBlueprint("browse", __name__, enable_openapi=False)
 PAPERS_A_PAGE, UNDATED_A_PAGE = 100, 48
@@ -34,10 +35,12 @@ def index() -> str:
 
 @blueprint.get("/papers/<paper_id>")
 @public
-def paper(paper_id: str) -> str:
+def paper(paper_id: str) -> ResponseReturnValue:
     """Show a year of a paper as a calendar, or its issues that have no date."""
     with database().read() as session:
         found = papers.get(session, paper_id, viewer())
+        if found.id != paper_id:
+            return redirect(with_query(url_for(".paper", paper_id=found.id)))
         counts = papers.years(session, found, viewer())
         undated, asked = counts.pop("", 0), request.args.get("year")
         year = asked if asked in counts else None if asked == UNDATED else max(counts, default=None)
@@ -67,7 +70,9 @@ def merge() -> ResponseReturnValue:
     with database().write() as session:
         placing.lock_issues(session)
         spelling, kept = (papers.get(session, request.form[n], viewer()) for n in ("from", "into"))
-        papers.merge(session, spelling, kept)
+        moved = papers.merge(session, spelling, kept)
+    with database().write() as session:
+        placing.place_later(session, moved)
     flash(
         gettext(
             "%(spelling)s is now a spelling of %(name)s.", spelling=spelling.name, name=kept.name
@@ -82,7 +87,10 @@ def separate(paper_id: str) -> ResponseReturnValue:
     require_admin()
     with database().write() as session:
         placing.lock_issues(session)
-        papers.separate(session, papers.get(session, paper_id, viewer()), request.form["name"])
+        found = papers.get(session, paper_id, viewer())
+        moved = papers.separate(session, found, request.form["name"])
+    with database().write() as session:
+        placing.place_later(session, moved)
     flash(gettext("The spelling is a paper of its own again."))
     return redirect(url_for(".index"), 303)
 
@@ -106,6 +114,7 @@ def issue(issue_id: str) -> ResponseReturnValue:
             name_of=contents.name_of,
             labels={page.key: page.placement.label for page in shown},
             missing=issues.missing_numbers(pages),
+            repeated=issues.repeated_labels(pages),
             neighbours=issues.neighbours(session, found, viewer()),
             is_public=all(page.document.audience == Audience.PUBLIC for page in pages),
             paging=(page_number(), len(pages), PAGES_AT_ONCE),

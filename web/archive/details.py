@@ -10,8 +10,8 @@ from core.errors import AkhbarError, ConflictError
 from store import access
 from store.archive import describing
 from store.submissions import documents
+from store.submissions.details import DETAILS
 from web.context import database, filters, page_number, viewer
-from web.portal.documents import DETAILS
 from web.templating import with_query
 
 blueprint = APIBlueprint("details", __name__, enable_openapi=False)
@@ -33,6 +33,7 @@ def table() -> str:
             rows=describing.rows_of(session, ids[start : start + FILES_A_PAGE]),
             labels=documents.labels_in_use(session, viewer()),
             total=len(ids),
+            list_key=describing.key_of(ids),
             is_cut_short=len(ids) == describing.MAX_FILES,
             paging=(page_number(), len(ids), FILES_A_PAGE),
         )
@@ -47,7 +48,7 @@ def save() -> ResponseReturnValue:
     with database().read() as session:
         if "every" in form:
             chosen = _matching(session)
-            if str(len(chosen)) != form["every"]:
+            if describing.key_of(chosen) != form["every"]:
                 raise ConflictError(
                     "The list of files has changed. Reload the page, and try again."
                 )

@@ -1,11 +1,13 @@
 """An issue as a download or as a IIIF manifest, for the portal and the API alike."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import IO
 
 from flask import Response, jsonify, url_for
 from sqlalchemy.orm import Session
 
+from core.articles.jumps import Place
 from core.errors import AkhbarError
 from core.export import FORMATS, iiif, mets, mets_xml, text
 from core.export.file_names import safe_name
@@ -13,7 +15,7 @@ from store.archive import contents, issues
 from store.archive.issues import IssuePage
 from store.originals import clippings, scans
 from store.readings import pages as stored_pages
-from store.readings import results, stories
+from store.readings import results, stories, whole_stories
 from store.tables import Issue, StoredArticle, StoredPage
 from web import downloads
 from web.context import database, viewer
@@ -34,7 +36,7 @@ def download(issue_id: str, format_name: str) -> Response:
 
     def fill(file: IO[bytes]) -> None:
         if format_name == "mets":
-            mets.write_issue(_for_mets(pages), file, details.title, details.date, details.edition)
+            _write_mets(issue, pages, file)
         else:
             text.write_pages(_texts(pages), file)
 
@@ -46,12 +48,29 @@ def _details(issue: Issue) -> mets_xml.Issue:
     return mets_xml.Issue(issue.paper.name or None, issue.date or None, issue.edition or None)
 
 
-def _for_mets(pages: Sequence[IssuePage]) -> Iterator[mets.IssuePage]:
-    for page in pages:
-        number = page.placement.number
-        read = results.load(database(), page.document, number)
+def _write_mets(issue: Issue, pages: Sequence[IssuePage], file: IO[bytes]) -> None:
+    """Write the package, with the stories joined and summarised as on their own pages."""
+    with database().read() as session:
+        held = contents.of_pages(session, issue.id, viewer(), pages)
+        rows = [(n, row) for n, page in enumerate(pages) for row in held.stories_on(page)]
+        chains = [held.chain_from(row) for _, row in rows if row.id not in held.starts]
+        whole = {
+            (chain[0].document_id, chain[0].key): whole_stories.summarized(
+                [whole_stories.part_of(session, row) for row in chain]
+            )
+            for chain in chains
+            if len(chain) > 1
+        }
+    places = {row.id: Place(n, row.key) for n, row in rows}
+    links = {places[start]: places[rest.id] for start, rest in held.rests.items()}
+
+    def load(page: IssuePage) -> mets.IssuePage:
+        read = results.load_as_cited(database(), page.document, page.placement.number)
+        articles = tuple(whole.get((page.document.id, a.id), a) for a in read.articles)
         source = scans.source(database(), page.document)
-        yield mets.IssuePage(read, source, number, page.placement.label)
+        return mets.IssuePage(replace(read, articles=articles), source)
+
+    mets.write_issue(map(load, pages), file, _details(issue), links)
 
 
 def _texts(pages: Sequence[IssuePage]) -> Iterator[str]:

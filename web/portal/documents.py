@@ -12,13 +12,13 @@ from core.intake.limits import MAX_BYTES
 from core.languages import all_languages
 from store.readings import notices
 from store.submissions import deletion, documents, progress, uploads
+from store.submissions.details import DETAILS
 from store.tables import UNFINISHED, Status, StoredDocument
 from web import downloads, errors
 from web.context import PER_PAGE, database, filters, page_number, public, viewer
 from web.forms import page_of_form
 
 blueprint = APIBlueprint("documents", __name__, enable_openapi=False)
-DETAILS = ("title", "date", "collection", "edition", "first_page")
 
 
 def _document(document_id: str) -> StoredDocument:

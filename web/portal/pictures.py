@@ -5,9 +5,11 @@ from collections.abc import Callable
 from apiflask import APIBlueprint
 from flask import Response, request
 
+from store.database import Database
 from store.originals import scans
 from store.readings import pages
 from store.submissions import documents
+from store.tables import StoredDocument, StoredPage
 from web.context import database, public, viewer
 
 blueprint = APIBlueprint("pictures", __name__, enable_openapi=False)
@@ -17,42 +19,44 @@ blueprint = APIBlueprint("pictures", __name__, enable_openapi=False)
 @public
 def scan(document_id: str, number: int) -> Response:
     """Send a page's upright scan."""
-    with database().read() as session:
-        document = documents.get(session, document_id, viewer())
-        row = pages.page_row(session, document, number)
-    version = f"{document.id}-{number}-{row.rotation}"
-    return _send_jpeg(version, lambda: scans.preview(database(), document, row))
-
-
-@blueprint.get("/documents/<document_id>/thumbnail.jpg")
-@public
-def thumbnail(document_id: str) -> Response:
-    """Send a small picture of the first page, which is set upright once it has been read."""
-    with database().read() as session:
-        document = documents.get(session, document_id, viewer())
-    version = f"{document.id}-{document.finished_at}"
-    return _send_jpeg(version, lambda: scans.thumbnail(database(), document))
+    return _of_page(document_id, number, scans.preview)
 
 
 @blueprint.get("/documents/<document_id>/pages/<int:number>/thumbnail.jpg")
 @public
 def page_thumbnail(document_id: str, number: int) -> Response:
     """Send a small picture of a page that has been read."""
-    with database().read() as session:
-        document = documents.get(session, document_id, viewer())
-        row = pages.page_row(session, document, number)
-    version = f"{document.id}-{number}-{row.rotation}"
-    return _send_jpeg(version, lambda: scans.thumbnail(database(), document, number))
+    return _of_page(document_id, number, lambda db, file, _: scans.thumbnail(db, file, number))
+
+
+@blueprint.get("/documents/<document_id>/thumbnail.jpg")
+@public
+def thumbnail(document_id: str) -> Response:
+    """Send a small picture of the first page, which is set upright once it has been read."""
+    return _of_document(document_id, scans.thumbnail)
 
 
 @blueprint.get("/documents/<document_id>/masthead.jpg")
 @public
 def masthead(document_id: str) -> Response:
     """Send the top of the first page."""
+    return _of_document(document_id, scans.masthead)
+
+
+def _of_page(
+    document_id: str, number: int, make: Callable[[Database, StoredDocument, StoredPage], bytes]
+) -> Response:
     with database().read() as session:
         document = documents.get(session, document_id, viewer())
-    version = f"{document.id}-{document.finished_at}"
-    return _send_jpeg(version, lambda: scans.masthead(database(), document))
+        row = pages.page_row(session, document, number)
+    version = f"{document.id}-{number}-{row.rotation}"
+    return _send_jpeg(version, lambda: make(database(), document, row))
+
+
+def _of_document(document_id: str, make: Callable[[Database, StoredDocument], bytes]) -> Response:
+    with database().read() as session:
+        document = documents.get(session, document_id, viewer())
+    return _send_jpeg(f"{document.id}-{document.finished_at}", lambda: make(database(), document))
 
 
 def _send_jpeg(version: str, load: Callable[[], bytes]) -> Response:

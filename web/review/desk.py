@@ -1,6 +1,7 @@
 """The desk, on which one page is corrected. Each change is answered with the desk as it then is."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -16,15 +17,17 @@ from core.review import actions
 from core.review.corrections import DirectCorrection
 from core.review.missed_lines import read_missed_line
 from core.script.one_line import one_line
+from store.archive import contents
 from store.originals import scans
 from store.readings import pages, stories
 from store.reviewing import review, review_queue
 from store.submissions import documents
-from store.tables import StoredDocument, StoredPage
+from store.tables import StoredArticle, StoredDocument, StoredPage
 from web.context import database, page_number, require_admin, viewer
 from web.page_view import load_page_view
 from web.review import history
 from web.review.markup import line_html
+from web.review.other_files import load_other_files
 from web.review.queue import chosen_filters
 
 blueprint = APIBlueprint("desk", __name__, url_prefix="/review", enable_openapi=False)
@@ -42,12 +45,17 @@ def show(document_id: str, number: int) -> str:
 
 @blueprint.get("/<document_id>/<int:number>/continuations")
 def continuations(document_id: str, number: int) -> str:
-    """List the stories of the page in the query, one of which may continue a story of this one."""
+    """List the stories of the query's file and page, one of which may continue one of this page."""
     with database().read() as session:
-        document = documents.get(session, document_id, viewer())
-        found = stories.articles_on_page(session, document.id, page_number())
-    others = [article for article in found if article.page != number]
-    return render_template("review/continuations.html", articles=others)
+        file = documents.get(session, request.args.get("file") or document_id, viewer())
+        on_page = StoredArticle.page == page_number()
+        rows = stories.rows_of(session, file.id, on_page, stories.IS_STORY)
+    choices = [
+        (row.key if file.id == document_id else row.permanent_id, stories.unpacked(row))
+        for row in rows
+        if (file.id, row.page) != (document_id, number)
+    ]
+    return render_template("review/continuations.html", choices=choices)
 
 
 @blueprint.post("/<document_id>/<int:number>/correct")
@@ -75,8 +83,8 @@ def read_line(document_id: str, number: int) -> str:
             return _render(document_id, number, changed=True)
         review.check_revision(row, _revision())
         page = pages.current(session, row).page
-    scan = scans.scan(database(), document, number, "L").rotate(-page.rotation, expand=True)
-    line = read_missed_line(scan, page, _decode("box", Box), document.model)
+    read = partial(read_missed_line, page=page, drawn=_decode("box", Box), model=document.model)
+    line = scans.from_whole_page(database(), document, page, "L", read)
 
     def change(session: Session, document: StoredDocument, row: StoredPage) -> bool:
         return review.correct(session, document, row, viewer(), line, _key())
@@ -138,11 +146,13 @@ def _render(document_id: str, number: int, changed: bool | None = None) -> str:
         row = pages.page_row(session, document, number)
         view = load_page_view(session, document, number)
         entries, score = history.of_page(session, row), review_queue.score(session, row)
+        other_files = load_other_files(session, row, viewer())
     return render_template(
         "review/desk.html",
         document=document,
         row=row,
         view=view,
+        other_files=other_files,
         history=entries,
         outcome=None if changed is None else _outcome(entries, changed),
         changed=changed,
@@ -151,6 +161,7 @@ def _render(document_id: str, number: int, changed: bool | None = None) -> str:
         roles=list(Role),
         doubts=sum(word.confidence < DOUBTFUL for word in view.page.words),
         line_html=line_html,
+        name_of=contents.name_of,
     )
 
 

@@ -1,11 +1,14 @@
 """Corrected pages as a zip of labelled pages, which training and `akhbar evaluate` read."""
 
+import io
 import zipfile
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from typing import IO
 
 from flask import Response
+from PIL.Image import Image
 
 from core.document import ReadPage
 from core.export.file_names import safe_stem
@@ -50,7 +53,13 @@ def _add_page(archive: zipfile.ZipFile, document: StoredDocument, number: int) -
     labels = label_page(_without_deleted_lines(read), verified, row.review == "approved")
     stem = f"{safe_stem(document.filename)}-{document.id[:8]}-p{number}"
     archive.writestr(f"{stem}.json", labels.to_json(), zipfile.ZIP_DEFLATED)
-    image = scans.scan(database(), document, number).rotate(-read.page.rotation, expand=True)
-    kind = "webp" if max(image.size) <= MAX_WEBP_SIDE else "png"
-    with archive.open(f"{stem}.{kind}", "w") as member:
-        image.save(member, kind, quality=WEBP_QUALITY, method=2)
+    kind = "webp" if max(read.page.width, read.page.height) <= MAX_WEBP_SIDE else "png"
+    encode = partial(_encoded_upright, read.page.rotation, kind)
+    image = scans.from_whole_page(database(), document, read.page, "RGB", encode)
+    archive.writestr(f"{stem}.{kind}", image)
+
+
+def _encoded_upright(rotation: int, kind: str, scan: Image) -> bytes:
+    upright = scan.rotate(-rotation, expand=True) if rotation else scan
+    upright.save(file := io.BytesIO(), kind, quality=WEBP_QUALITY, method=2)
+    return file.getvalue()

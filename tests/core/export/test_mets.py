@@ -8,8 +8,10 @@ from alto_tools import alto_tools
 from lxml import etree
 from PIL import Image
 
+from core.articles.jumps import Place
 from core.export import Source
 from core.export.mets import IssuePage, write_issue
+from core.export.mets_xml import Issue
 from tests.support.exports import BLANK, assert_valid, export, marathi_page
 
 HREF = "{http://www.w3.org/1999/xlink}href"
@@ -19,16 +21,16 @@ HREF = "{http://www.w3.org/1999/xlink}href"
 def issue():
     """Two files of one page each, with a story that jumps from the first to the turned second."""
     front, back = marathi_page(), marathi_page()
-    front = replace(front, articles=(replace(front.articles[0], jump="पान २ वर"),))
+    front = replace(front, pages=[replace(front.pages[0], label="1")])
     back = replace(
         back,
-        pages=[replace(back.pages[0], rotation=90)],
-        articles=(replace(back.articles[0], jump="पान १ वरून"),),
+        pages=[replace(back.pages[0], rotation=90, label="2")],
         items=(),
     )
     turned = Source("back.png", lambda number: Image.new("RGB", (800, 600)))
-    pages = [IssuePage(front, BLANK, 1, "1"), IssuePage(back, turned, 1, "2")]
-    write_issue(pages, buffer := io.BytesIO(), title="पहाट", date="1998-11-02")
+    pages, key = [IssuePage(front, BLANK), IssuePage(back, turned)], front.articles[0].id
+    links = {Place(0, key): Place(1, key)}
+    write_issue(pages, buffer := io.BytesIO(), Issue("पहाट", "1998-11-02"), links)
     return zipfile.ZipFile(buffer)
 
 

@@ -12,7 +12,10 @@ from iiif_prezi3 import Manifest
 from lxml import etree
 from PIL import Image
 
+from core.review.corrections import Link
+from store.archive import describing
 from store.originals import scans
+from store.tables import Audience, FileJump
 from tests.support.archive import jumping_pages, page, story
 from tests.support.exports import assert_valid
 from tests.support.needs import need
@@ -155,8 +158,9 @@ def test_the_table_sets_details_for_many_files_or_for_none(portal, archive):
     assert portal.browser("two").post("/details", **form).status_code == 404
     assert browser.post("/details", **form, **{f"{ids[2]}.first_page": "8"}).status_code == 303
     assert archive.issues() == [(PAPER, DAY, "", ["4", "5", "8"])]
-    assert browser.post("/details", every="2", edition="नगर").status_code == 409
-    browser.post("/details", every="3", edition="नगर")
+    as_many = describing.key_of([*ids[:2], "another"])
+    assert browser.post("/details", every=as_many, edition="नगर").status_code == 409
+    browser.post("/details", every=describing.key_of(ids), edition="नगर")
     assert archive.issues() == [(PAPER, DAY, "नगर", ["4", "5", "8"])]
 
 
@@ -166,3 +170,96 @@ def test_only_the_latest_previews_are_kept(portal, issue, monkeypatch):
     assert [portal.api().get(one["image"]).status_code for one in issue["pages"]] == [200, 200]
     with portal.database.read() as session:
         assert session.query(scans.Preview).one().document_id == issue["pages"][1]["document_id"]
+
+
+@embedded
+def test_the_table_saves_nothing_if_a_file_has_gone(portal, archive, files, monkeypatch):
+    monkeypatch.setattr(describing, "FILES_A_STEP", 1)
+    answer = portal.browser("one").post("/details", ticked=[files[0].id, "zz"], edition="पहाड़")
+    assert (answer.status_code, archive.issues()) == (404, [(PAPER, DAY, "नगर", ["1", "3"])])
+
+
+@embedded
+def test_the_table_opens_only_the_admins_own_files(portal, archive):
+    read = page(1, story("a", 0, "मेला", "मेला लगा।"))
+    archive.add(read, collection="खुला")
+    archive.open("खुला", Audience.PUBLIC)
+    ids = [archive.add(read, user=user).id for user in ("admin", "two")]
+    portal.browser("admin").post("/details", ticked=ids, collection="खुला")
+    visitor = portal.app.test_client()
+    assert [visitor.get(f"/documents/{one}/original").status_code == 200 for one in ids] == [1, 0]
+
+
+@embedded
+def test_a_page_that_was_sent_twice_is_pointed_out(portal, archive, issue):
+    archive.add(jumping_pages()[1], title=PAPER, date=DAY, edition="नगर", first_page=3)
+    assert "here more than once: 3" in portal.browser("one").get(f"/issues/{issue['id']}").text
+
+
+def mets_files(answer):
+    package = zipfile.ZipFile(io.BytesIO(answer.data))
+    names = [name for name in package.namelist() if name.startswith("mets")]
+    return {name: etree.fromstring(package.read(name)) for name in names}
+
+
+@embedded
+def test_a_files_page_and_exports_have_the_numbers_and_edition_that_were_given(portal, archive):
+    start = story("s", 0, HEADLINE, "सिंचाई विभाग ने नहर की", pointer="शेष पृष्ठ 6 पर")
+    rest = story("r", 0, "नहर की मरम्मत", "मरम्मत का ठेका दे दिया है।")
+    document = archive.add(page(1, start), page(2, rest), first_page=5, edition="नगर")
+    assert "Continues on page 6" in portal.browser("one").get(f"/documents/{document.id}").text
+    address = f"/api/v1/documents/{document.id}/result?format="
+    assert ",नगर,6," in portal.api().get(address + "csv").text
+    mets = mets_files(portal.api().get(address + "mets"))["mets.xml"]
+    assert (mets.xpath("//@ORDERLABEL"), mets.findtext(".//{*}edition")) == (["5", "6"], "नगर")
+    assert len(mets.xpath("//*[@TYPE='ARTICLE']")) == 1
+
+
+@embedded
+def test_a_file_of_two_issues_has_a_mets_file_for_each(portal, archive):
+    fair, days = story("a", 0, "मेला", "मेला लगा।"), [DAY, "1998-05-13"]
+    document = archive.add(*(page(n, fair, date=day) for n, day in enumerate(days, 1)))
+    found = mets_files(portal.api().get(f"/api/v1/documents/{document.id}/result?format=mets"))
+    assert list(found) == ["mets-0001.xml", "mets-0002.xml"]
+    assert [mets.findtext(".//{*}dateIssued") for mets in found.values()] == days
+    assert "page-0002.jpg" in found["mets-0002.xml"].xpath("//@*[local-name()='href']")
+
+
+def test_a_reviewer_links_unlinks_and_undoes_across_an_issues_files(portal, archive):
+    two = page(1, story("a", 0, "नहर", "एक दो"), story("b", 400, "बाजार", "तीन चार"))
+    start, rest = (archive.add(two, title=PAPER, date=DAY, first_page=n) for n in (1, 4))
+    stranger = archive.add(two, title=PAPER, date="1998-05-13")
+    admin, api, wanted = portal.browser("admin"), portal.api(), archive.permanent_ids(rest)["p1a2"]
+    choices = admin.get(f"/review/{start.id}/1/continuations?file={rest.id}&page=1").text
+    assert re.findall(r'data-continuation="(\w+)"', choices)[1] == wanted
+
+    def link(key, continuation):
+        return portal.review(admin, start.id, "correct", Link(key, continuation))
+
+    def joined():
+        """Return the pages of the story, and the links that search has."""
+        parts = api.get(f"/api/v1/articles/{wanted}").json["parts"]
+        with portal.database.read() as session:
+            return [part["page_label"] for part in parts], session.query(FileJump).count()
+
+    assert link("p1a1", archive.permanent_ids(stranger)["p1a1"]).status_code == 422
+    assert "Continues on page 4" in link("p1a2", wanted).text
+    assert "Continued from page 1" in admin.get(f"/review/{rest.id}/1").text
+    assert link("p1a1", wanted).status_code == 422
+    archive.read(rest, two)
+    assert joined() == (["1", "4"], 1)
+    issue_id = api.get(f"/api/v1/articles/{wanted}").json["issue_id"]
+    mets = mets_files(api.get(f"/api/v1/issues/{issue_id}/export"))["mets.xml"]
+    assert len(mets.xpath("//*[@TYPE='ARTICLE']")) == 3
+    link("p1a2", None)
+    assert joined() == (["4"], 0)
+    portal.review(admin, start.id, "undo")
+    assert joined() == (["1", "4"], 1)
+
+
+@embedded
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_the_openapi_document_has_each_schema_once(portal):
+    schemas = portal.app.test_client().get("/api/v1/openapi.json").json["components"]["schemas"]
+    assert "Issue" in schemas
+    assert [name for name in schemas if name[-1].isdigit()] == []

@@ -148,6 +148,18 @@ def test_a_continuation_is_linked_and_unlinked(page, open_desk):
     expect(button(page, "Link a continuation")).to_be_visible()
 
 
+def test_a_continuation_is_found_in_another_file_of_the_issue(page, portal):
+    details = {"title": "आज", "date": "1998-05-12"}
+    start, _ = (portal.read(pages.saved(pages.clipping()), first_page=n, **details) for n in (1, 4))
+    page.goto(f"/review/{start}/1")
+    button(page, "Link a continuation").click()
+    choice = button(page.locator("#linker"), pages.HEADLINES[1])
+    expect(choice).to_be_visible()
+    assert serious_faults(page) == []
+    choice.click()
+    expect(page.get_by_role("link", name="Continues on page 4")).to_be_visible()
+
+
 def test_an_arrow_key_opens_the_menu_of_roles_and_sets_none(page, open_desk):
     truth, now = open_desk()
     page.locator(".pick").last.check()

@@ -3,13 +3,20 @@ import { get, parse } from "../requests.js";
 
 const dialog = document.querySelector("#linker");
 const pageNumber = dialog.querySelector("input");
+const otherFile = dialog.querySelector("select");
 const list = dialog.querySelector("ul");
 
+function query() {
+  const page = otherFile.selectedOptions[0]?.dataset.page ?? pageNumber.value;
+  return String(new URLSearchParams({ file: otherFile.value, page }));
+}
+
 async function listStories() {
-  const wanted = pageNumber.value;
+  const wanted = query();
+  pageNumber.closest("label").hidden = Boolean(otherFile.value);
   list.replaceChildren();
-  const answer = await get(`${document.querySelector("#desk").dataset.url}/continuations?page=${wanted}`);
-  if (wanted !== pageNumber.value) return;
+  const answer = await get(`${document.querySelector("#desk").dataset.url}/continuations?${wanted}`);
+  if (wanted !== query()) return;
   const problem = document.createElement("li");
   problem.append(answer.message ?? "");
   list.replaceChildren(...(answer.ok ? parse(answer.text).querySelectorAll("li") : [problem]));
@@ -24,6 +31,7 @@ export function chooseContinuation() {
 }
 
 pageNumber.addEventListener("input", listStories);
+otherFile.addEventListener("change", listStories);
 list.addEventListener("click", ({ target }) => {
   const id = target.closest("button")?.dataset.continuation;
   if (id) dialog.close(id);
