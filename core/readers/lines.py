@@ -7,7 +7,7 @@ from core.preprocess import Prepared
 from core.readers.steps import TextReader
 from core.recognize import single_line
 from core.recognize.labelled_strips import label_tracks
-from core.recognize.legibility import STANDARDS, Verdict
+from core.recognize.legibility import STANDARDS, SortedStrips
 from core.recognize.notices import notice_for
 from core.recognize.page_reading import PageReading
 from core.recognize.reader import read_strips
@@ -28,6 +28,6 @@ class LineReader(TextReader):
             label_tracks(prepared, layout.tracks, self.recognizer), self.language
         )
         lines = read_strips(prepared, best, self.recognizer, f"p{number}")
-        verdict = Verdict(kept=best if lines else [])
+        verdict = SortedStrips(kept=best if lines else [])
         notice = notice_for(prepared, layout, verdict, STANDARDS[self.model])
         return self._reading(prepared, layout, number, lines, notice)

@@ -35,7 +35,7 @@ STANDARDS = {"print": Standard(0.72, 0.45), "handwriting": Standard(0.5, 0.3)}
 
 
 @dataclass
-class Verdict:
+class SortedStrips:
     """A page's strips by what becomes of them."""
 
     kept: list[LabelledStrip] = field(default_factory=list)
@@ -44,7 +44,7 @@ class Verdict:
     poor: list[list[LabelledStrip]] = field(default_factory=list)
     cut_off: list[LabelledStrip] = field(default_factory=list)
 
-    def add_losses_of(self, other: "Verdict") -> None:
+    def add_losses_of(self, other: "SortedStrips") -> None:
         """Count what another part of the page lacks, or reads poorly, as this one's too."""
         self.unread += other.unread
         self.poor += other.poor
@@ -63,10 +63,10 @@ def count_characters(labelled: Iterable[LabelledStrip]) -> int:
 
 def judge_blocks(
     page: Prepared, layout: Layout, labelled: Sequence[LabelledStrip], standard: Standard
-) -> Verdict:
+) -> SortedStrips:
     """Decide, block by block, which strips are worth decoding. The kept ones stay in order."""
     blocks = _blocks_of(labelled)
-    verdict = Verdict(cut_off=find_slivers(page, blocks))
+    verdict = SortedStrips(cut_off=find_slivers(page, blocks))
     left_out = set(map(id, verdict.cut_off))
     blocks = [own for block in blocks if (own := [s for s in block if id(s) not in left_out])]
     # A page with no legible passage has no legible headings either, unless they read very well.

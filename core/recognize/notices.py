@@ -8,7 +8,7 @@ from core.recognize.labelled_strips import LabelledStrip
 from core.recognize.legibility import (
     MIN_PASSAGE,
     Standard,
-    Verdict,
+    SortedStrips,
     length_in_cores,
     mean_confidence,
     outside_pictures,
@@ -53,7 +53,11 @@ CUT_OFF = Notice("cut_off", "Text that is cut off by the edge of the image is le
 
 
 def notice_for(
-    page: Prepared, layout: Layout, verdict: Verdict, standard: Standard, lacks_a_line: bool = False
+    page: Prepared,
+    layout: Layout,
+    verdict: SortedStrips,
+    standard: Standard,
+    lacks_a_line: bool = False,
 ) -> Notice | None:
     """Return what a user must know about the text that a page lacks, or has but should not trust."""
     kept = outside_pictures(layout, verdict.kept)

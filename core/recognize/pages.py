@@ -14,10 +14,11 @@ from core.preprocess.turned import turned_part
 from core.recognize.cleaning import reread_cleaned
 from core.recognize.drop_caps import join_drop_caps
 from core.recognize.labelled_strips import LabelledStrip, Recognizer, label_tracks
+from core.recognize.latin_drop_caps import separate_latin_drop_caps
 from core.recognize.legibility import (
     MIN_PASSAGE,
     Standard,
-    Verdict,
+    SortedStrips,
     count_characters,
     judge_blocks,
     length_in_cores,
@@ -77,7 +78,7 @@ class PageRecognizer:
     ) -> tuple[list[ReadPart], Notice | None]:
         """Return the upright page, then each turned part of it, and the page's notice."""
         verdict = self._judge(page, layout)
-        turned, turned_losses = [], Verdict()
+        turned, turned_losses = [], SortedStrips()
         for area, prepared, its_layout in self._turned_candidates(page, layout, verdict):
             found = self._judge(prepared, its_layout)
             kept = [strip for strip in found.kept if strip.confidence > self.standard.hopeless]
@@ -100,7 +101,7 @@ class PageRecognizer:
         )
         return parts, notice_for(page, layout, verdict, self.standard, has_gap)
 
-    def _judge(self, page: Prepared, layout: Layout) -> Verdict:
+    def _judge(self, page: Prepared, layout: Layout) -> SortedStrips:
         labelled, ghosts = self._label(page, layout.tracks)
         if count_characters(ghosts) > MIN_GHOST_CHARACTERS:
             # Show-through that is traced as lines also draws real lines out and astray.
@@ -124,6 +125,7 @@ class PageRecognizer:
         self, page: Prepared, layout: Layout, kept: list[LabelledStrip], prefix: str
     ) -> ReadPart:
         lines = read_strips(page, kept, self.recognizer, prefix)
+        lines = separate_latin_drop_caps(lines, page, self.recognizer)
         return ReadPart(page, layout, join_drop_caps(without_noise(lines, layout)))
 
     def _is_clear(self, labelled: list[LabelledStrip]) -> bool:
@@ -135,7 +137,7 @@ class PageRecognizer:
         return is_passage and mean_confidence(labelled) >= self.standard.poor
 
     def _turned_candidates(
-        self, page: Prepared, layout: Layout, verdict: Verdict
+        self, page: Prepared, layout: Layout, verdict: SortedStrips
     ) -> Iterator[tuple[np.ndarray, Prepared, Layout]]:
         """Yield the areas whose text is sideways or upside down, each set upright and segmented."""
         legible = [strip.track for strip in verdict.kept if self._is_clear([strip])]
@@ -158,7 +160,9 @@ class PageRecognizer:
         inks = [strip.ink[::-1, ::-1][:, :INVERTED_COLUMNS] for strip in longest]
         return self.recognizer.confidence(inks) > self.standard.poor
 
-    def _inverted_strays(self, verdict: Verdict, inverted: list[np.ndarray]) -> list[np.ndarray]:
+    def _inverted_strays(
+        self, verdict: SortedStrips, inverted: list[np.ndarray]
+    ) -> list[np.ndarray]:
         """Return the areas of single upside-down lines, such as the headline of an inverted story."""
         return [
             area_around([strip.track])
@@ -172,7 +176,7 @@ class PageRecognizer:
         part = turned_part(page, area, turns, already_read)
         return part, segment(part.working, self.page_network)
 
-    def _without_noise_in(self, area: np.ndarray, verdict: Verdict) -> Verdict:
+    def _without_noise_in(self, area: np.ndarray, verdict: SortedStrips) -> SortedStrips:
         """Return the verdict without what the area's turned text was read as, the wrong way up."""
 
         def outside(blocks: list[list[LabelledStrip]]) -> list[list[LabelledStrip]]:
@@ -195,7 +199,7 @@ def _is_in(area: np.ndarray, strip: LabelledStrip) -> bool:
     return bool(left < (track.left + track.right) / 2 < right and top < track.y < bottom)
 
 
-def _holds_any(area: np.ndarray, verdict: Verdict) -> bool:
+def _holds_any(area: np.ndarray, verdict: SortedStrips) -> bool:
     """Return whether the area's text was already judged, as the page's upright text."""
     judged = verdict.kept + [strip for block in verdict.unread for strip in block]
     return any(_is_in(area, strip) for strip in judged)
