@@ -3,12 +3,14 @@
 import io
 import os
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pikepdf
@@ -19,10 +21,13 @@ from core import pipeline
 from core.intake import open_pages
 from core.options import Length, Mode
 from core.readers import reader_for
-from training.paths import DATA, ROOT
+from training.paths import ROOT, data_set
 from training.synth.pages import random_page
 
-REPEATS = 3
+# Each engine reads the four pages this many times, and its least time counts.
+REPEATS = 2
+# One worker and two read each page this many times.
+COPIES = 3
 # A process inherits the peak memory of the one that starts it, so a small one stands between.
 _LAUNCHER = (
     "import resource as r, subprocess as s, sys; s.run(sys.argv[1:],"
@@ -48,9 +53,15 @@ def _stages(path: Path) -> Counter[str]:
     return Counter(dict(zip(names, np.diff(marks).tolist(), strict=True)))
 
 
-def _command(folder: Path, *files: Path, workers: int = 1) -> tuple[float, int]:
-    """The wall seconds and peak megabytes of `akhbar read`."""
-    started = time.monotonic()
+class _Cost(NamedTuple):
+    cpu_seconds: float
+    wall_seconds: float
+    peak_megabytes: int
+
+
+def _command(folder: Path, *files: Path, workers: int = 1) -> _Cost:
+    """Return what `akhbar read` takes for the files."""
+    started, before = time.monotonic(), os.times()
     command = [
         sys.executable,
         "-m",
@@ -65,23 +76,16 @@ def _command(folder: Path, *files: Path, workers: int = 1) -> tuple[float, int]:
     peak = subprocess.check_output(
         [sys.executable, "-c", _LAUNCHER, *command], stderr=subprocess.DEVNULL
     )
-    return time.monotonic() - started, int(peak) // 1024
+    cpu_seconds = sum(os.times()[2:4]) - sum(before[2:4])
+    return _Cost(cpu_seconds, time.monotonic() - started, int(peak) // 1024)
 
 
-def _cpu(folder: Path, *files: Path) -> float:
-    before = os.times()
-    _command(folder, *files)
-    return sum(os.times()[2:4]) - sum(before[2:4])
-
-
-def _beside_tesseract(folder: Path, images: list[Path]) -> None:
+def _beside_tesseract(folder: Path, images: list[Path], word: Path, start_up: float) -> None:
     Image.new("L", (64, 64), 255).save(blank := folder / "blank.png")
-    word = folder / "word.png"
-    Image.open(ROOT / "web/static/sample.png").crop((300, 20, 900, 190)).save(word)
-    start_up = min(_cpu(folder, word) for _ in range(REPEATS))
     # In turns, as a shared machine's speed drifts.
     rounds = [
-        (_cpu(folder, *images), engines.tesseract(images, "Devanagari")[1]) for _ in range(REPEATS)
+        (_command(folder, *images).cpu_seconds, engines.tesseract(images, "Devanagari")[1])
+        for _ in range(REPEATS)
     ]
     ours, theirs = np.min(rounds, axis=0) - (start_up, engines.tesseract([blank], "Devanagari")[1])
     print(
@@ -95,28 +99,42 @@ def _beside_tesseract(folder: Path, images: list[Path]) -> None:
     )
 
 
+def _workers(folder: Path, images: list[Path]) -> None:
+    # A file that is named twice is read once, so each copy has a name of its own.
+    copies = [
+        Path(shutil.copy(image, image.with_stem(f"{image.stem}-copy{n}")))
+        for n in range(COPIES)
+        for image in images
+    ]
+    one, two = (_command(folder, *copies, workers=workers) for workers in (1, 2))
+    slow, fast = (len(copies) * 60 / cost.wall_seconds for cost in (one, two))
+    print(
+        f"pages a minute: {slow:.0f} with one worker, {fast:.0f} with two, ratio {fast / slow:.2f}"
+    )
+    print(f"peak MB on those {len(copies)} pages in one process: {one.peak_megabytes}", flush=True)
+
+
 def _memory(folder: Path, broadsheet: Path) -> None:
-    print(f"peak MB on a 300 dpi broadsheet: {_command(folder, broadsheet)[1]}")
+    print(f"peak MB on a 300 dpi broadsheet: {_command(folder, broadsheet).peak_megabytes}")
     Image.open(ROOT / "web/static/sample.png").convert("L").save(
         one := folder / "one.pdf", resolution=150
     )
-    for count in (20, 200):
+    for count in (10, 100):
         with pikepdf.new() as book:
             for _ in range(count):
                 with pikepdf.open(one) as page:
                     book.pages.extend(page.pages)
             book.save(folder / "book.pdf")
-        print(
-            f"peak MB on a PDF of {count} pages: {_command(folder, folder / 'book.pdf')[1]}",
-            flush=True,
-        )
+        peak = _command(folder, folder / "book.pdf").peak_megabytes
+        print(f"peak MB on a PDF of {count} pages: {peak}", flush=True)
 
 
-def _growth(folder: Path) -> None:
+def _growth(folder: Path, start_up: float) -> None:
     sheet = random_page(random.Random("growth"), (5, 80)).grey
     for tiles in ((1, 1), (2, 5)):
         Image.fromarray(np.tile(sheet, tiles)).save(path := folder / "tiled.bmp")
-        seconds, peak = sum(_stages(path).values()), _command(folder, path)[1]
+        cost = _command(folder, path)
+        seconds, peak = cost.cpu_seconds - start_up, cost.peak_megabytes
         print(
             f"{tiles[0] * tiles[1]} times a generated page's area and lines: {seconds:.2f} s, {peak} MB",
             flush=True,
@@ -126,14 +144,13 @@ def _growth(folder: Path) -> None:
 def run() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder, images = Path(name), []
-        for stem, data in engines.items(DATA / "newspapers/pages"):
+        for stem, data in engines.items(data_set("newspapers/pages")):
             images.append(folder / f"{stem}.png")
             images[-1].write_bytes(engines.as_png(data))
-        _beside_tesseract(folder, images)
-        one, two = (_command(folder, *images * 8, workers=workers)[0] for workers in (1, 2))
-        print(
-            f"pages a minute: {32 * 60 / one:.0f} with one worker,"
-            f" {32 * 60 / two:.0f} with two, ratio {one / two:.2f}"
-        )
+        word = folder / "word.png"
+        Image.open(ROOT / "web/static/sample.png").crop((300, 20, 900, 190)).save(word)
+        start_up = min(_command(folder, word).cpu_seconds for _ in range(REPEATS))
+        _beside_tesseract(folder, images, word, start_up)
+        _workers(folder, images)
         _memory(folder, folder / "nbt-01012024-3.png")
-        _growth(folder)
+        _growth(folder, start_up)

@@ -25,11 +25,14 @@ def part_of_line(read: ReadLine, words: Sequence[Word], suffix: str) -> ReadLine
 
 def working_span(read: ReadLine, box: Box) -> tuple[float, float]:
     """Return the left and right, in working pixels, of a box on the page that lies along a line."""
-    track = read.track
-    start, end = _shares_along(read.line.band, box)
-    return track.left + start * (track.right - track.left), track.left + end * (
-        track.right - track.left
-    )
+    return working_spans(read, [box])[0]
+
+
+def working_spans(read: ReadLine, boxes: Sequence[Box]) -> list[tuple[float, float]]:
+    """Return the `working_span` of each box."""
+    left, length = read.track.left, read.track.right - read.track.left
+    shares = _shares_along(read.line.band, boxes)
+    return [(left + start * length, left + end * length) for start, end in shares]
 
 
 def cut_words(words: Sequence[Word], position: int) -> tuple[list[Word], list[Word]]:
@@ -72,17 +75,18 @@ def _cut_word(word: Word, position: int) -> tuple[list[Word], list[Word]]:
     return halves[:1], halves[1:]
 
 
-def _shares_along(band: Band, box: Box) -> list[float]:
-    """Return where a box starts and ends, from 0 to 1 along a band, which may run in any direction."""
+def _shares_along(band: Band, boxes: Sequence[Box]) -> list[tuple[float, float]]:
+    """Return where each box starts and ends, from 0 to 1 along a band that may run any way."""
     first, last = band.points[0], band.points[-1]
     axis = int(abs(last[1] - first[1]) > abs(last[0] - first[0]))
-    length = last[axis] - first[axis] or 1
-    return sorted((edge - first[axis]) / length for edge in (box[axis], box[axis + 2]))
+    origin, length = first[axis], last[axis] - first[axis] or 1
+    near, far = (axis, axis + 2) if length > 0 else (axis + 2, axis)
+    return [((box[near] - origin) / length, (box[far] - origin) / length) for box in boxes]
 
 
 def _cut_band(band: Band, box: Box) -> Band:
     old = np.linspace(0, 1, len(band.points))
-    start, end = _shares_along(band, box)
+    [(start, end)] = _shares_along(band, [box])
     new = np.linspace(start, end, len(old))
     xs, ys = (
         np.interp(new, old, axis).round(1).tolist() for axis in zip(*band.points, strict=True)

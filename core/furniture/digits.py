@@ -8,7 +8,8 @@ import regex
 
 from core.furniture.ink import Blob, isolate, least_confidence, read_best
 from core.preprocess import Prepared
-from core.recognize.reader import ReadLine, Recognizer
+from core.recognize.labelled_strips import Recognizer
+from core.recognize.reader import ReadLine
 from core.script.printed import CLASS_OF, UNKNOWN
 
 # Digits are about as tall as the core of the letters that they are set with, or a little taller.

@@ -10,7 +10,8 @@ import cv2
 import numpy as np
 
 from core.preprocess import Prepared
-from core.recognize.reader import ReadLine, Recognizer, read_tracks
+from core.recognize.labelled_strips import Recognizer
+from core.recognize.reader import ReadLine, read_tracks
 from core.segment.tracks import KNOTS, Track
 
 # An area whose grey levels spread less than this holds no ink.

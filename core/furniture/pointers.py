@@ -55,11 +55,11 @@ class _Rule:
 
 def find_pointer(text: str) -> Pointer | None:
     """Return the pointer that a line begins or ends with, if it has one."""
-    if not may_hold_pointer(text):
-        return None
     matches = [
         (rule, match)
-        for rule in _rules()
+        for keywords, cues in _keywords()
+        if keywords.search(text)
+        for rule in _rules_of(cues)
         if (match := rule.pattern.search(text))
         and not (rule.is_bare and _is_list_of_numbers(text[: match.start()]))
     ]
@@ -80,7 +80,7 @@ def read_pointer(text: str) -> Pointer:
 
 def may_hold_pointer(text: str) -> bool:
     """Return whether the text has a word of a pointer. This quick test rules out most lines."""
-    return bool(_keywords().search(text))
+    return any(keywords.search(text) for keywords, _ in _keywords())
 
 
 def _is_list_of_numbers(text: str) -> bool:
@@ -105,21 +105,22 @@ def _named_page(match: regex.Match[str], cues: JumpCues) -> PageName | None:
 
 
 @cache
-def _keywords() -> regex.Pattern[str]:
-    words = any_of(word for cues in all_cues() for word in cues.jumps.keywords)
-    return regex.compile(words, regex.IGNORECASE)
+def _keywords() -> list[tuple[regex.Pattern[str], JumpCues]]:
+    """Return a pattern for each language's keywords, with the rest of its cues."""
+    return [
+        (regex.compile(any_of(cues.jumps.keywords), regex.IGNORECASE), cues.jumps)
+        for cues in all_cues()
+    ]
 
 
 @cache
-def _rules() -> list[_Rule]:
-    return [rule for cues in all_cues() for rule in _rules_of(cues.jumps)]
-
-
 def _rules_of(cues: JumpCues) -> list[_Rule]:
-    word = any_of(cues.page)
+    """Return one language's rules, which are slow to compile and so wait until a line needs them."""
     gap = any_of([" "])
     spelt = any_of([*cues.numbers, *cues.last, *cues.next, *cues.previous])
-    number = rf"(?P<number>(?<!\d)\d(?:\s?\d){{0,2}}(?!\d)|{spelt})"
+    # A rule names a page many times, so the long parts are defined once in each.
+    definitions = f"(?(DEFINE)(?P<word>{any_of(cues.page)})(?P<spelt>{spelt}))"
+    word, number = "(?&word)", r"(?P<number>(?<!\d)\d(?:\s?\d){0,2}(?!\d)|(?&spelt))"
     page = f"(?:{word}{gap}{number}|{number}{gap}{word})"
     unread_page = rf"(?:{page}|{word}{WORD_END}{gap}[^\s\p{{P}}]{{1,3}})"
 
@@ -128,7 +129,9 @@ def _rules_of(cues: JumpCues) -> list[_Rule]:
         return f"{_OPENING}{WORD_START}{filled}{WORD_END}{_CLOSING}"
 
     def rule(direction: Direction, pattern: str, is_bare: bool = False) -> _Rule:
-        return _Rule(direction, regex.compile(pattern, regex.IGNORECASE), cues, is_bare)
+        return _Rule(
+            direction, regex.compile(definitions + pattern, regex.IGNORECASE), cues, is_bare
+        )
 
     bare = rf"{_OPENING}{word}{gap}{number}[\p{{S}}\s.]*$"
     back, doubtful_back = wording(cues.back), wording(cues.back_if_set_off)

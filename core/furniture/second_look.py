@@ -12,7 +12,8 @@ from core.furniture.nameplate import read_nameplate
 from core.furniture.phrases import MIN_NAMEPLATE_SIZE, PageEnds, Phrase
 from core.furniture.small_print import read_small_print
 from core.preprocess import Prepared
-from core.recognize.reader import ReadLine, Recognizer
+from core.recognize.labelled_strips import Recognizer
+from core.recognize.reader import ReadLine
 from core.segment.tracks import Track
 
 # A nameplate is among the first few phrases of a page.

@@ -10,7 +10,8 @@ import cv2
 from onnxruntime import InferenceSession
 
 from core.preprocess import Prepared
-from core.recognize.reader import ReadLine, Recognizer, read_tracks
+from core.recognize.labelled_strips import Recognizer
+from core.recognize.reader import ReadLine, read_tracks
 from core.segment.layout import segment
 from core.segment.maps import WORKING_CORE
 from core.segment.tracks import Track

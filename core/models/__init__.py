@@ -12,7 +12,7 @@ from core.characters.svm import GlyphSvm
 from core.errors import AkhbarError
 from core.options import CHARACTER_MODELS
 from core.recognize.confidence import ConfidenceModel
-from core.recognize.reader import Recognizer
+from core.recognize.labelled_strips import Recognizer
 from core.recognize.svm import CharacterSvm
 
 FOLDER = Path(__file__).parent

@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 from PIL.Image import Image, Resampling
 
-# Pillow copies an image twice to make an array of it, so a large page is converted in bands of rows.
-BAND_ROWS = 128
+# Pillow copies an image twice to make an array of it, so a large page is converted in bands of rows,
+# which are small enough to stay in the processor's cache.
+BAND_ROWS = 32
 # Coloured ink is lightened beyond its brightest channel, by this share of what that channel gains.
 OVERSHOOT = 0.5
 # Paper whose channels differ by less than this ratio needs no white balance.

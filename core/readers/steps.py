@@ -10,8 +10,9 @@ from core.intake import Pages
 from core.languages.detect import commonest_language
 from core.models import load_recognizer
 from core.preprocess import Prepared
+from core.recognize.labelled_strips import Recognizer
 from core.recognize.page_reading import PageReading
-from core.recognize.reader import ReadLine, Recognizer
+from core.recognize.reader import ReadLine
 from core.recognize.svm import CharacterSvm
 from core.segment.layout import Layout
 

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
-from core.recognize.frames import Frame
+from core.recognize.frames import Frame, collapse
 from core.script.printed import ALPHABET, CLASS_OF, count_shapes, to_unicode
 from core.script.visarga import resolve_visargas, stray_visargas_as_colons
 
@@ -46,23 +47,17 @@ def split_at_spaces(frames: Sequence[Frame]) -> Iterator[list[Frame]]:
 
 def search(frames: list[Frame]) -> list[Reading]:
     """Return the readings of a CTC prefix search, best first. Paths that spell one text are pooled."""
-    # Most words are sure from end to end, and nearly all at their start, which needs no beam.
-    printed, last, mass, previous, sure = "", 0, 1.0, -2, []
-    for position, options in frames:
+    beam: _Beam = {("", 0): (1.0, ())}
+    start, previous = 0, -2
+    for n, (position, options) in enumerate(frames):
         if len(options) > 1:
-            break
-        [(shape, probability)] = options
-        if shape and (shape != last or position != previous + 1):
-            printed += ALPHABET[shape]
-        last, mass, previous = shape, mass * probability, position
-        sure.append(shape)
-    if len(sure) == len(frames):
-        text, weight = _spell(printed)
-        return [Reading(text, math.log(mass * weight + 1e-300), tuple(sure))]
-    beam: _Beam = {(printed, last): (mass, tuple(sure))}
-    for position, options in frames[len(sure) :]:
-        beam = _extend(beam, options, is_adjacent=position == previous + 1)
-        previous = position
+            if start < n:
+                beam = _extend_surely(beam, frames[start:n], previous)
+                previous = frames[n - 1][0]
+            beam = _extend(beam, options, is_adjacent=position == previous + 1)
+            start, previous = n + 1, position
+    if start < len(frames):
+        beam = _extend_surely(beam, frames[start:], previous)
     pooled: dict[str, tuple[float, tuple[int, ...]]] = {}
     for (printed, _), (mass, path) in beam.items():
         text, weight = _spell(printed)
@@ -71,11 +66,30 @@ def search(frames: list[Frame]) -> list[Reading]:
     readings = [
         Reading(text, math.log(mass + 1e-300), path) for text, (mass, path) in pooled.items()
     ]
-    return sorted(readings, key=lambda reading: -reading.score)
+    readings.sort(key=attrgetter("score"), reverse=True)
+    return readings
+
+
+def _extend_surely(beam: _Beam, frames: list[Frame], previous: int) -> _Beam:
+    """Return the paths after frames with one option each, which add the same to all of them."""
+    added, classes, probability = "", [], 1.0
+    for _, [(shape, chance)] in frames:
+        classes.append(shape)
+        probability *= chance
+    for shape, _, _, _ in collapse(frames):
+        added += ALPHABET[shape]
+    # The first frame may only go on with the shape that a path ends in.
+    continued = classes[0] if frames[0][0] == previous + 1 else 0
+    grown: _Beam = {}
+    for (printed, last), (mass, path) in beam.items():
+        key = (printed + (added[1:] if continued and last == continued else added), classes[-1])
+        known = grown.get(key) or (0.0, (*path, *classes))
+        grown[key] = (known[0] + mass * probability, known[1])
+    return grown
 
 
 def _extend(beam: _Beam, options: list[tuple[int, float]], is_adjacent: bool) -> _Beam:
-    """Return the likeliest paths after one more frame."""
+    """Return the likeliest paths after one more doubtful frame."""
     grown: _Beam = {}
     for (printed, last), (mass, path) in beam.items():
         for shape, probability in options:
@@ -85,7 +99,7 @@ def _extend(beam: _Beam, options: list[tuple[int, float]], is_adjacent: bool) ->
                 grown[key] = (known[0] + mass * probability, known[1])
             else:
                 grown[key] = (mass * probability, (*path, shape))
-    if len(grown) <= 2 or len(options) == 1:
+    if len(grown) <= 2:
         return grown
     ranked = sorted(grown.items(), key=lambda item: -item[1][0])[:BEAM_WIDTH]
     floor = ranked[0][1][0] / BEAM_ODDS

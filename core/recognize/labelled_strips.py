@@ -11,7 +11,7 @@ from core.preprocess import Prepared
 from core.recognize import strips
 from core.recognize.beam_search import SPACE
 from core.recognize.confidence import ConfidenceModel
-from core.recognize.frames import Frame, label
+from core.recognize.frames import Frame, collapse, label
 from core.recognize.svm import CharacterSvm
 from core.script.printed import CLASS_OF, UNKNOWN
 from core.segment.tracks import Track
@@ -67,19 +67,11 @@ class LabelledStrip:
 
 def character_probabilities(frames: Sequence[Frame]) -> list[float]:
     """Return the probability of each character along the best path. An unknown mark has none."""
-    probabilities: list[float] = []
-    last, previous = 0, -2
-    for position, options in frames:
-        shape, probability = options[0]
-        if shape == _UNKNOWN:
-            probability = 0.0
-        if shape and shape != SPACE:
-            if shape != last or position != previous + 1:
-                probabilities.append(probability)
-            elif probability > probabilities[-1]:
-                probabilities[-1] = probability
-        last, previous = shape, position
-    return probabilities
+    return [
+        0.0 if shape == _UNKNOWN else probability
+        for shape, _, probability, _ in collapse(frames)
+        if shape != SPACE
+    ]
 
 
 def confidence_of(probabilities: Sequence[float]) -> float:
@@ -92,11 +84,12 @@ def label_tracks(
 ) -> list[LabelledStrip]:
     """Return a labelled strip for each track."""
     labelled = _label(page, tracks, [strips.STRETCH] * len(tracks), recognizer)
-    for n, strip in enumerate(labelled):
-        density = len(strip.frames) * strips.FRAME / len(strip.columns)
-        if density > CROWDED:
-            wider = strips.STRETCH * density / USUAL_DENSITY
-            [labelled[n]] = _label(page, [strip.track], [wider], recognizer)
+    densities = [len(strip.frames) * strips.FRAME / len(strip.columns) for strip in labelled]
+    crowded = [n for n, density in enumerate(densities) if density > CROWDED]
+    stretches = [strips.STRETCH * densities[n] / USUAL_DENSITY for n in crowded]
+    wider = _label(page, [tracks[n] for n in crowded], stretches, recognizer)
+    for n, strip in zip(crowded, wider, strict=True):
+        labelled[n] = strip
     return labelled
 
 

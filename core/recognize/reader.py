@@ -18,8 +18,6 @@ from core.recognize.words import Ruler, place
 from core.segment.blocks import group_into_blocks
 from core.segment.tracks import Track
 
-__all__ = ["ReadLine", "Recognizer", "read_strips", "read_tracks"]
-
 
 @dataclass(frozen=True)
 class ReadLine:

@@ -11,7 +11,7 @@ from core.recognize.labelled_strips import LabelledStrip, Recognizer
 from core.recognize.orientation import MIN_ADVANTAGE, SAMPLE_LINES
 
 # Lines are sure to be print above the first confidence, and may be show-through below the second.
-LEGIBLE, DOUBTFUL = 0.86, 0.72
+LEGIBLE, SUSPECT = 0.86, 0.72
 # Mirror writing can spell a word of this many characters by chance.
 CHANCE_LENGTH = 3
 # Show-through holds less than this share of the ink of a printed line. Blur loses no ink.
@@ -31,7 +31,7 @@ def find_show_through(
     usual_ink, usual_peak = np.median([_ink_of(page, strip) for strip in sample], axis=0)
     faint = []
     for strip in labelled:
-        is_suspect = strip.confidence < DOUBTFUL or len(strip.probabilities) <= CHANCE_LENGTH
+        is_suspect = strip.confidence < SUSPECT or len(strip.probabilities) <= CHANCE_LENGTH
         if is_suspect and not strip.track.reversed:
             ink, peak = _ink_of(page, strip)
             if ink < MAX_INK * usual_ink and peak < MAX_PEAK * usual_peak:

@@ -24,15 +24,20 @@ class CharacterSvm:
 
     def margins(self, vectors: np.ndarray) -> np.ndarray:
         """Return scores of shape (frames, classes) for vectors of shape (frames, features)."""
-        return vectors @ self.weights + self.bias
+        scores = vectors @ self.weights
+        scores += self.bias
+        return scores
 
     def probabilities(self, vectors: np.ndarray) -> np.ndarray:
         """Return each frame's probability of each class."""
         scores = self.margins(vectors)
-        scores -= scores.max(axis=1, keepdims=True)
+        # On short rows, NumPy finds the place of the greatest several times faster than its value.
+        scores -= scores[np.arange(len(scores)), scores.argmax(axis=1), None]
+        scores *= np.float32(1 / self.temperature)
         # The floor keeps the exponential out of slow denormal numbers.
-        np.exp(np.maximum(scores * np.float32(1 / self.temperature), -30, out=scores), out=scores)
-        return scores / scores.sum(axis=1, keepdims=True)
+        np.exp(np.maximum(scores, -30, out=scores), out=scores)
+        scores /= scores.sum(axis=1, keepdims=True)
+        return scores
 
     def adapted(
         self, vectors: np.ndarray, labels: np.ndarray, importance: np.ndarray

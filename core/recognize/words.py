@@ -9,6 +9,7 @@ from core.document import Box, Character, Choice, Word
 from core.recognize.beam_search import SPACE
 from core.recognize.confidence import UNKNOWN_CONFIDENCE
 from core.recognize.decode import Span
+from core.recognize.frames import Shape, collapse
 from core.recognize.strips import FRAME
 from core.script.printed import ALPHABET, CLASS_OF, UNKNOWN, shape_text
 from core.segment.tracks import Track
@@ -41,9 +42,10 @@ class Ruler:
         edges = np.array([x + left, y + top, x + right, y + bottom], int)
         # On a turned part of the page, columns do not run from left to right.
         self.runs_rightwards = a > abs(d)
-        limits = np.array([size * 2]).T - 1
-        edges = np.minimum(np.maximum(edges, 0), limits) + np.array([[0], [0], [1], [1]])
-        self.lefts, self.tops, self.rights, self.bottoms = (row.data for row in edges)
+        width, height = size
+        edges = np.minimum(np.maximum(edges, 0), [[width - 1], [height - 1]] * 2)
+        edges[2:] += 1
+        self.lefts, self.tops, self.rights, self.bottoms = map(memoryview, edges)
         self.inked = (strip[7:25].max(axis=0) > INKED).tobytes()
 
     def box(self, first: int, last: int) -> Box:
@@ -69,47 +71,41 @@ class Ruler:
         return (start, self.inked.rfind(1, first, last + 1)) if start >= 0 else (first, last)
 
 
-_Shape = tuple[int, int, list[tuple[int, float]]]
-
-
-def _shapes(span: Span) -> list[list[_Shape]]:
-    """Return the shapes of each word of the best reading: column, class and the SVM's options."""
-    words: list[list[_Shape]] = [[]]
-    last, previous = 0, -2
-    for (position, options), shape in zip(span.frames, span.readings[0].path, strict=True):
-        if shape == SPACE:
+def _shapes(span: Span) -> list[list[Shape]]:
+    """Return the shapes of each word of the best reading."""
+    words: list[list[Shape]] = [[]]
+    for shape in collapse(span.frames, span.readings[0].path):
+        if shape[0] == SPACE:
             words.append([])
-        elif shape and (shape != last or position != previous + 1):
-            words[-1].append((position * FRAME + FRAME // 2, shape, options))
-        elif shape and options[0][0] == shape and options[0][1] > dict(words[-1][-1][2])[shape]:
-            words[-1][-1] = (words[-1][-1][0], shape, options)
-        last, previous = shape, position
+        else:
+            words[-1].append(shape)
     return [word for word in words if word]
+
+
+def _column(shape: Shape) -> int:
+    """Return the strip's column in the middle of a shape's first frame."""
+    return shape[1] * FRAME + FRAME // 2
 
 
 def place(
     spans: Sequence[Span], confidences: Sequence[float], ruler: Ruler, line_id: str
 ) -> tuple[Word, ...]:
     """Return the words of one line, each with its box and its characters."""
-    found: list[tuple[str, list[_Shape], float, tuple[Choice, ...]]] = []
+    found: list[tuple[str, list[Shape], float, tuple[Choice, ...]]] = []
     for span, confidence in zip(spans, confidences, strict=True):
         texts, shapes = span.readings[0].text.split(), _shapes(span)
         if len(texts) != len(shapes):
             texts, shapes = [" ".join(texts)], [[shape for word in shapes for shape in word]]
-        others = zip(span.readings[1 : MAX_ALTERNATIVES + 1], span.shares[1:], strict=False)
-        choices = tuple(
-            Choice(r.text, round(share, 3)) for r, share in others if r.text and len(texts) == 1
-        )
-        found += [
-            (text, word, confidence, choices) for text, word in zip(texts, shapes, strict=True)
-        ]
+        choices = _alternatives(span) if len(texts) == 1 and len(span.readings) > 1 else ()
+        for text, word in zip(texts, shapes, strict=True):
+            found.append((text, word, confidence, choices))
     words, start = [], 0
     for n, (text, own, confidence, choices) in enumerate(found):
         end = len(ruler.lefts) - 1
         if n + 1 < len(found):
-            end = ruler.gap(own[-1][0], found[n + 1][1][0][0])
+            end = ruler.gap(_column(own[-1]), _column(found[n + 1][1][0]))
         first, last = ruler.trim(
-            max(start, own[0][0] - 5 * FRAME), min(end, own[-1][0] + 5 * FRAME)
+            max(start, _column(own[0]) - 5 * FRAME), min(end, _column(own[-1]) + 5 * FRAME)
         )
         words.append(
             Word(
@@ -125,11 +121,16 @@ def place(
     return tuple(words)
 
 
-def _characters(shapes: list[_Shape], first: int, last: int, ruler: Ruler) -> tuple[Character, ...]:
+def _alternatives(span: Span) -> tuple[Choice, ...]:
+    others = zip(span.readings[1 : MAX_ALTERNATIVES + 1], span.shares[1:], strict=False)
+    return tuple(Choice(other.text, round(share, 3)) for other, share in others if other.text)
+
+
+def _characters(shapes: list[Shape], first: int, last: int, ruler: Ruler) -> tuple[Character, ...]:
     """Return a word's characters, each of which reaches half-way to its neighbours."""
     characters, start = [], first
-    ends = [(shape[0] + following[0]) // 2 for shape, following in pairwise(shapes)]
-    for (_, shape, options), middle in zip(shapes, [*ends, last], strict=True):
+    ends = [(shape[1] + following[1] + 1) * FRAME // 2 for shape, following in pairwise(shapes)]
+    for (shape, _, probability, options), middle in zip(shapes, [*ends, last], strict=True):
         end = start if middle < start else last if middle > last else middle
         if ruler.runs_rightwards:
             box = Box(
@@ -138,9 +139,7 @@ def _characters(shapes: list[_Shape], first: int, last: int, ruler: Ruler) -> tu
         else:
             box = ruler.box(start, end)
         others: tuple[Choice, ...] = ()
-        probability = options[0][1]
         if len(options) > 1:
-            probability = dict(options)[shape]
             others = tuple(
                 Choice(_TEXTS[other], _rounded(p)) for other, p in options if other != shape
             )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from onnxruntime import InferenceSession
+from onnxruntime import InferenceSession, RunOptions
 
 # The marked band is this share of a line's core, so that tightly set lines stay apart.
 BAND_SHARE = 0.7
@@ -50,9 +50,18 @@ def predict(network: InferenceSession, grey: np.ndarray) -> Maps:
     parts = []
     for top in range(0, len(padded), step):
         start = max(0, top - _OVERLAP)
-        levels = network.run(None, {"image": padded[None, None, start : top + step + _OVERLAP]})[0]
+        image = padded[None, None, start : top + step + _OVERLAP]
+        is_last = top + step >= len(padded)
+        levels = network.run(None, {"image": image}, _freeing() if is_last else None)[0]
         parts.append(levels[0, :, (top - start) // STRIDE :][:, : step // STRIDE])
     planes = np.concatenate(parts, axis=1)[:, : -(-height // STRIDE), : -(-width // STRIDE)]
     band = np.empty((2 * planes.shape[1], 2 * planes.shape[2]), np.uint8)
     band[::2, ::2], band[::2, 1::2], band[1::2, ::2], band[1::2, 1::2] = planes[:4]
     return Maps(band, *(np.ascontiguousarray(plane) for plane in planes[4:]))
+
+
+def _freeing() -> RunOptions:
+    """Return options that free the network's buffers, up to 80 MB, to make room for the next scan."""
+    options = RunOptions()
+    options.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
+    return options

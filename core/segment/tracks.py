@@ -12,6 +12,7 @@ from core.segment.maps import BAND_SHARE, BAND_STRIDE, Maps, core_height
 
 KNOTS = 9
 _EVEN = np.linspace(-1, 1, KNOTS)
+_UPRIGHT = np.ones((3, 1), np.uint8)
 # Where two bands touch, they are traced again at the next higher threshold.
 _THRESHOLDS = (115, 128, 190, 235)
 # A line this many core heights long can show a slope; a longer one, a bend.
@@ -37,7 +38,7 @@ class Track:
 
     @property
     def y(self) -> float:
-        return float(self.ys[KNOTS // 2])
+        return self.ys.item(KNOTS // 2)
 
     def part(self, left: float, right: float) -> "Track":
         """Return the stretch of the line between two values of x."""
@@ -81,13 +82,13 @@ def _trace(maps: Maps, band: np.ndarray, x0: int, y0: int, attempt: int) -> list
         window = np.s_[top : y + height + 1, x : x + width]
         own = labels[window] == label
         rows, columns = np.nonzero(own)
-        cells = ((rows + y0 + top) // 2, (columns + x0 + x) // 2)
-        core = float(core_height(maps.size[cells].mean()))
+        cells = ((rows + (y0 + top)) // 2, (columns + (x0 + x)) // 2)
+        core = float(core_height(maps.size[cells].sum() / area))
         # The faint rim of the band places its centre to a fraction of a pixel.
-        weights = band[window] * (cv2.dilate(own.view(np.uint8), np.ones((3, 1), np.uint8)) > 0)
+        weights = band[window] * cv2.dilate(own.view(np.uint8), _UPRIGHT)
         centres, knots = _centre_line(weights.astype(np.float32), width * BAND_STRIDE / core)
         strays = np.abs(rows - centres[columns]) * BAND_STRIDE > 0.5 * core + 1
-        if strays.mean() > 0.08 and attempt + 1 < len(_THRESHOLDS):
+        if np.count_nonzero(strays) > 0.08 * area and attempt + 1 < len(_THRESHOLDS):
             # Two lines touch, or both touch a drop cap.
             parted = band[window] * own * ~_forks(own)
             tracks += _trace(maps, parted, x0 + x, y0 + top, attempt + 1)
@@ -96,8 +97,8 @@ def _trace(maps: Maps, band: np.ndarray, x0: int, y0: int, attempt: int) -> list
             and width * BAND_STRIDE > 0.4 * core
         ):
             left = (x0 + x) * BAND_STRIDE
-            ys = (knots + y0 + top + 0.5) * BAND_STRIDE
-            is_reversed = bool(maps.reversed[cells].mean() > 128)
+            ys = (knots + (y0 + top + 0.5)) * BAND_STRIDE
+            is_reversed = bool(maps.reversed[cells].sum() > 128 * area)
             tracks.append(Track(left, left + width * BAND_STRIDE, ys, core, is_reversed))
     return tracks
 
@@ -125,7 +126,7 @@ def _centre_line(weights: np.ndarray, length: float) -> tuple[np.ndarray, np.nda
 def _fit(mass: np.ndarray, moment: np.ndarray, terms: int) -> tuple[np.ndarray, np.ndarray]:
     """Return the weighted least-squares polynomial, at every column and at the knots."""
     basis = _powers(len(mass), terms)
-    curve = np.linalg.solve((basis.T * mass) @ basis, basis.T @ moment)
+    curve = cv2.solve((basis.T * mass) @ basis, basis.T @ moment[:, None])[1].ravel()
     return basis @ curve, _powers(KNOTS, terms) @ curve
 
 

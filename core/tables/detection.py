@@ -41,12 +41,17 @@ def find_tables(lines: Sequence[ReadLine], layout: Layout) -> tuple[list[ReadLin
     """Return the lines that are in no table, in the order given, and the tables from the top down."""
     rules = Rules(layout)
     pieces = cut_into_pieces(lines, rules)
-    finder = _Finder(PieceIndex(pieces), rules)
-    tables = list(finder.tables())
+    tables, taken = tables_among(pieces, rules)
     rest = []
     for _, same in groupby(pieces, key=lambda piece: id(piece.source)):
-        rest += _untaken(list(same), finder.taken)
-    return rest, sorted(tables, key=lambda table: table.block.box.top)
+        rest += _untaken(list(same), taken)
+    return rest, tables
+
+
+def tables_among(pieces: Sequence[Piece], rules: Rules) -> tuple[list[Table], set[Piece]]:
+    """Return the tables from the top down, and the pieces that they took."""
+    finder = _Finder(PieceIndex(pieces), rules)
+    return sorted(finder.tables(), key=lambda table: table.block.box.top), finder.taken
 
 
 def possible_columns(index: PieceIndex) -> list[Column]:

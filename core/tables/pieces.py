@@ -4,12 +4,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import regex
 
 from core.document import Word
-from core.furniture.cutting import working_span
+from core.furniture.cutting import working_spans
 from core.recognize.reader import ReadLine
 from core.tables.rules import Rules
 
@@ -67,27 +67,37 @@ def cut_into_pieces(lines: Sequence[ReadLine], rules: Rules) -> list[Piece]:
     return [piece for read in lines for piece in _pieces_of(read, rules)]
 
 
+def cut_again(lines: Sequence[ReadLine], rules: Rules, earlier: Sequence[Piece]) -> list[Piece]:
+    """Return what `cut_into_pieces` would, with the earlier pieces of the lines that have any."""
+    known = {key: list(same) for key, same in groupby(earlier, lambda piece: id(piece.source))}
+    return [piece for read in lines for piece in known.get(id(read)) or _pieces_of(read, rules)]
+
+
 def is_divider(word: Word) -> bool:
     """Return whether a word is only a rule or a row of dots, read as text."""
     return bool(_BAR.fullmatch(word.text) or _LEADERS.fullmatch(word.text))
 
 
+def _is_cell_gap(before: Word, after: Word, gap: float) -> bool:
+    """Return whether a row of dots, or a gap of this many core heights, parts two words' cells."""
+    if _LEADERS.fullmatch(before.text):
+        return True
+    if gap <= MIN_CELL_GAPS[-1]:
+        return False
+    return gap > MIN_CELL_GAPS[sum(bool(_NUMBER.fullmatch(w.text)) for w in (before, after))]
+
+
 def _pieces_of(read: ReadLine, rules: Rules) -> Iterator[Piece]:
-    words, track, spans = (
-        read.line.words,
-        read.track,
-        [working_span(read, w.box) for w in read.line.words],
-    )
+    words, track = read.line.words, read.track
+    spans = working_spans(read, [word.box for word in words])
     uprights = rules.uprights_across(track) if len(words) > 1 else []
-    is_number = [bool(_NUMBER.fullmatch(word.text)) for word in words]
     cuts = [0]
     for n in range(1, len(words)):
-        gap = (spans[n][0] - spans[n - 1][1]) / track.core
-        numbers = sum(is_number[n - 1 : n + 1])
-        is_ruled = any(
-            spans[n - 1][1] - track.core / 2 < x < spans[n][0] + track.core / 2 for x in uprights
+        before, after = spans[n - 1][1], spans[n][0]
+        is_ruled = uprights and any(
+            before - track.core / 2 < x < after + track.core / 2 for x in uprights
         )
-        if gap > MIN_CELL_GAPS[numbers] or is_ruled or _LEADERS.fullmatch(words[n - 1].text):
+        if is_ruled or _is_cell_gap(words[n - 1], words[n], (after - before) / track.core):
             cuts.append(n)
     for start, end in pairwise([*cuts, len(words)] if words else []):
         # Dots that lead to the next cell are no part of this one's width.

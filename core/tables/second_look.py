@@ -14,12 +14,13 @@ from core.furniture.cutting import working_span
 from core.furniture.digits import group_digits, read_number
 from core.furniture.ink import Blob, find_blobs, isolate, least_confidence
 from core.preprocess import Prepared
-from core.recognize.reader import ReadLine, Recognizer, read_tracks
+from core.recognize.labelled_strips import Recognizer
+from core.recognize.reader import ReadLine, read_tracks
 from core.segment.layout import Layout
 from core.segment.tracks import Track
-from core.tables.detection import MAX_COLUMN_GAP, find_tables, possible_columns
+from core.tables.detection import MAX_COLUMN_GAP, possible_columns, tables_among
 from core.tables.grid import Table, height_of, rows_of
-from core.tables.pieces import Piece, PieceIndex, cut_into_pieces
+from core.tables.pieces import Piece, PieceIndex, cut_again, cut_into_pieces
 from core.tables.rules import Rules
 
 # Lengths are in core heights. A digit is this tall at least and at most, and a word at most this.
@@ -43,12 +44,15 @@ def complete_tables(
     """Return the page's lines, followed by the cells of its tables that they lack."""
     prefixes = (f"{prefix}cell{n}" for n in count(1))
     rules = Rules(layout)
-    traced = PieceIndex(cut_into_pieces(lines, rules))
+    pieces = cut_into_pieces(lines, rules)
+    traced = PieceIndex(pieces)
     blobs = _number_blobs(possible_columns(traced), traced, page)
     numbers = [
         read for blob in blobs if (read := read_number(page, blob, recognizer, next(prefixes)))
     ]
-    _, tables = find_tables([*lines, *numbers], layout)
+    tables, _ = tables_among(pieces + cut_into_pieces(numbers, rules), rules)
+    if not tables:
+        return list(lines)
     # A number that turns out to be in no table may well be part of a drawing.
     in_tables = {word.id for table in tables for read in table.lines for word in read.line.words}
     completed = []
@@ -59,11 +63,10 @@ def complete_tables(
         for part in _cut_at_rules(read, rules, page, recognizer, next(prefixes)):
             completed.append(_with_lost_digits(part, traced, page, recognizer, next(prefixes)))
     # A digit that was found alone may now be part of a longer number.
-    traced = PieceIndex(cut_into_pieces(completed, rules)) if tables else traced
+    traced = PieceIndex(cut_again(completed, rules, pieces))
     numbers = [read for read in numbers if not _is_traced(read.track, traced)]
     completed += [read for read in numbers if read.line.words[0].id in in_tables]
-    if tables:
-        traced = PieceIndex(cut_into_pieces(completed, rules))
+    traced = PieceIndex(cut_again(completed, rules, pieces))
     for table in tables:
         completed += _read_empty_cells(table, traced, page, recognizer, next(prefixes))
     return completed
