@@ -20,7 +20,7 @@ def part_of_line(read: ReadLine, words: Sequence[Word], suffix: str) -> ReadLine
     part = replace(
         line, id=line.id + suffix, words=tuple(words), box=box, band=_cut_band(line.band, box)
     )
-    return replace(read, line=part, track=track.part(left, right))
+    return replace(read, line=part, track=track.between(left, right))
 
 
 def working_span(read: ReadLine, box: Box) -> tuple[float, float]:

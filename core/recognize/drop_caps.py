@@ -35,7 +35,7 @@ def join_drop_caps(lines: Sequence[ReadLine]) -> list[ReadLine]:
             line = _without_edge_marks(joined[n].line, cap.line.box)
             if n == first:
                 line = _with_initial(line, cap.line, joined[n].language)
-            track = joined[n].track.part(cap.track.left, joined[n].track.right)
+            track = joined[n].track.between(cap.track.left, joined[n].track.right)
             joined[n] = replace(joined[n], line=line, track=track)
         del joined[cap_index]
     return list(joined.values())

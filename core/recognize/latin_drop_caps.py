@@ -109,4 +109,4 @@ def _lies_on(cap: Track, track: Track) -> bool:
 def _clear_of(cap: Track, track: Track) -> Track:
     """Return a line from beyond the cap, and level where the cap had bent its start."""
     level = replace(track, ys=np.concatenate([[track.ys[2]] * 2, track.ys[2:]]))
-    return level.part(max(track.left, cap.right + CLEARANCE * track.core), track.right)
+    return level.between(max(track.left, cap.right + CLEARANCE * track.core), track.right)

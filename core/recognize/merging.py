@@ -76,7 +76,7 @@ def _trimmed(strip: LabelledStrip) -> LabelledStrip:
     return (
         strip
         if (left, right) == (track.left, track.right)
-        else replace(strip, track=track.part(left, right))
+        else replace(strip, track=track.between(left, right))
     )
 
 

@@ -24,7 +24,7 @@ def is_upside_down(
     longest = longest[: max(SAMPLE_LINES, len(longest) // 2)]
     inks = []
     for track in longest[:: max(1, len(longest) // SAMPLE_LINES)][:SAMPLE_LINES]:
-        part = track.part(track.left, min(track.right, track.left + SAMPLE_LENGTH * track.core))
+        part = track.between(track.left, min(track.right, track.left + SAMPLE_LENGTH * track.core))
         inks.append(
             strips.ink_levels(strips.cut(image, np.eye(2, 3), part, strips.columns_of(part)))
         )

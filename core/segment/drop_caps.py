@@ -41,7 +41,7 @@ def add_drop_caps(tracks: Sequence[Track], maps: Maps, working: np.ndarray) -> l
             ):
                 start = max(found[n].left, cap.right + CLEARANCE * under.core)
                 ys = np.concatenate([[_level(found[n])] * 2, found[n].ys[2:]])
-                found[n] = replace(found[n], ys=ys, core=under.core).part(start, found[n].right)
+                found[n] = replace(found[n], ys=ys, core=under.core).between(start, found[n].right)
             caps.append(cap)
     return found + caps
 

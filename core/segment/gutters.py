@@ -45,7 +45,7 @@ def split_at_gutters(tracks: Sequence[Track], maps: Maps, working: np.ndarray) -
             cuts = sorted({gap for x in places if (gap := _blank_at(track, x, working))})
         edges = [(track.left, track.left), *cuts, (track.right, track.right)]
         split += (
-            [track.part(a[1], b[0]) for a, b in pairwise(edges) if b[0] - a[1] > track.core]
+            [track.between(a[1], b[0]) for a, b in pairwise(edges) if b[0] - a[1] > track.core]
             if cuts
             else [track]
         )

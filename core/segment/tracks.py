@@ -40,7 +40,7 @@ class Track:
     def y(self) -> float:
         return self.ys.item(KNOTS // 2)
 
-    def part(self, left: float, right: float) -> "Track":
+    def between(self, left: float, right: float) -> "Track":
         """Return the stretch of the line between two values of x."""
         return Track(
             left, right, self.y_at(np.linspace(left, right, KNOTS)), self.core, self.reversed

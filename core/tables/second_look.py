@@ -137,7 +137,7 @@ def _cut_at_rules(
         return [read]
     gap = RULE_CLEARANCE * track.core
     spans = pairwise([track.left - gap, *uprights, track.right + gap])
-    tracks = [track.part(a + gap, b - gap) for a, b in spans if b - a > 2 * gap]
+    tracks = [track.between(a + gap, b - gap) for a, b in spans if b - a > 2 * gap]
     parts = read_tracks(page, tracks, recognizer, prefix)
     is_better = parts and min(map(least_confidence, parts)) >= least_confidence(read)
     return parts if is_better and len(parts) == len(uprights) + 1 else [read]
@@ -156,7 +156,7 @@ def _with_lost_digits(
     own = [b for b in _cells(ink, core, MAX_DIGIT_GAP) if b.left < right and left < b.right]
     if not own or max(left - own[0].left, own[-1].right - right) < MAX_DIGIT_GAP * core:
         return read
-    whole = track.part(min(track.left, own[0].left), max(track.right, own[-1].right))
+    whole = track.between(min(track.left, own[0].left), max(track.right, own[-1].right))
     others = [p for p in traced.between(track.y - core, track.y + core) if p.source is not read]
     if any(p.left < whole.right and whole.left < p.right for p in others):
         return read
