@@ -17,6 +17,9 @@ HOPELESS = 0.3
 MIN_COLOUR = 40
 # Colour is worth taking out if it holds between these shares of a strip's ink.
 COLOURED_SHARES = (0.004, 0.75)
+# Some papers print each anusvara in colour. In a strip it is at most this many pixels each way,
+# and ends above this row.
+MAX_DOT_SIZE, DOT_FLOOR = 7, 11
 # Show-through and watermarks are lighter than this share of the ink's darkness.
 FAINT = 0.3
 # They are there if ink above this level covers this share of what lies clear of the dark strokes.
@@ -66,7 +69,11 @@ def without_colour(page: Prepared, strip: LabelledStrip) -> np.ndarray | None:
         return None
     grey = strips.cut(page.decoloured, page.to_detail, strip.track, strip.columns)
     ink = strips.ink_levels(grey)
-    faded = (cv2.subtract(strip.ink, ink) > MIN_COLOUR) & (ink < 64)
+    is_coloured = cv2.subtract(strip.ink, ink) > MIN_COLOUR
+    if not is_coloured.any():
+        return None
+    is_dot = _printed_dots(is_coloured)
+    faded = is_coloured & ~is_dot & (ink < 64)
     share = np.count_nonzero(faded) / max(1, int(np.count_nonzero(strip.ink > 64)))
     is_mixed = COLOURED_SHARES[0] < share < COLOURED_SHARES[1]
     if not is_mixed or strips.contrast(grey) < 0.5 * strips.contrast(strip.grey):
@@ -75,7 +82,18 @@ def without_colour(page: Prepared, strip: LabelledStrip) -> np.ndarray | None:
     is_outline = cv2.dilate(faded.view(np.uint8), np.ones((3, 3), np.uint8)).view(bool) & (
         ink < 170
     )
-    return ink * ~is_outline
+    return np.where(is_dot, strip.ink, ink * ~is_outline)
+
+
+def _printed_dots(is_coloured: np.ndarray) -> np.ndarray:
+    """Return a mask of the coloured dots over a strip's letters and the next line's, with their rims."""
+    is_dot = np.zeros_like(is_coloured)
+    pieces = cv2.connectedComponentsWithStats(is_coloured.view(np.uint8))[2][1:]
+    for x, y, width, height, _ in pieces.tolist():
+        is_in_place = (y > 0 and y + height <= DOT_FLOOR) or y + height == strips.HEIGHT
+        if is_in_place and max(width, height) <= MAX_DOT_SIZE:
+            is_dot[y - 1 : y + height + 1, max(x - 1, 0) : x + width + 1] = True
+    return is_dot
 
 
 def without_faint_marks(strip: LabelledStrip) -> np.ndarray | None:
