@@ -18,6 +18,8 @@ from core.segment.word_gaps import join_across_word_gaps
 MIN_PICTURE_SIDE = 4 * maps.WORKING_CORE
 # The mean of the picture map round a line that is lettering in a picture.
 IN_PICTURE = 153
+# A picture has at least this share of pixels that are darker than this level. Paper is near 250.
+MIN_PICTURE_INK, INK_LEVEL = 0.005, 220
 
 
 @dataclass(frozen=True)
@@ -70,4 +72,14 @@ def segment(working: np.ndarray, network: InferenceSession) -> Layout:
     tracks = split_at_gutters(tracks, page_maps, working)
     tracks = add_drop_caps(tracks, page_maps, working)
     sideways = tuple(find_sideways_areas(page_maps))
-    return Layout(tuple(tracks), page_maps.picture, page_maps.rule, page_maps.advert, sideways)
+    picture = without_blank_patches(page_maps.picture, working)
+    return Layout(tuple(tracks), picture, page_maps.rule, page_maps.advert, sideways)
+
+
+def without_blank_patches(picture: np.ndarray, working: np.ndarray) -> np.ndarray:
+    """Return the picture map without its patches of plain paper, such as an empty column."""
+    is_ink = working[:: maps.STRIDE, :: maps.STRIDE] < INK_LEVEL
+    _, patches, stats, _ = cv2.connectedComponentsWithStats((picture > 128).view(np.uint8))
+    is_blank = np.bincount(patches[is_ink], minlength=len(stats)) < MIN_PICTURE_INK * stats[:, 4]
+    is_blank[0] = False
+    return picture * ~is_blank[patches]
