@@ -1,4 +1,4 @@
-"""What a page's stages pass to each other, as bytes that the database can hold."""
+"""What a page's stages pass to each other: in memory, or as bytes that the database can hold."""
 
 import io
 from dataclasses import fields
@@ -6,8 +6,55 @@ from dataclasses import fields
 import numpy as np
 
 from core.preprocess import Prepared
+from core.readers import reader_for
 from core.segment.layout import Layout
 from core.segment.tracks import Track
+from store.database import Database
+from store.originals import scans
+from store.submissions.jobs import Stage
+from store.tables import StoredDocument
+
+
+class PageInHand:
+    """A page's prepared image and layout. Each is unpacked if it was handed over, and else made.
+
+    A stage that is tried again thus makes afresh what was lost with an earlier process's memory.
+    """
+
+    def __init__(
+        self,
+        database: Database,
+        document: StoredDocument,
+        number: int,
+        handed_over: dict[str, bytes],
+    ) -> None:
+        self._database, self.document, self._number = database, document, number
+        self._stored = set(handed_over)
+        image, layout = handed_over.get(Stage.PREPROCESS), handed_over.get(Stage.SEGMENT)
+        self._prepared = unpack_prepared(image) if image else None
+        self._layout = unpack_layout(layout) if layout else None
+
+    def prepared(self) -> Prepared:
+        """Return the page made ready to be segmented and read."""
+        if self._prepared is None:
+            with scans.opened(self._database, self.document, self._number) as scan:
+                self._prepared = reader_for(self.document.mode).preprocess(scan, self._number)
+        return self._prepared
+
+    def layout(self) -> Layout:
+        """Return the page's lines, pictures and rules."""
+        if self._layout is None:
+            self._layout = reader_for(self.document.mode).segment(self.prepared())
+        return self._layout
+
+    def packed_for_handover(self) -> dict[Stage, bytes]:
+        """Return what has been made and is not yet in the database, by the stage that makes it."""
+        made = {}
+        if self._prepared is not None and Stage.PREPROCESS not in self._stored:
+            made[Stage.PREPROCESS] = pack_prepared(self._prepared)
+        if self._layout is not None and Stage.SEGMENT not in self._stored:
+            made[Stage.SEGMENT] = pack_layout(self._layout)
+        return made
 
 
 def _save(arrays: dict[str, np.ndarray]) -> bytes:

@@ -1,4 +1,4 @@
-"""Run one stage of a job under a lease."""
+"""Run the stages of a job, each under a lease."""
 
 import logging
 import os
@@ -23,21 +23,33 @@ DATABASE_TROUBLE = translatable(
 STAGE_FAILED = translatable("The %(stage)s stage failed with %(error)s.")
 POSTPONE_SECONDS = 3
 
-# Does the work and commits it. Returns whether the chain goes on.
-Work = Callable[[Database, Claim, Settings], bool]
+# What follows a stage: a claim on the next one for this process, or the stage that is left to
+# the chain's next task, or nothing.
+Next = Claim | Stage | None
+# Does a stage's work and commits it.
+Work = Callable[[Claim], Next]
 
 
-def run(database: Database, settings: Settings, job_id: int, stage: Stage, work: Work) -> bool:
-    """Claim a job's stage and do it. Return whether the chain goes on to the next."""
+def run(
+    database: Database, settings: Settings, job_id: int, stage: Stage, work: Work
+) -> Stage | None:
+    """Do a job's stage, and those that `work` goes on to. Return the stage that is left, if any."""
+    following: Next
     # Nothing that can be a page's fault comes before the claim, so every such fault is counted.
     with database.write() as session:
-        held = jobs.claim(session, job_id, stage, settings.lease_seconds, process_name(os.getpid()))
-    if held is None:
-        return False
+        following = jobs.claim(
+            session, job_id, stage, settings.lease_seconds, process_name(os.getpid())
+        )
+    while isinstance(following, Claim):
+        following = _attempt(database, settings, following, work)
+    return following
+
+
+def _attempt(database: Database, settings: Settings, held: Claim, work: Work) -> Next:
     started = time.monotonic()
     try:
         with _renewing(database, held, settings):
-            goes_on = work(database, held, settings)
+            following = work(held)
     except LeaseLostError:
         log.info("%s: cancelled or taken over; the result is dropped", held)
     except Exception as error:
@@ -46,8 +58,8 @@ def run(database: Database, settings: Settings, job_id: int, stage: Stage, work:
         _give_up(database, held, error)
     else:
         log.info("%s: done in %.2f s", held, time.monotonic() - started)
-        return goes_on
-    return False
+        return following
+    return None
 
 
 def _give_up(database: Database, held: Claim, error: Exception) -> None:

@@ -1,6 +1,8 @@
 """Each stage reads its input, works with no transaction open, and commits under its claim."""
 
 import gc
+import os
+import time
 from functools import lru_cache, partial
 from itertools import islice
 
@@ -20,9 +22,13 @@ from store.settings import Settings
 from store.submissions import completion, jobs
 from store.submissions.jobs import Claim, LeaseLostError, Stage
 from store.tables import Model, StoredDocument
-from workers import handover
-from workers.leases import Work
+from workers.handover import PageInHand
+from workers.heartbeat import process_name
+from workers.leases import Next
 
+# For this long a task goes straight on to its job's next stage, which is far cheaper than a handover.
+# After that it hands over, so that a slow page gives way to urgent ones and its work is kept.
+TURN_SECONDS = 1.0
 # This keeps learning under a minute.
 MAX_LEARNT_PAGES = 40
 
@@ -30,58 +36,85 @@ MAX_LEARNT_PAGES = 40
 gc.freeze()
 
 
-def preprocess(database: Database, held: Claim, settings: Settings) -> bool:
+class Turn:
+    """One task's work on a job, which holds what its stages have made for those that follow."""
+
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self._database, self._lease = database, settings.lease_seconds
+        self._ends_at = time.monotonic() + TURN_SECONDS
+        self._page: PageInHand | None = None
+
+    def do(self, held: Claim) -> Next:
+        """Do the stage that is held."""
+        if held.stage is Stage.LEARN:
+            return _learn_from_corrections(self._database, held, self._lease)
+        if held.stage is Stage.SUMMARIZE:
+            return _summarize(self._database, held, self._lease)
+        page = self._page = self._page or _take_up(self._database, held)
+        if held.stage is Stage.PREPROCESS:
+            page.prepared()
+            return self._move_on(held, page, Stage.SEGMENT)
+        if held.stage is Stage.SEGMENT:
+            page.layout()
+            return self._move_on(held, page, Stage.RECOGNIZE)
+        return self._recognize(held, page)
+
+    @property
+    def _has_time(self) -> bool:
+        return time.monotonic() < self._ends_at
+
+    def _move_on(self, held: Claim, page: PageInHand, stage: Stage) -> Next:
+        if self._has_time:
+            with self._database.write() as session:
+                return jobs.go_on(session, held, stage, self._lease)
+        made = page.packed_for_handover()
+        with self._database.write() as session:
+            jobs.advance(session, held, stage, made, self._lease)
+        return stage
+
+    def _recognize(self, held: Claim, page: PageInHand) -> Next:
+        """Read, assemble and store a page. Only a document's last page goes on to the summary."""
+        database, document = self._database, page.document
+        with database.read() as session:
+            svm = _learnt_svm(session, document.collection) if document.model == "print" else None
+        reading = reader_for(document.mode, svm).recognize(
+            page.prepared(), page.layout(), held.page
+        )
+        following: Next = None
+
+        def finish(session: Session) -> None:
+            nonlocal following
+            if not jobs.finish(session, held, self._lease):
+                return
+            if self._has_time:
+                following = jobs.claim_summary(
+                    session, held, self._lease, process_name(os.getpid())
+                )
+            else:
+                following = Stage.SUMMARIZE
+
+        read = assembly.assemble(database, document, reading)
+        pages.save_reading(database, document, reading, read, finish)
+        return following
+
+
+def _take_up(database: Database, held: Claim) -> PageInHand:
     with database.read() as session:
-        document = _document(session, held)
-    with scans.opened(database, document, held.page) as scan:
-        prepared = reader_for(document.mode).preprocess(scan, held.page)
-    packed = handover.pack_prepared(prepared)
-    with database.write() as session:
-        jobs.advance(session, held, Stage.SEGMENT, packed, settings.lease_seconds)
-    return True
+        handed_over = {} if held.stage is Stage.PREPROCESS else jobs.handovers(session, held)
+        return PageInHand(database, _document(session, held), held.page, handed_over)
 
 
-def segment(database: Database, held: Claim, settings: Settings) -> bool:
-    with database.read() as session:
-        document, inputs = _document(session, held), jobs.handovers(session, held)
-    prepared = handover.unpack_prepared(inputs[Stage.PREPROCESS])
-    packed = handover.pack_layout(reader_for(document.mode).segment(prepared))
-    with database.write() as session:
-        jobs.advance(session, held, Stage.RECOGNIZE, packed, settings.lease_seconds)
-    return True
-
-
-def recognize(database: Database, held: Claim, settings: Settings) -> bool:
-    """Read, assemble and store a page. Only a document's last page goes on to the summary."""
-    with database.read() as session:
-        document, inputs = _document(session, held), jobs.handovers(session, held)
-        svm = _learnt_svm(session, document.collection) if document.model == "print" else None
-    reader = reader_for(document.mode, svm)
-    prepared = handover.unpack_prepared(inputs[Stage.PREPROCESS])
-    reading = reader.recognize(prepared, handover.unpack_layout(inputs[Stage.SEGMENT]), held.page)
-    was_last = False
-
-    def finish(session: Session) -> None:
-        nonlocal was_last
-        was_last = jobs.finish(session, held, settings.lease_seconds)
-
-    read = assembly.assemble(database, document, reading)
-    pages.save_reading(database, document, reading, read, finish)
-    return was_last
-
-
-def summarize(database: Database, held: Claim, settings: Settings) -> bool:
+def _summarize(database: Database, held: Claim, lease: float) -> None:
     """Join and summarise the stories that run over several pages, and end the document."""
     with database.read() as session:
         document = _document(session, held)
     completion.join_stories(database, document)
     with database.write() as session:
-        jobs.finish(session, held, settings.lease_seconds)
+        jobs.finish(session, held, lease)
         completion.complete(session, _document(session, held))
-    return True
 
 
-def learn_from_corrections(database: Database, held: Claim, settings: Settings) -> bool:
+def _learn_from_corrections(database: Database, held: Claim, lease: float) -> None:
     """Fit a collection's SVM on its verified lines, and adopt it if it beats the one in use."""
     with database.read() as session:
         collection = session.get_one(Model, held.model_id).collection
@@ -97,23 +130,13 @@ def learn_from_corrections(database: Database, held: Claim, settings: Settings) 
     )
     outcome = learn_from_pages(verified, load_recognizer(), in_use)
     with database.write() as session:
-        jobs.finish(session, held, settings.lease_seconds)
+        jobs.finish(session, held, lease)
         model = session.get_one(Model, held.model_id)
         model.network, model.lines = outcome.svm.network, outcome.line_count
         model.error_before, model.error_after = outcome.error_before, outcome.error_after
         if outcome.is_better:
             model.svm = outcome.svm.to_bytes()
             learning.adopt(session, collection, model.id)
-    return True
-
-
-WORK: dict[Stage, Work] = {
-    Stage.PREPROCESS: preprocess,
-    Stage.SEGMENT: segment,
-    Stage.RECOGNIZE: recognize,
-    Stage.SUMMARIZE: summarize,
-    Stage.LEARN: learn_from_corrections,
-}
 
 
 def _document(session: Session, held: Claim) -> StoredDocument:

@@ -1,15 +1,20 @@
 """The tasks, and the chain that takes a page through them."""
 
 from functools import cache
+from typing import TYPE_CHECKING
 
-from celery import Signature, chain
+from celery import Signature, Task, chain
 from celery.exceptions import Ignore
 
 from store.database import Database
-from store.settings import Settings
-from store.submissions.jobs import Claim, Order, Stage
+from store.submissions.jobs import Order, Stage
 from workers import leases
 from workers.app import app, settings
+
+if TYPE_CHECKING:
+    from workers.stages import Turn
+
+_CHAINED = (Stage.PREPROCESS, Stage.SEGMENT, Stage.RECOGNIZE, Stage.SUMMARIZE)
 
 
 @cache
@@ -17,42 +22,46 @@ def _database() -> Database:
     return Database(settings)
 
 
-def _run(job_id: int, stage: Stage) -> None:
-    """Do a job's stage, and end the chain unless it is to go on."""
-    if not leases.run(_database(), settings, job_id, stage, _work):
+def _run(task: Task, job_id: int, stage: Stage) -> None:
+    """Do a job's stage and any that follow in the same turn, and take those off the chain."""
+
+    @cache
+    def turn() -> "Turn":
+        # Imported under the claim: the dispatcher never needs the engine, and a broken one counts.
+        from workers.stages import Turn
+
+        return Turn(_database(), settings)
+
+    left = leases.run(_database(), settings, job_id, stage, lambda held: turn().do(held))
+    if left is None:
         raise Ignore
+    # Celery keeps the tasks to come in reverse order, so the summary is the first.
+    del task.request.chain[len(_CHAINED) - _CHAINED.index(left) :]
 
 
-def _work(database: Database, held: Claim, settings: Settings) -> bool:
-    # Imported under the claim: the dispatcher never needs the engine, and a broken one counts.
-    from workers.stages import WORK
-
-    return WORK[held.stage](database, held, settings)
+@app.task(name="akhbar.preprocess", bind=True)
+def preprocess(task: Task, job_id: int) -> None:
+    _run(task, job_id, Stage.PREPROCESS)
 
 
-@app.task(name="akhbar.preprocess")
-def preprocess(job_id: int) -> None:
-    _run(job_id, Stage.PREPROCESS)
+@app.task(name="akhbar.segment", bind=True)
+def segment(task: Task, job_id: int) -> None:
+    _run(task, job_id, Stage.SEGMENT)
 
 
-@app.task(name="akhbar.segment")
-def segment(job_id: int) -> None:
-    _run(job_id, Stage.SEGMENT)
+@app.task(name="akhbar.recognize", bind=True)
+def recognize(task: Task, job_id: int) -> None:
+    _run(task, job_id, Stage.RECOGNIZE)
 
 
-@app.task(name="akhbar.recognize")
-def recognize(job_id: int) -> None:
-    _run(job_id, Stage.RECOGNIZE)
+@app.task(name="akhbar.summarize", bind=True)
+def summarize(task: Task, job_id: int) -> None:
+    _run(task, job_id, Stage.SUMMARIZE)
 
 
-@app.task(name="akhbar.summarize")
-def summarize(job_id: int) -> None:
-    _run(job_id, Stage.SUMMARIZE)
-
-
-@app.task(name="akhbar.learn")
-def learn(job_id: int) -> None:
-    _run(job_id, Stage.LEARN)
+@app.task(name="akhbar.learn", bind=True)
+def learn(task: Task, job_id: int) -> None:
+    _run(task, job_id, Stage.LEARN)
 
 
 def rest_of_chain(order: Order) -> Signature:
@@ -65,4 +74,4 @@ def rest_of_chain(order: Order) -> Signature:
         recognize.si(order.job_id),
         summarize.si(order.summary_id),
     ]
-    return chain(step.set(queue=order.queue) for step in steps[list(Stage).index(order.stage) :])
+    return chain(step.set(queue=order.queue) for step in steps[_CHAINED.index(order.stage) :])

@@ -1,6 +1,6 @@
 """The life of a job. Messages only point at these rows, so losing or doubling one is harmless.
 
-    waiting -> published -> running -> published (the next stage) ... -> done
+    waiting -> published -> running -> running or published (the next stage) ... -> done
                                     -> waiting (another attempt), or failed
 
 A document's summary job is `blocked` until its last page ends. To rule out deadlock, whatever
@@ -8,10 +8,11 @@ changes both a document and its jobs locks the document first.
 """
 
 import errno
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import ColumnElement, delete, func, select, update
 from sqlalchemy.orm import Session
 
 from core.translatable import translatable
@@ -108,9 +109,20 @@ def claim(
     session: Session, job_id: int, stage: Stage, lease: float, worker: str | None = None
 ) -> Claim | None:
     """Take a published job for a worker process, or return None if it is no longer there to take."""
+    return _take(session, (Job.id == job_id) & (Job.stage == stage), lease, worker)
+
+
+def claim_summary(session: Session, page: Claim, lease: float, worker: str) -> Claim | None:
+    """Take the summary job that `finish` has just published for this page's document."""
+    return _take(session, (Job.document_id == page.document_id) & (Job.page == 0), lease, worker)
+
+
+def _take(
+    session: Session, which: ColumnElement[bool], lease: float, worker: str | None
+) -> Claim | None:
     job = session.scalar(
         update(Job)
-        .where(Job.id == job_id, Job.stage == stage, Job.state == State.PUBLISHED)
+        .where(which, Job.state == State.PUBLISHED)
         .values(
             state=State.RUNNING,
             attempts=Job.attempts + 1,
@@ -147,27 +159,44 @@ def renew(session: Session, held: Claim, lease: float) -> None:
     _change(session, held, lease_until=Now() + lease)
 
 
-def advance(session: Session, held: Claim, stage: Stage, handover: bytes, lease: float) -> None:
-    """Move a job on to the next stage. If the chain's message for it is lost, the lease runs out."""
-    if not has_room(session, len(handover)):
-        raise OSError(errno.ENOSPC, "The room that is left is kept for logging in and deleting")
+def go_on(session: Session, held: Claim, stage: Stage, lease: float) -> Claim:
+    """Move a job on to the next stage, and return a claim on that for the worker that holds it."""
+    _end_stage(session, held, 0, stage=stage, attempts=1, lease_until=Now() + lease)
+    return replace(held, stage=stage, attempts=1)
+
+
+def advance(
+    session: Session, held: Claim, stage: Stage, made: Mapping[Stage, bytes], lease: float
+) -> None:
+    """Offer a job's next stage to any worker, with what the stages before it have made.
+
+    If the chain's message for it is lost, the lease runs out.
+    """
     lock_document(session, held.document_id)
-    _change(
+    _end_stage(
         session,
         held,
+        sum(map(len, made.values())),
         stage=stage,
         state=State.PUBLISHED,
         attempts=0,
-        error=None,
         lease_until=Now() + DELIVERY_LEASES * lease,
     )
-    session.add(Handover(job_id=held.job_id, stage=held.stage, data=handover))
+    session.add_all(Handover(job_id=held.job_id, stage=by, data=data) for by, data in made.items())
+
+
+def _end_stage(session: Session, held: Claim, size: int, **values: object) -> None:
+    """Give a job these values, provided that the disk has room for `size` more bytes."""
+    if not has_room(session, size):
+        raise OSError(errno.ENOSPC, "The room that is left is kept for logging in and deleting")
+    # This comes first because it locks the document. If the claim is lost, it is rolled back.
     if held.stage is Stage.PREPROCESS:
         session.execute(
             update(StoredDocument)
             .where(StoredDocument.id == held.document_id)
             .values(status=Status.RUNNING)
         )
+    _change(session, held, error=None, **values)
 
 
 def handovers(session: Session, held: Claim) -> dict[str, bytes]:

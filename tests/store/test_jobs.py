@@ -109,9 +109,9 @@ def test_a_worker_that_wakes_after_its_lease_cannot_commit(database, users):
     expire_all(database)
     prompt = claim(database, publish(database)[0].job_id)
     with pytest.raises(LeaseLostError), database.write() as session:
-        jobs.advance(session, late, Stage.SEGMENT, b"late", 60)
+        jobs.advance(session, late, Stage.SEGMENT, {Stage.PREPROCESS: b"late"}, 60)
     with database.write() as session:
-        jobs.advance(session, prompt, Stage.SEGMENT, b"prompt", 60)
+        jobs.advance(session, prompt, Stage.SEGMENT, {Stage.PREPROCESS: b"prompt"}, 60)
         assert jobs.handovers(session, prompt) == {"preprocess": b"prompt"}
 
 

@@ -17,7 +17,7 @@ from tests.support import pages
 from tests.support.services import PASSWORD
 from web.app import create_app
 from workers import leases
-from workers.stages import WORK
+from workers.stages import Turn
 
 
 def publish(database, lease=60):
@@ -31,14 +31,11 @@ def work_off(database, settings):
     """Run every waiting job to its end, as a worker would."""
     while orders := publish(database):
         for order in orders:
-            for stage in (
-                [Stage.LEARN]
-                if order.stage is Stage.LEARN
-                else list(Stage)[list(Stage).index(order.stage) : -1]
+            job_id, stage = order.job_id, order.stage
+            while stage := leases.run(
+                database, settings, job_id, stage, Turn(database, settings).do
             ):
                 job_id = order.summary_id if stage is Stage.SUMMARIZE else order.job_id
-                if not leases.run(database, settings, job_id, stage, WORK[stage]):
-                    break
 
 
 class Browser:
