@@ -67,8 +67,8 @@ def take_masthead_details(session: Session, document: StoredDocument) -> None:
 
 def complete(session: Session, document: StoredDocument) -> None:
     """Give a document its final status. A page that failed keeps any earlier reading."""
-    failed = session.scalars(
-        select(func.count()).where(Job.document_id == document.id, Job.state == State.FAILED)
+    failed, document.finished_at = session.execute(
+        select(func.count(), Now()).where(Job.document_id == document.id, Job.state == State.FAILED)
     ).one()
     document.has_result = document.has_result or failed < document.page_count
     if not document.has_result:
@@ -76,4 +76,3 @@ def complete(session: Session, document: StoredDocument) -> None:
     else:
         document.status = Status.PARTIAL if failed else Status.DONE
     take_masthead_details(session, document)
-    document.finished_at = session.scalar(select(Now()))

@@ -11,8 +11,9 @@ import errno
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Any, cast
 
-from sqlalchemy import ColumnElement, delete, func, select, update
+from sqlalchemy import Float, Row, Table, Update, bindparam, delete, func, select, update
 from sqlalchemy.orm import Session
 
 from core.translatable import translatable
@@ -26,6 +27,8 @@ PUBLISHED_A_QUEUE = 16
 DELIVERY_LEASES = 2
 # After this long, a message that is neither in the broker nor claimed is taken for lost.
 IN_TRANSIT_SECONDS = 2
+# A waiting job is due once its lease has ended, and SQLite's clock may not have moved meanwhile.
+AT_ONCE = -1
 CRASHED = translatable("The worker crashed or ran out of time in the %(stage)s stage.")
 TRIED = translatable("%(reason)s It was tried %(attempts)s times.")
 
@@ -61,6 +64,39 @@ class Queue(StrEnum):
 
 PENDING = (State.WAITING, State.PUBLISHED, State.RUNNING)
 
+# Every page runs these statements, and building one costs as much as running it.
+_JOBS, _DOCUMENTS = cast(Table, Job.__table__), cast(Table, StoredDocument.__table__)
+_LEASE_END = Now() + bindparam("seconds", type_=Float)
+_IS_DOCUMENT = StoredDocument.id == bindparam("document")
+_IS_SUMMARY = (Job.document_id == bindparam("document")) & (Job.page == 0)
+_LOCK = select(_DOCUMENTS.c.id).where(_IS_DOCUMENT).with_for_update()
+_TAKE = (
+    update(_JOBS)
+    .where(Job.state == State.PUBLISHED)
+    .values(
+        state=State.RUNNING, attempts=Job.attempts + 1, token=Job.token + 1, lease_until=_LEASE_END
+    )
+    .returning(Job.id, Job.token, Job.stage, Job.document_id, Job.page, Job.attempts, Job.model_id)
+)
+_TAKE_STAGE = _TAKE.where(Job.id == bindparam("job"), Job.stage == bindparam("at_stage"))
+_TAKE_SUMMARY = _TAKE.where(_IS_SUMMARY)
+_CHANGE_HELD = (
+    update(_JOBS)
+    .where(Job.id == bindparam("job"), Job.token == bindparam("held"), Job.state == State.RUNNING)
+    .returning(Job.id)
+)
+_LEASE_HELD = _CHANGE_HELD.values(lease_until=_LEASE_END)
+_END_HELD = _CHANGE_HELD.values(finished_at=Now())
+_START_DOCUMENT = update(_DOCUMENTS).where(_IS_DOCUMENT).values(status=Status.RUNNING)
+_COUNT_PAGE = (
+    update(_DOCUMENTS)
+    .where(_IS_DOCUMENT)
+    .values(remaining=StoredDocument.remaining - 1)
+    .returning(StoredDocument.remaining)
+)
+_DROP_HANDOVERS = delete(cast(Table, Handover.__table__)).where(Handover.job_id == bindparam("job"))
+_RELEASE_SUMMARY = update(_JOBS).where(_IS_SUMMARY).values(lease_until=_LEASE_END)
+
 
 class LeaseLostError(Exception):
     """The job was cancelled, deleted or given to another worker."""
@@ -83,7 +119,7 @@ class Claim:
         return f"document={self.document_id} page={self.page} stage={self.stage}"
 
     @classmethod
-    def of(cls, job: Job) -> "Claim":
+    def of(cls, job: Job | Row[*tuple[Any, ...]]) -> "Claim":
         return cls(
             job.id,
             job.token,
@@ -109,59 +145,34 @@ def claim(
     session: Session, job_id: int, stage: Stage, lease: float, worker: str | None = None
 ) -> Claim | None:
     """Take a published job for a worker process, or return None if it is no longer there to take."""
-    return _take(session, (Job.id == job_id) & (Job.stage == stage), lease, worker)
-
-
-def claim_summary(session: Session, page: Claim, lease: float, worker: str) -> Claim | None:
-    """Take the summary job that `finish` has just published for this page's document."""
-    return _take(session, (Job.document_id == page.document_id) & (Job.page == 0), lease, worker)
-
-
-def _take(
-    session: Session, which: ColumnElement[bool], lease: float, worker: str | None
-) -> Claim | None:
-    job = session.scalar(
-        update(Job)
-        .where(which, Job.state == State.PUBLISHED)
-        .values(
-            state=State.RUNNING,
-            attempts=Job.attempts + 1,
-            token=Job.token + 1,
-            worker=worker,
-            lease_until=Now() + lease,
-        )
-        .returning(Job)
-    )
+    values = {"job": job_id, "at_stage": stage, "seconds": lease, "worker": worker}
+    job = session.execute(_TAKE_STAGE, values).first()
     return Claim.of(job) if job else None
 
 
-def _change(session: Session, held: Claim, **values: object) -> None:
+def claim_summary(session: Session, page: Claim, lease: float, worker: str) -> Claim:
+    """Take the summary job that `finish` has just published, in the same transaction."""
+    values = {"document": page.document_id, "seconds": lease, "worker": worker}
+    return Claim.of(session.execute(_TAKE_SUMMARY, values).one())
+
+
+def _change(session: Session, held: Claim, statement: Update, **values: object) -> None:
     """Update a job, provided that the claim on it is still the latest."""
-    mine = update(Job).where(
-        Job.id == held.job_id, Job.token == held.token, Job.state == State.RUNNING
-    )
-    if (
-        session.scalar(
-            mine.values(values).returning(Job.id), execution_options={"synchronize_session": False}
-        )
-        is None
-    ):
+    if session.scalar(statement, {"job": held.job_id, "held": held.token, **values}) is None:
         raise LeaseLostError
 
 
 def lock_document(session: Session, document_id: str | None) -> None:
-    session.execute(
-        select(StoredDocument.id).where(StoredDocument.id == document_id).with_for_update()
-    )
+    session.execute(_LOCK, {"document": document_id})
 
 
 def renew(session: Session, held: Claim, lease: float) -> None:
-    _change(session, held, lease_until=Now() + lease)
+    _change(session, held, _LEASE_HELD, seconds=lease)
 
 
 def go_on(session: Session, held: Claim, stage: Stage, lease: float) -> Claim:
     """Move a job on to the next stage, and return a claim on that for the worker that holds it."""
-    _end_stage(session, held, 0, stage=stage, attempts=1, lease_until=Now() + lease)
+    _end_stage(session, held, 0, stage=stage, attempts=1, seconds=lease)
     return replace(held, stage=stage, attempts=1)
 
 
@@ -180,7 +191,7 @@ def advance(
         stage=stage,
         state=State.PUBLISHED,
         attempts=0,
-        lease_until=Now() + DELIVERY_LEASES * lease,
+        seconds=DELIVERY_LEASES * lease,
     )
     session.add_all(Handover(job_id=held.job_id, stage=by, data=data) for by, data in made.items())
 
@@ -191,12 +202,8 @@ def _end_stage(session: Session, held: Claim, size: int, **values: object) -> No
         raise OSError(errno.ENOSPC, "The room that is left is kept for logging in and deleting")
     # This comes first because it locks the document. If the claim is lost, it is rolled back.
     if held.stage is Stage.PREPROCESS:
-        session.execute(
-            update(StoredDocument)
-            .where(StoredDocument.id == held.document_id)
-            .values(status=Status.RUNNING)
-        )
-    _change(session, held, error=None, **values)
+        session.execute(_START_DOCUMENT, {"document": held.document_id})
+    _change(session, held, _LEASE_HELD, error=None, **values)
 
 
 def handovers(session: Session, held: Claim) -> dict[str, bytes]:
@@ -209,23 +216,21 @@ def handovers(session: Session, held: Claim) -> dict[str, bytes]:
 def finish(session: Session, held: Claim, lease: float) -> bool:
     """End a job. True if that was its document's last page: the chain then goes on to the summary."""
     lock_document(session, held.document_id)
-    _change(session, held, state=State.DONE, error=None, finished_at=Now())
-    return bool(held.page) and _page_ended(
-        session, held, state=State.PUBLISHED, lease_until=Now() + DELIVERY_LEASES * lease
-    )
+    _change(session, held, _END_HELD, state=State.DONE, error=None)
+    return bool(held.page) and _page_ended(session, held, State.PUBLISHED, DELIVERY_LEASES * lease)
 
 
 def fail(session: Session, held: Claim, reason: str, for_good: bool = False) -> None:
     """Queue another attempt or, after the last one, end the job with the reason."""
     lock_document(session, held.document_id)
     if not for_good and held.attempts < MAX_ATTEMPTS:
-        _change(session, held, state=State.WAITING, error=reason, lease_until=0)
+        _change(session, held, _CHANGE_HELD, state=State.WAITING, error=reason, lease_until=0)
         return
     if not for_good:
         reason = TRIED % {"reason": reason, "attempts": MAX_ATTEMPTS}
-    _change(session, held, state=State.FAILED, error=reason, finished_at=Now())
+    _change(session, held, _END_HELD, state=State.FAILED, error=reason)
     if held.page:
-        _page_ended(session, held, state=State.WAITING, lease_until=0)
+        _page_ended(session, held, State.WAITING, AT_ONCE)
     else:
         session.execute(
             update(StoredDocument)
@@ -239,10 +244,11 @@ def postpone(session: Session, held: Claim, reason: str, seconds: float) -> None
     _change(
         session,
         held,
+        _LEASE_HELD,
         state=State.WAITING,
         attempts=held.attempts - 1,
         error=reason,
-        lease_until=Now() + seconds,
+        seconds=seconds,
     )
 
 
@@ -257,21 +263,14 @@ def cancel_all(session: Session, document_id: str) -> None:
     session.execute(delete(Handover).where(Handover.job_id.in_(select(Job.id).where(own))))
 
 
-def _page_ended(session: Session, held: Claim, **summary: object) -> bool:
-    """Count a page as ended. After the last, give the summary job these values and return True."""
-    session.execute(delete(Handover).where(Handover.job_id == held.job_id))
+def _page_ended(session: Session, held: Claim, summary: State, seconds: float) -> bool:
+    """Count a page as ended. After the last, put the summary job in this state and return True."""
+    session.execute(_DROP_HANDOVERS, {"job": held.job_id})
     # Counting unfinished pages instead would let two last pages each see the other as unfinished.
-    remaining = session.scalar(
-        update(StoredDocument)
-        .where(StoredDocument.id == held.document_id)
-        .values(remaining=StoredDocument.remaining - 1)
-        .returning(StoredDocument.remaining)
-    )
-    if remaining == 0:
-        session.execute(
-            update(Job).where(Job.document_id == held.document_id, Job.page == 0).values(summary)
-        )
-    return remaining == 0
+    document = {"document": held.document_id}
+    if is_last := session.scalar(_COUNT_PAGE, document) == 0:
+        session.execute(_RELEASE_SUMMARY, document | {"state": summary, "seconds": seconds})
+    return is_last
 
 
 def overdue(session: Session) -> list[int]:
