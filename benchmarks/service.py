@@ -1,11 +1,9 @@
-"""The service's throughput, its latency behind a backlog, and its memory."""
+"""The service's latency behind a backlog, and its memory."""
 
 import io
 import os
 import re
-import subprocess
 import time
-from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -15,63 +13,13 @@ from PIL import Image
 
 from akhbar import Client
 from benchmarks.back_ends import BACK_ENDS, installation
+from benchmarks.throughput import WORKERS
 from tests.support.services import PASSWORD, Site
 from training.paths import data_set
 
 BACKLOG = 10_000
-TIME_LIMIT = 1200
-WORKERS = "2"
 CLIPPINGS = sorted(data_set("newspapers/clippings").glob("*.jpg"))
-PAGES = sorted(data_set("newspapers/pages").glob("*.jpg"))
 SMALLEST = data_set("newspapers/clippings/shimla-winter-coaching.jpg")
-
-
-def _copies(folder: Path, sources: list[Path], count: int) -> Path:
-    """Bytes after a JPEG's end make each copy a different file."""
-    folder.mkdir()
-    for n, source in zip(range(count), cycle(sources)):
-        (folder / f"{n}.jpg").write_bytes(source.read_bytes() + str(n).encode())
-    return folder
-
-
-def _submit(client: Client, folder: Path) -> str:
-    batch = client.create_batch()
-    for path in sorted(folder.iterdir()):
-        client.submit(path, batch=batch)
-    return batch
-
-
-def _unfinished(client: Client, batch: str) -> int:
-    counts = client.batch(batch)["documents"]
-    return int(counts.get("queued", 0) + counts.get("running", 0))
-
-
-def _direct(site: Site, files: list[Path]) -> float:
-    started, out = time.monotonic(), site.settings.data_dir / "out"
-    options = ["--out", out, "--format", "json", "--workers", WORKERS]
-    subprocess.run([*site.command, "read", *files, *options], check=True)
-    return time.monotonic() - started
-
-
-def _throughput(site: Site, client: Client, kind: str, sources: list[Path], count: int) -> None:
-    """Start-up is left out on both sides: the clock runs from when the first two pages are done."""
-    folder = _copies(site.settings.data_dir / kind, sources, count)
-    batch, files = _submit(client, folder), sorted(folder.iterdir())
-    direct = (count - 2) / (_direct(site, files) - _direct(site, files[:2]))
-    processes = [site.start("worker", "--workers", WORKERS), site.start("dispatcher")]
-    while (left := _unfinished(client, batch)) > count - 2:
-        time.sleep(0.25)
-    started = time.monotonic()
-    while _unfinished(client, batch) and time.monotonic() - started < TIME_LIMIT:
-        time.sleep(0.25)
-    queued = left / (time.monotonic() - started)
-    for process in processes:
-        site.kill(process)
-    print(
-        f"  {kind} a minute: {60 * queued:.0f} queued, {60 * direct:.0f} direct,"
-        f" {100 * queued / direct:.0f}%",
-        flush=True,
-    )
 
 
 def _behind_a_backlog(site: Site, client: Client) -> None:
@@ -133,8 +81,6 @@ def run() -> None:
         print(back_end)
         with installation(back_end) as (settings, _), Site(settings) as site:
             client, web = site.client(), site.start("web")
-            _throughput(site, client, "clippings", CLIPPINGS, 200)
-            _throughput(site, client, "whole pages", PAGES, 50)
             site.start("worker", "--workers", WORKERS)
             site.start("dispatcher")
             _behind_a_backlog(site, client)

@@ -1,0 +1,7 @@
+"""Whole pages through the queue, against `akhbar read`."""
+
+from benchmarks.throughput import compare
+
+
+def run() -> None:
+    compare("newspapers/pages", 50)
