@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 _XZ_SIGNATURE = b"\xfd7zXZ"
 # A dictionary that holds a whole page. The default one takes longer to set up than a clipping to pack.
 _XZ_FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 6, "dict_size": 1 << 20, "pb": 0}]
+# Under this size, as for a clipping, the thorough search is five times as slow and saves about 1 KB.
+_SMALL_BYTES, _QUICK_XZ_FILTERS = 128 << 10, [_XZ_FILTERS[0] | {"preset": 2}]
 # In a packed reading, these stand for the box and band of the assembly's line of the same id.
 _SAME_BOX, _SAME_BAND = Box(-1, -1, -1, -1), Band((), -1.0)
 # In a packed assembly, this stands for an article's text if that is just what its body's lines say.
@@ -74,7 +76,7 @@ def pack_assembly(read: ReadPage) -> bytes:
     ids = zip(words.words["id"], _usual_ids(empty, lengths), strict=True)
     words.words["id"] = [None if given == usual else given for given, usual in ids]
     packed = _Assembly(empty, lengths, words)
-    return lzma.compress(msgspec.json.encode(packed), filters=_XZ_FILTERS)
+    return _compressed(msgspec.json.encode(packed))
 
 
 # One action on a page needs it several times, and the tree never changes.
@@ -92,6 +94,12 @@ def unpack_assembly(data: bytes) -> ReadPage:
         for article, text in _with_body_text(read)
     )
     return replace(read, articles=articles)
+
+
+def _compressed(data: bytes) -> bytes:
+    return lzma.compress(
+        data, filters=_XZ_FILTERS if len(data) > _SMALL_BYTES else _QUICK_XZ_FILTERS
+    )
 
 
 def _with_body_text(read: ReadPage) -> Iterator[tuple[Article, str]]:
