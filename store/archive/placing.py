@@ -63,9 +63,12 @@ def place(session: Session, document: StoredDocument, pages: Sequence[Page] = ()
     document.needs_placing = False
     if not document.has_result or document.deleted_at:
         return
-    rows = list(_own_details(document, pages or printed_details(session, document)))
+    pages = pages or printed_details(session, document)
+    rows = list(_own_details(document, pages))
+    with_masthead = {page.number for page in pages if page.title and page.date}
     for row in rows:
-        if row["label"] is None and _is_front_page(session, document.id, row["number"]):
+        may_be_first = row["label"] is None and row["number"] in with_masthead
+        if may_be_first and _is_front_page(session, document.id, row["number"]):
             row["label"] = "1"
     lock_issues(session)
     before = _take_out(session, document)
@@ -109,10 +112,8 @@ def place_later(session: Session, document_ids: Iterable[str]) -> None:
 
 def _is_front_page(session: Session, document_id: str, number: int) -> bool:
     """Return whether a page is a front page, which prints no number."""
-    dated = select(StoredPage.machine).where(
-        StoredPage.date.is_not(None), StoredPage.title.is_not(None)
-    )
-    packed = session.scalar(dated.filter_by(document_id=document_id, number=number))
+    own = select(StoredPage.machine).filter_by(document_id=document_id, number=number)
+    packed = session.scalar(own)
     return packed is not None and has_nameplate(unpack_assembly(packed).page)
 
 
