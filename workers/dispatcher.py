@@ -3,6 +3,8 @@
 import logging
 import threading
 
+from sqlalchemy.orm import Session
+
 from store.database import Database, is_full
 from store.submissions import jobs, progress
 from workers import broker, housekeeping
@@ -22,8 +24,10 @@ def run(stop: threading.Event) -> None:
     threading.Thread(target=housekeeping.run, args=(database, stop), daemon=True).start()
     while not stop.wait(pause):
         try:
-            _take_back_overdue(database)
-            _publish_waiting(database)
+            with database.read() as session:
+                overdue, ready = jobs.overdue(session), _ready(session)
+            _take_back(database, overdue)
+            _publish(database, ready)
             if heartbeat.beat_if_due():
                 _give_up_on_lost_messages(database)
             pause = PAUSE_SECONDS
@@ -33,22 +37,26 @@ def run(stop: threading.Event) -> None:
     heartbeat.stop()
 
 
-def _take_back_overdue(database: Database) -> None:
-    with database.read() as session:
-        overdue = jobs.overdue(session)
+def _take_back(database: Database, overdue: list[int]) -> None:
     for job_id in overdue:
         with database.write() as session:
             if held := jobs.expire(session, job_id):
                 log.warning("%s attempt=%d: the lease ran out", held, held.attempts)
 
 
-def _publish_waiting(database: Database) -> None:
-    with database.read() as session:
-        ready = [job_id for queue in jobs.Queue for job_id in jobs.publishable(session, queue)]
-        # With nobody to take them, messages would only pile up as their leases ran out. On a full
-        # disk, the work would use up the room that logging in and deleting need.
-        if not ready or not progress.reporting(session, "worker") or is_full(session):
-            return
+def _ready(session: Session) -> list[int]:
+    """Return the ids of the jobs to publish now."""
+    ready = [job_id for queue in jobs.Queue for job_id in jobs.publishable(session, queue)]
+    # With nobody to take them, messages would only pile up as their leases ran out. On a full
+    # disk, the work would use up the room that logging in and deleting need.
+    if not ready or not progress.reporting(session, "worker") or is_full(session):
+        return []
+    return ready
+
+
+def _publish(database: Database, ready: list[int]) -> None:
+    if not ready:
+        return
     with database.write() as session:
         orders = jobs.mark_published(session, ready, settings.lease_seconds)
     for sent, order in enumerate(orders):

@@ -4,7 +4,6 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from celery import Signature, Task, chain
-from celery.exceptions import Ignore
 
 from store.database import Database
 from store.submissions.jobs import Order, Stage
@@ -33,10 +32,9 @@ def _run(task: Task, job_id: int, stage: Stage) -> None:
         return Turn(_database(), settings)
 
     left = leases.run(_database(), settings, job_id, stage, lambda held: turn().do(held))
-    if left is None:
-        raise Ignore
     # Celery keeps the tasks to come in reverse order, so the summary is the first.
-    del task.request.chain[len(_CHAINED) - _CHAINED.index(left) :]
+    to_come = len(_CHAINED) - _CHAINED.index(left) if left else 0
+    task.request.chain = (task.request.chain or [])[:to_come]
 
 
 @app.task(name="akhbar.preprocess", bind=True)

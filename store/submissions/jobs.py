@@ -64,7 +64,7 @@ class Queue(StrEnum):
 
 PENDING = (State.WAITING, State.PUBLISHED, State.RUNNING)
 
-# Every page runs these statements, and building one costs as much as running it.
+# These statements run for every page or many times a second, and building one costs as much as running it.
 _JOBS, _DOCUMENTS = cast(Table, Job.__table__), cast(Table, StoredDocument.__table__)
 _LEASE_END = Now() + bindparam("seconds", type_=Float)
 _IS_DOCUMENT = StoredDocument.id == bindparam("document")
@@ -96,6 +96,18 @@ _COUNT_PAGE = (
 )
 _DROP_HANDOVERS = delete(cast(Table, Handover.__table__)).where(Handover.job_id == bindparam("job"))
 _RELEASE_SUMMARY = update(_JOBS).where(_IS_SUMMARY).values(lease_until=_LEASE_END)
+_OVERDUE = select(Job.id).where(
+    Job.state.in_((State.PUBLISHED, State.RUNNING)), Job.lease_until < Now()
+)
+_IN_QUEUE = Job.queue == bindparam("queue")
+_COUNT_PUBLISHED = select(func.count()).where(Job.state == State.PUBLISHED, _IN_QUEUE)
+# In one statement, so that another dispatcher's jobs are either still waiting or counted.
+_WAITING = (
+    select(Job.id, _COUNT_PUBLISHED.correlate(None).scalar_subquery())
+    .where(Job.state == State.WAITING, _IN_QUEUE, Job.lease_until < Now())
+    .order_by(Job.id)
+    .limit(PUBLISHED_A_QUEUE)
+)
 
 
 class LeaseLostError(Exception):
@@ -275,13 +287,7 @@ def _page_ended(session: Session, held: Claim, summary: State, seconds: float) -
 
 def overdue(session: Session) -> list[int]:
     """Return the ids of the jobs whose lease has run out."""
-    return list(
-        session.scalars(
-            select(Job.id).where(
-                Job.state.in_((State.PUBLISHED, State.RUNNING)), Job.lease_until < Now()
-            )
-        )
-    )
+    return list(session.scalars(_OVERDUE))
 
 
 def give_up_on_messages(session: Session, queues: list[Queue], lease: float) -> None:
@@ -314,12 +320,7 @@ def expire(session: Session, job_id: int) -> Claim | None:
 
 def publishable(session: Session, queue: Queue) -> list[int]:
     """Return the ids of the next jobs of a queue, as many as it has room for."""
-    # In one statement, so that another dispatcher's jobs are either still waiting or counted.
-    out = select(func.count()).where(Job.state == State.PUBLISHED, Job.queue == queue)
-    ready = select(Job.id, out.correlate(None).scalar_subquery()).where(
-        Job.state == State.WAITING, Job.queue == queue, Job.lease_until < Now()
-    )
-    rows = session.execute(ready.order_by(Job.id).limit(PUBLISHED_A_QUEUE))
+    rows = session.execute(_WAITING, {"queue": queue})
     return [job_id for n, (job_id, count) in enumerate(rows) if count + n < PUBLISHED_A_QUEUE]
 
 

@@ -196,6 +196,8 @@ def test_a_frozen_worker_that_wakes_late_adds_nothing(site):
 
 
 def test_messages_that_are_delivered_twice_give_one_result(site):
+    # The chain then skips one task and sends the next two, with no dispatcher to make up for it.
+    site.environment["SLOW_FROM_SEGMENT"] = "1"
     client = site.client()
     site.start("web")
     document_id = submit(client)
