@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 
 from store.archive import placing
 from store.database import Database, is_full
@@ -21,9 +22,13 @@ def tidy(database: Database, failures: int = 0) -> bool:
     with database.read() as session:
         if is_full(session):
             return False
-    # A page that cannot be refreshed must not hold up those after it.
-    has_refreshed = pages.refresh_one(database, skip=failures)
-    return placing.place_one(database) or has_refreshed
+    end = time.monotonic() + STEP_SECONDS
+    while time.monotonic() < end:
+        # A page that cannot be refreshed must not hold up those after it.
+        has_refreshed = pages.refresh_one(database, skip=failures)
+        if not (placing.place_one(database) or has_refreshed):
+            return False
+    return True
 
 
 def run(database: Database, stop: threading.Event) -> None:

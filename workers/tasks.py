@@ -39,26 +39,31 @@ def _run(task: Task, job_id: int, stage: Stage) -> None:
 
 @app.task(name="akhbar.preprocess", bind=True)
 def preprocess(task: Task, job_id: int) -> None:
+    """Render a page and make it ready to be read."""
     _run(task, job_id, Stage.PREPROCESS)
 
 
 @app.task(name="akhbar.segment", bind=True)
 def segment(task: Task, job_id: int) -> None:
+    """Find a page's lines, pictures and rules."""
     _run(task, job_id, Stage.SEGMENT)
 
 
 @app.task(name="akhbar.recognize", bind=True)
 def recognize(task: Task, job_id: int) -> None:
+    """Read, assemble and store a page."""
     _run(task, job_id, Stage.RECOGNIZE)
 
 
 @app.task(name="akhbar.summarize", bind=True)
 def summarize(task: Task, job_id: int) -> None:
+    """Join a document's stories, and end the document."""
     _run(task, job_id, Stage.SUMMARIZE)
 
 
 @app.task(name="akhbar.learn", bind=True)
 def learn(task: Task, job_id: int) -> None:
+    """Fit a collection's SVM on its verified lines."""
     _run(task, job_id, Stage.LEARN)
 
 

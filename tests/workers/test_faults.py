@@ -21,7 +21,9 @@ from tests.support import pages
 from tests.support.faulty.sitecustomize import CRASHES, HANGS, SKIPPED_SECONDS, SWELLS, WAITS
 from tests.support.services import Site, until, worker_processes
 
-FAULTY = str(Path(__file__).parents[1] / "support" / "faulty")
+ROOT = Path(__file__).parents[2]
+# With the root on their path, the processes run this checkout even if another is installed.
+FAULTY = os.pathsep.join(map(str, (ROOT / "tests" / "support" / "faulty", ROOT)))
 on_servers = pytest.mark.parametrize("settings", ["postgresql"], indirect=True)
 embedded = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 
@@ -212,7 +214,7 @@ for order in publish(Database(app.settings)) * 2:
     subprocess.run(
         [sys.executable, "-c", script],
         env=site.environment,
-        cwd=Path(__file__).parents[2],
+        cwd=ROOT,
         check=True,
     )
     site.start("worker", "--workers", "2")
