@@ -26,7 +26,7 @@ def tidy(database: Database, failures: int = 0) -> bool:
     while time.monotonic() < end:
         # A page that cannot be refreshed must not hold up those after it.
         has_refreshed = pages.refresh_one(database, skip=failures)
-        if not (placing.place_one(database) or has_refreshed):
+        if not (placing.place_one(database, skip=failures) or has_refreshed):
             return False
     return True
 

@@ -128,7 +128,8 @@ def test_a_process_that_has_grown_too_large_ends_between_stages_and_is_replaced(
     client = site.client()
     start_parts(site)
     assert_read_once(client, submit(client, SWELLS))
-    assert "ended with 0; starting another" in site.log.read_text()
+    # On the embedded broker, Celery runs one more task after the signal, and that may be the last.
+    until(lambda: "ended with 0; starting another" in site.log.read_text())
 
 
 @embedded
