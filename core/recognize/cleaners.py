@@ -22,7 +22,9 @@ COLOURED_SHARES = (0.004, 0.75)
 MAX_DOT_SIZE, DOT_FLOOR = 7, 11
 # Show-through and watermarks are lighter than this share of the ink's darkness.
 FAINT = 0.3
-# They are there if ink above this level covers this share of what lies clear of the dark strokes.
+# So are the thin strokes of letters whose core is smaller than this, in the scan's pixels.
+MIN_CORE = 9
+# Such marks are there if ink above this level covers this share of what lies clear of the dark strokes.
 # A line that reads surely is looked at again only if they are plain.
 TINT_IF_DOUBTFUL, TINT_IF_SURE = (30, 0.02), (55, 0.06)
 # In grey levels: how much darker than the paper a panel with light text on it is.
@@ -96,9 +98,9 @@ def _printed_dots(is_coloured: np.ndarray) -> np.ndarray:
     return is_dot
 
 
-def without_faint_marks(strip: LabelledStrip) -> np.ndarray | None:
+def without_faint_marks(page: Prepared, strip: LabelledStrip) -> np.ndarray | None:
     """Return the ink without show-through and watermarks, or None if it has neither."""
-    if strip.confidence <= HOPELESS:
+    if strip.confidence <= HOPELESS or strip.track.core * np.hypot(*page.to_page[:, 1]) < MIN_CORE:
         return None
     ink, is_doubtful = strip.ink, min(strip.probabilities) < SURE
     clear = cv2.dilate(ink, np.ones((5, 5), np.uint8)) < 150

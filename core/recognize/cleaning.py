@@ -29,11 +29,8 @@ def reread_cleaned(
         if other.confidence > strip.confidence:
             settled[n] = other
             del remaining[n]
-    for cleaner, preference in (
-        (partial(without_colour, page), _COLOUR),
-        (without_faint_marks, _FAINT_MARKS),
-    ):
-        for n, ink, frames in _read_cleaned(remaining, cleaner, recognizer):
+    for cleaner, preference in ((without_colour, _COLOUR), (without_faint_marks, _FAINT_MARKS)):
+        for n, ink, frames in _read_cleaned(remaining, partial(cleaner, page), recognizer):
             remaining[n] = merge_readings(remaining[n], ink, frames, preference)
     return [settled.get(n) or remaining[n] for n in range(len(labelled))]
 

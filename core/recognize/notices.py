@@ -7,8 +7,8 @@ from core.preprocess import Prepared, sharpness
 from core.recognize.labelled_strips import LabelledStrip
 from core.recognize.legibility import (
     MIN_PASSAGE,
-    Standard,
     SortedStrips,
+    Standard,
     length_in_cores,
     mean_confidence,
     outside_pictures,

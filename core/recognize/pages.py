@@ -17,8 +17,8 @@ from core.recognize.labelled_strips import LabelledStrip, Recognizer, label_trac
 from core.recognize.latin_drop_caps import separate_latin_drop_caps
 from core.recognize.legibility import (
     MIN_PASSAGE,
-    Standard,
     SortedStrips,
+    Standard,
     count_characters,
     judge_blocks,
     length_in_cores,
