@@ -21,6 +21,8 @@ class Outcome:
     upload: Upload
     status: DocumentStatus | None = None
     failure: str | None = None
+    # Whether the same attempt may succeed later.
+    may_pass: bool = False
 
 
 @dataclass
@@ -84,11 +86,12 @@ class BulkSender:
                 # With no server or no valid token, every other file would fail in the same way.
                 if error.is_outage or error.status == 401:
                     raise
-                return Outcome(upload, failure=str(error))
+                is_passing = error.status >= 500 or error.status in (408, 429)
+                return Outcome(upload, failure=str(error), may_pass=is_passing)
             except AkhbarError as error:
                 return Outcome(upload, failure=str(error))
             except OSError as error:
-                return Outcome(upload, failure=error.strerror or str(error))
+                return Outcome(upload, failure=error.strerror or str(error), may_pass=True)
 
         # Its threads are daemons, so Ctrl-C does not wait for documents that are still queued.
         with ThreadPool(self.parallel) as pool:

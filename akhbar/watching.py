@@ -12,6 +12,10 @@ from core.errors import AkhbarError
 POLL_SECONDS = 1.0
 # A file counts as whole once it has not changed for this long.
 SETTLE_SECONDS = 4.0
+# A sheet feeder adds to these files a page at a time, and they are readable after each.
+BOOK_SUFFIXES, BOOK_SETTLE_SECONDS = (".pdf", ".tif", ".tiff"), 30.0
+# After a failure that may pass, the pause before the next attempt doubles from the one to the other.
+FIRST_PAUSE, LONGEST_PAUSE = 4.0, 600.0
 # Programs give a file these suffixes until they have finished writing it.
 UNFINISHED_SUFFIXES = (".part", ".partial", ".tmp", ".crdownload", ".filepart")
 # Documents finish roughly in order, so each round asks about only this many of the oldest.
@@ -32,6 +36,9 @@ class Watcher:
         self._first_seen: dict[tuple[Upload, object], float] = {}
         self._handled: set[tuple[Upload, object]] = set()
         self._unfinished: dict[Upload, DocumentStatus] = {}
+        self._sent: set[Upload] = set()
+        # When each upload that has failed is next tried, and after how long a pause.
+        self._retries: dict[Upload, tuple[float, float]] = {}
 
     def run(self) -> None:
         """Watch until interrupted. An outage or a half-saved manifest only delays the files."""
@@ -42,7 +49,11 @@ class Watcher:
                 self.step(started)
                 trouble = None
             except (AkhbarError, ApiError, OSError) as error:
-                if isinstance(error, ApiError) and not error.is_outage:
+                if (
+                    isinstance(error, ApiError)
+                    and 400 <= error.status < 500
+                    and error.status != 429
+                ):
                     raise
                 if str(error) != trouble:
                     self._warn(f"{error} Still trying.")
@@ -62,20 +73,41 @@ class Watcher:
         ready = {
             upload: version
             for (upload, version), since in self._first_seen.items()
-            if now - since >= SETTLE_SECONDS and (upload, version) not in self._handled
+            if now - since >= _settling_time(upload)
+            and (upload, version) not in self._handled
+            and self._is_due(upload, now)
         }
         for outcome in self._sender.send(list(ready)) if ready else ():
-            self._handled.add((outcome.upload, ready[outcome.upload]))
             self._report(outcome)
+            if self._is_settled(outcome, now):
+                self._handled.add((outcome.upload, ready[outcome.upload]))
             if outcome.status:
-                self._unfinished[outcome.upload] = outcome.status
-        self._collect_finished()
+                self._note_sent(outcome.upload, outcome.status)
+        self._collect_finished(now)
 
-    def _collect_finished(self) -> None:
-        oldest = islice(self._unfinished.items(), MAX_POLLED)
-        finished = {upload: sent for upload, sent in oldest if self._has_ended(sent)}
+    def _note_sent(self, upload: Upload, status: DocumentStatus) -> None:
+        if upload in self._sent and not status.already_sent:
+            self._warn(f"{upload} has changed, and is now a second document. The first is kept.")
+        self._sent.add(upload)
+        self._unfinished[upload] = status
+
+    def _is_due(self, upload: Upload, now: float) -> bool:
+        return upload not in self._retries or now >= self._retries[upload][0]
+
+    def _is_settled(self, outcome: Outcome, now: float) -> bool:
+        """Return whether an outcome is final, and else note when to try again."""
+        _, pause = self._retries.pop(outcome.upload, (now, FIRST_PAUSE / 2))
+        if outcome.may_pass:
+            pause = min(2 * pause, LONGEST_PAUSE)
+            self._retries[outcome.upload] = now + pause, pause
+        return not outcome.may_pass
+
+    def _collect_finished(self, now: float) -> None:
+        due = (pair for pair in self._unfinished.items() if self._is_due(pair[0], now))
+        finished = {one: sent for one, sent in islice(due, MAX_POLLED) if self._has_ended(sent)}
         for outcome in self._sender.collect(finished) if finished else ():
-            del self._unfinished[outcome.upload]
+            if self._is_settled(outcome, now):
+                del self._unfinished[outcome.upload]
             if outcome.failure:
                 self._report(outcome)
 
@@ -86,3 +118,7 @@ class Watcher:
             if error.status == 404:
                 return True
             raise
+
+
+def _settling_time(upload: Upload) -> float:
+    return BOOK_SETTLE_SECONDS if upload.path.suffix.lower() in BOOK_SUFFIXES else SETTLE_SECONDS

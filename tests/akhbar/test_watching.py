@@ -14,11 +14,13 @@ class Server:
     """Stands in for the client. A document's id and result are its content."""
 
     def __init__(self):
-        self.received, self.is_away = [], False
+        self.received, self.is_away, self.failures = [], False, []
 
     def submit(self, file, **_):
         if self.is_away:
             raise ApiError(0, "unreachable", "Away.")
+        if self.failures:
+            raise self.failures.pop()
         self.received.append(file.read().decode())
         return self.status(self.received[-1])
 
@@ -62,3 +64,29 @@ def test_a_file_that_met_an_outage_is_sent_afterwards(watched, tmp_path):
     server.is_away = False
     step(2)
     assert server.received == ["scan"]
+
+
+@pytest.mark.parametrize(
+    ("failure", "is_sent"),
+    [(PermissionError(), True), (ApiError(500, "", ""), True), (ApiError(422, "", ""), False)],
+)
+def test_a_file_is_tried_again_after_growing_pauses_unless_it_was_refused(
+    watched, tmp_path, failure, is_sent
+):
+    server, step = watched
+    server.failures = [failure] * 2
+    (tmp_path / "a.jpg").write_text("scan")
+    for rounds in range(4):
+        step(rounds)
+    assert server.received == []
+    step(4)
+    assert server.received == ["scan"] * is_sent
+
+
+def test_a_file_that_a_feeder_adds_pages_to_is_sent_whole(watched, tmp_path):
+    server, step = watched
+    for rounds in range(20):
+        if rounds in (0, 3, 6):
+            (tmp_path / "a.tif").write_text("p" * (rounds // 3 + 1))
+        step(rounds)
+    assert server.received == ["ppp"]
