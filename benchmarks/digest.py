@@ -1,91 +1,177 @@
-"""Time a PDF digest of 100 real clippings: `python -m benchmarks.digest RESULTS`.
+"""Time a PDF digest of 100 clippings from 100 whole pages on a real server, and other requests meanwhile.
 
-RESULTS holds what `akhbar read --format json --out` made of some pages of `newspapers/layout`.
+The pages are the labelled scans of `newspapers/layout`, and then the pages of the vector PDFs of
+`newspapers/issues`. Labels stand in for a reading, and a PDF's page borrows those of a scan.
 """
 
-import io
-import tempfile
+import json
+import random
 import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
+from typing import Any
 
-import click
-import msgspec
+import httpx
 import numpy as np
 
-from core.document import Document, ReadPage
+from benchmarks.back_ends import installation
+from core.articles.text import with_text
+from core.document import Article, Band, Block, Box, Character, Line, Page, ReadPage, Role, Word
 from core.recognize.page_reading import PageReading
 from core.segment.layout import Layout
-from store import accounts, schema
 from store.database import Database
 from store.readings import pages
-from store.reports.digest_entries import Source, gather
-from store.reports.digest_pictures import pictures_of
-from store.searching.search import Search
-from store.settings import Settings
 from store.submissions import completion, documents
 from store.tables import StoredDocument, User
+from tests.support.services import Site
 from training.paths import data_set
-from web.app import create_app
-from web.digest import pdf
 
-CLIPPINGS = 100
-# Most stories have one of these, so most clippings have marks.
-QUERY = "सरकार OR पुलिस OR लोग OR बताया OR कहा OR किया OR लिए"
+CLIPPINGS, PAGES_AN_ISSUE = 100, 4
+# A scan with a shorter side than this is a clipping. A story with fewer lines is a brief.
+MIN_SIDE, MIN_LINES = 2850, 15
+# One story of each page is made to name him.
+SUBJECT = "गहलोतजी"
+_ROLES = {"headline": Role.HEADLINE, "body": Role.BODY}
 
 
-def _store(database: Database, user: User, result: Path) -> None:
-    """Store a scan with the reading that it has already had."""
-    read = msgspec.json.decode(result.read_bytes(), type=Document)
-    scan = data_set(f"newspapers/layout/{result.stem}.webp")
-    with scan.open("rb") as file:
-        document = documents.accept(database, user, documents.Upload(file, scan.name))
-    reading = PageReading(replace(read.pages[0], blocks=()), (), Layout.of(()), np.eye(2, 3))
-    pages.save_reading(
-        database, document, reading, ReadPage(read.pages[0], read.articles, read.items)
+def _word(name: str, text: str, box: Box) -> Word:
+    """Return a word with a character for each letter, as a reading has."""
+    edges = np.linspace(box.left, box.right, len(text) + 1).astype(int).tolist()
+    characters = tuple(
+        Character(letter, box._replace(left=edges[n], right=edges[n + 1]), 0.95)
+        for n, letter in enumerate(text)
     )
-    with database.write() as session:
-        completion.complete(session, session.get_one(StoredDocument, document.id))
+    return Word(name, text, box, 0.95, characters)
 
 
-def measure(database: Database, user: User) -> bytes:
-    """Make the PDF from scans that no one has looked at, and print what it took."""
-    with create_app(database).test_request_context():
-        started, cpu = time.perf_counter(), time.process_time()
-        with database.read() as session:
-            digest = gather(session, user, Source(Search(QUERY)))
-        digest = replace(digest, entries=digest.entries[:CLIPPINGS])
-        gathered = time.process_time()
-        pictures = pictures_of(database, digest)
-        cut = time.process_time()
-        pdf.write(digest, pictures, out := io.BytesIO())
-    scans = {(part.document.id, part.row.page) for entry in digest.entries for part in entry.parts}
-    print(
-        f"{len(digest.entries)} clippings from {len(scans)} pages: {out.tell() / 1e6:.1f} MB,"
-        f" {time.perf_counter() - started:.1f} s. CPU: {gathered - cpu:.1f} s to gather,"
-        f" {cut - gathered:.1f} s to cut, {time.process_time() - cut:.1f} s to typeset",
-        flush=True,
+def _line(name: str, label: dict[str, Any]) -> Line:
+    xs, ys = np.transpose(label["points"])
+    texts, height = label["text"].split(), label["height"]
+    top, bottom = round(ys.min() - height), round(ys.max() + height)
+    edges = np.linspace(xs.min(), xs.max(), len(texts) + 1).astype(int).tolist()
+    words = tuple(
+        _word(f"{name}w{n + 1}", text, Box(edges[n], top, edges[n + 1], bottom))
+        for n, text in enumerate(texts)
     )
-    return out.getvalue()
+    band = Band(tuple((float(x), float(y)) for x, y in label["points"]), float(height))
+    return Line(name, Box.around(word.box for word in words), words, band)
 
 
-@click.command()
-@click.argument("results", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option(
-    "--keep", type=click.Path(path_type=Path), help="A new folder for the archive and PDF."
-)
-def main(results: Path, keep: Path | None) -> None:
-    """Store the pages in a new archive, and make a digest of it."""
-    with tempfile.TemporaryDirectory() as temporary:
-        folder = keep or Path(temporary)
-        schema.migrate(database := Database(Settings(data_dir=folder, database_url=None)))
+def _read_page(labels: dict[str, Any], number: int, subject: dict[str, Any]) -> ReadPage:
+    """Return a page as its labels have it, with `SUBJECT` at the start of one item."""
+    blocks, articles = [], []
+    for n, item in enumerate(one for one in labels["items"] if one["kind"] == "article"):
+        own: list[Block] = []
+        for part in item["parts"]:
+            name, found = (
+                f"p{number}b{n}-{len(own)}",
+                [x for x in part["lines"] if x["text"].split()],
+            )
+            if found and item is subject and not own:
+                found[0] = found[0] | {"text": f"{SUBJECT} {found[0]['text']}"}
+            if lines := tuple(_line(f"{name}l{m}", line) for m, line in enumerate(found)):
+                role = _ROLES.get(part["role"], Role.BODY)
+                own.append(Block(name, role, Box.around(line.box for line in lines), lines))
+        blocks += own
+        articles += [Article(f"p{number}a{n}", number, tuple(b.id for b in own))] if own else []
+    return with_text(Page(number, labels["width"], labels["height"], tuple(blocks)), articles)
+
+
+def _files() -> Iterator[tuple[Path, list[ReadPage]]]:
+    """Yield each file with its pages. No story names the subject on two of them."""
+    scans = {
+        path: json.loads(path.read_text()) for path in data_set("newspapers/layout").glob("*.json")
+    }
+    whole = [
+        path
+        for path in sorted(scans)
+        if max(scans[path]["width"], scans[path]["height"]) >= MIN_SIDE
+    ]
+    unused, rng = {}, random.Random(1)
+    for path in whole:
+        stories = [one for one in scans[path]["items"] if one["kind"] == "article"]
+        rng.shuffle(stories)
+        # The last is taken first, and is no brief if the page has any other story.
+        unused[path] = sorted(
+            stories, key=lambda one: sum(len(p["lines"]) for p in one["parts"]) >= MIN_LINES
+        )
+    for path in filter(unused.get, whole):
+        yield path.with_suffix(".webp"), [_read_page(scans[path], 1, unused[path].pop())]
+    lenders = filter(unused.get, cycle(whole))
+    for issue in sorted(data_set("newspapers/issues").glob("*.pdf")):
+        numbered = zip(range(1, PAGES_AN_ISSUE + 1), lenders, strict=False)
+        yield issue, [_read_page(scans[path], n, unused[path].pop()) for n, path in numbered]
+
+
+def _fill(database: Database) -> list[str]:
+    """Store the files for the first user, and return their documents' ids."""
+    with database.read() as session:
+        user, stored = session.get_one(User, 1), []
+    for path, read_pages in _files():
+        with path.open("rb") as file:
+            document = documents.accept(database, user, documents.Upload(file, path.name))
+        for read in read_pages:
+            reading = PageReading(replace(read.page, blocks=()), (), Layout.of(()), np.eye(2, 3))
+            pages.save_reading(database, document, reading, read)
         with database.write() as session:
-            user = accounts.add_user(session, "monitor", "long enough")
-        for result in sorted(results.glob("*.json")):
-            _store(database, user, result)
-        (folder / "digest.pdf").write_bytes(measure(database, user))
-        database.engine.dispose()
+            completion.complete(session, session.get_one(StoredDocument, document.id))
+        stored.append(document.id)
+    return stored
+
+
+def _browse(http: httpx.Client, document_ids: list[str], is_over: Callable[[], bool]) -> str:
+    """Make ten requests a second until `is_over`, and return how long they took."""
+    times = defaultdict(list)
+    for document_id in cycle(document_ids):
+        asked = {
+            "search": "/search?q=सरकार",
+            "list": "/documents",
+            "status": f"/documents/{document_id}",
+        }
+        for name, path in asked.items():
+            started = time.perf_counter()
+            http.get(path).raise_for_status()
+            times[name].append(1000 * (time.perf_counter() - started))
+            time.sleep(0.1)
+        if is_over():
+            break
+    found = {name: np.percentile(own, (50, 95, 100)).astype(int) for name, own in times.items()}
+    return ", ".join(f"{name} {own.tolist()}" for name, own in found.items())
+
+
+def measure(site: Site, document_ids: list[str]) -> bytes:
+    """Print the figures of a digest from scans that no one has looked at, and return it."""
+    headers, server = {"Authorization": f"Bearer {site.token}"}, site.start("web")
+    with httpx.Client(base_url=f"{site.url}/api/v1", headers=headers, timeout=300) as http:
+        _browse(http, document_ids, lambda: True)
+        end = time.monotonic() + 4
+        print("Median, 95th percentile and most, in ms")
+        print("  idle:", _browse(http, document_ids, lambda: time.monotonic() > end))
+        with ThreadPoolExecutor() as pool:
+            making = pool.submit(http.get, "/digest", params={"q": SUBJECT})
+            print("  during a digest:", _browse(http, document_ids, making.done))
+        busy = making.result().raise_for_status()
+        cpu = sum(server.cpu_times()[:2])
+        quiet = http.get("/digest", params={"q": SUBJECT}).raise_for_status()
+        cpu = sum(server.cpu_times()[:2]) - cpu
+    site.kill(server)
+    print(
+        f"{busy.headers['Akhbar-Entries']} clippings, {len(busy.content) / 1e6:.1f} MB:"
+        f" {busy.elapsed.total_seconds():.1f} s among those requests,"
+        f" {quiet.elapsed.total_seconds():.1f} s alone, with {cpu:.1f} s of CPU"
+    )
+    return busy.content
+
+
+def run() -> None:
+    with installation("SQLite") as (settings, _), Site(settings) as site:
+        site.client()
+        measure(site, _fill(Database(settings)))
 
 
 if __name__ == "__main__":
-    main()
+    run()

@@ -5,17 +5,28 @@ which compresses to a fraction of the tree. The reading refers to them by positi
 """
 
 import lzma
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
-from itertools import islice
+from itertools import compress, islice
 from typing import TYPE_CHECKING, Any, get_type_hints
 
 import msgspec
 import numpy as np
 import regex
 
-from core.document import Article, Band, Box, Character, Line, ReadPage, Role, Word, running_text
+from core.document import (
+    Article,
+    Band,
+    Box,
+    Character,
+    Line,
+    Page,
+    ReadPage,
+    Role,
+    Word,
+    running_text,
+)
 from core.files.packing import unpack
 
 if TYPE_CHECKING:
@@ -246,3 +257,29 @@ def _rows_of(columns: _Columns, kind: type, **ready: list[Any]) -> list[Any]:
         if name in columns
     ]
     return list(map(kind, *fields))
+
+
+def unpack_blocks(data: bytes, block_ids: Collection[str]) -> Page:
+    """Return a packed page in which only these blocks are sure to have words, which is far quicker."""
+    if not data.startswith(_XZ_SIGNATURE):
+        return unpack_assembly(data).page
+    packed = msgspec.json.decode(lzma.decompress(data), type=_Assembly)
+    words, characters = packed.words.words, packed.words.characters
+    of_lines = [block.id in block_ids for block in packed.page.page.blocks for _ in block.lines]
+    of_words = np.repeat(np.array(of_lines, bool), packed.line_lengths)
+    of_characters = np.repeat(of_words, words["characters"])
+    lengths = (np.array(packed.line_lengths, int) * of_lines).tolist()
+
+    def kept(columns: _Columns, is_kept: np.ndarray) -> _Columns:
+        flags = is_kept.tolist()
+        return {name: list(compress(column, flags)) for name, column in columns.items()}
+
+    gaps, widths, tops, bottoms = np.array(characters["box"], int)
+    right = np.cumsum(gaps + widths)
+    boxes = np.array([right - widths, np.cumsum(tops), right, np.cumsum(bottoms)]).T[of_characters]
+    own = _Words(kept(words, of_words), kept(characters, of_characters))
+    own.words["box"] = np.array(words["box"], int)[:, of_words].tolist()
+    own.characters["box"] = _as_steps(boxes.tolist())
+    ids = zip(own.words["id"], _usual_ids(packed.page, lengths), strict=True)
+    own.words["id"] = [usual if given is None else given for given, usual in ids]
+    return _with_words(packed.page, _in_runs(_from_columns(own), lengths)).page
