@@ -61,9 +61,12 @@ class Report:
 
     content: bytes
     entries: int
-    # Matches that it had no room for, and those that the date filter left out for having no date.
+    # Matches that it had no room for, and those that a filter left out for having no date or paper.
     left_out: int
     undated: int
+    untitled: int
+    # Documents that are not wholly read, and may hold more.
+    unread: int
 
 
 class Client:
@@ -198,7 +201,8 @@ class Client:
     ) -> Report:
         """Return the clippings report of a query or a `topic`, as pdf, html or csv."""
         answer = self._get("/digest", q=query, format=format, **filters)
-        counts = (int(answer.headers[f"Akhbar-{n}"]) for n in ("Entries", "Left-Out", "Undated"))
+        names = "Entries", "Left-Out", "Undated", "Untitled", "Unread"
+        counts = (int(answer.headers[f"Akhbar-{name}"]) for name in names)
         return Report(answer.content, *counts)
 
     def topics(self, name: str | None = None) -> list[dict[str, Any]]:

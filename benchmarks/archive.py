@@ -25,7 +25,7 @@ from store.archive import placing
 from store.database import Database
 from store.readings import pages, stories
 from store.readings.summaries import put_article
-from store.searching import search_index
+from store.searching import index_terms, search_index
 from store.submissions import deletion, documents
 from store.tables import Job, StoredArticle, StoredDocument, StoredPage, User
 from tests.support.pages import book
@@ -86,7 +86,7 @@ def _repeat_first_page(database: Database, document: StoredDocument) -> None:
         first = session.get_one(StoredPage, (document.id, 1), options=[undefer("*")])
         rows = stories.rows_of(session, document.id)
     articles = [stories.unpacked(row) for row in rows]
-    keys = [search_index.keys_of(article) for article in articles]
+    keys = [index_terms.keys_of(article) for article in articles]
     for number in range(2, document.page_count + 1):
         copies: list[StoredArticle] = []
         for row, article in zip(rows, articles, strict=True):

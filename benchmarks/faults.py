@@ -113,7 +113,7 @@ def _stored(database: Database) -> str:
     with database.read() as session:
         stored, writes = session.execute(select(func.count(), func.sum(StoredPage.revision))).one()
         stories = session.scalar(select(func.count()).where(StoredArticle.kind == "story"))
-        indexed = session.scalar(select(func.count()).select_from(search_index.entries(session)))
+        indexed = session.scalar(select(func.count()).select_from(search_index.ENTRIES))
     return f"{stored} pages stored, written {writes} times; {stories} stories, {indexed} indexed"
 
 

@@ -1,164 +1,60 @@
 """Search over stories cut from real text: `python -m benchmarks.search [--stories N]`."""
 
+import lzma
 import random
 import time
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 import click
 import numpy as np
-from sqlalchemy import text
+from sqlalchemy import select, text
 from sqlalchemy.orm import Session
 
+from benchmarks import search_archive
 from benchmarks.back_ends import BACK_ENDS, installation
-from core.document import Article
-from core.files.packing import pack
 from core.script.words import WORD, content_stem
-from store import accounts, schema
+from store import schema
 from store.database import Database, is_sqlite
-from store.searching import search_index
 from store.searching.search import Search, find
 from store.submissions.documents import Filters
 from store.tables import User
-from training.synth.corpus import sentences
+from training.paths import data_set
 
-STORIES, QUERIES = 1_000_000, 200
-# The archive repeats so many different stories, of so many sentences each.
-DIFFERENT, SENTENCES = 2000, 7
-A_PAGE, A_DOCUMENT, PAPERS = 10, 100, 10
-LATIN = ("modi", "dilli", "kisan", "sarkar", "bharat", "chunav", "mumbai", "shiksha")
-_NUMBERS = (
-    "WITH RECURSIVE numbers(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM numbers WHERE n + 1 < {}) "
-)
-_COPY = f"FROM articles JOIN samples ON number = id * 7 % {DIFFERENT} ORDER BY id"
+STORIES, QUERIES = 1_000_000, 300
+KINDS = ("one word", "one word", "two words", "phrase", "Latin", "operators")
+NARROW = Filters(title="paper 3"), Filters(date_from="2000-02", collection="collection 1")
 
 
-def _add_samples(session: Session, lines: list[str]) -> None:
-    rows = []
-    for number in range(DIFFERENT):
-        start = number * SENTENCES
-        headline, body = (
-            " ".join(lines[start].split()[:8]),
-            " ".join(lines[start : start + SENTENCES]),
-        )
-        keys = search_index.keys_of(article := Article("a", 1, (), headline, body))
-        vector = search_index.vector(keys)
-        rows.append({"n": number, "packed": pack(article), "vector": vector, **keys._asdict()})
-    blob, vector = ("blob", "text") if is_sqlite(session) else ("bytea", "tsvector")
-    columns = f"number integer PRIMARY KEY, story {blob}, top text, rest text, vector {vector}"
-    session.execute(text(f"CREATE TEMPORARY TABLE samples ({columns})"))
-    values = f":n, :packed, :headline, :body, CAST(:vector AS {vector})"
-    session.execute(text(f"INSERT INTO samples VALUES ({values})"), rows)
+def searches(texts: Sequence[str], seed: int = 2) -> Iterator[tuple[str, Search]]:
+    """Yield a kind of query and a search, with words as frequent as they are in the stories."""
+    with lzma.open(data_set("names/hi-xlit-dakshina-train.tsv.xz"), "rt", encoding="utf-8") as file:
+        latin = dict(line.split("\t")[:2] for line in file)
+    rng = random.Random(seed)
+    while True:
+        kind, words = rng.choice(KINDS), WORD.findall(" ".join(rng.choices(texts, k=3)))
+        wanted = [n for n, word in enumerate(words) if content_stem(word)]
+        n, m = rng.choices(wanted, k=2)
+        query = {
+            "one word": words[n],
+            "two words": f"{words[n]} {words[m]}",
+            "phrase": '"' + " ".join(words[n : n + rng.choice([2, 2, 3])]) + '"',
+            "Latin": rng.choice([latin[words[k]] for k in wanted if words[k] in latin]),
+            "operators": rng.choice(["{} OR {}", "{} -{}", "{}*"]).format(words[n], words[m]),
+        }[kind]
+        filters = rng.choice([Filters(), Filters(), *NARROW])
+        yield kind, Search(query, filters, sort=rng.choice(["relevance", "relevance", "newest"]))
 
 
-def _add_documents(session: Session, user: User, count: int) -> None:
-    """Add issues of ten pages. Each paper's issues follow each other, 28 to the month."""
-    session.execute(text("INSERT INTO files (id, size) VALUES ('scan', 1)"))
-    rng, rows = random.Random(3), []
-    for n in range(count):
-        month, day = divmod(n // PAPERS, 28)
-        date = f"{2000 + month // 12}-{month % 12 + 1:02}-{day + 1:02}"
-        rows.append({"id": rng.randbytes(12).hex(), "n": n, "date": date, "user": user.id})
-    session.execute(
-        text(
-            "INSERT INTO documents (id, user_id, file_id, filename, media_type, page_count, title, date,"
-            " collection, layout, model, status, remaining, created_at, has_result)"
-            f" VALUES (:id, :user, 'scan', 'a.pdf', 'application/pdf', {A_DOCUMENT // A_PAGE}, :title,"
-            " :date, :collection, 'page', 'print', 'done', 0, :n, true)"
-        ),
-        [
-            row | {"title": f"paper {n % PAPERS}", "collection": f"collection {n % 3}"}
-            for n, row in enumerate(rows)
-        ],
-    )
-    session.execute(
-        text(
-            _NUMBERS.format(A_DOCUMENT // A_PAGE)
-            + "INSERT INTO placements (document_id, number, user_id, is_in_issue, title, date)"
-            " SELECT id, n + 1, user_id, true, title, date FROM documents CROSS JOIN numbers"
-            " ORDER BY created_at, n"
-        )
-    )
-
-
-def _add_stories(session: Session) -> None:
-    number = f"CAST(created_at AS integer) * {A_DOCUMENT} + n + 1"
-    statements = [
-        _NUMBERS.format(A_DOCUMENT)
-        + "INSERT INTO articles (id, permanent_id, document_id, page, key, position, packed)"
-        f" SELECT {number}, 's' || ({number}), documents.id, n / {A_PAGE} + 1, 'a' || n, n, story"
-        " FROM documents CROSS JOIN numbers CROSS JOIN samples"
-        f" WHERE number = ({number}) * 7 % {DIFFERENT}"
-    ]
-    described = "id, document_id, page, kind"
-    if is_sqlite(session):
-        statements += [
-            f"INSERT INTO article_index_entries SELECT {described} FROM articles",
-            f"INSERT INTO article_index (rowid, headline, body) SELECT id, top, rest {_COPY}",
-        ]
-    else:
-        name = "ix_article_index_terms"
-        index = session.scalars(text(f"SELECT pg_get_indexdef('{name}'::regclass)")).one()
-        statements += [
-            f"DROP INDEX {name}",
-            f"INSERT INTO article_index SELECT {described}, vector {_COPY}",
-            "SET LOCAL maintenance_work_mem = '1GB'",
-            index,
-        ]
-    for statement in statements:
-        session.execute(text(statement))
-
-
-def _fill(database: Database, lines: list[str], stories: int) -> User:
-    with database.write() as session:
-        user = accounts.add_user(session, "reader", "long enough")
-        _add_samples(session, lines)
-        _add_documents(session, user, stories // A_DOCUMENT)
-        _add_stories(session)
-    if not database.is_sqlite:
-        # As autovacuum would have by the time that an archive is this large.
-        with database.engine.connect().execution_options(
-            isolation_level="AUTOCOMMIT"
-        ) as connection:
-            connection.execute(text("VACUUM ANALYZE"))
-    return user
-
-
-def _search(lines: list[str], rng: random.Random) -> tuple[str, Search]:
-    """Return a kind of query and a search, with words as frequent as they are in text."""
-    words = WORD.findall(" ".join(rng.choices(lines, k=3)))
-    n, m = rng.choices([n for n, word in enumerate(words) if content_stem(word)], k=2)
-    kind, query = rng.choice(
-        [
-            *[("one word", words[n])] * 2,
-            ("two words", f"{words[n]} {words[m]}"),
-            ("phrase", '"' + " ".join(words[n : n + 2]) + '"'),
-            ("Latin", rng.choice(LATIN)),
-            ("operators", rng.choice(["{} OR {}", "{} -{}", "{}*"]).format(words[n], words[m])),
-        ]
-    )
-    narrow = Filters(title="paper 3"), Filters(date_from="2000-02", collection="collection 1")
-    filters = rng.choice([Filters(), Filters(), *narrow])
-    return kind, Search(query, filters, sort=rng.choice(["relevance", "relevance", "newest"]))
-
-
-def _measure(database: Database, user: User, lines: list[str], queries: int) -> None:
-    """Print the time for the total, the counts by paper and date, and a page of 25 hits."""
-    rng, times = random.Random(2), defaultdict(list)
-    for kind, search in (_search(lines, rng) for _ in range(queries)):
-        with database.read() as session:
-            started, cpu = time.perf_counter(), _cpu_seconds(session)
-            matches = find(session, user, search)
-            matches.by_paper(), matches.by_date(), matches.hits(1, 25)
-            took = time.perf_counter() - started, _cpu_seconds(session) - cpu
-        for name in (kind, "all"):
-            times[name].append([1000 * took[0], 1000 * took[1], matches.total])
-    for kind, rows in sorted(times.items()):
-        (wall, cpu_ms, found), (wall_95, cpu_95, found_95) = np.percentile(rows, (50, 95), axis=0)
-        print(
-            f"  {kind}, median and 95th percentile: {wall:.0f} and {wall_95:.0f} ms,"
-            f" CPU {cpu_ms:.0f} and {cpu_95:.0f} ms, {found:.0f} and {found_95:.0f} matches",
-            flush=True,
-        )
+def timed(database: Database, search: Search) -> tuple[int, int, int]:
+    """Return the elapsed and CPU milliseconds for a search's counts and 25 hits, and its total."""
+    with database.read() as session:
+        user = session.scalars(select(User).filter_by(name=search_archive.VIEWER)).one()
+        cpu, started = _cpu_seconds(session), time.perf_counter()
+        matches = find(session, user, search)
+        matches.by_paper(), matches.by_date(), matches.unread(), matches.hits(1, 25)
+        elapsed = time.perf_counter() - started
+        return round(1000 * elapsed), round(1000 * (_cpu_seconds(session) - cpu)), matches.total
 
 
 def _cpu_seconds(session: Session) -> float:
@@ -170,23 +66,37 @@ def _cpu_seconds(session: Session) -> float:
     return time.process_time() + int(served or 0) / 1e9
 
 
+def measure(database: Database, texts: Sequence[str], queries: int) -> None:
+    """Print the times of the first search, of one with no words, and of each kind of query."""
+    for name, search in (("the first search", Search("akhbar")), ("no words", Search())):
+        print("  {}: {} ms, CPU {} ms, {} matches".format(name, *timed(database, search)))
+    times = defaultdict(list)
+    for _, (kind, search) in zip(range(queries), searches(texts), strict=False):
+        times[kind].append(figures := timed(database, search))
+        times["all"].append(figures)
+    print("  Median, 95th percentile and most")
+    for kind, rows in sorted(times.items()):
+        took, cpu, found = np.percentile(rows, (50, 95, 100), axis=0).T.round().astype(int).tolist()
+        print(f"  {kind}: {took} ms, CPU {cpu} ms, {found} matches", flush=True)
+
+
 def run(
     stories: int = STORIES, queries: int = QUERIES, back_ends: tuple[str, ...] = BACK_ENDS
 ) -> None:
-    lines = [line for line in sentences("hi-editorials") if line]
-    starts = random.Random(1).sample(range(len(lines) - SENTENCES), DIFFERENT)
-    lines = [line for start in starts for line in lines[start : start + SENTENCES]]
+    texts = search_archive.stories()
     for back_end in back_ends:
         with installation(back_end) as (settings, _):
             schema.migrate(database := Database(settings))
-            user = _fill(database, lines, stories)
+            search_archive.fill(database, texts, stories)
             print(f"{back_end}, {stories:,} stories", flush=True)
-            _measure(database, user, lines, queries)
+            measure(database, texts, queries)
             database.engine.dispose()
 
 
 @click.command()
-@click.option("--stories", type=click.IntRange(A_DOCUMENT), default=STORIES, show_default=True)
+@click.option(
+    "--stories", type=click.IntRange(search_archive.A_DOCUMENT), default=STORIES, show_default=True
+)
 @click.option("--queries", type=click.IntRange(1), default=QUERIES, show_default=True)
 @click.option("--only", type=click.Choice(["sqlite", "postgresql"]))
 def main(stories: int, queries: int, only: str | None) -> None:

@@ -19,6 +19,7 @@ FORMATS = ("pdf", "html", "csv")
 @click.option(
     "--new", is_flag=True, help="Only what the topic's earlier digests have not reported."
 )
+@click.option("--again", is_flag=True, help="The topic's last digest, with anything newer.")
 @click.option("--from", "date_from", metavar="DATE", help="The earliest day, month or year.")
 @click.option("--to", "date_to", metavar="DATE", help="The latest day, month or year.")
 @click.option("--title", help="Only this paper.")
@@ -39,6 +40,7 @@ def digest(
     query: tuple[str, ...],
     topic: str | None,
     new: bool,
+    again: bool,
     out: tuple[Path, ...],
     url: str | None,
     token: str | None,
@@ -52,15 +54,15 @@ def digest(
         raise click.UsageError("Give a query or --topic, but not both.")
     if not (query or topic or any(filters.values())):
         raise click.UsageError("Give a query, --topic or a filter.")
-    if new and not topic:
-        raise click.UsageError("--new needs --topic.")
+    if (new or again) and not topic:
+        raise click.UsageError("--new and --again need --topic.")
     for name in ("date_from", "date_to"):
         filters[name] = iso_date(filters[name])
     # A topic's stories count as reported once the server has answered, so the files are checked first.
     for path in out:
         _check_writable(path)
     with Client(url, token) as client:
-        after = client.topics(name=topic)[0]["digests"] if new else None
+        after = max(0, client.topics(name=topic)[0]["digests"] - again) if new or again else None
         for path in out:
             report = client.digest(
                 " ".join(query) or None,
@@ -75,6 +77,12 @@ def digest(
         warn(f"Matches that did not fit: {report.left_out}. Narrow the dates to reach them.")
     if report.undated:
         warn(f"Matches left out for having no date: {report.undated}.")
+    if report.untitled:
+        warn(f"Matches left out because their paper is not known: {report.untitled}.")
+    if report.unread:
+        warn(f"Documents that are not wholly read, and may hold more: {report.unread}.")
+    if after and not report.entries:
+        warn("Nothing is new. --again makes the last digest once more.")
 
 
 def _format_of(path: Path) -> str:

@@ -11,7 +11,7 @@ from core.furniture.fields import is_town
 from core.furniture.sounds import sound_key
 from core.script.prose import fold
 from core.script.words import WORD
-from core.search.keys import word_key
+from core.search.keys import loose_key
 
 # Two spellings are one name if they are this alike, in percent, and each of their words nearly so.
 SAME_NAME = 82
@@ -50,7 +50,7 @@ def likeness(first: str, second: str) -> float:
     """Return how alike two names are, in percent, whatever their spacing, nasals and "Daily"."""
     words = [_words(first), _words(second)]
     one, other = ("".join(name) for name in words)
-    if one == other or word_key(one) == word_key(other):
+    if one == other or loose_key(one) == loose_key(other):
         return 100 if one else 0
     if min(len(one), len(other)) < MIN_LETTERS_FOR_MISREADING:
         return 0

@@ -5,7 +5,7 @@ from functools import lru_cache
 import regex
 
 from core.script.prose import fold
-from core.search.keys import word_key
+from core.search.keys import loose_key
 
 _SOUNDS = str.maketrans(
     dict(
@@ -48,7 +48,7 @@ def sound_key(word: str) -> str:
     """Return how a word sounds, so loosely that its Devanagari and Latin spellings agree."""
     sound = fold(word)
     if not regex.fullmatch(r"[a-z]+|[\p{Devanagari}--\d]+", sound, flags=regex.V1):
-        return word_key(word)
+        return loose_key(word)
     if sound.isascii():
         for spelling, plain in _LATIN_SPELLINGS:
             sound = spelling.sub(plain, sound)
@@ -56,4 +56,4 @@ def sound_key(word: str) -> str:
         sound = regex.sub("(?<=[क-ह])(?=[इईउऊ])", "a", sound.replace("ज्ञ", "gy")).translate(_SOUNDS)
     for spelling, plain in _BLURS:
         sound = spelling.sub(plain, sound)
-    return _PLURAL_SOUND.sub("", sound) or word_key(word)
+    return _PLURAL_SOUND.sub("", sound) or loose_key(word)

@@ -3,20 +3,22 @@
 import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from scipy import sparse
 
-from core.search.keys import word_key, words_of
+from core.search.keys import spelling, words_of
 
-# Texts are compared by their runs of this many words.
-RUN = 3
+# Texts are compared by their runs of this many characters, of which a misread letter spoils few.
+RUN = 8
 # A story is a copy if another has this share of its runs, since each paper cuts and edits.
 EDITED_COPY = 0.5
 # Notices, tables and a paper's daily columns repeat their wording, so both texts must share this much.
 EXACT_COPY = 0.8
-# A text with fewer runs says too little to be an edited copy.
-MIN_RUNS = 15
+# A text with fewer runs says too little to be an edited copy. A brief may be mostly stock phrases,
+# so it is one only if the other has `EXACT_COPY` of its runs.
+MIN_RUNS, BRIEF_RUNS = 80, 400
 # Papers print an agency's story within this many days of each other.
 MAX_DAYS_APART = 3
 
@@ -44,7 +46,11 @@ def group_copies(texts: Sequence[Printed]) -> list[list[int]]:
         alike = np.flatnonzero((shared[n] > 0) & (shared[n] >= EDITED_COPY * sizes[n])).tolist()
         for fuller in sorted((m for m in alike if m in groups), key=lambda m: -shared[n, m]):
             is_exact = shared[n, fuller] >= EXACT_COPY * sizes[fuller]
-            is_edited = sizes[n] >= MIN_RUNS and _may_be_edited_copy(texts[n], texts[fuller])
+            is_edited = (
+                sizes[n] >= MIN_RUNS
+                and _may_be_edited_copy(texts[n], texts[fuller])
+                and shared[n, fuller] >= _share_needed(texts[n], texts[fuller], sizes[n]) * sizes[n]
+            )
             if (is_exact or is_edited) and texts[n].page != texts[fuller].page:
                 groups[fuller].append(n)
                 break
@@ -54,23 +60,28 @@ def group_copies(texts: Sequence[Printed]) -> list[list[int]]:
 
 
 def _shared_runs(texts: Sequence[str]) -> np.ndarray:
-    """Return how many different runs of words each pair of texts shares."""
-    numbers: dict[tuple[str, ...], int] = {}
-    rows, columns = [], []
-    for row, text in enumerate(texts):
-        keys = list(map(word_key, words_of(text)))
-        runs = {tuple(keys[n : n + RUN]) for n in range(len(keys) - RUN + 1)}
-        columns += [numbers.setdefault(run, len(numbers)) for run in runs]
-        rows += [row] * len(runs)
-    held = sparse.csr_array((np.ones(len(rows)), (rows, columns)), (len(texts), len(numbers) + 1))
+    """Return how many different runs of characters each pair of texts shares."""
+    spelt, runs = cache(spelling), []
+    for text in texts:
+        letters = " ".join(map(spelt, words_of(text)))
+        own = {hash(letters[n : n + RUN]) for n in range(len(letters) - RUN + 1)}
+        runs.append(np.fromiter(own, np.int64))
+    different, columns = np.unique(np.concatenate(runs), return_inverse=True)
+    rows = np.repeat(np.arange(len(texts)), list(map(len, runs)))
+    held = sparse.csr_array((np.ones(len(rows)), (rows, columns)), (len(texts), len(different) + 1))
     return (held @ held.T).toarray()
+
+
+def _share_needed(one: Printed, other: Printed, runs: int) -> float:
+    is_one_issue = one.title and one.date and (one.title, one.date) == (other.title, other.date)
+    return EXACT_COPY if is_one_issue or runs < BRIEF_RUNS else EDITED_COPY
 
 
 def _may_be_edited_copy(one: Printed, other: Printed) -> bool:
     if not (one.is_story and other.is_story):
         return False
-    days = [
-        datetime.date.fromisoformat(p.date) for p in (one, other) if p.date and len(p.date) == 10
-    ]
-    apart = abs((days[0] - days[1]).days) if len(days) == 2 else 0
+    rough, exact = sorted((one.date or "", other.date or ""), key=len)
+    if len(rough) < len("YYYY-MM-DD"):
+        return exact.startswith(rough)
+    apart = abs((datetime.date.fromisoformat(rough) - datetime.date.fromisoformat(exact)).days)
     return apart <= (0 if one.title and one.title == other.title else MAX_DAYS_APART)

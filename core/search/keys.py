@@ -26,6 +26,7 @@ TOKEN = regex.compile(
 )
 # What is left of a name without its ending has two syllables, and is no half of a conjunct.
 _NAME = regex.compile(r"(?:\p{L}(?:्\p{L})*+\p{M}*+){2,}(?<!्)")
+_LAST_VOWEL = regex.compile(r"(?<=\p{L}\p{M}*\p{L})ा$")
 
 # The keys of one word, or of words that follow each other.
 Keys = tuple[str, ...]
@@ -36,7 +37,8 @@ class Keyed(NamedTuple):
 
     # Its keys in the running text. A joined name has one for each part.
     keys: Keys
-    # Its key as a whole, where that differs, as what was cut off may belong to the word.
+    # Its key as a whole, where that differs, as what was cut off may belong to the word or hide
+    # its last vowel.
     whole: str | None
 
 
@@ -60,7 +62,7 @@ def keyed(word: str, language: str | None = None) -> Keyed:
     spelt = spelling(word, language)
     stem = compiled(rules_of(language).postposition).sub("", spelt)
     keys = tuple(_key(part, language) for part in _name_parts(stem, language))
-    whole = _key(spelt, language)
+    whole = _key(replaced(spelt, rules_of(language).second_stems), language)
     return Keyed(keys, None if keys == (whole,) else whole)
 
 
@@ -82,6 +84,16 @@ def word_key(word: str) -> str:
     """Return one key for a whole word of the default language."""
     keys, whole = keyed(word, DEFAULT_CODE)
     return whole or keys[0]
+
+
+def without_last_vowel(key: str) -> str:
+    """Return a key without the ा that tells चर्चा from चर्च. Release 0.1.0 kept none."""
+    return _LAST_VOWEL.sub("", key)
+
+
+def loose_key(word: str) -> str:
+    """Return a key that a word also shares with itself misread at its end."""
+    return without_last_vowel(word_key(word))
 
 
 @cache

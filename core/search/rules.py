@@ -23,6 +23,8 @@ class SearchRules:
     postposition: str = "(?!)"
     # These take off number and case. They are applied in turn.
     endings: Replacements = ()
+    # These turn an ending that two kinds of word share into that of the second. It is keyed as both.
+    second_stems: Replacements = ()
     # Each of these gives a further stem that a query's word has in some cases.
     other_stems: Replacements = ()
     # Words that are printed both joined to a name and apart from it, with spaces between them.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import chain
+from itertools import chain, product
 from string import ascii_lowercase
 
 import regex
@@ -15,11 +15,18 @@ from core.search.rules import language_of_letter, rules_of
 from core.search.transliteration import devanagari_spellings
 
 MAX_INITIALS = 6
-# At most this many words are also looked for as one, and only if each has this many characters.
-MAX_JOINED, MIN_PART = 3, 3
+# At most this many words are also looked for as one.
+MAX_JOINED = 3
+# A word is also looked for as two of this many characters, or as a stop word and a long one.
+MIN_PART, MIN_AFTER_STOP_WORD = 2, 5
 # Of the spellings of a Latin word, this many of the likeliest are also looked for printed apart.
 SPELLINGS_APART = 2
 _SYLLABLE_START = regex.compile(r"(?<=[^्\d])(?=\p{L})")
+# Such as मप्र, which is also printed म.प्र.
+_ABBREVIATION = regex.compile(r"([क-हअउ])([क-ह]्[क-ह])")
+_LETTERS_OR_DIGITS = regex.compile(r"\d+|\D+")
+# Where commas stand in a number: by lakhs, and by millions.
+_COMMAS = regex.compile(r"(?<=\d)(?=(?:\d\d)*\d{3}$)"), regex.compile(r"(?<=\d)(?=(?:\d{3})+$)")
 _VOWEL = regex.compile("[aeiouy]")
 
 # The ways in which one word may be keyed.
@@ -41,11 +48,22 @@ def patterns_of(words: Sequence[str], is_prefix: bool = False) -> list[Pattern]:
         slots = tuple(_slot(word, language) for word in words)
         patterns.append(Pattern(slots))
         for start, end in joinable_runs(words):
-            joined = _slot("".join(words[start:end]), language)
+            joined = _joined_slot(words[start:end], language)
             patterns.append(Pattern((*slots[:start], joined, *slots[end:])))
         if is_prefix:
             patterns.append(Pattern((*slots[:-1], _prefix_slot(words[-1], language)), True))
     return list(dict.fromkeys(patterns))
+
+
+def joined_patterns(words: Sequence[str]) -> list[Pattern]:
+    """Return what words match when they are printed as one."""
+    return [Pattern((_joined_slot(words, code),)) for code in _languages_for(["".join(words)])]
+
+
+def _joined_slot(words: Sequence[str], language: str) -> Slot:
+    # A Latin letter may be read as silent, yet op singh must not find every सिंह.
+    alone = {keys for word in words for keys in _slot(word, language)}
+    return tuple(keys for keys in _slot("".join(words), language) if keys not in alone)
 
 
 def joinable_runs(words: Sequence[str]) -> Iterator[tuple[int, int]]:
@@ -53,15 +71,22 @@ def joinable_runs(words: Sequence[str]) -> Iterator[tuple[int, int]]:
     for start in range(len(words)):
         for end in range(start + 2, min(start + MAX_INITIALS, len(words)) + 1):
             run = words[start:end]
-            if len({word.isascii() for word in run}) == 1 and (
-                all(map(_is_initial, run)) or (len(run) <= MAX_JOINED and all(map(_is_part, run)))
-            ):
+            if _may_be_joined(run):
                 yield start, end
+
+
+def _may_be_joined(run: Sequence[str]) -> bool:
+    if all(map(str.isdigit, run)):
+        return any(commas.split("".join(run)) == list(run) for commas in _COMMAS)
+    if len({word.isascii() for word in run if not word.isdigit()}) > 1:
+        return False
+    is_short = len(run) <= MAX_JOINED and not all(map(_is_stop_word, run))
+    return is_short or all(map(_is_initial, run))
 
 
 def _languages_for(words: Sequence[str]) -> list[str]:
     """Return the languages that key these words differently. Latin letters may stand for any."""
-    if any(word.isascii() and word.isalpha() for word in map(fold, words)):
+    if any(word.isascii() and not word.isdigit() for word in map(fold, words)):
         return [code for code in all_languages() if rules_of(code).letter_names]
     return list(dict.fromkeys(language_of_letter(w[0], c) for w in words for c in all_languages()))
 
@@ -71,16 +96,32 @@ def _slot(word: str, language: str) -> Slot:
     latin = fold(word)
     spellings = _in_devanagari(latin, language)
     apart = [_apart(one, language) for one in (word, *spellings[:SPELLINGS_APART])]
-    if latin.isascii() and latin.isalpha() and len(latin) <= MAX_INITIALS:
-        names = rules_of(language).letter_names.split()
-        initials = [names[ascii_lowercase.index(letter)] for letter in latin]
+    if initials := _letter_names(latin, language):
         spellings.append("".join(initials))
         apart.append([initials, list(latin)])
+    if len(pieces := _LETTERS_OR_DIGITS.findall(latin)) == 2:
+        pairs = [list(pair) for pair in product(*(_likeliest(one, language) for one in pieces))]
+        spellings += map("".join, pairs)
+        apart.append(pairs)
     whole = [keys for one in (word, *spellings) for keys in query_keys(one, language)]
     parts = [
         tuple(key for part in run for key in keyed(part, language).keys) for run in chain(*apart)
     ]
     return tuple(dict.fromkeys(whole + parts))
+
+
+def _letter_names(latin: str, language: str) -> list[str]:
+    """Return a short Latin word as the names of its letters."""
+    names = rules_of(language).letter_names.split()
+    if not (names and latin.isascii() and latin.isalpha() and len(latin) <= MAX_INITIALS):
+        return []
+    return [names[ascii_lowercase.index(letter)] for letter in latin]
+
+
+def _likeliest(piece: str, language: str) -> list[str]:
+    """Return the few usual ways to print the letters, or the digits, of a word such as g20."""
+    initials = "".join(_letter_names(piece, language))
+    return list(filter(None, [piece, initials, *_in_devanagari(piece, language)[:SPELLINGS_APART]]))
 
 
 def _in_devanagari(latin: str, language: str) -> list[str]:
@@ -90,7 +131,9 @@ def _in_devanagari(latin: str, language: str) -> list[str]:
     if not _VOWEL.search(latin):
         # Such a word is nearly always initials, and cm must not find कम.
         return [one for one in spellings[:1] if one not in stop_words and len(one) != len(latin)]
-    return [*spellings[:1], *(one for one in spellings[1:] if one not in stop_words)]
+    usual = [*spellings[:1], *(one for one in spellings[1:] if one not in stop_words)]
+    # A stop word before a name's ending is no name: op singh must not find आप सिंह.
+    return [s for s in usual if not any(key in stop_words for key in keyed(s, language).keys[:-1])]
 
 
 def _prefix_slot(word: str, language: str) -> Slot:
@@ -104,11 +147,14 @@ def _apart(word: str, language: str) -> list[list[str]]:
     """Return the ways in which a word may be printed as several."""
     if len(word) > MAX_KEY:
         return []
+    if word.isdigit():
+        return [groups for commas in _COMMAS if len(groups := commas.split(word)) > 1]
     cuts = [found.start() for found in _SYLLABLE_START.finditer(word)]
     halves = [[word[:cut], word[cut:]] for cut in cuts]
-    initials = _initials(language).fullmatch(fold(word))
+    initials = _initials(language).fullmatch(spelling(word, language))
     return [
-        *(pair for pair in halves if all(map(_is_part, pair))),
+        *(pair for pair in halves if _are_halves(*pair)),
+        *([list(short.groups())] if (short := _ABBREVIATION.fullmatch(word)) else []),
         *([initials.captures(1)] if initials else []),
     ]
 
@@ -123,13 +169,20 @@ def _initials(language: str) -> regex.Pattern[str]:
 def _is_initial(word: str) -> bool:
     if word.isascii():
         return len(word) == 1 and word.isalpha()
-    return any(fold(word) in rules_of(code).letter_names.split() for code in all_languages())
+    return any(
+        spelling(word, code) in rules_of(code).letter_names.split() for code in all_languages()
+    )
 
 
-def _is_part(word: str) -> bool:
-    """Return whether a word may be half of a compound. सेना is not से ना."""
-    folded = fold(word)
-    if any(folded in name_endings(code) for code in all_languages()):
-        return True
-    is_stop_word = folded in all_prose()[language_of_letter(word[0], None)].stop_words
-    return len(folded) >= MIN_PART and not is_stop_word and not folded.isdigit()
+def _is_stop_word(word: str) -> bool:
+    return fold(word) in all_prose()[language_of_letter(word[0], None)].stop_words
+
+
+def _are_halves(first: str, second: str) -> bool:
+    """Return whether two words may be the halves of a compound. सेना is not से ना."""
+    if min(len(first), len(second)) < (MIN_PART + 1 if first.isascii() else MIN_PART):
+        return False
+    if _is_stop_word(first) and len(second) < MIN_AFTER_STOP_WORD:
+        return False
+    is_name_ending = any(fold(second) in name_endings(code) for code in all_languages())
+    return is_name_ending or not _is_stop_word(second)

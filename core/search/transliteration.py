@@ -4,7 +4,7 @@ A small network says what each Latin letter writes, given the letters round it a
 before it wrote. A beam search finds the likeliest words. core/models/transliteration.md is its card.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import compress
@@ -25,6 +25,14 @@ MARGIN = 6.5
 # A wrong spelling does harm only if it is a word, so a word must be this near the best word.
 WORD_MARGIN = 3.5
 MAX_SPELLINGS = 48
+# Latin letters hardly tell these apart. Where no likely spelling is a word, the words that two such
+# changes make of the best few are tried as well, each change at this cost in log probability.
+ALIKE = ("नण", "िीे", "ुू", "दडधढ", "तटथठ", "सशष", "ाेै", "ोौ", "बव")
+CHANGED_SPELLINGS, CHANGE_COST, LIKELY = 8, 1.5, 2.0
+_OTHERS = {
+    letter: sorted({other for group in ALIKE if letter in group for other in group} - {letter})
+    for letter in "".join(ALIKE)
+}
 
 
 def letter_windows(word: str) -> np.ndarray:
@@ -84,13 +92,36 @@ class Transliterator:
         """Return the spellings that are worth looking for, the likeliest first."""
         found = self.candidates(word)
         least = max(found.values()) - margin
+        found = {text: score for text, score in found.items() if text[:1].isalpha()}
+        if not _words_among([text for text in found if found[text] >= least + margin - LIKELY]):
+            found |= _alike_words(found)
         likely = sorted((text for text in found if found[text] >= least), key=lambda t: -found[t])
-        likely = [text for text in likely if text[:1].isalpha()][:MAX_SPELLINGS]
-        words = list(compress(likely, language_of("hi").lexicon.frequency(likely) > -np.inf))
+        words = _words_among(likely)
+        likely = list(dict.fromkeys([*likely[:MAX_SPELLINGS], *words]))
         near = {word_key(text) for text in words if found[text] >= found[words[0]] - WORD_MARGIN}
         far = set(map(word_key, words)) - near
         kept = [text for text in likely if word_key(text) not in far]
         return list(dict.fromkeys([*self.irregular.get(word, ()), *kept]))
+
+
+def _words_among(texts: Sequence[str]) -> list[str]:
+    return list(compress(texts, language_of("hi").lexicon.frequency(texts) > -np.inf))
+
+
+def _alike_words(found: Mapping[str, float]) -> dict[str, float]:
+    """Return the words that are one or two changes from the best spellings, with their scores."""
+    scores = {
+        text: found[text] for text in sorted(found, key=lambda t: -found[t])[:CHANGED_SPELLINGS]
+    }
+    for _ in range(2):
+        for text, score in list(scores.items()):
+            for n, letter in enumerate(text):
+                for other in _OTHERS.get(letter, ()):
+                    changed = text[:n] + other + text[n + 1 :]
+                    scores[changed] = max(score - CHANGE_COST, scores.get(changed, -np.inf))
+    return {
+        word: max(scores[word], found.get(word, -np.inf)) for word in _words_among(list(scores))
+    }
 
 
 @cache

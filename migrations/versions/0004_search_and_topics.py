@@ -1,4 +1,4 @@
-"""An index of alternatives in place of sounds, with narrow rows to count by; topics and digests."""
+"""An index of alternatives in place of sounds, with a log of its changes; topics and digests."""
 
 import zlib
 
@@ -9,25 +9,47 @@ revision = "0004"
 down_revision = "0003"
 
 BATCH_ROWS = 500
-SQLITE_INDEX = (
-    "DROP TABLE article_index",
-    "CREATE VIRTUAL TABLE article_index"
-    " USING fts5(headline, body, alternatives, tokenize='ascii', content='')",
+_ENTRIES = (
     "CREATE TABLE article_index_entries (rowid INTEGER PRIMARY KEY,"
     " document_id TEXT NOT NULL, page INTEGER NOT NULL, kind TEXT NOT NULL)",
-    "INSERT INTO article_index_entries"
-    " SELECT id, document_id, page, kind FROM articles WHERE index_keys IS NOT NULL",
     "CREATE INDEX article_index_entries_page ON article_index_entries (document_id, page, kind)",
 )
+_FILL_ENTRIES = "INSERT INTO article_index_entries SELECT id, document_id, page, kind FROM articles"
+# What changes a search's catalogue: each table and event, with the row that names the document.
+_WATCHED = (
+    ("article_index_entries", "INSERT", "new"),
+    ("article_index_entries", "DELETE", "old"),
+    ("placements", "INSERT", "new"),
+    ("placements", "UPDATE OF title, date", "new"),
+    ("placements", "DELETE", "old"),
+)
+SQLITE_INDEX = (
+    "DROP TABLE article_index",
+    "CREATE VIRTUAL TABLE article_index USING fts5(headline, body, alternatives, prefixed,"
+    " tokenize=\"ascii tokenchars '^?'\", content='')",
+    *_ENTRIES,
+    f"{_FILL_ENTRIES} WHERE index_keys IS NOT NULL",
+    "CREATE TABLE article_index_changes (stamp INTEGER PRIMARY KEY, document_id TEXT NOT NULL)",
+    "CREATE INDEX article_index_changes_document ON article_index_changes (document_id)",
+    *(
+        f"CREATE TRIGGER stamp_{table}_{event.split()[0].lower()} AFTER {event} ON {table} BEGIN"
+        f" INSERT INTO article_index_changes (document_id) VALUES ({row}.document_id);"
+        f" DELETE FROM article_index_changes WHERE document_id = {row}.document_id"
+        " AND stamp < last_insert_rowid(); END"
+        for table, event, row in _WATCHED
+    ),
+)
 POSTGRESQL_INDEX = (
-    # Vectors are kept outside their rows, so that counting matches reads few pages. PostgreSQL
+    *_ENTRIES,
+    f"{_FILL_ENTRIES} WHERE id IN (SELECT rowid FROM article_index)",
+    # Vectors are kept outside their rows, so that listing matches reads few pages. PostgreSQL
     # moves values out only from a row of over 2 KB, hence the padding, which it compresses away.
-    "CREATE TABLE new_index (rowid integer NOT NULL, document_id text NOT NULL,"
-    " page integer NOT NULL, kind text NOT NULL, terms tsvector NOT NULL,"
-    " padding text NOT NULL DEFAULT repeat(' ', 2048)) WITH (toast_tuple_target = 128)",
-    "ALTER TABLE new_index ALTER terms SET STORAGE EXTERNAL, ALTER document_id SET STORAGE PLAIN",
-    "INSERT INTO new_index SELECT rowid, document_id, page, kind, terms"
-    " FROM article_index JOIN articles ON id = rowid ORDER BY rowid",
+    "CREATE TABLE new_index (rowid integer NOT NULL, terms tsvector NOT NULL, padding text"
+    " GENERATED ALWAYS AS (CASE WHEN length(terms) < 160 THEN repeat(' ', 2048) END) STORED)"
+    " WITH (toast_tuple_target = 128)",
+    "ALTER TABLE new_index ALTER terms SET STORAGE EXTERNAL",
+    "INSERT INTO new_index SELECT rowid, terms || CAST('!unpaired' AS tsvector)"
+    " FROM article_index ORDER BY rowid",
     "DROP TABLE article_index",
     "ALTER TABLE new_index RENAME TO article_index",
     "ALTER TABLE article_index ADD PRIMARY KEY (rowid),"
@@ -35,7 +57,27 @@ POSTGRESQL_INDEX = (
     # Every lookup reads the whole list of pending entries, so it is kept short.
     "CREATE INDEX ix_article_index_terms ON article_index USING gin (terms)"
     " WITH (gin_pending_list_limit = 256)",
-    "CREATE INDEX ix_article_index_page ON article_index (document_id, page)",
+    "CREATE TABLE article_index_changes (stamp bigint, document_id text,"
+    " PRIMARY KEY (document_id, stamp))",
+    "CREATE INDEX article_index_changes_stamp ON article_index_changes (stamp)",
+    # Each transaction writes a row of its own and passes over locked ones, so none waits here.
+    """CREATE FUNCTION stamp_document() RETURNS trigger LANGUAGE plpgsql AS $$
+    DECLARE changed text := coalesce(new.document_id, old.document_id);
+    BEGIN
+        INSERT INTO article_index_changes VALUES (txid_current(), changed) ON CONFLICT DO NOTHING;
+        IF found THEN
+            DELETE FROM article_index_changes WHERE document_id = changed AND stamp IN (
+                SELECT stamp FROM article_index_changes
+                WHERE document_id = changed AND stamp <> txid_current() FOR UPDATE SKIP LOCKED
+            );
+        END IF;
+        RETURN NULL;
+    END $$""",
+    *(
+        f"CREATE TRIGGER stamp_{event.split()[0].lower()} AFTER {event} ON {table}"
+        " FOR EACH ROW EXECUTE FUNCTION stamp_document()"
+        for table, event, _ in _WATCHED
+    ),
 )
 
 
@@ -60,10 +102,11 @@ def _refill_sqlite_index() -> None:
         for after, packed in found:
             headline, body, *_ = zlib.decompress(packed).decode().split("\n")
             keys = zlib.compress(f"{headline}\n{body}\n".encode())
-            rows.append({"id": after, "headline": headline, "body": body, "keys": keys})
+            prefixed = " ".join(f"^{key}" for key in headline.split())
+            rows.append({"id": after, "top": headline, "body": body, "p": prefixed, "keys": keys})
         for statement in (
-            "INSERT INTO article_index (rowid, headline, body, alternatives)"
-            " VALUES (:id, :headline, :body, '')",
+            "INSERT INTO article_index (rowid, headline, body, alternatives, prefixed)"
+            " VALUES (:id, :top, :body, '', :p)",
             "UPDATE articles SET index_keys = :keys WHERE id = :id",
         ):
             connection.execute(sa.text(statement), rows)

@@ -13,7 +13,7 @@ from core.summarize.stories import summarize_story
 from store.readings import links, permanent_ids, stories
 from store.readings.summaries import as_assembled, put_article, summarize_again
 from store.searching import search_index
-from store.searching.search_index import Keys
+from store.searching.index_terms import Keys, keys_of
 from store.tables import EntryKind, StoredArticle, StoredDocument
 
 
@@ -32,7 +32,7 @@ class Entry:
         """Return the entry with the slow work done, which is best done outside a transaction."""
         is_story = self.kind is EntryKind.STORY
         article = summarize_story([self.article], length) if is_story else self.article
-        return replace(self, article=article, keys=search_index.keys_of(article, self.alternatives))
+        return replace(self, article=article, keys=keys_of(article, self.alternatives))
 
 
 def entries_of(read: ReadPage) -> list[Entry]:
@@ -94,7 +94,7 @@ def save_entries(
             put_article(row, _with_changes(stories.unpacked(row), before, article))
             continue
         put_article(row, article)
-        to_index.append((row, entry.keys or search_index.keys_of(article, entry.alternatives)))
+        to_index.append((row, entry.keys or keys_of(article, entry.alternatives)))
         if entry.keys is None or row.continued_in or row.continued_from:
             stale.add(row.key)
     if new:

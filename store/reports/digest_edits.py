@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import msgspec
+from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from core.errors import AkhbarError
@@ -51,3 +52,9 @@ def forget(session: Session, user: User, source: str) -> None:
     """Undo all the user's changes to the digest of this source."""
     if draft := session.get(DigestDraft, (user.id, source)):
         session.delete(draft)
+
+
+def forget_all_of(session: Session, user: User, topic_id: str) -> None:
+    """Delete the user's changes to all of a topic's digests, whose sources start with its id."""
+    own = DigestDraft.user_id == user.id, DigestDraft.source.startswith(f"{topic_id}:")
+    session.execute(delete(DigestDraft).where(*own))

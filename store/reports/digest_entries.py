@@ -44,8 +44,9 @@ class Source:
         search = self.search
         subject = [self.topic.id, self.after or 0] if self.topic else search.text.split()
         filters = [value or None for value in astuple(search.filters)]
-        parts = subject, filters, search.kind, search.undated
-        return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()
+        parts = subject, filters, search.kind, search.undated, search.untitled
+        hashed = hashlib.sha256(msgspec.json.encode(parts)).hexdigest()
+        return f"{self.topic.id}:{hashed}" if self.topic else hashed
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,11 @@ class Entry:
     @property
     def id(self) -> str:
         return self.parts[0].row.permanent_id
+
+    @property
+    def ids(self) -> list[str]:
+        """Its own id, and those of its copies."""
+        return [one.id for one in (self, *self.copies)]
 
     @property
     def kind(self) -> str:
@@ -86,9 +92,13 @@ class Digest:
     title: str
     entries: list[Entry]
     dropped: list[Entry]
-    # Matches beyond MAX_STORIES, and those that the date filter left out for having no date.
+    # Matches beyond MAX_STORIES, and those that a filter left out for having no date or no paper.
     left_out: int
     undated: int
+    untitled: int
+    # Documents that may hold more, and the items that a digest with no words does not take.
+    unread: int
+    items: int
     # The rows that are no longer new to its topic once it has been downloaded.
     reported: list[int]
 
@@ -118,17 +128,21 @@ def gather(session: Session, viewer: User, source: Source) -> Digest:
     entries = list({entry.id: entry for entry in found}.values())
     if search.sort != "relevance":
         entries = _in_reading_order(entries)
+    is_as_asked = search.kind == source.search.kind
+    every_kind = matches if is_as_asked else find(session, viewer, source.search)
     edits = digest_edits.load(session, viewer, source.key)
     entries = _edited(_with_copies_merged(entries, edits), edits)
     return Digest(
         source,
         edits.title,
-        [entry for entry in entries if entry.id not in edits.dropped],
-        [entry for entry in entries if entry.id in edits.dropped],
+        [entry for entry in entries if edits.dropped.isdisjoint(entry.ids)],
+        [entry for entry in entries if edits.dropped.intersection(entry.ids)],
         len(ids) - len(shown),
         matches.undated,
-        # What a digest of new stories had no room for stays new, for the next.
-        ids.tolist() if source.after is None else shown,
+        matches.untitled,
+        matches.unread(),
+        every_kind.total - matches.total,
+        shown,
     )
 
 
@@ -186,12 +200,8 @@ def _with_copies_merged(entries: Sequence[Entry], edits: Edits) -> list[Entry]:
 def _edited(entries: Sequence[Entry], edits: Edits) -> list[Entry]:
     """Return the entries with their notes, in the user's order. A fuller copy inherits both."""
     places = {permanent_id: n for n, permanent_id in enumerate(edits.order)}
-
-    def ids(entry: Entry) -> list[str]:
-        return [one.id for one in (entry, *entry.copies)]
-
     noted = [
-        replace(entry, note=next((edits.notes[n] for n in ids(entry) if n in edits.notes), ""))
+        replace(entry, note=next((edits.notes[n] for n in entry.ids if n in edits.notes), ""))
         for entry in entries
     ]
-    return sorted(noted, key=lambda entry: next((places[n] for n in ids(entry) if n in places), -1))
+    return sorted(noted, key=lambda entry: next((places[n] for n in entry.ids if n in places), -1))

@@ -12,8 +12,9 @@ from core.errors import AkhbarError, ConflictError, NotFoundError
 from core.script.one_line import one_line
 from core.search.query import parse_query
 from store.database import Now, insert_into
+from store.reports import digest_edits
+from store.searching.long_lists import as_ids, joined_ids
 from store.searching.search import Search, find
-from store.searching.search_lookup import as_ids, joined_ids
 from store.submissions.details import MAX_TEXT
 from store.tables import ReportedStory, StoredArticle, Topic, User
 
@@ -65,6 +66,12 @@ def save(
     session.add(topic)
     session.flush()
     return topic
+
+
+def delete(session: Session, user: User, topic_id: str) -> None:
+    """Delete a topic, with the user's changes to its digests."""
+    session.delete(topic := get(session, user, id=topic_id))
+    digest_edits.forget_all_of(session, user, topic.id)
 
 
 def _check(name: str, query: str, spellings: Sequence[str]) -> None:

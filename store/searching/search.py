@@ -1,28 +1,37 @@
 """Search stories, items and the rest of each page's text, among all that the viewer may see."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any
 
 import numpy as np
-from sqlalchemy import ColumnElement, Join, Select, and_, select
-from sqlalchemy.ext.compiler import compiles
+from sqlalchemy import and_, func, select
 from sqlalchemy.orm import Session
 
 from core.errors import AkhbarError
 from core.search.matching import is_match
 from core.search.query import Query, parse_query
+from store.searching import search_catalogue
+from store.searching.long_lists import is_among, joined_ids
+from store.searching.search_catalogue import DATE, DOCUMENT, KIND, PAPER, Catalogue
 from store.searching.search_hits import Hit, hits_of, indexed_story
-from store.searching.search_lookup import Lookup, as_ids, joined_ids, look_up
+from store.searching.search_lookup import Lookup, look_up
 from store.submissions.documents import Filters
-from store.tables import EntryKind, Placement, StoredArticle, StoredDocument, User
+from store.tables import (
+    UNFINISHED,
+    EntryKind,
+    Placement,
+    Status,
+    StoredArticle,
+    StoredDocument,
+    User,
+)
 
 SORTS = ("relevance", "newest", "oldest")
 # Scoring costs time for every match. So many are scored: those that match in their headlines, and
 # then the newest. The others follow them in the same order.
 MAX_SCORED = 1000
+# With more matches than this, it is quicker to list all visible documents than to ask about theirs.
+MAX_NAMED_DOCUMENTS = 1000
 
 
 @dataclass(frozen=True)
@@ -38,6 +47,8 @@ class Search:
     undated: bool = False
     # Other queries that will do as well.
     spellings: tuple[str, ...] = ()
+    # Only what has no paper, whatever the filters' title.
+    untitled: bool = False
 
     def __post_init__(self) -> None:
         if self.kind not in (None, *EntryKind):
@@ -52,36 +63,44 @@ class Search:
 
 @dataclass(frozen=True)
 class Matches:
-    """Every match of a search, in groups that each have one paper and one date."""
+    """Every match of a search."""
 
     session: Session
+    viewer: User
     search: Search
     lookup: Lookup
-    # Each group's paper, date, and ids with commas between them.
-    groups: Sequence[tuple[str | None, str | None, str]]
-    # How many more would match, but have no date for the filter to judge.
+    catalogue: Catalogue
+    # The ids of the matching rows of `articles`.
+    ids: np.ndarray
+    # How many more would match, but have no date, or no paper, for a filter to judge.
     undated: int
-
-    @cached_property
-    def _sizes(self) -> list[int]:
-        return [ids.count(",") + 1 for _, _, ids in self.groups]
-
-    @cached_property
-    def ids(self) -> np.ndarray:
-        """The ids of the matching rows of `articles`, group by group."""
-        return as_ids(ids for _, _, ids in self.groups)
+    untitled: int
 
     @property
     def total(self) -> int:
-        return sum(self._sizes)
+        return len(self.ids)
+
+    def unread(self) -> int:
+        """Return how many documents may pass the filters, but have pages that are not read."""
+        document, filters = StoredDocument, self.search.filters
+        dates = Filters(date_from=filters.date_from, date_to=filters.date_to)
+        counted = select(func.count()).where(
+            document.status.in_((*UNFINISHED, Status.FAILED, Status.PARTIAL)),
+            ~document.has_result | (document.status == Status.PARTIAL),
+            *_of_documents(filters).conditions(self.viewer),
+            document.title.is_(None) | and_(*Filters(title=filters.title).conditions(self.viewer)),
+            document.date.is_(None) | and_(*dates.conditions(self.viewer)),
+        )
+        return self.session.scalars(counted).one()
 
     def by_paper(self) -> Counter[str | None]:
         """Return how many matches each paper has."""
-        return self._counts(0)
+        counts = self.catalogue.counts(PAPER, self.ids)
+        return Counter({paper: counts[paper] for paper in sorted(counts, key=lambda p: p or "")})
 
     def by_date(self) -> Counter[str | None]:
         """Return how many matches each date has."""
-        return self._counts(1)
+        return Counter(self.catalogue.counts(DATE, self.ids))
 
     def hits(self, page: int = 1, per_page: int = 20) -> list[Hit]:
         """Return one page of the matches, in the search's order."""
@@ -90,84 +109,84 @@ class Matches:
 
     def ordered(self) -> np.ndarray:
         """Return the ids in the search's order. By date, what has none comes last."""
-        dates = sorted({date for _, date, _ in self.groups if date})
-        step = 1 if self.search.sort == "oldest" else -1
-        rank = {date: n for n, date in enumerate(dates[::step])}
-        ranks = np.repeat(
-            [rank.get(date or "", len(dates)) for _, date, _ in self.groups], self._sizes
-        )
+        dates = self.catalogue.codes[DATE].values.copy()
+        is_newest_first = self.search.sort != "oldest"
+        order = sorted(range(1, len(dates)), key=lambda n: dates[n] or "", reverse=is_newest_first)
+        ranks = np.argsort([*order, 0]).take(self.catalogue.of(DATE, self.ids))
         ids = np.sort(ranks.astype(np.int64) << 32 | self.ids) & 0xFFFFFFFF
         is_ranked = self.search.sort == "relevance" and self.lookup.wordings and len(ids) > 1
         return self._best_first(ids) if is_ranked else ids
 
     def _best_first(self, ids: np.ndarray) -> np.ndarray:
-        is_doubtful = np.isin(ids, self.lookup.by_alternatives())
+        is_doubtful = np.isin(ids, self.lookup.by_alternatives(), kind="table")
         sure = ids[~is_doubtful]
         if len(sure) > MAX_SCORED:
-            in_headline = np.isin(sure, self.lookup.in_headlines())
+            in_headline = np.isin(sure, self.lookup.in_headlines(), kind="table")
             sure = np.concatenate([sure[in_headline], sure[~in_headline]])
         if scored := sure[:MAX_SCORED].tolist():
             scores = self.lookup.scores(scored)
             sure[:MAX_SCORED] = sorted(scored, key=lambda row_id: -scores.get(row_id, 0))
         return np.concatenate([sure, ids[is_doubtful]])
 
-    def _counts(self, column: int) -> Counter[str | None]:
-        counts: Counter[str | None] = Counter()
-        for group, size in zip(self.groups, self._sizes, strict=True):
-            counts[group[column]] += size
-        return counts
-
 
 def find(session: Session, viewer: User, search: Search) -> Matches:
     """Return all the matches that the viewer may see."""
-    query = search.query
+    query, filters = search.query, search.filters
 
     def matches_by_its_text(row_id: int) -> bool:
         row = session.get(StoredArticle, row_id)
         return row is not None and is_match(query, indexed_story(session, row).texts())
 
     lookup = look_up(session, query, matches_by_its_text)
-    groups = [tuple(row) for row in session.execute(_grouped(lookup, viewer, search))]
-    if search.undated or not replace(search.filters, title=None).page_conditions():
-        return Matches(session, search, lookup, groups, 0)
-    undated = sum(ids.count(",") + 1 for _, date, ids in groups if date is None)
-    return Matches(session, search, lookup, [group for group in groups if group[1]], undated)
-
-
-class _JoinInOrder(Join):
-    """A join whose left side SQLite reads first. Knowing no sizes, it may else read every document."""
-
-    inherit_cache = True
-
-
-@compiles(_JoinInOrder, "sqlite")
-def _cross_join(join: _JoinInOrder, compiler: Any, **options: Any) -> str:  # noqa: ANN401
-    return " CROSS JOIN ".join(compiler.visit_join(join, **options).rsplit(" JOIN ", 1))
-
-
-def _grouped(lookup: Lookup, viewer: User, search: Search) -> Select[Any, Any, Any]:
-    """Return the query for the visible matches by paper and date, with those that have no date."""
-    found, filters = lookup.matching(), search.filters
-    entry = found.c
-    of_document = replace(filters, title=None, date_from=None, date_to=None).conditions(viewer)
-    conditions: list[ColumnElement[bool]] = [
-        *of_document,
-        *Filters(title=filters.title).page_conditions(),
-    ]
-    if search.undated:
-        conditions.append(Placement.date.is_(None))
-    elif dates := replace(filters, title=None).page_conditions():
-        conditions.append(and_(*dates) | Placement.date.is_(None))
+    catalogue = search_catalogue.current(session)
+    ids = lookup.matching(catalogue.ids)
     if search.kind:
-        conditions.append(entry.kind == search.kind)
-    elif not search.query.wordings:
-        conditions.append(entry.kind != EntryKind.OTHER.value)
-    join = _JoinInOrder if search.query.wordings else Join
-    its_page = (Placement.document_id == entry.document_id) & (Placement.number == entry.page)
-    placed = join(found, Placement, its_page)
-    return (
-        select(Placement.title, Placement.date, joined_ids(entry.rowid))
-        .select_from(join(placed, StoredDocument, StoredDocument.id == Placement.document_id))
-        .where(*conditions)
-        .group_by(Placement.title, Placement.date)
+        ids = ids[catalogue.have(KIND, ids, [search.kind])]
+    elif not query.wordings:
+        ids = ids[~catalogue.have(KIND, ids, [EntryKind.OTHER.value])]
+    ids = _visible(session, viewer, filters, catalogue, ids)
+    has_paper, lacks_paper = _passing(
+        session, catalogue, PAPER, ids, Filters(title=filters.title), search.untitled
     )
+    has_date, lacks_date = _passing(
+        session, catalogue, DATE, ids, replace(filters, title=None), search.undated
+    )
+    undated = np.count_nonzero(has_paper & lacks_date)
+    untitled = np.count_nonzero(lacks_paper & (has_date | lacks_date))
+    found = ids[has_paper & has_date]
+    return Matches(session, viewer, search, lookup, catalogue, found, int(undated), int(untitled))
+
+
+def _passing(
+    session: Session,
+    catalogue: Catalogue,
+    which: int,
+    ids: np.ndarray,
+    filters: Filters,
+    only_unknown: bool,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return which entries pass the filter of paper or of date, and which it cannot judge."""
+    nothing = np.zeros(len(ids), bool)
+    if only_unknown:
+        return catalogue.of(which, ids) == 0, nothing
+    if not (conditions := filters.page_conditions()):
+        return ~nothing, nothing
+    titles, dates = select(Placement.title).limit(1), select(Placement.date).distinct()
+    passing = session.scalars((titles if which == PAPER else dates).where(*conditions))
+    return catalogue.have(which, ids, filter(None, passing)), catalogue.of(which, ids) == 0
+
+
+def _of_documents(filters: Filters) -> Filters:
+    return replace(filters, title=None, date_from=None, date_to=None)
+
+
+def _visible(
+    session: Session, viewer: User, filters: Filters, catalogue: Catalogue, ids: np.ndarray
+) -> np.ndarray:
+    """Return those of the entries whose documents the viewer may see, and the filters pass."""
+    document_id = StoredDocument.id.expression
+    conditions = _of_documents(filters).conditions(viewer)
+    if len(ids) <= MAX_NAMED_DOCUMENTS:
+        conditions.append(is_among(session, document_id, list(catalogue.counts(DOCUMENT, ids))))
+    documents = session.scalar(select(joined_ids(document_id)).where(*conditions)) or ""
+    return ids[catalogue.have(DOCUMENT, ids, documents.split(","))]

@@ -5,14 +5,11 @@ A story that goes on elsewhere is indexed whole, under the id of its first part.
 """
 
 import zlib
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
 
 import msgspec
 from sqlalchemy import (
     ColumnElement,
-    TableClause,
     column,
     delete,
     insert,
@@ -23,52 +20,21 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import Session
 
-from core.document import Article
 from core.search.alternatives import Alternatives
-from core.search.excerpts import passages
-from core.search.keys import GAP, keyed, words_of
 from store.database import is_sqlite, upsert
 from store.readings import stories
+from store.searching.index_terms import Keys, columns, keys_of_story, vector
 from store.tables import Chore, FileJump, StoredAlternatives, StoredArticle
 
-# On PostgreSQL these start the keys of a headline's second copy, and those of alternatives.
-HEADLINE_PREFIX, ALTERNATIVE_PREFIX = "^", "?"
-# This key marks a vector that lacks some positions, so that its phrases are checked in the text.
-LONG = "!long"
-# PostgreSQL keeps no greater position, and no more positions of one word.
-_LAST_POSITION, _MAX_POSITIONS = 16_383, 255
-# An alternative is indexed with this many words on each side, so that phrases find it too.
-_CONTEXT = 2
 _COMPACTION = "compact the index"
 # In index pages of 4 KB, which takes a small fraction of a second.
 _COMPACTION_STEP = 300
-_COLUMNS = "rowid, headline, body, alternatives"
-_VALUES = ":id, :headline, :body, :alternatives"
+_COLUMNS = "rowid, headline, body, alternatives, prefixed"
+_VALUES = ":id, :headline, :body, :alternatives, :prefixed"
 _UNSYNCED = {"synchronize_session": False}
-_ENTRIES = {
-    is_embedded: table(name, *map(column, ("rowid", "document_id", "page", "kind", "terms")))
-    for is_embedded, name in ((True, "article_index_entries"), (False, "article_index"))
-}
-
-
-class Keys(NamedTuple):
-    """A story's words as they are indexed, with spaces between them."""
-
-    headline: str
-    body: str
-    alternatives: str
-    # What the last were made from.
-    pairs: Alternatives = ()
-
-
-def entries(session: Session) -> TableClause:
-    """Return the table of what is indexed. Its rows are narrow, so that counting them is quick."""
-    return _ENTRIES[is_sqlite(session)]
-
-
-def keys_of(article: Article, alternatives: Alternatives = ()) -> Keys:
-    """Return the keys of an item, or of a story's part on its own."""
-    return _keys_of_story([article], alternatives)
+# What is indexed, in rows that are narrow so that reading them all is quick.
+ENTRIES = table("article_index_entries", *map(column, ("rowid", "document_id", "page", "kind")))
+VECTORS = table("article_index", column("rowid"), column("terms"))
 
 
 def add(session: Session, added: Sequence[tuple[int, Keys]]) -> None:
@@ -82,7 +48,7 @@ def join_parts(session: Session, chain: Sequence[StoredArticle]) -> None:
     """Index a story as one entry, given its parts in one file, after its text or links have changed."""
     first, *later = rows = with_other_files(session, chain)
     ids = [row.id for row in rows]
-    keys = _keys_of_story(list(map(stories.unpacked, rows)), alternatives_of(session, ids))
+    keys = keys_of_story(list(map(stories.unpacked, rows)), alternatives_of(session, ids))
     if later:
         _forget(session, StoredArticle.id.in_(ids[1:]))
     _write(session, [(first.id, keys)])
@@ -139,29 +105,6 @@ def _chain_with(session: Session, row_id: int) -> list[StoredArticle]:
     return stories.chain_of(session, session.get_one(StoredArticle, row_id))
 
 
-def _keys_of_story(parts: Sequence[Article], pairs: Alternatives) -> Keys:
-    language = parts[0].language
-    headline, body = [words_of(parts[0].headline or "")], list(map(words_of, passages(parts)))
-    others = defaultdict(list)
-    for word, other in pairs:
-        others[word].append(other)
-    contexts = [
-        [*words[max(0, n - _CONTEXT) : n], other, *words[n + 1 : n + 1 + _CONTEXT]]
-        for words in (*headline, *body)
-        for n, word in enumerate(words)
-        for other in others.get(word, ())
-    ]
-    return Keys(_run(headline, language), _run(body, language), _run(contexts, language), pairs)
-
-
-def _run(texts: Sequence[Sequence[str]], language: str | None) -> str:
-    """Return the keys of each text's words in order, and then the keys of whole words."""
-    found = [[keyed(word, language) for word in words] for words in texts]
-    runs = [" ".join(key for word in words for key in word.keys) for words in found]
-    wholes = dict.fromkeys(word.whole for words in found for word in words if word.whole)
-    return f" {GAP} ".join([*runs, *wholes])
-
-
 def _keep_alternatives(session: Session, pairs_by_id: Mapping[int, Alternatives]) -> None:
     earlier = delete(StoredAlternatives).where(StoredAlternatives.article_id.in_(pairs_by_id))
     session.execute(earlier, execution_options=_UNSYNCED)
@@ -175,42 +118,41 @@ def _keep_alternatives(session: Session, pairs_by_id: Mapping[int, Alternatives]
 
 
 def _write(session: Session, added: Sequence[tuple[int, Keys]]) -> None:
-    described = "SELECT id, document_id, page, kind{} FROM articles WHERE id = :id"
-    if not is_sqlite(session):
-        session.execute(
-            text(
-                "INSERT INTO article_index (rowid, document_id, page, kind, terms) "
-                + described.format(", CAST(:terms AS tsvector)")
-                + " ON CONFLICT (rowid) DO UPDATE"
-                " SET terms = excluded.terms, padding = excluded.padding"
-            ),
-            [{"id": row_id, "terms": vector(keys)} for row_id, keys in added],
-        )
-        return
     _forget(session, StoredArticle.id.in_([row_id for row_id, _ in added]))
-    rows = [
-        {"id": row_id, **keys._asdict(), "packed": zlib.compress("\n".join(keys[:3]).encode())}
-        for row_id, keys in added
-    ]
-    for statement in (
-        f"INSERT INTO article_index ({_COLUMNS}) VALUES ({_VALUES})",
-        "INSERT INTO article_index_entries (rowid, document_id, page, kind) "
-        + described.format(""),
-        "UPDATE articles SET index_keys = :packed WHERE id = :id",
-    ):
+    described = "INSERT INTO article_index_entries SELECT id, document_id, page, kind FROM articles"
+    statements = [f"{described} WHERE id = :id ON CONFLICT (rowid) DO NOTHING"]
+    rows: list[dict[str, object]]
+    if is_sqlite(session):
+        rows = [
+            {"id": n, **columns(*keys[:3]), "packed": zlib.compress("\n".join(keys[:3]).encode())}
+            for n, keys in added
+        ]
+        statements += [
+            f"INSERT INTO article_index ({_COLUMNS}) VALUES ({_VALUES})",
+            "UPDATE articles SET index_keys = :packed WHERE id = :id",
+        ]
+    else:
+        rows = [{"id": row_id, "terms": vector(keys)} for row_id, keys in added]
+        statements.append(
+            "INSERT INTO article_index (rowid, terms)"
+            " SELECT id, CAST(:terms AS tsvector) FROM articles WHERE id = :id"
+            " ON CONFLICT (rowid) DO UPDATE SET terms = excluded.terms"
+        )
+    for statement in statements:
         session.execute(text(statement), rows)
 
 
 def _forget(session: Session, *which: ColumnElement[bool]) -> None:
-    own = entries(session)
-    session.execute(delete(own).where(own.c.rowid.in_(select(StoredArticle.id).where(*which))))
+    ids = select(StoredArticle.id).where(*which)
+    session.execute(delete(ENTRIES).where(ENTRIES.c.rowid.in_(ids)))
     if not is_sqlite(session):
+        session.execute(delete(VECTORS).where(VECTORS.c.rowid.in_(ids)))
         return
     indexed = session.execute(select(StoredArticle.id, StoredArticle.index_keys).where(*which))
     rows = [
-        dict(zip(Keys._fields[:3], zlib.decompress(keys).decode().split("\n"), strict=True), id=n)
-        for n, keys in indexed
-        if keys
+        {"id": row_id, **columns(*zlib.decompress(packed).decode().split("\n"))}
+        for row_id, packed in indexed
+        if packed
     ]
     if rows:
         forget = (
@@ -247,26 +189,3 @@ def compact_some(session: Session) -> None:
         session.delete(chore)
     else:
         chore.started = True
-
-
-def vector(keys: Keys) -> str:
-    """Return a tsvector's text. Keys hold no quote or backslash, so none is escaped."""
-    places: defaultdict[str, list[str]] = defaultdict(list)
-    is_long = False
-    for prefix, start, words, weight in (
-        ("", 1, keys.headline, "A"),
-        # The gap keeps a phrase from running out of the headline into the text.
-        ("", len(keys.headline.split()) + 2, keys.body, ""),
-        (HEADLINE_PREFIX, 1, keys.headline, ""),
-        (ALTERNATIVE_PREFIX, 1, keys.alternatives, ""),
-    ):
-        for place, word in enumerate(words.split(), start):
-            if word == GAP:
-                continue
-            found = places[prefix + word]
-            if place < _LAST_POSITION and len(found) < _MAX_POSITIONS:
-                found.append(f"{place}{weight}")
-            else:
-                is_long = True
-    terms = [f"'{key}':{','.join(found)}" if found else f"'{key}'" for key, found in places.items()]
-    return " ".join([*terms, f"'{LONG}'"] if is_long else terms)

@@ -3,44 +3,44 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
-from typing import Any, NamedTuple
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
-from sqlalchemy import (
-    ColumnElement,
-    FromClause,
-    Select,
-    Text,
-    cast,
-    false,
-    func,
-    literal_column,
-    select,
-    text,
-    true,
-)
+from sqlalchemy import ARRAY, Text, any_, cast, exists, func, literal, select, text
 from sqlalchemy.dialects.postgresql import TSQUERY
 from sqlalchemy.orm import Session
 
-from core.search.keys import Keys
+from core.search.keys import Keys, without_last_vowel
 from core.search.query import Query, Term
-from core.search.spellings import Pattern
+from core.search.spellings import Pattern, Slot
 from store.database import is_sqlite
-from store.searching.search_index import ALTERNATIVE_PREFIX, HEADLINE_PREFIX, LONG, entries
+from store.readings.pages import FORMAT
+from store.searching.index_terms import (
+    ALTERNATIVE_PREFIX,
+    HEADLINE_PREFIX,
+    LONG,
+    UNPAIRED,
+    pair_key,
+)
+from store.searching.long_lists import as_ids, joined_ids
+from store.searching.search_index import VECTORS
+from store.tables import StoredPage
 
 # When the spellings of a phrase multiply past this, those that no story holds are dropped.
 MAX_UNCHECKED_PHRASES = 32
 
 
 class Scope(Enum):
-    """A part of the index."""
+    """A part of the index, with the prefixes that its keys have."""
 
-    HEADLINE = "headline"
+    HEADLINE = (HEADLINE_PREFIX,)
     # The headline and the rest of the text, as they were read.
-    TEXT = "headline body"
-    ALTERNATIVES = "alternatives"
-    ALL = "headline body alternatives"
+    TEXT = ("",)
+    ALTERNATIVES = (ALTERNATIVE_PREFIX,)
+    ALL = ("", ALTERNATIVE_PREFIX)
 
 
 class Phrase(NamedTuple):
@@ -48,16 +48,6 @@ class Phrase(NamedTuple):
 
     keys: Keys
     is_prefix: bool = False
-
-
-def as_ids(lists: Iterable[str | None]) -> np.ndarray:
-    """Return the ids in lists that the database has joined with commas, which is far quicker than rows."""
-    return np.fromstring(",".join(filter(None, lists)), np.int64, sep=",")
-
-
-def joined_ids(ids: ColumnElement[Any]) -> ColumnElement[str]:
-    """Return the aggregate that `as_ids` reads."""
-    return func.aggregate_strings(cast(ids, Text), ",")
 
 
 class Lookup(ABC):
@@ -68,34 +58,27 @@ class Lookup(ABC):
     AND_NOT: str
 
     def __init__(self, session: Session, query: Query) -> None:
-        self.session, self.entries, self.query = session, entries(session), query
-        patterns = [p for term in (*query.terms, *query.excluded) for p in term.patterns]
-        keys = {key for p in patterns for slot in p.slots for run in slot for key in run}
-        self._known = {phrase.keys[0] for phrase in self.present([Phrase((k,)) for k in keys])}
+        self.session, self.query = session, query
+        self._has_old_keys = bool(
+            session.scalar(select(exists().where(StoredPage.format < FORMAT)))
+        )
+        self._known = self._keys_worth_asking_for([*query.terms, *query.excluded])
         wordings = [[self._phrases(clause) for clause in wording] for wording in query.wordings]
         # Each wording's clauses, each as the phrases of which a story must hold one.
         self.wordings = [clauses for clauses in wordings if all(clauses)]
         self.wanted = [phrase for clauses in self.wordings for one in clauses for phrase in one]
         self.excluded = self._phrases(query.excluded)
 
-    def matching(self) -> FromClause:
-        """Return the entries that match, visible or not."""
-        own = self.entries.c
-        found = select(own.rowid, own.document_id, own.page, own.kind).where(self._condition())
-        # The offset keeps PostgreSQL from starting with the filters, and reading every vector left.
-        is_fenced = self.query.wordings and not is_sqlite(self.session)
-        return (found.offset(0) if is_fenced else found).subquery("matches")
-
-    def _condition(self) -> ColumnElement[bool]:
-        """Return the condition that a row of `entries` matches."""
+    def matching(self, everything: Callable[[], np.ndarray]) -> np.ndarray:
+        """Return the ids of the entries that match, visible or not. `everything` gives all ids."""
         if self.query.is_noise or (self.query.wordings and not self.wordings):
-            return false()
+            return as_ids([])
         if self.wordings:
-            return self._holds(self._but_excluded(self._expression(Scope.ALL)))
-        return self._lacks(self._any_of(self.excluded, Scope.TEXT)) if self.excluded else true()
-
-    def _lacks(self, expression: str) -> ColumnElement[bool]:
-        return ~self._holds(expression)
+            return self._ids(self._but_excluded(self._expression(Scope.ALL)))
+        if not self.excluded:
+            return everything()
+        unwanted = self._ids(self._any_of(self.excluded, Scope.TEXT))
+        return np.setdiff1d(everything(), unwanted, assume_unique=True)
 
     def in_headlines(self) -> np.ndarray:
         """Return the ids of the entries whose headlines alone match, visible or not."""
@@ -120,9 +103,6 @@ class Lookup(ABC):
     def _any_of(self, phrases: Sequence[Phrase], scope: Scope) -> str: ...
 
     @abstractmethod
-    def _holds(self, expression: str) -> ColumnElement[bool]: ...
-
-    @abstractmethod
     def _ids(self, expression: str) -> np.ndarray: ...
 
     @abstractmethod
@@ -144,11 +124,26 @@ class Lookup(ABC):
         found = (phrase for t in terms for pattern in t.patterns for phrase in self._spell(pattern))
         return list(dict.fromkeys(found))
 
+    def _keys_worth_asking_for(self, terms: Sequence[Term]) -> set[str]:
+        """Return the terms' keys, without the less likely ones that no entry holds."""
+        slots = [slot for term in terms for pattern in term.patterns for slot in pattern.slots]
+        keys = {key for slot in slots for run in self._runs(slot) for key in run}
+        # To ask whether a key is there, PostgreSQL reads its whole list, which for these is long.
+        first_runs = (run for term in terms for slot in term.patterns[0].slots for run in slot[:2])
+        likely = {run[0] for run in first_runs if len(run) == 1}
+        return likely | {one.keys[0] for one in self.present([Phrase((k,)) for k in keys - likely])}
+
+    def _runs(self, slot: Slot) -> Slot:
+        """Return a word's keys, with those of release 0.1.0 until its pages are indexed anew."""
+        if not self._has_old_keys:
+            return slot
+        return tuple(dict.fromkeys([*slot, *(tuple(map(without_last_vowel, run)) for run in slot)]))
+
     def _spell(self, pattern: Pattern) -> list[Phrase]:
         phrases = [Phrase(())]
         for number, slot in enumerate(pattern.slots, 1):
             is_open = pattern.is_prefix and number == len(pattern.slots)
-            runs = [run for run in slot if is_open or self._known.issuperset(run)]
+            runs = [run for run in self._runs(slot) if is_open or self._known.issuperset(run)]
             phrases = [Phrase(start.keys + run, is_open) for start in phrases for run in runs]
             if len(phrases) > MAX_UNCHECKED_PHRASES:
                 phrases = self.present(phrases)
@@ -161,25 +156,24 @@ class SqliteLookup(Lookup):
     def scores(self, ids: Sequence[int]) -> dict[int, float]:
         # The plus sign keeps FTS5 from running the search again for each id.
         statement = text(
-            "SELECT rowid, -bm25(article_index, 4, 1, 0.3) FROM article_index(:query)"
+            "SELECT rowid, -bm25(article_index, 4, 1, 0.3, 0) FROM article_index(:query)"
             " WHERE rowid >= :least AND +rowid IN (SELECT value FROM json_each(:ids))"
         )
         values = {"query": self._expression(Scope.ALL), "least": min(ids), "ids": str(list(ids))}
         return {row[0]: row[1] for row in self.session.execute(statement, values)}
 
     def _any_of(self, phrases: Sequence[Phrase], scope: Scope) -> str:
-        each = " OR ".join(f'"{" ".join(p.keys)}"' + "*" * p.is_prefix for p in phrases)
-        return f"({each})" if scope is Scope.ALL else f"({{{scope.value}}}: ({each}))"
-
-    def _holds(self, expression: str) -> ColumnElement[bool]:
-        return self.entries.c.rowid.in_(self._matching(expression, literal_column("rowid")))
+        # Alternatives are also indexed with no prefix, in a column of their own.
+        prefix = scope.value[0]
+        each = " OR ".join(
+            '"' + " ".join(prefix + key for key in phrase.keys) + '"' + "*" * phrase.is_prefix
+            for phrase in phrases
+        )
+        return f"({{headline body}}: ({each}))" if scope is Scope.TEXT else f"({each})"
 
     def _ids(self, expression: str) -> np.ndarray:
-        ids = joined_ids(literal_column("rowid"))
-        return as_ids(self.session.scalars(self._matching(expression, ids)))
-
-    def _matching(self, expression: str, result: ColumnElement[Any]) -> Select[Any]:
-        return select(result).select_from(func.article_index(expression))
+        statement = text("SELECT group_concat(rowid) FROM article_index(:query)")
+        return as_ids(self.session.scalars(statement, {"query": expression}))
 
     def _present(self, expressions: list[str]) -> Iterable[str]:
         statement = text(
@@ -190,12 +184,6 @@ class SqliteLookup(Lookup):
 
 class PostgresqlLookup(Lookup):
     AND, OR, AND_NOT = " & ", " | ", " & !"
-    _PREFIXES = (
-        (Scope.HEADLINE, [HEADLINE_PREFIX]),
-        (Scope.TEXT, [""]),
-        (Scope.ALTERNATIVES, [ALTERNATIVE_PREFIX]),
-        (Scope.ALL, ["", ALTERNATIVE_PREFIX]),
-    )
 
     def __init__(self, session: Session, query: Query, is_match: Callable[[int], bool]) -> None:
         # Compiling a query takes longer than running it. With less memory, a large set of matches
@@ -206,51 +194,65 @@ class PostgresqlLookup(Lookup):
         super().__init__(session, query)
         self._is_match = is_match
 
-    def _condition(self) -> ColumnElement[bool]:
-        condition = super()._condition()
-        if all(len(phrase.keys) == 1 for phrase in (*self.wanted, *self.excluded)):
-            return condition
-        verdicts = {row_id: self._is_match(row_id) for row_id in self._undecided().tolist()}
-        if not verdicts:
-            return condition
-        row_id, matches = self.entries.c.rowid, [n for n in verdicts if verdicts[n]]
-        return (condition & row_id.not_in(verdicts)) | row_id.in_(matches)
+    def matching(self, everything: Callable[[], np.ndarray]) -> np.ndarray:
+        if self.wordings and not self.excluded and all(len(one) == 1 for one in self.wordings):
+            # One query would weigh each of its many spellings for each match.
+            each = [self._phrase(one, prefix) for one in self.wanted for prefix in Scope.ALL.value]
+            ids = self._ids_of_any(each)
+        else:
+            ids = super().matching(everything)
+        if not len(undecided := self._undecided()):
+            return ids
+        matches = [row_id for row_id in undecided.tolist() if self._is_match(row_id)]
+        return np.concatenate([ids[~np.isin(ids, undecided)], np.array(matches, np.int64)])
 
     def scores(self, ids: Sequence[int]) -> dict[int, float]:
-        own = self.entries.c
-        rank = func.ts_rank(own.terms, cast(self._expression(Scope.TEXT), TSQUERY), 1)
-        rows = self.session.execute(select(own.rowid, rank).where(own.rowid.in_(ids)))
+        words = " | ".join(dict.fromkeys(self._linked(one, "", " <-> ") for one in self.wanted))
+        rank = func.ts_rank(VECTORS.c.terms, cast(words, TSQUERY), 1)
+        rows = self.session.execute(select(VECTORS.c.rowid, rank).where(VECTORS.c.rowid.in_(ids)))
         return {row[0]: row[1] for row in rows}
+
+    @cached_property
+    def _has_pairs(self) -> bool:
+        return not self._present([f"'{UNPAIRED}'"])
 
     def _undecided(self) -> np.ndarray:
         """Return the entries that lack positions, and hold the words of a phrase but not the phrase."""
-        if self.query.wordings and not self.wordings:
-            return as_ids([])
         unclear = [
-            f"({self._any_of([phrase], Scope.ALL, ' & ')} & !{self._any_of([phrase], Scope.ALL)})"
+            f"({self._linked(phrase, prefix, ' & ')} & !{self._phrase(phrase, prefix)})"
             for phrase in (*self.wanted, *self.excluded)
-            if len(phrase.keys) > 1
+            for prefix in Scope.ALL.value
+            if "<->" in self._phrase(phrase, prefix)
         ]
-        return self._ids(f"'{LONG}' & ({' | '.join(unclear)})")
+        if not unclear or (self.query.wordings and not self.wordings):
+            return as_ids([])
+        is_any_long = self._present([f"'{LONG}'"])
+        return self._ids(f"'{LONG}' & ({' | '.join(unclear)})") if is_any_long else as_ids([])
 
-    def _any_of(self, phrases: Sequence[Phrase], scope: Scope, link: str = " <-> ") -> str:
-        each = (
-            link.join(f"'{prefix}{key}'" for key in phrase.keys) + ":*" * phrase.is_prefix
-            for prefix in dict(self._PREFIXES)[scope]
-            for phrase in phrases
-        )
+    def _any_of(self, phrases: Sequence[Phrase], scope: Scope) -> str:
+        each = (self._phrase(phrase, prefix) for prefix in scope.value for phrase in phrases)
         return "(" + " | ".join(each) + ")"
 
-    def _holds(self, expression: str) -> ColumnElement[bool]:
-        return self.entries.c.terms.bool_op("@@")(cast(expression, TSQUERY))
+    def _phrase(self, phrase: Phrase, prefix: str) -> str:
+        """Return the query for a phrase. Only a link by position makes PostgreSQL read vectors."""
+        whole_keys = phrase.keys[:-1] if phrase.is_prefix else phrase.keys
+        if len(whole_keys) < 2 or not self._has_pairs:
+            return f"({self._linked(phrase, prefix, ' <-> ')})"
+        parts = [f"'{prefix}{pair_key(*pair)}'" for pair in pairwise(whole_keys)]
+        if len(phrase.keys) > 2:
+            parts.append(self._linked(phrase, prefix, " <-> "))
+        return f"({' & '.join(parts)})"
 
-    def _lacks(self, expression: str) -> ColumnElement[bool]:
-        holders = select(self.entries.c.rowid).where(self._holds(expression)).correlate(None)
-        return self.entries.c.rowid.not_in(holders)
+    def _linked(self, phrase: Phrase, prefix: str, link: str) -> str:
+        return link.join(f"'{prefix}{key}'" for key in phrase.keys) + ":*" * phrase.is_prefix
 
     def _ids(self, expression: str) -> np.ndarray:
-        found = select(joined_ids(self.entries.c.rowid)).where(self._holds(expression))
-        return as_ids(self.session.scalars(found))
+        return self._ids_of_any([expression])
+
+    def _ids_of_any(self, expressions: Sequence[str]) -> np.ndarray:
+        queries = cast(literal(list(expressions), ARRAY(Text)), ARRAY(TSQUERY))
+        holds = VECTORS.c.terms.bool_op("@@")(any_(queries))
+        return as_ids(self.session.scalars(select(joined_ids(VECTORS.c.rowid)).where(holds)))
 
     def _present(self, expressions: list[str]) -> Iterable[str]:
         statement = text(

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from core.languages import all_languages
 from core.search.keys import TOKEN, keyed, words_of
 from core.search.misspellings import likeliest_first, neighbours
+from core.search.query import parse_query, without_word
 from store.searching.search import Matches, find
 from store.searching.search_lookup import Lookup, Phrase
 from store.tables import User
@@ -35,7 +36,7 @@ def suggestions(session: Session, viewer: User, nothing: Matches) -> list[Sugges
     text = nothing.search.text.strip()
     if not nothing.search.query.wordings:
         return []
-    words = [word for word in dict.fromkeys(words_of(text)) if word != "OR"]
+    words = [word for word in dict.fromkeys(words_of(text)) if word not in ("OR", "AND")]
     absent = words if len(words) == 1 else [w for w in words[:MAX_TRIED] if not total(w)]
     tried = islice(_variants(text, words, absent, nothing.lookup), MAX_TRIED)
     found = (
@@ -56,7 +57,8 @@ def _variants(text: str, words: list[str], absent: list[str], lookup: Lookup) ->
         yield with_words({absent[-1]: absent[-1] + "*"})
     if len(words) > 1:
         yield " ".join(text.translate(str.maketrans("", "", '"“”')).split())
-        yield from (with_words({word: ""}) for word in absent or words[::-1])
+        shorter = (without_word(text, word) for word in absent or words[::-1])
+        yield from (one for one in shorter if parse_query(one).wordings)
 
 
 def _indexed_neighbours(word: str, lookup: Lookup) -> list[str]:

@@ -1,3 +1,4 @@
+import io
 from dataclasses import replace
 
 import pytest
@@ -13,6 +14,7 @@ from store.searching import search
 from store.searching.search import Search
 from store.searching.search_suggestions import suggestions
 from store.submissions import deletion, documents
+from store.submissions.details import Details
 from store.submissions.documents import Filters
 from tests.support import pages
 from tests.support.archive import page, story
@@ -68,6 +70,13 @@ def test_a_word_is_found_in_any_spelling_and_nothing_else_is(archive):
         "प्रात:": ["प्रातः"],
         "रुपए": ["रुपये"],
         "library": ["Libraries"],
+        "चर्च": ["चर्च"],
+        "चर्चा": ["चर्चा", "चर्चाओं"],
+        **dict.fromkeys(["लड़का", "लड़कों"], ("लड़का", "लड़के", "लड़कों")),
+        "हिंदू": ["हिंदुओं"],
+        "किराया": ["किराए"],
+        "सीबीआई": ["सीबीआइ"],
+        "कॉलेज": ["काॅलेज"],
     }
     assert_finds(archive, expected, "कम", "कौम", "कमी", "कॉम")
 
@@ -86,6 +95,9 @@ def test_latin_letters_find_names_loan_words_and_initials(archive):
         "kisan": ["किसानों"],
         "bjp": ["BJP", "बीजेपी", "बी.जे.पी."],
         "cm": ["सीएम"],
+        "fadnavis": ["फडणवीस"],
+        "g20": ["जी-20", "जी20"],
+        "verma's": ["वर्मा"],
         **dict.fromkeys(["op singh", '"o.p. singh"'], ("ओपी सिंह", "ओ.पी. सिंह", "O.P. Singh")),
         '"shiksha niti"': ["नई शिक्षा नीति"],
     }
@@ -101,8 +113,14 @@ def test_words_printed_joined_or_apart_match_each_other(archive):
         **dict.fromkeys(["लोकसभा", "लोक सभा", '"लोकसभा चुनाव"', '"lok sabha"'], house),
         "राम": ["राम"],
         "सेना": ["सेना"],
+        "सुभाष": ["सुभाषचन्द्र"],
+        **dict.fromkeys(["उपचुनाव", "उप चुनाव"], ("उपचुनाव", "उप-चुनाव")),
+        **dict.fromkeys(["नईदिल्ली", "नई दिल्ली"], ("नईदिल्ली", "नई दिल्ली")),
+        **dict.fromkeys(["मप्र", "म.प्र."], ("मप्र", "म.प्र.")),
+        **dict.fromkeys(["150000", "1,50,000"], ("150000", "1,50,000")),
+        "राज्य": [],
     }
-    assert_finds(archive, expected, "रामपुर", "उस से ना कहो")
+    assert_finds(archive, expected, "रामपुर", "राज्यपाल", "उस से ना कहो")
 
 
 def test_marathi_is_found_with_its_postpositions(archive):
@@ -130,6 +148,11 @@ def test_or_minus_and_star_are_operators(archive):
         "पुल -मेला": [bridge],
         'मेला -"पुल पर"': [fair],
         "पुल-मेला": [both],
+        "पुल AND मेला": [both],
+        "(पुल खुला) OR (मेला लगा)": [bridge, fair],
+        "खुला ((पुल OR मेला) OR (नदी पार)": [bridge],
+        "खुला -(मेला लगा OR पुल)": [university],
+        '"पुल पर मेला"': [both],
         "विश्व*": [university],
         "vishv*": [university],
         '"पुल खु*"': [bridge],
@@ -147,7 +170,7 @@ def test_or_minus_and_star_are_operators(archive):
 def test_the_index_and_the_marking_agree_on_any_query(archive):
     stored = ["लोक सभा में शिवराजसिंह", "लोकसभा BJP", "सिंह बी.जे.पी. में", "सभा"]
     archive.add(page_of(*stored))
-    parts = ["लोक", "सभा", "में", "सिंह", "शिव", "bjp", "singh", " ", " ", " OR ", " -", '"', "*"]
+    parts = ["लोक", "सभा", "में", "सिंह", "शिव", "bjp", "singh", " ", " ", " OR ", " -", *'"*()']
 
     @settings(suppress_health_check=list(HealthCheck))
     @given(st.lists(st.sampled_from(parts) | st.text(max_size=3), max_size=7).map("".join))
@@ -252,6 +275,17 @@ def test_filters_and_ownership_narrow_the_hits_and_every_count(archive, matches)
         assert [hit.placement.date for hit in matches("पुल", sort=sort).hits()] == [*dates, None]
 
 
+def test_the_paper_filter_counts_what_it_cannot_judge_and_unread_files(archive, matches):
+    archive.add(page_of("पुल एक"), title="सवेरा", date="2020")
+    archive.add(page_of("पुल दो"))
+    for user, title in (("one", None), ("one", "संध्या"), ("two", None)):
+        upload = documents.Upload(io.BytesIO(pages.SAMPLE.read_bytes()), "a.png", Details(title))
+        documents.accept(archive.database, archive.users[user], upload)
+    found = matches("पुल", title="सवेरा")
+    assert (found.total, found.untitled, found.unread()) == (1, 1, 1)
+    assert (matches("पुल").untitled, matches("पुल").unread()) == (0, 2)
+
+
 def test_every_match_is_counted_and_reached_once(archive, matches, monkeypatch):
     monkeypatch.setattr(search, "MAX_SCORED", 3)
     stored = [f"पुल {n}" for n in range(8)]
@@ -274,3 +308,4 @@ def test_suggestions_find_something_that_the_viewer_may_see(archive, matches):
     assert offered('"दौरा गहलोत"') == ["दौरा गहलोत"]
     assert offered("गहलोत हेलीकॉप्टर") == ["गहलोत"]
     assert offered("गोपनिय") == []
+    assert offered("गहलोत -दौरा") == []

@@ -5,11 +5,13 @@ import re
 import pypdfium2
 import pytest
 from click.testing import CliRunner
+from sqlalchemy import select
 
 from akhbar.cli import akhbar
 from store.reports import digest_entries
+from store.tables import DigestDraft
 from tests.support import browser
-from tests.support.archive import page, story
+from tests.support.archive import jumping_pages, page, story
 from tests.support.morning import FAIR, POND, VISIT, add_papers
 
 embedded = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
@@ -114,6 +116,49 @@ def test_the_command_saves_each_format_and_says_what_is_left_out(api, portal, tm
         assert "must end in .pdf" in run("--topic", "मंत्री", "--out", tmp_path / "a.doc").output
         assert "no such topic" in run("--topic", "कौन", "--out", tmp_path / "a.csv").output
         outs = "--out", tmp_path / "a.html", "--out", tmp_path / "a.csv"
-        result = run("--topic", "मंत्री", "--new", "--from", "2024-03-12", *outs)
+        asked = "--topic", "मंत्री", "--from", "2024-03-12", *outs
+        result = run("--new", *asked)
+        assert "Nothing is new. --again" in run("--new", *asked).output
+        assert run("--again", *asked).output == result.output
     assert result.output == "Entries: 2.\nMatches left out for having no date: 1.\n"
     assert all(VISIT[0] in (tmp_path / name).read_text("utf-8") for name in ("a.html", "a.csv"))
+
+
+@embedded
+def test_a_full_digest_reports_only_what_it_had_room_for(api, portal, monkeypatch):
+    topic = api.post("/api/v1/topics", json=TOPIC).json
+    monkeypatch.setattr(digest_entries, "MAX_STORIES", 1)
+    assert len(rows(api, topic="मंत्री")) == 1
+    assert api.get("/api/v1/topics").json["topics"][0]["new"] == 3
+    portal.browser("one").post("/digest?topic=मंत्री", heading="सुबह")
+    api.delete(f"/api/v1/topics/{topic['id']}")
+    with portal.database.read() as session:
+        assert session.scalar(select(DigestDraft)) is None
+
+
+@embedded
+def test_a_dropped_entry_stays_dropped_when_a_fuller_copy_comes(api, portal, archive):
+    user, pond = portal.browser("one"), rows(api, q="किताबें")[0]["permanent_id"]
+    user.post("/digest?q=किताबें", entry=pond, drop=1)
+    archive.add(page(1, story("a", 0, POND[0], f"{POND[1]} सब खुश थे।")))
+    assert rows(api, q="किताबें") == []
+    [ids] = re.findall(r'<li data-entry="([^"]+)"', user.get("/digest?q=किताबें").text)
+    user.post("/digest?q=किताबें", entry=ids, restore=1)
+    assert len(rows(api, q="किताबें")) == 1
+
+
+@embedded
+def test_the_spreadsheet_gives_every_page_of_a_story(portal, archive):
+    for first_page, read in zip((1, 3), jumping_pages(), strict=True):
+        archive.add(read, title="सवेरा", date="2024-03-12", first_page=first_page)
+    assert [row["page_label"] for row in rows(portal.api(), q="नहर")] == ["1, 3"]
+
+
+@embedded
+def test_a_topics_link_without_filters_finds_what_it_counts(api, portal):
+    api.post("/api/v1/topics", json={"name": "क", "q": "मेले झूले", "spellings": ["नगर सोमवार"]})
+    user = portal.browser("one")
+    shown = user.get("/search?topic=क&collection=और").text
+    [link] = re.findall(r'href="([^"]+)">Search without the filters</a> \(4\)', shown)
+    assert "Found: 4" in user.get(link).text
+    assert "paper is not known: 1" in user.get("/digest?q=गहलोत&title=सवेरा").text

@@ -42,6 +42,8 @@ def search(query: Json) -> Json:
             "hits": matches.hits(**paging),
             "total": matches.total,
             "undated": matches.undated,
+            "untitled": matches.untitled,
+            "unread": matches.unread(),
             "papers": [{"title": t, "count": n} for t, n in matches.by_paper().most_common()],
             "periods": [{"date": date, "count": count} for date, count in periods.items()],
             "suggestions": [] if matches.total else suggestions(session, viewer(), matches),
@@ -55,9 +57,9 @@ def search(query: Json) -> Json:
 def digest(query: Json) -> Response:
     """Get the clippings report of a search or a topic
 
-    It has the changes that you made to it in the portal. The headers `Akhbar-Entries`,
-    `Akhbar-Left-Out` and `Akhbar-Undated` count what it holds, what it had no room for, and what
-    the date filter left out for having no date.
+    It has the changes that you made to it in the portal. The header `Akhbar-Entries` counts what
+    it holds, and `Akhbar-Left-Out` what it had no room for. `Akhbar-Undated`, `Akhbar-Untitled`
+    and `Akhbar-Unread` count what a search's fields of those names do.
     """
     return files.download(requested_source(), query["format"])
 
@@ -124,5 +126,5 @@ def change_topic(topic_id: str, body: Json) -> Json:
 def delete_topic(topic_id: str) -> str:
     """Delete a topic"""
     with database().write() as session:
-        session.delete(topics.get(session, viewer(), id=topic_id))
+        topics.delete(session, viewer(), topic_id)
     return ""

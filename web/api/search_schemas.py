@@ -13,7 +13,7 @@ from web.api.schemas import Filtering, Paged
 from web.digest.files import MEDIA_TYPES
 
 _KINDS = [kind.value for kind in EntryKind]
-_WORDS = 'Words, "phrases", OR, -word and prefix*. Latin letters also find Devanagari spellings.'
+_WORDS = 'Words, "phrases", OR, (brackets), -word and prefix*. Latin letters also find Devanagari spellings.'
 
 
 def _about(description: str) -> dict[str, Any]:
@@ -23,9 +23,10 @@ def _about(description: str) -> dict[str, Any]:
 class SearchQuery(Filtering):
     q = String(**_about(_WORDS))
     topic = String(**_about("The name of one of your topics, in place of `q`."))
-    kind = String(validate=OneOf(_KINDS))
-    sort = String(load_default=SORTS[0], validate=OneOf(SORTS))
+    kind = String(validate=OneOf([*_KINDS, ""]))
+    sort = String(load_default=SORTS[0], validate=OneOf([*SORTS, ""]))
     undated = Boolean(**_about("Only what has no date."))
+    untitled = Boolean(**_about("Only what has no paper."))
 
 
 class DigestQuery(SearchQuery):
@@ -79,6 +80,8 @@ class Suggestion(Schema):
 class Hits(Paged):
     hits = List(Nested(Hit))
     undated = Integer(**_about("How many more match, but have no date for the date filter."))
+    untitled = Integer(**_about("Likewise with no paper for the filter `title`."))
+    unread = Integer(**_about("How many documents that may hold more are not wholly read."))
     papers = List(Nested(PaperCount))
     periods = List(Nested(PeriodCount))
     suggestions = List(Nested(Suggestion), **_about("Given when nothing is found."))

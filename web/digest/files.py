@@ -5,7 +5,7 @@ import csv
 import io
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import partial
 from typing import IO
 
@@ -13,6 +13,7 @@ from flask import Response, render_template, request, url_for
 
 from core.errors import AkhbarError
 from core.export.csv import MAX_CELL, as_text_cell
+from store.access import VISITOR
 from store.reports import topics
 from store.reports.digest_entries import Digest, Source, gather
 from store.reports.digest_pictures import pictures_of
@@ -24,6 +25,8 @@ from web.digest.typesetting import FONTS
 MEDIA_TYPES = {"pdf": "application/pdf", "html": "text/html", "csv": "text/csv"}
 # Digests with pictures that one process makes at once. More would take the threads of other requests.
 _MAKERS = threading.BoundedSemaphore(2)
+# People who are not logged in share one of those turns, so that they cannot keep users out.
+_VISITORS = threading.BoundedSemaphore(1)
 
 
 class BusyError(AkhbarError):
@@ -34,14 +37,20 @@ def download(source: Source, format_name: str) -> Response:
     """Send the viewer's digest of a source. A topic's stories are then no longer new."""
     if format_name not in MEDIA_TYPES:
         raise AkhbarError("The format must be one of: %(formats)s.", formats=", ".join(MEDIA_TYPES))
-    with database().read() as session:
-        digest = gather(session, viewer(), source)
     write = {"pdf": _write_pdf, "html": _write_html, "csv": _write_csv}[format_name]
-    name = "-".join(["digest", *digest.dates()[-1:]]) + f".{format_name}"
-    response = downloads.send(name, MEDIA_TYPES[format_name], partial(write, digest))
-    response.headers["Akhbar-Entries"] = str(len(digest.entries))
-    response.headers["Akhbar-Left-Out"] = str(digest.left_out)
-    response.headers["Akhbar-Undated"] = str(digest.undated)
+    with nullcontext() if format_name == "csv" else _turn():
+        with database().read() as session:
+            digest = gather(session, viewer(), source)
+        name = "-".join(["digest", *digest.dates()[-1:]]) + f".{format_name}"
+        response = downloads.send(name, MEDIA_TYPES[format_name], partial(write, digest))
+    counts = {
+        "Entries": len(digest.entries),
+        "Left-Out": digest.left_out,
+        "Undated": digest.undated,
+        "Untitled": digest.untitled,
+        "Unread": digest.unread,
+    }
+    response.headers.update({f"Akhbar-{what}": str(count) for what, count in counts.items()})
     if source.topic and request.method != "HEAD":
         with database().write() as session:
             topics.mark_reported(session, source.topic.id, digest.reported)
@@ -50,29 +59,27 @@ def download(source: Source, format_name: str) -> Response:
 
 @contextmanager
 def _turn() -> Iterator[None]:
-    if not _MAKERS.acquire(blocking=False):
-        raise BusyError("Other digests are being made. Try again in a moment.")
-    try:
+    with ExitStack() as held:
+        for turns in [_VISITORS, _MAKERS] if viewer() is VISITOR else [_MAKERS]:
+            if not turns.acquire(blocking=False):
+                raise BusyError("Other digests are being made. Try again in a moment.")
+            held.callback(turns.release)
         yield
-    finally:
-        _MAKERS.release()
 
 
 def _write_pdf(digest: Digest, out: IO[bytes]) -> None:
-    with _turn():
-        pdf.write(digest, pictures_of(database(), digest), out)
+    pdf.write(digest, pictures_of(database(), digest), out)
 
 
 def _write_html(digest: Digest, out: IO[bytes]) -> None:
-    with _turn():
-        page = render_template(
-            "digest/file.html",
-            digest=digest,
-            wording=wording,
-            pictures=pictures_of(database(), digest),
-            fonts={path.stem: path.read_bytes() for path in FONTS.glob("mukta-*.woff2")},
-            base64=lambda data: base64.b64encode(data).decode(),
-        )
+    page = render_template(
+        "digest/file.html",
+        digest=digest,
+        wording=wording,
+        pictures=pictures_of(database(), digest),
+        fonts={path.stem: path.read_bytes() for path in FONTS.glob("mukta-*.woff2")},
+        base64=lambda data: base64.b64encode(data).decode(),
+    )
     out.write(page.encode())
 
 
@@ -104,7 +111,7 @@ def _write_csv(digest: Digest, out: IO[bytes]) -> None:
             "title": where.title,
             "date": where.date,
             "edition": where.edition,
-            "page_label": where.label,
+            "page_label": wording.printed_pages(entry),
             "kind": entry.kind,
             "summary": entry.summary[0],
             "note": entry.note,

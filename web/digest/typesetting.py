@@ -1,6 +1,7 @@
 """Shape and wrap text in the bundled Mukta font, with HarfBuzz. Lengths are in points."""
 
 import io
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -52,6 +53,14 @@ def _font(name: str) -> uharfbuzz.Font:
     return font
 
 
+def _drawable(text: str, font: uharfbuzz.Font) -> str:
+    """Return a text without the accents that the font lacks."""
+    return "".join(
+        letter if font.get_nominal_glyph(ord(letter)) else unicodedata.normalize("NFD", letter)[0]
+        for letter in unicodedata.normalize("NFC", text)
+    )
+
+
 @lru_cache(maxsize=20_000)
 def _shaped(word: str, weight: int) -> tuple[tuple[Glyph, ...], int]:
     """Return a word's glyphs and its width, in UNITS."""
@@ -59,7 +68,7 @@ def _shaped(word: str, weight: int) -> tuple[tuple[Glyph, ...], int]:
     for run in _RUNS.finditer(word):
         name = f"mukta-{'devanagari' if run['devanagari'] else 'latin'}-{weight}"
         buffer = uharfbuzz.Buffer()
-        buffer.add_str(run[0])
+        buffer.add_str(run[0] if run["devanagari"] else _drawable(run[0], _font(name)))
         buffer.guess_segment_properties()
         uharfbuzz.shape(_font(name), buffer)
         for info, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):

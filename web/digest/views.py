@@ -56,7 +56,7 @@ def edit() -> ResponseReturnValue:
             if "drop" in form:
                 edits.dropped.add(entry)
             if "restore" in form:
-                edits.dropped.discard(entry)
+                edits.dropped.difference_update(entry.split())
             if "apart" in form:
                 edits.apart.add(entry)
     return redirect(with_query(url_for("digest.show")), 303)

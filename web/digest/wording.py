@@ -39,10 +39,14 @@ def papers(digest: Digest) -> list[tuple[str, int]]:
 
 def omissions(digest: Digest) -> list[str]:
     """Return a sentence for each reason why matches are missing from it."""
-    return [
-        *([too_many(digest.left_out)] if digest.left_out else []),
-        *([undated(digest.undated)] if digest.undated else []),
-    ]
+    counted = (
+        (too_many, digest.left_out),
+        (undated, digest.undated),
+        (untitled, digest.untitled),
+        (unread, digest.unread),
+        (_items, digest.items),
+    )
+    return [sentence(count) for sentence, count in counted if count]
 
 
 def too_many(count: int) -> str:
@@ -55,6 +59,23 @@ def too_many(count: int) -> str:
 def undated(count: int) -> str:
     """Return the sentence for matches that a date filter cannot judge."""
     return gettext("Matches left out for having no date: %(count)s.", count=count)
+
+
+def untitled(count: int) -> str:
+    """Return the sentence for matches that the filter of papers cannot judge."""
+    return gettext("Matches left out because their paper is not known: %(count)s.", count=count)
+
+
+def unread(count: int) -> str:
+    """Return the sentence for documents that are waiting, being read, or have failed."""
+    return gettext("Documents that are not wholly read, and may hold more: %(count)s.", count=count)
+
+
+def _items(count: int) -> str:
+    return gettext(
+        "Adverts, tables and photographs left out: %(count)s. Choose a kind to reach them.",
+        count=count,
+    )
 
 
 def heading(entry: Entry) -> str:
@@ -73,8 +94,12 @@ def without_headline(kind: str) -> str:
 
 def citation(entry: Entry) -> str:
     """Return an entry's paper, edition, date and printed pages."""
-    labels = [part.placement.label for part in entry.parts]
-    return cited(entry.placement, entry.parts[0].document, labels)
+    return cited(entry.placement, entry.parts[0].document, [printed_pages(entry)])
+
+
+def printed_pages(entry: Entry) -> str:
+    """Return the printed numbers of all the pages that an entry runs over."""
+    return ", ".join(dict.fromkeys(filter(None, (part.placement.label for part in entry.parts))))
 
 
 def cited(where: Placement, document: StoredDocument, labels: Iterable[str | None]) -> str:

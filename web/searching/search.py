@@ -15,7 +15,7 @@ from store.submissions.documents import Filters
 from web.context import PER_PAGE, database, page_number, public, viewer
 from web.digest import wording
 from web.searching.search_chart import chart_of
-from web.searching.search_request import marked_words, requested_source
+from web.searching.search_request import as_one_query, marked_words, requested_source
 
 blueprint = APIBlueprint("search", __name__, enable_openapi=False)
 
@@ -43,7 +43,9 @@ def show() -> str:
             hits=matches.hits(page, PER_PAGE),
             chart=chart_of(matches.by_date()),
             words=marked_words(search),
+            one_query=as_one_query(search),
             wording=wording,
+            unread=matches.unread(),
             suggestions=[] if matches.total else suggestions(session, viewer(), matches),
             unfiltered=find(session, viewer(), unfiltered).total if may_widen else 0,
             page=page,

@@ -1,5 +1,7 @@
 """Read a search, or a digest's source, from the query of a portal or API request."""
 
+from dataclasses import replace
+
 from flask import request
 
 from core.errors import AkhbarError
@@ -16,10 +18,11 @@ def requested_source() -> Source:
     query = request.args
     search = Search(
         query.get("q", ""),
-        filters(),
+        replace(filters(), status=None, sha256=None),
         query.get("kind") or None,
         query.get("sort") or SORTS[0],
         _is_set("undated"),
+        untitled=_is_set("untitled"),
     )
     if not query.get("topic"):
         if _is_set("new"):
@@ -38,6 +41,13 @@ def requested_source() -> Source:
 def marked_words(search: Search) -> str | None:
     """Return one query that has all of a search's words, for links to pages that mark them."""
     return " ".join([search.text, *search.spellings]).strip() or None
+
+
+def as_one_query(search: Search) -> str:
+    """Return a query that finds what the search's words and other spellings do."""
+    if not search.spellings:
+        return search.text
+    return " OR ".join(f"({one})" for one in (search.text, *search.spellings))
 
 
 def _is_set(name: str) -> bool:

@@ -55,6 +55,6 @@ def mark_seen(topic_id: str) -> ResponseReturnValue:
 def delete(topic_id: str) -> ResponseReturnValue:
     """Delete a topic. Its stories stay."""
     with database().write() as session:
-        session.delete(topics.get(session, viewer(), id=topic_id))
+        topics.delete(session, viewer(), topic_id)
     flash(gettext("The topic is deleted."))
     return redirect(url_for("topics.index"), 303)

@@ -25,3 +25,18 @@ def test_alike_texts_of_other_days_and_alike_notices_stay_apart():
         printed(CUT, "संध्या", "2024-03-12", is_story=False),
     ]
     assert [len(group_copies([today, other])) for other in others] == [1, 2, 2, 2]
+
+
+def test_badly_misread_copies_are_merged():
+    def misread(start):
+        return " ".join(w[:-1] + "ळ" if n % 9 == start else w for n, w in enumerate(WORDS))
+
+    assert len(group_copies([printed(misread(0)), printed(misread(4))])) == 1
+
+
+def test_briefs_in_the_same_stock_phrases_and_stories_of_other_years_stay_apart():
+    brief = "विधायक ने सोमवार को {} का लोकार्पण किया। इस अवसर पर बड़ी संख्या में लोग उपस्थित रहे। {}"
+    school = brief.format("रामपुर के स्कूल", "यहाँ बच्चे पढ़ेंगे।")
+    hospital = brief.format("नए अस्पताल", "उसमें तीस बिस्तर होंगे और दवा मुफ्त मिलेगी।")
+    assert len(group_copies([printed(school), printed(hospital)])) == 2
+    assert len(group_copies([printed(STORY, date="2020"), printed(CUT, date="2024-03")])) == 2

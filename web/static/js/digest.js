@@ -6,6 +6,8 @@ const TYPING_PAUSE = 700;
 const RETRY_PAUSE = 3000;
 // A second click this soon would land on the entry that has moved into the first one's place.
 const DOUBLE_CLICK = 400;
+// Sending such a change again would be refused again, as when its topic is gone.
+const LASTING = ["invalid_request", "not_found", "forbidden"];
 
 const root = document.querySelector("#digest");
 const list = root.querySelector("#entries");
@@ -40,11 +42,13 @@ async function refresh() {
 
 async function saveAll() {
   let isReshaped = false;
+  let refusal = null;
   while (unsaved.size) {
     const [[key, fields]] = unsaved;
     const answer = await post(root.dataset.url, new URLSearchParams(fields));
     warn(answer.message);
-    if (!answer.ok) {
+    if (LASTING.includes(answer.code)) refusal = answer.message;
+    else if (!answer.ok) {
       await pause(RETRY_PAUSE);
       continue;
     }
@@ -52,7 +56,8 @@ async function saveAll() {
     isReshaped ||= !("note" in fields);
     if (isReshaped && !unsaved.size) await refresh();
   }
-  state.textContent = state.dataset.saved;
+  if (!refusal) state.textContent = state.dataset.saved;
+  warn(refusal);
 }
 
 function save() {
