@@ -270,6 +270,8 @@ class MovedIssue(Base):
     __tablename__ = "moved_issues"
     id: Mapped[str] = mapped_column(primary_key=True)
     issue_id: Mapped[str] = mapped_column(ForeignKey("issues.id", ondelete="CASCADE"), index=True)
+    # The name of the paper that it had, to which it returns if a merge is undone.
+    title: Mapped[str]
 
 
 class Placement(Base):

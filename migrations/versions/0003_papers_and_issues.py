@@ -113,6 +113,7 @@ def _create_papers() -> None:
         "moved_issues",
         _text("id"),
         _text("issue_id", "issues.id", "moved_issues", "CASCADE"),
+        _text("title"),
         sa.PrimaryKeyConstraint("id", name="pk_moved_issues"),
     )
     _index("moved_issues", "issue_id")

@@ -11,7 +11,7 @@ from core.errors import AkhbarError, NotFoundError
 from core.script.one_line import one_line
 from store.archive import placing
 from store.archive.issues import has_visible_issue, has_visible_page, within
-from store.tables import Issue, Paper, Placement, Spelling, StoredDocument, User
+from store.tables import Issue, MovedIssue, Paper, Placement, Spelling, StoredDocument, User
 
 _UNSYNCED: dict[str, Any] = {"synchronize_session": False}
 
@@ -107,9 +107,31 @@ def merge(session: Session, spelling: Paper, paper: Paper) -> set[str]:
 
 def separate(session: Session, paper: Paper, name: str) -> set[str]:
     """Make a merged spelling a paper of its own again, and return what `merge` returns."""
-    session.execute(delete(Spelling).filter_by(paper_id=paper.id, name=one_line(name)))
-    are_its = (Placement.title == paper.name) & (Placement.own_title == one_line(name))
-    return _settle(session, are_its)
+    name = one_line(name)
+    gone = delete(Spelling).filter_by(paper_id=paper.id, name=name).returning(Spelling.former_id)
+    if (former_id := session.scalar(gone)) is None:
+        return set()
+    if not session.scalar(select(exists().where(Paper.name == name))):
+        session.add(Paper(id=former_id, name=name))
+    moved = _settle(session, (Placement.title == paper.name) & (Placement.own_title == name))
+    _lead_links_back(session, name)
+    placing.drop_unused_papers(session, [former_id])
+    return moved
+
+
+def _lead_links_back(session: Session, name: str) -> None:
+    """Lead the ids that a paper's issues lost in a merge to its own issues of the same days."""
+    merged, own = aliased(Issue), aliased(Issue)
+    pairs = (
+        select(MovedIssue, own.id)
+        .join(merged, merged.id == MovedIssue.issue_id)
+        .join(own, (own.date == merged.date) & (own.document_id == merged.document_id))
+        .join(Paper, Paper.id == own.paper_id)
+        .where(MovedIssue.title == name, Paper.name == name, merged.paper_id != Paper.id)
+    )
+    # Of a day's several editions, the one of the same name comes last, and so is kept.
+    for link, issue_id in session.execute(pairs.order_by(own.edition == merged.edition)).all():
+        link.issue_id = issue_id
 
 
 def _settle(session: Session, which: ColumnElement[bool]) -> set[str]:

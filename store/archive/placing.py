@@ -311,7 +311,7 @@ def _drop_empty(session: Session, moved: dict[str, str | None]) -> None:
         if (successor := moved[issue.id]) and successor not in empty:
             earlier = update(MovedIssue).where(MovedIssue.issue_id == issue.id)
             session.execute(earlier.values(issue_id=successor))
-            session.add(MovedIssue(id=issue.id, issue_id=successor))
+            session.add(MovedIssue(id=issue.id, issue_id=successor, title=issue.paper.name))
         session.delete(issue)
     session.flush()
     drop_unused_papers(session, {issue.paper_id for issue in empty.values()})

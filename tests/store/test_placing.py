@@ -103,6 +103,8 @@ def test_spellings_are_merged_for_later_uploads_too_and_can_be_separated(archive
         archive.add(plain(), title=title, date=date, first_page=number)
     ids, user = issue_ids(archive), archive.users["one"]
     with archive.database.write() as session:
+        before = [issues.get(session, one, user) for one in ids]
+        before = [(issue.paper_id, issue.date) for issue in before]
         papers.merge(session, *(placing.paper_named(session, name) for name in (other, PAPER)))
     archive.add(plain(), title=other, date=NEXT_DAY, first_page=2)
     assert archive.issues() == [(PAPER, DAY, "", ["1", "2"]), (PAPER, NEXT_DAY, "", ["1", "2"])]
@@ -116,6 +118,9 @@ def test_spellings_are_merged_for_later_uploads_too_and_can_be_separated(archive
         (other, NEXT_DAY),
         (PAPER, DAY),
     ]
+    with archive.database.read() as session:
+        after = [issues.get(session, one, user) for one in ids]
+        assert [(issue.paper_id, issue.date) for issue in after] == before
 
 
 def test_files_that_finish_at_once_make_one_issue(archive):
