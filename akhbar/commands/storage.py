@@ -1,5 +1,6 @@
 """The commands that move, check, back up and restore an archive's scans."""
 
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -151,7 +152,17 @@ def restore(file: Path | None, folder: Path | None) -> None:
         if file:
             restore_database(file, Settings())
         database = open_database(create=False)
-        _show(database, moving.restore_all(database, Folder(folder)), "restored")
+        try:
+            report = moving.restore_all(database, Folder(folder))
+        except OSError as error:
+            if not file:
+                raise
+            raise AkhbarError(
+                "%(cause)s\nThe database is restored, but not yet its scans. To go on, run: %(command)s",
+                cause=str(error),
+                command=shlex.join(["akhbar", "restore", "--files", str(folder)]),
+            ) from error
+        _show(database, report, "restored")
 
 
 COMMANDS = (files, backup, restore)

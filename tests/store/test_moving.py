@@ -212,6 +212,7 @@ def test_a_restored_copy_leaves_the_live_archives_place_alone(database, users, u
     assert (refused.exit_code, "of another archive" in refused.output) == (1, True)
     assert run("files", "claim", files_url=url, **new).exit_code == 0
     folder = tmp_path / "copy.sqlite.files"
+    assert f"To go on, run: akhbar restore --files {folder}" in refused.output
     assert run("restore", "--files", folder, files_url=url, **new).exit_code == 0
     with pytest.raises(StorageUnavailableError, match="of another archive"):
         upload(database, users, scan(2))
