@@ -15,6 +15,8 @@ def test_loose_files_are_described_browsed_and_cited(page, context, archive):
     page.check("#tick-all")
     for name, value in {"title": "नदीपुर समाचार", "date": "1998-05-12", "first_page": "1"}.items():
         page.fill(f"#details [name={name}]", value)
+    page.reload()
+    expect(page.locator("[name=ticked]:checked, #tick-all:checked")).to_have_count(3)
     page.locator("[name$='.first_page']").last.fill("3")
     page.keyboard.press("Enter")
     expect(page.get_by_text("2 files have been changed.")).to_be_visible()

@@ -5,6 +5,9 @@ const all = document.querySelector("#tick-all");
 const every = document.querySelector("[name=every]");
 let last;
 
+// A draft may have brought ticks back.
+if (all) all.checked = boxes.every((one) => one.checked);
+
 function tickAll(checked) {
   for (const box of [all, ...boxes]) box.checked = checked;
   if (every && !checked) every.checked = false;

@@ -39,24 +39,31 @@ export async function submit(form, request = () => post(form.getAttribute("actio
   location.reload();
 }
 
-// What is typed in a form with data-draft outlives a reload, until it is saved.
+// What is typed or ticked in a form with data-draft outlives a reload, until it is saved.
 const draftKey = (form) => `draft ${document.body.dataset.user} ${form.getAttribute("action")}`;
-const changedFields = (form) => [...form.querySelectorAll("input")].filter((input) => input.name && input.value !== input.defaultValue);
+const isChanged = (input) => input.value !== input.defaultValue || input.checked !== input.defaultChecked;
+const changedFields = (form) => [...form.querySelectorAll("input")].filter((input) => input.name && isChanged(input));
 
 export const isBeingFilledIn = () => [...document.querySelectorAll("form[data-draft]")].some(
   (form) => changedFields(form).length || form.querySelector("input:focus"),
 );
 
 function keepDraft(form) {
-  for (const [name, value] of JSON.parse(sessionStorage.getItem(draftKey(form)) ?? "[]")) {
+  for (const [name, value, checked] of JSON.parse(sessionStorage.getItem(draftKey(form)) ?? "[]")) {
+    const named = [...form.querySelectorAll(`input[name="${CSS.escape(name)}"]`)];
+    const input = named.find((one) => !["checkbox", "radio"].includes(one.type) || one.value === value);
     // A file may have left the table since its row was typed in.
-    if (!form.elements[name]) continue;
-    form.elements[name].value = value;
+    if (!input) continue;
+    Object.assign(input, { value, checked });
     form.closest("details")?.setAttribute("open", "");
   }
-  form.addEventListener("input", () => {
-    sessionStorage.setItem(draftKey(form), JSON.stringify(changedFields(form).map(({ name, value }) => [name, value])));
-  });
+  const keep = () => {
+    const draft = changedFields(form).map(({ name, value, checked }) => [name, value, checked]);
+    sessionStorage.setItem(draftKey(form), JSON.stringify(draft));
+  };
+  form.addEventListener("input", keep);
+  // A box that ticks others does so only when it has changed.
+  form.addEventListener("change", ({ target }) => target.type === "checkbox" && keep());
 }
 
 // The browser would word these in its own language, not the interface's.
