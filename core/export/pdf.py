@@ -1,6 +1,7 @@
 """A searchable PDF: the scan over invisible text, with a bookmark for each story."""
 
 import math
+from collections.abc import Iterable
 from typing import IO, BinaryIO, cast
 
 import pikepdf
@@ -26,17 +27,24 @@ BOOKMARK_WORDS = 8
 
 def write(document: Document, source: Source, out: IO[bytes]) -> None:
     """Write the scans as a PDF, with hidden text and a bookmark for each story."""
+    title = ", ".join(filter(None, [document.title or source.name, document.date]))
+    write_joined([(document, source)], title, out)
+
+
+def write_joined(documents: Iterable[tuple[Document, Source]], title: str, out: IO[bytes]) -> None:
+    """Write the pages of several documents as one PDF, which has the language of the first."""
     with pikepdf.new() as pdf:
         text = HiddenText(pdf)
         with pdf.open_outline() as outline:
-            for page in document.pages:
-                scale = _add_page(pdf, page, source.picture_of(page), text)
-                outline.root.extend(_bookmarks(document, page, len(pdf.pages) - 1, scale))
+            for document, source in documents:
+                if not pdf.pages:
+                    pdf.Root.Lang = main_language(document).code
+                for page in document.pages:
+                    scale = _add_page(pdf, page, source.picture_of(page), text)
+                    outline.root.extend(_bookmarks(document, page, len(pdf.pages) - 1, scale))
         text.finish()
-        title = ", ".join(filter(None, [document.title or source.name, document.date]))
         pdf.docinfo[Name.Title] = one_line(title)
         pdf.docinfo[Name.Producer] = "Akhbar"
-        pdf.Root.Lang = main_language(document).code
         pdf.Root.ViewerPreferences = Dictionary(DisplayDocTitle=True)
         pdf.save(cast(BinaryIO, out))
 

@@ -82,6 +82,16 @@ def _row(document: StoredDocument, placement: Placement | None) -> Row:
     return Row(document, details, frozenset(guessed))
 
 
+def has_guess_for_emptied(session: Session, changes: Mapping[str, Changes]) -> bool:
+    """Return whether a detail that these changes emptied now holds the machine's guess."""
+    emptied = {
+        document_id: names
+        for document_id, own in changes.items()
+        if (names := {name for name, value in own.items() if not value.strip()})
+    }
+    return any(row.guessed & emptied[row.document.id] for row in rows_of(session, list(emptied)))
+
+
 def with_common(
     session: Session, viewer: User, document_ids: Sequence[str], common: Changes
 ) -> dict[str, dict[str, str]]:

@@ -24,8 +24,11 @@ def label(text: str | None, what: str) -> str | None:
 
 
 def iso_date(text: str | None) -> str | None:
-    """Return a date as YYYY-MM-DD, or as YYYY-MM or YYYY if that is all that was given."""
-    text = one_line(text or "")
+    """Return a date as YYYY-MM-DD, or as YYYY-MM or YYYY if that is all that was given.
+
+    It may be typed in the digits of any script.
+    """
+    text = regex.sub(r"\d", lambda digit: str(int(digit[0])), one_line(text or ""))
     if not text or _YEAR_OR_MONTH.fullmatch(text):
         return text or None
     try:

@@ -164,9 +164,9 @@ def list_issues(query: Json) -> Json:
 @public
 @token_or_public
 @blueprint.input(IssueExportQuery, location="query", arg_name="query")
-@blueprint.doc(responses=_answers("application/zip", "text/plain"))
+@blueprint.doc(responses=_answers("application/zip", "application/pdf", "text/plain"))
 def export_issue(issue_id: str, query: Json) -> Response:
-    """Get an issue as METS/ALTO, or as text
+    """Get an issue as METS/ALTO, a searchable PDF or text
 
     The zip holds `mets.xml`, and an image and an ALTO file for each page.
     """

@@ -69,4 +69,12 @@ def save() -> ResponseReturnValue:
         )
     else:
         flash(gettext("Nothing was changed."))
+    with database().read() as session:
+        if describing.has_guess_for_emptied(session, changes):
+            flash(
+                gettext(
+                    "An emptied field goes back to the machine's guess. Type over a wrong one."
+                ),
+                "bad",
+            )
     return redirect(with_query(url_for(".table")), 303)

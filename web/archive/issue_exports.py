@@ -8,8 +8,9 @@ from flask import Response, jsonify, url_for
 from sqlalchemy.orm import Session
 
 from core.articles.jumps import Place
+from core.document import Document
 from core.errors import AkhbarError
-from core.export import FORMATS, iiif, mets, mets_xml, text
+from core.export import FORMATS, Source, iiif, mets, mets_xml, pdf, text
 from core.export.file_names import safe_name
 from store.archive import contents, issues
 from store.archive.issues import IssuePage
@@ -20,7 +21,7 @@ from store.tables import Issue, StoredArticle, StoredPage
 from web import downloads
 from web.context import database, viewer
 
-ISSUE_FORMATS = ("mets", "text")
+ISSUE_FORMATS = ("mets", "text", "pdf")
 
 
 def download(issue_id: str, format_name: str) -> Response:
@@ -32,16 +33,23 @@ def download(issue_id: str, format_name: str) -> Response:
     with database().read() as session:
         issue = issues.get(session, issue_id, viewer())
         pages = issues.pages_of(session, issue.id, viewer())
-    details, chosen = _details(issue), FORMATS[format_name]
+    names = list(filter(None, [issue.paper.name, issue.date, issue.edition])) or ["issue"]
+    chosen = FORMATS[format_name]
 
     def fill(file: IO[bytes]) -> None:
         if format_name == "mets":
             _write_mets(issue, pages, file)
+        elif format_name == "pdf":
+            pdf.write_joined(map(_load, pages), ", ".join(names), file)
         else:
             text.write_pages(_texts(pages), file)
 
-    stem = " ".join(filter(None, [details.title, details.date, details.edition])) or "issue"
-    return downloads.send(chosen.name(safe_name(stem)), chosen.media_type, fill)
+    return downloads.send(chosen.name(safe_name(" ".join(names))), chosen.media_type, fill)
+
+
+def _load(page: IssuePage) -> tuple[Document, Source]:
+    read = results.load_as_cited(database(), page.document, page.placement.number)
+    return read, scans.source(database(), page.document)
 
 
 def _details(issue: Issue) -> mets_xml.Issue:
@@ -65,9 +73,8 @@ def _write_mets(issue: Issue, pages: Sequence[IssuePage], file: IO[bytes]) -> No
     links = {places[start]: places[rest.id] for start, rest in held.rests.items()}
 
     def load(page: IssuePage) -> mets.IssuePage:
-        read = results.load_as_cited(database(), page.document, page.placement.number)
+        read, source = _load(page)
         articles = tuple(whole.get((page.document.id, a.id), a) for a in read.articles)
-        source = scans.source(database(), page.document)
         return mets.IssuePage(replace(read, articles=articles), source)
 
     mets.write_issue(map(load, pages), file, _details(issue), links)

@@ -7,15 +7,17 @@ import subprocess
 import sys
 import zipfile
 
+import pikepdf
 import pytest
 from iiif_prezi3 import Manifest
 from lxml import etree
 from PIL import Image
+from sqlalchemy import update
 
 from core.review.corrections import Link
 from store.archive import describing
 from store.originals import scans
-from store.tables import Audience, FileJump
+from store.tables import Audience, FileJump, User
 from tests.support.archive import jumping_pages, page, story
 from tests.support.exports import assert_valid
 from tests.support.needs import need
@@ -188,6 +190,33 @@ def test_the_table_opens_only_the_admins_own_files(portal, archive):
     portal.browser("admin").post("/details", ticked=ids, collection="खुला")
     visitor = portal.app.test_client()
     assert [visitor.get(f"/documents/{one}/original").status_code == 200 for one in ids] == [1, 0]
+
+
+@embedded
+def test_the_table_says_that_an_emptied_guess_comes_back(portal, archive):
+    read = page(1, story("a", 0, "मेला", "मेला लगा।"))
+    one, browser = archive.add(read, name="ns_1998-05-12.tif").id, portal.browser("one")
+    for typed, date, is_told in (("", DAY, True), ("१९९८-०६", "1998-06", False)):
+        browser.post("/details", file=one, **{f"{one}.date": typed, f"{one}.shown_date": DAY})
+        assert ("An emptied field goes back" in browser.get("/details").text) == is_told
+        assert archive.issues()[0][1] == date
+
+
+@embedded
+def test_an_error_page_leads_a_reader_to_the_papers(portal):
+    with portal.database.write() as session:
+        session.execute(update(User).filter_by(name="two").values(is_reader=True))
+    for name, link in (("one", "Documents"), ("two", "Papers")):
+        assert f">{link}</a></p>" in portal.browser(name).get("/stories/gone").text
+
+
+@embedded
+def test_an_issues_files_make_one_pdf_in_printed_order(portal, issue):
+    answer = portal.api().get(f"/api/v1/issues/{issue['id']}/export?format=pdf")
+    with pikepdf.open(io.BytesIO(answer.data)) as pdf, pdf.open_outline() as outline:
+        assert (len(pdf.pages), pdf.docinfo.Title) == (2, f"{PAPER}, {DAY}, नगर")
+        assert outline.root[0].title == HEADLINE
+        assert {pdf.pages.index(pikepdf.Page(i.destination[0])) for i in outline.root} == {0, 1}
 
 
 @embedded
