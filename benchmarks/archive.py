@@ -26,7 +26,7 @@ from store.database import Database
 from store.readings import pages, stories
 from store.readings.summaries import put_article
 from store.searching import index_terms, search_index
-from store.submissions import deletion, documents
+from store.submissions import accepting, deletion
 from store.tables import Job, StoredArticle, StoredDocument, StoredPage, User
 from tests.support.pages import book
 from tests.support.portal import PASSWORD, Portal
@@ -65,7 +65,7 @@ def store_document(
 ) -> StoredDocument:
     """Store a finished document whose first page is the dense one, and whose scans are tiny."""
     file = io.BytesIO(book(*[Image.new("L", (9, 9))] * length))
-    document = documents.accept(database, user, documents.Upload(file, "a.tif"))
+    document = accepting.accept(database, user, accepting.Upload(file, "a.tif"))
     pages.save_reading(database, document, *page)
     with database.write() as session:
         session.execute(update(Job).filter_by(document_id=document.id).values(state="done"))

@@ -25,7 +25,7 @@ from core.recognize.page_reading import PageReading
 from core.segment.layout import Layout
 from store.database import Database
 from store.readings import pages
-from store.submissions import completion, documents
+from store.submissions import accepting, completion
 from store.tables import StoredDocument, User
 from tests.support.services import Site
 from training.paths import data_set
@@ -113,7 +113,7 @@ def _fill(database: Database) -> list[str]:
         user, stored = session.get_one(User, 1), []
     for path, read_pages in _files():
         with path.open("rb") as file:
-            document = documents.accept(database, user, documents.Upload(file, path.name))
+            document = accepting.accept(database, user, accepting.Upload(file, path.name))
         for read in read_pages:
             reading = PageReading(replace(read.page, blocks=()), (), Layout.of(()), np.eye(2, 3))
             pages.save_reading(database, document, reading, read)

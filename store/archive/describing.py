@@ -12,7 +12,7 @@ from core.furniture.page_numbers import printed_number
 from store import access
 from store.archive.issues import DOCUMENT_OF_PLACEMENT, natural_order
 from store.database import Database
-from store.submissions import documents
+from store.submissions import changing, documents
 from store.submissions.details import Details, page_number
 from store.submissions.documents import Filters
 from store.tables import Placement, StoredDocument, User
@@ -124,4 +124,4 @@ def apply(database: Database, viewer: User, changes: Mapping[str, Changes]) -> N
         with database.write() as session:
             step = ids[start : start + FILES_A_STEP]
             for document in [documents.get(session, one, viewer, lock=True) for one in step]:
-                documents.set_details(document, viewer, **changes[document.id])
+                changing.set_details(document, viewer, **changes[document.id])

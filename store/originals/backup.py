@@ -14,7 +14,7 @@ from store.originals import files, ownership
 from store.originals.buckets import Folder, MissingFileError
 from store.originals.moving import Report, checked_copy, files_in_use
 from store.settings import Settings
-from store.submissions import deletion, documents
+from store.submissions import changing, deletion
 from store.tables import File, StoredDocument, StrayCopy
 
 
@@ -59,7 +59,7 @@ def _delete_documents(copy: Database, file_id: str) -> None:
     with copy.write() as session:
         own = select(StoredDocument).where(StoredDocument.file_id == file_id, NOT_DELETED)
         for document in session.scalars(own).all():
-            documents.remove(session, document)
+            changing.remove(session, document)
 
 
 def _finish_copy(database: Database, file: Path, folder: Path) -> Report:

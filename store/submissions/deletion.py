@@ -10,7 +10,7 @@ from store.database import Database, is_full, is_sqlite, upsert
 from store.originals import files, strays
 from store.pacing import Pacer
 from store.searching import search_index
-from store.submissions import documents, jobs
+from store.submissions import changing, documents, jobs
 from store.tables import Chore, Preview, StoredArticle, StoredDocument, StoredPage, User
 
 # A request goes on removing for this long, which finishes all but long documents. The dispatcher
@@ -26,7 +26,7 @@ _COMPACT_FIRST = "compact before deleting more"
 def delete_document(database: Database, document_id: str, viewer: User) -> None:
     """Delete a document with its file, results, corrections and index entries."""
     with database.write() as session:
-        documents.remove(session, documents.get(session, document_id, viewer, lock=True))
+        changing.remove(session, documents.get(session, document_id, viewer, lock=True))
     purge(database, REQUEST_SECONDS)
 
 

@@ -1,79 +1,39 @@
-"""Documents: accept, find, describe, cancel and retry."""
+"""Find the documents that a viewer may see: one by its id, or a list by filters."""
 
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
-from typing import IO, Any
+from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 from sqlalchemy import (
     ColumnElement,
     Select,
     and_,
-    delete,
-    exists,
     func,
-    insert,
     select,
-    true,
-    update,
 )
-from sqlalchemy.exc import DBAPIError, IntegrityError
-from sqlalchemy.orm import InstrumentedAttribute, Session, aliased, object_session
+from sqlalchemy.orm import InstrumentedAttribute, Session, aliased
 
-from core.errors import ConflictError, NotFoundError
-from core.intake import Pages, open_pages
-from core.options import Length, Mode
+from core.errors import NotFoundError
 from core.script.one_line import one_line
 from store import access
 from store.access import NOT_DELETED
-from store.archive import placing
 from store.archive.issues import has_visible_issue, paper_name
-from store.database import Database, Now, has_room, insert_into
-from store.disk import DiskFullError
-from store.originals import files
-from store.outages import is_disk_full
 from store.query_forms import is_among
-from store.readings import links
-from store.readings.summaries import summarize_again
 from store.submissions import jobs
-from store.submissions.details import MAX_TEXT, Details, iso_date, last_day
-from store.submissions.jobs import Queue, Stage, State
+from store.submissions.batching import in_batch
+from store.submissions.details import iso_date, last_day
 from store.tables import (
-    UNFINISHED,
-    Batch,
-    BatchMember,
-    Job,
     Paper,
     Placement,
-    Status,
     StoredDocument,
-    StoredPage,
     User,
-    new_public_id,
 )
 
-# Someone waits for what comes through the form, unless this many pages are already ahead of it.
-INTERACTIVE_PAGES = 24
 # Mastheads are compared with the titles of so many documents, which takes a few milliseconds.
 DOCUMENTS_FOR_TITLES = 5000
 # A menu of papers or collections lists so many.
 MAX_LABELS = 500
-
-
-@dataclass(frozen=True)
-class Upload:
-    """A file that a user sends, with how it is to be read."""
-
-    file: IO[bytes]
-    filename: str
-    details: Details = field(default_factory=Details)
-    mode: Mode = field(default_factory=Mode)
-    length: Length = field(default_factory=Length)
-    batch_id: str | None = None
-    interactive: bool = False
-    # An upload that is repeated with the same id is stored only once.
-    document_id: str | None = None
 
 
 @dataclass(frozen=True)
@@ -143,93 +103,6 @@ class Filters:
         return found
 
 
-def in_batch(batch_id: str) -> ColumnElement[bool]:
-    """Return the condition that a document is in this batch."""
-    return StoredDocument.id.in_(select(BatchMember.document_id).filter_by(batch_id=batch_id))
-
-
-def accept(database: Database, user: User, upload: Upload) -> StoredDocument:
-    """Store a readable file with its jobs. The document appears whole, or not at all."""
-    access.require_uploader(user)
-    if earlier := _sent_before(database, user, upload):
-        return earlier
-    pages = open_pages(upload.file)
-    pages.verify()
-    file_id = files.digest(upload.file)
-    with database.read() as session:
-        if upload.batch_id is not None:
-            _own_batch(session, upload.batch_id, user.id)
-        is_room = has_room(session, 0 if database.settings.files_url else upload.file.tell())
-    try:
-        if is_room:
-            files.put_ahead(database, upload.file, file_id)
-            with database.write() as session:
-                files.put(session, upload.file, file_id, database.settings.files_url)
-                return _add_document(session, user, upload, pages, file_id)
-    except DBAPIError as error:
-        with suppress(DBAPIError), database.write() as session:
-            files.release(session, file_id)
-        if isinstance(error, IntegrityError) and (earlier := _sent_before(database, user, upload)):
-            return earlier
-        if not is_disk_full(error):
-            raise
-    raise DiskFullError(
-        "The disk is full, so this file was not stored. Delete documents or free some space."
-    )
-
-
-def _sent_before(database: Database, user: User, upload: Upload) -> StoredDocument | None:
-    if upload.document_id is None:
-        return None
-    with database.read() as session:
-        document = session.get(StoredDocument, upload.document_id)
-    if document and (document.deleted_at or document.user_id != user.id):
-        raise ConflictError("This upload was stored before, and has been deleted.")
-    return document
-
-
-def _add_document(
-    session: Session, user: User, upload: Upload, pages: Pages, file_id: str
-) -> StoredDocument:
-    document = StoredDocument(
-        id=upload.document_id or new_public_id(),
-        user_id=user.id,
-        file_id=file_id,
-        media_type=pages.media_type,
-        filename=one_line(upload.filename)[-MAX_TEXT:] or "document",
-        page_count=pages.count,
-        remaining=pages.count,
-        title_is_given=upload.details.title is not None,
-        date_is_given=upload.details.date is not None,
-        audience=access.audience_when_added(session, upload.details.collection, user.id, user),
-        **asdict(upload.mode),
-        **asdict(upload.details),
-        **asdict(upload.length),
-    )
-    session.add(document)
-    session.flush()
-    if upload.batch_id is not None:
-        add_to_batch(session, document, upload.batch_id)
-    common = {"document_id": document.id, "queue": _queue_for(session, upload, pages.count)}
-    summary = common | {"page": 0, "stage": Stage.SUMMARIZE, "state": State.BLOCKED}
-    page_jobs = [
-        common | {"page": number, "stage": Stage.PREPROCESS, "state": State.WAITING}
-        for number in range(1, pages.count + 1)
-    ]
-    session.execute(insert(Job), [summary, *page_jobs])
-    session.refresh(document)
-    return document
-
-
-def _queue_for(session: Session, upload: Upload, page_count: int) -> Queue:
-    if not upload.interactive:
-        return Queue.BULK
-    ahead = session.scalars(
-        select(func.count()).where(Job.state.in_(jobs.PENDING), Job.queue == Queue.INTERACTIVE)
-    ).one()
-    return Queue.INTERACTIVE if ahead + page_count <= INTERACTIVE_PAGES else Queue.BULK
-
-
 def get(session: Session, document_id: str, viewer: User, lock: bool = False) -> StoredDocument:
     """Return a document. One that the viewer may not see is as absent as one that never was.
 
@@ -248,27 +121,6 @@ def get(session: Session, document_id: str, viewer: User, lock: bool = False) ->
     if lock:
         access.require_right_to_change(viewer, document)
     return document
-
-
-def get_batch(session: Session, batch_id: str, viewer: User) -> Batch:
-    batch = session.get(Batch, one_line(batch_id))
-    if batch is None or not (viewer.is_admin or batch.user_id == viewer.id):
-        raise NotFoundError("There is no such batch.")
-    return batch
-
-
-def _own_batch(session: Session, batch_id: str, user_id: int) -> Batch:
-    batch = session.get(Batch, one_line(batch_id))
-    if batch is None or batch.user_id != user_id:
-        raise NotFoundError("There is no such batch.")
-    return batch
-
-
-def add_to_batch(session: Session, document: StoredDocument, batch_id: str) -> None:
-    """Put a document into one more of its owner's batches."""
-    document.batch_id = _own_batch(session, batch_id, document.user_id).id
-    member = insert_into(session, BatchMember).on_conflict_do_nothing()
-    session.execute(member.values(batch_id=document.batch_id, document_id=document.id))
 
 
 def matching(viewer: User, filters: Filters, only_own: bool = False) -> Select[Any]:
@@ -325,87 +177,3 @@ def known_titles(session: Session, user_id: int) -> list[str]:
         .limit(DOCUMENTS_FOR_TITLES)
     )
     return [title for title, _ in Counter(titles).most_common() if title]
-
-
-def set_details(document: StoredDocument, by: User | None = None, **changes: Any) -> None:  # noqa: ANN401
-    """Set the fields of `Details` that are named, to values as the user `by` typed them.
-
-    The document is locked. Its pages then join the issues that the new details name.
-    """
-    clean, session = Details.clean(**changes), object_session(document)
-    assert session is not None
-    if "collection" in changes and clean.collection != document.collection:
-        document.audience = access.audience_when_added(
-            session, clean.collection, document.user_id, by or access.VISITOR
-        )
-    is_renumbered = "first_page" in changes and clean.first_page != document.first_page
-    for name in changes:
-        setattr(document, name, getattr(clean, name))
-    if "title" in changes:
-        document.title_is_given = clean.title is not None
-    if "date" in changes:
-        document.date_is_given = clean.date is not None
-    if is_renumbered and document.has_result:
-        summarize_again(session, document, links.link_first_issue(session, document))
-    if changes:
-        placing.place(session, document)
-
-
-def cancel(session: Session, document: StoredDocument) -> None:
-    """Stop reading. Pages that have been read are kept, and a retry goes on from there.
-
-    A document that was being read again goes back to having its result.
-    """
-    if document.status not in UNFINISHED:
-        raise ConflictError("The document is not queued or running.")
-    jobs.cancel_all(session, document.id)
-    document.status, document.finished_at = Status.CANCELLED, session.scalar(select(Now()))
-    if not document.has_result:
-        return
-    own = Job.document_id == document.id
-    is_read = exists().where(StoredPage.document_id == document.id, StoredPage.number == Job.page)
-    session.execute(
-        update(Job)
-        .where(own, Job.state == State.CANCELLED, (Job.page == 0) | is_read)
-        .values(state=State.DONE, error=None),
-        execution_options={"synchronize_session": False},
-    )
-    has_gaps = session.scalar(select(exists().where(own, Job.state != State.DONE)))
-    document.status, document.remaining = Status.PARTIAL if has_gaps else Status.DONE, 0
-
-
-def retry(session: Session, document: StoredDocument, every_page: bool = False) -> None:
-    """Queue the pages that failed or were cancelled, or all of them. Corrections are kept."""
-    if document.status in UNFINISHED:
-        raise ConflictError("The document is still being read.")
-    if document.status == Status.DONE and not every_page:
-        raise ConflictError("No page has failed.")
-    own = (
-        update(Job)
-        .where(Job.document_id == document.id)
-        .values(attempts=0, error=None, lease_until=0, finished_at=None)
-    )
-    pages = own.where(Job.page > 0, true() if every_page else Job.state != State.DONE)
-    again = session.scalars(
-        pages.values(stage=Stage.PREPROCESS, state=State.WAITING).returning(Job.id)
-    ).all()
-    session.execute(
-        own.where(Job.page == 0).values(state=State.BLOCKED if again else State.WAITING)
-    )
-    document.status, document.remaining, document.finished_at = Status.QUEUED, len(again), None
-
-
-def remove(session: Session, document: StoredDocument) -> None:
-    """Hide a document and stop its jobs. `store.submissions.deletion` then removes its rows."""
-    jobs.cancel_all(session, document.id)
-    session.execute(delete(BatchMember).filter_by(document_id=document.id))
-    placing.remove(session, document)
-    document.deleted_at, document.batch_id = session.scalar(select(Now())), None
-
-
-def create_batch(session: Session, user: User, name: str) -> Batch:
-    access.require_uploader(user)
-    session.add(batch := Batch(user_id=user.id, name=one_line(name)[:MAX_TEXT]))
-    session.flush()
-    session.refresh(batch)
-    return batch

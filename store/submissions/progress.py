@@ -10,7 +10,7 @@ from core.translatable import translatable
 from store.access import NOT_DELETED
 from store.database import Now, is_full, upsert
 from store.disk import DISK_FULL
-from store.submissions.documents import in_batch
+from store.submissions.batching import in_batch
 from store.submissions.jobs import PENDING, Queue, State
 from store.tables import Batch, Heartbeat, Job, StoredDocument, StoredPage, User
 

@@ -17,9 +17,9 @@ from store import access
 from store.database import Database
 from store.disk import DiskFullError
 from store.originals import files
-from store.submissions import documents
+from store.submissions import accepting
+from store.submissions.accepting import Upload
 from store.submissions.details import MAX_TEXT
-from store.submissions.documents import Upload
 from store.tables import Batch, BatchMember, User
 
 _STORE_FAILURES = (DiskFullError, OperationalError, OSError)
@@ -90,7 +90,7 @@ def _accept_file(
     document_id = _derived_id(user, form_key, upload.filename, content)
     try:
         placed = replace(upload, document_id=document_id, batch_id=receipt.batch_id)
-        receipt.document_ids.append(documents.accept(database, user, placed).id)
+        receipt.document_ids.append(accepting.accept(database, user, placed).id)
     except UnreadableFileError as error:
         receipt.refusals.append((one_line(upload.filename)[-MAX_TEXT:], str(error)))
 

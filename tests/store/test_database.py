@@ -13,7 +13,7 @@ from sqlalchemy.exc import DBAPIError, OperationalError
 from store import disk
 from store.database import Database
 from store.outages import is_outage
-from store.submissions import documents, jobs
+from store.submissions import accepting, jobs
 from store.tables import Job
 from tests.support import pages
 from tests.support.portal import publish
@@ -53,7 +53,7 @@ def test_a_database_error_that_will_recur_fails_the_page(database, settings, use
         with database.read() as session:
             session.execute(text("SELECT absent FROM jobs" if database.is_sqlite else too_long))
 
-    documents.accept(database, users["one"], documents.Upload(io.BytesIO(TINY), "a.png"))
+    accepting.accept(database, users["one"], accepting.Upload(io.BytesIO(TINY), "a.png"))
     for _ in range(jobs.MAX_ATTEMPTS):
         [order] = publish(database)
         leases.run(database, settings, order.job_id, order.stage, broken)

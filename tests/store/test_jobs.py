@@ -9,7 +9,7 @@ from sqlalchemy.exc import OperationalError
 
 from store.disk import DiskFullError
 from store.originals import files
-from store.submissions import documents, jobs
+from store.submissions import accepting, jobs
 from store.submissions.jobs import LeaseLostError, Stage, State
 from store.tables import Chunk, File, Job, StoredDocument
 from tests.support import pages
@@ -22,8 +22,8 @@ DISK_FULL.sqlite_errorcode = sqlite3.SQLITE_FULL
 
 def accept(database, users, count=1, **options):
     data = pages.book(*[Image.new("L", (40, 40), 255)] * count)
-    return documents.accept(
-        database, users["one"], documents.Upload(io.BytesIO(data), "a.tif", **options)
+    return accepting.accept(
+        database, users["one"], accepting.Upload(io.BytesIO(data), "a.tif", **options)
     )
 
 

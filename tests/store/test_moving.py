@@ -18,7 +18,7 @@ from store.originals.backup import back_up_files
 from store.originals.buckets import Folder, MissingFileError, bucket_at
 from store.outages import StorageUnavailableError, is_outage
 from store.settings import Settings
-from store.submissions import deletion, documents
+from store.submissions import accepting, changing, deletion
 from store.tables import Chunk, File, StoredDocument, StrayCopy
 from tests.support import pages, s3
 
@@ -57,7 +57,7 @@ def scan(seed, megabytes=0):
 
 
 def upload(database, users, data):
-    return documents.accept(database, users["one"], documents.Upload(io.BytesIO(data), "a.jpg"))
+    return accepting.accept(database, users["one"], accepting.Upload(io.BytesIO(data), "a.jpg"))
 
 
 def content(database, document):
@@ -262,7 +262,7 @@ def test_a_backup_covers_the_scans_and_restores_elsewhere(database, users, url, 
     database.settings.files_url = url
     kept, hidden = upload(database, users, scan(1)), upload(database, users, scan(2))
     with database.write() as session:
-        documents.remove(session, session.get_one(StoredDocument, hidden.id))
+        changing.remove(session, session.get_one(StoredDocument, hidden.id))
     assert run("backup", tmp_path / "copy.sqlite").exit_code == 0
     assert (len(held(url)), held((tmp_path / "copy.sqlite.files").as_uri())) == (2, {kept.file_id})
     deletion.delete_document(database, kept.id, users["one"])

@@ -10,7 +10,7 @@ from sqlalchemy import select
 
 from store.archive import issues, papers, placing
 from store.readings import whole_stories
-from store.submissions import deletion, documents
+from store.submissions import accepting, deletion, documents
 from store.submissions.details import Details
 from store.submissions.documents import Filters
 from store.tables import Audience, Issue, Paper
@@ -224,8 +224,8 @@ def test_a_merge_outlasts_the_papers_issues_and_keeps_its_links(archive):
 
 def test_filters_and_menus_cover_files_that_are_unread_and_no_strangers(archive):
     user, details = archive.users["one"], Details("आज", DAY, "ख")
-    upload = documents.Upload(io.BytesIO(saved(Image.new("L", (9, 9)))), "a.png", details)
-    unread = documents.accept(archive.database, user, upload)
+    upload = accepting.Upload(io.BytesIO(saved(Image.new("L", (9, 9)))), "a.png", details)
+    unread = accepting.accept(archive.database, user, upload)
     read = archive.add(plain(), title="आज", date=NEXT_DAY, collection="क")
     archive.add(plain(), title="आज", date=DAY, collection="कक", user="two")
     with archive.database.read() as session:

@@ -5,14 +5,14 @@ import pytest
 from PIL import Image
 
 from store.originals import files, scans
-from store.submissions import documents
+from store.submissions import accepting
 from tests.support import pages
 
 pytestmark = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 
 
 def stored(database, users, data):
-    return documents.accept(database, users["one"], documents.Upload(io.BytesIO(data), "a"))
+    return accepting.accept(database, users["one"], accepting.Upload(io.BytesIO(data), "a"))
 
 
 @pytest.mark.parametrize(

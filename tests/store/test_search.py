@@ -13,7 +13,7 @@ from core.search.query import parse_query
 from store.searching import search
 from store.searching.search import Search
 from store.searching.search_suggestions import suggestions
-from store.submissions import deletion, documents
+from store.submissions import accepting, changing, deletion, documents
 from store.submissions.details import Details
 from store.submissions.documents import Filters
 from tests.support import pages
@@ -242,7 +242,7 @@ def test_a_story_across_files_is_one_hit_while_the_same_people_see_both(archive)
     def counts_after_move_to(collection):
         with archive.database.write() as session:
             stored = documents.get(session, rest.id, archive.users["one"], lock=True)
-            documents.set_details(stored, collection=collection)
+            changing.set_details(stored, collection=collection)
         return [len(archive.find(query)) for query in ("खुदाई ठेकेदार", "नहर")]
 
     assert [len(archive.find(query)) for query in ("खुदाई ठेकेदार", "नहर")] == [1, 1]
@@ -279,8 +279,8 @@ def test_the_paper_filter_counts_what_it_cannot_judge_and_unread_files(archive, 
     archive.add(page_of("पुल एक"), title="सवेरा", date="2020")
     archive.add(page_of("पुल दो"))
     for user, title in (("one", None), ("one", "संध्या"), ("two", None)):
-        upload = documents.Upload(io.BytesIO(pages.SAMPLE.read_bytes()), "a.png", Details(title))
-        documents.accept(archive.database, archive.users[user], upload)
+        upload = accepting.Upload(io.BytesIO(pages.SAMPLE.read_bytes()), "a.png", Details(title))
+        accepting.accept(archive.database, archive.users[user], upload)
     found = matches("पुल", title="सवेरा")
     assert (found.total, found.untitled, found.unread()) == (1, 1, 1)
     assert (matches("पुल").untitled, matches("पुल").unread()) == (0, 2)

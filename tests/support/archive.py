@@ -15,7 +15,7 @@ from core.segment.layout import Layout
 from store.archive import collections, issues
 from store.readings import pages, stories
 from store.searching import search
-from store.submissions import completion, documents
+from store.submissions import accepting, changing, completion, documents
 from store.submissions.details import Details
 from store.tables import Job, StoredCorrection, StoredDocument
 from tests.support.layouts import block
@@ -58,8 +58,8 @@ class Archive:
     def add(self, *read_pages, user="one", name="a.tif", side=9, **details):
         """Store a finished document of these pages."""
         file = io.BytesIO(book(*[Image.new("L", (side, side))] * len(read_pages)))
-        upload = documents.Upload(file, name, Details(**details))
-        document = documents.accept(self.database, self.users[user], upload)
+        upload = accepting.Upload(file, name, Details(**details))
+        document = accepting.accept(self.database, self.users[user], upload)
         return self.read(document, *read_pages)
 
     def read(self, document, *read_pages):
@@ -120,7 +120,7 @@ class Archive:
     def describe(self, document, user="one", **changes):
         with self.database.write() as session:
             locked = documents.get(session, document.id, self.users[user], lock=True)
-            documents.set_details(locked, self.users[user], **changes)
+            changing.set_details(locked, self.users[user], **changes)
 
     def open(self, collection, audience):
         """Open a collection with all the documents that bear its name."""

@@ -3,7 +3,7 @@ import io
 import pytest
 
 from store.disk import DiskFullError
-from store.submissions import documents
+from store.submissions import accepting
 from tests.support import pages
 from web.errors import MAX_FORM_FILES
 
@@ -34,7 +34,7 @@ def test_files_that_are_all_refused_leave_no_batch(portal):
 
 
 def test_a_disk_that_fills_is_reported_truly_and_the_rest_can_follow(portal, monkeypatch):
-    browser, accept = portal.browser("one"), documents.accept
+    browser, accept = portal.browser("one"), accepting.accept
 
     def accept_until_full(database, user, upload):
         if upload.filename == "3.png":
@@ -42,7 +42,7 @@ def test_a_disk_that_fills_is_reported_truly_and_the_rest_can_follow(portal, mon
         return accept(database, user, upload)
 
     with monkeypatch.context() as patch:
-        patch.setattr(documents, "accept", accept_until_full)
+        patch.setattr(accepting, "accept", accept_until_full)
         response = upload(browser, *[GOOD] * 4)
     assert (response.status_code, totals(portal)) == (503, [2, 1])
     assert "Only 2 of the 4 files could be stored" in response.text

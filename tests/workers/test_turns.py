@@ -8,7 +8,7 @@ from PIL import Image
 from sqlalchemy import select
 
 from core.readers.print_pages import PrintPageReader
-from store.submissions import documents, jobs
+from store.submissions import accepting, changing, jobs
 from store.submissions.jobs import Stage
 from store.tables import Handover, Job, StoredDocument
 from tests.support import pages
@@ -18,8 +18,8 @@ from workers import leases, stages
 
 @pytest.fixture
 def document(database, users):
-    upload = documents.Upload(io.BytesIO(pages.saved(Image.new("L", (40, 40), 255))), "a.png")
-    return documents.accept(database, users["one"], upload)
+    upload = accepting.Upload(io.BytesIO(pages.saved(Image.new("L", (40, 40), 255))), "a.png")
+    return accepting.accept(database, users["one"], upload)
 
 
 @pytest.fixture
@@ -107,7 +107,7 @@ def test_a_page_that_is_cancelled_during_a_turn_goes_no_further(
     def cancel():
         with database.write() as session:
             jobs.lock_document(session, document.id)
-            documents.cancel(session, session.get_one(StoredDocument, document.id))
+            changing.cancel(session, session.get_one(StoredDocument, document.id))
 
     steps.before["preprocess"] = cancel
     [order] = publish(database)

@@ -10,9 +10,10 @@ from sqlalchemy.orm import Session
 
 from core.export import FORMATS
 from core.options import Length, Mode
-from store.submissions import deletion, documents, progress
+from store.submissions import accepting, batching, changing, deletion, documents, progress
+from store.submissions.accepting import Upload
 from store.submissions.details import Details
-from store.submissions.documents import Filters, Upload
+from store.submissions.documents import Filters
 from store.tables import UNFINISHED, StoredDocument
 from web import downloads
 from web.api import schemas
@@ -60,7 +61,7 @@ def upload(form: Json) -> tuple[Json, int, dict[str, str]]:
     length, file = Length(form.get("ratio"), form.get("sentences")), form["file"]
     mode = Mode.of(form["layout"], form.get("model"), language=form["language"])
     sent = Upload(file.stream, file.filename, details, mode, length, form.get("batch") or None)
-    document = documents.accept(database(), viewer(), sent)
+    document = accepting.accept(database(), viewer(), sent)
     with database().read() as session:
         return (
             _status(session, document),
@@ -100,8 +101,8 @@ def change(document_id: str, changes: Json) -> Json:
     with database().write() as session:
         document = documents.get(session, document_id, viewer(), lock=True)
         if batch_id := changes.pop("batch", None):
-            documents.add_to_batch(session, document, batch_id)
-        documents.set_details(document, viewer(), **changes)
+            batching.add_to_batch(session, document, batch_id)
+        changing.set_details(document, viewer(), **changes)
         return _status(session, document)
 
 
@@ -149,7 +150,7 @@ def cancel(document_id: str) -> Json:
     """
     with database().write() as session:
         document = documents.get(session, document_id, viewer(), lock=True)
-        documents.cancel(session, document)
+        changing.cancel(session, document)
         return _status(session, document)
 
 
@@ -161,7 +162,7 @@ def retry(document_id: str) -> Json:
     """Queue the pages that failed or were cancelled"""
     with database().write() as session:
         document = documents.get(session, document_id, viewer(), lock=True)
-        documents.retry(session, document)
+        changing.retry(session, document)
         return _status(session, document)
 
 
@@ -176,7 +177,7 @@ def reprocess(document_id: str) -> Json:
     """
     with database().write() as session:
         document = documents.get(session, document_id, viewer(), lock=True)
-        documents.retry(session, document, every_page=True)
+        changing.retry(session, document, every_page=True)
         return _status(session, document)
 
 
@@ -189,7 +190,7 @@ def create_batch(body: Json) -> progress.BatchProgress:
     """Start a batch, to name in uploads"""
     with database().write() as session:
         return progress.of_batch(
-            session, documents.create_batch(session, viewer(), body.get("name", ""))
+            session, batching.create_batch(session, viewer(), body.get("name", ""))
         )
 
 
@@ -210,7 +211,7 @@ def list_batches(paging: Json) -> Json:
 def batch(batch_id: str) -> progress.BatchProgress:
     """Get a batch's progress, with an estimate of the time left"""
     with database().read() as session:
-        return progress.of_batch(session, documents.get_batch(session, batch_id, viewer()))
+        return progress.of_batch(session, batching.get_batch(session, batch_id, viewer()))
 
 
 @blueprint.get("/batches/<batch_id>/export")
@@ -223,7 +224,7 @@ def export_batch(batch_id: str, query: Json) -> Response:
     If some documents or pages are lacking, the zip's `missing.txt` lists them with the reasons.
     """
     with database().read() as session:
-        found = documents.get_batch(session, batch_id, viewer())
+        found = batching.get_batch(session, batch_id, viewer())
     return downloads.batch(found, query["format"])
 
 

@@ -7,7 +7,7 @@ from flask_babel import gettext, ngettext
 
 from core.errors import NotFoundError
 from store.reports.digest_entries import Digest, Entry
-from store.submissions import documents
+from store.submissions import batching
 from store.tables import EntryKind, Placement, StoredDocument
 from web.context import database, viewer
 from web.translation import translated
@@ -21,7 +21,7 @@ def title(digest: Digest) -> str:
     subject = source.topic.name if source.topic else " ".join(source.search.text.split())
     if not subject and filters.batch:
         with database().read() as session, suppress(NotFoundError):
-            subject = documents.get_batch(session, filters.batch, viewer()).name
+            subject = batching.get_batch(session, filters.batch, viewer()).name
     subject = subject or filters.title or filters.collection or ""
     return gettext("Digest: %(subject)s", subject=subject) if subject else gettext("Digest")
 

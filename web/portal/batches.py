@@ -5,7 +5,7 @@ from flask import Response, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
-from store.submissions import documents, progress, uploads
+from store.submissions import batching, progress, uploads
 from web import downloads
 from web.context import PER_PAGE, database, page_number, viewer
 
@@ -31,7 +31,7 @@ def index() -> str:
 def export(batch_id: str) -> Response:
     """Download a batch's results in a format."""
     with database().read() as session:
-        batch = documents.get_batch(session, batch_id, viewer())
+        batch = batching.get_batch(session, batch_id, viewer())
     return downloads.batch(batch, request.args.get("format", "text"))
 
 
@@ -39,6 +39,6 @@ def export(batch_id: str) -> Response:
 def delete(batch_id: str) -> ResponseReturnValue:
     """Delete a batch that has no documents."""
     with database().write() as session:
-        uploads.delete_empty_batch(session, documents.get_batch(session, batch_id, viewer()))
+        uploads.delete_empty_batch(session, batching.get_batch(session, batch_id, viewer()))
     flash(gettext("The batch has been deleted."))
     return redirect(url_for(".index"), 303)

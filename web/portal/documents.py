@@ -11,7 +11,7 @@ from core.export import FORMATS
 from core.intake.limits import MAX_BYTES
 from core.languages import all_languages
 from store.readings import notices
-from store.submissions import deletion, documents, progress, uploads
+from store.submissions import batching, changing, deletion, documents, progress, uploads
 from store.submissions.details import DETAILS
 from store.tables import UNFINISHED, Status, StoredDocument
 from web import downloads, errors
@@ -36,7 +36,7 @@ def index() -> ResponseReturnValue:
         found, total = documents.listing(
             session, viewer(), chosen, page_number(), PER_PAGE, only_own=not viewer().is_admin
         )
-        batch = documents.get_batch(session, chosen.batch, viewer()) if chosen.batch else None
+        batch = batching.get_batch(session, chosen.batch, viewer()) if chosen.batch else None
         batch_progress = progress.of_batch(session, batch) if batch else None
         is_busy = any(document.status in UNFINISHED for document in found)
         return render_template(
@@ -82,7 +82,7 @@ def save_details(document_id: str) -> ResponseReturnValue:
     form = request.form
     changes = {n: form[n] for n in DETAILS if n in form and form[n] != form.get(f"shown_{n}")}
     with database().write() as session:
-        documents.set_details(
+        changing.set_details(
             documents.get(session, document_id, viewer(), lock=True), viewer(), **changes
         )
     flash(gettext("The details have been saved."))
@@ -95,9 +95,9 @@ def act(document_id: str, action: str) -> ResponseReturnValue:
     with database().write() as session:
         document = documents.get(session, document_id, viewer(), lock=True)
         if action == "cancel":
-            documents.cancel(session, document)
+            changing.cancel(session, document)
         else:
-            documents.retry(session, document, every_page=action == "reprocess")
+            changing.retry(session, document, every_page=action == "reprocess")
             flash(gettext("%(name)s has been queued again.", name=document.filename))
     return _back_to_form(document_id)
 

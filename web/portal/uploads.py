@@ -14,8 +14,8 @@ from werkzeug.exceptions import RequestEntityTooLarge
 
 from core.errors import AkhbarError
 from core.options import DEFAULT_RATIO, Length, Mode
+from store.submissions.accepting import Upload
 from store.submissions.details import Details
-from store.submissions.documents import Upload
 from store.submissions.uploads import accept_form
 from web import errors
 from web.context import database, viewer

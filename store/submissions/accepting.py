@@ -1,0 +1,133 @@
+"""Accept an upload: store its file, and make its document and its jobs."""
+
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from typing import IO
+
+from sqlalchemy import (
+    func,
+    insert,
+    select,
+)
+from sqlalchemy.exc import DBAPIError, IntegrityError
+from sqlalchemy.orm import Session
+
+from core.errors import ConflictError
+from core.intake import Pages, open_pages
+from core.options import Length, Mode
+from core.script.one_line import one_line
+from store import access
+from store.database import Database, has_room
+from store.disk import DiskFullError
+from store.originals import files
+from store.outages import is_disk_full
+from store.submissions import jobs
+from store.submissions.batching import add_to_batch, own_batch
+from store.submissions.details import MAX_TEXT, Details
+from store.submissions.jobs import Queue, Stage, State
+from store.tables import (
+    Job,
+    StoredDocument,
+    User,
+    new_public_id,
+)
+
+# Someone waits for what comes through the form, unless this many pages are already ahead of it.
+INTERACTIVE_PAGES = 24
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file that a user sends, with how it is to be read."""
+
+    file: IO[bytes]
+    filename: str
+    details: Details = field(default_factory=Details)
+    mode: Mode = field(default_factory=Mode)
+    length: Length = field(default_factory=Length)
+    batch_id: str | None = None
+    interactive: bool = False
+    # An upload that is repeated with the same id is stored only once.
+    document_id: str | None = None
+
+
+def accept(database: Database, user: User, upload: Upload) -> StoredDocument:
+    """Store a readable file with its jobs. The document appears whole, or not at all."""
+    access.require_uploader(user)
+    if earlier := _sent_before(database, user, upload):
+        return earlier
+    pages = open_pages(upload.file)
+    pages.verify()
+    file_id = files.digest(upload.file)
+    with database.read() as session:
+        if upload.batch_id is not None:
+            own_batch(session, upload.batch_id, user.id)
+        is_room = has_room(session, 0 if database.settings.files_url else upload.file.tell())
+    try:
+        if is_room:
+            files.put_ahead(database, upload.file, file_id)
+            with database.write() as session:
+                files.put(session, upload.file, file_id, database.settings.files_url)
+                return _add_document(session, user, upload, pages, file_id)
+    except DBAPIError as error:
+        with suppress(DBAPIError), database.write() as session:
+            files.release(session, file_id)
+        if isinstance(error, IntegrityError) and (earlier := _sent_before(database, user, upload)):
+            return earlier
+        if not is_disk_full(error):
+            raise
+    raise DiskFullError(
+        "The disk is full, so this file was not stored. Delete documents or free some space."
+    )
+
+
+def _sent_before(database: Database, user: User, upload: Upload) -> StoredDocument | None:
+    if upload.document_id is None:
+        return None
+    with database.read() as session:
+        document = session.get(StoredDocument, upload.document_id)
+    if document and (document.deleted_at or document.user_id != user.id):
+        raise ConflictError("This upload was stored before, and has been deleted.")
+    return document
+
+
+def _add_document(
+    session: Session, user: User, upload: Upload, pages: Pages, file_id: str
+) -> StoredDocument:
+    document = StoredDocument(
+        id=upload.document_id or new_public_id(),
+        user_id=user.id,
+        file_id=file_id,
+        media_type=pages.media_type,
+        filename=one_line(upload.filename)[-MAX_TEXT:] or "document",
+        page_count=pages.count,
+        remaining=pages.count,
+        title_is_given=upload.details.title is not None,
+        date_is_given=upload.details.date is not None,
+        audience=access.audience_when_added(session, upload.details.collection, user.id, user),
+        **asdict(upload.mode),
+        **asdict(upload.details),
+        **asdict(upload.length),
+    )
+    session.add(document)
+    session.flush()
+    if upload.batch_id is not None:
+        add_to_batch(session, document, upload.batch_id)
+    common = {"document_id": document.id, "queue": _queue_for(session, upload, pages.count)}
+    summary = common | {"page": 0, "stage": Stage.SUMMARIZE, "state": State.BLOCKED}
+    page_jobs = [
+        common | {"page": number, "stage": Stage.PREPROCESS, "state": State.WAITING}
+        for number in range(1, pages.count + 1)
+    ]
+    session.execute(insert(Job), [summary, *page_jobs])
+    session.refresh(document)
+    return document
+
+
+def _queue_for(session: Session, upload: Upload, page_count: int) -> Queue:
+    if not upload.interactive:
+        return Queue.BULK
+    ahead = session.scalars(
+        select(func.count()).where(Job.state.in_(jobs.PENDING), Job.queue == Queue.INTERACTIVE)
+    ).one()
+    return Queue.INTERACTIVE if ahead + page_count <= INTERACTIVE_PAGES else Queue.BULK

@@ -1,0 +1,54 @@
+"""Batches, which group the documents that a user sent together."""
+
+from sqlalchemy import (
+    ColumnElement,
+    select,
+)
+from sqlalchemy.orm import Session
+
+from core.errors import NotFoundError
+from core.script.one_line import one_line
+from store import access
+from store.database import insert_into
+from store.submissions.details import MAX_TEXT
+from store.tables import (
+    Batch,
+    BatchMember,
+    StoredDocument,
+    User,
+)
+
+
+def create_batch(session: Session, user: User, name: str) -> Batch:
+    access.require_uploader(user)
+    session.add(batch := Batch(user_id=user.id, name=one_line(name)[:MAX_TEXT]))
+    session.flush()
+    session.refresh(batch)
+    return batch
+
+
+def get_batch(session: Session, batch_id: str, viewer: User) -> Batch:
+    batch = session.get(Batch, one_line(batch_id))
+    if batch is None or not (viewer.is_admin or batch.user_id == viewer.id):
+        raise NotFoundError("There is no such batch.")
+    return batch
+
+
+def own_batch(session: Session, batch_id: str, user_id: int) -> Batch:
+    """Return a batch that this user made. Even an admin adds only to their own."""
+    batch = session.get(Batch, one_line(batch_id))
+    if batch is None or batch.user_id != user_id:
+        raise NotFoundError("There is no such batch.")
+    return batch
+
+
+def add_to_batch(session: Session, document: StoredDocument, batch_id: str) -> None:
+    """Put a document into one more of its owner's batches."""
+    document.batch_id = own_batch(session, batch_id, document.user_id).id
+    member = insert_into(session, BatchMember).on_conflict_do_nothing()
+    session.execute(member.values(batch_id=document.batch_id, document_id=document.id))
+
+
+def in_batch(batch_id: str) -> ColumnElement[bool]:
+    """Return the condition that a document is in this batch."""
+    return StoredDocument.id.in_(select(BatchMember.document_id).filter_by(batch_id=batch_id))

@@ -1,0 +1,107 @@
+"""Change a document that the caller has locked: describe, cancel, retry or remove it."""
+
+from typing import Any
+
+from sqlalchemy import (
+    delete,
+    exists,
+    select,
+    true,
+    update,
+)
+from sqlalchemy.orm import Session, object_session
+
+from core.errors import ConflictError
+from store import access
+from store.archive import placing
+from store.database import Now
+from store.readings import links
+from store.readings.summaries import summarize_again
+from store.submissions import jobs
+from store.submissions.details import Details
+from store.submissions.jobs import Stage, State
+from store.tables import (
+    UNFINISHED,
+    BatchMember,
+    Job,
+    Status,
+    StoredDocument,
+    StoredPage,
+    User,
+)
+
+
+def set_details(document: StoredDocument, by: User | None = None, **changes: Any) -> None:  # noqa: ANN401
+    """Set the fields of `Details` that are named, to values as the user `by` typed them.
+
+    The document is locked. Its pages then join the issues that the new details name.
+    """
+    clean, session = Details.clean(**changes), object_session(document)
+    assert session is not None
+    if "collection" in changes and clean.collection != document.collection:
+        document.audience = access.audience_when_added(
+            session, clean.collection, document.user_id, by or access.VISITOR
+        )
+    is_renumbered = "first_page" in changes and clean.first_page != document.first_page
+    for name in changes:
+        setattr(document, name, getattr(clean, name))
+    if "title" in changes:
+        document.title_is_given = clean.title is not None
+    if "date" in changes:
+        document.date_is_given = clean.date is not None
+    if is_renumbered and document.has_result:
+        summarize_again(session, document, links.link_first_issue(session, document))
+    if changes:
+        placing.place(session, document)
+
+
+def cancel(session: Session, document: StoredDocument) -> None:
+    """Stop reading. Pages that have been read are kept, and a retry goes on from there.
+
+    A document that was being read again goes back to having its result.
+    """
+    if document.status not in UNFINISHED:
+        raise ConflictError("The document is not queued or running.")
+    jobs.cancel_all(session, document.id)
+    document.status, document.finished_at = Status.CANCELLED, session.scalar(select(Now()))
+    if not document.has_result:
+        return
+    own = Job.document_id == document.id
+    is_read = exists().where(StoredPage.document_id == document.id, StoredPage.number == Job.page)
+    session.execute(
+        update(Job)
+        .where(own, Job.state == State.CANCELLED, (Job.page == 0) | is_read)
+        .values(state=State.DONE, error=None),
+        execution_options={"synchronize_session": False},
+    )
+    has_gaps = session.scalar(select(exists().where(own, Job.state != State.DONE)))
+    document.status, document.remaining = Status.PARTIAL if has_gaps else Status.DONE, 0
+
+
+def retry(session: Session, document: StoredDocument, every_page: bool = False) -> None:
+    """Queue the pages that failed or were cancelled, or all of them. Corrections are kept."""
+    if document.status in UNFINISHED:
+        raise ConflictError("The document is still being read.")
+    if document.status == Status.DONE and not every_page:
+        raise ConflictError("No page has failed.")
+    own = (
+        update(Job)
+        .where(Job.document_id == document.id)
+        .values(attempts=0, error=None, lease_until=0, finished_at=None)
+    )
+    pages = own.where(Job.page > 0, true() if every_page else Job.state != State.DONE)
+    again = session.scalars(
+        pages.values(stage=Stage.PREPROCESS, state=State.WAITING).returning(Job.id)
+    ).all()
+    session.execute(
+        own.where(Job.page == 0).values(state=State.BLOCKED if again else State.WAITING)
+    )
+    document.status, document.remaining, document.finished_at = Status.QUEUED, len(again), None
+
+
+def remove(session: Session, document: StoredDocument) -> None:
+    """Hide a document and stop its jobs. `store.submissions.deletion` then removes its rows."""
+    jobs.cancel_all(session, document.id)
+    session.execute(delete(BatchMember).filter_by(document_id=document.id))
+    placing.remove(session, document)
+    document.deleted_at, document.batch_id = session.scalar(select(Now())), None
