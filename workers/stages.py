@@ -47,9 +47,11 @@ class Turn:
     def do(self, held: Claim) -> Next:
         """Do the stage that is held."""
         if held.stage is Stage.LEARN:
-            return _learn_from_corrections(self._database, held, self._lease)
+            _learn_from_corrections(self._database, held, self._lease)
+            return None
         if held.stage is Stage.SUMMARIZE:
-            return _summarize(self._database, held, self._lease)
+            _summarize(self._database, held, self._lease)
+            return None
         page = self._page = self._page or _take_up(self._database, held)
         if held.stage is Stage.PREPROCESS:
             page.prepared()

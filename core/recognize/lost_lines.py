@@ -56,8 +56,8 @@ def _is_inked(working: np.ndarray, layout: Layout, track: Track, shift: float) -
     map_x = np.broadcast_to(xs, rows.shape)
 
     def sample(image: np.ndarray, down: float, stride: int = 1) -> np.ndarray:
-        maps = (np.float32(map_x / stride), np.float32((rows + down) / stride))
-        return cv2.remap(image, *maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        across, along = (np.asarray(at / stride, np.float32) for at in (map_x, rows + down))
+        return cv2.remap(image, across, along, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
     if sample(layout.picture, shift, STRIDE).mean() > 64:
         return False

@@ -45,7 +45,7 @@ class Ruler:
         width, height = size
         edges = np.minimum(np.maximum(edges, 0), [[width - 1], [height - 1]] * 2)
         edges[2:] += 1
-        self.lefts, self.tops, self.rights, self.bottoms = map(memoryview, edges)
+        self.lefts, self.tops, self.rights, self.bottoms = (row.data for row in edges)
         self.inked = (strip[7:25].max(axis=0) > INKED).tobytes()
 
     def box(self, first: int, last: int) -> Box:

@@ -80,6 +80,7 @@ def without_blank_patches(picture: np.ndarray, working: np.ndarray) -> np.ndarra
     """Return the picture map without its patches of plain paper, such as an empty column."""
     is_ink = working[:: maps.STRIDE, :: maps.STRIDE] < INK_LEVEL
     _, patches, stats, _ = cv2.connectedComponentsWithStats((picture > 128).view(np.uint8))
+    patches = np.asarray(patches, np.int32)
     is_blank = np.bincount(patches[is_ink], minlength=len(stats)) < MIN_PICTURE_INK * stats[:, 4]
     is_blank[0] = False
     return picture * ~is_blank[patches]
