@@ -62,7 +62,7 @@ class Lookup(ABC):
         self._has_old_keys = bool(
             session.scalar(select(exists().where(StoredPage.format < FORMAT)))
         )
-        self._known = self._keys_worth_asking_for([*query.terms, *query.excluded])
+        self._known = self._runs_worth_asking_for([*query.terms, *query.excluded])
         wordings = [[self._phrases(clause) for clause in wording] for wording in query.wordings]
         # Each wording's clauses, each as the phrases of which a story must hold one.
         self.wordings = [clauses for clauses in wordings if all(clauses)]
@@ -124,14 +124,20 @@ class Lookup(ABC):
         found = (phrase for t in terms for pattern in t.patterns for phrase in self._spell(pattern))
         return list(dict.fromkeys(found))
 
-    def _keys_worth_asking_for(self, terms: Sequence[Term]) -> set[str]:
-        """Return the terms' keys, without the less likely ones that no entry holds."""
+    def _runs_worth_asking_for(self, terms: Sequence[Term]) -> set[Keys]:
+        """Return the keys of each spelling of the terms' words, but for unlikely ones that are absent."""
         slots = [slot for term in terms for pattern in term.patterns for slot in pattern.slots]
-        keys = {key for slot in slots for run in self._runs(slot) for key in run}
+        runs = {run for slot in slots for run in self._runs(slot)}
         # To ask whether a key is there, PostgreSQL reads its whole list, which for these is long.
         first_runs = (run for term in terms for slot in term.patterns[0].slots for run in slot[:2])
-        likely = {run[0] for run in first_runs if len(run) == 1}
-        return likely | {one.keys[0] for one in self.present([Phrase((k,)) for k in keys - likely])}
+        likely = {run for run in first_runs if len(run) == 1}
+        probes = {run: self._probes(run) for run in runs - likely}
+        found = set(self.present(list({one for own in probes.values() for one in own})))
+        return likely | {run for run, own in probes.items() if found.issuperset(own)}
+
+    def _probes(self, run: Keys) -> list[Phrase]:
+        """Return what is quick to look for, and is all in the index if this run of keys is."""
+        return [Phrase((key,)) for key in run]
 
     def _runs(self, slot: Slot) -> Slot:
         """Return a word's keys, with those of release 0.1.0 until its pages are indexed anew."""
@@ -143,7 +149,7 @@ class Lookup(ABC):
         phrases = [Phrase(())]
         for number, slot in enumerate(pattern.slots, 1):
             is_open = pattern.is_prefix and number == len(pattern.slots)
-            runs = [run for run in self._runs(slot) if is_open or self._known.issuperset(run)]
+            runs = [run for run in self._runs(slot) if is_open or run in self._known]
             phrases = [Phrase(start.keys + run, is_open) for start in phrases for run in runs]
             if len(phrases) > MAX_UNCHECKED_PHRASES:
                 phrases = self.present(phrases)
@@ -215,6 +221,11 @@ class PostgresqlLookup(Lookup):
     @cached_property
     def _has_pairs(self) -> bool:
         return not self._present([f"'{UNPAIRED}'"])
+
+    def _probes(self, run: Keys) -> list[Phrase]:
+        if len(run) > 1 and self._has_pairs:
+            return list(map(Phrase, pairwise(run)))
+        return super()._probes(run)
 
     def _undecided(self) -> np.ndarray:
         """Return the entries that lack positions, and hold the words of a phrase but not the phrase."""

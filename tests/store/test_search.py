@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from sqlalchemy import update
 
 from core.document import Choice, Item, ItemKind
 from core.errors import AkhbarError
@@ -16,6 +17,7 @@ from store.searching.search_suggestions import suggestions
 from store.submissions import accepting, changing, deletion, documents
 from store.submissions.details import Details
 from store.submissions.documents import Filters
+from store.tables import StoredPage
 from tests.support import pages
 from tests.support.archive import page, story
 from tests.support.layouts import block
@@ -284,6 +286,14 @@ def test_the_paper_filter_counts_what_it_cannot_judge_and_unread_files(archive, 
     found = matches("पुल", title="सवेरा")
     assert (found.total, found.untitled, found.unread()) == (1, 1, 1)
     assert (matches("पुल").untitled, matches("पुल").unread()) == (0, 2)
+
+
+def test_keys_without_a_last_vowel_serve_until_their_page_is_indexed_anew(archive, matches):
+    archive.add(page_of("चर्च"))
+    assert matches("चर्चा").total == 0
+    with archive.database.write() as session:
+        session.execute(update(StoredPage).values(format=0))
+    assert matches("चर्चा").total == 1
 
 
 def test_every_match_is_counted_and_reached_once(archive, matches, monkeypatch):
