@@ -12,7 +12,7 @@ from itertools import repeat
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from sqlalchemy import Connection, Engine, column, select, table, text
+from sqlalchemy import Connection, Engine, column, func, select, table, text
 from sqlalchemy.orm import Session
 
 from store.database import is_sqlite
@@ -25,13 +25,13 @@ DOCUMENT, PAPER, DATE, KIND = range(4)
 # A reader of SQLite may see an earlier state than another thread has, so some of those are kept.
 _KEPT_STATES = 3
 _CHANGES = table("article_index_changes", column("document_id"), column("stamp"))
-# Every change with a stamp under the first number is visible, and none from the second on. On
-# PostgreSQL a stamp is the id of its transaction, and those commit in any order.
+# Every change with a stamp under the first value is visible. On PostgreSQL a stamp is the id of its
+# transaction, and those commit in any order. The second value changes when a backup or a standby
+# takes the place of the database under a running process.
 _STAMPS = {
-    True: "SELECT next, next FROM"
-    " (SELECT coalesce(max(stamp), 0) + 1 AS next FROM article_index_changes)",
-    False: "SELECT txid_snapshot_xmin(now), txid_snapshot_xmax(now)"
-    " FROM txid_current_snapshot() AS now",
+    True: "SELECT coalesce(max(stamp), 0) + 1, '' FROM article_index_changes",
+    False: "SELECT txid_snapshot_xmin(txid_current_snapshot()),"
+    " concat(pg_postmaster_start_time(), pg_relation_filepath('article_index_changes'))",
 }
 
 
@@ -91,6 +91,8 @@ class Catalogue:
 class _Kept:
     states: deque[Catalogue] = field(default_factory=lambda: deque(maxlen=_KEPT_STATES))
     lock: threading.Lock = field(default_factory=threading.Lock)
+    # Stamps of one origin say nothing about those of another.
+    origin: str = ""
 
 
 _KEPT: WeakKeyDictionary[Engine | Connection, _Kept] = WeakKeyDictionary()
@@ -103,10 +105,13 @@ def current(session: Session) -> Catalogue:
     is_writer = session.connection().get_execution_options().get("writes")
     kept = _Kept() if is_writer else _KEPT.setdefault(engine, _Kept())
     with kept.lock:
-        settled, unseen = session.execute(text(_STAMPS[is_sqlite(session)])).one()
+        settled, origin = session.execute(text(_STAMPS[is_sqlite(session)])).one()
+        if origin != kept.origin:
+            kept.states.clear()
+            kept.origin = origin
         earlier = [state for state in kept.states if state.stamp <= settled]
         start = max(reversed(earlier), key=lambda state: state.stamp, default=None)
-        state = _updated(session, start, settled, unseen) if start else _whole(session, settled)
+        state = _updated(session, start, settled) if start else _whole(session, settled)
         if start and state.columns is start.columns:
             kept.states.remove(start)
         kept.states.append(state)
@@ -120,10 +125,13 @@ def _whole(session: Session, stamp: int) -> Catalogue:
     )
 
 
-def _updated(session: Session, start: Catalogue, settled: int, unseen: int) -> Catalogue:
-    # The upper limit leaves out the stamps of another server, from which a dump was restored.
-    stamp = _CHANGES.c.stamp
-    changed = select(_CHANGES.c.document_id).where(stamp >= start.stamp, stamp < unseen)
+def _updated(session: Session, start: Catalogue, settled: int) -> Catalogue:
+    changed = select(_CHANGES.c.document_id).where(_CHANGES.c.stamp >= start.stamp)
+    if not is_sqlite(session):
+        # This leaves out the stamps of another server, from which a dump was restored. The limit is
+        # this statement's own, as a change that has just committed has replaced its document's stamp.
+        unseen = select(func.txid_snapshot_xmax(func.txid_current_snapshot()))
+        changed = changed.where(_CHANGES.c.stamp < unseen.scalar_subquery())
     columns = start.columns
     if documents := session.scalars(changed).all():
         columns = columns.copy()

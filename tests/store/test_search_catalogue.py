@@ -1,7 +1,7 @@
 import pytest
 from sqlalchemy import update
 
-from store.searching import search
+from store.searching import search, search_catalogue
 from store.submissions import deletion
 from store.tables import Audience, Placement, StoredDocument
 from tests.support.archive import page, story
@@ -68,3 +68,35 @@ def test_a_reader_of_an_earlier_state_gets_that_states_catalogue(archive):
         with archive.database.write() as session:
             rename(session, document, "संध्या")
         assert (papers(archive, late), papers(archive, early)) == ({"संध्या": 1}, {"सवेरा": 1})
+
+
+@pytest.mark.parametrize("settings", ["postgresql"], indirect=True)
+def test_a_dump_that_is_restored_under_a_running_process_is_read_afresh(
+    archive, postgres, settings
+):
+    def now():
+        with archive.database.read() as session:
+            return papers(archive, session)
+
+    document, url = archive.add(BRIDGE, title="सवेरा"), settings.database_url
+    postgres.run("pg_dump", "--format=custom", "--file=copy.dump", url)
+    deletion.delete_document(archive.database, document.id, archive.users["one"])
+    assert now() == {}
+    postgres.run("pg_restore", "--clean", f"--dbname={url}", "copy.dump")
+    assert now() == {"सवेरा": 1}
+
+
+@pytest.mark.parametrize("settings", ["postgresql"], indirect=True)
+def test_a_change_during_a_search_does_not_hide_the_one_before_it(archive, monkeypatch):
+    updated = search_catalogue._updated
+
+    def interrupted(*arguments):
+        with archive.database.write() as writer:
+            rename(writer, document, "सवेरा")
+        return updated(*arguments)
+
+    with archive.database.read() as reader:
+        assert papers(archive, reader) == {}
+        document = archive.add(BRIDGE, title="सवेरा")
+        monkeypatch.setattr(search_catalogue, "_updated", interrupted)
+        assert papers(archive, reader) == {"सवेरा": 1}
