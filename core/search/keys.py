@@ -80,6 +80,14 @@ def query_keys(word: str, language: str) -> tuple[Keys, ...]:
     return tuple(dict.fromkeys(found))
 
 
+@lru_cache(maxsize=20_000)
+def stand_ins(key: str) -> Keys:
+    """Return the keys that a running text has for words whose whole key is this, as ठेक for ठेका."""
+    forms = (replaced(key, (change,)) for change in rules_of(DEFAULT_CODE).shared_endings)
+    found = (keyed(form, DEFAULT_CODE) for form in forms)
+    return tuple(keys[0] for keys, whole in found if whole == key and len(keys) == 1)
+
+
 def word_key(word: str) -> str:
     """Return one key for a whole word of the default language."""
     keys, whole = keyed(word, DEFAULT_CODE)

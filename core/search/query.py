@@ -9,7 +9,7 @@ from math import prod
 import regex
 
 from core.errors import AkhbarError
-from core.search.keys import TOKEN, words_of
+from core.search.keys import TOKEN, spelling, words_of
 from core.search.spellings import Pattern, joinable_runs, joined_patterns, patterns_of
 
 MAX_WORDS = 64
@@ -63,6 +63,8 @@ class _Chunk:
     is_prefix: bool
 
     def term(self) -> Term:
+        if self.is_prefix and len(spelling(self.words[-1])) < 2:
+            raise AkhbarError("Put at least two characters before a *.")
         return Term(self.words, tuple(patterns_of(self.words, self.is_prefix)))
 
 

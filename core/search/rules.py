@@ -25,6 +25,8 @@ class SearchRules:
     endings: Replacements = ()
     # These turn an ending that two kinds of word share into that of the second. It is keyed as both.
     second_stems: Replacements = ()
+    # These undo those: each gives a second stem the shared ending again.
+    shared_endings: Replacements = ()
     # Each of these gives a further stem that a query's word has in some cases.
     other_stems: Replacements = ()
     # Words that are printed both joined to a name and apart from it, with spaces between them.

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import msgspec
@@ -13,7 +13,7 @@ from sqlalchemy import ARRAY, Text, any_, cast, exists, func, literal, select, t
 from sqlalchemy.dialects.postgresql import TSQUERY
 from sqlalchemy.orm import Session
 
-from core.search.keys import Keys, without_last_vowel
+from core.search.keys import Keys, stand_ins, without_last_vowel
 from core.search.query import Query, Term
 from core.search.spellings import Pattern, Slot
 from store.database import is_sqlite
@@ -48,6 +48,8 @@ class Phrase(NamedTuple):
 
     keys: Keys
     is_prefix: bool = False
+    # The whole keys that some of those stand in for, which the entry must hold too, anywhere.
+    wholes: Keys = ()
 
 
 class Lookup(ABC):
@@ -150,7 +152,16 @@ class Lookup(ABC):
         for number, slot in enumerate(pattern.slots, 1):
             is_open = pattern.is_prefix and number == len(pattern.slots)
             runs = [run for run in self._runs(slot) if is_open or run in self._known]
-            phrases = [Phrase(start.keys + run, is_open) for start in phrases for run in runs]
+            steps = [Phrase(run) for run in runs]
+            if len(pattern.slots) > 1 and not is_open:
+                # A whole key has no place in the running text, so no phrase can be made of it.
+                single = (run for run in runs if len(run) == 1)
+                steps += [Phrase((key,), wholes=run) for run in single for key in stand_ins(run[0])]
+            phrases = [
+                Phrase(start.keys + step.keys, is_open, start.wholes + step.wholes)
+                for start in phrases
+                for step in steps
+            ]
             if len(phrases) > MAX_UNCHECKED_PHRASES:
                 phrases = self.present(phrases)
         return phrases
@@ -171,11 +182,12 @@ class SqliteLookup(Lookup):
     def _any_of(self, phrases: Sequence[Phrase], scope: Scope) -> str:
         # Alternatives are also indexed with no prefix, in a column of their own.
         prefix = scope.value[0]
-        each = " OR ".join(
-            '"' + " ".join(prefix + key for key in phrase.keys) + '"' + "*" * phrase.is_prefix
-            for phrase in phrases
-        )
+        each = " OR ".join(self._phrase(phrase, prefix) for phrase in phrases)
         return f"({{headline body}}: ({each}))" if scope is Scope.TEXT else f"({each})"
+
+    def _phrase(self, phrase: Phrase, prefix: str) -> str:
+        run = '"' + " ".join(prefix + key for key in phrase.keys) + '"' + "*" * phrase.is_prefix
+        return "(" + " AND ".join([run, *(f'"{prefix}{key}"' for key in phrase.wholes)]) + ")"
 
     def _ids(self, expression: str) -> np.ndarray:
         statement = text("SELECT group_concat(rowid) FROM article_index(:query)")
@@ -246,11 +258,10 @@ class PostgresqlLookup(Lookup):
 
     def _phrase(self, phrase: Phrase, prefix: str) -> str:
         """Return the query for a phrase. Only a link by position makes PostgreSQL read vectors."""
-        whole_keys = phrase.keys[:-1] if phrase.is_prefix else phrase.keys
-        if len(whole_keys) < 2 or not self._has_pairs:
-            return f"({self._linked(phrase, prefix, ' <-> ')})"
-        parts = [f"'{prefix}{pair_key(*pair)}'" for pair in pairwise(whole_keys)]
-        if len(phrase.keys) > 2:
+        closed = phrase.keys[:-1] if phrase.is_prefix else phrase.keys
+        pairs = list(pairwise(closed)) if len(closed) > 1 and self._has_pairs else []
+        parts = [f"'{prefix}{key}'" for key in (*starmap(pair_key, pairs), *phrase.wholes)]
+        if not pairs or len(phrase.keys) > 2:
             parts.append(self._linked(phrase, prefix, " <-> "))
         return f"({' & '.join(parts)})"
 

@@ -6,6 +6,7 @@ from itertools import islice
 
 from sqlalchemy.orm import Session
 
+from core.errors import AkhbarError
 from core.languages import all_languages
 from core.search.keys import TOKEN, keyed, words_of
 from core.search.misspellings import likeliest_first, neighbours
@@ -31,7 +32,8 @@ def suggestions(session: Session, viewer: User, nothing: Matches) -> list[Sugges
     """Return queries like that of a search with no matches, which have some under its filters."""
 
     def total(text: str) -> int:
-        return find(session, viewer, replace(nothing.search, text=text)).total
+        search = replace(nothing.search, text=text)
+        return find(session, viewer, search).total if _asks_for_words(text) else 0
 
     text = nothing.search.text.strip()
     if not nothing.search.query.wordings:
@@ -57,8 +59,14 @@ def _variants(text: str, words: list[str], absent: list[str], lookup: Lookup) ->
         yield with_words({absent[-1]: absent[-1] + "*"})
     if len(words) > 1:
         yield " ".join(text.translate(str.maketrans("", "", '"“”')).split())
-        shorter = (without_word(text, word) for word in absent or words[::-1])
-        yield from (one for one in shorter if parse_query(one).wordings)
+        yield from (without_word(text, word) for word in absent or words[::-1])
+
+
+def _asks_for_words(text: str) -> bool:
+    try:
+        return bool(parse_query(text).wordings)
+    except AkhbarError:
+        return False
 
 
 def _indexed_neighbours(word: str, lookup: Lookup) -> list[str]:

@@ -2,7 +2,7 @@ import io
 from dataclasses import replace
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, given, reject, settings
 from hypothesis import strategies as st
 from sqlalchemy import update
 
@@ -83,6 +83,17 @@ def test_a_word_is_found_in_any_spelling_and_nothing_else_is(archive):
     assert_finds(archive, expected, "कम", "कौम", "कमी", "कॉम")
 
 
+def test_a_phrase_finds_its_words_in_any_number_and_case(archive):
+    contracts, hindus = ["सरकारी ठेका", "सरकारी ठेकों में"], ["हिंदू का मत", "हिंदुओं का मत"]
+    expected = {
+        **dict.fromkeys(['"सरकारी ठेका"', '"सरकारी ठेकों"', '"sarkari theka"'], contracts),
+        '"हिंदू का मत"': hindus,
+        '"नई चर्चा"': ["नई चर्चा"],
+        'सरकारी -"सरकारी ठेका"': ["ठेकों में सरकारी"],
+    }
+    assert_finds(archive, expected, "नई चर्च")
+
+
 def test_latin_letters_find_names_loan_words_and_initials(archive):
     expected = {
         "modi": ["मोदी"],
@@ -113,6 +124,7 @@ def test_words_printed_joined_or_apart_match_each_other(archive):
         **dict.fromkeys(["शिवराज", "शिवराजसिंह", "शिवराज सिंह", "shivraj singh"], names),
         '"शिवराज सिंह चौहान"': names[:2],
         **dict.fromkeys(["लोकसभा", "लोक सभा", '"लोकसभा चुनाव"', '"lok sabha"'], house),
+        "नरेंद्रमोदी": ["नरेन्द्र मोदी"],
         "राम": ["राम"],
         "सेना": ["सेना"],
         "सुभाष": ["सुभाषचन्द्र"],
@@ -167,6 +179,9 @@ def test_or_minus_and_star_are_operators(archive):
     assert [archive.find(q) for q in ('"', "*", "AND (", "\0", "a:b NEAR/2 ^'\\", "ß")] == [[]] * 6
     with pytest.raises(AkhbarError, match="at most 64 words"):
         archive.find("पुल " * 65)
+    for query in ("प*", 'मेला -"पुल प*"'):
+        with pytest.raises(AkhbarError, match="two characters"):
+            archive.find(query)
 
 
 def test_the_index_and_the_marking_agree_on_any_query(archive):
@@ -177,7 +192,10 @@ def test_the_index_and_the_marking_agree_on_any_query(archive):
     @settings(suppress_health_check=list(HealthCheck))
     @given(st.lists(st.sampled_from(parts) | st.text(max_size=3), max_size=7).map("".join))
     def check(text):
-        query = parse_query(text)
+        try:
+            query = parse_query(text)
+        except AkhbarError:
+            reject()
         expected = [one for one in stored if is_match(query, [KeyedText("खबर"), KeyedText(one)])]
         assert texts(archive.find(text)) == ([] if query.is_noise else sorted(expected))
 

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from apiflask import APIBlueprint
 from flask import render_template, request
+from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
+from core.errors import AkhbarError
 from core.search.matching import KeyedText, pieces
 from core.search.query import parse_query
 from store.searching.search import Search, find
@@ -14,24 +16,30 @@ from store.submissions import documents
 from store.submissions.documents import Filters
 from web.context import PER_PAGE, database, page_number, public, viewer
 from web.digest import wording
+from web.errors import status_of
 from web.searching.search_chart import chart_of
 from web.searching.search_request import as_one_query, marked_words, requested_source
+from web.translation import error_message
 
 blueprint = APIBlueprint("search", __name__, enable_openapi=False)
 
 
 @blueprint.get("/search", endpoint="find")
 @public
-def show() -> str:
+def show() -> ResponseReturnValue:
     """Show the form and, once anything has been asked, the hits with their counts."""
     source = requested_source()
     search = source.search
     with database().read() as session:
-        state = {"search": search, "topic": source.topic}
+        state: dict[str, object] = {"search": search, "topic": source.topic}
         labels = documents.labels_in_use(session, viewer())
         if not request.args:
             return render_template("search/page.html", **state, labels=labels)
-        matches = find(session, viewer(), search)
+        try:
+            matches = find(session, viewer(), search)
+        except AkhbarError as error:
+            state |= {"labels": labels, "problem": error_message(error)}
+            return render_template("search/page.html", **state), status_of(error)
         page = min(page_number(), max(1, -(-matches.total // PER_PAGE)))
         unfiltered = Search(search.text, Filters(), spellings=search.spellings)
         may_widen = not matches.total and bool(search.query.wordings)
