@@ -162,3 +162,21 @@ def test_a_topics_link_without_filters_finds_what_it_counts(api, portal):
     [link] = re.findall(r'href="([^"]+)">Search without the filters</a> \(4\)', shown)
     assert "Found: 4" in user.get(link).text
     assert "paper is not known: 1" in user.get("/digest?q=गहलोत&title=सवेरा").text
+
+
+@embedded
+def test_fetching_a_link_in_the_portal_leaves_a_topics_stories_new(api, portal):
+    api.post("/api/v1/topics", json=TOPIC)
+    user, address = portal.browser("one"), "/digest/download?topic=मंत्री&format=csv"
+    for send, new in ((user.get, 4), (user.post, 0)):
+        assert VISIT[0] in send(address).text
+        assert api.get("/api/v1/topics").json["topics"][0]["new"] == new
+
+
+@embedded
+def test_a_refused_query_is_explained_and_stays_in_its_field(api, portal):
+    user = portal.browser("one")
+    answer = user.get("/search?q=ग*")
+    assert (answer.status_code, "two characters before" in answer.text) == (422, True)
+    assert 'name="q" value="ग*"' in answer.text
+    assert "Nothing was found" in user.get("/search?q=ग").text

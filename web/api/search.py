@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flask import Response
+from flask import Response, request
 from sqlalchemy.orm import Session
 
 from store.reports import topics
@@ -61,7 +61,7 @@ def digest(query: Json) -> Response:
     it holds, and `Akhbar-Left-Out` what it had no room for. `Akhbar-Undated`, `Akhbar-Untitled`
     and `Akhbar-Unread` count what a search's fields of those names do.
     """
-    return files.download(requested_source(), query["format"])
+    return files.download(requested_source(), query["format"], request.method != "HEAD")
 
 
 def _described(session: Session, topic: Topic) -> Json:

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager, nullcontext
 from functools import partial
 from typing import IO
 
-from flask import Response, render_template, request, url_for
+from flask import Response, render_template, url_for
 
 from core.errors import AkhbarError
 from core.export.csv import MAX_CELL, as_text_cell
@@ -33,8 +33,8 @@ class BusyError(AkhbarError):
     code = "unavailable"
 
 
-def download(source: Source, format_name: str) -> Response:
-    """Send the viewer's digest of a source. A topic's stories are then no longer new."""
+def download(source: Source, format_name: str, is_report: bool) -> Response:
+    """Send the viewer's digest of a source. With `is_report`, a topic's stories are new no longer."""
     if format_name not in MEDIA_TYPES:
         raise AkhbarError("The format must be one of: %(formats)s.", formats=", ".join(MEDIA_TYPES))
     write = {"pdf": _write_pdf, "html": _write_html, "csv": _write_csv}[format_name]
@@ -51,7 +51,7 @@ def download(source: Source, format_name: str) -> Response:
         "Unread": digest.unread,
     }
     response.headers.update({f"Akhbar-{what}": str(count) for what, count in counts.items()})
-    if source.topic and request.method != "HEAD":
+    if source.topic and is_report:
         with database().write() as session:
             topics.mark_reported(session, source.topic.id, digest.reported)
     return response

@@ -33,8 +33,14 @@ def show() -> ResponseReturnValue:
 @blueprint.get("/digest/download")
 @public
 def download() -> Response:
-    """Send the digest as a file."""
-    return files.download(requested_source(), request.args.get("format", "pdf"))
+    """Send the digest as a file. A browser may fetch a link unasked, so this changes nothing."""
+    return files.download(requested_source(), request.args.get("format", "pdf"), is_report=False)
+
+
+@blueprint.post("/digest/download")
+def report() -> Response:
+    """Send the digest as a file, and take its topic's stories as reported."""
+    return files.download(requested_source(), request.args.get("format", "pdf"), is_report=True)
 
 
 @blueprint.post("/digest")

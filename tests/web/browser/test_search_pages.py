@@ -32,7 +32,10 @@ def test_a_search_becomes_a_topic_and_an_edited_digest(page, portal):
     first, second = Path(download.value.path()).read_text("utf-8").splitlines()[1:]
     assert (FAIR[0] in first, "ज़रूर पढ़ें" in first, VISIT[0] in second) == (True, True, True)
     page.reload()
+    token = page.locator("body").get_attribute("data-csrf")
+    page.request.post(page.url, form={"heading": "दूसरे टैब से", "csrf_token": token})
     page.get_by_role("button", name="Put it back").click()
+    expect(page.get_by_label("Title")).to_have_value("दूसरे टैब से")
     expect(entries.locator("h2")).to_have_text([FAIR[0], POND[0], VISIT[0]])
     assert serious_faults(page) == []
     page.goto("/topics")

@@ -1,6 +1,6 @@
 // The digest's page. Each change shows at once and is saved in turn, and downloads wait for that.
 import { showProblem } from "./forms.js";
-import { get, message, parse, pause, post } from "./requests.js";
+import { get, message, parse, pause, post, renewSession } from "./requests.js";
 
 const TYPING_PAUSE = 700;
 const RETRY_PAUSE = 3000;
@@ -24,7 +24,7 @@ function warn(problem) {
   toast.hidden = !problem;
 }
 
-// Brings the counts, the contents and the set of entries up to date, and leaves typing alone.
+// Brings the page up to date, also with what another tab has changed, and leaves typing alone.
 async function refresh() {
   const answer = await get(root.dataset.url);
   if (!answer.ok || unsaved.size) return;
@@ -34,6 +34,10 @@ async function refresh() {
   const copies = (entry) => entry.querySelectorAll(".cite").length;
   for (const entry of [...list.children]) {
     if (!wanted.some((one) => one.id === entry.id && copies(one) === copies(entry))) entry.remove();
+  }
+  for (const field of root.querySelectorAll("[name=heading], [name=note]")) {
+    const saved = fresh.getElementById(field.closest("[id]").id).querySelector(`[name=${field.name}]`);
+    if (field !== document.activeElement) field.value = saved.value;
   }
   wanted.forEach((entry, n) => {
     if (list.children[n]?.id !== entry.id) list.insertBefore(document.getElementById(entry.id) ?? entry, list.children[n] ?? null);
@@ -93,6 +97,14 @@ function act(button) {
   holder.remove();
 }
 
+// Only a POST takes a topic's stories as reported.
+async function fetchFile(link) {
+  const headers = { Accept: "application/json" };
+  if (link.dataset.download !== "report") return fetch(link.href, { headers });
+  await renewSession();
+  return fetch(link.href, { headers, method: "POST", body: new URLSearchParams({ csrf_token: document.body.dataset.csrf }) });
+}
+
 async function download(link) {
   const card = link.closest(".card");
   if (card.ariaBusy === "true") return;
@@ -101,7 +113,7 @@ async function download(link) {
   state.textContent = state.dataset.making;
   let problem = null;
   try {
-    const answer = await fetch(link.href, { headers: { Accept: "application/json" } });
+    const answer = await fetchFile(link);
     if (answer.ok) {
       const name = /filename="?([^";]+)/.exec(answer.headers.get("Content-Disposition"))[1];
       Object.assign(document.createElement("a"), { href: URL.createObjectURL(await answer.blob()), download: name }).click();
