@@ -15,7 +15,10 @@ npm install --silent --no-audit --prefix "$work" \
     @fontsource/{pragati-narrow,ranga,rozha-one,sumana,sura,tillana,vesper-libre} \
     @fontsource/{tiro-devanagari-marathi,yatra-one,eb-garamond,im-fell-english,libre-baskerville} \
     @fontsource/{libre-caslon-text,libre-franklin,merriweather,old-standard-tt,oswald} \
-    @fontsource/{playfair-display,pt-serif}
+    @fontsource/{playfair-display,pt-serif,besley,bentham,libre-bodoni,sorts-mill-goudy} \
+    @fontsource/{newsreader,tiro-devanagari-sanskrit,sahitya,kadwa,glegoo,cambay} \
+    @fontsource/{palanquin,palanquin-dark,sarala,khula,jaldi,ibm-plex-sans-devanagari} \
+    @fontsource/{anek-devanagari,akshar,rhodium-libre}
 files=("$work"/node_modules/@fontsource/*/files)
 find "${files[@]}" -regextype posix-extended \
     -regex '.*-((devanagari|latin)-[3-9]00-normal|latin-[47]00-italic)\.woff' -exec cp {} "$target" \;

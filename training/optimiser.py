@@ -12,17 +12,19 @@ from torch import Tensor, nn
 WARM_UP = 100
 DECAY_SHARE = 0.5
 REPORT_EVERY = 250
+# Where the processor has bfloat16 instructions they nearly halve a step. Elsewhere they are slow.
+HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def _orthogonalise(update: Tensor) -> Tensor:
     """Return the update made nearly orthogonal, by Muon's Newton-Schulz iteration (Jordan et al., 2024)."""
-    x = update.reshape(len(update), -1)
+    x = update.reshape(len(update), -1).to(torch.bfloat16 if HAS_BFLOAT16 else torch.float32)
     tall = x.shape[0] > x.shape[1]
     x = (x.T if tall else x) / (x.norm() + 1e-7)
     for _ in range(4):
         gram = x @ x.T
         x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
-    return (x.T if tall else x).reshape(update.shape) * max(x.shape) ** 0.5
+    return (x.T if tall else x).reshape(update.shape).float() * max(x.shape) ** 0.5
 
 
 def steps_done(checkpoint: Path) -> int:

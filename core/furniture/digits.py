@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
 import regex
 
 from core.furniture.ink import Blob, isolate, least_confidence, read_best
 from core.preprocess import Prepared
 from core.recognize.labelled_strips import Recognizer
 from core.recognize.reader import ReadLine
-from core.script.printed import CLASS_OF, UNKNOWN
 
 # Digits are about as tall as the core of the letters that they are set with, or a little taller.
 CORE_SHARES = (0.75, 0.88, 1.0)
@@ -20,9 +18,6 @@ MIN_CONFIDENCE = 0.5
 MAX_GAP = 0.45
 # A digit's width, as a share of its height. A rule is narrower, and a ring or a box is wider.
 WIDTHS = (0.14, 0.96)
-# The recogniser's unknown marks include rings, and it takes a zero that stands alone for one.
-# Ink with a digit's shape, in a number's place, is this many times less likely to be such a mark.
-UNKNOWN_DISCOUNT = 20
 
 _DIGITS = regex.compile(r"\d{1,3}")
 
@@ -47,7 +42,7 @@ def read_number(page: Prepared, blob: Blob, recognizer: Recognizer, prefix: str)
         blob.track(middle - share * blob.height / 2, middle + share * blob.height / 2)
         for share in CORE_SHARES
     ]
-    [readings] = read_best(isolate(page, [blob]), [tracks], _expecting_digits(recognizer), prefix)
+    [readings] = read_best(isolate(page, [blob]), [tracks], recognizer, prefix)
     sure = [read for read in readings if least_confidence(read) >= MIN_CONFIDENCE]
     for read in sure:
         agreeing = sum(other.line.text == read.line.text for other in sure)
@@ -57,14 +52,6 @@ def read_number(page: Prepared, blob: Blob, recognizer: Recognizer, prefix: str)
             line = replace(read.line, band=track.band(page.to_page))
             return replace(read, line=line, track=track)
     return None
-
-
-def _expecting_digits(recognizer: Recognizer) -> Recognizer:
-    """Return the recogniser with its odds of an unknown mark divided by UNKNOWN_DISCOUNT."""
-    svm = recognizer.svm
-    is_unknown = np.arange(len(svm.bias)) == CLASS_OF[UNKNOWN]
-    bias = svm.bias - is_unknown * np.float32(svm.temperature * np.log(UNKNOWN_DISCOUNT))
-    return replace(recognizer, svm=replace(svm, bias=bias))
 
 
 def _follows(blob: Blob, previous: Blob) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
+import regex
 
 from core.languages.lexicon import NUMBER
 from core.recognize.decode import Span
@@ -15,8 +16,14 @@ from core.script.printed import UNKNOWN
 DOUBTFUL = 0.9
 # The most confidence that a word with an unknown mark can have.
 UNKNOWN_CONFIDENCE = 0.1
+# The most for a word that the lexicon chose against its shapes, which may have been a misprint.
+OVERRULED_CONFIDENCE = 0.89
+# What must be right for a word to be right. The punctuation round it may be wrong.
+LETTERS = regex.compile(r"[\p{L}\p{M}\p{N}\ufffd]+")
 # Log frequencies: of the rarest word that a lexicon lists, and of the least likely spelling.
 _RAREST, _STRANGEST = -17.0, -45.0
+# A page's means begin with this many clear words, so that a word or two cannot make it worn.
+_USUAL_WORDS, _USUAL_DOUBT = 10, -6.0
 
 # The columns of `evidence`. A doubt is the log of one less a probability.
 EVIDENCE_NAMES = (
@@ -42,6 +49,11 @@ EVIDENCE_NAMES = (
     "fit_with_previous",
     "fit_with_next",
     "line_share_unlisted",
+    "doubt_of_letters",
+    "weakest_frame",
+    "letter_count",
+    "doubt_of_page",
+    "shape_score_of_page",
 )
 
 
@@ -74,9 +86,18 @@ class ConfidenceModel:
 
 def confidences(lines: Sequence[Sequence[Span]], model: ConfidenceModel) -> list[float]:
     """Return the confidence of each span of a page's lines, in order."""
-    is_unknown = [UNKNOWN in span.readings[0].text for line in lines for span in line]
-    ceilings = np.where(is_unknown, UNKNOWN_CONFIDENCE, 1)
+    ceilings = [_ceiling(span) for line in lines for span in line]
     return np.minimum(model.probabilities(evidence(lines)), ceilings).round(3).tolist()
+
+
+def _ceiling(span: Span) -> float:
+    chosen, clearest = span.readings[0], max(span.readings, key=lambda reading: reading.score)
+    if UNKNOWN in chosen.text:
+        return UNKNOWN_CONFIDENCE
+    is_overruled = chosen is not clearest and LETTERS.findall(chosen.text) != LETTERS.findall(
+        clearest.text
+    )
+    return OVERRULED_CONFIDENCE if is_overruled else 1.0
 
 
 def evidence(lines: Sequence[Sequence[Span]]) -> np.ndarray:
@@ -101,9 +122,11 @@ def evidence(lines: Sequence[Sequence[Span]]) -> np.ndarray:
         "is_last_in_line": is_last,
         "doubt_of_neighbours": np.where(is_first & is_last, doubt, np.maximum(before, after)),
         "doubt_of_line": line_mean(doubt),
+        "doubt_of_page": (doubt.sum() + _USUAL_DOUBT * _USUAL_WORDS) / (len(spans) + _USUAL_WORDS),
+        "shape_score_of_page": columns["shape_score"].sum() / (len(spans) + _USUAL_WORDS),
         "line_share_unlisted": line_mean(columns["is_unlisted"]),
     }
-    return np.column_stack([columns[name] for name in EVIDENCE_NAMES])
+    return np.column_stack([np.broadcast_to(columns[name], len(spans)) for name in EVIDENCE_NAMES])
 
 
 def _shape_evidence(spans: list[Span], words: list[str]) -> dict[str, np.ndarray]:
@@ -112,6 +135,9 @@ def _shape_evidence(spans: list[Span], words: list[str]) -> dict[str, np.ndarray
     return {
         "doubt_among_readings": np.log(1.002 - np.array([span.shares[0] for span in spans])),
         "doubt_of_shapes": np.log(1.0003 - np.exp(np.minimum(scores, 0))),
+        "doubt_of_letters": np.log(1.002 - np.array(list(map(_share_of_same_letters, spans)))),
+        "weakest_frame": np.log([min(best[0][1] for _, best in span.frames) for span in spans]),
+        "letter_count": np.array(list(map(len, words))),
         "shape_score": np.maximum(scores, -8),
         "overruled_by_language": best_scores - scores,
         "log_reading_count": np.log([len(span.readings) for span in spans]),
@@ -121,6 +147,14 @@ def _shape_evidence(spans: list[Span], words: list[str]) -> dict[str, np.ndarray
         "is_latin": np.array(["a" <= word[:1] <= "z" for word in words]),
         "ends_in_punctuation": np.array([span.readings[0].text[-1] in ".,:;'-" for span in spans]),
     }
+
+
+def _share_of_same_letters(span: Span) -> float:
+    """Return the probability of the best reading and of those that differ only in punctuation."""
+    if len(span.readings) == 1:
+        return 1.0
+    letters = [LETTERS.findall(reading.text) for reading in span.readings]
+    return sum(share for own, share in zip(letters, span.shares, strict=True) if own == letters[0])
 
 
 def _language_evidence(

@@ -14,11 +14,12 @@ from core.languages.detect import detect_languages
 from core.languages.lexicon import EDGE, LanguageModel, tokens
 from core.recognize.beam_search import ILL_FORMED, Reading, search, split_at_spaces
 from core.recognize.frames import Frame
+from core.recognize.old_letters import with_old_letters
 from core.script.printed import UNKNOWN
 
 # A reading that the SVM finds this many times less likely than its best is only offered to reviewers,
 # so that clearly printed names and misprints stay as they are. Past MAX_ODDS it is dropped.
-CLEAR_ODDS, MAX_ODDS = 25, 150
+CLEAR_ODDS, MAX_ODDS = 14, 150
 # No lexicon knows every acronym, code or mark, so only a near tie is left to it: IIT is not "it".
 CODE_ODDS = 1.5
 # The network learns to pass over an upright stroke before a line, and so doubts an l by this much.
@@ -39,14 +40,17 @@ REPEAT_SHARE = 0.05
 # An acronym, a Roman numeral or a code: AIIMS, XII, G20, 5G, COVID-19.
 _CODE = re.compile(r"\W*(?:[A-Z]{2,5}|[A-Z]{1,5}-?[0-9]{1,3}|[0-9]{1,2}[A-Z]{1,2})\W*")
 _ADDRESS = re.compile(r"@[a-z]|www\.|://|\.(?:com|org|in)\b")
+_BAR = re.compile("[!-~]+।")
 # What is seldom printed in any language.
 _UNLIKELY = re.compile(
     # Two scripts in one word or number.
     r"[0-9][०-९]|[०-९][0-9]|[A-Za-z][\u0900-\u0963]|[\u0900-\u0963][A-Za-z]|[\u0904-\u094c]\d|\S॥"
     # Digits, capitals and small letters that were taken for each other.
     r"|[a-z]\d|\d[lIOo]|[a-z]I|l[A-Z]{2}|[A-Z]{2}l(?![a-z])"
-    # A letter whose two cases are one shape, among capitals.
-    r"|(?<![a-z])[cosuvwxz][A-Z]{2}"
+    # A letter whose two cases are one shape, in the other case than its word.
+    r"|(?<![a-z])[cosuvwxz]{1,2}[A-Z]{2}|[a-z]{2}[COSUVWXZ](?![A-Za-z])"
+    # Two quotation marks that were read as three.
+    r"|'\"'"
     # A number with two kinds of separator.
     r"|\d\.\d+,\d|\d,\d\d\.\d|(?<![\d.])\d{1,2}\.\d\d\.\d{3}(?!\d)"
 )
@@ -90,6 +94,8 @@ def decode(
         own = [line for line, its in zip(spans, languages, strict=True) if its is one]
         wear = _wear(own) if blocks else 0.0
         _allow_for_rules(own, one)
+        _allow_for_old_letters(own, one.lexicon)
+        _read_dandas_as_bars(own, one)
         _apply_spelling_rules(own, one, wear)
         _apply_language_model(own, one.lexicon, wear)
     return [[span for span in line if span.readings[0].text] for line in spans]
@@ -98,7 +104,9 @@ def decode(
 def _detect(lines: list[list[Span]], blocks: Sequence[int]) -> list[Language]:
     words: dict[int, list[str]] = defaultdict(list)
     for line, block in zip(lines, blocks, strict=True):
-        words[block] += [token for span in line for token in span.tokens]
+        # An address has many tokens, and a lone stroke may be I or a danda.
+        longest = (max(span.tokens, key=len, default="") for span in line)
+        words[block] += [token for token in longest if len(token) > 1]
     detected = dict(zip(words, detect_languages(list(words.values())), strict=True))
     return [detected[block] for block in blocks]
 
@@ -115,6 +123,20 @@ def _allow_for_rules(lines: list[list[Span]], language: Language) -> None:
             else reading
             for reading in first.readings
         ]
+
+
+def _allow_for_old_letters(lines: list[list[Span]], lexicon: LanguageModel) -> None:
+    spans = [span for line in lines for span in line]
+    respelt = with_old_letters([span.readings for span in spans], lexicon)
+    for span, readings in zip(spans, respelt, strict=True):
+        span.readings = readings
+
+
+def _read_dandas_as_bars(lines: list[list[Span]], language: Language) -> None:
+    """Give the upright bar of a Latin folio or byline, which the alphabet has only as a danda."""
+    for span in (span for line in lines for span in line) if language.script == "Latin" else ():
+        if _BAR.fullmatch((clearest := span.readings[0]).text):
+            span.readings[0] = clearest._replace(text=f"{clearest.text[:-1]} |")
 
 
 def _wear(lines: list[list[Span]]) -> float:

@@ -95,10 +95,7 @@ class PageRecognizer:
         ]
         verdict.kept += [strip for _, _, kept in turned for strip in kept]
         parts = [upright, *(part for part in others if part.lines)]
-        has_gap = any(
-            lacks_a_line(part.prepared.working, part.layout, [line.track for line in part.lines])
-            for part in parts
-        )
+        has_gap = any(map(self._lacks_a_line, parts))
         return parts, notice_for(page, layout, verdict, self.standard, has_gap)
 
     def _judge(self, page: Prepared, layout: Layout) -> SortedStrips:
@@ -127,6 +124,10 @@ class PageRecognizer:
         lines = read_strips(page, kept, self.recognizer, prefix)
         lines = separate_latin_drop_caps(lines, page, self.recognizer)
         return ReadPart(page, layout, join_drop_caps(without_noise(lines, layout)))
+
+    def _lacks_a_line(self, part: ReadPart) -> bool:
+        legible = [line.track for line in part.lines if line.confidence >= self.standard.hopeless]
+        return lacks_a_line(part.prepared.working, part.layout, legible)
 
     def _is_clear(self, labelled: list[LabelledStrip]) -> bool:
         is_long = count_characters(labelled) >= MIN_TURNED_CHARACTERS

@@ -13,7 +13,7 @@ from core.segment.tracks import KNOTS, Track
 BORDER = 64
 MAX_HEIGHT = 128
 # In choosing a candidate, the words' likelihood counts for this share of its weight in decoding.
-FLUENCY_SHARE = 0.25
+FLUENCY_SHARE = 0.1
 # Spread over a reading's characters, this favours the longer of two clear readings.
 SHORTNESS_COST = 0.3
 # A line that is this many times as wide as high has enough letters to show its slope and baseline.

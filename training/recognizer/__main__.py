@@ -18,20 +18,18 @@ from training.paths import CHECKPOINTS, MODELS
 from training.recognizer import exchange
 from training.recognizer.fit_confidence import fit_confidence, handwritten_pages, printed_pages
 from training.recognizer.fit_svm import (
-    ILLEGIBLE_COST_IF_CLEAN,
     clean_strips,
     fit_svm,
     labelled_frames,
     random_strips,
     save_replay,
-    strengthen_rare_classes,
 )
 from training.recognizer.mixture import print_lines, reusing
 from training.recognizer.network import LineNetwork
 from training.recognizer.real.store import RealLines, label_real_lines
 from training.recognizer.train import train
 from training.synth.handwriting import handwritten_line
-from training.synth.lines import Lines, rare_shapes_line, rendered_line, scanned_words_line
+from training.synth.lines import Lines, rendered_line, scanned_words_line
 
 
 @dataclass(frozen=True)
@@ -45,12 +43,11 @@ class Round:
 
 # A new network must read fairly well before it can label real lines.
 FROM_NOTHING = Round(0, 32_000, 3e-3)
-PRINT_ROUND = Round(1, 3750, 1.2e-3)
+PRINT_ROUND = Round(1, 25_000, 1.4e-3)
 HANDWRITING_ROUND = Round(1, 12_000, 1.5e-3)
 # The SVM is fitted on this many worn lines, and on as many clean ones from each of these sources.
 SVM_LINES = 4000
 CLEAN_SOURCES = {"print": (rendered_line, scanned_words_line), "handwriting": (handwritten_line,)}
-RARE_SHAPE_LINES = 1200
 
 
 def _run_round(name: str, one: Round, lines: Lines, start: LineNetwork | Path) -> Path:
@@ -96,18 +93,8 @@ def _fit_svm(name: str) -> None:
     )
     svm = fit_svm(network, frames, clean, held)
     if name == "print":
-        svm = strengthen_rare_classes(svm, _rare_shape_frames(network))
         save_replay(frames, MODELS / "print-replay.npz")
     (MODELS / f"{name}-svm.npz").write_bytes(svm.to_bytes())
-
-
-def _rare_shape_frames(network: exchange.ExportedNetwork) -> LabelledFrames:
-    """Return frames of lines rich in rare shapes, with worn ones that must not be taken for them."""
-    rich = clean_strips(rare_shapes_line, RARE_SHAPE_LINES, "rare")
-    worn = random_strips(rendered_line, RARE_SHAPE_LINES, "common")
-    return LabelledFrames.joined(
-        [labelled_frames(network, rich, ILLEGIBLE_COST_IF_CLEAN), labelled_frames(network, worn)]
-    )
 
 
 @click.command()

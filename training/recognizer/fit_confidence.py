@@ -1,4 +1,4 @@
-"""Fit the model that gives each word its confidence, on lines that the network has not seen."""
+"""Fit the model that gives each word its confidence, on newly rendered and degraded lines."""
 
 import random
 from collections.abc import Iterable, Iterator
@@ -8,18 +8,18 @@ from sklearn.neural_network import MLPClassifier
 
 from core.evaluation.text import normalize
 from core.models import FOLDER, load_network
-from core.recognize.confidence import ConfidenceModel, evidence
+from core.recognize.confidence import LETTERS, ConfidenceModel, evidence
 from core.recognize.decode import decode
 from core.recognize.frames import label
 from core.recognize.svm import CharacterSvm
 from core.script.printed import to_unicode
 from training.synth import corpus
-from training.synth.fonts import random_english_face, random_line_face
+from training.synth.fonts import Face, random_english_face, random_line_face
 from training.synth.handwriting import real_words, written
 from training.synth.lines import CleanLine, set_line
 from training.synth.wear import degrade
 
-PAGES, LINES_PER_PAGE, WORDS_PER_LINE = 200, 24, 6
+PAGES, LINES_PER_PAGE, WORDS_PER_LINE = 500, 24, 6
 HANDWRITTEN_PAGES = 30
 HIDDEN_UNITS = 24
 # No lexicon has counted the Hindi sentences. The others' have, so they get unknown words strewn in.
@@ -30,8 +30,16 @@ _STRANGE_WORD_SHARE = {"hi": 0.0, "mr": 0.1, "en": 0.03, "sa": 0.0}
 SamplePage = list[tuple[str, np.ndarray]]
 
 
-def _degraded(lines: list[CleanLine], rng: random.Random) -> SamplePage:
-    return [(to_unicode(line.printed), degrade(line, rng.choice(lines), rng)) for line in lines]
+def _degraded(lines: list[CleanLine], rng: random.Random, is_uniform: bool = False) -> SamplePage:
+    """Return the lines as strips. Those of a uniform page draw their wear from the same numbers."""
+    seed = rng.random()
+    return [
+        (
+            to_unicode(line.printed),
+            degrade(line, rng.choice(lines), random.Random(seed) if is_uniform else rng),
+        )
+        for line in lines
+    ]
 
 
 def _page_words(language: str, rng: random.Random) -> list[str]:
@@ -47,15 +55,19 @@ def _page_words(language: str, rng: random.Random) -> list[str]:
 
 
 def printed_pages() -> Iterator[SamplePage]:
-    """Yield pages of running text, rendered and degraded."""
+    """Yield pages of running text, rendered and degraded. Half are in one face, and worn alike."""
     rng = random.Random("confidence")
     for language in rng.choices(list(_LANGUAGE_SHARES), list(_LANGUAGE_SHARES.values()), k=PAGES):
         words = _page_words(language, rng)[: LINES_PER_PAGE * WORDS_PER_LINE]
-        lines = []
+        lines, face, is_uniform = [], _random_face(language, rng), rng.random() < 0.5
         for start in range(0, len(words), WORDS_PER_LINE):
-            face = random_english_face(rng) if language == "en" else random_line_face(rng, language)
+            face = face if is_uniform else _random_face(language, rng)
             lines.append(set_line(words[start : start + WORDS_PER_LINE], face, rng))
-        yield _degraded(lines, rng)
+        yield _degraded(lines, rng, is_uniform)
+
+
+def _random_face(language: str, rng: random.Random) -> Face:
+    return random_english_face(rng) if language == "en" else random_line_face(rng, language)
 
 
 def handwritten_pages() -> Iterator[SamplePage]:
@@ -70,16 +82,21 @@ def judged_evidence(name: str, pages: Iterable[SamplePage]) -> tuple[np.ndarray,
     """Read the pages, and return each word's evidence and whether it was read right."""
     svm = CharacterSvm.from_bytes((FOLDER / f"{name}-svm.npz").read_bytes())
     rows, is_right = [], []
-    for page in pages:
-        lines = decode(label(load_network(name), svm, [strip for _, strip in page]))
+    for number, page in enumerate(pages):
+        frames = label(load_network(name), svm, [strip for _, strip in page])
+        # A page's lines come in blocks, and loose lines do not.
+        lines = decode(frames, blocks=[0] * len(frames) if number % 3 else None)
         rows.append(evidence(lines))
         for (truth, _), spans in zip(page, lines, strict=True):
-            true_words = {normalize(word) for word in truth.split()}
-            for span in spans:
-                is_right.append(
-                    true_words.issuperset(map(normalize, span.readings[0].text.split()))
-                )
+            is_right += [_is_right(span.readings[0].text, truth) for span in spans]
     return np.vstack(rows), np.array(is_right)
+
+
+def _is_right(text: str, line: str) -> bool:
+    """Say whether the true line has this word. A number or a lone mark must match to the last dot."""
+    if any(map(str.isalpha, text)) and not any(map(str.isdigit, text)):
+        return set(LETTERS.findall(normalize(text))) <= set(LETTERS.findall(normalize(line)))
+    return set(map(normalize, text.split())) <= set(map(normalize, line.split()))
 
 
 def fit_confidence(name: str, pages: Iterable[SamplePage]) -> ConfidenceModel:

@@ -11,7 +11,7 @@ from scipy.special import log_softmax
 
 from core.recognize.align import LabelledFrames, align
 from core.recognize.svm import CharacterSvm
-from core.script.printed import CLASS_OF, UNKNOWN, to_printed
+from core.script.printed import CLASS_OF
 from training.recognizer.exchange import ExportedNetwork
 from training.synth.fonts import CORE
 from training.synth.lines import Lines
@@ -28,11 +28,8 @@ MAX_FRAMES = 28_000
 MIN_TEMPERATURE = 0.9
 # A line whose best alignment costs more nats than this for each shape has only noise to teach.
 ILLEGIBLE_COST = 0.35
-# A clean line is legible, so its errors are the very ones to learn from.
-ILLEGIBLE_COST_IF_CLEAN = 1.5
 # Where a character's run begins and ends is arbitrary, so frames there need this margin to count.
 EDGE_MARGIN = 1.5
-RARE_SHAPES = UNKNOWN + to_printed("ङ्")
 REPLAY_FRAMES_PER_CLASS = 90
 # The replay set holds vectors as bytes, this many steps to the unit.
 REPLAY_STEPS = 12
@@ -56,9 +53,7 @@ def clean_strips(random_line: Lines, count: int, seed: str) -> Iterator[tuple[st
 
 
 def labelled_frames(
-    network: ExportedNetwork,
-    strips: Iterable[tuple[str, np.ndarray]],
-    illegible_cost: float = ILLEGIBLE_COST,
+    network: ExportedNetwork, strips: Iterable[tuple[str, np.ndarray]]
 ) -> LabelledFrames:
     """Return the strips' frames, with margins as the network's own output layer gives them."""
     parts = []
@@ -70,7 +65,7 @@ def labelled_frames(
             continue
         frames = np.arange(len(labels))
         own = scores[frames, labels]
-        if -own.sum() > illegible_cost * len(text):
+        if -own.sum() > ILLEGIBLE_COST * len(text):
             continue
         scores[frames, labels] = -np.inf
         rival = scores.argmax(axis=1)
@@ -112,27 +107,6 @@ def fit_svm(
         f" layer {np.mean(held.margins < 0):.4f}; temperature {temperature:.3f}"
     )
     return replace(svm, temperature=float(temperature))
-
-
-def strengthen_rare_classes(svm: CharacterSvm, frames: LabelledFrames) -> CharacterSvm:
-    """Return the SVM with the weights of RARE_SHAPES refitted, and all others as they are.
-
-    The network sees too few of these shapes, so that it would read an unknown mark as a digit.
-    """
-    rare = [CLASS_OF[shape] for shape in RARE_SHAPES]
-    scores = svm.margins(frames.vectors)
-    lead = scores[np.arange(len(scores)), frames.labels] - scores[:, rare].max(axis=1)
-    near = lead < 2 * EASY_MARGIN
-    fitted = svm.adapted(
-        frames.vectors[near], frames.labels[near], np.full(near.sum(), CLEAN_WEIGHT)
-    )
-    # Half of the step is taken: with all of it, a lone capital letter can become an unknown mark.
-    is_rare = np.isin(np.arange(len(svm.bias)), rare)
-    return replace(
-        svm,
-        weights=np.where(is_rare, (fitted.weights + svm.weights) / 2, svm.weights),
-        bias=np.where(is_rare, (fitted.bias + svm.bias) / 2, svm.bias),
-    )
 
 
 def save_replay(frames: LabelledFrames, path: Path) -> None:

@@ -4,9 +4,15 @@ import random
 from collections import deque
 
 from training.recognizer.real.store import RealLines
-from training.synth.lines import CleanLine, Lines, rendered_line, scanned_words_line
+from training.synth.lines import (
+    CleanLine,
+    Lines,
+    rare_shapes_line,
+    rendered_line,
+    scanned_words_line,
+    short_token_line,
+)
 
-REAL_SHARE, SCANNED_WORDS_SHARE = 0.36, 0.11
 # Setting type costs more than degrading it, so each line is used this many times on average.
 USES = 3
 
@@ -26,6 +32,12 @@ def reusing(source: Lines) -> Lines:
 
 def print_lines(real: RealLines) -> Lines:
     """Return a source of real lines, lines of scanned words, and rendered lines."""
-    sources = [real.random_line, scanned_words_line, reusing(rendered_line)]
-    shares = [REAL_SHARE, SCANNED_WORDS_SHARE, 1 - REAL_SHARE - SCANNED_WORDS_SHARE]
-    return lambda rng: rng.choices(sources, shares)[0](rng)
+    shares: dict[Lines, float] = {
+        real.random_line: 0.3,
+        scanned_words_line: 0.13,
+        reusing(rendered_line): 0.52,
+        reusing(rare_shapes_line): 0.025,
+        reusing(short_token_line): 0.025,
+    }
+    sources, weights = list(shares), list(shares.values())
+    return lambda rng: rng.choices(sources, weights)[0](rng)

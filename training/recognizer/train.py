@@ -10,7 +10,7 @@ from torch import Tensor
 
 from core.recognize import strips
 from core.script.printed import CLASS_OF
-from training.optimiser import fit, steps_done
+from training.optimiser import HAS_BFLOAT16, fit, steps_done
 from training.recognizer.network import LineNetwork
 from training.synth.lines import Lines
 from training.synth.wear import degrade
@@ -47,7 +47,9 @@ def _loss(network: LineNetwork, batch: Batch) -> Tensor:
     images = np.zeros((len(batch), 1, strips.HEIGHT, _width(batch)), np.float32)
     for image, (_, strip) in zip(images, batch, strict=True):
         image[0, :, : strip.shape[1]] = strip / np.float32(255)
-    logits = network.head(network(torch.from_numpy(images).to(memory_format=torch.channels_last)))
+    with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
+        vectors = network(torch.from_numpy(images).to(memory_format=torch.channels_last))
+    logits = network.head(vectors.float())
     scores = logits[:, :, 0].permute(2, 0, 1).log_softmax(2)
     targets = torch.tensor([CLASS_OF[shape] for text, _ in batch for shape in text])
     frames, lengths = [len(scores)] * len(batch), [len(text) for text, _ in batch]

@@ -90,6 +90,23 @@ def number(rng: random.Random) -> str:
     return text.translate(TO_DEVANAGARI_DIGITS) if rng.random() < 0.33 else text
 
 
+def short_token(rng: random.Random) -> str:
+    """Return what may stand alone in a table's cell or a margin, with no word to give it context."""
+    digit = rng.choice(string.digits + "001")
+    return rng.choice(
+        [
+            digit,
+            digit,
+            digit.translate(TO_DEVANAGARI_DIGITS),
+            f"{digit.translate(TO_DEVANAGARI_DIGITS)}.",
+            number(rng),
+            number(rng),
+            rng.choice(printed.CONSONANTS + printed.VOWELS),
+            rng.choice("ABCDEFGHJKLMNPQRSTUVWXYZ"),
+        ]
+    )
+
+
 def latin_word(rng: random.Random) -> str:
     """Return an English word, an acronym or an address, such as Hindi text holds."""
     if rng.random() < 0.3:
@@ -159,7 +176,9 @@ def _inflect(word: str, rng: random.Random) -> str:
 
 
 def _misprint(word: str, rng: random.Random) -> str:
-    """Return the word with one mark lost or swapped, so that marks are read and not guessed."""
+    """Return the word with one mark lost, swapped or added, so that marks are read and not guessed."""
+    if word.endswith(tuple("ाीेैो")) and rng.random() < 0.2:
+        return word + "ं"
     places = [n for n, letter in enumerate(word) if letter in _SLIPS]
     if not places:
         return word
@@ -263,7 +282,7 @@ def _english_words(rng: random.Random, count: int) -> list[str]:
         text = text.replace('"', "”").replace("'", "’")
     marks = ["{},", "{},", "{}.", "{};", "{}:", "{}-", "{}!", "{}?", "“{}", "{},”", "{}.”", "{}—a"]
     # News seldom has these, and books are full of them.
-    marks += ["I {}", "I {}", "{} I", "{}—the", "{}’s", "{}."]
+    marks += ["I {}", "I {}", "{} I", "{}. I", "O {}", "{}—the", "{} — a", "{} |", "{}’s", "{}."]
     return [
         rng.choice(marks).format(word) if word.isalpha() and rng.random() < 0.14 else word
         for word in text.split()

@@ -65,10 +65,24 @@ RARER_DEVANAGARI = {
     "tillana-deva*": 1,
     "ranga-deva*": 1,
     "jaini-deva*": 1,
+    "tiro-devanagari-sanskrit-deva*": 2,
+    "sahitya-deva*": 2,
+    "kadwa-deva*": 1,
+    "glegoo-deva*": 0.7,
+    "cambay-deva*": 1,
+    "palanquin-deva*": 1,
+    "palanquin-dark-deva*": 0.7,
+    "sarala-deva*": 1,
+    "khula-deva*": 0.7,
+    "jaldi-deva*": 0.7,
+    "ibm-plex-sans-devanagari-deva*": 1,
+    "anek-devanagari-deva*": 1,
+    "akshar-deva*": 1.5,
+    "rhodium-libre-deva*": 0.7,
 }
 # These have the letters of old northern presses, whose अ is easily taken for श्र or ग्र.
 OLD_DEVANAGARI = {"AnnapurnaSIL-*": 3.0, "sahadeva.*": 2.0}
-OLD_SHARE = 0.2
+OLD_SHARE = 0.16
 # The faces of English books and newspapers.
 ENGLISH = {
     "LiberationSerif-*": 4,
@@ -83,6 +97,11 @@ ENGLISH = {
     "eb-garamond-latin-[4-7]*": 1.5,
     "im-fell-english-latin*": 1.5,
     "pt-serif-latin*": 2,
+    "besley-latin-[4-6]*": 2.5,
+    "bentham-latin*": 1.5,
+    "libre-bodoni-latin*": 1,
+    "sorts-mill-goudy-latin*": 1.5,
+    "newsreader-latin*": 1.5,
     "merriweather-latin*": 1.5,
     "playfair-display-latin*": 1.5,
     "libre-franklin-latin*": 2,

@@ -14,7 +14,6 @@ from training.synth.fonts import (
     HEIGHT,
     Face,
     random_english_face,
-    random_face,
     random_line_face,
 )
 from training.synth.scanned_words import scanned_words
@@ -81,7 +80,11 @@ def rendered_line(rng: random.Random) -> CleanLine:
     """Return a line in a random language and typeface."""
     language = rng.choices(list(LANGUAGE_SHARES), list(LANGUAGE_SHARES.values()))[0]
     face = random_english_face(rng) if language == "en" else random_line_face(rng, language)
-    pieces = _set_words(corpus.line_words(rng, language=language), face, rng, _random_width(rng))
+    words = corpus.line_words(rng, language=language)
+    if language == "en" and rng.random() < UNKNOWN_SHARE:
+        words = [unknown_marks.with_accent(word, rng) for word in words]
+    pieces = _set_words(words, face, rng, _random_width(rng))
+    pieces = [(text.translate(unknown_marks.ACCENTED_AS_UNKNOWN), ink) for text, ink in pieces]
     if rng.random() < UNKNOWN_SHARE:
         for _ in range(rng.randint(1, 3)):
             _add_unknown_mark(pieces, rng)
@@ -94,10 +97,15 @@ def rare_shapes_line(rng: random.Random) -> CleanLine:
     for _ in range(2):
         syllables = (rng.choice("कगपरमसशल"), rng.choice(_RARE_CLUSTERS), rng.choice(_ENDINGS))
         words.insert(rng.randint(0, len(words)), "".join(syllables))
-    pieces = _set_words(words, random_face(rng, (0.07, 0.22)), rng, 10_000)
+    pieces = _set_words(words, random_line_face(rng, "hi"), rng, 10_000)
     mark = rng.choice([unknown_marks.rare_symbol, unknown_marks.random_mark])(rng)
     pieces.insert(rng.randint(0, len(pieces)), (UNKNOWN, mark))
     return join(pieces, rng, scanned=False)
+
+
+def short_token_line(rng: random.Random) -> CleanLine:
+    """Return a line that is only a number or a letter."""
+    return set_line([corpus.short_token(rng)], random_line_face(rng, "hi"), rng)
 
 
 def _add_unknown_mark(pieces: list[Piece], rng: random.Random) -> None:

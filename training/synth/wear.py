@@ -17,7 +17,11 @@ from training.synth.noise import BLOTS, CLOUDS, GRAIN, WAVES, window
 
 # The shares of the lines that are microfilmed, that are shrunk to tiny letters, and that are
 # scanned ones left as they are.
-FILM_SHARE, TINY_SHARE, UNTOUCHED_SHARE = 0.21, 0.17, 0.17
+FILM_SHARE, TINY_SHARE, UNTOUCHED_SHARE = 0.19, 0.18, 0.17
+# The share of the lines whose dots are made smaller. Without them, the film's specks teach the
+# network to pass over the tiny anusvara that some newspapers print.
+SMALL_DOTS_SHARE = 0.25
+_LARGEST_DOT = 9
 
 
 def degrade(line: CleanLine, neighbour: CleanLine, rng: random.Random) -> np.ndarray:
@@ -29,6 +33,10 @@ def degrade(line: CleanLine, neighbour: CleanLine, rng: random.Random) -> np.nda
         # Handwriting is large and widely spaced, and no press has been at it.
         is_alone = line.handwritten and rng.random() < 0.65
         page = _surround(line.ink, neighbour.ink * (not is_alone), rng)
+    dice = rng.random()
+    # Film and tiny letters would lose a small dot altogether.
+    if not line.handwritten and dice > 1 - SMALL_DOTS_SHARE:
+        page = _shrink_dots(page, rng)
     ink = _distort(page / np.float32(255), len(line.printed), rng)
     if line.handwritten:
         is_sharp = rng.random() < 0.93
@@ -36,7 +44,6 @@ def degrade(line: CleanLine, neighbour: CleanLine, rng: random.Random) -> np.nda
         return _finish(_scan(ink, core, rng, is_sharp), ink.shape, rng)
     if line.scanned and rng.random() < UNTOUCHED_SHARE:
         return to_strip((255 - 255 * ink).astype(np.uint8))
-    dice = rng.random()
     if dice < FILM_SHARE:
         return _finish(_microfilm(ink, neighbour.ink, rng), ink.shape, rng)
     if rng.random() < (0.25 if line.scanned else 0.55):
@@ -91,6 +98,19 @@ def _surround(ink: np.ndarray, neighbour: np.ndarray, rng: random.Random) -> np.
             x = rng.randint(1, margin - 7)
             edge[:, rng.choice([0, max(0, x - 2)]) : x] = rng.randint(100, 255)
     return page
+
+
+def _shrink_dots(ink: np.ndarray, rng: random.Random) -> np.ndarray:
+    """Return the ink with each dot that stands clear of the letters made smaller."""
+    _, _, boxes, _ = cv2.connectedComponentsWithStats((ink > 100).view(np.uint8))
+    ink, side = ink.copy(), rng.uniform(2.2, 4)
+    for x, y, width, height, _ in boxes[1:].tolist():
+        is_dot = side < min(width, height) and max(width, height) <= _LARGEST_DOT
+        if is_dot and abs(width - height) <= 2 and x and y:
+            dot = ink[y - 1 : y + height + 1, x - 1 : x + width + 1]
+            zoom = cv2.getRotationMatrix2D(((width + 1) / 2, (height + 1) / 2), 0, side / height)
+            dot[:] = cv2.warpAffine(dot, zoom, dot.shape[::-1])
+    return ink
 
 
 def _distort(ink: np.ndarray, shapes: int, rng: random.Random) -> np.ndarray:

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
-from core.document import Role
+from core.document import Box, Role
 from core.evaluation.text import split_words
 from tests.support import pages
 from tests.support.pages import HEADLINES, TEXTS, Sheet, clipping
@@ -221,3 +221,26 @@ def test_a_line_that_is_smeared_away_is_reported(index):
     line = np.s_[box.top : box.bottom, box.left - 5 : box.right + 5]
     page[line] = cv2.GaussianBlur(page[line], (0, 0), 6)
     assert pages.read(page).page.notice.code == "partly_read"
+
+
+@pytest.mark.parametrize(
+    ("cap", "rest", "opening"), [("A", "fter that the", "After that"), ("T", "he", "The new")]
+)
+def test_a_light_latin_drop_cap_begins_its_story(cap, rest, opening):
+    sheet = Sheet(900, 400)
+    sheet.heading(ENGLISH_HEADLINE, (30, 20, 870, 110))
+    font = ImageFont.truetype(pages.face().latin.path, 68)
+    letter = Image.new("L", (900, 400), 255)
+    ImageDraw.Draw(letter).text((30, 162), cap, 0, font, "ls")
+    notch = Box(30, 105, 24 + round(font.getlength(cap)), 160)
+    sheet.text(rest + ENGLISH[3:], (30, 105, 870, 390), columns=2, obstacles=[notch], indent=0)
+    [story] = pages.read(np.minimum(sheet.grey, letter)).articles
+    assert story.text.startswith(opening)
+    assert split_words(story.text)[-57:] == split_words(ENGLISH)[-57:]
+    assert "\ufffd" not in story.text
+
+
+def test_the_bars_of_an_english_folio_are_read_as_bars():
+    sheet, folio = story_sheet(ENGLISH_HEADLINE, ENGLISH, height=400), "Mumbai | Monday | Page 4"
+    sheet.text(folio, (30, 350, 870, 390), indent=0)
+    assert folio in pages.read(sheet.grey).page.text

@@ -46,3 +46,7 @@ def test_a_model_fitted_on_other_evidence_is_refused(tmp_path):
         np.savez(tmp_path / "old.npz", **dict(saved) | {"evidence_names": ["length"]})
     with pytest.raises(RuntimeError, match="other evidence"):
         confidence.ConfidenceModel.load(tmp_path / "old.npz")
+
+
+def test_a_word_that_the_lexicon_chose_against_its_shapes_is_offered_for_review():
+    assert confidences("यह मारत सरकार", rivals={"म": "भ"})[1] < confidence.DOUBTFUL

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from core.recognize.align import align
 from core.recognize.decode import decode
-from core.script.printed import BLANK, CLASS_OF, UNKNOWN
+from core.script.printed import BLANK, CLASS_OF, UNKNOWN, to_printed
 
 
 def frames_of(places):
@@ -96,3 +96,20 @@ def test_an_alignment_spells_its_text(classes, seed):
 
 def test_text_too_long_for_its_frames_has_no_alignment():
     assert align(np.zeros((2, 3)), [1, 1]) is None
+
+
+def test_the_old_northern_a_is_read_on_a_page_whose_words_show_it():
+    assert decoded(*to_printed("ग्रब श्रौर ग्रपना ग्रामीण श्री")) == "अब और अपना ग्रामीण श्री"
+
+
+def test_one_odd_word_does_not_make_a_page_old():
+    assert decoded(*to_printed("ग्रब ग्राम श्रम ग्रह")) == "ग्रब ग्राम श्रम ग्रह"
+
+
+def test_a_lone_stroke_or_an_address_does_not_make_a_line_english():
+    assert decoded({"I": 0.6, "।": 0.4}) == "।"
+    assert decoded(*"नया पता a_b@example.net ", {"ह": 0.8, "8": 0.2}, "ै").endswith("net है")
+
+
+def test_a_small_word_does_not_end_in_a_capital():
+    assert decoded(*"right no", {"W": 0.7, "w": 0.3}) == "right now"

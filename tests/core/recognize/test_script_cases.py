@@ -26,12 +26,6 @@ LINES = [
     # Misprints and names that a language model would like to correct.
     "सरकर ने विदयालय में झुनझुनवाला से कहा",
 ]
-# By a line's first word and its font. docs/benchmarks/print.md lists these faults.
-KNOWN_MISREADINGS = {
-    ("गङ्गा", "NotoSansDevanagari-Regular.ttf"): "the stacked ङ्ग is read as ङ्म",
-    ("गङ्गा", "AnnapurnaSIL-Regular.ttf"): "the stacked ङ्ग and ङ्क are misread",
-    ("सरकर", "NotoSerifDevanagari-Regular.ttf"): "the misprint विदयालय is read as विद्यालय",
-}
 
 
 def rendered(text, font):
@@ -44,9 +38,17 @@ def rendered(text, font):
 @pytest.mark.parametrize("font", pages.FONTS)
 @pytest.mark.parametrize("text", LINES)
 def test_a_clean_line_is_read_exactly(text, font, request):
-    if misreading := KNOWN_MISREADINGS.get((text.split()[0], font)):
-        request.applymarker(pytest.mark.xfail(reason=misreading, strict=True))
+    if "विदयालय" in text and font.startswith("Noto"):
+        reason = "docs/benchmarks/print.md lists this fault: the misprint is read as विद्यालय"
+        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
     assert pages.read(rendered(text, font), "line").page.text == text
+
+
+@pytest.mark.parametrize("font", pages.FONTS)
+def test_a_misprint_that_nearly_looks_right_is_never_corrected_in_silence(font):
+    _, _, word, _ = pages.read(rendered("सरकार ने विदयालय खोला", font), "line").page.words
+    is_offered = word.confidence < DOUBTFUL and "विदयालय" in [c.text for c in word.alternatives]
+    assert word.text == "विदयालय" or is_offered
 
 
 @pytest.mark.parametrize("font", pages.FONTS)

@@ -24,5 +24,10 @@ def test_test_lines_their_reprints_and_held_out_papers_are_never_trained_on(tmp_
     labelled_page(folder, "hi-one-1", [(100, secret | {"test": True}), (200, {"text": "बस चली"})])
     labelled_page(folder, "hi-two-1", [(300, secret)])
     labelled_page(folder, f"{sources.HELD_OUT_PAPERS[0]}-1", [(300, {"text": "लोग आए"})])
+    story = {"headline": "नहर में पानी", "body": "किसानों ने कहा कि इस बार फसल अच्छी होगी"}
+    for name in ("clippings", "pages"):
+        (folder.parent / name).mkdir()
+    (folder.parent / "clippings" / "one.json").write_text(json.dumps({"articles": [story]}))
+    labelled_page(folder, "hi-three-1", [(300, {"text": "कि इस बार फसल"})])
     scans = list(sources.layout_scans())
     assert [(scan.group, np.shape(scan.pictures[0])) for scan in scans] == [("hi-one", (60, 224))]

@@ -58,6 +58,9 @@ _STEADY_ERRORS = [
         ("शा", "श"),
     ]
 ]
+# These are words, and also what a steady error makes of far commoner ones.
+_OFTEN_MISREAD = ("आन",)
+_DOTS = dict.fromkeys(map(ord, "ं़"))
 # A mended word must be this many times as common as the word that was read.
 _MENDING_ODDS = 60
 _TOKEN = re.compile("[\u0900-\u0963\u0972]+|[A-Za-z]+")
@@ -153,6 +156,8 @@ def _choose(path: list[int], costs: np.ndarray, language: str) -> str | None:
     read = _collapse(path)
     if mended := _mend_steady_error(read, language):
         return mended
+    if read in _OFTEN_MISREAD:
+        return None
     candidates = {read: 0.0}
     for frame, shape in np.argwhere(costs < _MAX_COST).tolist():
         other = _collapse([*path[:frame], shape, *path[frame + 1 :]])
@@ -171,9 +176,12 @@ def _choose(path: list[int], costs: np.ndarray, language: str) -> str | None:
     is_changed = best != to_unicode(read)
     # A word that is clearly printed otherwise is a name or a misprint as often as a misreading.
     is_overruled = is_changed and (unknown or candidates.get(to_printed(best), _MAX_COST) > 3)
+    # Papers do leave dots out, and labels that put them back would teach the network to imagine them.
+    is_dotted_anew = is_changed and best.translate(_DOTS) == to_unicode(read).translate(_DOTS)
     is_odd = any(token.isascii() or len(token) < 4 or token[-1] in "ः्" for token in unknown)
     if (
         is_overruled
+        or is_dotted_anew
         or is_odd
         or count_shapes(to_unicode(read)) < len(read)
         or _SUSPECT.search(best)
@@ -200,7 +208,7 @@ def _mend_steady_error(shapes: str, language: str) -> str | None:
     """Return the far commoner word that one steady error would have turned into this one."""
     floor = _log_frequency(to_unicode(shapes), language) + math.log(_MENDING_ODDS)
     is_rare = floor < math.log(_MENDING_ODDS * 4e-6)
-    for pattern, true in _STEADY_ERRORS if is_rare or shapes == "आन" else ():
+    for pattern, true in _STEADY_ERRORS if is_rare else ():
         for match in pattern.finditer(shapes):
             mended = shapes[: match.start()] + true + shapes[match.end() :]
             text = to_unicode(mended)

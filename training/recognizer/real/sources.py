@@ -15,6 +15,8 @@ from PIL import Image
 from rapidfuzz import fuzz, process
 
 from core.document import Band
+from core.evaluation.text import split_words
+from core.evaluation.transcripts import load_transcript
 from core.recognize import strips
 from core.recognize.single_line import candidate_tracks
 from core.script.printed import UNKNOWN
@@ -24,6 +26,9 @@ from training.recognizer.real.kruti_dev import decode_word
 from training.synth.fonts import CORE, HEIGHT
 
 _LAYOUT = "newspapers/layout"
+_TRANSCRIBED = ("newspapers/clippings", "newspapers/pages")
+# A line that shares this many words in a row with test text is not trained on.
+_PHRASE_WORDS = 4
 # No line of these papers is trained on, so that their test lines show how unseen papers are read.
 HELD_OUT_PAPERS = ("hi-nbt", "mr-loksatta")
 # The other issues are also in the layout set, and hold test lines.
@@ -83,26 +88,41 @@ def _labelled_lines(name: str) -> Iterator[tuple[str, str, dict]]:
             yield from ((item["kind"], part["role"], line) for line in part["lines"])
 
 
-def _test_texts() -> list[str]:
-    return [
-        line["text"]
-        for path in sorted(data_set(_LAYOUT).glob("*.json"))
-        for _, _, line in _labelled_lines(path.stem)
-        if line.get("test")
-    ]
+class _TestText:
+    """All the newspaper text that benchmarks score: test lines, and transcribed stories."""
+
+    def __init__(self) -> None:
+        self.passages = [
+            line["text"]
+            for path in sorted(data_set(_LAYOUT).glob("*.json"))
+            for _, _, line in _labelled_lines(path.stem)
+            if line.get("test")
+        ]
+        for folder in _TRANSCRIBED:
+            for path in sorted(data_set(folder).glob("*.json")):
+                for story in load_transcript(path).articles:
+                    self.passages += [story.headline or "", *story.passages, *story.extras]
+        self.phrases = {phrase for passage in self.passages for phrase in _phrases(passage)}
+
+    def is_repeated_by(self, text: str) -> bool:
+        """Say whether a line has some of this text. Papers reprint it, with other line breaks."""
+        return not self.phrases.isdisjoint(_phrases(text)) or bool(
+            process.extractOne(text, self.passages, scorer=fuzz.ratio, score_cutoff=85)
+        )
 
 
-def _repeats_a_test_line(text: str, test_texts: list[str]) -> bool:
-    """Say whether the text is nearly a test line's, as papers reprint notices and stories."""
-    return bool(process.extractOne(text, test_texts, scorer=fuzz.ratio, score_cutoff=85))
+def _phrases(text: str) -> set[tuple[str, ...]]:
+    words = split_words(text)
+    return {tuple(words[n : n + _PHRASE_WORDS]) for n in range(len(words) - _PHRASE_WORDS + 1)}
 
 
 def layout_scans() -> Iterator[Scan]:
-    """Yield the lines of the labelled pages, but for test lines and held-out papers."""
-    test_texts = _test_texts()
+    """Yield the lines of the labelled pages, but for test text and held-out papers."""
+    test_text = _TestText()
     for path in sorted(data_set(_LAYOUT).glob("*.json")):
         paper = paper_of(path.stem)
-        if paper in HELD_OUT_PAPERS:
+        # A network that has not learnt English passes over its I, and would teach others to.
+        if paper in HELD_OUT_PAPERS or paper.startswith("en-"):
             continue
         grey = np.asarray(cv2.imread(str(path.with_suffix(".webp")), cv2.IMREAD_GRAYSCALE))
         for kind, role, line in _labelled_lines(path.stem):
@@ -112,7 +132,7 @@ def layout_scans() -> Iterator[Scan]:
             # This paper's body type is learnt from its PDFs, whose text is true.
             if paper == "hi-prayag-darpan" and role == "body":
                 continue
-            if len(line["text"]) < 3 or _repeats_a_test_line(line["text"], test_texts):
+            if len(line["text"]) < 3 or test_text.is_repeated_by(line["text"]):
                 continue
             picture = _cut(grey, Band(tuple(map(tuple, line["points"])), line["height"]))
             dark, middle, light = np.percentile(picture[::2, ::3], (3, 50, 97))
@@ -154,7 +174,7 @@ def _text_lines(page: pdfium.PdfPage) -> list[list[_Glyph]]:
 
 
 def _issue_scans() -> Iterator[Scan]:
-    test_texts = _test_texts()
+    test_text = _TestText()
     for number in _ISSUES:
         for page in pdfium.PdfDocument(
             data_set(f"newspapers/issues/hi-prayag-darpan-{number}.pdf")
@@ -175,7 +195,7 @@ def _issue_scans() -> Iterator[Scan]:
                 band = Band(tuple((x * _PDF_SCALE, y) for x in ends), (top - bottom) * _PDF_SCALE)
                 is_heading = band.height > _LARGEST_BODY_CORE
                 # Half of the body lines are plenty for one typeface.
-                if (is_heading or n % 2) and not _repeats_a_test_line(text, test_texts):
+                if (is_heading or n % 2) and not test_text.is_repeated_by(text):
                     yield Scan("hi-kruti-dev", [_cut(grey, band)], text, is_heading)
 
 

@@ -1,6 +1,7 @@
 """Label the real lines with a network, keep the result on disk, and draw lines from it."""
 
 import random
+import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 from pathlib import Path
@@ -9,6 +10,7 @@ import cv2
 import numpy as np
 
 from core.recognize import strips
+from core.script.printed import EYELASH_RA, HALVES, NUKTA, RAKAR, REPH
 from training.recognizer.exchange import ExportedNetwork
 from training.recognizer.real.labels import LabelledWord, label_by_lexicon, label_by_text
 from training.recognizer.real.sources import Scan, all_scans
@@ -21,7 +23,10 @@ MAX_WIDTH = 520
 # Shorter runs, in shapes, are mostly scraps of lines that were read badly.
 MIN_SHAPES = 5
 _PIXELS_A_FRAME = strips.FRAME * CORE / strips.CORE / strips.STRETCH
-_LANGUAGE_WEIGHTS = {"mr": 1.5, "en": 1.2, "sa": 0.9}
+_LANGUAGE_WEIGHTS = {"mr": 1.5, "sa": 0.9}
+# Typefaces differ most in their conjuncts, so this share of the lines is drawn by conjunct.
+_CONJUNCT_SHARE = 0.25
+_CONJUNCT = re.compile(f"[{HALVES}{EYELASH_RA}]+.{RAKAR}?|.[{RAKAR}{NUKTA}ृ]|.[ाीेो]?{REPH}ं")
 
 
 class RealLines:
@@ -32,9 +37,14 @@ class RealLines:
             inks = np.split(saved["ink"], saved["widths"].cumsum()[:-1], axis=1)
             rows = zip(saved["groups"].tolist(), saved["texts"].tolist(), inks, strict=True)
         self.groups: dict[str, list[CleanLine]] = {}
+        by_conjunct: dict[str, list[CleanLine]] = {}
         for group, text, ink in rows:
             line = CleanLine(text, ink, scanned=True, has_surroundings=True)
             self.groups.setdefault(group, []).append(line)
+            for conjunct in _CONJUNCT.findall(text):
+                by_conjunct.setdefault(conjunct, []).append(line)
+        # A conjunct that was met only a few times is as likely a misreading.
+        self.conjuncts = [lines for lines in by_conjunct.values() if len(lines) >= 8]
         # The square root keeps the papers with many pages from crowding out the others' typefaces.
         self.weights = [
             len(lines) ** 0.5 * _LANGUAGE_WEIGHTS.get(group[:2], 1)
@@ -42,7 +52,9 @@ class RealLines:
         ]
 
     def random_line(self, rng: random.Random) -> CleanLine:
-        """Return a line of a random group."""
+        """Return a line of a random group, or one that holds a random conjunct."""
+        if self.conjuncts and rng.random() < _CONJUNCT_SHARE:
+            return rng.choice(rng.choice(self.conjuncts))
         return rng.choice(rng.choices(list(self.groups.values()), self.weights)[0])
 
 
