@@ -16,8 +16,10 @@ from core.script.printed import UNKNOWN
 DOUBTFUL = 0.9
 # The most confidence that a word with an unknown mark can have.
 UNKNOWN_CONFIDENCE = 0.1
-# The most for a word that the lexicon chose against its shapes, which may have been a misprint.
-OVERRULED_CONFIDENCE = 0.89
+# The most for a word whose shapes fit another spelling about as well, or better. The lexicon
+# chose it, and may have corrected a misprint.
+UNDECIDED_CONFIDENCE = 0.89
+_CLOSE_RIVAL = np.log(2)
 # What must be right for a word to be right. The punctuation round it may be wrong.
 LETTERS = regex.compile(r"[\p{L}\p{M}\p{N}\ufffd]+")
 # Log frequencies: of the rarest word that a lexicon lists, and of the least likely spelling.
@@ -91,13 +93,15 @@ def confidences(lines: Sequence[Sequence[Span]], model: ConfidenceModel) -> list
 
 
 def _ceiling(span: Span) -> float:
-    chosen, clearest = span.readings[0], max(span.readings, key=lambda reading: reading.score)
+    chosen, *others = span.readings
     if UNKNOWN in chosen.text:
         return UNKNOWN_CONFIDENCE
-    is_overruled = chosen is not clearest and LETTERS.findall(chosen.text) != LETTERS.findall(
-        clearest.text
+    has_close_rival = any(
+        other.score > chosen.score - _CLOSE_RIVAL
+        and LETTERS.findall(other.text) != LETTERS.findall(chosen.text)
+        for other in others
     )
-    return OVERRULED_CONFIDENCE if is_overruled else 1.0
+    return UNDECIDED_CONFIDENCE if has_close_rival else 1.0
 
 
 def evidence(lines: Sequence[Sequence[Span]]) -> np.ndarray:
