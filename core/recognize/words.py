@@ -19,6 +19,8 @@ ABOVE, BELOW = 0.95, 0.9
 # A column of the strip holds ink if it is this dark somewhere.
 INKED = 110
 MAX_ALTERNATIVES = 4
+# A character's alternatives are listed from this probability.
+MIN_ALTERNATIVE = 0.01
 _TEXTS = [shape_text(shape) for shape in ALPHABET]
 _UNKNOWN = CLASS_OF[UNKNOWN]
 
@@ -141,7 +143,9 @@ def _characters(shapes: list[Shape], first: int, last: int, ruler: Ruler) -> tup
         others: tuple[Choice, ...] = ()
         if len(options) > 1:
             others = tuple(
-                Choice(_TEXTS[other], _rounded(p)) for other, p in options if other != shape
+                Choice(_TEXTS[other], _rounded(p))
+                for other, p in options
+                if other != shape and p >= MIN_ALTERNATIVE
             )
         if shape == _UNKNOWN:
             probability = min(probability, UNKNOWN_CONFIDENCE)
@@ -151,5 +155,5 @@ def _characters(shapes: list[Shape], first: int, last: int, ruler: Ruler) -> tup
 
 
 def _rounded(probability: float) -> float:
-    """Round to three places, several times faster than round()."""
-    return int(probability * 1000 + 0.5) / 1000
+    """Round to two places, several times faster than round(). More would only be noise to store."""
+    return int(probability * 100 + 0.5) / 100

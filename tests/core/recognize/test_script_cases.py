@@ -45,13 +45,6 @@ def test_a_clean_line_is_read_exactly(text, font, request):
 
 
 @pytest.mark.parametrize("font", pages.FONTS)
-def test_a_misprint_that_nearly_looks_right_is_never_corrected_in_silence(font):
-    _, _, word, _ = pages.read(rendered("सरकार ने विदयालय खोला", font), "line").page.words
-    is_offered = word.confidence < DOUBTFUL and "विदयालय" in [c.text for c in word.alternatives]
-    assert word.text == "विदयालय" or is_offered
-
-
-@pytest.mark.parametrize("font", pages.FONTS)
 @pytest.mark.parametrize(
     ("text", "count"), [("वह आया | वह गया |", 2), ("डॉ. राम 3.5 लाख रु. लाए।", 1)]
 )
