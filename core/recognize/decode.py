@@ -49,6 +49,8 @@ _UNLIKELY = re.compile(
     r"|[a-z]\d|\d[lIOo]|[a-z]I|l[A-Z]{2}|[A-Z]{2}l(?![a-z])"
     # A letter whose two cases are one shape, in the other case than its word.
     r"|(?<![a-z])[cosuvwxz]{1,2}[A-Z]{2}|[a-z]{2}[COSUVWXZ](?![A-Za-z])"
+    # A minus sign that was taken for a tilde, which the SVM is often sure of. This counts twice.
+    r"|(?<![^ (])(?=~\d)|~(?=\d)"
     # Two quotation marks that were read as three.
     r"|'\"'"
     # A number with two kinds of separator.

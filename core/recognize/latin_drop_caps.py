@@ -37,7 +37,9 @@ def separate_latin_drop_caps(
         for old in (read for read in opening if read.track.y < track.y + track.core / 2):
             its_recognizer = replace(recognizer, language=old.language)
             new = read_tracks(page, [_clear_of(track, old.track)], its_recognizer, old.line.id)
-            result = [new[0] if new and read is old else read for read in result]
+            if new:
+                others = (read for read in result if not _is_part_of(new[0].track, read.track))
+                result = [*others, *new]
         result.append(cap)
     return result
 
@@ -106,7 +108,12 @@ def _lies_on(cap: Track, track: Track) -> bool:
     )
 
 
+def _is_part_of(line: Track, piece: Track) -> bool:
+    is_level = abs(piece.y - line.y) < 0.6 * line.core
+    return is_level and line.left < (piece.left + piece.right) / 2 < line.right
+
+
 def _clear_of(cap: Track, track: Track) -> Track:
     """Return a line from beyond the cap, and level where the cap had bent its start."""
     level = replace(track, ys=np.concatenate([[track.ys[2]] * 2, track.ys[2:]]))
-    return level.between(max(track.left, cap.right + CLEARANCE * track.core), track.right)
+    return level.between(cap.right + CLEARANCE * track.core, track.right)

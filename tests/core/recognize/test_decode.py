@@ -113,3 +113,8 @@ def test_a_lone_stroke_or_an_address_does_not_make_a_line_english():
 
 def test_a_small_word_does_not_end_in_a_capital():
     assert decoded(*"right no", {"W": 0.7, "w": 0.3}) == "right now"
+
+
+def test_odd_names_on_a_page_of_ordinary_vowels_stay_as_they_are():
+    text = "ग्रोफर्स ग्रोक ग्रोर " + " ".join(["आज और अब आप"] * 5)
+    assert decoded(*to_printed(text)) == text
