@@ -40,7 +40,7 @@ REPEAT_SHARE = 0.05
 # An acronym, a Roman numeral or a code: AIIMS, XII, G20, 5G, COVID-19.
 _CODE = re.compile(r"\W*(?:[A-Z]{2,5}|[A-Z]{1,5}-?[0-9]{1,3}|[0-9]{1,2}[A-Z]{1,2})\W*")
 _ADDRESS = re.compile(r"@[a-z]|www\.|://|\.(?:com|org|in)\b")
-_BAR = re.compile("[!-~]+।")
+_BAR = re.compile("[!-~]*।")
 # What is seldom printed in any language.
 _UNLIKELY = re.compile(
     # Two scripts in one word or number.
@@ -137,8 +137,9 @@ def _allow_for_old_letters(lines: list[list[Span]], lexicon: LanguageModel) -> N
 def _read_dandas_as_bars(lines: list[list[Span]], language: Language) -> None:
     """Give the upright bar of a Latin folio or byline, which the alphabet has only as a danda."""
     for span in (span for line in lines for span in line) if language.script == "Latin" else ():
-        if _BAR.fullmatch((clearest := span.readings[0]).text):
-            span.readings[0] = clearest._replace(text=f"{clearest.text[:-1]} |")
+        clearest, may_be_a_word = span.readings[0], any(r.text == "I" for r in span.readings)
+        if _BAR.fullmatch(clearest.text) and not may_be_a_word:
+            span.readings[0] = clearest._replace(text=f"{clearest.text[:-1]} |".lstrip())
 
 
 def _wear(lines: list[list[Span]]) -> float:
