@@ -13,7 +13,8 @@ from core.segment.tracks import KNOTS, Track
 BORDER = 64
 MAX_HEIGHT = 128
 # In choosing a candidate, the words' likelihood counts for this share of its weight in decoding.
-FLUENCY_SHARE = 0.1
+# A line of several words has shapes enough to go by, and its rare words must not count against it.
+FLUENCY_SHARE_OF_WORD, FLUENCY_SHARE_OF_LINE = 0.25, 0.1
 # Spread over a reading's characters, this favours the longer of two clear readings.
 SHORTNESS_COST = 0.3
 # A line that is this many times as wide as high has enough letters to show its slope and baseline.
@@ -113,11 +114,14 @@ def candidate_tracks(grey: np.ndarray) -> list[Track]:
 
 def best_strip(candidates: list[LabelledStrip], language: str | None) -> list[LabelledStrip]:
     """Return the one candidate that the SVM is surest of and that makes the likeliest words, if any."""
-    scores = [_score(spans) for spans in decode([strip.frames for strip in candidates], language)]
+    readings = decode([strip.frames for strip in candidates], language)
+    is_line = sum(map(len, readings)) > 2 * len(readings)
+    share = FLUENCY_SHARE_OF_LINE if is_line else FLUENCY_SHARE_OF_WORD
+    scores = [_score(spans, share) for spans in readings]
     return [candidates[int(np.argmax(scores))]] if candidates else []
 
 
-def _score(spans: list[Span]) -> float:
+def _score(spans: list[Span], fluency_share: float) -> float:
     """Return a reading's log probability for each character, so that length does not count."""
     if not spans:
         return -np.inf
@@ -127,4 +131,4 @@ def _score(spans: list[Span]) -> float:
         fluency += float(spans[0].language.lexicon.alone(words).sum())
     clarity = sum(span.readings[0].score for span in spans)
     length = sum(len(span.readings[0].text) for span in spans)
-    return (clarity + FLUENCY_SHARE * LANGUAGE_WEIGHT * fluency - SHORTNESS_COST) / (length + 1)
+    return (clarity + fluency_share * LANGUAGE_WEIGHT * fluency - SHORTNESS_COST) / (length + 1)
