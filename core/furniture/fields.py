@@ -17,6 +17,8 @@ TOWN_PREFIXES = word_set(lambda cues: cues.masthead.town_prefixes)
 _NAME_AND_WORD = regex.compile(rf"(.+?) +((?:(?i:{'|'.join(TOWN_PREFIXES)}) )?\S+)")
 # Logos and ornaments are read as stray signs, which do not part the words of a name.
 _ORNAMENT = regex.compile(r"[@#&*=~^_!'\"॰©®™]")
+# In type without serifs, the bar between two words of capitals is the shape of an I.
+_BAR_READ_AS_LETTER = regex.compile(r"(?<=[A-Z]{2} )I(?= [A-Z]{2})")
 # A visarga is often read as a colon.
 _NAME = regex.compile(
     r"(?<![\p{L}\p{M}\d])\p{L}[\p{L}\p{M}]*(?:(?:[ ]+|[:.-])\p{L}[\p{L}\p{M}]*)*(?![\p{L}\p{M}\d])"
@@ -42,6 +44,7 @@ def fields_of(phrase: Phrase) -> list[Field]:
     text = phrase.text
     spans = [word.span() for _, word in weekdays_in(text)]
     spans += [m.span() for pattern in (DESCRIPTION, _INTRODUCTION) for m in pattern.finditer(text)]
+    spans += [bar.span() for bar in _BAR_READ_AS_LETTER.finditer(text)]
     if date := find_date(text, [day for day, _ in weekdays_in(text)]):
         spans.append((date.start, date.end))
     for start, end in spans:
