@@ -31,7 +31,8 @@ HOPELESS_ODDS = -4.0
 def group_blocks(blocks: BlockTable, predictions: Predictions) -> list[BlockGroup]:
     """Return groups that hold every block once."""
     scorer = GroupScorer(blocks, predictions)
-    groups = _Merger(scorer, predictions).run()
+    openings = set(np.flatnonzero(blocks.total(blocks.text.opens_continuation)).tolist())
+    groups = _Merger(scorer, predictions, openings).run()
     is_empty = all(group.category in (Category.MASTHEAD, Category.SCRAP) for group in groups)
     if is_empty and not blocks.is_table.any() and not blocks.text.is_masthead.any():
         # A few words alone are what the user wants read, and no folio or offcut of anything.
@@ -64,10 +65,13 @@ class _Evidence(NamedTuple):
 
 
 class _Merger:
-    """Merges groups, those whose pairs are surest first."""
+    """Merges groups, those whose pairs are surest first.
 
-    def __init__(self, scorer: GroupScorer, predictions: Predictions) -> None:
-        self._scorer = scorer
+    `openings` are the blocks under a pointer from another page. Each begins a story of its own.
+    """
+
+    def __init__(self, scorer: GroupScorer, predictions: Predictions, openings: set[int]) -> None:
+        self._scorer, self._openings = scorer, openings
         self._groups = dict(enumerate(map(scorer.score, _sure_strands(predictions))))
         self._new_ids = count(len(self._groups))
         self._between: dict[int, dict[int, _Evidence]] = defaultdict(dict)
@@ -97,6 +101,8 @@ class _Merger:
         if odds / pairs < HOPELESS_ODDS:
             return
         first, second = self._groups[a], self._groups[b]
+        if not any(self._openings.isdisjoint(group.members) for group in (first, second)):
+            return
         merged = self._scorer.score(first.members + second.members)
         gain = merged.score - first.score - second.score + PAIR_WEIGHT * odds / math.sqrt(pairs)
         if gain > 0:

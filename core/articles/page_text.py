@@ -30,6 +30,8 @@ class PageText:
     # For each line: whether a pointer from another page, or one to another page, is next to it.
     is_by_pointer_back: np.ndarray
     is_by_pointer_onward: np.ndarray
+    # For each line: whether it is the first one under a pointer from another page.
+    opens_continuation: np.ndarray
 
     @property
     def loose_count(self) -> int:
@@ -48,9 +50,20 @@ def sort_text(reading: PageReading) -> tuple[PageText | None, list[Jump]]:
     lines = [*loose, *(read for table in tables for read in table.lines)]
     is_masthead = np.array([read.line.id in masthead for read in lines])
     table = LineTable(lines)
-    back = _next_to(table, [jump for jump in jumps if jump.direction is Direction.BACK])
+    pointers_back = [jump for jump in jumps if jump.direction is Direction.BACK]
+    back, openings = _next_to(table, pointers_back), _first_under(table, pointers_back)
     onward = _next_to(table, [jump for jump in jumps if jump.direction is not Direction.BACK])
-    return PageText(table, Graphics(reading.layout), tables, is_masthead, back, onward), jumps
+    graphics = Graphics(reading.layout)
+    return PageText(table, graphics, tables, is_masthead, back, onward, openings), jumps
+
+
+def _first_under(lines: LineTable, jumps: list[Jump]) -> np.ndarray:
+    is_first = np.zeros(len(lines))
+    for jump in jumps:
+        under = np.flatnonzero(_next_to(lines, [jump]) * (lines.y > jump.lines[0].track.y))
+        if under.size:
+            is_first[under[lines.y[under].argmin()]] = 1
+    return is_first
 
 
 def _next_to(lines: LineTable, jumps: list[Jump]) -> np.ndarray:

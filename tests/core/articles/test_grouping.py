@@ -27,11 +27,14 @@ class Blocks(SimpleNamespace):
         return len(self.is_picture)
 
 
-def texts(count):
+def texts(count, openings=()):
     return Blocks(
         is_picture=np.zeros(count, bool),
         is_table=np.zeros(count, bool),
-        text=SimpleNamespace(is_masthead=np.zeros(count, bool)),
+        text=SimpleNamespace(
+            is_masthead=np.zeros(count, bool), opens_continuation=np.isin(range(count), openings)
+        ),
+        total=lambda values: values,
     )
 
 
@@ -69,6 +72,12 @@ def test_a_headline_finds_its_text_though_the_link_to_it_is_doubted():
     parts = [Part.HEADLINE, Part.BODY, Part.BODY]
     predicted = predictions(parts, {(0, 2): 0.2, (2, 1): 0.99}, together=-0.5)
     assert threads(predicted) == [((0,), (2, 1))]
+
+
+def test_two_texts_that_are_each_continued_from_another_page_stay_apart():
+    predicted = predictions([Part.BODY, Part.BODY], {(0, 1): 0.8}, together=3)
+    assert len(group_blocks(texts(2, openings=[0]), predicted)) == 1
+    assert len(group_blocks(texts(2, openings=[0, 1]), predicted)) == 2
 
 
 def test_a_story_that_is_too_long_to_search_is_still_whole_and_in_order():

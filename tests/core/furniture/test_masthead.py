@@ -152,3 +152,12 @@ def test_pages_that_print_no_number_are_counted_from_their_neighbours():
     labels = [None, "2", None, None, "2", "३", None]
     pages = [Page(n, 1, 1, label=label) for n, label in enumerate(labels, 1)]
     assert number_pages(pages) == [1, 2, 3, 1, 2, 3, 4]
+
+
+def test_bars_that_were_read_as_letters_still_part_an_english_folio():
+    folio = [
+        read_line("the morning post", 0, 30, 40),
+        read_line("NEW DELHI I SATURDAY I JULY 13, 2024", 0, 80),
+    ]
+    masthead = read_masthead(folio + columns(200))
+    assert (masthead.date, masthead.edition) == ("2024-07-13", "New Delhi")
