@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from statistics import median
 
+import numpy as np
+
 from core.document import Word
 from core.recognize.reader import ReadLine
 from core.segment.maps import WORKING_CORE
@@ -94,16 +96,16 @@ class PageEnds:
         self.head = _phrases([read for read in lines if read.track.y < depth])
         last_row = self.bottom - MAX_LINE_PITCH * self.body
         self.foot = _phrases([read for read in lines if read.track.y > max(last_row, depth)])
+        self._head_lefts = np.array([phrase.left for phrase in self.head])
 
     def is_prose(self, phrase: Phrase) -> bool:
         """Return whether a phrase at the head is in the midst of a column of running text."""
+        if not self._looks_like_prose(phrase):
+            return False
+        aligned = np.flatnonzero(np.abs(self._head_lefts - phrase.left) < 3 * phrase.core)
+        column = (self.head[n] for n in aligned.tolist())
         return (
-            self._looks_like_prose(phrase)
-            and sum(
-                self._looks_like_prose(other) and abs(other.left - phrase.left) < 3 * phrase.core
-                for other in self.head
-                if phrase.is_stacked_with(other, lines=2)
-            )
+            sum(phrase.is_stacked_with(o, lines=2) and self._looks_like_prose(o) for o in column)
             >= 2
         )
 
