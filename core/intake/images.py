@@ -81,9 +81,7 @@ class ImagePages:
                 if not image.info.get("progressive"):
                     image.draft("L", (1, 1))
                 if image.width * image.height < MAX_TRIAL_PIXELS:
-                    image = self._closed(image)
-                    image.draft("L", (1, 1))
-                    image.load()
+                    self._try_decoding(image)
 
     def pixel_count(self, number: int) -> int:
         with _decoding():
@@ -144,6 +142,15 @@ class ImagePages:
             self._file = io.BytesIO(whole)
             return self._open()
         return image
+
+    def _try_decoding(self, image: ImageFile.ImageFile) -> None:
+        """Decode the image at its smallest. Only a file that fails is read into memory whole."""
+        image.draft("L", (1, 1))
+        try:
+            image.load()
+        except OSError:
+            if image.format != "JPEG" or not closed_jpeg(self._read(0, -1)):
+                raise
 
     def _verify_tiff(self, image: TiffImagePlugin.TiffImageFile) -> None:
         size = self._file.seek(0, io.SEEK_END)

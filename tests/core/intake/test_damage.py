@@ -1,6 +1,7 @@
 import base64
 import io
 import random
+import tracemalloc
 import zlib
 
 import pikepdf
@@ -245,3 +246,14 @@ def test_an_empty_page_or_a_small_missing_picture_is_no_damage(commands):
             page.Contents = pdf.make_stream(commands)
 
     assert render(changed(pdf_with(b"unused", "DCTDecode"), change)).width == 500
+
+
+def test_checking_a_large_jpeg_does_not_hold_it_in_memory(tmp_path):
+    (path := tmp_path / "large.jpg").write_bytes(saved(clipping(), "JPEG") + bytes(40 << 20))
+    with path.open("rb") as file:
+        pages = open_pages(file)
+        tracemalloc.start()
+        pages.verify()
+        _, peak = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+    assert peak < 5 << 20
