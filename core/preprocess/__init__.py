@@ -57,6 +57,11 @@ class Prepared:
         """The 2 x 3 matrix that takes working pixels to the pixels of the upright page."""
         return (self.to_detail - self.border * np.eye(3)[2]) * self.reduction
 
+    @property
+    def page_scale(self) -> float:
+        """The height of a working pixel, in the pixels of the upright page."""
+        return float(np.hypot(*self.to_page[:, 1]))
+
     def on_page(self, box: np.ndarray) -> Box:
         """Return a box in working pixels as a box on the upright page."""
         return box_on_page(box, self.to_page, self.width, self.height)

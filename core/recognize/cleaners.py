@@ -100,7 +100,7 @@ def _printed_dots(is_coloured: np.ndarray) -> np.ndarray:
 
 def without_faint_marks(page: Prepared, strip: LabelledStrip) -> np.ndarray | None:
     """Return the ink without show-through and watermarks, or None if it has neither."""
-    if strip.confidence <= HOPELESS or strip.track.core * np.hypot(*page.to_page[:, 1]) < MIN_CORE:
+    if strip.confidence <= HOPELESS or strip.track.core * page.page_scale < MIN_CORE:
         return None
     ink, is_doubtful = strip.ink, min(strip.probabilities) < SURE
     clear = cv2.dilate(ink, np.ones((5, 5), np.uint8)) < 150

@@ -111,8 +111,7 @@ def evidence(lines: Sequence[Sequence[Span]]) -> np.ndarray:
     if not spans:
         return np.zeros((0, len(EVIDENCE_NAMES)))
     line_of = np.repeat(np.arange(len(lines)), [len(line) for line in lines])
-    # A span's longest token stands for it. Punctuation has none.
-    words = [max(span.tokens, key=len, default="") for span in spans]
+    words = [span.longest_token for span in spans]
     columns = _shape_evidence(spans, words) | _language_evidence(spans, words, line_of)
 
     def line_mean(values: np.ndarray) -> np.ndarray:

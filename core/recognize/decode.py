@@ -75,6 +75,11 @@ class Span:
         """The tokens of the best reading."""
         return tokens(self.readings[0].text)
 
+    @property
+    def longest_token(self) -> str:
+        """The token that stands for the span. Punctuation has none."""
+        return max(self.tokens, key=len, default="")
+
 
 def decode(
     lines: Sequence[Sequence[Frame]],
@@ -107,7 +112,7 @@ def _detect(lines: list[list[Span]], blocks: Sequence[int]) -> list[Language]:
     words: dict[int, list[str]] = defaultdict(list)
     for line, block in zip(lines, blocks, strict=True):
         # An address has many tokens, and a lone stroke may be I or a danda.
-        longest = (max(span.tokens, key=len, default="") for span in line)
+        longest = (span.longest_token for span in line)
         words[block] += [token for token in longest if len(token) > 1]
     detected = dict(zip(words, detect_languages(list(words.values())), strict=True))
     return [detected[block] for block in blocks]
@@ -136,7 +141,9 @@ def _allow_for_old_letters(lines: list[list[Span]], lexicon: LanguageModel) -> N
 
 def _read_dandas_as_bars(lines: list[list[Span]], language: Language) -> None:
     """Give the upright bar of a Latin folio or byline, which the alphabet has only as a danda."""
-    for span in (span for line in lines for span in line) if language.script == "Latin" else ():
+    if language.script != "Latin":
+        return
+    for span in (span for line in lines for span in line):
         clearest, may_be_a_word = span.readings[0], any(r.text == "I" for r in span.readings)
         if _BAR.fullmatch(clearest.text) and not may_be_a_word:
             span.readings[0] = clearest._replace(text=f"{clearest.text[:-1]} |".lstrip())

@@ -115,5 +115,4 @@ def _is_part_of(line: Track, piece: Track) -> bool:
 
 def _clear_of(cap: Track, track: Track) -> Track:
     """Return a line from beyond the cap, and level where the cap had bent its start."""
-    level = replace(track, ys=np.concatenate([[track.ys[2]] * 2, track.ys[2:]]))
-    return level.between(cap.right + CLEARANCE * track.core, track.right)
+    return track.with_level_start().between(cap.right + CLEARANCE * track.core, track.right)

@@ -77,7 +77,7 @@ def notice_for(
 
 def _is_too_small(page: Prepared, labelled: list[LabelledStrip]) -> bool:
     core = np.median([strip.track.core for strip in labelled])
-    return bool(core * np.hypot(*page.to_page[:, 1]) < MIN_CORE)
+    return bool(core * page.page_scale < MIN_CORE)
 
 
 def _cause(page: Prepared, layout: Layout, labelled: list[LabelledStrip]) -> Notice:

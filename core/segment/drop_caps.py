@@ -40,8 +40,8 @@ def add_drop_caps(tracks: Sequence[Track], maps: Maps, working: np.ndarray) -> l
                 n for n in beside if _level(found[n]) < cap.y + cap.core / 2 + 0.5 * under.core
             ):
                 start = max(found[n].left, cap.right + CLEARANCE * under.core)
-                ys = np.concatenate([[_level(found[n])] * 2, found[n].ys[2:]])
-                found[n] = replace(found[n], ys=ys, core=under.core).between(start, found[n].right)
+                level = replace(found[n].with_level_start(), core=under.core)
+                found[n] = level.between(start, found[n].right)
             caps.append(cap)
     return found + caps
 

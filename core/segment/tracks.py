@@ -40,6 +40,11 @@ class Track:
     def y(self) -> float:
         return self.ys.item(KNOTS // 2)
 
+    def with_level_start(self) -> "Track":
+        """Return the line with its start level again, where a drop cap had bent it."""
+        ys = np.concatenate([[self.ys[2]] * 2, self.ys[2:]])
+        return Track(self.left, self.right, ys, self.core, self.reversed)
+
     def between(self, left: float, right: float) -> "Track":
         """Return the stretch of the line between two values of x."""
         return Track(

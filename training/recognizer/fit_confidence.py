@@ -14,7 +14,7 @@ from core.recognize.frames import label
 from core.recognize.svm import CharacterSvm
 from core.script.printed import to_unicode
 from training.synth import corpus
-from training.synth.fonts import Face, random_english_face, random_line_face
+from training.synth.fonts import random_line_face
 from training.synth.handwriting import real_words, written
 from training.synth.lines import CleanLine, set_line
 from training.synth.wear import degrade
@@ -59,15 +59,11 @@ def printed_pages() -> Iterator[SamplePage]:
     rng = random.Random("confidence")
     for language in rng.choices(list(_LANGUAGE_SHARES), list(_LANGUAGE_SHARES.values()), k=PAGES):
         words = _page_words(language, rng)[: LINES_PER_PAGE * WORDS_PER_LINE]
-        lines, face, is_uniform = [], _random_face(language, rng), rng.random() < 0.5
+        lines, face, is_uniform = [], random_line_face(rng, language), rng.random() < 0.5
         for start in range(0, len(words), WORDS_PER_LINE):
-            face = face if is_uniform else _random_face(language, rng)
+            face = face if is_uniform else random_line_face(rng, language)
             lines.append(set_line(words[start : start + WORDS_PER_LINE], face, rng))
         yield _degraded(lines, rng, is_uniform)
-
-
-def _random_face(language: str, rng: random.Random) -> Face:
-    return random_english_face(rng) if language == "en" else random_line_face(rng, language)
 
 
 def handwritten_pages() -> Iterator[SamplePage]:

@@ -237,7 +237,9 @@ def _random_font(shares: dict[str, float], rng: random.Random) -> Font:
 
 
 def random_line_face(rng: random.Random, language: str) -> Face:
-    """Return a face from all the Devanagari families, of text weight more often than not."""
+    """Return a face from all the language's families, of text weight more often than not."""
+    if language == "en":
+        return random_english_face(rng)
     weights = (0.07, 0.19) if rng.random() < 0.5 else (0.05, 1)
     families = OLD_DEVANAGARI if rng.random() < OLD_SHARE else DEVANAGARI | RARER_DEVANAGARI
     face = random_face(rng, weights, families)

@@ -13,7 +13,6 @@ from training.synth.fonts import (
     CORE,
     HEIGHT,
     Face,
-    random_english_face,
     random_line_face,
 )
 from training.synth.scanned_words import scanned_words
@@ -79,7 +78,7 @@ def scanned_words_line(rng: random.Random) -> CleanLine:
 def rendered_line(rng: random.Random) -> CleanLine:
     """Return a line in a random language and typeface."""
     language = rng.choices(list(LANGUAGE_SHARES), list(LANGUAGE_SHARES.values()))[0]
-    face = random_english_face(rng) if language == "en" else random_line_face(rng, language)
+    face = random_line_face(rng, language)
     words = corpus.line_words(rng, language=language)
     if language == "en" and rng.random() < UNKNOWN_SHARE:
         words = [unknown_marks.with_accent(word, rng) for word in words]
