@@ -20,10 +20,12 @@ from training.synth.typeset import (
     pour,
     set_heading,
     slots,
+    take_line,
 )
 
 # Type is white on a panel, and black otherwise.
 WHITE, BLACK = 250, 15
+BULLETS = "●●■•►◆"
 
 
 def captioned_picture(
@@ -156,7 +158,7 @@ def sidebar(canvas: Canvas, box: Box, story: int, house: House, copy: Copy) -> N
     count = rng.choice([1, house.columns_in(room.width), house.columns_in(room.width)])
     pour(
         Flow.start(canvas, Role.SIDEBAR, story),
-        _with_bullets(list(words)) if is_list else words,
+        with_bullets(list(words), rng.choice(BULLETS)) if is_list else words,
         style,
         [slot for column in columns(room, count, house.gutter) for slot in slots(column, style)],
         rng,
@@ -165,10 +167,11 @@ def sidebar(canvas: Canvas, box: Box, story: int, house: House, copy: Copy) -> N
     )
 
 
-def _with_bullets(words: Sequence[str]) -> deque[str]:
-    bulleted = deque(["●"])
+def with_bullets(words: Sequence[str], bullet: str) -> deque[str]:
+    """Return the words with a bullet at the start of each paragraph."""
+    bulleted = deque([bullet])
     for word in words:
-        bulleted += [word, "●"] if word == PARAGRAPH else [word]
+        bulleted += [word, bullet] if word == PARAGRAPH else [word]
     return bulleted
 
 
@@ -184,11 +187,14 @@ def table(
         room = room._replace(top=top + 4)
     style = replace(house.aside, align=rng.choice(["left", "centre"]), leading=rng.uniform(2, 2.6))
     is_ruled, words = rng.random() < 0.6, copy.phrase()
-    count = max(2, room.width // (BODY * rng.randint(7, 12)))
+    if rng.random() < 0.25:
+        return _list_with_leaders(Flow.start(canvas, role, story), room, style, copy)
+    count = max(2, room.width // (BODY * rng.randint(5, 12)))
     for n, column in enumerate(columns(room, count, BODY)):
         flow = Flow.start(canvas, role, story)
+        digits = rng.choice([1, 2, 6, 6])
         for slot in slots(column._replace(right=column.right + 6 * BODY), style):
-            word = corpus.number(rng)[:6] if n and rng.random() < 0.85 else rng.choice(words)
+            word = corpus.number(rng)[:digits] if n and rng.random() < 0.85 else rng.choice(words)
             draw_line(flow, [word], style, slot._replace(right=column.right))
             if is_ruled and not n:
                 y = slot.top + (style.core + style.pitch) // 2
@@ -196,3 +202,20 @@ def table(
         if is_ruled and n:
             x = column.left - 6
             canvas.draw_rule((x, room.top), (x, room.bottom), random.Random(1))
+    return None
+
+
+def _list_with_leaders(flow: Flow, room: Box, style: Style, copy: Copy) -> None:
+    """Set names on the left and numbers on the right, with a row of dots between each pair."""
+    rng, step = copy.rng, copy.rng.randint(4, 10)
+    words, numbers = copy.phrase(), Flow.start(flow.canvas, flow.role, flow.story)
+    rows = []
+    for slot in slots(room, style):
+        name = take_line(deque(rng.choices(words, k=rng.randint(1, 3))), style, slot.width / 2)
+        draw_line(flow, name, replace(style, align="left"), slot)
+        rows.append((slot, flow.canvas.lines[-1].band.right if name else slot.left))
+    for slot, left in rows:
+        number = corpus.number(rng)[:5]
+        draw_line(numbers, [number], replace(style, align="right"), slot)
+        for x in range(left + 4, slot.right - round(style.width(number)) - 4, step):
+            flow.canvas.grey[slot.bottom - 2 : slot.bottom, x : x + 2] = style.shade

@@ -2,28 +2,33 @@
 
 import random
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
 from core.document import Box, Role
-from training.synth import inserts
+from training.synth import briefs, inserts, panels
 from training.synth.adverts import draw_advert, draw_notices
 from training.synth.books import draw_book_page
 from training.synth.canvas import BODY, Canvas, inset
 from training.synth.house import House, random_house
-from training.synth.mastheads import draw_foot, draw_masthead, draw_section_label
+from training.synth.mastheads import draw_foot, draw_masthead
+from training.synth.old_pages import draw_old_columns
 from training.synth.stories import draw_story
-from training.synth.typeset import Flow, set_heading
+from training.synth.typeset import Flow, columns, set_heading
 
-KIND_SHARES = {"page": 5, "clipping": 3, "book": 2}
+KIND_SHARES = {"page": 6, "clipping": 2.5, "book": 1.5}
 COLOUR_SHARE = 0.7
 
 
 def random_page(
-    rng: random.Random, size: tuple[int, int] | None = None, language: str | None = None
+    rng: random.Random,
+    size: tuple[int, int] | None = None,
+    language: str | None = None,
+    house: House | None = None,
 ) -> Canvas:
     """Return a page, a clipping or a book's page. `size` asks for a page of (columns, lines)."""
-    house = random_house(rng, language)
+    house = house or random_house(rng, language)
     kind = "page" if size else rng.choices(list(KIND_SHARES), list(KIND_SHARES.values()))[0]
     count = rng.randint(*{"page": (4, 7), "clipping": (1, 5), "book": (2, 3)}[kind])
     lines = count * rng.randint(12, 18) if kind == "page" else rng.randint(14, 50)
@@ -36,7 +41,7 @@ def random_page(
     palette = tuple((rng.randint(-60, 70), rng.randint(-60, 60)) for _ in range(4))
     canvas = Canvas(
         np.full((height + 2 * margin, width + 2 * margin), 255, np.uint8),
-        palette=palette if rng.random() < COLOUR_SHARE else (),
+        palette=palette if rng.random() < COLOUR_SHARE and not house.is_old else (),
     )
     box = Box(margin, margin, margin + width, margin + height)
     if kind == "book":
@@ -44,11 +49,16 @@ def random_page(
         return canvas
     if count > 1 and lines > 30 and rng.random() < (0.85 if kind == "page" else 0.5):
         box = box._replace(top=draw_masthead(canvas, box, house, rng))
+    if house.is_old:
+        draw_old_columns(canvas, box, house, rng)
+        return canvas
     if kind == "clipping":
         draw_story(canvas, box, house, rng)
         return canvas
     if rng.random() < 0.25:
         box = box._replace(bottom=draw_foot(canvas, box, house, rng))
+    if box.height > 70 * BODY and rng.random() < 0.2:
+        box = box._replace(top=briefs.draw_strip(canvas, box, house, rng))
     _divide(canvas, box, house, rng, advert_chance=rng.choice([0, 0.08, 0.25]))
     return canvas
 
@@ -61,8 +71,10 @@ def _divide(
     is_small = box.width / BODY / 3 < tall < 110 and box.width * box.height < canvas.grey.size / 3
     if is_small and rng.random() < advert_chance:
         return rng.choice([draw_advert, draw_notices])(canvas, box, house, rng)
-    if count == 1 and tall > 55 and rng.random() < 0.5:
-        return _draw_briefs(canvas, box, house, rng)
+    if count == 1 and tall > 45 and rng.random() < 0.55:
+        return rng.choice([briefs.draw_headed] * 2 + [briefs.draw_run_in])(canvas, box, house, rng)
+    if count > 1 and 16 < tall < 60 and rng.random() < 0.12:
+        return _draw_row(canvas, box, house, rng)
     is_ruled = rng.random() < house.rule_chance
     is_too_tall = tall > rng.uniform(40, 105) * (0.75 if count == 1 else 1)
     is_too_wide = count > min(rng.choice([1, 2, 3, 3, 4, 5, 6, 7]), 1 + tall / 9)
@@ -86,14 +98,17 @@ def _divide(
 
 
 def _draw_one(canvas: Canvas, box: Box, house: House, rng: random.Random, is_ruled: bool) -> None:
-    """Fill the box with a story or, now and then, a photograph, a table or a brief with no headline."""
+    """Fill the box with a story or, now and then, something else that papers print."""
     is_small = house.columns_in(box.width) <= 3 and box.height < 50 * BODY
     dice = rng.random() if is_small else 1
     if dice < 0.07:
         _draw_photograph(canvas, box, house, rng)
     elif dice < 0.1:
         inserts.table(canvas, box, canvas.new_item("table"), house, house.copy(rng))
-    elif dice < 0.16:
+    elif dice < 0.15:
+        draw = rng.choice([panels.draw_weather, panels.draw_teasers, panels.draw_cartoon])
+        draw(canvas, box, house, rng)
+    elif dice < 0.2:
         room = box if is_ruled else inserts.panel(canvas, inset(box, 1), rng, "rules")
         draw_story(canvas, room, house, rng, titled=False)
     else:
@@ -111,25 +126,24 @@ def _draw_photograph(canvas: Canvas, box: Box, house: House, rng: random.Random)
     inserts.captioned_picture(canvas, room, item, house, copy, 1)
 
 
-def _draw_briefs(canvas: Canvas, box: Box, house: House, rng: random.Random) -> None:
-    """Fill a column with short stories under a label, their headlines small and alike, or absent."""
-    room = inserts.panel(canvas, box, rng, rng.choice(["plain", "tint", "frame"]))
-    is_titled = rng.random() < 0.8
-    if rng.random() < 0.75:
-        room = room._replace(top=draw_section_label(canvas, room, house, rng))
-    plain = replace(house, body=rng.choice([house.body, house.aside]), ornament=0)
-    heading, is_ruled = house.heading(rng.uniform(1.1, 1.7), rng), rng.random() < 0.4
-    while room.height > 12 * BODY:
-        height = rng.randint(16, 42) * BODY
-        bottom = room.bottom if room.height < height + 14 * BODY else room.top + height
-        draw_story(
-            canvas,
-            room._replace(bottom=bottom),
-            plain,
-            rng,
-            is_titled,
-            heading if is_titled else None,
-        )
-        if is_ruled or not is_titled:
-            canvas.draw_rule((room.left, bottom + 2), (room.right, bottom + 2), random.Random(1))
-        room = room._replace(top=bottom + 5)
+def _draw_row(canvas: Canvas, box: Box, house: House, rng: random.Random) -> None:
+    """Fill the box with stories side by side, whose like headlines are only a gutter apart."""
+    count = house.columns_in(box.width)
+    if box.height > 30 * BODY and rng.random() < 0.3:
+        box = box._replace(top=_draw_banner(canvas, box, house, rng))
+    size = min(rng.uniform(1.3, 3), box.height / BODY / 10)
+    heading = replace(house.heading(max(size, 1.2), rng), align="justify", accent=None)
+    grid, rows = columns(box, count, house.gutter), rng.choice([1, 2, 2, 3])
+    cuts = sorted(rng.sample(range(1, count), rng.randint(1, min(3, count - 1))))
+    for first, end in pairwise([0, *cuts, count]):
+        part = box._replace(left=grid[first].left, right=grid[end - 1].right)
+        draw_story(canvas, part, house, rng, heading=heading, rows=rows)
+
+
+def _draw_banner(canvas: Canvas, box: Box, house: House, rng: random.Random) -> int:
+    """Draw a heading that several stories share, and return the y below it."""
+    flow = Flow.start(canvas, Role.HEADLINE, canvas.new_item("ignore"))
+    style, words = house.heading(rng.uniform(1.6, 3.5), rng), house.copy(rng).phrase()
+    if rng.random() < 0.5:
+        return inserts.set_on_bar(flow, words, style, box, 1, rng.randint(0, 230)) + 6
+    return set_heading(flow, words, style, box, 1) + 6

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import regex
 
 from core.document import Box, Role
-from training.synth import inserts
+from training.synth import infographics, inserts
 from training.synth.canvas import BODY, Canvas, inset
 from training.synth.house import House
 from training.synth.pictures import draw_picture
@@ -22,8 +22,9 @@ def draw_story(
     titled: bool = True,
     heading: Style | None = None,
     is_nested: bool = False,
+    rows: int | None = None,
 ) -> None:
-    """Fill the box with a story. `heading` is its headline's style, where that is not free."""
+    """Fill the box with a story. `heading` and `rows` fix its headline's style and its lines."""
     if not heading and rng.random() < (0.7 if is_nested else 0.14):
         box = inserts.panel(canvas, box, rng, rng.choice(["tint", "frame", "frame"]))
     count = house.columns_in(box.width)
@@ -37,7 +38,7 @@ def draw_story(
     if is_continued:
         story.set_continuation_heading()
     elif heading:
-        story.set_heading_in(heading)
+        story.set_heading_in(heading, rows or rng.choice([1, 2, 2, 2, 3]))
     elif titled:
         story.set_headings()
     elif box.height > 20 * BODY and rng.random() < 0.4:
@@ -93,10 +94,10 @@ class _Story:
         )
         self.room = area._replace(top=picture.bottom + 6)
 
-    def set_heading_in(self, style: Style) -> None:
-        flow, rows = self.flow(Role.HEADLINE), self.rng.choice([1, 2, 2, 2, 3])
+    def set_heading_in(self, style: Style, rows: int) -> None:
+        fill = 1 if style.align == "justify" else self.rng.uniform(0.5, 1)
         top = set_heading(
-            flow, self.copy.phrase(), style, self.room, rows, self.rng.uniform(0.5, 1)
+            self.flow(Role.HEADLINE), self.copy.phrase(), style, self.room, rows, fill
         )
         self.room = self.room._replace(top=top + self.rng.randint(0, 5))
 
@@ -120,16 +121,17 @@ class _Story:
         rng, house = self.rng, self.house
         if self.room.height > 45 * BODY and rng.random() < 0.06:
             self.lead_with_picture(0.5)
-        elif self.room.height > 30 * BODY and rng.random() < 0.05:
+        elif self.room.height > 25 * BODY and rng.random() < 0.08:
             self.room = self.room._replace(top=self._set_label())
         area = self._heading_area()
         wide, tall, top = area.width / BODY, area.height / BODY, area.top
         size = min(6, max(1.25, min(wide**0.5 * rng.uniform(0.22, 0.5), tall / rng.uniform(8, 14))))
         choices = [1, 2, 2, 3, 3, 4] if wide / size < 14 else [1, 2, 2] if wide / size < 26 else [1]
-        rows = min(rng.choice(choices), max(1, int(tall / size / 5)))
+        rows = min(rng.choice(choices), max(1, int(tall / size / 4)))
         for role, chance in ((Role.SUBHEAD, 0.17), (Role.HEADLINE, 1), (Role.SUBHEAD, 0.27)):
             if role is Role.HEADLINE:
-                top = self._set_heading(role, area._replace(top=top), size, rows)
+                room = self._set_tag(area._replace(top=top), size)
+                top = self._set_heading(role, room, size, rows)
             elif size > 1.5 and rng.random() < chance * house.ornament:
                 minor = max(1.05, size * rng.uniform(0.38, 0.82 if size < 2.6 else 0.7))
                 top = self._set_heading(role, area._replace(top=top), minor, rng.choice([1, 1, 2]))
@@ -142,9 +144,25 @@ class _Story:
 
     def _set_label(self) -> int:
         """Set a word or two that name the column, over the headline."""
-        style = self.house.small_bold(self.rng.uniform(1.1, 1.9), "left")
-        words = self.copy.stock("sections")
-        return set_heading(self.flow(Role.SUBHEAD), words, style, self.room, 1) + 2
+        rng, flow = self.rng, self.flow(Role.SUBHEAD)
+        style = self.house.small_bold(rng.uniform(1.1, 2.6), rng.choice(["left", "centre"]))
+        style = replace(style, case="capitals", tracking=rng.choice([0, 0, 3, 8]))
+        words = rng.choice([self.copy.stock("sections"), self.copy.phrase(rng.randint(1, 3))])
+        if rng.random() < 0.5:
+            bar = self.room._replace(right=rng.choice(self.grid[:2]).right)
+            return inserts.set_on_bar(flow, words, style, bar, 1, rng.randint(0, 140)) + 2
+        return set_heading(flow, words, style, self.room, 1) + 2
+
+    def _set_tag(self, area: Box, size: float) -> Box:
+        """Now and then set a word or two on a bar beside the headline. Return the headline's room."""
+        rng = self.rng
+        if area.width < 50 * BODY or size < 2 or rng.random() > 0.1 * self.house.ornament:
+            return area
+        tag = area._replace(right=area.left + rng.randint(9, 15) * BODY, top=area.top + 4)
+        style = self.house.small_bold(min(2.2, size * rng.uniform(0.45, 0.75)), "centre")
+        words = self.copy.phrase(rng.randint(1, 2))
+        inserts.set_on_bar(self.flow(Role.SUBHEAD), words, style, tag, 1, rng.randint(0, 140))
+        return area._replace(left=tag.right + rng.randint(6, 16))
 
     def _heading_area(self) -> Box:
         """Return the room for headings, after giving any columns beside them to a photograph."""
@@ -184,6 +202,8 @@ class _Story:
     def place_inserts(self, may_be_busy: bool) -> None:
         rng, room, count = self.rng, self.room, len(self.grid)
         ornament = self.house.ornament * (1 if may_be_busy else 0.1)
+        if may_be_busy and count > 1 and rng.random() < self.house.infographic_chance:
+            self._place_infographic()
         for _ in range(2):
             if may_be_busy and count > 2 and room.height > 30 * BODY and rng.random() < 0.24:
                 self._nest_story()
@@ -192,7 +212,8 @@ class _Story:
             (inserts.captioned_picture, 0.1),
             (inserts.sidebar, 0.4 * ornament),
             (inserts.sidebar, 0.2 * ornament),
-            (inserts.table, 0.04 * ornament),
+            (inserts.table, 0.06 * ornament),
+            (infographics.figure, 0.4 * self.house.infographic_chance * may_be_busy),
         ):
             if room.height < 10 * BODY or rng.random() > chance * (0.45 if count == 1 else 1):
                 continue
@@ -206,6 +227,16 @@ class _Story:
             chance = 0.6 if column.width > 40 * BODY else 0.2
             if rng.random() < chance and column.width > 17 * BODY and room.height > 15 * BODY:
                 self._wrap_round(column)
+
+    def _place_infographic(self) -> None:
+        """Give a large part of the story to an infographic: its foot, its top or its last columns."""
+        rng, room, count = self.rng, self.room, len(self.grid)
+        wide = rng.choice([count - 1, count - 1, count, rng.randint(1, count - 1)])
+        height = round(room.height * min(1, rng.uniform(0.35, 0.6 if wide == count else 1.3)))
+        top = rng.choice([room.bottom - height] * (1 + 2 * (wide == count)) + [room.top])
+        first = count - wide - (wide < count - 1 and rng.random() < 0.4)
+        if height > 12 * BODY and self.claim(box := self.span(first, wide, top, top + height)):
+            infographics.draw_infographic(self.canvas, box, self.id, self.house, self.copy)
 
     def _insert_box(self, is_picture: bool) -> Box:
         rng, room, count = self.rng, self.room, len(self.grid)
@@ -278,13 +309,15 @@ class _Story:
             style = replace(style, parts_paragraphs=True)
         words = opening + copy.prose(sum(slot.width for slot in places) // 22 + 20)
         flow = self.flow(Role.BODY)
-        if len(places) > 6 and rng.random() < 0.2 and not opening:
+        if len(places) > 20 and house.dateline_chance < 0.5 and rng.random() < 0.15:
+            self._set_ingredients(flow, places, style)
+        elif len(places) > 6 and rng.random() < house.drop_cap_chance and not opening:
             self._drop_cap(flow, words, places)
         jumps = len(places) > 8 and rng.random() < 0.06
         if jumps:
             pointer = house.small_bold(1, "right")
             draw_line(self.flow(Role.JUMP), copy.stock("jumps_to"), pointer, places.pop())
-        crossheads = rng.choice([0] * 9 + [1, 2, 4]) if len(places) > 25 else 0
+        crossheads = rng.choice([0] * 7 + [1, 2, 4]) if len(places) > 25 else 0
         breaks = [self._crosshead(places) for _ in range(crossheads) if len(places) > 20]
         bold = (len(opening) or rng.choice([0, 0, 1, 2])) * (rng.random() < 0.8)
         last_word = copy.wording.last_word
@@ -312,6 +345,13 @@ class _Story:
             last_word = self.copy.wording.last_word
             pour(self.flow(Role.BODY), words, style, slots(box, style), rng, last_word=last_word)
 
+    def _set_ingredients(self, flow: Flow, places: list[Box], style: Style) -> None:
+        """Open the text with a list of short lines, as a recipe does."""
+        rng, bullet = self.rng, self.rng.choice([[], [], ["•"], ["■"]])
+        for _ in range(rng.randint(4, 9)):
+            words = [*bullet, *rng.choices(self.copy.phrase(), k=2), str(rng.randint(1, 250))]
+            draw_line(flow, words, replace(style, align="left"), places.pop(0), opens=True)
+
     def _take_top(self, places: list[Box], rows: int) -> Box | None:
         """Take the first places as one box, if they stand squarely under each other."""
         first, after = places[0], places[rows]
@@ -325,9 +365,9 @@ class _Story:
     def _set_deck(self, places: list[Box]) -> None:
         """Set a subhead of a few lines at the top of the first column."""
         rng = self.rng
-        if box := self._take_top(places, rng.randint(3, 6)):
+        if box := self._take_top(places, rng.randint(3, 9)):
             room = inserts.panel(self.canvas, box, rng, rng.choice(["plain", "tint", "rules"]))
-            style = self.house.small_bold(rng.uniform(1.05, 1.5), rng.choice(["left", "centre"]))
+            style = self.house.small_bold(rng.uniform(1.05, 1.8), rng.choice(["left", "centre"]))
             words = self.copy.phrase()
             words.extendleft(["●"] * (rng.random() < 0.5))
             set_heading(self.flow(Role.SUBHEAD), words, style, room, 5)
@@ -336,6 +376,8 @@ class _Story:
         rng, flow = self.rng, self.flow(Role.BYLINE)
         style = self.house.small_bold(rng.uniform(0.85, 1.1), rng.choice(["left", "centre"]))
         style = replace(style, face=body.face) if rng.random() < 0.25 else style
+        if self.house.is_english and rng.random() < 0.5:
+            style = replace(style, case="small capitals", align="centre")
         if len(places) > 30 and rng.random() < 0.15 and (box := self._take_top(places, 5)):
             portrait = box._replace(right=box.left + min(box.height, box.width // 2))
             draw_picture(self.canvas, portrait, rng, rng.random() < 0.5, self.id)
@@ -353,10 +395,10 @@ class _Story:
                 self.canvas.draw_rule((slot.left, slot.top + 2), (slot.right, slot.top + 2), rng)
 
     def _drop_cap(self, flow: Flow, words: deque[str], places: list[Box]) -> None:
-        rows, first = self.rng.choice([2, 2, 3]), places[0]
-        match = regex.fullmatch(r"((?:\p{Devanagari}्)*\p{Devanagari}\p{M}*)(\p{L}.*)", words[0])
+        rows, first = self.rng.choice([2, 2, 3, 3, 4]), places[0]
+        match = regex.fullmatch(r"((?:\p{L}्)*\p{L}\p{M}*)(\p{L}.*)", words[0])
         core = (rows - 1) * self.house.body.pitch + self.rng.randint(0, BODY)
-        style = replace(self.house.heading(core / BODY, self.rng), align="left")
+        style = replace(self.house.heading(core / BODY, self.rng), align="left", case="capitals")
         if (
             not match
             or places[rows].top <= first.top
@@ -378,7 +420,7 @@ class _Story:
         """Take some places for a small heading, and return the place after it."""
         rng = self.rng
         n, lines = rng.randint(8, len(places) - 8), rng.choice([1, 1, 2])
-        size = rng.choice([1, rng.uniform(1.05, 1.5)])
+        size = rng.choice([1, rng.uniform(1.05, 1.6)])
         rows = lines + (size > 1)
         slot, after = places[n], places[n + rows]
         height = rows * self.house.body.pitch

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Literal
 
 import cv2
 import numpy as np
@@ -19,11 +20,18 @@ from training.synth.wording import HINDI, Wording
 PARAGRAPH = "\n"
 SENTENCES_A_STORY = 30
 Words = deque[str]
+Case = Literal["sentence", "title", "capitals", "small capitals"]
+SMALL_CAPITAL = 0.78
+_LATIN_WORD = regex.compile(r"[A-Za-z]{6,}[,.]?")
 
 
 @lru_cache(maxsize=150_000)
-def _ink(face: Face, word: str) -> np.ndarray:
-    return face.render(word)
+def _ink(face: Face, word: str, tracking: int = 0, has_small_capitals: bool = False) -> np.ndarray:
+    if not (has_small_capitals and word.isascii() and word[1:].islower()):
+        return face.render(word, tracking)
+    small = replace(face, cap_height=round(SMALL_CAPITAL * face.cap_height))
+    space = np.zeros((fonts.HEIGHT, 2 + tracking), np.uint8)
+    return np.hstack([face.render(word[0]), space, small.render(word[1:].upper(), tracking)])
 
 
 @dataclass(frozen=True)
@@ -41,13 +49,28 @@ class Style:
     bold: Face | None = None
     # Whether a blank line stands between paragraphs.
     parts_paragraphs: bool = False
+    # The shade of those opening words, where it is not that of the rest.
+    accent: int | None = None
+    # These three change only Latin words. Tracking is in the pixels of `fonts.CORE`.
+    case: Case = "sentence"
+    tracking: int = 0
+    hyphenates: bool = False
 
     @property
     def pitch(self) -> int:
         return round(self.core * self.leading)
 
+    def cased(self, word: str) -> str:
+        if self.case == "sentence":
+            return word
+        return word.upper() if self.case == "capitals" else word[:1].upper() + word[1:]
+
+    def ink(self, word: str) -> np.ndarray:
+        tracking = self.tracking if word.isascii() else 0
+        return _ink(self.face, self.cased(word), tracking, self.case == "small capitals")
+
     def width(self, word: str) -> float:
-        return _ink(self.face, word).shape[1] * self.core / fonts.CORE * self.squeeze
+        return self.ink(word).shape[1] * self.core / fonts.CORE * self.squeeze
 
 
 @dataclass(frozen=True)
@@ -113,6 +136,10 @@ def take_line(words: Words, style: Style, width: float) -> list[str]:
             taken.append(words.popleft())
             width -= needed + style.gap * style.core
         elif taken:
+            cut = int(len(words[0]) * width / needed) - 1
+            if style.hyphenates and 2 <= cut < len(words[0]) - 2 and _LATIN_WORD.match(words[0]):
+                taken.append(words[0][:cut] + "-")
+                words[0] = words[0][cut:]
             break
         else:
             words.popleft()
@@ -132,9 +159,9 @@ def draw_line(
     """Draw words in a slot whose top is the shirorekha."""
     if not words:
         return
-    inks = [_ink(style.face, word) for word in words]
+    inks = [style.ink(word) for word in words]
     for n, ink in enumerate(inks[:bold] if style.bold else []):
-        inks[n] = cv2.resize(_ink(style.bold, words[n]), ink.shape[::-1])
+        inks[n] = cv2.resize(_ink(style.bold, style.cased(words[n])), ink.shape[::-1])
     scale = style.core / fonts.CORE
     gap = style.gap * fonts.CORE / style.squeeze
     if style.align == "justify" and len(inks) > 1:
@@ -143,6 +170,7 @@ def draw_line(
     space = np.zeros((fonts.HEIGHT, round(gap)), np.uint8)
     row = np.hstack([part for ink in inks for part in (space, ink)][1:])
     width = max(1, min(slot.width, round(row.shape[1] * scale * style.squeeze)))
+    opening = sum(ink.shape[1] + round(gap) for ink in inks[:bold]) * width // row.shape[1]
     method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
     row = cv2.resize(row, (width, round(fonts.HEIGHT * scale)), interpolation=method)
     if scale > 1.3:
@@ -150,11 +178,15 @@ def draw_line(
     left = slot.left + {"centre": (slot.width - width) // 2, "right": slot.width - width}.get(
         style.align, 0
     )
-    flow.canvas.stamp(row, left, slot.top - round(fonts.TOP * scale), style.shade)
+    top = slot.top - round(fonts.TOP * scale)
+    accented = 0 if style.accent is None else min(opening, width)
+    if accented and style.accent is not None:
+        flow.canvas.stamp(row[:, :accented], left, top, style.accent)
+    if accented < width:
+        flow.canvas.stamp(row[:, accented:], left + accented, top, style.shade)
     band = Box(left, slot.top, left + width, slot.top + style.core)
-    line = TrueLine(
-        " ".join(words), band, flow.role, flow.story, flow.id, opens, drop_cap, flow.is_crosshead
-    )
+    text = " ".join(map(style.cased, words))
+    line = TrueLine(text, band, flow.role, flow.story, flow.id, opens, drop_cap, flow.is_crosshead)
     flow.canvas.record(line, is_reversed=style.shade > 170)
 
 
@@ -171,11 +203,13 @@ def set_heading(
         fitted = style
         if style.align == "justify" and taken:
             # Headlines are fitted by stretching the type more than the gaps.
-            stretch = min(1.2, box.width / natural)
+            stretch = min(1.3, box.width / natural)
             fitted = replace(
                 style, squeeze=style.squeeze * stretch, gap=style.gap * stretch, align="centre"
             )
-        draw_line(flow, taken, fitted, Box(box.left, top, box.right, top), opens=not n)
+        accented = 0 if n or style.accent is None else 1 + len(taken) // 4
+        slot = Box(box.left, top, box.right, top)
+        draw_line(flow, taken, fitted, slot, opens=not n, bold=accented)
         top += style.pitch
     return max(box.top, top - style.pitch + round(1.45 * style.core))
 
