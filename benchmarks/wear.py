@@ -29,6 +29,7 @@ LETTER_HEIGHTS = {
 }
 SHOW_THROUGH = 0.3
 TINY_LETTER_HEIGHT = 6
+SCREEN_LETTER_HEIGHT = 10
 _OLD_PAPER = (226, 200, 140)
 _RED_PEN, _BLUE_PEN = (205, 35, 45), (30, 50, 165)
 
@@ -108,11 +109,31 @@ def shrunk(image: Image.Image, letter: float, rng: np.random.Generator) -> bytes
     return _encode(small, 75)
 
 
+def _on_screen(image: Image.Image, letter: float) -> Image.Image:
+    """Return the clipping as a screen draws it, with each third of a pixel lit in its own colour."""
+    width, height = (round(side * SCREEN_LETTER_HEIGHT / letter) for side in image.size)
+    thirds = image.resize((3 * width, height), Image.Resampling.LANCZOS)
+    smooth = np.asarray(thirds.filter(ImageFilter.BoxBlur((1, 0))))
+    return Image.fromarray(np.dstack([smooth[:, n::3, n] for n in range(3)]))
+
+
+def screenshot(image: Image.Image, letter: float, rng: np.random.Generator) -> bytes:
+    """Show the clipping on a screen whose smoothing gives each stroke coloured edges."""
+    return _encode(_on_screen(image, letter))
+
+
+def grey_screenshot(image: Image.Image, letter: float, rng: np.random.Generator) -> bytes:
+    """Return the same screenshot in grey, which shows what its colours cost."""
+    return _encode(ImageOps.grayscale(_on_screen(image, letter)))
+
+
 KINDS: dict[str, Wear] = {
     "microfilm": microfilm,
     "yellowed": yellowed,
     "ringed": ringed,
     "shrunk": shrunk,
+    "screenshot": screenshot,
+    "grey-screenshot": grey_screenshot,
 }
 
 

@@ -15,6 +15,8 @@ OVERSHOOT = 0.5
 NEUTRAL_PAPER = 1.04
 # A page has colour if, somewhere, taking it out changes this many grey levels.
 MIN_COLOUR = 24
+# A screen that smooths text draws red and blue this many pixels apart, or more. Presses do not.
+MIN_FRINGE = 0.1
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,19 @@ class Scan:
                 half = cv2.resize(whole, (width // 2, count), interpolation=cv2.INTER_AREA)
                 cv2.cvtColor(half, cv2.COLOR_RGBA2RGB, colour[top // 2 : top // 2 + count])
         has_coloured_ink = cv2.norm(grey[::2], decoloured[::2], cv2.NORM_INF) >= MIN_COLOUR
+        has_coloured_ink = has_coloured_ink and _fringe_width(image) < MIN_FRINGE
         return cls(grey, decoloured if has_coloured_ink else None, colour)
+
+
+def _fringe_width(image: Image) -> float:
+    """Return how far the red picture lies to one side of the blue one, in pixels.
+
+    The strokes in a screenshot have coloured edges for this reason, which are no pen marks.
+    """
+    rows = image.resize((image.width, min(image.height, 128)), Resampling.NEAREST)
+    red, green, blue = (np.asarray(channel, np.float32) for channel in rows.split()[:3])
+    slopes = np.gradient(green, axis=1)
+    return abs(float(((blue - red) * slopes).sum() / (np.square(slopes).sum() + 1)))
 
 
 def _white_balance(image: Image) -> list[float] | None:

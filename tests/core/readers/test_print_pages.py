@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
+from benchmarks import wear
 from core.document import Box, Role
 from core.evaluation.text import split_words
 from tests.support import pages
@@ -132,6 +133,12 @@ def test_a_watermark_does_not_spoil_the_words_over_it(ink):
     ImageDraw.Draw(mark).text((170, 130), "sample.copy", ink, font, stroke_width=2)
     mark = mark.rotate(12, Image.Resampling.BICUBIC, fillcolor="white")
     assert words(pages.read(overprinted(page, mark))) == STORY
+
+
+def test_the_coloured_edges_of_a_screens_text_are_not_taken_for_marks():
+    page = Image.fromarray(story_sheet(ENGLISH_HEADLINE, ENGLISH).grey).convert("RGB")
+    read = pages.read(wear.screenshot(page, 16, None))
+    assert words(read) == f"{ENGLISH_HEADLINE} {ENGLISH}".split()
 
 
 def test_text_that_is_selected_on_a_screen_is_read():
