@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks import engines, tesseract_peer, wear, word_confidence
+from benchmarks import engines, real_pages, tesseract_peer, wear, word_confidence
 from benchmarks.scoring import score_folder, true_texts
 from core.document import Document
 from core.evaluation.scores import Scores
@@ -105,13 +105,18 @@ def _measure(name: str, with_peer: bool) -> list[word_confidence.JudgedWord]:
     return judged
 
 
-def run(names: Sequence[str] = tuple(SETS), with_peer: bool = True) -> None:
+def run(names: Sequence[str] = (*SETS, *real_pages.MEASURES), with_peer: bool = True) -> None:
     """Print the figures of the named sets."""
     with_peer = with_peer and tesseract_peer.is_installed()
-    judged = [word for name in names for word in _measure(name, with_peer)]
+    judged = []
+    for name in names:
+        if name in real_pages.MEASURES:
+            print(name, real_pages.MEASURES[name](), flush=True)
+        else:
+            judged += _measure(name, with_peer)
     if judged:
         print("over the sets with such a figure,", word_confidence.describe(judged))
 
 
 if __name__ == "__main__":
-    run(sys.argv[1:] or tuple(SETS))
+    run(sys.argv[1:] or (*SETS, *real_pages.MEASURES))
