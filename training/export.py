@@ -17,7 +17,7 @@ class _Samples(quantization.CalibrationDataReader):
         self.images = iter(images)
 
     def get_next(self) -> dict[str, np.ndarray] | None:
-        return next(({"image": image[None, None]} for image in self.images), None)
+        return next(({"image": image} for image in self.images), None)
 
 
 def fold_first_layer(block: nn.Sequential) -> None:
@@ -36,19 +36,28 @@ def quarters(image: torch.Tensor) -> torch.Tensor:
     return nn.functional.pixel_unshuffle(image, 2)
 
 
-def export(module: nn.Module, outputs: list[str], samples: list[np.ndarray], path: Path) -> None:
-    """Quantise everything between the input and the nodes under a submodule named `head`."""
+def export(
+    module: nn.Module,
+    outputs: list[str],
+    samples: list[np.ndarray],
+    path: Path,
+    image_axes: tuple[int, int] = (2, 3),
+) -> None:
+    """Quantise everything between the input and the nodes under a submodule named `head`.
+
+    Each sample is a whole input. `image_axes` are those of its height and width, which may vary.
+    """
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         plain = Path(folder) / "plain.onnx"
         torch.onnx.export(
             module.eval(),
-            (torch.from_numpy(samples[0][None, None]),),
+            (torch.from_numpy(samples[0]),),
             plain,
             dynamo=False,
             input_names=["image"],
             output_names=outputs,
             opset_version=17,
-            dynamic_axes={"image": {2: "height", 3: "width"}},
+            dynamic_axes={"image": dict(zip(image_axes, ("height", "width"), strict=True))},
         )
         graph = onnx.load(plain).graph
         exact = [

@@ -40,7 +40,7 @@ def main(steps: int, svm_only: bool, seed: int) -> None:
         export(
             _ExportedNetwork(train_network(steps, seed)),
             ["vector"],
-            samples,
+            [glyph[None, None] for glyph in samples],
             MODELS / "glyphs.onnx",
         )
     fit_svms(seed)

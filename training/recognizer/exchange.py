@@ -61,7 +61,8 @@ def calibration_strips(lines: Lines, seed: int) -> list[np.ndarray]:
 
 def save(network: LineNetwork, strips: list[np.ndarray], path: Path) -> None:
     """Write the network as int8 ONNX, quantised for the ranges that these strips give."""
-    export(_Exported(copy.deepcopy(network)), ["vectors", "blank"], strips, path)
+    samples = [strip[None, None] for strip in strips]
+    export(_Exported(copy.deepcopy(network)), ["vectors", "blank"], samples, path)
 
 
 def _convolutions(path: Path) -> list[list[Tensor]]:

@@ -36,7 +36,7 @@ def main(steps: int, seed: int) -> None:
     network.load_state_dict(torch.load(CHECKPOINT)["average"])
     rng = random.Random(seed)
     pages = [random_page(rng) for _ in range(8)]
-    samples = [sample(page, rng)[0] for page in pages for _ in range(6)]
+    samples = [sample(page, rng)[0][None, None] for page in pages for _ in range(6)]
     export(_Exported(network), ["maps"], samples, MODELS / "segmenter.onnx")
 
 
