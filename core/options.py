@@ -13,6 +13,7 @@ AUTO = "auto"
 LANGUAGES = (AUTO, *all_languages())
 MODEL_SUFFIX = ".npz"
 DEFAULT_RATIO = 0.25
+DEFAULT_MAX_WORDS = 100
 MAX_SENTENCES = 1_000_000
 
 
@@ -64,7 +65,10 @@ class Mode:
 
 @dataclass(frozen=True)
 class Length:
-    """How long a summary is: a share of the sentences, or a number of them."""
+    """How long a summary is: a share of the sentences, or a number of them.
+
+    With neither, it is a quarter of the sentences, within `max_words`.
+    """
 
     ratio: float | None = None
     sentences: int | None = None
@@ -79,7 +83,12 @@ class Length:
                 "The number of sentences must be from 1 to %(most)s.", most=MAX_SENTENCES
             )
 
+    @property
+    def max_words(self) -> int | None:
+        """The most words in a summary. A length that the user gave has no such limit."""
+        return DEFAULT_MAX_WORDS if self.ratio is None and self.sentences is None else None
+
     def of(self, available: int) -> int:
-        """Return how many of a story's sentences its summary takes."""
+        """Return how many of a story's sentences its summary takes, if they fit `max_words`."""
         wanted = self.sentences or int((self.ratio or DEFAULT_RATIO) * available + 0.5)
         return min(available, max(1, wanted))

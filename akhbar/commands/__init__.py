@@ -44,7 +44,9 @@ language_option = click.option(
     help="Force one language, in place of telling them apart.",
 )
 ratio_option = click.option(
-    "--ratio", type=float, help="The share of sentences in a summary.  [default: 0.25]"
+    "--ratio",
+    type=float,
+    help="The share of sentences in a summary.  [default: 0.25, up to 100 words]",
 )
 sentences_option = click.option(
     "--sentences", type=int, help="The number of sentences in a summary."

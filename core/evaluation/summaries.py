@@ -10,6 +10,8 @@ import regex
 MIN_SHARED_PAIRS = 0.6
 # Publishers' blurbs are about this long.
 BLURB_SENTENCES = 2
+# An opening of no more words than this is taken for a dateline.
+DATELINE_WORDS = 6
 
 # Takes a text, with `title` and `sentences` as keywords, as `akhbar.summarize` does.
 Summarizer = Callable[..., list[str]]
@@ -21,9 +23,13 @@ def _ngrams(text: str, length: int) -> Counter[tuple[str, ...]]:
 
 
 def split_sentences(text: str) -> list[str]:
-    """Return the sentences of two words or more, by a fixed rule that favours no summariser."""
-    sentences = regex.findall(r"[^।?!\n]*[।?!]?", text)
-    return [sentence.strip() for sentence in sentences if _ngrams(sentence, 2)]
+    """Return the sentences of two words or more, by a fixed rule that favours no summariser.
+
+    A dateline that ends in a danda is not one of them.
+    """
+    parts = [part for part in regex.split(r"(?<=[।?!])\s*|\n+", text) if _ngrams(part, 2)]
+    has_dateline = len(parts) > 1 and _ngrams(parts[0], 1).total() <= DATELINE_WORDS
+    return parts[1:] if has_dateline else parts
 
 
 def lead(text: str, *, title: str | None, sentences: int) -> list[str]:

@@ -13,12 +13,12 @@ MAX_PLACE_WORDS = 3
 MAX_PART_WORDS = 5
 MAX_PARTS = 5
 # A printed bar is often read as a slash or a square bracket.
-_END = regex.compile(
-    r"(?:\)\s*[.,]?|[।|:ः•■–—]|[/\[\]](?=\s)|\s-|(?<!\b\w{1,4})\.(?=\s))[\s।|:ः/\[\]•■–—-]*"
-)
+_END = regex.compile(r"(?:\)\s*[.,]?|[।|:ः•■–—]|[/\[\]](?=\s)|\s-|\.(?=\s))[\s।|:ः/\[\]•■–—-]*")
 _PART = regex.compile(r"(\()?([^,।|:ः/\[\]()•■–—]+)")
 _BAR = regex.compile(r"\w\s*[।|•][\s•]*\w")
-_TRIMMED = " \t'\"‘’“”-"
+_TRIMMED = " \t'\"‘’“”-\ufffd"
+# A full stop after a word of no more letters than this may only abbreviate it.
+MAX_ABBREVIATION = 4
 
 
 @dataclass(frozen=True)
@@ -74,6 +74,14 @@ def read_byline(text: str, language: str | None = None) -> Dateline | None:
     return byline if byline.agency or len(_PART.findall(parts)) > 1 else None
 
 
+def read_credit(text: str, language: str | None = None) -> Dateline | None:
+    """Return the place and agency of a sentence that is only a dateline, a byline or an agency."""
+    if len(text) > MAX_LENGTH:
+        return None
+    credit = _parse(text, prose_for(text, language))
+    return credit if credit and credit.agency else None
+
+
 def is_known_place(name: str, prose: Prose) -> bool:
     """Say whether a name is a listed place, or ends as the names of places do."""
     words = WORD.findall(fold(name))
@@ -91,6 +99,8 @@ def _readings(text: str, prose: Prose) -> Iterator[Dateline]:
         opening = text[: end.end()]
         if end.start() > MAX_LENGTH or "\n" in text[: end.start()].strip():
             return
+        if end[0][0] == "." and _may_abbreviate(text[: end.start()], prose):
+            continue
         is_open = opening.count("(") > opening.count(")")
         if is_open or not (dateline := _parse(opening, prose)):
             continue
@@ -105,8 +115,23 @@ def _readings(text: str, prose: Prose) -> Iterator[Dateline]:
         if mark in (")", "),"):
             if dateline.certain and (dateline.agency or "," in opening[: end.start()]):
                 yield dateline
-        elif dateline.certain or mark[0] in "।|/)" or (mark[0] == ":" and prose.full_stop_is_usual):
+        elif dateline.certain or _closes_unknown_place(opening, mark[0], prose):
             yield dateline
+
+
+def _may_abbreviate(before: str, prose: Prose) -> bool:
+    """Say whether a full stop after this text may belong to its last word."""
+    word = "".join(WORD.findall(before)[-1:])
+    is_short = len(word) <= MAX_ABBREVIATION and not is_known_place(word, prose)
+    return is_short or fold(word) in prose.abbreviations
+
+
+def _closes_unknown_place(opening: str, mark: str, prose: Prose) -> bool:
+    """Say whether a mark is enough to make a dateline of a name that no list has."""
+    if mark == ":":
+        # In Hindi a label has its colon close up, and a place usually has a space before it.
+        return prose.full_stop_is_usual or " :" in opening or opening.isupper()
+    return mark in "।|/)" or (mark == "." and not prose.full_stop_is_usual)
 
 
 def _adds_to(longer: Dateline, shorter: Dateline, text: str) -> bool:
@@ -120,7 +145,7 @@ def _adds_to(longer: Dateline, shorter: Dateline, text: str) -> bool:
 
 def _parse(opening: str, prose: Prose) -> Dateline | None:
     """Sort the parts of a dateline into places, agencies and dates. Prose gives None."""
-    agencies, names, bracketed, dated = [], [], [], False
+    agencies, names, bracketed, dated, has_paper = [], [], [], False, False
     parts = [(bracket, part.strip(_TRIMMED)) for bracket, part in _PART.findall(opening)]
     parts = [(bracket, part) for bracket, part in parts if WORD.search(part)]
     if len(parts) > MAX_PARTS:
@@ -133,9 +158,16 @@ def _parse(opening: str, prose: Prose) -> Dateline | None:
             if not _is_date(words, prose):
                 return None
             dated = True
+        elif "".join(words) in prose.dateline.papers:
+            has_paper = True
         elif _is_agency(words, prose):
             if not bracket and any(word in prose.stop_words for word in words):
                 return None
+            # In "इंदौर नगर प्रतिनिधि)", the bracket after the place was not read.
+            place, _, rest = part.partition(" ")
+            if ")" in opening and "(" not in opening and is_known_place(place, prose):
+                names.append(place)
+                part = rest
             agencies.append(part)
         elif bracket:
             bracketed.append(part)
@@ -147,7 +179,7 @@ def _parse(opening: str, prose: Prose) -> Dateline | None:
         else:
             return None
     known = [name for name in names if is_known_place(name, prose)]
-    certain = bool(known or agencies or (dated and names))
+    certain = bool(known or agencies or has_paper or (dated and names))
     # With nothing else to go by, two words before a danda may as well be a short sentence.
     if not certain and not (0 < len(names) <= 2 and (bracketed or " " not in "".join(names))):
         return None
@@ -174,8 +206,9 @@ def _agency_then_place(part: str, prose: Prose) -> tuple[str, str] | None:
     """Split "विशेष संवाददाता भोपाल", where the bar between the two was not read."""
     words = part.split()
     for n in range(1, len(words)):
-        place = " ".join(words[n:])
-        if fold(words[n - 1]) in prose.dateline.sources and is_known_place(place, prose):
+        place, cues = " ".join(words[n:]), prose.dateline
+        is_source = fold(words[n - 1]) in cues.sources or fold("".join(words[:n])) in cues.papers
+        if is_source and is_known_place(place, prose):
             return " ".join(words[:n]), place
     return None
 

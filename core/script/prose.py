@@ -66,6 +66,8 @@ class DatelineCues:
     agencies: Words = field(default_factory=Words)
     # Words such as "correspondent" and "bureau", which stand at or near the end of a source's name.
     sources: Words = field(default_factory=Words)
+    # Newspapers' whole names, without spaces. A dateline may hold one, which is not its place.
+    papers: Words = field(default_factory=Words)
     # Month names and other words of a date.
     months: Words = field(default_factory=Words)
     # The last words of places that often file news, and how other places' folded names end.

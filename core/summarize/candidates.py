@@ -51,7 +51,7 @@ NAMES = (
     *("longer_left", "longer_right", "free_left", "free_right", "free_both"),
 )
 _LONE_CONSONANT = regex.compile("[क-ह]")
-_BRACKETED = regex.compile(r"\(.*?\)")
+_DATELINE_PART = regex.compile(r"[\w -]+")
 _WORD_AND_GAP = regex.compile(rf"({WORD.pattern})([^\p{{L}}\p{{N}}]*)")
 
 
@@ -142,12 +142,11 @@ def _gap_kind(gap: str, follows_initial: bool) -> int:
 
 
 def _dateline_places(story: Story) -> str:
-    """Return the dateline without its agency, and without a reporter's name in brackets."""
-    agency = story.dateline and story.dateline.agency
-    return _BRACKETED.sub(
-        lambda match: match[0] if is_known_place(match[0], story.prose) else ",",
-        story.opening.replace(agency or "", ""),
-    )
+    """Return the places of the dateline, without its date, agency, paper or reporter."""
+    place = story.dateline and story.dateline.place
+    parts = (part.strip() for part in _DATELINE_PART.findall(story.opening))
+    others = [part for part in parts if part != place and is_known_place(part, story.prose)]
+    return ", ".join([place, *others] if place else others)
 
 
 def read_tokens(story: Story) -> Tokens:

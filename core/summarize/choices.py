@@ -15,27 +15,27 @@ MIN_PART_LENGTH = 15
 
 
 def apply_choices(
-    sentences: Sequence[Sentence], choices: Iterable[tuple[str, bool]], dateline: str
+    sentences: Sequence[Sentence], choices: Iterable[tuple[str, bool]], dateline: str, start: int
 ) -> list[Sentence]:
-    """Return the sentences with each choice applied in turn. `dateline` preceded the first."""
+    """Return the sentences with each choice applied in turn. `dateline` preceded number `start`."""
     result, texts = list(sentences), [sentence.text for sentence in sentences]
     for text, keep in choices if sentences else ():
-        for n in _meant_by(text, texts, dateline):
+        for n in _meant_by(text, texts, dateline, start):
             reasons = ("+reviewer" if keep else "-reviewer",)
             result[n] = replace(result[n], chosen=keep, reasons=reasons)
     return result
 
 
-def _meant_by(choice: str, texts: list[str], dateline: str) -> set[int]:
+def _meant_by(choice: str, texts: list[str], dateline: str, start: int) -> set[int]:
     """Return the sentences that a stored text stands for.
 
     Stored texts may include the dateline, and may have been split into sentences differently.
     """
     if choice.strip() in dateline:
         return set()
-    forms = [*texts, dateline + texts[0]]
+    forms = [*texts, dateline + texts[start]]
     match = process.extractOne(choice, forms, scorer=fuzz.ratio, score_cutoff=SAME_SENTENCE)
-    meant = {match[2] % len(texts)} if match else set()
+    meant = {match[2] if match[2] < len(texts) else start} if match else set()
     if match and match[1] == 100:
         return meant
     return _overlapped_by(choice, texts, dateline) or meant

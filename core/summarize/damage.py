@@ -19,6 +19,7 @@ MAX_FIGURE_SHARE = 0.5
 _MALFORMED = regex.compile(
     r"\ufffd|^\p{M}|[ा-ौ][ा-्]|्[ा-्]|^[क-ह--[नव]]्?$|[a-z][क-ह]|[क-्][a-z]", regex.V1
 )
+_LIST_MARK = regex.compile(r"[•●■▪►▶◆*]|\(?\d{1,2}(?:\)|[.-] )|\d{1,2}\.(?=\p{L})")
 
 
 def count_garbled(story: Story, doubtful: Collection[str]) -> list[int]:
@@ -59,6 +60,11 @@ def is_prose(story: Story, n: int) -> bool:
     )
     is_pointer = story.prose.page_pointer.occurs_in(span.text)
     return not (is_crosshead or is_cut_off or is_label or is_table_row or is_pointer)
+
+
+def is_list_item(sentence: str) -> bool:
+    """Say whether a sentence opens with a bullet or with its number in a list."""
+    return bool(_LIST_MARK.match(sentence))
 
 
 def is_garbled(sentence: str, garbled_words: int) -> bool:

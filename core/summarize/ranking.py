@@ -13,7 +13,7 @@ from core.languages.detect import detect_languages
 from core.options import Length
 from core.script.prose import SCRIPT_SAMPLE
 from core.script.words import WORD
-from core.summarize.damage import count_garbled, is_garbled, is_prose
+from core.summarize.damage import count_garbled, is_garbled, is_list_item, is_prose
 from core.summarize.features import GROUPS, Features, describe_sentences
 from core.summarize.likeness import Encoder, tf_idf
 from core.summarize.phrases import key_phrases
@@ -21,10 +21,9 @@ from core.summarize.references import find_supports
 from core.summarize.selection import choose_sentences, order_fillers
 from core.summarize.story import Story, parse_story
 
-# News puts the gist first. One or two sentences that are under this share of a headlined story
-# are a blurb, for which the opening sentences are best.
+# News puts the gist first. One or two sentences that are less than a headlined story's usual
+# summary are a blurb, for which the opening sentences are best.
 BLURB_SENTENCES = 2
-BLURB_SHARE = 0.22
 BLURB_BONUS = 2.0
 # What each garbled word takes from a score. The SVM's margin is 1.
 GARBLED_PENALTY = 0.25
@@ -110,11 +109,12 @@ def rank_story(
     if not story.spans:
         return []
     numbers = range(len(story.spans))
-    garbled_words, prose = count_garbled(story, garbled), [is_prose(story, n) for n in numbers]
-    unfit = [not prose[n] or is_garbled(story.spans[n].text, garbled_words[n]) for n in numbers]
+    garbled_words, lead = count_garbled(story, garbled), find_lead(story)
+    unfit = [
+        n < lead or not is_prose(story, n) or is_garbled(span.text, garbled_words[n])
+        for n, span in enumerate(story.spans)
+    ]
     wanted = length.of(len(story.spans))
-    # A crosshead or a page pointer above the first sentence must not take its place as the lead.
-    lead = prose.index(True) if any(prose) else 0
     groups = np.zeros((len(story.spans), len(GROUPS)))
     groups[lead:] = _score_groups(
         replace(story, spans=story.spans[lead:], sentences=story.sentences[lead:]),
@@ -124,7 +124,7 @@ def rank_story(
     )
     groups[:, GROUPS.index("wording")] -= GARBLED_PENALTY * np.array(garbled_words)
     scores, supports = groups.sum(axis=1).tolist(), find_supports(story)
-    chosen = choose_sentences(story, scores, supports, unfit, wanted)
+    chosen = choose_sentences(story, scores, supports, unfit, wanted, length.max_words)
     # A share of the text is a guide, and a flawed sentence is not added just to reach it.
     if length.sentences is None and length.ratio != 1:
         wanted = max(1, len(chosen))
@@ -139,10 +139,19 @@ def rank_story(
     ]
 
 
+def find_lead(story: Story) -> int:
+    """Return the sentence with which the story proper starts, below any sidebar, list or crosshead."""
+    prose = [n for n in range(story.start, len(story.spans)) if is_prose(story, n)]
+    running = [n for n in prose if not is_list_item(story.spans[n].text)]
+    # A text that is mostly a list starts with its first item.
+    is_list = not running or running[0] > len(story.spans) / 2
+    return next(iter(prose if is_list else running), story.start)
+
+
 def _score_groups(story: Story, phrases: Sequence[str], wanted: int, ranker: Ranker) -> np.ndarray:
     """Return the ranker's contributions, with the opening sentences favoured in a blurb."""
     groups = ranker.contributions(story, phrases, wanted)
-    is_short = wanted <= BLURB_SENTENCES and wanted < BLURB_SHARE * len(story.spans)
+    is_short = wanted <= BLURB_SENTENCES and wanted < Length().of(len(story.spans))
     if story.headline.words and is_short:
         groups[:BLURB_SENTENCES, GROUPS.index("position")] += BLURB_BONUS
     return groups

@@ -6,6 +6,7 @@ import regex
 
 from core.script.prose import fold
 from core.script.words import WORD
+from core.summarize.damage import is_list_item
 from core.summarize.story import Story
 
 # Speech with no attribution of its own is taken to run on for this many sentences.
@@ -59,7 +60,7 @@ def find_supports(story: Story) -> list[Support]:
             support = Support(speaker.sentences)
         elif prose.sentence_reference.opens(text):
             support = Support((n - 1,))
-        elif prose.story_reference.opens(text):
+        elif prose.story_reference.opens(text) or is_list_item(text):
             support = Support((n - 1,), any_earlier=True)
         else:
             support = Support()

@@ -13,6 +13,8 @@ REPETITION = 0.75
 REMEMBERED = 20
 # A sentence brings no more than this many others into a summary with it.
 MAX_SUPPORTS = 3
+# A summary that has this share of its words ends at the first sentence that does not fit.
+FULL_ENOUGH = 0.5
 
 
 class _Summary:
@@ -20,12 +22,15 @@ class _Summary:
 
     def __init__(self, story: Story) -> None:
         self.stems = [set(sentence.stems) for sentence in story.sentences]
+        self.lengths = [len(span.text.split()) for span in story.spans]
+        self.words = 0
         self.chosen: dict[int, None] = {}
         self.earliest = len(self.stems)
         self.holders: dict[str, deque[int]] = defaultdict(lambda: deque(maxlen=REMEMBERED))
 
     def add(self, n: int) -> None:
         self.chosen[n] = None
+        self.words += self.lengths[n]
         self.earliest = min(self.earliest, n)
         for stem in self.stems[n]:
             self.holders[stem].append(n)
@@ -49,11 +54,13 @@ def choose_sentences(
     supports: Sequence[Support],
     unfit: Sequence[bool],
     wanted: int,
+    max_words: int | None = None,
 ) -> list[int]:
     """Return up to `wanted` sentences that have what they lean on, in the order of their choice.
 
     A sentence competes together with the supports that it still lacks, at their mean score.
-    There are fewer if all the others are unfit, repeat a chosen one, or lean on an unfit one.
+    There are fewer if all the others are unfit, repeat a chosen one, or lean on an unfit one,
+    or if more would pass `max_words`.
     """
     summary = _Summary(story)
     dependants = defaultdict(list)
@@ -73,6 +80,10 @@ def choose_sentences(
         mean = sum(scores[member] for member in group) / len(group)
         if mean < -offered:
             heapq.heappush(queue, (-mean, n))
+            continue
+        if max_words and summary.words + sum(summary.lengths[own] for own in group) > max_words:
+            if summary.words >= FULL_ENOUGH * max_words:
+                break
             continue
         for member in group:
             summary.add(member)

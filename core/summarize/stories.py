@@ -32,9 +32,9 @@ def summarize_story(parts: Sequence[Article], length: Length) -> Article:
     story = parse_story(text, first.headline, first.language)
     phrases, garbled = key_phrases(story), {word for part in parts for word in part.garbled}
     ranked = rank_story(story, length, garbled, phrases=phrases)
-    sentences = apply_choices(ranked, first.choices, story.opening)
+    sentences = apply_choices(ranked, first.choices, story.opening, story.start)
     bylines = (read_byline(extra, story.language) for extra in first.extras)
-    datelines = [own for own in (story.dateline, *bylines) if own]
+    datelines = [own for own in (story.dateline, *bylines, *story.credits) if own]
     return replace(
         first,
         summary=tuple(sentence.text for sentence in sentences if sentence.chosen),

@@ -1,13 +1,22 @@
 """A story's text, taken apart once for both its summary and its key phrases."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 
-from core.script.datelines import Dateline, find_dateline
+import regex
+
+from core.script.datelines import Dateline, find_dateline, is_known_place, read_byline, read_credit
 from core.script.prose import Prose, all_prose, fold, language_for
 from core.script.sentences import SplitSentence, split_sentences
 from core.script.words import WORD, content_stem
 from core.summarize.lexicon import Lexicon, load_lexicon
+
+# A dateline is looked for under no more characters than this.
+MAX_ABOVE_DATELINE = 1200
+# The word table lists the commonest words first. So many hold the verb of any two-word sentence.
+COMMON_WORDS = 10_000
+_PARAGRAPH_BREAK = regex.compile(r"\n\s*")
+_TWO_WORDS = regex.compile(rf"({WORD.pattern} {WORD.pattern}) ?।\s*")
 
 
 @dataclass(frozen=True)
@@ -32,6 +41,10 @@ class Story:
     # The dateline as it is printed, or an empty string.
     opening: str
     language: str
+    # The number of the sentence that follows the dateline. A sidebar may stand before it.
+    start: int = 0
+    # Bylines and agencies' names that stood among the sentences.
+    credits: tuple[Dateline, ...] = ()
 
     @property
     def prose(self) -> Prose:
@@ -43,22 +56,64 @@ class Story:
 
 
 def parse_story(text: str, headline: str | None = None, language: str | None = None) -> Story:
-    """Split a text into sentences and words, and set its dateline apart."""
+    """Split a text into sentences and words, and set its dateline and credits apart."""
     text = text.strip()
     language = language_for(text, language)
-    dateline = find_dateline(text, language)
-    if dateline and not WORD.search(text, dateline.length):
-        dateline = None
-    opening = text[: dateline.length] if dateline else ""
-    spans = split_sentences(text[len(opening) :], language)
+    at, dateline = _locate_dateline(text, language)
+    end = at + (dateline.length if dateline else 0)
+    above, below = (split_sentences(part, language) for part in (text[:at], text[end:]))
+    if above:
+        below = [replace(own, paragraph=own.paragraph + above[-1].paragraph + 1) for own in below]
+    credits = {own: credit for own in above + below if (credit := read_credit(own.text, language))}
+    # A text that is nothing but a credit keeps it as its sentence.
+    spans = [own for own in above + below if own not in credits] or above + below
     return Story(
         spans,
         [_passage(span.text, language) for span in spans],
         _passage(headline or "", language),
         dateline,
-        opening,
+        text[at:end],
         language,
+        min(sum(own not in credits for own in above), max(len(spans) - 1, 0)),
+        tuple(credits.values()),
     )
+
+
+def _locate_dateline(text: str, language: str) -> tuple[int, Dateline | None]:
+    """Return where a story's dateline starts, and the dateline if there is one.
+
+    It opens the text, or else a paragraph in the first half, under a sidebar or a standfirst.
+    """
+    first = find_dateline(text, language) or _two_word_dateline(text, language)
+    if first:
+        return 0, first if WORD.search(text, first.length) else None
+    last_start = min(len(text) // 2, MAX_ABOVE_DATELINE)
+    starts = [gap.end() for gap in _PARAGRAPH_BREAK.finditer(text, 0, last_start)]
+    for at in starts:
+        later = find_dateline(text[at:], language)
+        if later and later.certain and later.place and WORD.search(text, at + later.length):
+            # A list of places, as in "पटना : 12 मरीज", is told from a dateline by its next row.
+            following = text[at:].partition("\n")[2].lstrip()
+            return (0, None) if find_dateline(following, language) else (at, later)
+    # A byline on a line of its own needs no closing mark.
+    byline = read_byline(text[: starts[0]].strip(), language) if starts else None
+    return 0, replace(byline, length=starts[0]) if byline else None
+
+
+def _two_word_dateline(text: str, language: str) -> Dateline | None:
+    """Return two words before a danda, if each is a place or a rare word.
+
+    With no place among them they are probably misread, so the dateline gives none.
+    """
+    label, lexicon, prose = _TWO_WORDS.match(text), load_lexicon(language), all_prose()[language]
+    if not label or not prose.dateline.places.folded:
+        return None
+    words = label[1].split()
+    rows = lexicon.look_up([fold(word) for word in words])
+    is_place = (lexicon.statistic("is_place", rows) > 0) | [is_known_place(w, prose) for w in words]
+    if not (is_place | (rows == 0) | (rows > COMMON_WORDS)).all():
+        return None
+    return Dateline(label.end(), label[1] if is_place.any() else None, None, certain=False)
 
 
 def _passage(text: str, language: str) -> Passage:

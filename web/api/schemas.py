@@ -65,7 +65,9 @@ class Upload(Schema):
     )
     ratio = Float(
         validate=Range(0, 1, min_inclusive=False),
-        metadata={"description": "The share of sentences in a summary: 0.25 by default."},
+        metadata={
+            "description": "A summary's share of the sentences. Default: 0.25, to 100 words."
+        },
     )
     sentences = Integer(
         validate=Range(1, MAX_SENTENCES), metadata={"description": "Or their number."}

@@ -13,7 +13,7 @@ from flask_babel import ngettext
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from core.errors import AkhbarError
-from core.options import DEFAULT_RATIO, Length, Mode
+from core.options import Length, Mode
 from store.submissions.accepting import Upload
 from store.submissions.details import Details
 from store.submissions.uploads import accept_form
@@ -47,7 +47,8 @@ def sample() -> ResponseReturnValue:
 def _accept(files: Sequence[tuple[IO[bytes], str]]) -> ResponseReturnValue:
     form = request.form
     details = Details.clean(**{name: form.get(name) for name in DETAILS})
-    length = Length(form.get("percent", 100 * DEFAULT_RATIO, type=float) / 100)
+    percent = form.get("percent", type=float)
+    length = Length() if percent is None else Length(percent / 100)
     mode = Mode.of(form.get("layout", "page"), form.get("model"), language=form.get("language"))
     uploads = [Upload(file, name, details, mode, length, interactive=True) for file, name in files]
     receipt = accept_form(database(), viewer(), form.get("key") or secrets.token_hex(), uploads)

@@ -8,8 +8,8 @@ from core.evaluation import summaries
 from tests.support import needs
 
 
-def test_an_extract_is_scored_at_its_own_length():
-    record = {"kind": "extractive", "text": "नदी बढ़ी। पुल टूटा। राहत पहुंची।"}
+def test_an_extract_is_scored_at_its_own_length_without_the_dateline():
+    record = {"kind": "extractive", "text": "नई दिल्ली। नदी बढ़ी। पुल टूटा। राहत पहुंची।"}
     scores = summaries.score_summary(record, "नदी बढ़ी। राहत पहुंची।", summaries.lead)
     assert scores == {"precision": 0.5}
 

@@ -26,6 +26,29 @@ def test_the_default_is_a_quarter_and_never_nothing():
     assert summarize(" \n।") == []
 
 
+LONG_STORY = [
+    f"{' '.join(f'शब्द{n}क{m}' for m in range(words))} है।"
+    for n, words in enumerate([29, 35, 24, 31] * 10)
+]
+
+
+def test_the_default_stops_at_a_hundred_words_but_a_given_length_is_exact():
+    text = " ".join(LONG_STORY)
+    assert 50 <= len(" ".join(summarize(text)).split()) <= 100
+    assert len(summarize(text, ratio=0.25)) == len(summarize(text, sentences=10)) == 10
+
+
+def test_a_sentence_of_over_a_hundred_words_is_passed_over_by_default():
+    names = f"बैठक में {', '.join(f'सदस्य{n}' for n in range(120))} थे।"
+    assert names not in summarize(" ".join([names, *SENTENCES[:3]]))
+
+
+def test_a_numbered_list_does_not_open_a_summary():
+    items = [f"{n}. {HEADLINES[0]} का काम {n * 7} दिन चला।" for n in (1, 2)]
+    for lines in ([*items, *SENTENCES[:4]], [SENTENCES[3], *items, *SENTENCES[4:7]]):
+        assert summarize("\n".join(lines), title=HEADLINES[0])[0] not in items
+
+
 def test_a_repeated_sentence_is_chosen_once():
     summary = summarize(" ".join([SENTENCES[0], *SENTENCES[:8]]), sentences=3)
     assert summary.count(SENTENCES[0]) == 1
@@ -82,7 +105,7 @@ def test_a_story_with_no_dandas_is_not_its_own_summary():
         "पुस्तकालय में अखबार सहेजे...",
         "पुस्तकालय 1952 48 310 22 7।",
         "अखबार\tसंख्या",
-        "लखीमपुर खीरी।",
+        "बड़ी राहत।",
         "गया।",
         "पु स् त का ल य के अखबार ाक गए।",
     ],
@@ -92,7 +115,7 @@ def test_table_rows_page_pointers_and_broken_words_are_left_out(junk):
     assert summarize(text, title=HEADLINES[0], ratio=0.99) == SENTENCES[:3]
 
 
-@pytest.mark.parametrize("above", ["पेज 1 से जारी", "लखीमपुर खीरी।"])
+@pytest.mark.parametrize("above", ["पेज 1 से जारी", "बड़ी राहत।", "• पुस्तकालय में अखबार सहेजे गए।"])
 def test_what_stands_above_the_first_sentence_does_not_change_the_ranking(above):
     text = " ".join(SENTENCES[:8])
     alone, below = (

@@ -64,3 +64,44 @@ def test_a_choice_of_half_a_sentence_covers_the_whole():
 def test_a_story_with_no_text_has_no_summary():
     story = summarize_story([Article("a", 1, (), choices=(("पुल", True),))], Length())
     assert (story.summary, story.keywords, story.place) == ((), (), None)
+
+
+SIDEBAR = "पुल की लंबाई नौ सौ मीटर है।\nनया पुल चार साल में बना है।\n"
+
+
+def test_a_sidebar_above_the_dateline_does_not_open_the_summary():
+    story = summarize_story([replace(ARTICLE, text=SIDEBAR + ARTICLE.text)], Length())
+    assert story.summary[0] == SENTENCES[0]
+    assert [sentence.text for sentence in story.sentences] == SIDEBAR.splitlines() + SENTENCES
+    assert story.place == "नई दिल्ली"
+
+
+def test_a_choice_stored_with_a_dateline_under_a_sidebar_holds():
+    summary = summary_with(((DATELINE + SENTENCES[0], False),), SIDEBAR + ARTICLE.text)
+    assert SENTENCES[0] not in summary
+
+
+def test_a_list_of_places_has_no_dateline():
+    rows = ["पटना : बारह नए मरीज मिले हैं।", "आरा : सात नए मरीज मिले हैं।", "छपरा : कोई नहीं मिला है।"]
+    text = "\n".join(["राज्य में जांच हुई है।", *rows])
+    story = summarize_story([Article("a", 1, (), text=text)], Length())
+    assert [sentence.text for sentence in story.sentences][1:] == rows
+    assert story.place is None
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "place", "agency"),
+    [
+        ("लखीमपुर खीरी। ", "", "लखीमपुर खीरी", None),
+        ("लखख नऊऊ। ", "", None, None),
+        ("रमेश वर्मा, पटना\n", "", "पटना", None),
+        ("पटना। ", " -एजेंसी", "पटना", "एजेंसी"),
+        ("नगर संवाददाता\nपटना। ", "", "पटना", "नगर संवाददाता"),
+        ("नईदुनिया, इंदौर। ", "", "इंदौर", None),
+    ],
+)
+def test_datelines_and_credits_are_not_offered_as_sentences(before, after, place, agency):
+    story = summarize_story([replace(ARTICLE, text=before + " ".join(SENTENCES) + after)], Length())
+    assert [sentence.text for sentence in story.sentences] == SENTENCES
+    assert (story.place, story.agency) == (place, agency)
+    assert "नईदुनिया" not in story.keywords
