@@ -6,7 +6,29 @@ from pathlib import Path, PurePath
 
 # What folders hold beside their scans. Anything else is tried, and judged by its content.
 SIDE_FILE_SUFFIXES = frozenset(
-    ".txt .csv .tsv .json .xml .hocr .md .md5 .sha256 .log .ini .db .html .xlsx".split()  # noqa: SIM905
+    ".txt .csv .tsv .json .xml .hocr .md .md5 .sha256 .log .ini .db .html .xlsx .lnk .url".split()  # noqa: SIM905
+)
+# Where Windows, Linux, Macs and network drives keep deleted files, old versions and thumbnails.
+SYSTEM_NAMES = frozenset(
+    {
+        "$recycle.bin",
+        "recycler",
+        "system volume information",
+        "lost+found",
+        "__macosx",
+        "icon\r",
+        "network trash folder",
+        "temporary items",
+        "#recycle",
+        "#snapshot",
+        "@eadir",
+        "@sharebin",
+        "@tmp",
+        "@recycle",
+        "@recently-snapshot",
+        "@transcode",
+        "~snapshot",
+    }
 )
 # Path's own tests raise an error for a name that is too long, or in a folder that is closed.
 exists, is_file, is_folder = os.path.exists, os.path.isfile, os.path.isdir
@@ -18,7 +40,7 @@ def is_clutter(path: PurePath) -> bool:
 
 
 def _is_hidden(name: str) -> bool:
-    return name == "__MACOSX" or (name.startswith(".") and name != "..")
+    return name.lower() in SYSTEM_NAMES or (name.startswith(".") and name != "..")
 
 
 def find_scans(path: Path) -> Iterator[Path]:

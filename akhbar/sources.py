@@ -2,10 +2,11 @@
 
 import shutil
 import tempfile
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
@@ -23,6 +24,7 @@ MAX_MEMBERS = 200_000
 MAX_EXPANDED = 500 * 1024**3
 # An uncompressed scan of a blank page shrinks about this much, which is also deflate's own limit.
 MAX_EXPANSION = 1100
+_NAME_IS_UTF8 = 1 << 11
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Upload:
     @property
     def location(self) -> Path:
         """Its path, with an archive taken for a folder that nothing can point out of."""
-        parts = self.member_name.replace("\\", "/").split("/")
+        parts = self.member_name.split("/")
         return self.path.joinpath(*(part for part in parts if part != ".."))
 
     def __str__(self) -> str:
@@ -144,10 +146,20 @@ def _members(path: Path, details: Details) -> list[Upload]:
             Upload(path, details, problem=f"The archive is over the limit of {limits}. Split it.")
         ]
     return [
-        Upload(path, details, number, member.filename)
-        for number, member in enumerate(members)
-        if not member.is_dir() and not is_clutter(PurePosixPath(member.filename))
+        Upload(path, details, number, name)
+        for number, name in enumerate(map(_name_of, members))
+        if not name.endswith("/") and not is_clutter(PurePosixPath(name))
     ]
+
+
+def _name_of(member: zipfile.ZipInfo) -> str:
+    """Return a member's name as its maker saw it, with slashes between folders."""
+    name = member.filename
+    # A Mac writes UTF-8 without saying so. Text in an older code page is hardly ever valid UTF-8.
+    if not member.flag_bits & _NAME_IS_UTF8:
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return unicodedata.normalize("NFC", name).replace("\\", "/")
 
 
 def _check_member(member: zipfile.ZipInfo) -> None:

@@ -1,3 +1,5 @@
+import zipfile
+
 import pytest
 
 from akhbar.sources import find_uploads
@@ -43,3 +45,38 @@ def test_a_note_that_is_too_long_for_a_file_name_stops_nothing(find):
     titles, warnings = find(f"# {LONG_NOTE}\nscans/a.jpg,क\n{LONG_NOTE}\n")
     assert titles == {"a.jpg": "क", LONG_NOTE.strip(): None}
     assert warnings == ["It names no file, and is passed over."]
+
+
+def names_in(path):
+    found = find_uploads([path], Details(), None, print)
+    return [upload.location.relative_to(path).as_posix() for upload in found]
+
+
+@pytest.mark.parametrize(
+    ("written", "name"),
+    [
+        ("कतरनें/सवेरा 14 मई 1998.png".encode(), "कतरनें/सवेरा 14 मई 1998.png"),
+        ("cafe\u0301.png".encode(), "café.png"),
+        ("café.png".encode("cp437"), "café.png"),
+        (b"may\\front.png", "may/front.png"),
+    ],
+)
+def test_a_zip_that_does_not_name_its_encoding_gives_the_names_that_its_maker_saw(
+    tmp_path, written, name
+):
+    with zipfile.ZipFile(path := tmp_path / "scans.zip", "w") as archive:
+        archive.writestr(placeholder := "x" * len(written), "scan")
+        archive.writestr("may\\@eaDir\\small.jpg", "thumbnail")
+    path.write_bytes(path.read_bytes().replace(placeholder.encode(), written))
+    assert names_in(path) == [name]
+    with find_uploads([path], Details(), None, print)[0].open() as file:
+        assert (file.seek(0), file.read()) == (0, b"scan")
+
+
+def test_a_network_drives_bins_and_thumbnails_are_no_scans(tmp_path):
+    bins = ["#recycle", "$RECYCLE.BIN/S-1-5", "$Recycle.Bin", "may/@eaDir/a.jpg", "@Recycle"]
+    for folder in (*bins, "#snapshot", "may", "#12"):
+        (tmp_path / folder).mkdir(parents=True, exist_ok=True)
+        (tmp_path / folder / "a.jpg").touch()
+    assert names_in(tmp_path) == ["#12/a.jpg", "may/a.jpg"]
+    assert names_in(tmp_path / "#recycle") == ["a.jpg"]
