@@ -3,9 +3,11 @@
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from urllib.parse import parse_qsl, urlencode
 
 from celery import Celery
 from kombu.transport import sqlalchemy as embedded
+from sqlalchemy import URL
 
 from core.errors import AkhbarError
 from store.database import make_private
@@ -23,8 +25,9 @@ def embedded_file(settings: Settings) -> Path:
 def configuration(settings: Settings) -> dict[str, object]:
     """Return Celery's settings for the configured broker."""
     if not settings.broker_url:
+        url = URL.create("sqlite", database=str(embedded_file(settings)))
         return {
-            "broker_url": f"sqla+sqlite:///{embedded_file(settings)}",
+            "broker_url": f"sqla+{url.render_as_string()}",
             "broker_transport_options": {"connect_args": {"timeout": 30}},
             "worker_enable_remote_control": False,
         }
@@ -32,13 +35,27 @@ def configuration(settings: Settings) -> dict[str, object]:
         raise AkhbarError("AKHBAR_BROKER_URL must start with redis:// or rediss://.")
     # Remote control stays on: without its traffic a busy worker never notices that Redis restarted.
     return {
-        "broker_url": settings.broker_url,
+        "broker_url": _checking_certificates(settings.broker_url),
         "broker_transport_options": {
             "max_retries": 0,
             "socket_connect_timeout": 1,
             "socket_timeout": 2,
         },
     }
+
+
+def _checking_certificates(url: str) -> str:
+    """Return a URL under which TLS checks the server, unless the URL itself says otherwise.
+
+    kombu checks nothing by default, and options in the URL replace all of Celery's own.
+    """
+    if not url.startswith("rediss://"):
+        return url
+    address, _, query = url.partition("?")
+    options = {"ssl_cert_reqs": "required", **dict(parse_qsl(query))}
+    if options["ssl_cert_reqs"] not in ("none", "CERT_NONE"):
+        options.setdefault("ssl_check_hostname", "true")
+    return f"{address}?{urlencode(options)}"
 
 
 def prepare(app: Celery, settings: Settings) -> None:
