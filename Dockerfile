@@ -5,7 +5,8 @@ COPY . .
 RUN UV_PROJECT_ENVIRONMENT=/opt/akhbar uv sync --locked --no-dev --no-editable --compile-bytecode
 
 FROM python:3.12-slim
-RUN useradd --system --uid 10001 --home-dir /data --create-home akhbar
+RUN useradd --system --uid 10001 --home-dir /data --create-home akhbar \
+    && install --directory --owner akhbar --mode 700 /scans
 COPY --from=build /opt/akhbar /opt/akhbar
 ENV PATH=/opt/akhbar/bin:$PATH AKHBAR_DATA_DIR=/data
 USER akhbar

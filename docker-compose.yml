@@ -4,11 +4,19 @@ x-akhbar: &akhbar
   build: .
   init: true
   restart: unless-stopped
+  # It may set AKHBAR_FILES_URL, the AWS_* variables, and any other setting that is not fixed below.
+  env_file:
+    - path: .env
+      required: false
   environment:
+    AKHBAR_DATA_DIR: /data
     AKHBAR_DATABASE_URL: postgresql://akhbar@postgres/akhbar
     PGPASSWORD: ${POSTGRES_PASSWORD:?Put a POSTGRES_PASSWORD in .env}
     AKHBAR_BROKER_URL: redis://redis/0
     AKHBAR_PROXIES: ${AKHBAR_PROXIES:-0}
+  volumes:
+    # For AKHBAR_FILES_URL=file:///scans, as a container's own folders are neither shared nor kept.
+    - scans:/scans
   depends_on:
     migrate:
       condition: service_completed_successfully
@@ -52,6 +60,8 @@ services:
 
   postgres:
     image: postgres:17
+    # Parallel queries and vacuums need more shared memory than Docker's 64 MB.
+    shm_size: 1gb
     restart: unless-stopped
     environment:
       POSTGRES_USER: akhbar
@@ -74,3 +84,4 @@ services:
 
 volumes:
   database:
+  scans:
