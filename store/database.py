@@ -28,6 +28,16 @@ _SQLITE_PRAGMAS = (
     # Deleted text is overwritten, and does not linger in the file's free pages.
     "secure_delete=ON",
 )
+_POSTGRESQL_SETTINGS = {
+    # A frozen process must not hold its row locks for ever.
+    "idle_in_transaction_session_timeout": "120s",
+    # Compiling a query to machine code takes far longer here than it ever saves.
+    "jit": "off",
+}
+_POSTGRESQL_WHEREABOUTS = (
+    "SELECT system_identifier, current_setting('port'), oid"
+    " FROM pg_control_system(), pg_database WHERE datname = current_database()"
+)
 
 
 class Now(FunctionElement[float]):
@@ -101,6 +111,18 @@ def make_private(file: Path) -> None:
                 path.chmod(0o600)
 
 
+def copy_sqlite(source: Path, target: Path) -> None:
+    """Copy a SQLite database, as it is at one moment, to a new file that only its owner can read."""
+    # It holds password hashes and the cookie key. An existing file is never overwritten.
+    target.touch(0o600, exist_ok=False)
+    try:
+        with closing(sqlite3.connect(source)) as connection:
+            connection.execute("VACUUM INTO ?", [str(target)])
+    except BaseException:
+        target.unlink()
+        raise
+
+
 def _url(settings: Settings) -> URL:
     if not settings.database_url:
         return URL.create("sqlite", database=str(settings.data_dir.resolve() / SQLITE_NAME))
@@ -124,14 +146,24 @@ def _sqlite_engine(url: URL) -> Engine:
 
 
 def _postgresql_engine(url: URL) -> Engine:
-    # A frozen process must not hold its row locks for ever. The user's options come after, and win.
-    given = url.normalized_query.get("options") or (os.environ.get("PGOPTIONS", ""),)
-    # Compiling a query to machine code takes far longer here than it ever saves.
-    options = " ".join(["-c idle_in_transaction_session_timeout=120s", "-c jit=off", *given])
-    query = {"connect_timeout": "5", **url.query, "options": options}
-    return create_engine(
-        url.set(query=query), hide_parameters=True, max_overflow=30, pool_pre_ping=True
+    """Return an engine that keeps no state between transactions, as poolers like PgBouncer need."""
+    engine = create_engine(
+        url.set(query={"connect_timeout": "5", **url.query, "client_encoding": "UTF8"}),
+        connect_args={"prepare_threshold": None},
+        hide_parameters=True,
+        max_overflow=30,
+        pool_pre_ping=True,
     )
+    given = " ".join(url.normalized_query.get("options") or [os.environ.get("PGOPTIONS", "")])
+    # What the user's own options set is left as they set it.
+    statements = "; ".join(
+        f"SET LOCAL {name} = '{value}'"
+        for name, value in _POSTGRESQL_SETTINGS.items()
+        if f"{name}=" not in given.replace("-", "_")
+    )
+    if statements:
+        event.listen(engine, "begin", lambda connection: connection.exec_driver_sql(statements))
+    return engine
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
@@ -144,6 +176,17 @@ def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
 def _begin_sqlite(connection: Connection) -> None:
     writes = connection.get_execution_options().get("writes")
     connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+
+
+def whereabouts(connection: Connection) -> str:
+    """Return where the database is, in words that differ for a copy of its file or of its dump."""
+    if connection.dialect.name == "sqlite":
+        # Containers give different volumes the same path, but their files have different numbers.
+        file = Path(connection.engine.url.database or "").resolve()
+        return f"{file.as_uri()}, inode {file.stat().st_ino}"
+    # The server's own port, as clients may reach one server under several addresses.
+    cluster, port, number = connection.execute(text(_POSTGRESQL_WHEREABOUTS)).one()
+    return f"PostgreSQL cluster {cluster}, port {port}, database {number}"
 
 
 def is_sqlite(session: Session) -> bool:

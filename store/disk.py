@@ -24,6 +24,15 @@ class DiskFullError(AkhbarError):
     code = "unavailable"
 
 
+def sync(path: Path) -> None:
+    """Wait until a file, or a folder's list of names, is on the disk."""
+    handle = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(handle)
+    finally:
+        os.close(handle)
+
+
 class Disk:
     """The room that a database has. Of a database on a server, only failed writes tell."""
 

@@ -1,7 +1,6 @@
 """Bring a database up to this release's tables, or leave it exactly as it was."""
 
-import logging
-import shutil
+import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,15 +12,14 @@ from alembic.script import Script, ScriptDirectory
 from sqlalchemy import Connection, func, inspect, select, table, text
 
 from core.errors import AkhbarError
+from store import upgrade_copies
 from store.database import Database
-from store.originals.backup import copy_database
 
-log = logging.getLogger(__name__)
 # Found by path, because importing it would find a `migrations` folder in the working directory first.
 MIGRATIONS = Path(__file__).parents[1] / "migrations"
 _ADVISORY_LOCK = 0x414B48
-# The copy needs the database's size, and the migration's own journal may need as much again.
-_ROOM_FOR_COPY = 2.2
+# Jobs are claimed with UPDATE … RETURNING.
+OLDEST_SQLITE = (3, 35)
 
 
 def configuration(connection: Connection) -> Config:
@@ -51,15 +49,17 @@ def pending_migrations(connection: Connection) -> list[Script]:
 
 def migrate(database: Database) -> None:
     """Run the pending migrations in one transaction. Several processes may call this at once."""
+    upgrade_copies.delete_old(database)
     # An archive that is up to date opens without a write, and so also on a full disk.
     with database.engine.connect() as connection:
+        _require_fit(connection)
         if not pending_migrations(connection):
             return
     with _migration_transaction(database) as connection:
         if not (pending := pending_migrations(connection)):
             return
         if (revision := stored_revision(connection)) and database.file:
-            _copy_aside(database.file, revision)
+            upgrade_copies.keep(database.file, revision)
         rows, rules = _row_counts(connection), _sqlite_rules(connection)
         command.upgrade(configuration(connection), "head")
         if damage := _damage(connection, rows, rules, pending):
@@ -86,17 +86,24 @@ def _migration_transaction(database: Database) -> Iterator[Connection]:
             yield connection
 
 
-def _copy_aside(file: Path, revision: str) -> None:
-    """Keep a copy of a SQLite archive as the earlier release left it, if there is room."""
-    copy = file.with_name(f"{file.name}.revision-{revision}")
-    if shutil.disk_usage(file).free < _ROOM_FOR_COPY * file.stat().st_size:
-        log.warning("There is no room for a copy of the archive, so it is upgraded without one.")
+def _require_fit(connection: Connection) -> None:
+    """Refuse a database that would take uploads, and then fail to read or keep them."""
+    if connection.dialect.name == "sqlite":
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            raise AkhbarError(
+                "This Python has SQLite %(version)s, and Akhbar needs 3.35 or later. Use a Python"
+                " that brings its own, as `uv run --managed-python akhbar` does, or set"
+                " AKHBAR_DATABASE_URL to use PostgreSQL.",
+                version=sqlite3.sqlite_version,
+            )
         return
-    unfinished = copy.with_name(f"{copy.name}.part")
-    unfinished.unlink(missing_ok=True)
-    copy_database(file, unfinished)
-    unfinished.replace(copy)
-    log.warning("The archive as it was before this upgrade is in %s. Delete it when done.", copy)
+    encoding = connection.scalar(text("SHOW server_encoding"))
+    if encoding != "UTF8" and stored_revision(connection) is None:
+        raise AkhbarError(
+            "The database's encoding is %(encoding)s, and Akhbar needs UTF8. Make one with"
+            " `createdb --encoding=UTF8 --template=template0 NAME`.",
+            encoding=encoding,
+        )
 
 
 def _row_counts(connection: Connection) -> dict[str, int]:

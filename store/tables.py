@@ -125,7 +125,25 @@ class StrayCopy(Base):
     __tablename__ = "stray_copies"
     file_id: Mapped[str] = mapped_column(primary_key=True)
     location: Mapped[str] = mapped_column(primary_key=True)
-    unused_after: Mapped[float]
+    # Null for a copy that a move has left behind, which stays until someone empties that place.
+    unused_after: Mapped[float | None] = mapped_column(index=True)
+
+
+class UsedTrash(Base):
+    """A folder or bucket into whose trash this archive has put scans, and when it last did."""
+
+    __tablename__ = "used_trash"
+    location: Mapped[str] = mapped_column(primary_key=True)
+    used_at: Mapped[float]
+
+
+class DamagedFile(Base):
+    """A file that was missing or damaged when it was last read."""
+
+    __tablename__ = "damaged_files"
+    file_id: Mapped[str] = mapped_column(
+        ForeignKey("files.id", ondelete="CASCADE"), primary_key=True
+    )
 
 
 class Chunk(Base):
@@ -221,6 +239,16 @@ class StoredDocument(Base):
     @property
     def length(self) -> Length:
         return Length(self.ratio, self.sentences)
+
+
+class UploadKey(Base):
+    """The key that an upload came with, so that repeating the upload makes no second document."""
+
+    __tablename__ = "upload_keys"
+    # Hashes of the key with its user, and of what was sent.
+    key: Mapped[str] = mapped_column(primary_key=True)
+    fingerprint: Mapped[str]
+    document_id: Mapped[OfDocument] = mapped_column(index=True)
 
 
 class OpenCollection(Base):

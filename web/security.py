@@ -22,7 +22,7 @@ class _Cookies(SecureCookieSessionInterface):
 
 def _limit_body() -> None:
     if (
-        request.endpoint not in ("uploads.upload", "api.upload")
+        request.endpoint not in ("uploads.upload", "api.upload", "api.mend")
         or request.mimetype != "multipart/form-data"
     ):
         request.max_content_length = MAX_BODY

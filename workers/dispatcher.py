@@ -21,7 +21,8 @@ def run(stop: threading.Event) -> None:
     database = Database(settings)
     heartbeat, pause = Heartbeat(database, "dispatcher"), 0.0
     broker.prepare(app, settings)
-    threading.Thread(target=housekeeping.run, args=(database, stop), daemon=True).start()
+    for chores in (housekeeping.run, housekeeping.tend_files):
+        threading.Thread(target=chores, args=(database, stop), daemon=True).start()
     while not stop.wait(pause):
         try:
             with database.read() as session:

@@ -4,8 +4,10 @@ import logging
 import threading
 import time
 
+from store import upgrade_copies
 from store.archive import placing
 from store.database import Database, is_full
+from store.originals import strays, trash
 from store.outages import is_outage
 from store.readings import pages
 from store.submissions import deletion
@@ -13,6 +15,7 @@ from store.submissions import deletion
 log = logging.getLogger(__name__)
 # While there is work it rests between steps, so that the database stays free for others.
 STEP_SECONDS, REST_SECONDS, IDLE_SECONDS = 0.5, 0.3, 3
+TRASH_SECONDS = 900
 
 
 def tidy(database: Database, failures: int = 0) -> bool:
@@ -44,4 +47,23 @@ def run(database: Database, stop: threading.Event) -> None:
         except Exception as error:
             log.warning("housekeeping failed, and will be tried again: %s", error)
             failures += not is_outage(error)
+            pause = 10 * IDLE_SECONDS
+
+
+def tend_files(database: Database, stop: threading.Event) -> None:
+    """Sweep deleted scans into the trash, and look through that, until `stop` is set.
+
+    This may wait long for a folder or bucket, so it needs a thread apart from `run`.
+    """
+    pause, trash_is_due = 0.0, time.monotonic()
+    while not stop.wait(pause):
+        try:
+            if time.monotonic() >= trash_is_due:
+                upgrade_copies.delete_old(database)
+                trash.look_through(database)
+                trash_is_due = time.monotonic() + TRASH_SECONDS
+            strays.sweep(database, stop)
+            pause = IDLE_SECONDS
+        except Exception as error:
+            log.warning("tending the scans failed, and will be tried again: %s", error)
             pause = 10 * IDLE_SECONDS

@@ -1,6 +1,7 @@
 """The commands that move, check, back up and restore an archive's scans."""
 
 import shlex
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,9 +12,9 @@ from core.errors import AkhbarError
 
 if TYPE_CHECKING:
     from store.database import Database
-    from store.originals.moving import Report
+    from store.originals.verifying import Progress, Report
 
-# A long move says how far it has come after this many files.
+# A long run says how far it has come after this many files.
 REPORT_EVERY = 1000
 
 
@@ -26,10 +27,46 @@ def _show(database: "Database", report: "Report", done: str) -> None:
     click.echo(f"Files {done}: {report.done}", err=True)
     with database.read() as session:
         for file_id in report.lost:
-            for document in session.scalars(select(StoredDocument).filter_by(file_id=file_id)):
+            named = select(StoredDocument.id, StoredDocument.filename).filter_by(file_id=file_id)
+            for document in session.execute(named):
                 click.echo(f"{document.id}\t{document.filename}")
     if report.lost:
         raise AkhbarError("The scans of the documents above are missing or damaged.")
+
+
+def _counting() -> "Progress":
+    counter = count(1)
+
+    def on_file() -> None:
+        if (number := next(counter)) % REPORT_EVERY == 0:
+            click.echo(f"{number} files so far", err=True)
+
+    return on_file
+
+
+def _place(_: click.Context, __: click.Parameter, url: str | None) -> str | None:
+    from store.originals.buckets import standard_url
+
+    try:
+        return standard_url(url) if url else None
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from error
+
+
+def _sweep(database: "Database") -> list[str]:
+    """Finish deletions now, as the dispatcher would. Return why any place could not be swept."""
+    from store.originals import strays
+    from store.submissions import deletion
+
+    deletion.purge(database)
+    with database.write() as session:
+        strays.retry_now(session)
+    return strays.sweep(database)
+
+
+def _fail_with(troubles: list[str]) -> None:
+    if troubles:
+        raise click.ClickException("\n".join(dict.fromkeys(troubles)))
 
 
 @click.group()
@@ -40,24 +77,50 @@ def files() -> None:
 @files.command()
 @click.option("--into-database", is_flag=True, help="Needed when AKHBAR_FILES_URL is unset.")
 def move(into_database: bool) -> None:
-    """Move all scans to AKHBAR_FILES_URL, or into the database.
+    """Copy all scans to AKHBAR_FILES_URL, or into the database, and use them from there.
 
-    The service may run meanwhile. Stop it at any time, and run it again to go on.
+    The service may run meanwhile. Stop it at any time, and run it again to go on. A folder or
+    bucket keeps its copies until `akhbar files empty`.
     """
-    from itertools import count
-
     from store.originals import moving
 
-    database, counter = open_database(create=False), count(1)
+    database = open_database(create=False)
     if into_database == bool(database.settings.files_url):
         raise click.UsageError("Either set AKHBAR_FILES_URL, or give --into-database.")
-
-    def on_moved() -> None:
-        if (number := next(counter)) % REPORT_EVERY == 0:
-            click.echo(f"{number} files so far", err=True)
-
     with explaining_errors():
-        _show(database, moving.move_all(database, on_moved), "moved")
+        _show(database, moving.move_all(database, _counting()), "moved")
+        for place in moving.former_places(database):
+            command = shlex.join(["akhbar", "files", "empty", place])
+            click.echo(f"The old copies are still there. To delete them, run: {command}", err=True)
+
+
+@files.command()
+@click.argument("url", callback=_place)
+def empty(url: str) -> None:
+    """Delete the copies that `move` has left in the folder or bucket at URL.
+
+    Each goes to that place's trash, once its new copy has been verified.
+    """
+    from store.originals import moving
+
+    database = open_database(create=False)
+    with explaining_errors():
+        report = moving.empty_former_place(database, url, _counting())
+        _fail_with(_sweep(database))
+        _show(database, report, "put into the trash")
+
+
+@files.command()
+def verify() -> None:
+    """Read every scan, and list the documents whose scans are missing or damaged.
+
+    To mend one, send the same file again, or run `akhbar restore --files FOLDER`.
+    """
+    from store.originals import verifying
+
+    database = open_database(create=False)
+    with explaining_errors():
+        _show(database, verifying.verify_all(database, _counting()), "verified")
 
 
 @files.command()
@@ -65,33 +128,38 @@ def move(into_database: bool) -> None:
 def sweep(unknown: bool) -> None:
     """Delete the scans that no document uses, and list those that the database does not know.
 
-    Unknown files may be another archive's, or be newer than a restored database.
+    A deleted scan waits a week in the trash. Unknown files may be another archive's, or be newer
+    than a restored database.
     """
-    from store.originals import moving, strays
-    from store.submissions import deletion
+    from store.originals import moving, ownership, strays, trash
 
     database = open_database(create=False)
-    for file_id in moving.unknown_files(database):
-        click.echo(file_id)
-        if unknown and database.settings.files_url:
-            with database.write() as session:
-                strays.note_unwanted(session, file_id, database.settings.files_url)
-    deletion.purge(database)
+    with explaining_errors():
+        place, troubles = database.settings.files_url, _sweep(database)
+        if unknown and place:
+            ownership.require(database, place)
+        for file_id in moving.unknown_files(database):
+            click.echo(file_id)
+            if unknown and place:
+                with database.write() as session:
+                    strays.note_unwanted(session, file_id, place)
+        _fail_with(troubles + strays.sweep(database) + trash.look_through(database))
 
 
 @files.command()
-def claim() -> None:
-    """Mark the place at AKHBAR_FILES_URL as this archive's.
+@click.argument("url", required=False, callback=_place)
+def claim(url: str | None) -> None:
+    """Mark the place at URL, or at AKHBAR_FILES_URL, as this database's.
 
-    The archive that had it can then neither add scans to it nor delete any.
+    The database that had it can then neither add scans to it nor delete any.
     """
     from store.originals import ownership
 
     database = open_database(create=False)
-    if not database.settings.files_url:
+    if not (place := url or database.settings.files_url):
         raise click.UsageError("AKHBAR_FILES_URL is not set.")
-    with explaining_errors(), database.read() as session:
-        ownership.claim(session, database.settings.files_url)
+    with explaining_errors():
+        ownership.claim(database, place)
 
 
 files_option = click.option(
@@ -121,15 +189,18 @@ def _folder(file: Path | None, folder: Path | None) -> Path:
 def backup(file: Path | None, folder: Path | None) -> None:
     """Copy the SQLite database to a new FILE, and outside scans to a folder, while the service runs.
 
-    Scans that the folder has are not copied again. With PostgreSQL give only --files.
+    Every scan in the backup is verified, and one that is whole in the folder is not copied again.
+    With PostgreSQL give only --files.
     """
     from store.originals.backup import back_up, back_up_files
 
     folder, database = _folder(file, folder), existing_database()
     with explaining_errors():
-        report = back_up(database, file, folder) if file else back_up_files(database, folder)
-    if report.done or report.lost or not file:
-        _show(database, report, f"in {folder}")
+        if file:
+            report = back_up(database, file, folder, _counting())
+        else:
+            report = back_up_files(database, folder, progress=_counting())
+    _show(database, report, "verified in the backup")
 
 
 @click.command()
@@ -142,7 +213,6 @@ def restore(file: Path | None, folder: Path | None) -> None:
     """
     from store.originals import moving
     from store.originals.backup import restore_database
-    from store.originals.buckets import Folder
     from store.settings import Settings
 
     if folder and not folder.is_dir():
@@ -153,7 +223,7 @@ def restore(file: Path | None, folder: Path | None) -> None:
             restore_database(file, Settings())
         database = open_database(create=False)
         try:
-            report = moving.restore_all(database, Folder(folder))
+            report = moving.restore_all(database, folder, _counting())
         except OSError as error:
             if not file:
                 raise

@@ -1,7 +1,15 @@
-"""Consistent copies of a SQLite archive, and of the scans that are outside a database."""
+"""Consistent, verified copies of a SQLite archive, and of the scans that are outside a database.
 
+A backup never migrates its archive, so it must also work on the tables of earlier releases.
+"""
+
+import fcntl
+import hashlib
+import shutil
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 from sqlalchemy import URL, delete, inspect, select, update
@@ -9,13 +17,19 @@ from sqlalchemy.exc import DBAPIError
 
 from core.errors import AkhbarError, NotFoundError
 from store.access import NOT_DELETED
-from store.database import SQLITE_NAME, Database
-from store.originals import files, ownership
-from store.originals.buckets import Folder, MissingFileError
-from store.originals.moving import Report, checked_copy, files_in_use
+from store.database import SQLITE_NAME, Database, copy_sqlite
+from store.disk import sync
+from store.originals import files, verifying
+from store.originals.buckets import ARCHIVE_MARK, Bucket, bucket_at
+from store.originals.files import MissingFileError
+from store.originals.ownership import ARCHIVE_ID
+from store.originals.verifying import Progress, Report, checked_copy, for_each_file
 from store.settings import Settings
 from store.submissions import changing, deletion
-from store.tables import File, StoredDocument, StrayCopy
+from store.tables import Chunk, File, StoredDocument, StrayCopy, new_public_id
+
+# No archive has this id, so none takes a backup's folder for its own place.
+_BACKUP_MARK = "backup"
 
 
 def files_folder_of(backup: Path) -> Path:
@@ -23,35 +37,96 @@ def files_folder_of(backup: Path) -> Path:
     return backup.with_name(f"{backup.name}.files")
 
 
-def back_up(database: Database, target: Path, folder: Path | None = None) -> Report:
-    """Copy the archive to a new file without any deleted words, and its outside scans to a folder."""
+def back_up(
+    database: Database, target: Path, folder: Path | None = None, progress: Progress | None = None
+) -> Report:
+    """Copy the archive to a new file without any deleted words, and its outside scans to a folder.
+
+    The file gets its name only when all of that is done and checked.
+    """
     if database.file is None:
         raise AkhbarError("Back up PostgreSQL with pg_dump, and its scans with --files alone.")
-    copy_database(database.file, target)
-    try:
-        return _finish_copy(database, target, folder or files_folder_of(target))
-    except BaseException as error:
-        target.unlink()
-        if isinstance(error, sqlite3.Error | DBAPIError):
-            raise AkhbarError("The backup failed: %(cause)s.", cause=str(error)) from error
-        raise
-
-
-def back_up_files(database: Database, folder: Path, copy: Database | None = None) -> Report:
-    """Copy the outside scans that a folder lacks: those of the archive, or of a `copy` of it."""
-    backup, report = Folder(folder), Report()
-    for file in files_in_use(copy or database, File.location.is_not(None)):
+    with _building(target) as file:
+        if target.exists():
+            raise AkhbarError("%(path)s exists already, and is left as it is.", path=str(target))
         try:
-            if backup.size(file.id) != file.size:
-                with checked_copy(database, file.id) as content:
-                    backup.put(file.id, content)
-            report.done += 1
-        except MissingFileError:
-            report.lost.append(file.id)
+            copy_sqlite(database.file, file)
+            report = _finish_copy(database, file, folder or files_folder_of(target), progress)
+            _seal(file)
+        except (sqlite3.Error, DBAPIError) as error:
+            raise AkhbarError("The backup failed: %(cause)s.", cause=str(error)) from error
+    return report
+
+
+@contextmanager
+def _building(target: Path) -> Iterator[Path]:
+    """Yield a path for a file that takes the target's name, durably, if the block succeeds."""
+    workplace = target.with_name(f"{target.name}.unfinished")
+    workplace.mkdir(0o700, exist_ok=True)
+    with (lock_file := workplace / "lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError as error:
+            raise AkhbarError("Another process is writing %(path)s.", path=str(target)) from error
+        try:
+            for left_by_a_killed_run in set(workplace.iterdir()) - {lock_file}:
+                left_by_a_killed_run.unlink()
+            yield (file := workplace / SQLITE_NAME)
+            sync(file)
+            file.replace(target)
+            sync(target.parent)
+        finally:
+            shutil.rmtree(workplace, ignore_errors=True)
+
+
+def back_up_files(
+    database: Database,
+    folder: Path,
+    copy: Database | None = None,
+    progress: Progress | None = None,
+) -> Report:
+    """Check each scan of the archive, or of a `copy` of it, as a restore would find it.
+
+    An outside scan that is missing or damaged in the folder is copied there from the archive.
+    """
+    backup = bucket_at(folder.resolve().as_uri())
+
+    @cache
+    def prepare_folder() -> None:
+        _require_apart(database, backup)
+        if backup.mark(ARCHIVE_MARK) is None:
+            backup.set_mark(ARCHIVE_MARK, _BACKUP_MARK)
+
+    def back_up_file(file: File) -> None:
+        if file.location is None:
+            verifying.check(copy or database, file.id)
+            return
+        prepare_folder()
+        if backup.holds(file.id, file.size):
+            return
+        try:
+            with checked_copy(database, file.id) as content:
+                backup.put(file.id, content)
         except NotFoundError:
             if copy:
                 _delete_documents(copy, file.id)
+            raise
+
+    report = for_each_file(copy or database, back_up_file, progress=progress)
+    for file_id in report.lost if copy else ():
+        # Reading the scan in the archive itself notes the damage there, so that it can be mended.
+        with suppress(MissingFileError, NotFoundError):
+            verifying.check(database, file_id)
     return report
+
+
+def _require_apart(database: Database, backup: Bucket) -> None:
+    with database.read() as session:
+        places = session.scalars(
+            select(File.location).where(File.location.like("file:%")).distinct()
+        ).all()
+    if any(backup.is_same_place_as(bucket_at(place)) for place in places if place):
+        raise AkhbarError("The backup needs a folder other than the archive's own.")
 
 
 def _delete_documents(copy: Database, file_id: str) -> None:
@@ -62,29 +137,52 @@ def _delete_documents(copy: Database, file_id: str) -> None:
             changing.remove(session, document)
 
 
-def _finish_copy(database: Database, file: Path, folder: Path) -> Report:
+def _finish_copy(database: Database, file: Path, folder: Path, progress: Progress | None) -> Report:
     """Finish the deletions that a copy has under way, and fetch the scans that it refers to."""
-    url = URL.create("sqlite", database=str(file.resolve()))
-    copy, report = Database(database.settings, url=url), Report()
+    copy = Database(database.settings, url=URL.create("sqlite", database=str(file.resolve())))
     try:
-        if inspect(copy.engine).has_table(StrayCopy.__tablename__):
-            with copy.write() as session:
-                # Nothing that is done to the copy may reach the archive's own scans.
-                session.execute(delete(StrayCopy))
-                ownership.renew_id(session)
-                outside = update(File).where(File.location.is_not(None))
-                session.execute(outside.values(location=files.IN_BACKUP))
-            deletion.purge(copy)
-            report = back_up_files(database, folder, copy)
-            deletion.purge(copy)
+        if not inspect(copy.engine).has_table(StrayCopy.__tablename__):
+            return _check_first_release(copy)
+        with copy.write() as session:
+            # Nothing that is done to the copy may reach the archive's own scans.
+            session.execute(delete(StrayCopy))
+            outside = update(File).where(File.location.is_not(None))
+            session.execute(outside.values(location=files.IN_BACKUP))
+        deletion.purge(copy)
+        report = back_up_files(database, folder, copy, progress)
+        deletion.purge(copy)
+        return report
     finally:
         copy.engine.dispose()
-        copy.disk.release_reserve()
+
+
+def _check_first_release(copy: Database) -> Report:
+    """Check the scans of a copy with the tables of release 0.1.0, which has them all in chunks."""
+    report = Report()
+    with copy.read() as session:
+        for file_id in session.scalars(select(StoredDocument.file_id).distinct()).all():
+            chunks = select(Chunk.data).filter_by(file_id=file_id).order_by(Chunk.number)
+            digest = hashlib.sha256()
+            for chunk in session.scalars(chunks, execution_options={"yield_per": 1}):
+                digest.update(chunk)
+            if digest.hexdigest() == file_id:
+                report.done += 1
+            else:
+                report.lost.append(file_id)
+    return report
+
+
+def _seal(file: Path) -> None:
+    """Make a copy of a database an archive of its own, in one file, and check its structure."""
     with closing(sqlite3.connect(file, isolation_level=None)) as connection:
         connection.execute("PRAGMA secure_delete=ON")
+        connection.execute(
+            "UPDATE secrets SET value = ? WHERE name = ?", [new_public_id(), ARCHIVE_ID]
+        )
         connection.execute("INSERT INTO article_index (article_index) VALUES ('optimize')")
         connection.execute("PRAGMA journal_mode=DELETE")
-    return report
+        if (finding := connection.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
+            raise sqlite3.DatabaseError(finding)
 
 
 def restore_database(backup: Path, settings: Settings) -> None:
@@ -95,26 +193,19 @@ def restore_database(backup: Path, settings: Settings) -> None:
         )
     if not backup.is_file():
         raise AkhbarError("There is no backup at %(path)s.", path=str(backup))
-    target = settings.local_file(SQLITE_NAME)
-    if target.exists():
-        raise AkhbarError(
-            "%(path)s holds an archive already. Restore into a new folder or, to go on with a"
-            " restore that was stopped, give only --files.",
-            path=str(target.parent),
-        )
-    unfinished = target.with_name(f"{target.name}.part")
-    unfinished.unlink(missing_ok=True)
-    copy_database(backup, unfinished)
-    unfinished.replace(target)
-
-
-def copy_database(source: Path, target: Path) -> None:
-    """Copy a SQLite file to a new one that only its owner can read."""
-    # It holds password hashes and the cookie key. An existing file is never overwritten.
-    target.touch(0o600, exist_ok=False)
-    try:
-        with closing(sqlite3.connect(source)) as connection:
-            connection.execute("VACUUM INTO ?", [str(target)])
-    except sqlite3.Error as error:
-        target.unlink()
-        raise AkhbarError("The backup failed: %(cause)s.", cause=str(error)) from error
+    with _building(target := settings.local_file(SQLITE_NAME)) as file:
+        if target.exists():
+            raise AkhbarError(
+                "%(path)s holds an archive already. Restore into a new folder or, to go on with a"
+                " restore that was stopped, give only --files.",
+                path=str(target.parent),
+            )
+        try:
+            copy_sqlite(backup, file)
+            _seal(file)
+        except sqlite3.Error as error:
+            raise AkhbarError(
+                "%(path)s is damaged, or is no backup: %(cause)s.",
+                path=str(backup),
+                cause=str(error),
+            ) from error

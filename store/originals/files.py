@@ -5,20 +5,23 @@ None is ever whole in memory. Each row says where its file is, so an archive can
 
 import hashlib
 import io
+import time
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 from typing import IO
 
-from sqlalchemy import delete, exists, select, update
+from sqlalchemy import LargeBinary, cast, delete, exists, select, update
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
-from core.errors import NotFoundError
+from core.errors import AkhbarError, NotFoundError, UnreadableFileError
 from store.database import Database, Now, insert_into, upsert
 from store.originals import ownership, strays
-from store.originals.buckets import MissingFileError, bucket_at, holds
+from store.originals.buckets import bucket_at
+from store.outages import StorageUnavailableError
 from store.pacing import Pacer
-from store.tables import Chunk, File, StoredDocument
+from store.tables import Chunk, DamagedFile, File, StoredDocument
 
 CHUNK = 1 << 20
 # So many chunks are written or deleted in one transaction, which then holds its locks only briefly.
@@ -28,8 +31,19 @@ UPLOAD_SECONDS = 600
 # PDFium reads a few bytes of every page before the one that it wants. In a bucket, each such leap
 # in a file of more than a few chunks fetches only a block of this size.
 BLOCK = 16 << 10
+# A block is fetched again after this long, in case its file was damaged and has been mended.
+BLOCK_SECONDS = 300
+# When a page cannot be decoded, a file of up to this many chunks is read whole, to tell whether
+# the storage is to blame.
+MOST_CHUNKS_TO_CHECK = 64
 # In a backup of the database, this is the location of the files that are outside it.
 IN_BACKUP = "backup"
+
+
+class MissingFileError(AkhbarError):
+    """A file is not where the database says, or is not as it was uploaded."""
+
+    code = "unavailable"
 
 
 def missing_file() -> MissingFileError:
@@ -46,49 +60,92 @@ def digest(file: IO[bytes]) -> str:
     return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
 
 
-def put_ahead(database: Database, file: IO[bytes], file_id: str) -> None:
-    """Write most of a large file in short transactions, so that `put` has little left to do."""
+def outside_place(location: str | None) -> str | None:
+    """Return the URL of the folder or bucket that a file's location names, if it names one."""
+    return None if location == IN_BACKUP else location
+
+
+def put_ahead(database: Database, file: IO[bytes], file_id: str) -> str | None:
+    """Write a file, or mend its stored copy, so that `put` has little left to do.
+
+    Returns the location to give to `put`. A file stays where it is, unless it is lost there.
+    """
+    target, size = database.settings.files_url, file.seek(0, io.SEEK_END)
     with database.read() as session:
-        stored = session.get(File, file_id)
+        present = outside_place(session.scalar(select(File.location).filter_by(id=file_id)))
+        is_in_database = not present and not missing_chunks(session, file, file_id)
+    if present and present != target:
+        with suppress(StorageUnavailableError):
+            if keep_if_whole(database, file_id, size, present):
+                return present
+    if target is None or is_in_database:
+        write_to_database(database, file, file_id)
+        return None
+    ownership.require(database, target)
+    if not keep_if_whole(database, file_id, size, target):
+        bucket_at(target).put(file_id, file)
+    return target
+
+
+def keep_if_whole(database: Database, file_id: str, size: int, location: str) -> bool:
+    """Keep the sweep from a copy in a folder or bucket, and return whether that copy is whole."""
+    with database.write() as session:
+        strays.note_writing(session, file_id, location)
+    return bucket_at(location).holds(file_id, size)
+
+
+def write_to_database(database: Database, file: IO[bytes], file_id: str) -> None:
+    """Write the chunks that are damaged, and all but a step of those that are missing."""
+    with database.read() as session:
         missing = missing_chunks(session, file, file_id)
-    if location := _location_for(stored, missing, database.settings.files_url):
-        with database.read() as session:
-            ownership.require(session, location)
-        # Sending a file again is how a damaged scan is mended.
-        if not holds(bucket_at(location), file_id, file.seek(0, io.SEEK_END)):
-            with database.write() as session:
-                strays.note_writing(session, file_id, location)
-            bucket_at(location).put(file_id, file)
-        return
-    pacer = Pacer(database)
-    for start in range(CHUNKS_A_STEP, len(missing), CHUNKS_A_STEP):
+    size, pacer = file.seek(0, io.SEEK_END), Pacer(database)
+    stored = sorted(set(range(-(-size // CHUNK))) - set(missing))
+    damaged = [number for number in stored if not _is_chunk_right(database, file, file_id, number)]
+    numbers = damaged + missing[CHUNKS_A_STEP:]
+    for start in range(0, len(numbers), CHUNKS_A_STEP):
         with database.write() as session:
-            size, until = file.seek(0, io.SEEK_END), Now() + UPLOAD_SECONDS
+            until = Now() + UPLOAD_SECONDS
             upsert(session, File, "id", id=file_id, size=size, unused_after=until)
-            write_chunks(session, file, file_id, missing[start : start + CHUNKS_A_STEP])
+            write_chunks(session, file, file_id, numbers[start : start + CHUNKS_A_STEP])
         pacer.let_others_write()
 
 
-def put(session: Session, file: IO[bytes], file_id: str, files_url: str | None = None) -> None:
-    """Make sure that the whole file is stored. The caller adds a document in the same transaction."""
-    size = file.seek(0, io.SEEK_END)
-    upsert(session, File, "id", id=file_id, size=size, unused_after=None)
-    stored, missing = session.get_one(File, file_id), missing_chunks(session, file, file_id)
-    stored.location = _location_for(stored, missing, files_url)
-    if stored.location is None:
-        write_chunks(session, file, file_id, missing)
-        return
-    strays.forget(session, file_id, stored.location)
-    # With both rows locked no sweep can start, but one may have ended since `put_ahead`.
-    if bucket_at(stored.location).size(file_id) != size:
-        bucket_at(stored.location).put(file_id, file)
+def _is_chunk_right(database: Database, file: IO[bytes], file_id: str, number: int) -> bool:
+    file.seek(number * CHUNK)
+    return _read_chunk(database, file_id, number) == file.read(CHUNK)
 
 
-def _location_for(stored: File | None, missing: list[int], files_url: str | None) -> str | None:
-    """Return where a file belongs: where it is already, or else where new files go."""
-    if stored and stored.location and stored.location != IN_BACKUP:
-        return stored.location
-    return files_url if missing else None
+def _read_chunk(database: Database, file_id: str, number: int) -> bytes | None:
+    with database.read() as session:
+        # Damage may have changed the value's type as well, which SQLite allows.
+        data = select(cast(Chunk.data, LargeBinary)).where(Chunk.file_id == file_id)
+        return session.scalar(data.where(Chunk.number == number))
+
+
+def put(session: Session, file: IO[bytes], file_id: str, location: str | None = None) -> None:
+    """Record a file that `put_ahead` wrote. The caller adds a document in the same transaction."""
+    upsert(session, File, "id", id=file_id, size=file.seek(0, io.SEEK_END), unused_after=None)
+    if location is None:
+        write_chunks(session, file, file_id, missing_chunks(session, file, file_id))
+    record_whole_copy(session, session.get_one(File, file_id), location)
+
+
+def record_whole_copy(session: Session, file: File, location: str | None) -> None:
+    """Point a locked row at a copy that is whole. Its copy in another folder or bucket stays."""
+    if location:
+        strays.forget(session, file.id, location)
+    if (former := outside_place(file.location)) and former != location:
+        strays.note_left_behind(session, file.id, former)
+    file.location = location
+    if damage := session.get(DamagedFile, file.id):
+        session.delete(damage)
+        # They may have been read from the damaged copy.
+        file.page_offsets = None
+
+
+def was_damaged(session: Session, file_id: str) -> bool:
+    """Return whether a file has been found missing or damaged, and has not been mended since."""
+    return session.get(DamagedFile, file_id) is not None
 
 
 def missing_chunks(session: Session, file: IO[bytes], file_id: str) -> list[int]:
@@ -99,8 +156,11 @@ def missing_chunks(session: Session, file: IO[bytes], file_id: str) -> list[int]
 
 
 def write_chunks(session: Session, file: IO[bytes], file_id: str, numbers: Iterable[int]) -> None:
-    """Store the chunks with these numbers."""
-    insert = insert_into(session, Chunk).on_conflict_do_nothing()
+    """Store the chunks with these numbers, in place of any that are there."""
+    insert = insert_into(session, Chunk)
+    insert = insert.on_conflict_do_update(
+        index_elements=["file_id", "number"], set_={"data": insert.excluded.data}
+    )
     for number in numbers:
         file.seek(number * CHUNK)
         chunk = {"file_id": file_id, "number": number, "data": file.read(CHUNK)}
@@ -127,8 +187,9 @@ def remove_some(session: Session, file_id: str) -> None:
     if session.scalar(select(exists().where(StoredDocument.file_id == file_id))):
         file.unused_after = None
     elif not delete_some_chunks(session, file_id):
-        if file.location and file.location != IN_BACKUP:
-            strays.note_unwanted(session, file_id, file.location)
+        if location := outside_place(file.location):
+            strays.note_unwanted(session, file_id, location)
+        strays.give_up_left_behind(session, file_id)
         session.delete(file)
 
 
@@ -141,8 +202,8 @@ def delete_some_chunks(session: Session, file_id: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _block(location: str, file_id: str, start: int, length: int) -> bytes:
-    """Return some bytes of a file, which never change. Reading its next page needs them again."""
+def _block(location: str, file_id: str, start: int, length: int, period: float) -> bytes:
+    """Return some bytes of a file, and keep them for a period, as its next page needs them again."""
     data = bucket_at(location).read(file_id, start, length)
     if data is None or len(data) != length:
         raise missing_file()
@@ -150,12 +211,16 @@ def _block(location: str, file_id: str, start: int, length: int) -> bytes:
 
 
 class StoredFile(io.RawIOBase):
-    """A seekable original. Each chunk is read in a transaction or request of its own."""
+    """A seekable original. Each chunk is read in a transaction or request of its own.
+
+    Whoever reads it to its end gets a MissingFileError unless its content has the right hash.
+    """
 
     def __init__(self, database: Database, file_id: str) -> None:
         self._database, self.id, self._position = database, file_id, 0
         self._chunks: dict[int, bytes] = {}
         self._leapt_to = 0
+        self._hash, self._hashed_chunks = hashlib.sha256(), 0
         # PDFium swallows an exception in a read, and would blame the file or draw a blank.
         self._failure: Exception | None = None
         self._look_up()
@@ -193,14 +258,13 @@ class StoredFile(io.RawIOBase):
         """Return at least one byte from the present position, and at most `wanted`."""
         number, offset = divmod(self._position, CHUNK)
         is_glance = 0 < self._position + wanted - self._leapt_to <= BLOCK
-        is_far = (
-            self._location and self._location != IN_BACKUP and self.size > CHUNKS_A_STEP * CHUNK
-        )
+        is_far = outside_place(self._location) and self.size > CHUNKS_A_STEP * CHUNK
         if is_glance and is_far and number not in self._chunks:
             start = self._position - self._position % BLOCK
             # Any trouble shows again, and is dealt with, when the whole chunk is asked for.
             with suppress(MissingFileError, OSError):
-                block = _block(self._location, self.id, start, min(BLOCK, self.size - start))
+                length, period = min(BLOCK, self.size - start), time.monotonic() // BLOCK_SECONDS
+                block = _block(self._location, self.id, start, length, period)
                 return memoryview(block)[self._position - start :][:wanted]
         return memoryview(self._chunk(number))[offset : offset + wanted]
 
@@ -216,22 +280,46 @@ class StoredFile(io.RawIOBase):
                 if data is None:
                     raise missing_file()
                 self._chunks[number] = data
+                self._hash_chunks_in_order()
             except Exception as error:
                 self._failure = error
                 raise
         return self._chunks[number]
 
+    def _hash_chunks_in_order(self) -> None:
+        while data := self._chunks.get(self._hashed_chunks):
+            self._hash.update(data)
+            self._hashed_chunks += 1
+        if self._hashed_chunks * CHUNK >= self.size and self._hash.hexdigest() != self.id:
+            raise missing_file()
+
     def _fetch(self, number: int) -> bytes | None:
-        if self._location is None:
-            with self._database.read() as session:
-                return session.scalar(select(Chunk.data).filter_by(file_id=self.id, number=number))
         if self._location == IN_BACKUP:
             return None
         length = min(CHUNK, self.size - number * CHUNK)
-        data = bucket_at(self._location).read(self.id, number * CHUNK, length)
+        if self._location is None:
+            data = _read_chunk(self._database, self.id, number)
+        else:
+            data = bucket_at(self._location).read(self.id, number * CHUNK, length)
         return data if data and len(data) == length else None
 
-    def __exit__(self, *_: object) -> None:
+    def check(self) -> None:
+        """Read what has not been read yet, and raise MissingFileError unless all of it is right."""
+        while self._hashed_chunks * CHUNK < self.size:
+            self._chunk(self._hashed_chunks)
+
+    def __exit__(self, _: object, error: BaseException | None, *__: object) -> None:
+        is_suspect = isinstance(error, UnreadableFileError) and not self._failure
+        if is_suspect and self.size <= MOST_CHUNKS_TO_CHECK * CHUNK:
+            with suppress(MissingFileError):
+                self.check()
         self.close()
+        if isinstance(self._failure, MissingFileError):
+            self._note_damage()
         if self._failure:
             raise self._failure
+
+    def _note_damage(self) -> None:
+        # The file may just have been deleted, and a backup may be reading an older release's tables.
+        with suppress(DBAPIError), self._database.write() as session:
+            upsert(session, DamagedFile, "file_id", file_id=self.id)

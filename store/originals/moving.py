@@ -1,117 +1,122 @@
-"""Move originals between the database, a folder and S3. Any run may be stopped and repeated."""
+"""Move originals between the database, a folder and S3. Any run may be stopped and repeated.
 
-import shutil
-import tempfile
+A move only copies and records, because a copy of this database may still need the old place.
+Emptying that is a step of its own, which needs the claim on it.
+"""
+
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
 from typing import IO
 
 from sqlalchemy import ColumnElement, exists, select
+from sqlalchemy.orm import Session
 
-from core.errors import NotFoundError
+from core.errors import AkhbarError, NotFoundError
 from store.database import Database
-from store.originals import files, ownership, strays
-from store.originals.buckets import Folder, MissingFileError, bucket_at, holds
-from store.originals.files import CHUNK, CHUNKS_A_STEP, StoredFile
+from store.originals import files, ownership, strays, verifying
+from store.originals.buckets import bucket_at, key_of
+from store.originals.files import MissingFileError
+from store.originals.ownership import Owner
+from store.originals.verifying import IS_IN_USE, Progress, Report, checked_copy, for_each_file
 from store.outages import StorageUnavailableError
-from store.submissions import deletion
-from store.tables import Chunk, File, StoredDocument, StrayCopy
-
-FILES_A_QUERY = 500
-_IS_IN_USE = exists().where(StoredDocument.file_id == File.id)
+from store.tables import Chunk, File, StrayCopy
 
 
-@dataclass
-class Report:
-    """How many files were dealt with, and the ids of those that are missing or damaged."""
-
-    done: int = 0
-    lost: list[str] = field(default_factory=list)
-
-
-def files_in_use(database: Database, *which: ColumnElement[bool]) -> Iterator[File]:
-    """Yield the files that documents use and that meet the conditions, with no transaction open."""
-    query = select(File).where(_IS_IN_USE, *which).order_by(File.id)
-    after = ""
-    while True:
-        with database.read() as session:
-            found = session.scalars(query.where(File.id > after).limit(FILES_A_QUERY)).all()
-        if not found:
-            return
-        yield from found
-        after = found[-1].id
-
-
-@contextmanager
-def checked_copy(database: Database, file_id: str) -> Iterator[IO[bytes]]:
-    """Yield a temporary copy of a stored file, whose content has the hash that it should have."""
-    with tempfile.SpooledTemporaryFile(16 * CHUNK) as copy:
-        with StoredFile(database, file_id) as stored:
-            shutil.copyfileobj(stored, copy, CHUNK)
-        if files.digest(copy) != file_id:
-            raise files.missing_file()
-        yield copy
-
-
-def move_all(database: Database, on_moved: Callable[[], object] = lambda: None) -> Report:
+def move_all(database: Database, progress: Progress | None = None) -> Report:
     """Bring every file to the place that the settings name. The service may run meanwhile."""
-    target, report = database.settings.files_url, Report()
-    _require_own(database, target)
-    for file in files_in_use(database, File.location.is_distinct_from(target)):
-        try:
-            # A folder that was copied or renamed by hand needs only to be recorded.
-            if not (target and _record_if_there(database, file, target)):
-                with checked_copy(database, file.id) as copy:
-                    _transfer(database, file, copy, target, gives_up_source=True)
-        except MissingFileError:
-            report.lost.append(file.id)
-        except NotFoundError:
-            continue
-        else:
-            report.done += 1
-        on_moved()
+    if target := database.settings.files_url:
+        ownership.require(database, target)
+
+    def move(file: File) -> None:
+        # A folder that was copied or renamed by hand needs only to be recorded.
+        if not _record_if_there(database, file, target):
+            with checked_copy(database, file.id) as copy:
+                _transfer(database, file, copy, target)
         _delete_moved_chunks(database, File.id == file.id)
-        deletion.purge(database)
+
+    report = for_each_file(
+        database, move, File.location.is_distinct_from(target), progress=progress
+    )
     if target:
         _delete_moved_chunks(database, File.location == target)
-    deletion.purge(database)
     return report
 
 
-def restore_all(database: Database, backup: Folder) -> Report:
+def former_places(database: Database) -> list[str]:
+    """Return the folders and buckets in which moves have left copies."""
+    with database.read() as session:
+        places = select(StrayCopy.location).filter_by(unused_after=None).distinct()
+        return sorted(session.scalars(places))
+
+
+def empty_former_place(database: Database, place: str, progress: Progress | None = None) -> Report:
+    """Give up the copies that moves have left in a place, each once its new copy is verified."""
+    if place not in former_places(database):
+        raise AkhbarError("No move has left scans in %(place)s.", place=place)
+    if ownership.owner_of(database, place) is not Owner.THIS_DATABASE:
+        raise StorageUnavailableError(
+            f"This database has no claim on {place}, so the scans there may be another archive's."
+            f" If no other uses them, run `akhbar files claim {place}` first."
+        )
+
+    @cache
+    def require_elsewhere(location: str) -> None:
+        if bucket_at(place).is_same_place_as(bucket_at(location)):
+            raise StorageUnavailableError(f"{place} is {location} under another name.")
+
+    def give_up(file: File) -> None:
+        if location := files.outside_place(file.location):
+            require_elsewhere(location)
+        verifying.verify(database, file)
+        with database.write() as session:
+            strays.give_up_left_behind(session, file.id, place)
+
+    is_left = exists().where(StrayCopy.file_id == File.id, StrayCopy.location == place)
+    return for_each_file(database, give_up, is_left, progress=progress)
+
+
+def restore_all(database: Database, backup: Path, progress: Progress | None = None) -> Report:
     """Bring the files that the archive lacks from a backup to where the settings name.
 
     A file's row changes only once its new copy is there.
     """
-    target, report = database.settings.files_url, Report()
-    _require_own(database, target)
-    for file in files_in_use(database, File.location.is_not(None)):
-        is_there = target and _record_if_there(database, file, target)
-        if not (is_there or _is_whole_where_it_is(database, file)):
-            if not holds(backup, file.id, file.size):
-                report.lost.append(file.id)
-                continue
-            with backup.path_of(file.id).open("rb") as copy:
-                _transfer(database, file, copy, target, gives_up_source=False)
-        report.done += 1
-    return report
+    if target := database.settings.files_url:
+        ownership.require(database, target)
+
+    @cache
+    def is_own(location: str) -> bool:
+        try:
+            return ownership.owner_of(database, location) is Owner.THIS_DATABASE
+        except StorageUnavailableError:
+            return False
+
+    def restore(file: File) -> None:
+        may_stay = file.location is None or (
+            file.location != files.IN_BACKUP and is_own(file.location)
+        )
+        if (may_stay and _is_whole(database, file)) or _record_if_there(database, file, target):
+            return
+        with _open_in_backup(backup, file) as copy:
+            _transfer(database, file, copy, target)
+        _delete_moved_chunks(database, File.id == file.id)
+
+    return for_each_file(database, restore, progress=progress)
 
 
-def _require_own(database: Database, location: str | None) -> None:
-    if location:
-        with database.read() as session:
-            ownership.require(session, location)
+def _open_in_backup(backup: Path, file: File) -> IO[bytes]:
+    if not bucket_at(backup.resolve().as_uri()).holds(file.id, file.size):
+        raise files.missing_file()
+    return (backup / key_of(file.id)).open("rb")
 
 
-def _is_whole_where_it_is(database: Database, file: File) -> bool:
-    """Return whether a file is whole in the place that its row names, and that is this archive's."""
-    if file.location and file.location != files.IN_BACKUP:
-        with suppress(StorageUnavailableError), database.read() as session:
-            is_own = not ownership.is_anothers(session, file.location)
-            return is_own and holds(bucket_at(file.location), file.id, file.size)
-    return False
+def _is_whole(database: Database, file: File) -> bool:
+    try:
+        verifying.verify(database, file)
+    except MissingFileError:
+        return False
+    return True
 
 
 def unknown_files(database: Database) -> Iterator[str]:
@@ -124,61 +129,42 @@ def unknown_files(database: Database) -> Iterator[str]:
             yield file_id
 
 
-def _record_if_there(database: Database, file: File, target: str) -> bool:
-    """Note that a file is at the target if it is there already, and return whether it is."""
-    if not holds(bucket_at(target), file.id, file.size):
+def _record_if_there(database: Database, file: File, target: str | None) -> bool:
+    """Record that a file is in the target folder or bucket if it is whole there, and say if it is."""
+    if target is None or not files.keep_if_whole(database, file.id, file.size, target):
         return False
-    with database.read() as session:
-        # Unless an earlier run wrote it, the target may be the source under another name.
-        is_own_copy = session.get(StrayCopy, (file.id, target)) is not None
-    _record(database, file, target, gives_up_source=is_own_copy)
+    _record(database, file, target)
     return True
 
 
-def _transfer(
-    database: Database, file: File, copy: IO[bytes], target: str | None, gives_up_source: bool
-) -> None:
-    if target:
+def _transfer(database: Database, file: File, copy: IO[bytes], target: str | None) -> None:
+    """Write a file to the target, and record that once it has been read back from there."""
+    if target is None:
+        files.write_to_database(database, copy, file.id)
         with database.write() as session:
-            strays.note_writing(session, file.id, target)
-        bucket_at(target).put(file.id, copy)
-    else:
-        for start in range(0, -(-file.size // CHUNK), CHUNKS_A_STEP):
-            with database.write() as session:
-                if session.get(File, file.id, with_for_update=True):
-                    numbers = files.missing_chunks(session, copy, file.id)
-                    files.write_chunks(
-                        session, copy, file.id, [n for n in numbers if n < start + CHUNKS_A_STEP]
-                    )
-    _record(database, file, target, gives_up_source, copy)
+            _require_in_use(session, file)
+            files.put(session, copy, file.id)
+        return
+    bucket_at(target).put(file.id, copy)
+    if not _record_if_there(database, file, target):
+        raise StorageUnavailableError(f"What was written to {target} is not what is read back.")
 
 
-def _record(
-    database: Database,
-    file: File,
-    target: str | None,
-    gives_up_source: bool,
-    copy: IO[bytes] | None = None,
-) -> None:
-    """Switch a file over to its new place, unless it has been deleted meanwhile."""
+def _record(database: Database, file: File, target: str) -> None:
     with database.write() as session:
-        row = session.get(File, file.id, with_for_update=True)
-        if row is None or not session.scalar(
-            select(File.id).filter_by(id=file.id).where(_IS_IN_USE)
-        ):
-            return
-        if target:
-            strays.forget(session, file.id, target)
-            if bucket_at(target).size(file.id) != file.size:
-                raise files.missing_file()
-        elif copy:
-            files.write_chunks(session, copy, file.id, files.missing_chunks(session, copy, file.id))
-        if gives_up_source and row.location and row.location not in (target, files.IN_BACKUP):
-            strays.note_unwanted(session, file.id, row.location)
-        row.location = target
+        files.record_whole_copy(session, _require_in_use(session, file), target)
+
+
+def _require_in_use(session: Session, file: File) -> File:
+    """Return a file's row, locked, unless its documents have been deleted meanwhile."""
+    row = session.scalar(select(File).where(File.id == file.id, IS_IN_USE).with_for_update(of=File))
+    if row is None:
+        raise NotFoundError("The document has been deleted.")
+    return row
 
 
 def _delete_moved_chunks(database: Database, which: ColumnElement[bool]) -> None:
+    """Delete the chunks of files that are now outside. No other database can need those."""
     moved = select(File.id).join(Chunk).where(which, File.location.is_not(None)).limit(1)
     while True:
         with database.write() as session:

@@ -1,59 +1,99 @@
-"""Which archive a folder or bucket belongs to.
+"""Which database has the claim on a folder or bucket.
 
-Files are named by their content, so of two archives in one place either would delete the other's
-scans. A place therefore holds a mark with its archive's id, and no other archive writes or deletes
-there. A place that holds scans but has no mark is a disk that is not mounted.
+Scans are named by their content, so of two archives in one place either would delete the other's.
+A place is therefore marked with its archive's id and with where that archive's database is. A copy
+of the database carries the id along, but it is somewhere else, so it only reads.
+
+No mark can tell a clone of a whole machine from the original. `store.originals.trash` covers that.
 """
+
+from enum import Enum, auto
 
 from sqlalchemy import exists, select, text
 from sqlalchemy.orm import Session
 
-from store.database import is_sqlite, upsert
-from store.originals.buckets import bucket_at
+from store.database import Database, is_sqlite, whereabouts
+from store.originals.buckets import ARCHIVE_MARK, DATABASE_MARK, bucket_at
 from store.outages import StorageUnavailableError
-from store.tables import File, Secret, new_public_id
+from store.tables import File, Secret
 
-_ARCHIVE_ID = "archive_id"
+ARCHIVE_ID = "archive_id"
+# Where the database was when it was upgraded from release 0.2.0, whose marks hold only the id.
+_UPGRADED_IN = "upgraded_in"
 
 
-def renew_id(session: Session) -> None:
-    """Make a copy of a database an archive of its own."""
-    upsert(session, Secret, "name", name=_ARCHIVE_ID, value=new_public_id())
+class Owner(Enum):
+    """Who has the claim on a place."""
+
+    THIS_DATABASE = auto()
+    ANOTHER_DATABASE = auto()
+    NOBODY = auto()
+
+
+def owner_of(database: Database, location: str) -> Owner:
+    """Return who has the claim on a place, and complete a claim that release 0.2.0 made."""
+    bucket = bucket_at(location)
+    if (marked_id := bucket.mark(ARCHIVE_MARK)) is None:
+        return Owner.NOBODY
+    with database.read() as session:
+        archive_id, here = _archive_id(session), whereabouts(session.connection())
+        upgraded_in = session.get_one(Secret, _UPGRADED_IN).value
+    if marked_id != archive_id:
+        return Owner.ANOTHER_DATABASE
+    claimant = bucket.mark(DATABASE_MARK)
+    # A copy that has moved, or that has been given another place, must not inherit this one.
+    if claimant is None and here == upgraded_in and location == database.settings.files_url:
+        bucket.set_mark(DATABASE_MARK, claimant := here)
+    return Owner.THIS_DATABASE if claimant == here else Owner.ANOTHER_DATABASE
+
+
+def require(database: Database, location: str) -> None:
+    """Make sure that this database may write to a place, and claim one that is used for the first time."""
+    owner = owner_of(database, location)
+    if owner is Owner.NOBODY and not is_in_use(database, location):
+        _claim_unmarked(database, location)
+    # Another upload may have marked it, and stored its scan, since the first look.
+    if owner is Owner.NOBODY:
+        owner = owner_of(database, location)
+    if owner is Owner.ANOTHER_DATABASE:
+        raise StorageUnavailableError(
+            f"{location} holds the scans of another archive, or of this one before its database was"
+            " copied or moved. Give this one a place of its own or, if it replaces the other, run"
+            f" `akhbar files claim {location}`."
+        )
+    if owner is Owner.NOBODY:
+        raise StorageUnavailableError(
+            f"{location} is not as Akhbar left it. Mount its disk, or check the endpoint and the"
+            " credentials. If the scans there are lost, run `akhbar files claim` and restore them."
+        )
+
+
+def claim(database: Database, location: str) -> None:
+    """Mark a place as this database's, whoever's it was."""
+    with database.read() as session:
+        archive_id, here = _archive_id(session), whereabouts(session.connection())
+    bucket_at(location).set_mark(DATABASE_MARK, here)
+    bucket_at(location).set_mark(ARCHIVE_MARK, archive_id)
+
+
+def is_in_use(database: Database, location: str) -> bool:
+    """Return whether the database has any of its scans in a place."""
+    with database.read() as session:
+        return bool(session.scalar(select(exists().where(File.location == location))))
+
+
+def _claim_unmarked(database: Database, location: str) -> None:
+    # In S3, a mark that may not be read looks like one that is not there.
+    if not (bucket := bucket_at(location)).is_same_place_as(bucket):
+        raise StorageUnavailableError(f"What is written to {location} cannot be read back.")
+    if bucket.mark(ARCHIVE_MARK) is None:
+        claim(database, location)
 
 
 def _archive_id(session: Session) -> str:
-    value = session.get_one(Secret, _ARCHIVE_ID).value
+    value = session.get_one(Secret, ARCHIVE_ID).value
     if is_sqlite(session):
         return value
-    # A dump holds the row, but pg_restore gives each table a new number. pg_upgrade keeps them.
+    # A dump that is restored over its own database gives each table a new number.
     table = session.scalar(text("SELECT CAST(CAST('secrets' AS regclass) AS oid)"))
     return f"{value}-{table}"
-
-
-def is_anothers(session: Session, location: str) -> bool:
-    """Return whether a place is marked as another archive's."""
-    return bucket_at(location).mark() not in (None, _archive_id(session))
-
-
-def require(session: Session, location: str) -> None:
-    """Make sure that this archive may write to a place, and mark one that is used for the first time."""
-    if (mark := bucket_at(location).mark()) == _archive_id(session):
-        return
-    if mark is not None:
-        raise StorageUnavailableError(
-            f"{location} holds the scans of another archive. Give this one a place of its own or,"
-            " if it replaces that archive, run `akhbar files claim`."
-        )
-    if not session.scalar(select(exists().where(File.location == location))):
-        claim(session, location)
-    # Another upload may have marked it, and stored its file, since the first look.
-    elif bucket_at(location).mark() is None:
-        raise StorageUnavailableError(
-            f"{location} is not as Akhbar left it. Mount its disk or, if the scans there are lost,"
-            " run `akhbar files claim` and restore them."
-        )
-
-
-def claim(session: Session, location: str) -> None:
-    """Mark a place as this archive's, whoever's it was."""
-    bucket_at(location).set_mark(_archive_id(session))

@@ -1,24 +1,28 @@
-"""Sweep away what broken uploads, deletions and moves leave in a folder or bucket.
+"""Move to the trash what broken uploads, deletions and moves leave in a folder or bucket.
 
 A copy is noted in the database before it is written and when it is given up, so the sweep never
 has to list the bucket, and never touches a file that this archive did not write.
 """
 
 import logging
+import threading
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from store.database import Now, insert_into
+from store.database import Database, Now, insert_into, upsert
 from store.originals import ownership
 from store.originals.buckets import bucket_at
+from store.originals.ownership import Owner
 from store.outages import StorageUnavailableError
-from store.tables import File, StrayCopy
+from store.pacing import Pacer
+from store.tables import File, StrayCopy, UsedTrash
 
 log = logging.getLogger(__name__)
 # No upload to a bucket takes this long.
 WRITING_SECONDS = 6 * 3600
 RETRY_SECONDS = 300
+_IS_DUE = StrayCopy.unused_after < Now()
 
 
 def note_writing(session: Session, file_id: str, location: str) -> None:
@@ -28,35 +32,94 @@ def note_writing(session: Session, file_id: str, location: str) -> None:
     session.execute(row.on_conflict_do_update(index_elements=["file_id", "location"], set_=until))
 
 
-def note_unwanted(session: Session, file_id: str, location: str) -> None:
-    """Have a copy swept away soon, unless it is being written again."""
-    row = insert_into(session, StrayCopy).values(file_id=file_id, location=location, unused_after=0)
+def note_left_behind(session: Session, file_id: str, location: str) -> None:
+    """Note a copy in a file's former place. It stays until the file or that place is given up."""
+    row = insert_into(session, StrayCopy).values(file_id=file_id, location=location)
     session.execute(row.on_conflict_do_nothing())
 
 
+def note_unwanted(session: Session, file_id: str, location: str) -> None:
+    """Have a copy swept away soon, unless it is being written again."""
+    note_left_behind(session, file_id, location)
+    give_up_left_behind(session, file_id, location)
+
+
+def give_up_left_behind(session: Session, file_id: str, location: str | None = None) -> None:
+    """Have a file's copies in its former places swept away soon: all, or the one in `location`."""
+    left = update(StrayCopy).filter_by(file_id=file_id, unused_after=None).values(unused_after=0)
+    session.execute(left.filter_by(location=location) if location else left)
+
+
 def forget(session: Session, file_id: str, location: str) -> None:
-    """Keep a copy from the sweep. This waits for a sweep of it that is under way."""
+    """Keep a copy from the sweep."""
     session.execute(delete(StrayCopy).filter_by(file_id=file_id, location=location))
 
 
-def is_sweep_due(session: Session) -> bool:
-    """Return whether there is a copy to sweep away."""
-    due = select(StrayCopy.file_id).where(StrayCopy.unused_after < Now())
-    return session.scalar(due.limit(1)) is not None
+def retry_now(session: Session) -> None:
+    """End the wait of the copies that an earlier sweep could not reach."""
+    waiting = update(StrayCopy).where(StrayCopy.unused_after <= Now() + RETRY_SECONDS)
+    session.execute(waiting.values(unused_after=0))
 
 
-def sweep_one(session: Session) -> None:
-    """Delete a copy that is due. If its bucket cannot be reached, all of that bucket's wait."""
-    due = select(StrayCopy).where(StrayCopy.unused_after < Now())
-    if (stray := session.scalar(due.limit(1).with_for_update())) is None:
-        return
-    try:
-        location = session.scalar(select(File.location).filter_by(id=stray.file_id))
-        if location != stray.location and not ownership.is_anothers(session, stray.location):
-            bucket_at(stray.location).delete(stray.file_id)
-    except StorageUnavailableError as error:
-        log.warning("cannot delete a scan, and will try again: %s", error)
-        for waiting in session.scalars(due.filter_by(location=stray.location)):
-            waiting.unused_after = Now() + RETRY_SECONDS
-    else:
-        session.delete(stray)
+def sweep(database: Database, stop: threading.Event | None = None) -> list[str]:
+    """Trash the copies that are due. Return why any place could not be swept; its copies wait."""
+    pacer, troubles = Pacer(database), []
+    while not (stop and stop.is_set()) and (stray := _take_next(database)):
+        try:
+            _sweep_one(database, stray)
+        except StorageUnavailableError as error:
+            log.warning("cannot delete a scan, and will try again: %s", error)
+            troubles.append(str(error))
+            with database.write() as session:
+                others = update(StrayCopy).where(_IS_DUE).filter_by(location=stray.location)
+                session.execute(others.values(unused_after=Now() + RETRY_SECONDS))
+        pacer.let_others_write()
+    return troubles
+
+
+def _take_next(database: Database) -> StrayCopy | None:
+    """Return a copy that is due, and put it off, so that it is tried again if this process dies."""
+    due = select(StrayCopy).where(_IS_DUE).limit(1)
+    with database.read() as session:
+        if session.scalar(due) is None:
+            return None
+    with database.write() as session:
+        if stray := session.scalar(due.with_for_update(skip_locked=True)):
+            stray.unused_after = session.scalars(select(Now() + RETRY_SECONDS)).one()
+        return stray
+
+
+def _sweep_one(database: Database, stray: StrayCopy) -> None:
+    bucket = bucket_at(stray.location)
+    with database.read() as session:
+        is_needed = _is_needed(session, stray)
+    if is_trashed := not is_needed and _may_trash(database, stray.location):
+        with database.write() as session:
+            upsert(session, UsedTrash, "location", location=stray.location, used_at=Now())
+        bucket.trash(stray.file_id)
+    with database.write() as session:
+        unchanged = delete(StrayCopy).filter_by(
+            file_id=stray.file_id, location=stray.location, unused_after=stray.unused_after
+        )
+        was_unchanged = session.scalar(unchanged.returning(StrayCopy.file_id)) is not None
+    # No lock was held, so an upload of the same scan may have found it in place meanwhile.
+    if is_trashed and not was_unchanged:
+        bucket.take_back(stray.file_id)
+
+
+def _is_needed(session: Session, stray: StrayCopy) -> bool:
+    return session.scalar(select(File.location).filter_by(id=stray.file_id)) == stray.location
+
+
+def _may_trash(database: Database, location: str) -> bool:
+    """Return whether the database has the claim, or False for a place that it has left for good.
+
+    For a place that it still uses, a missing claim is an error, as the claim may yet come.
+    """
+    if ownership.owner_of(database, location) is Owner.THIS_DATABASE:
+        return True
+    if location == database.settings.files_url or ownership.is_in_use(database, location):
+        raise StorageUnavailableError(
+            f"This database has no claim on {location}, so its deleted scans stay there."
+        )
+    return False

@@ -1,6 +1,8 @@
 """Accept an upload: store its file, and make its document and its jobs."""
 
-from contextlib import suppress
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from typing import IO
 
@@ -21,7 +23,7 @@ from store.database import Database, has_room
 from store.disk import DiskFullError
 from store.originals import files
 from store.outages import is_disk_full
-from store.submissions import jobs
+from store.submissions import jobs, request_keys
 from store.submissions.batching import add_to_batch, own_batch
 from store.submissions.details import MAX_TEXT, Details
 from store.submissions.jobs import Queue, Stage, State
@@ -29,7 +31,6 @@ from store.tables import (
     Job,
     StoredDocument,
     User,
-    new_public_id,
 )
 
 # Someone waits for what comes through the form, unless this many pages are already ahead of it.
@@ -47,33 +48,58 @@ class Upload:
     length: Length = field(default_factory=Length)
     batch_id: str | None = None
     interactive: bool = False
-    # An upload that is repeated with the same id is stored only once.
-    document_id: str | None = None
+    # An upload that its user repeats with the same key is stored only once.
+    key: str | None = None
+    # Whether a repetition must also have the same name, details and options, and not just content.
+    must_repeat_exactly: bool = True
 
 
 def accept(database: Database, user: User, upload: Upload) -> StoredDocument:
     """Store a readable file with its jobs. The document appears whole, or not at all."""
     access.require_uploader(user)
-    if earlier := _sent_before(database, user, upload):
+    file_id = files.digest(upload.file)
+    if earlier := _sent_before(database, user, upload, file_id):
         return earlier
+    upload.file.seek(0)
     pages = open_pages(upload.file)
     pages.verify()
-    file_id = files.digest(upload.file)
-    with database.read() as session:
-        if upload.batch_id is not None:
+    if upload.batch_id is not None:
+        with database.read() as session:
             own_batch(session, upload.batch_id, user.id)
-        is_room = has_room(session, 0 if database.settings.files_url else upload.file.tell())
+    try:
+        with _storing(database, upload.file, file_id) as session:
+            return _add_document(session, user, upload, pages, file_id)
+    except IntegrityError:
+        if earlier := _sent_before(database, user, upload, file_id):
+            return earlier
+        raise
+
+
+def mend(database: Database, document: StoredDocument, file: IO[bytes]) -> bool:
+    """Store a document's scan again. Return False if the file is not the one that was uploaded."""
+    if files.digest(file) != document.file_id:
+        return False
+    with _storing(database, file, document.file_id) as session:
+        # The document may have been deleted meanwhile, and the file is then not kept.
+        files.release(session, document.file_id)
+    return True
+
+
+@contextmanager
+def _storing(database: Database, file: IO[bytes], file_id: str) -> Iterator[Session]:
+    """Store a file, and yield the transaction that records it."""
+    with database.read() as session:
+        is_room = has_room(session, 0 if database.settings.files_url else file.seek(0, io.SEEK_END))
     try:
         if is_room:
-            files.put_ahead(database, upload.file, file_id)
+            location = files.put_ahead(database, file, file_id)
             with database.write() as session:
-                files.put(session, upload.file, file_id, database.settings.files_url)
-                return _add_document(session, user, upload, pages, file_id)
+                files.put(session, file, file_id, location)
+                yield session
+            return
     except DBAPIError as error:
         with suppress(DBAPIError), database.write() as session:
             files.release(session, file_id)
-        if isinstance(error, IntegrityError) and (earlier := _sent_before(database, user, upload)):
-            return earlier
         if not is_disk_full(error):
             raise
     raise DiskFullError(
@@ -81,12 +107,22 @@ def accept(database: Database, user: User, upload: Upload) -> StoredDocument:
     )
 
 
-def _sent_before(database: Database, user: User, upload: Upload) -> StoredDocument | None:
-    if upload.document_id is None:
+def _fingerprint(upload: Upload, file_id: str) -> str:
+    if not upload.must_repeat_exactly:
+        return file_id
+    choices = [asdict(one) for one in (upload.details, upload.mode, upload.length)]
+    return request_keys.hash_of(file_id, upload.filename, upload.batch_id, choices)
+
+
+def _sent_before(
+    database: Database, user: User, upload: Upload, file_id: str
+) -> StoredDocument | None:
+    if upload.key is None:
         return None
     with database.read() as session:
-        document = session.get(StoredDocument, upload.document_id)
-    if document and (document.deleted_at or document.user_id != user.id):
+        fingerprint = _fingerprint(upload, file_id)
+        document = request_keys.document_of(session, user.id, upload.key, fingerprint)
+    if document and document.deleted_at:
         raise ConflictError("This upload was stored before, and has been deleted.")
     return document
 
@@ -95,7 +131,6 @@ def _add_document(
     session: Session, user: User, upload: Upload, pages: Pages, file_id: str
 ) -> StoredDocument:
     document = StoredDocument(
-        id=upload.document_id or new_public_id(),
         user_id=user.id,
         file_id=file_id,
         media_type=pages.media_type,
@@ -111,6 +146,8 @@ def _add_document(
     )
     session.add(document)
     session.flush()
+    if upload.key is not None:
+        request_keys.remember(session, document, upload.key, _fingerprint(upload, file_id))
     if upload.batch_id is not None:
         add_to_batch(session, document, upload.batch_id)
     common = {"document_id": document.id, "queue": _queue_for(session, upload, pages.count)}

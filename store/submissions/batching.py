@@ -11,20 +11,23 @@ from core.script.one_line import one_line
 from store import access
 from store.database import insert_into
 from store.submissions.details import MAX_TEXT
+from store.submissions.request_keys import hash_of
 from store.tables import (
     Batch,
     BatchMember,
     StoredDocument,
     User,
+    new_public_id,
 )
 
 
-def create_batch(session: Session, user: User, name: str) -> Batch:
+def create_batch(session: Session, user: User, name: str, key: str | None = None) -> Batch:
+    """Return a new batch, or the one that this user has already made with the same key."""
     access.require_uploader(user)
-    session.add(batch := Batch(user_id=user.id, name=one_line(name)[:MAX_TEXT]))
-    session.flush()
-    session.refresh(batch)
-    return batch
+    batch_id = new_public_id() if key is None else hash_of(user.id, key)
+    batch = insert_into(session, Batch).on_conflict_do_nothing()
+    session.execute(batch.values(id=batch_id, user_id=user.id, name=one_line(name)[:MAX_TEXT]))
+    return session.get_one(Batch, batch_id)
 
 
 def get_batch(session: Session, batch_id: str, viewer: User) -> Batch:

@@ -6,8 +6,9 @@ from typing import Any
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
+from store import upgrade_copies
 from store.database import Database, is_full, is_sqlite, upsert
-from store.originals import files, strays
+from store.originals import files
 from store.pacing import Pacer
 from store.searching import search_index
 from store.submissions import changing, documents, jobs
@@ -24,9 +25,13 @@ _COMPACT_FIRST = "compact before deleting more"
 
 
 def delete_document(database: Database, document_id: str, viewer: User) -> None:
-    """Delete a document with its file, results, corrections and index entries."""
+    """Delete a document with its file, results, corrections and index entries.
+
+    A scan in a folder or bucket is left to `store.originals.strays`, so that this never waits for it.
+    """
     with database.write() as session:
         changing.remove(session, documents.get(session, document_id, viewer, lock=True))
+        upgrade_copies.delete_all(database)
     purge(database, REQUEST_SECONDS)
 
 
@@ -50,14 +55,11 @@ def _purge_some(database: Database) -> bool:
         deleted = select(StoredDocument.id).where(StoredDocument.deleted_at > 0)
         document_id = session.scalar(deleted.limit(1))
         file_id = files.next_unused(session)
-        has_stray = strays.is_sweep_due(session)
-        if not (document_id or file_id or has_stray or search_index.is_compaction_due(session)):
+        if not (document_id or file_id or search_index.is_compaction_due(session)):
             return False
     with database.write() as session:
         if file_id:
             files.remove_some(session, file_id)
-        elif has_stray:
-            strays.sweep_one(session)
         elif document_id:
             _remove_some(session, document_id)
         else:

@@ -1,6 +1,5 @@
 """The files of one upload form. Sending the same form again stores nothing twice."""
 
-import hashlib
 import json
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import cast
 
 from sqlalchemy import delete, exists
-from sqlalchemy.exc import IntegrityError, OperationalError
+from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
 from core.errors import AkhbarError, ConflictError, UnreadableFileError
@@ -17,7 +16,7 @@ from store import access
 from store.database import Database
 from store.disk import DiskFullError
 from store.originals import files
-from store.submissions import accepting
+from store.submissions import accepting, batching
 from store.submissions.accepting import Upload
 from store.submissions.details import MAX_TEXT
 from store.tables import Batch, BatchMember, User
@@ -46,12 +45,11 @@ def accept_form(
 ) -> Receipt:
     """Store the readable files. `form_key` is the same each time that one form is sent."""
     access.require_uploader(user)
-    receipt = Receipt(_derived_id(user, form_key) if len(uploads) > 1 else None)
-    if receipt.batch_id:
+    receipt = Receipt(None)
+    if len(uploads) > 1:
         name = uploads[0].details.title or f"{uploads[0].filename}, …"
-        _create_batch(
-            database, Batch(id=receipt.batch_id, user_id=user.id, name=one_line(name)[:MAX_TEXT])
-        )
+        with database.write() as session:
+            receipt = Receipt(batching.create_batch(session, user, name, form_key).id)
     try:
         for upload in uploads:
             _accept_file(database, user, form_key, upload, receipt)
@@ -72,24 +70,12 @@ def accept_form(
     return receipt
 
 
-def _derived_id(user: User, *parts: str) -> str:
-    return hashlib.sha256(json.dumps([user.id, *parts]).encode()).hexdigest()[:24]
-
-
-def _create_batch(database: Database, batch: Batch) -> None:
-    # The batch exists already if the form has been sent before.
-    with suppress(IntegrityError), database.write() as session:
-        session.add(batch)
-
-
 def _accept_file(
     database: Database, user: User, form_key: str, upload: Upload, receipt: Receipt
 ) -> None:
-    content = files.digest(upload.file)
-    upload.file.seek(0)
-    document_id = _derived_id(user, form_key, upload.filename, content)
+    key = json.dumps([form_key, upload.filename, files.digest(upload.file)])
     try:
-        placed = replace(upload, document_id=document_id, batch_id=receipt.batch_id)
+        placed = replace(upload, key=key, must_repeat_exactly=False, batch_id=receipt.batch_id)
         receipt.document_ids.append(accepting.accept(database, user, placed).id)
     except UnreadableFileError as error:
         receipt.refusals.append((one_line(upload.filename)[-MAX_TEXT:], str(error)))

@@ -99,15 +99,16 @@ def test_a_mistyped_data_folder_is_refused_and_not_created(command, tmp_path, mo
 def test_an_abandoned_upload_is_swept_and_one_under_way_is_not(database, monkeypatch):
     monkeypatch.setattr(files, "CHUNK", 10)
     file = io.BytesIO(os.urandom(205))
-    files.put_ahead(database, file, "id")
+    file_id = files.digest(file)
+    files.put_ahead(database, file, file_id)
     assert deletion.purge(database)
     assert count(database, Chunk) == 21 - files.CHUNKS_A_STEP
     with database.write() as session:
         session.execute(update(File).values(unused_after=1))
     assert deletion.purge(database)
     assert (count(database, Chunk), count(database, File)) == (0, 0)
-    files.put_ahead(database, file, "id")
+    files.put_ahead(database, file, file_id)
     with database.write() as session:
-        files.put(session, file, "id")
-    with files.StoredFile(database, "id") as stored:
+        files.put(session, file, file_id)
+    with files.StoredFile(database, file_id) as stored:
         assert stored.read() == file.getvalue()

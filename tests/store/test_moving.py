@@ -1,82 +1,39 @@
-"""Scans in a folder and in S3: uploads, sweeps, moves, backups and restores."""
+"""Scans in a folder and in S3: uploads, sweeps, moves and restores."""
 
 import io
 import os
 import random
-import secrets
 import shutil
 
 import pytest
-from click.testing import CliRunner
 from PIL import Image
-from sqlalchemy import func, select, text, update
+from sqlalchemy import update
 
-from akhbar.cli import akhbar
 from store.database import Database
-from store.originals import buckets, files, moving, ownership, scans
+from store.originals import buckets, files, moving, scans, strays
 from store.originals.backup import back_up_files
-from store.originals.buckets import Folder, MissingFileError, bucket_at
+from store.originals.buckets import ARCHIVE_MARK, bucket_at
+from store.originals.files import MissingFileError
+from store.originals.folder_storage import FolderStorage
+from store.originals.verifying import Report
 from store.outages import StorageUnavailableError, is_outage
 from store.settings import Settings
-from store.submissions import accepting, changing, deletion
 from store.tables import Chunk, File, StoredDocument, StrayCopy
-from tests.support import pages, s3
+from tests.support import pages
+from tests.support.scans import (
+    content,
+    count,
+    delete,
+    flipped,
+    held,
+    overwrite,
+    path_of,
+    run,
+    scan,
+    upload,
+)
 
 embedded = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
-
-
-@pytest.fixture(scope="module")
-def s3_server():
-    with s3.running() as variables:
-        yield variables
-
-
-@pytest.fixture
-def s3_url(s3_server, monkeypatch):
-    for name in [name for name in os.environ if name.startswith("AWS_")]:
-        monkeypatch.delenv(name)
-    for name, value in s3_server.items():
-        monkeypatch.setenv(name, value)
-    return f"s3://{s3.BUCKET}/{secrets.token_hex(4)}/archive"
-
-
-@pytest.fixture
-def folder_url(tmp_path):
-    return (tmp_path / "पुराने scans").as_uri()
-
-
-@pytest.fixture(params=["folder_url", "s3_url"])
-def url(request):
-    return request.getfixturevalue(request.param)
-
-
-def scan(seed, megabytes=0):
-    """Return a JPEG that the bytes after its end make unique, and as large as is wanted."""
-    filler = random.Random(seed).randbytes(9 + (megabytes << 20))
-    return pages.saved(Image.new("L", (9, 9)), "JPEG") + filler
-
-
-def upload(database, users, data):
-    return accepting.accept(database, users["one"], accepting.Upload(io.BytesIO(data), "a.jpg"))
-
-
-def content(database, document):
-    with files.StoredFile(database, document.file_id) as stored:
-        return stored.read()
-
-
-def count(database, table):
-    with database.read() as session:
-        return session.scalar(select(func.count()).select_from(table))
-
-
-def held(url):
-    return {file_id for file_id, _ in bucket_at(url).listing()}
-
-
-def run(*arguments, **environment):
-    variables = {f"AKHBAR_{name.upper()}": str(value) for name, value in environment.items()}
-    return CliRunner().invoke(akhbar, list(map(str, arguments)), env=variables)
 
 
 def test_a_scan_is_outside_before_the_answer_and_goes_with_its_last_document(database, users, url):
@@ -87,10 +44,9 @@ def test_a_scan_is_outside_before_the_answer_and_goes_with_its_last_document(dat
         0,
         0,
     )
-    deletion.delete_document(database, first.id, users["one"])
+    delete(database, users, first)
     assert content(database, second) == data
-    deletion.delete_document(database, second.id, users["one"])
-    deletion.purge(database)
+    delete(database, users, second)
     assert (held(url), count(database, StrayCopy)) == (set(), 0)
 
 
@@ -100,11 +56,11 @@ def test_an_upload_that_died_is_swept_but_no_file_of_anyone_elses(database, user
     document, dead, foreign = upload(database, users, kept), io.BytesIO(scan(2)), "f" * 64
     files.put_ahead(database, dead, files.digest(dead))
     bucket_at(url).put(foreign, io.BytesIO(b"another archive's"))
-    deletion.purge(database)
+    strays.sweep(database)
     assert len(held(url)) == 3
     with database.write() as session:
         session.execute(update(StrayCopy).values(unused_after=0))
-    deletion.purge(database)
+    strays.sweep(database)
     assert held(url) == {document.file_id, foreign}
 
 
@@ -114,7 +70,7 @@ def test_unknown_files_are_listed_and_deleted_only_when_asked(database, users, f
     document, folder = upload(database, users, scan(1)), bucket_at(folder_url)
     folder.put(foreign, io.BytesIO(b"?"))
     for file_id in held(folder_url):
-        os.utime(folder.path_of(file_id), (0, 0))
+        os.utime(path_of(folder_url, file_id), (0, 0))
     assert run("files", "sweep", files_url=folder_url).output.split() == [foreign]
     assert len(held(folder_url)) == 2
     run("files", "sweep", "--unknown", files_url=folder_url)
@@ -133,19 +89,22 @@ def test_a_move_goes_on_after_an_interruption_through_every_place(
     database, users, folder_url, s3_url, monkeypatch
 ):
     stored = {data: upload(database, users, data) for data in (scan(1), scan(2, 2), scan(3))}
-    record, places = moving._record, [folder_url, s3_url]
+    record, places = files.record_whole_copy, [folder_url, s3_url]
     for target in (folder_url, s3_url, None):
         database.settings.files_url, calls = target, iter([record])
         reading = files.StoredFile(database, stored[scan(2, 2)].file_id)
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
             patch.setattr(
-                moving, "_record", lambda *a, calls=calls, **k: next(calls, _stop)(*a, **k)
+                files, "record_whole_copy", lambda *a, calls=calls: next(calls, _stop)(*a)
             )
             moving.move_all(database)
         assert all(content(database, document) == data for data, document in stored.items())
-        assert moving.move_all(database) == moving.Report(2, [])
+        assert moving.move_all(database) == Report(2, [])
         assert all(content(database, document) == data for data, document in stored.items())
         assert reading.read() == scan(2, 2)
+        for place in moving.former_places(database):
+            assert len(held(place)) == moving.empty_former_place(database, place).done == 3
+        strays.sweep(database)
         assert [len(held(place)) for place in places] == [3 * (place == target) for place in places]
         assert count(database, Chunk) == (0 if target else 5)
 
@@ -161,18 +120,22 @@ def test_a_move_to_the_same_folder_under_another_name_loses_nothing(database, us
     (tmp_path / "new").symlink_to(tmp_path / "old")
     database.settings.files_url = (tmp_path / "new").as_uri()
     assert moving.move_all(database).done == 1
-    assert content(database, document) == scan(1)
+    assert "under another name" in run("files", "empty", (tmp_path / "old").as_uri()).output
+    assert held(database.settings.files_url) == {document.file_id}
 
 
 @embedded
 def test_a_damaged_scan_is_named_and_not_moved(database, users, folder_url):
     database.settings.files_url = folder_url
     damaged, whole = upload(database, users, scan(1)), upload(database, users, scan(2))
-    bucket_at(folder_url).path_of(damaged.file_id).write_bytes(bytes(len(scan(1))))
+    path_of(folder_url, damaged.file_id).write_bytes(bytes(len(scan(1))))
     assert (run("files", "move").exit_code, len(held(folder_url))) == (2, 2)
     result = run("files", "move", "--into-database")
     assert (result.exit_code, f"{damaged.id}\ta.jpg" in result.output) == (1, True)
-    assert (held(folder_url), content(database, whole)) == ({damaged.file_id}, scan(2))
+    assert (held(folder_url), content(database, whole)) == (
+        {damaged.file_id, whole.file_id},
+        scan(2),
+    )
 
 
 @embedded
@@ -194,12 +157,27 @@ def test_a_disk_that_is_not_mounted_is_an_outage_and_takes_no_upload(portal, use
 
 
 @embedded
-@pytest.mark.parametrize("damage", [b"", bytes(len(scan(1)))], ids=["emptied", "zeroed"])
-def test_a_damaged_scan_is_mended_by_sending_it_again(database, users, folder_url, damage):
-    database.settings.files_url = folder_url
-    document = upload(database, users, scan(1))
-    bucket_at(folder_url).path_of(document.file_id).write_bytes(damage)
-    upload(database, users, scan(1))
+def test_an_old_place_is_emptied_only_of_scans_that_are_whole_in_the_new(
+    database, users, url, tmp_path
+):
+    database.settings.files_url = url
+    whole, damaged, deleted = (upload(database, users, scan(n)) for n in range(3))
+    database.settings.files_url = new = (tmp_path / "new").as_uri()
+    assert f"run: akhbar files empty {url}" in run("files", "move", files_url=new).output
+    delete(database, users, deleted)
+    overwrite(database, damaged, flipped(scan(1)))
+    emptied = run("files", "empty", url, files_url=new)
+    assert (emptied.exit_code, emptied.stdout) == (1, f"{damaged.id}\ta.jpg\n")
+    assert held(url) == {damaged.file_id}
+    assert held(url, in_trash=True) == {whole.file_id, deleted.file_id}
+    assert "No move has left" in run("files", "empty", new, files_url=new).output
+
+
+@embedded
+def test_chunks_stay_unless_their_copy_reads_back_whole(database, users, folder_url, monkeypatch):
+    document, put = upload(database, users, scan(1)), buckets.Bucket.put
+    monkeypatch.setattr(buckets.Bucket, "put", lambda *a: put(*a[:2], io.BytesIO(flipped(scan(1)))))
+    assert "is not what is read back" in run("files", "move", files_url=folder_url).output
     assert content(database, document) == scan(1)
 
 
@@ -216,20 +194,8 @@ def test_a_restored_copy_leaves_the_live_archives_place_alone(database, users, u
     assert run("restore", "--files", folder, files_url=url, **new).exit_code == 0
     with pytest.raises(StorageUnavailableError, match="of another archive"):
         upload(database, users, scan(2))
-    deletion.delete_document(database, document.id, users["one"])
+    delete(database, users, document)
     assert content(Database(Settings(**new)), document) == scan(1)
-
-
-@pytest.mark.parametrize("settings", ["postgresql"], indirect=True)
-def test_a_database_whose_tables_were_made_anew_is_another_archive(database, users, folder_url):
-    database.settings.files_url = folder_url
-    upload(database, users, scan(1))
-    with database.write() as session:
-        assert not ownership.is_anothers(session, folder_url)
-        session.execute(text("ALTER TABLE secrets RENAME TO dumped"))
-        session.execute(text("CREATE TABLE secrets AS SELECT * FROM dumped"))
-        assert ownership.is_anothers(session, folder_url)
-        session.rollback()
 
 
 @embedded
@@ -238,38 +204,12 @@ def test_restoring_into_a_live_archive_changes_no_scan_that_is_whole(
 ):
     database.settings.files_url = folder_url
     whole, lost = upload(database, users, scan(1)), upload(database, users, scan(2))
-    shutil.move(path := bucket_at(folder_url).path_of(lost.file_id), tmp_path / "aside")
+    shutil.move(path := path_of(folder_url, lost.file_id), tmp_path / "aside")
     assert "no backup at" in run("restore", "--files", tmp_path / "typo").output
     database.settings.files_url = None
-    assert moving.restore_all(database, Folder(tmp_path)).lost == [lost.file_id]
+    assert moving.restore_all(database, tmp_path).lost == [lost.file_id]
     shutil.move(tmp_path / "aside", path)
     assert [content(database, one) for one in (whole, lost)] == [scan(1), scan(2)]
-
-
-@embedded
-def test_a_scan_that_one_of_its_documents_gave_up_is_still_backed_up(
-    database, users, folder_url, tmp_path
-):
-    database.settings.files_url = folder_url
-    document = upload(database, users, scan(1))
-    with database.write() as session:
-        files.release(session, document.file_id)
-    assert back_up_files(database, tmp_path / "backup").done == 1
-
-
-@embedded
-def test_a_backup_covers_the_scans_and_restores_elsewhere(database, users, url, tmp_path):
-    database.settings.files_url = url
-    kept, hidden = upload(database, users, scan(1)), upload(database, users, scan(2))
-    with database.write() as session:
-        changing.remove(session, session.get_one(StoredDocument, hidden.id))
-    assert run("backup", tmp_path / "copy.sqlite").exit_code == 0
-    assert (len(held(url)), held((tmp_path / "copy.sqlite.files").as_uri())) == (2, {kept.file_id})
-    deletion.delete_document(database, kept.id, users["one"])
-    new = {"data_dir": tmp_path / "new", "files_url": (tmp_path / "new scans").as_uri()}
-    assert run("restore", tmp_path / "copy.sqlite", **new).exit_code == 0
-    assert content(Database(Settings(**new)), kept) == scan(1)
-    assert "holds an archive already" in run("restore", tmp_path / "copy.sqlite", **new).output
 
 
 def test_scans_alone_are_restored_without_touching_their_first_place(
@@ -279,11 +219,10 @@ def test_scans_alone_are_restored_without_touching_their_first_place(
     document = upload(database, users, scan(1))
     assert back_up_files(database, tmp_path / "backup").done == 1
     database.settings.files_url = None
-    with database.write() as session:
-        ownership.renew_id(session)
-    assert moving.restore_all(database, Folder(tmp_path / "empty")).lost == [document.file_id]
-    assert moving.restore_all(database, Folder(tmp_path / "backup")).done == 1
-    deletion.purge(database)
+    bucket_at(folder_url).set_mark(ARCHIVE_MARK, "another archive")
+    assert moving.restore_all(database, tmp_path / "empty").lost == [document.file_id]
+    assert moving.restore_all(database, tmp_path / "backup").done == 1
+    strays.sweep(database)
     with database.read() as session:
         assert session.get_one(File, document.file_id).location is None
     assert (content(database, document), held(folder_url)) == (scan(1), {document.file_id})
@@ -302,8 +241,8 @@ def test_a_late_page_of_a_pdf_is_fetched_without_the_scans_before_it(
     database.settings.files_url, noise = folder_url, random.Random(1)
     first, *others = (Image.frombytes("L", (700, 700), noise.randbytes(490_000)) for _ in range(30))
     data = pages.saved(first, "PDF", save_all=True, append_images=others, quality=95)
-    document, fetched, read = upload(database, users, data), [], Folder.read
-    monkeypatch.setattr(Folder, "read", lambda *a: fetched.append(a[-1]) or read(*a))
+    document, fetched, read = upload(database, users, data), [], FolderStorage.read
+    monkeypatch.setattr(FolderStorage, "read", lambda *a: fetched.append(a[-1]) or read(*a))
     assert (
         scans.scan(database, document, 29).tobytes()
         == scans.open_pages(io.BytesIO(data)).render(29, "RGB").tobytes()

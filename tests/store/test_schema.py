@@ -13,13 +13,16 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import select, text
 
 from core.errors import AkhbarError, ConflictError, NotFoundError
-from store import schema
+from store import schema, upgrade_copies
 from store.database import Database
+from store.originals import strays, verifying
 from store.reviewing import learning
+from store.settings import Settings
 from store.tables import Model, StoredCorrection, StoredPage, User
-from tests.store import archive_0001
+from tests.store import archive_0001, archive_0005
 from tests.support import pages
 from tests.support.portal import Portal
+from tests.support.scans import held, scan
 from workers import housekeeping
 
 embedded = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
@@ -122,6 +125,41 @@ def test_an_archive_of_the_first_release_opens_whole(released, settings):
     assert article["text"] == pages.TEXTS[1]
 
 
+def test_an_archive_of_the_second_release_opens_whole_and_keeps_its_folder(
+    settings, request, tmp_path
+):
+    answers, url = archive_0005.restore(settings, request, tmp_path), settings.files_url
+    before, scans = counts(database := Database(settings)), held(url)
+    portal = opened(database, settings)
+    assert counts(database) == before
+    assert_same_answers(portal, answers)
+    while housekeeping.tidy(database):
+        pass
+    assert_same_answers(portal, answers)
+    articles = portal.result(answers["ids"]["inside"])["articles"]
+    assert [article["text"] for article in articles] == answers["texts"]
+    assert verifying.verify_all(database) == verifying.Report(len(scans) + 1, [])
+    added = portal.upload(scan(1))
+    assert held(url) == {*scans, added.json["sha256"]}
+    assert portal.api().delete(added.headers["Location"]).status_code == 204
+    housekeeping.tidy(database)
+    assert (strays.sweep(database), held(url)) == ([], scans)
+    database.engine.dispose()
+
+
+@embedded
+def test_a_sqlite_that_is_too_old_is_refused_with_what_to_do(settings, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(AkhbarError, match=r"needs 3\.35 or later.*--managed-python"):
+        schema.migrate(Database(settings))
+
+
+def test_a_postgresql_database_that_is_not_unicode_is_refused_with_what_to_do(postgres):
+    url = postgres.new_database("ENCODING SQL_ASCII TEMPLATE template0")
+    with pytest.raises(AkhbarError, match=r"encoding is SQL_ASCII.*createdb --encoding=UTF8"):
+        schema.migrate(Database(Settings(database_url=url)))
+
+
 @embedded
 def test_a_model_of_an_earlier_network_is_retired_and_refitted_unasked(released, settings):
     database, _ = released
@@ -186,7 +224,7 @@ def test_a_sqlite_archive_is_copied_aside_if_there_is_room(
 ):
     database, _ = released
     add_migration("pass")
-    monkeypatch.setattr(schema, "_ROOM_FOR_COPY", 1 if has_room else 1e15)
+    monkeypatch.setattr(upgrade_copies, "_ROOM_FOR_COPY", 1 if has_room else 1e15)
     schema.migrate(database)
     copy = database.file.with_name("akhbar.sqlite.revision-0001")
     assert copy.exists() == has_room

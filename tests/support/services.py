@@ -137,10 +137,10 @@ class Postgres:
     def stop(self):
         self.run("pg_ctl", "-D", "data", "-m", "immediate", "-w", "stop")
 
-    def new_database(self):
+    def new_database(self, options=""):
         name, server = f"test{next(self.serials)}", f"postgresql://akhbar@127.0.0.1:{self.port}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} {options}")
         return f"{server}/{name}"
 
     @classmethod

@@ -8,8 +8,11 @@ from flask import Response, current_app, render_template, url_for
 from sqlalchemy import inspect
 from sqlalchemy.orm import Session
 
+from core.errors import AkhbarError
 from core.export import FORMATS
 from core.options import Length, Mode
+from store import access
+from store.originals import files
 from store.submissions import accepting, batching, changing, deletion, documents, progress
 from store.submissions.accepting import Upload
 from store.submissions.details import Details
@@ -38,6 +41,7 @@ def _status(session: Session, document: StoredDocument) -> Json:
     } | {
         "pages": progress.of_pages(session, document),
         "error": progress.first_error(session, document),
+        "scan_is_damaged": files.was_damaged(session, document.file_id),
         "waiting_for": progress.obstacle(session) if document.status in UNFINISHED else None,
     }
 
@@ -50,17 +54,20 @@ def _paging(query: Json) -> tuple[Json, Filters]:
 @blueprint.post("/documents")
 @blueprint.auth_required(bearer)
 @blueprint.input(schemas.Upload, location="files", arg_name="form")
+@blueprint.input(schemas.Repeatable, location="headers", arg_name="headers")
 @blueprint.output(schemas.DocumentStatus, status_code=202)
-@blueprint.doc(responses=[400, 404, 413, 503])
-def upload(form: Json) -> tuple[Json, int, dict[str, str]]:
+@blueprint.doc(responses=[400, 404, 409, 413, 503])
+def upload(form: Json, headers: Json) -> tuple[Json, int, dict[str, str]]:
     """Upload a document
 
-    It is in the database before the answer comes. Poll the address in `Location`.
+    It is in the database before the answer comes. Poll the address in `Location`. An upload that
+    is repeated with its `Idempotency-Key` gets the first one's document, for as long as that exists.
     """
     details = Details.clean(**{field.name: form.get(field.name) for field in fields(Details)})
     length, file = Length(form.get("ratio"), form.get("sentences")), form["file"]
     mode = Mode.of(form["layout"], form.get("model"), language=form["language"])
-    sent = Upload(file.stream, file.filename, details, mode, length, form.get("batch") or None)
+    batch_id, key = form.get("batch") or None, headers.get("key")
+    sent = Upload(file.stream, file.filename, details, mode, length, batch_id, key=key)
     document = accepting.accept(database(), viewer(), sent)
     with database().read() as session:
         return (
@@ -139,6 +146,22 @@ def original(document_id: str) -> Response:
     return downloads.original(document)
 
 
+@blueprint.put("/documents/<document_id>/original")
+@blueprint.auth_required(bearer)
+@blueprint.input(schemas.Original, location="files", arg_name="form")
+@blueprint.output(schemas.DocumentStatus)
+@blueprint.doc(responses=[400, 413, 503])
+def mend(document_id: str, form: Json) -> Json:
+    """Mend a missing or damaged scan, by sending the same file again"""
+    with database().read() as session:
+        document = documents.get(session, document_id, viewer())
+        access.require_right_to_change(viewer(), document)
+    if not accepting.mend(database(), document, form["file"].stream):
+        raise AkhbarError("This is not the file that was uploaded for the document.")
+    with database().read() as session:
+        return _status(session, documents.get(session, document_id, viewer()))
+
+
 @blueprint.post("/documents/<document_id>/cancel")
 @blueprint.auth_required(bearer)
 @blueprint.output(schemas.DocumentStatus)
@@ -184,14 +207,14 @@ def reprocess(document_id: str) -> Json:
 @blueprint.post("/batches")
 @blueprint.auth_required(bearer)
 @blueprint.input(schemas.NewBatch, arg_name="body")
+@blueprint.input(schemas.Repeatable, location="headers", arg_name="headers")
 @blueprint.output(schemas.Batch, status_code=201)
 @blueprint.doc(responses=[400])
-def create_batch(body: Json) -> progress.BatchProgress:
+def create_batch(body: Json, headers: Json) -> progress.BatchProgress:
     """Start a batch, to name in uploads"""
     with database().write() as session:
-        return progress.of_batch(
-            session, batching.create_batch(session, viewer(), body.get("name", ""))
-        )
+        made = batching.create_batch(session, viewer(), body.get("name", ""), headers.get("key"))
+        return progress.of_batch(session, made)
 
 
 @blueprint.get("/batches")

@@ -13,6 +13,7 @@ from store.tables import Status
 from web.context import MAX_PAGE, PER_PAGE
 
 _STATUSES = [status.value for status in Status]
+MAX_KEY = 255
 
 
 def _text(description: str, allow_none: bool = False) -> String:
@@ -71,6 +72,21 @@ class Upload(Schema):
     )
     sentences = Integer(
         validate=Range(1, MAX_SENTENCES), metadata={"description": "Or their number."}
+    )
+
+
+class Original(Schema):
+    file = File(required=True, metadata={"description": "The file that was first uploaded."})
+
+
+class Repeatable(Schema):
+    class Meta:
+        unknown = EXCLUDE
+
+    key = String(
+        data_key="Idempotency-Key",
+        validate=Length(1, MAX_KEY),
+        metadata={"description": "Sending the same request with the same key makes nothing new."},
     )
 
 
@@ -149,6 +165,9 @@ class Document(Schema):
 class DocumentStatus(Document):
     pages = List(Nested(PageStatus))
     error = String(allow_none=True, metadata={"description": "The first failure."})
+    scan_is_damaged = Boolean(
+        metadata={"description": "The stored file was found missing or damaged. Put it again."}
+    )
     waiting_for = String(
         allow_none=True, metadata={"description": "Set when nothing is running that could read it."}
     )
