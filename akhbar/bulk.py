@@ -13,6 +13,11 @@ from akhbar.sources import Upload
 from core.errors import AkhbarError
 from core.export import FORMATS
 
+# Only these answers refuse the file itself. After any other, the same file may be taken later.
+_REFUSALS_OF_FILE = (400, 409, 413, 422)
+# A result is also beyond reach once its document has been deleted.
+_REFUSALS_OF_RESULT = (*_REFUSALS_OF_FILE, 404)
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -42,12 +47,12 @@ class BulkSender:
             self.folder.protect({upload.path for upload in uploads})
             places = self.folder.assign([upload.location for upload in uploads])
             self._destinations.update(zip(uploads, places, strict=True))
-        return self._attempt_each(uploads, self._send_one)
+        return self._attempt_each(uploads, self._send_one, _REFUSALS_OF_FILE)
 
     def collect(self, sent: dict[Upload, DocumentStatus]) -> Iterator[Outcome]:
         """Wait for the documents, save their results, and yield their outcomes in order."""
         return self._attempt_each(
-            list(sent), lambda upload: self._collect_one(upload, sent[upload])
+            list(sent), lambda upload: self._collect_one(upload, sent[upload]), _REFUSALS_OF_RESULT
         )
 
     def _send_one(self, upload: Upload) -> DocumentStatus:
@@ -77,7 +82,10 @@ class BulkSender:
         file.write(self.client.export(document_id, self.format_name, page))
 
     def _attempt_each(
-        self, uploads: Sequence[Upload], action: Callable[[Upload], DocumentStatus]
+        self,
+        uploads: Sequence[Upload],
+        action: Callable[[Upload], DocumentStatus],
+        refusals: Sequence[int],
     ) -> Iterator[Outcome]:
         def attempt(upload: Upload) -> Outcome:
             try:
@@ -86,8 +94,7 @@ class BulkSender:
                 # With no server or no valid token, every other file would fail in the same way.
                 if error.is_outage or error.status == 401:
                     raise
-                is_passing = error.status >= 500 or error.status in (408, 429)
-                return Outcome(upload, failure=str(error), may_pass=is_passing)
+                return Outcome(upload, failure=str(error), may_pass=error.status not in refusals)
             except AkhbarError as error:
                 return Outcome(upload, failure=str(error))
             except OSError as error:

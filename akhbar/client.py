@@ -2,19 +2,24 @@
 
 import hashlib
 import os
+import secrets
 import threading
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
 from urllib.parse import quote
+from weakref import WeakValueDictionary
 
 if TYPE_CHECKING:
     import httpx
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 _OUTAGE_STATUSES = (0, 502, 503, 504, 507)
+# The code of an answer that is not Akhbar's own, but that of a proxy or some other server.
+_FOREIGN = "http_error"
 # These can be changed on a document that is already there.
 _CHANGEABLE = ("title", "date", "collection", "edition", "first_page", "batch")
 T = TypeVar("T")
@@ -30,7 +35,9 @@ class ApiError(Exception):
     @property
     def is_outage(self) -> bool:
         """Whether the server is away, so that the same request may succeed later."""
-        return self.status in _OUTAGE_STATUSES
+        # While Akhbar restarts, a proxy may have no route to it, or show a page of its own.
+        is_stand_in = self.code == _FOREIGN and (self.status == 404 or self.status < 400)
+        return self.status in _OUTAGE_STATUSES or is_stand_in
 
 
 @dataclass(frozen=True)
@@ -91,7 +98,10 @@ class Client:
                 0, "unreachable", f"The address {self.url} must start with http:// or https://."
             )
         self._retries = retries
-        self._content_locks = {f"{n:02x}": threading.Lock() for n in range(256)}
+        self._content_locks = WeakValueDictionary[str, threading.Lock]()
+        self._finding_lock = threading.Lock()
+        # The key of each upload that may still be on its way, so that a later call uses it too.
+        self._upload_keys: dict[tuple[object, ...], str] = {}
         self._http = httpx.Client(
             base_url=f"{self.url}/api/v1",
             headers={"Authorization": f"Bearer {token}"},
@@ -124,7 +134,8 @@ class Client:
         """Upload a file.
 
         If you have already sent the same content to be read in the same way, it is not sent again.
-        That document takes the details and the batch that are given, and is returned.
+        That document takes the details and the batch that are given, and is returned. If the server
+        has found its scan damaged, the file mends it.
         """
         values = {
             "title": title,
@@ -139,7 +150,7 @@ class Client:
             "ratio": ratio,
             "sentences": sentences,
         }
-        given = {key: value for key, value in values.items() if value is not None}
+        given = _without_none(values)
         if isinstance(file, str | os.PathLike):
             with Path(file).open("rb") as opened:
                 return self._submit(opened, name or Path(file).name, given)
@@ -150,23 +161,39 @@ class Client:
         digest = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
         upload = {"file": (name.encode(errors="replace").decode(), file)}
 
+        form = {field: str(value) for field, value in given.items()}
+        request = (digest, name, *form.items())
+
         def send_if_missing() -> dict[str, Any]:
             # Asked again on each try, since an upload whose answer was lost may have been stored.
-            found = self._send("GET", "/documents", params={"sha256": digest}).json()["documents"]
+            found = self._json("GET", "/documents", params={"sha256": digest})["documents"]
             known = next((each for each in found if _reading_of(each) == _reading_of(given)), None)
             if known is None:
-                form = {key: str(value) for key, value in given.items()}
-                return dict(self._send("POST", "/documents", data=form, files=upload).json())
-            if changes := {key: given[key] for key in _CHANGEABLE if key in given}:
-                known = self._send("PATCH", _path(known["id"]), json=changes).json()
-            return {**known, "already_sent": True}
+                # The key covers an upload that the server is still storing.
+                headers = _repeatable(self._upload_keys.setdefault(request, secrets.token_hex(16)))
+                return self._json("POST", "/documents", data=form, files=upload, headers=headers)
+            path = _path(known["id"])
+            changes = {field: given[field] for field in _CHANGEABLE if field in given}
+            known = self._json("PATCH", path, json=changes) if changes else self._json("GET", path)
+            if known.get("scan_is_damaged"):
+                known = self._json("PUT", f"{path}/original", files=upload)
+            return {**known, "already_sent": request not in self._upload_keys}
 
+        with self._finding_lock:
+            turn = self._content_locks.setdefault(digest, threading.Lock())
         # Copies of one file take turns, or two threads would each find it missing.
-        with self._content_locks[digest[:2]]:
-            return DocumentStatus.from_json(self._retrying(send_if_missing))
+        with turn:
+            try:
+                answer = self._retrying(send_if_missing)
+            except ApiError as error:
+                if not error.is_outage:
+                    self._upload_keys.pop(request, None)
+                raise
+            self._upload_keys.pop(request, None)
+        return DocumentStatus.from_json(answer)
 
     def status(self, document_id: str) -> DocumentStatus:
-        return DocumentStatus.from_json(self._get(_path(document_id)).json())
+        return DocumentStatus.from_json(self._get_json(_path(document_id)))
 
     def wait(self, document_id: str, timeout: float | None = None) -> DocumentStatus:
         """Poll until the document is done, partial, failed or cancelled."""
@@ -178,7 +205,7 @@ class Client:
         return status
 
     def result(self, document_id: str) -> dict[str, Any]:
-        return dict(self._get(f"{_path(document_id)}/result", format="json").json())
+        return self._get_json(f"{_path(document_id)}/result", format="json")
 
     def export(self, document_id: str, format: str, page: int | None = None) -> bytes:
         return self._get(f"{_path(document_id)}/result", format=format, page=page).content
@@ -186,7 +213,7 @@ class Client:
     def documents(self, **filters: str) -> Iterator[DocumentStatus]:
         """Yield the newest first. Filter by status, batch, title, collection, date_from or date_to."""
         page = 1
-        while found := self._get("/documents", page=page, per_page=200, **filters).json()[
+        while found := self._get_json("/documents", page=page, per_page=200, **filters)[
             "documents"
         ]:
             yield from map(DocumentStatus.from_json, found)
@@ -194,7 +221,7 @@ class Client:
 
     def search(self, query: str, **filters: str | int) -> list[dict[str, Any]]:
         """Return one page of hits. `page` and `per_page` choose it."""
-        return list(self._get("/search", q=query, **filters).json()["hits"])
+        return list(self._get_json("/search", q=query, **filters)["hits"])
 
     def digest(
         self, query: str | None = None, *, format: str = "pdf", **filters: str | int | None
@@ -207,29 +234,38 @@ class Client:
 
     def topics(self, name: str | None = None) -> list[dict[str, Any]]:
         """Return your topics, or the one with this name, each with how many stories are new."""
-        return list(self._get("/topics", name=name).json()["topics"])
+        return list(self._get_json("/topics", name=name)["topics"])
 
     def create_batch(self, name: str = "") -> str:
-        return str(
-            self._retrying(lambda: self._send("POST", "/batches", json={"name": name})).json()["id"]
-        )
+        request = {"json": {"name": name}, "headers": _repeatable(secrets.token_hex(16))}
+        return str(self._retrying(lambda: self._json("POST", "/batches", **request))["id"])
 
     def batch(self, batch_id: str) -> dict[str, Any]:
         """Return the batch's progress, with an estimate of the seconds left."""
-        return dict(self._get(f"/batches/{quote(batch_id, safe='')}").json())
+        return self._get_json(f"/batches/{quote(batch_id, safe='')}")
 
     def cancel(self, document_id: str) -> DocumentStatus:
-        return DocumentStatus.from_json(self._send("POST", f"{_path(document_id)}/cancel").json())
+        return DocumentStatus.from_json(self._json("POST", f"{_path(document_id)}/cancel"))
 
     def retry(self, document_id: str) -> DocumentStatus:
-        return DocumentStatus.from_json(self._send("POST", f"{_path(document_id)}/retry").json())
+        return DocumentStatus.from_json(self._json("POST", f"{_path(document_id)}/retry"))
 
     def delete(self, document_id: str) -> None:
         self._send("DELETE", _path(document_id))
 
     def _get(self, path: str, **query: object) -> "httpx.Response":
-        given = {key: value for key, value in query.items() if value is not None}
-        return self._retrying(lambda: self._send("GET", path, params=given))
+        return self._retrying(lambda: self._send("GET", path, params=_without_none(query)))
+
+    def _get_json(self, path: str, **query: object) -> dict[str, Any]:
+        return self._retrying(lambda: self._json("GET", path, params=_without_none(query)))
+
+    def _json(self, method: str, path: str, **request: Any) -> dict[str, Any]:  # noqa: ANN401
+        response = self._send(method, path, **request)
+        with suppress(ValueError):
+            if isinstance(answer := response.json(), dict):
+                return answer
+        message = f"What answers at {self.url} is not Akhbar."
+        raise ApiError(response.status_code, _FOREIGN, message)
 
     def _retrying(self, action: Callable[[], T]) -> T:
         for attempt in range(self._retries):
@@ -250,11 +286,19 @@ class Client:
             raise ApiError(0, "unreachable", f"Cannot reach {self.url}: {error}") from error
         if response.is_success:
             return response
-        is_json = response.headers.get("Content-Type") == "application/json"
-        if is_json and (problem := response.json().get("error")):
+        with suppress(ValueError, LookupError, TypeError):
+            problem = response.json()["error"]
             raise ApiError(response.status_code, problem["code"], problem["message"])
         message = f"The server answered {response.status_code} {response.reason_phrase}."
-        raise ApiError(response.status_code, "http_error", message)
+        raise ApiError(response.status_code, _FOREIGN, message)
+
+
+def _repeatable(key: str) -> dict[str, str]:
+    return {"Idempotency-Key": key}
+
+
+def _without_none(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def _reading_of(options: dict[str, Any]) -> tuple[object, ...]:

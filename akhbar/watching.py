@@ -41,7 +41,7 @@ class Watcher:
         self._retries: dict[Upload, tuple[float, float]] = {}
 
     def run(self) -> None:
-        """Watch until interrupted. An outage or a half-saved manifest only delays the files."""
+        """Watch until interrupted. Anything but a refused token only delays the files."""
         trouble = None
         while True:
             started = time.monotonic()
@@ -49,11 +49,7 @@ class Watcher:
                 self.step(started)
                 trouble = None
             except (AkhbarError, ApiError, OSError) as error:
-                if (
-                    isinstance(error, ApiError)
-                    and 400 <= error.status < 500
-                    and error.status != 429
-                ):
+                if isinstance(error, ApiError) and error.status == 401:
                     raise
                 if str(error) != trouble:
                     self._warn(f"{error} Still trying.")
@@ -115,7 +111,7 @@ class Watcher:
         try:
             return self._sender.client.status(sent.id).finished
         except ApiError as error:
-            if error.status == 404:
+            if error.status == 404 and not error.is_outage:
                 return True
             raise
 
