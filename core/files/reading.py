@@ -1,10 +1,10 @@
-"""Reads files with no server, their pages in parallel processes."""
+"""Reads files with no server, their pages in parallel processes that may crash."""
 
-import multiprocessing
 import tempfile
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
@@ -19,10 +19,14 @@ from core.export import Source
 from core.files.packing import LazyPages, pack, unpack
 from core.furniture.masthead import document_masthead
 from core.intake import Pages, opened
+from core.intake.checking import CHECK_SECONDS, cannot_be_opened
 from core.options import Length, Mode
+from core.processes import CrashedError, OutOfTimeError, ProcessPool
 
 # Each worker runs only this many pages ahead of the one that is awaited, so memory stays flat.
 PAGES_AHEAD = 4
+# A page that takes longer is taken for stuck. The largest need under a minute.
+PAGE_SECONDS = 600
 
 
 @dataclass(frozen=True)
@@ -76,64 +80,107 @@ def read_files(
     A document's pages wait on disk, and are gone when the next document is asked for.
     `on_progress` is given the numbers of pages that are done and of all pages.
     """
-    counts = [_count_pages(path) for path in paths]
-    tasks: list[_PageTask] = [
-        partial(_read_packed_page, path, n + 1, mode)
-        for path, count in zip(paths, counts, strict=True)
-        if isinstance(count, int)
-        for n in range(count)
-    ]
-    results = _reporting(_start(tasks, workers), len(tasks), on_progress)
-    for count in counts:
-        if isinstance(count, UnreadableFileError):
-            yield count
-            continue
-        with tempfile.TemporaryDirectory() as folder:
-            try:
-                yield _collect(islice(results, count), Path(folder), length)
-            except UnreadableFileError as error:
-                yield error
+    # The pool is closed first, which stops the pages that the threads are waiting for.
+    with ThreadPoolExecutor(workers) as threads, closing(ProcessPool(workers)) as pool:
+        counts: list[int | UnreadableFileError]
+        started: Iterator[_PageTask]
+        if _is_one_page(paths):
+            # A crash can cost no other page, and a second process would add a third to the time.
+            counts, started = [1], iter([partial(_read_packed_page, paths[0], 1, mode)])
+        else:
+            counts = [_count_pages_in(pool, path) for path in paths]
+            tasks = (
+                partial(_read_page_in, pool, path, n + 1, count, mode)
+                for path, count in zip(paths, counts, strict=True)
+                if isinstance(count, int)
+                for n in range(count)
+            )
+            started = _start(threads, tasks, PAGES_AHEAD * workers)
+        results = _reporting(started, sum(n for n in counts if isinstance(n, int)), on_progress)
+        for count in counts:
+            if isinstance(count, UnreadableFileError):
+                yield count
+                continue
+            with tempfile.TemporaryDirectory() as folder:
+                try:
+                    yield _collect(islice(results, count), Path(folder), length)
+                except UnreadableFileError as error:
+                    yield error
 
 
-def _count_pages(path: Path) -> int | UnreadableFileError:
+def _is_one_page(paths: Sequence[Path]) -> bool:
     try:
-        with opened(path) as pages:
-            return pages.count
+        return len(paths) == 1 and _count_pages(paths[0]) == 1
+    except UnreadableFileError:
+        return False
+
+
+def _count_pages_in(pool: ProcessPool, path: Path) -> int | UnreadableFileError:
+    try:
+        return pool.run(_count_pages, path, seconds=CHECK_SECONDS)
+    except (CrashedError, OutOfTimeError):
+        return cannot_be_opened()
     except UnreadableFileError as error:
         return error
 
 
-def _read_page(pages: Pages, number: int, mode: Mode) -> ReadPage:
-    """Read a page. One that fails is marked as failed, unless it is the whole file."""
+def _count_pages(path: Path) -> int:
+    with opened(path) as pages:
+        return pages.count
+
+
+def _read_page_in(
+    pool: ProcessPool, path: Path, number: int, count: int, mode: Mode
+) -> _PackedPage:
+    """Read a page in another process. If that crashes or hangs, only this page fails."""
     try:
-        return pipeline.read_page(pages, number, mode)
-    except UnreadableFileError as error:
-        if pages.count == 1:
-            raise
-        return unread_page(number, str(error))
+        return pool.run(_read_packed_page, path, number, mode, seconds=PAGE_SECONDS)
+    except CrashedError:
+        error = UnreadableFileError(
+            "Reading the page crashed, or ran out of memory. If it is large, try fewer --workers."
+        )
+    except OutOfTimeError:
+        error = UnreadableFileError(
+            "Reading the page was stopped after %(seconds)s seconds.", seconds=PAGE_SECONDS
+        )
+    return _packed(_failed_page(number, count, error))
 
 
 def _read_packed_page(path: Path, number: int, mode: Mode) -> _PackedPage:
     with opened(path) as pages:
-        read = _read_page(pages, number, mode)
+        return _packed(_read_page(pages, number, mode))
+
+
+def _read_page(pages: Pages, number: int, mode: Mode) -> ReadPage:
+    try:
+        return pipeline.read_page(pages, number, mode)
+    except UnreadableFileError as error:
+        return _failed_page(number, pages.count, error)
+
+
+def _failed_page(number: int, count: int, error: UnreadableFileError) -> ReadPage:
+    """Return a page that is marked as failed, or raise the error if the page is the whole file."""
+    if count == 1:
+        raise error
+    return unread_page(number, str(error))
+
+
+def _packed(read: ReadPage) -> _PackedPage:
     outline = replace(read, page=replace(read.page, blocks=()))
     return _PackedPage(pack(read.page, compress=False), outline)
 
 
-def _start(tasks: Sequence[_PageTask], workers: int) -> Iterator[_PageTask]:
+def _start(
+    threads: ThreadPoolExecutor, tasks: Iterable[_PageTask], ahead: int
+) -> Iterator[_PageTask]:
     """Yield, for each task in order, a function that waits for its result."""
-    workers = min(workers, len(tasks))
-    if workers <= 1:
-        yield from tasks
-        return
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
-        running: deque[Future[_PackedPage]] = deque()
-        for task in tasks:
-            running.append(pool.submit(task))
-            if len(running) > PAGES_AHEAD * workers:
-                yield running.popleft().result
-        while running:
+    running: deque[Future[_PackedPage]] = deque()
+    for task in tasks:
+        running.append(threads.submit(task))
+        if len(running) > ahead:
             yield running.popleft().result
+    while running:
+        yield running.popleft().result
 
 
 def _reporting(

@@ -15,7 +15,10 @@ from akhbar.cli import akhbar as command
 from core.errors import UnreadableFileError
 from core.evaluation.text import split_words
 from core.labels.from_result import label_page
+from core.processes import ProcessPool
 from tests.support import pages
+from tests.support.decoder import faulty_environment
+from tests.support.faulty_decoder.sitecustomize import CRASHES, CRASHES_WHEN_OPENED
 from tests.support.pages import HEADLINES, TEXTS
 
 
@@ -162,6 +165,7 @@ def read_as_sample(sample, monkeypatch):
             raise UnreadableFileError("It is torn.")
         return sample
 
+    monkeypatch.setattr(ProcessPool, "run", lambda _, work, *given, seconds: work(*given))
     monkeypatch.setattr("core.pipeline.read_page", read_page)
 
 
@@ -225,3 +229,16 @@ def test_a_users_own_core_module_leaves_the_client_alone_and_read_says_what_is_w
     )
     assert done.stdout == "client\n"
     assert "'core' is hidden by another" in done.stderr
+
+
+def test_a_page_or_a_file_that_crashes_its_process_fails_alone(tmp_path, monkeypatch):
+    for name, value in faulty_environment(tmp_path / "notes").items():
+        monkeypatch.setenv(name, value)
+    (scans := tmp_path / "scans").mkdir()
+    Image.new("L", (CRASHES_WHEN_OPENED, 90)).save(scans / "a.png")
+    (scans / "b.tif").write_bytes(pages.book(Image.new("L", (CRASHES, 90)), pages.clipping()))
+    done = run("read", scans, "--out", tmp_path / "out", "--workers", 1)
+    assert done.exit_code == 1
+    assert "a.png: Opening the file crashed the decoder" in done.stderr
+    assert "Reading the page crashed" in done.stderr
+    assert HEADLINES[1] in (tmp_path / "out/b.txt").read_text()

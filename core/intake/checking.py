@@ -1,0 +1,48 @@
+"""Check that a file can be read, before it is accepted."""
+
+from dataclasses import dataclass
+from typing import IO
+
+from core.errors import UnreadableFileError
+from core.intake import open_pages
+from core.processes import ProcessPool, WorkStoppedError
+
+# The largest files take a tenth of this.
+CHECK_SECONDS = 300
+_pool: ProcessPool | None = None
+
+
+@dataclass(frozen=True)
+class CheckedFile:
+    """A readable file's number of pages, and its type."""
+
+    count: int
+    media_type: str
+
+
+def check_in(pool: ProcessPool) -> None:
+    """Have all later checks made in this pool, so that no file can crash this process."""
+    global _pool
+    _pool = pool
+
+
+def check_file(file: IO[bytes]) -> CheckedFile:
+    """Return what a file holds, or raise UnreadableFileError with the reason why it cannot be read."""
+    try:
+        return _pool.run(_check, file, seconds=CHECK_SECONDS) if _pool else _check(file)
+    except WorkStoppedError as error:
+        raise cannot_be_opened() from error
+
+
+def cannot_be_opened() -> UnreadableFileError:
+    """Return the error for a file whose opening crashed a process, or did not end."""
+    return UnreadableFileError(
+        "Opening the file crashed the decoder, or took too much time or memory. Save it again, or"
+        " in another format."
+    )
+
+
+def _check(file: IO[bytes]) -> CheckedFile:
+    pages = open_pages(file)
+    pages.verify()
+    return CheckedFile(pages.count, pages.media_type)

@@ -1,0 +1,34 @@
+"""On a test server's path, this makes the decoder misbehave according to an image's width.
+
+It does so in every process, so a file that is decoded in the web process ends or stalls that.
+"""
+
+import os
+import signal
+import time
+from pathlib import Path
+
+CRASHES_WHEN_OPENED, CRASHES, HANGS, IS_COUNTED = 201, 202, 203, 1000
+
+if "DECODER_NOTES" in os.environ:
+    from core.intake.images import ImagePages
+
+    real_open, real_render = ImagePages._open, ImagePages.render
+
+    def crash_or_open(pages):
+        image = real_open(pages)
+        if image.width == CRASHES_WHEN_OPENED:
+            os.kill(os.getpid(), signal.SIGKILL)
+        return image
+
+    def render(pages, number, *arguments):
+        width = pages.stored_size(number)[0]
+        with Path(os.environ["DECODER_NOTES"]).open("a") as notes:
+            print(width, os.getpid(), file=notes)
+        if width == CRASHES:
+            os.kill(os.getpid(), signal.SIGKILL)
+        if width == HANGS:
+            time.sleep(600)
+        return real_render(pages, number, *arguments)
+
+    ImagePages._open, ImagePages.render = crash_or_open, render
