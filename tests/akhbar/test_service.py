@@ -125,8 +125,11 @@ def test_a_backup_taken_while_running_restores_whole(settings, request, tmp_path
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_copy_reads_and_serves(source, tmp_path):
-    """The wheel gets the lowest versions that pyproject.toml allows, and the clone the newest."""
+def test_an_installed_copy_reads_and_serves(source, tmp_path, postgres, redis):
+    """The wheel gets the lowest versions that pyproject.toml allows, and the clone the newest.
+
+    Each runs on SQLite with the embedded broker, and on PostgreSQL with Redis.
+    """
     needs.need(needs.EVERYTHING, "AKHBAR_TEST_EVERYTHING=1, as it downloads packages")
     uv, root = needs.program("uv"), pages.SAMPLE.parents[2]
     wanted = [f"git+{root.as_uri()}"]
@@ -146,4 +149,11 @@ def test_an_installed_copy_reads_and_serves(source, tmp_path):
         assert json.loads(run(site, "read", pages.SAMPLE, "--format", "json").stdout) == served
         (tmp_path / "exported.pdf").write_bytes(client.export(document_id, "pdf"))
         assert pages.HEADLINES[1] in run(site, "read", tmp_path / "exported.pdf").stdout
+        heic = root / "tests/core/intake/clipping.heic"
+        assert pages.HEADLINES[1] in run(site, "read", heic).stdout
     assert [article["text"] for article in served["articles"]] == pages.TEXTS
+    on_servers = Settings(database_url=postgres.new_database(), broker_url=redis.url)
+    with Site(on_servers, [venv / "bin/akhbar"], PYTHONPATH="") as site:
+        client = site.client()
+        site.start("serve", "--workers", "1")
+        assert client.result(client.wait(client.submit(pages.SAMPLE).id, timeout=120).id) == served
