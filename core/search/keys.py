@@ -120,6 +120,8 @@ def _name_parts(word: str, language: str) -> list[str]:
     for form in (word, replaced(word, rules_of(language).endings)):
         if form in _whole_words(language):
             break
+        if not form.endswith(name_endings(language)):
+            continue
         for ending in name_endings(language):
             if form.endswith(ending) and _NAME.fullmatch(name := form.removesuffix(ending)):
                 return [*_name_parts(name, language), ending]

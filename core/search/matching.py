@@ -1,7 +1,10 @@
 """Where a query's terms stand in a text."""
 
+import sys
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from core.search.alternatives import Alternatives
 from core.search.keys import TOKEN, keyed
@@ -49,6 +52,9 @@ class KeyedText:
         return [self.spans[n] for n in sorted({n for t in terms for n in self.words_matching(t)})]
 
     def _runs(self, pattern: Pattern) -> list[tuple[int, int]]:
+        is_lone_prefix = pattern.is_prefix and len(pattern.slots) == 1
+        if not is_lone_prefix and self._steps.keys().isdisjoint(pattern.first_keys):
+            return []
         runs = None
         for number, slot in enumerate(pattern.slots, 1):
             is_open = pattern.is_prefix and number == len(pattern.slots)
@@ -58,13 +64,20 @@ class KeyedText:
                 for key in keys:
                     own = _followed(own, self._steps_of(key, is_open))
                 found += own or []
-            runs = list(set(found))
+            if not (runs := list(set(found))):
+                break
         return runs or []
 
     def _steps_of(self, key: str, is_prefix: bool) -> list[tuple[int, int]]:
         if not is_prefix:
             return self._steps.get(key, [])
-        return [step for own, steps in self._steps.items() if own.startswith(key) for step in steps]
+        keys = self._sorted_keys
+        starting = keys[bisect_left(keys, key) : bisect_left(keys, key + chr(sys.maxunicode))]
+        return [step for own in starting for step in self._steps[own]]
+
+    @cached_property
+    def _sorted_keys(self) -> list[str]:
+        return sorted(self._steps)
 
 
 def _followed(
@@ -79,12 +92,14 @@ def _followed(
 
 def is_match(query: Query, texts: Sequence[KeyedText]) -> bool:
     """Return whether these texts, taken together, match the query."""
+    held = {term for term in query.terms if _is_in_any(term, texts)}
+    wanted = any(all(not held.isdisjoint(clause) for clause in one) for one in query.wordings)
+    is_excluded = any(_is_in_any(term, texts) for term in query.excluded)
+    return (wanted or not query.wordings) and not is_excluded
 
-    def holds(term: Term) -> bool:
-        return any(text.words_matching(term) for text in texts)
 
-    wanted = any(all(any(map(holds, clause)) for clause in one) for one in query.wordings)
-    return (wanted or not query.wordings) and not any(map(holds, query.excluded))
+def _is_in_any(term: Term, texts: Sequence[KeyedText]) -> bool:
+    return any(text.words_matching(term) for text in texts)
 
 
 def pieces(text: str, marks: Iterable[Sequence[int]]) -> list[tuple[str, bool]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import chain, product
 from string import ascii_lowercase
 
@@ -17,6 +17,9 @@ from core.search.transliteration import devanagari_spellings
 MAX_INITIALS = 6
 # At most this many words are also looked for as one.
 MAX_JOINED = 3
+# Each run of Latin words that is looked for as one must be transliterated too, which is slow. So many
+# are allowed in a query, which is enough for all its words to be phrases of two.
+MAX_LATIN_RUNS = 32
 # A word is also looked for as two of this many characters, or as a stop word and a long one.
 MIN_PART, MIN_AFTER_STOP_WORD = 2, 5
 # Of the spellings of a Latin word, this many of the likeliest are also looked for printed apart.
@@ -40,14 +43,39 @@ class Pattern:
     slots: tuple[Slot, ...]
     is_prefix: bool = False
 
+    @cached_property
+    def first_keys(self) -> frozenset[str]:
+        """The keys with which a match may start, or which start its key if it is a lone prefix."""
+        return frozenset(keys[0] for keys in self.slots[0])
 
-def patterns_of(words: Sequence[str], is_prefix: bool = False) -> list[Pattern]:
-    """Return all that a word or a phrase matches, in every language."""
+
+class Joiner:
+    """Chooses the runs of one query's words that are also looked for as one word."""
+
+    def __init__(self) -> None:
+        self._latin_runs = 0
+
+    def runs_in(self, words: Sequence[str]) -> list[tuple[int, int]]:
+        """Return the start and end of each such run among these words."""
+        runs = []
+        for start, end in _joinable_runs(words):
+            joined = fold("".join(words[start:end]))
+            is_latin = joined.isascii() and not joined.isdigit()
+            self._latin_runs += is_latin
+            if not is_latin or self._latin_runs <= MAX_LATIN_RUNS:
+                runs.append((start, end))
+        return runs
+
+
+def patterns_of(
+    words: Sequence[str], is_prefix: bool = False, runs: Sequence[tuple[int, int]] = ()
+) -> list[Pattern]:
+    """Return all that a word or a phrase matches in every language, also with each run as one word."""
     patterns = []
     for language in _languages_for(words):
         slots = tuple(_slot(word, language) for word in words)
         patterns.append(Pattern(slots))
-        for start, end in joinable_runs(words):
+        for start, end in runs:
             joined = _joined_slot(words[start:end], language)
             patterns.append(Pattern((*slots[:start], joined, *slots[end:])))
         if is_prefix:
@@ -66,7 +94,7 @@ def _joined_slot(words: Sequence[str], language: str) -> Slot:
     return tuple(keys for keys in _slot("".join(words), language) if keys not in alone)
 
 
-def joinable_runs(words: Sequence[str]) -> Iterator[tuple[int, int]]:
+def _joinable_runs(words: Sequence[str]) -> Iterator[tuple[int, int]]:
     """Yield the start and end of each run of words that may be printed as one word."""
     for start in range(len(words)):
         for end in range(start + 2, min(start + MAX_INITIALS, len(words)) + 1):

@@ -29,6 +29,8 @@ MAX_SPELLINGS = 48
 # changes make of the best few are tried as well, each change at this cost in log probability.
 ALIKE = ("नण", "िीे", "ुू", "दडधढ", "तटथठ", "सशष", "ाेै", "ोौ", "बव")
 CHANGED_SPELLINGS, CHANGE_COST, LIKELY = 8, 1.5, 2.0
+# The changes grow with the square of a word's length, and hardly any word has more Latin letters.
+MAX_CHANGED_LETTERS = 16
 _OTHERS = {
     letter: sorted({other for group in ALIKE if letter in group for other in group} - {letter})
     for letter in "".join(ALIKE)
@@ -93,7 +95,8 @@ class Transliterator:
         found = self.candidates(word)
         least = max(found.values()) - margin
         found = {text: score for text, score in found.items() if text[:1].isalpha()}
-        if not _words_among([text for text in found if found[text] >= least + margin - LIKELY]):
+        best = [text for text in found if found[text] >= least + margin - LIKELY]
+        if len(word) <= MAX_CHANGED_LETTERS and not _words_among(best):
             found |= _alike_words(found)
         likely = sorted((text for text in found if found[text] >= least), key=lambda t: -found[t])
         words = _words_among(likely)

@@ -31,6 +31,7 @@ from store.tables import StoredPage
 
 # When the spellings of a phrase multiply past this, those that no story holds are dropped.
 MAX_UNCHECKED_PHRASES = 32
+MAX_QUERY_TIME = "60s"
 
 
 class Scope(Enum):
@@ -61,14 +62,16 @@ class Lookup(ABC):
 
     def __init__(self, session: Session, query: Query) -> None:
         self.session, self.query = session, query
-        self._has_old_keys = bool(
-            session.scalar(select(exists().where(StoredPage.format < FORMAT)))
-        )
+        self.has_old_keys = bool(session.scalar(select(exists().where(StoredPage.format < FORMAT))))
         self._known = self._runs_worth_asking_for([*query.terms, *query.excluded])
-        wordings = [[self._phrases(clause) for clause in wording] for wording in query.wordings]
+        # Wordings share most of their clauses, and each is spelt out once.
+        clauses = dict.fromkeys(clause for wording in query.wordings for clause in wording)
+        spelt = {clause: tuple(self._phrases(clause)) for clause in clauses}
+        possible = [wording for wording in query.wordings if all(map(spelt.get, wording))]
         # Each wording's clauses, each as the phrases of which a story must hold one.
-        self.wordings = [clauses for clauses in wordings if all(clauses)]
-        self.wanted = [phrase for clauses in self.wordings for one in clauses for phrase in one]
+        self.wordings = [[spelt[clause] for clause in wording] for wording in possible]
+        self._clauses = dict.fromkeys(clause for wording in self.wordings for clause in wording)
+        self.wanted = list(dict.fromkeys(phrase for one in self._clauses for phrase in one))
         self.excluded = self._phrases(query.excluded)
 
     def matching(self, everything: Callable[[], np.ndarray]) -> np.ndarray:
@@ -111,11 +114,14 @@ class Lookup(ABC):
     def _present(self, expressions: list[str]) -> Iterable[str]: ...
 
     def _expression(self, scope: Scope) -> str:
-        each = (
-            self.AND.join(self._any_of(clause, scope) for clause in clauses)
-            for clauses in self.wordings
-        )
-        return "(" + self.OR.join(f"({one})" for one in each) + ")"
+        """Return the query for any of the wordings. The clauses that all have are written once."""
+        written = {clause: self._any_of(clause, scope) for clause in self._clauses}
+        wordings = [[written[clause] for clause in wording] for wording in self.wordings]
+        shared = [one for one in wordings[0] if all(one in wording for wording in wordings)]
+        rests = [[one for one in wording if one not in shared] for wording in wordings]
+        # A wording with no other clause is met by the shared ones, whatever the others have.
+        either = self.OR.join(f"({self.AND.join(rest or shared[:1])})" for rest in rests)
+        return "(" + self.AND.join([*shared, f"({either})"] if any(rests) else shared) + ")"
 
     def _but_excluded(self, expression: str) -> str:
         if not self.excluded:
@@ -128,7 +134,7 @@ class Lookup(ABC):
 
     def _runs_worth_asking_for(self, terms: Sequence[Term]) -> set[Keys]:
         """Return the keys of each spelling of the terms' words, but for unlikely ones that are absent."""
-        slots = [slot for term in terms for pattern in term.patterns for slot in pattern.slots]
+        slots = {slot for term in terms for pattern in term.patterns for slot in pattern.slots}
         runs = {run for slot in slots for run in self._runs(slot)}
         # To ask whether a key is there, PostgreSQL reads its whole list, which for these is long.
         first_runs = (run for term in terms for slot in term.patterns[0].slots for run in slot[:2])
@@ -143,7 +149,7 @@ class Lookup(ABC):
 
     def _runs(self, slot: Slot) -> Slot:
         """Return a word's keys, with those of release 0.1.0 until its pages are indexed anew."""
-        if not self._has_old_keys:
+        if not self.has_old_keys:
             return slot
         return tuple(dict.fromkeys([*slot, *(tuple(map(without_last_vowel, run)) for run in slot)]))
 
@@ -164,6 +170,8 @@ class Lookup(ABC):
             ]
             if len(phrases) > MAX_UNCHECKED_PHRASES:
                 phrases = self.present(phrases)
+            if not phrases:
+                break
         return phrases
 
 
@@ -208,7 +216,13 @@ class PostgresqlLookup(Lookup):
         # is checked again against the vectors. And the planner takes those for free to read, though
         # they are stored outside their rows, so it must be made to use their index.
         settings = {"jit": "off", "work_mem": "64MB", "enable_seqscan": "off"}
-        session.execute(select(*(func.set_config(*setting, True) for setting in settings.items())))
+        changes = [func.set_config(*setting, True) for setting in settings.items()]
+        # The server goes on with a query whose process has been killed, unless it has a time limit.
+        limit = func.nullif(func.current_setting("statement_timeout"), "0")
+        changes.append(
+            func.set_config("statement_timeout", func.coalesce(limit, MAX_QUERY_TIME), True)
+        )
+        session.execute(select(*changes))
         super().__init__(session, query)
         self._is_match = is_match
 

@@ -1,6 +1,6 @@
 """Other queries to offer when a search finds nothing. Each is known to find something visible."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -20,6 +20,8 @@ MAX_SUGGESTIONS = 3
 MAX_TRIED, MAX_SPELLINGS = 12, 4
 # A longer query is only offered without its quotes, or without a word.
 MAX_RESPELT_WORDS = 4
+# Each try costs as much as the search did, so one of more words is only offered without its quotes.
+MAX_SHORTENED_WORDS = 12
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,10 @@ def suggestions(session: Session, viewer: User, nothing: Matches) -> list[Sugges
     if not nothing.search.query.wordings:
         return []
     words = [word for word in dict.fromkeys(words_of(text)) if word not in ("OR", "AND")]
-    absent = words if len(words) == 1 else [w for w in words[:MAX_TRIED] if not total(w)]
-    tried = islice(_variants(text, words, absent, nothing.lookup), MAX_TRIED)
+    tried: Iterable[str] = [_unquoted(text)]
+    if sum(len(term.words) for term in nothing.search.query.terms) <= MAX_SHORTENED_WORDS:
+        absent = words if len(words) == 1 else [w for w in words[:MAX_TRIED] if not total(w)]
+        tried = islice(_variants(text, words, absent, nothing.lookup), MAX_TRIED)
     found = (
         Suggestion(other, count) for other in tried if other != text and (count := total(other))
     )
@@ -58,8 +62,12 @@ def _variants(text: str, words: list[str], absent: list[str], lookup: Lookup) ->
     if absent and "*" not in text:
         yield with_words({absent[-1]: absent[-1] + "*"})
     if len(words) > 1:
-        yield " ".join(text.translate(str.maketrans("", "", '"“”')).split())
+        yield _unquoted(text)
         yield from (without_word(text, word) for word in absent or words[::-1])
+
+
+def _unquoted(text: str) -> str:
+    return " ".join(text.translate(str.maketrans("", "", '"“”')).split())
 
 
 def _asks_for_words(text: str) -> bool:
