@@ -6,6 +6,7 @@ moment that leaves the others waiting.
 
 import logging
 import multiprocessing
+import signal
 import threading
 import time
 from multiprocessing.process import BaseProcess
@@ -29,6 +30,9 @@ KILL_SECONDS = 2
 
 
 def _consume() -> None:
+    # Celery answers a hang-up by running the whole command again, but it is for the parent to act
+    # on. A signal that is blocked before any thread starts never arrives, whatever its handler.
+    signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGHUP})
     # Imported in the new process alone, so that this one stays small.
     from workers import consumer
 

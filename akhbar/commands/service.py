@@ -1,6 +1,5 @@
 """The commands that run the service."""
 
-import signal
 import socket
 import threading
 from collections import Counter
@@ -14,6 +13,7 @@ from akhbar import supervisor
 from akhbar.commands import workers_option
 from core.errors import AkhbarError
 from workers.logs import start_logging
+from workers.stop_signals import on_stop_signals
 
 if TYPE_CHECKING:
     from store.database import Database
@@ -64,10 +64,9 @@ def existing_database() -> "Database":
 
 
 def _stop_on_signal() -> threading.Event:
-    """Return an event that Ctrl-C or SIGTERM sets."""
+    """Return an event that Ctrl-C, SIGTERM or a hang-up sets."""
     stop = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stop.set())
+    on_stop_signals(lambda *_: stop.set())
     return stop
 
 

@@ -48,7 +48,8 @@ def worker_processes(parent):
     found = []
     for process in parent.children(recursive=True):
         with suppress(psutil.NoSuchProcess):
-            if "--multiprocessing-fork" in process.cmdline():
+            is_spawned = "--multiprocessing-fork" in process.cmdline()
+            if is_spawned and "worker" in psutil.Process(process.ppid()).cmdline():
                 found.append(process)
     return found
 
