@@ -12,7 +12,7 @@ from store.database import Database
 from store.settings import Settings
 from tests.support import pages, services
 from tests.support.archive import Archive
-from tests.support.portal import PASSWORD, Portal
+from tests.support.portal import PASSWORD, Portal, forbid_heavy_work_in_light_lanes
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60
@@ -81,7 +81,8 @@ def users(database, monkeypatch):
 
 
 @pytest.fixture
-def portal(database, settings, users):
+def portal(database, settings, users, monkeypatch):
+    forbid_heavy_work_in_light_lanes(monkeypatch)
     return Portal(database, settings, users)
 
 

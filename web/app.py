@@ -11,7 +11,7 @@ from store import accounts
 from store.database import Database
 from web import api, errors, forms, monitoring, reference, security, templating, translation
 from web.api import archive as archive_api
-from web.api import schemas
+from web.api import parameters, schemas
 from web.archive import browse, collections, details, stories
 from web.digest import views as digest
 from web.portal import batches, documents, pictures, results, uploads
@@ -49,8 +49,11 @@ AREAS = (
 )
 
 
-def create_app(database: Database) -> Flask:
-    """Return the portal and the API over a database that has been migrated."""
+def create_app(database: Database, cookie_key: str | None = None) -> Flask:
+    """Return the portal and the API over a database that has been migrated.
+
+    Given the database's `cookie_key`, it can be made while the database is away.
+    """
     app = APIFlask(
         __name__,
         title="Akhbar",
@@ -60,7 +63,7 @@ def create_app(database: Database) -> Flask:
         json_errors=False,
     )
     with database.read() as session:
-        app.secret_key = accounts.cookie_key(session)
+        app.secret_key = cookie_key or accounts.cookie_key(session)
     app.config.update(
         MAX_CONTENT_LENGTH=MAX_REQUEST,
         MAX_FORM_PARTS=errors.MAX_FORM_FILES + MAX_FORM_FIELDS,
@@ -78,6 +81,7 @@ def create_app(database: Database) -> Flask:
     forms.install(app)
     errors.install(app)
     auth.install(app)
+    parameters.install(app)
     for area in AREAS:
         app.register_blueprint(area.blueprint)
     # The API takes tokens and never cookies, so no other site can act through it.

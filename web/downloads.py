@@ -6,9 +6,11 @@ from a plain file, never from the database.
 
 import shutil
 import tempfile
+import time
 import unicodedata
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
+from importlib.metadata import version
 from itertools import chain
 from typing import IO
 from urllib.parse import quote
@@ -16,16 +18,18 @@ from urllib.parse import quote
 import cv2
 import msgspec
 import regex
-from flask import Response, send_file
+from flask import Response, request, send_file
 
 from core.errors import AkhbarError
 from core.export import FORMATS, Format, csv, text
 from core.export.file_names import Stems, safe_stem
 from core.export.pictures import PREVIEW_SIDE
 from core.recognize.learning import line_picture
+from store.access import VISITOR
 from store.originals import scans
 from store.originals.files import CHUNK, StoredFile
 from store.readings import results
+from store.readings.versions import version_of
 from store.reports import digest
 from store.reviewing import learning
 from store.submissions import documents, progress
@@ -44,10 +48,14 @@ _SUFFIXES = regex.compile(r"(\.[A-Za-z0-9]{1,8})*$")
 def result(document: StoredDocument, format_name: str, page: int | None = None) -> Response:
     """Send a document's result, or that of one of its pages."""
     chosen, stem = _format(format_name), safe_stem(document.filename)
-    files = _files_of(document, chosen, stem, page)
-    if chosen.file_a_page and document.page_count > 1 and page is None:
-        return _send_zip(stem, files)
-    return send(chosen.name(stem, page), chosen.media_type, next(files)[1])
+
+    def make() -> Response:
+        files = _files_of(document, chosen, stem, page)
+        if chosen.file_a_page and document.page_count > 1 and page is None:
+            return _send_zip(stem, files)
+        return send(chosen.name(stem, page), chosen.media_type, next(files)[1])
+
+    return unless_current([(document.id, page)], make)
 
 
 def original(document: StoredDocument) -> Response:
@@ -177,14 +185,40 @@ def send(name: str, media_type: str, fill: Fill) -> Response:
     return response
 
 
+def unless_current(
+    pages: Iterable[tuple[str, int | None]], make: Callable[[], Response]
+) -> Response:
+    """Return the export of some pages, or 304 if a visitor's cache or the server's has it already.
+
+    The pages are named as for `version_of`, and the viewer must be allowed to see them.
+    """
+    if viewer() is not VISITOR:
+        return make()
+    with database().read() as session:
+        tag = f"{version('akhbar')}-{version_of(session, pages)}"
+    response = Response(status=304) if request.if_none_match.contains_weak(tag) else make()
+    # The tag is weak because a zip or a PDF that is made again has other time stamps.
+    response.set_etag(tag, weak=True)
+    response.headers["Cache-Control"] = "public, no-cache"
+    return response
+
+
 def _send_zip(stem: str, members: Iterable[tuple[str, Fill]]) -> Response:
     def fill(file: IO[bytes]) -> None:
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
             for name, write in members:
-                # The PDF writer seeks, which a zip member cannot.
-                with tempfile.NamedTemporaryFile() as member:
-                    write(member.file)
-                    member.flush()
-                    archive.write(member.name, name)
+                # The PDF writer seeks, which a zip member cannot. The file has no name, so that
+                # nothing is left of it if this process is killed.
+                with tempfile.TemporaryFile() as member:
+                    write(member)
+                    _add_to_zip(archive, name, member)
 
     return send(f"{stem}.zip", "application/zip", fill)
+
+
+def _add_to_zip(archive: zipfile.ZipFile, name: str, file: IO[bytes]) -> None:
+    entry = zipfile.ZipInfo(name, time.localtime()[:6])
+    entry.compress_type, entry.file_size = zipfile.ZIP_DEFLATED, file.seek(0, 2)
+    file.seek(0)
+    with archive.open(entry, "w") as member:
+        shutil.copyfileobj(file, member, CHUNK)

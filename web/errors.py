@@ -28,6 +28,7 @@ STATUS = {
     "conflict": 409,
     "too_large": 413,
     "throttled": 429,
+    "crashed": 500,
     "unavailable": 503,
 }
 MAX_FORM_FILES = 2000

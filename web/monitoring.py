@@ -1,10 +1,13 @@
 """Health and Prometheus metrics."""
 
+import threading
+from concurrent.futures import Future
+
 from apiflask import APIBlueprint
 from flask import Response
 from sqlalchemy import select
 
-from store.database import is_full
+from store.database import Database, is_full
 from store.disk import DISK_FULL
 from store.submissions import progress
 from store.tables import Status
@@ -13,16 +16,30 @@ from web.api.tokens import bearer
 from web.context import database, require_admin
 
 blueprint = APIBlueprint("monitoring", __name__, enable_openapi=False)
+# The health check answers within a second, even if the database never does.
+HEALTH_SECONDS = 0.9
 
 
 @blueprint.get("/healthz")
 def health() -> dict[str, str] | Response:
     """Answer 200 if an upload could be stored now, which needs only the database and its disk."""
-    with database().read() as session:
-        session.execute(select(1))
-        if is_full(session):
+    found = Future[bool]()
+    threading.Thread(target=_ask_if_full, args=(database(), found), daemon=True).start()
+    try:
+        if found.result(HEALTH_SECONDS):
             return errors.answer(503, "unavailable", DISK_FULL)
+    except TimeoutError:
+        return errors.answer(503, "unavailable", "The database did not answer within a second.")
     return {"status": "ok"}
+
+
+def _ask_if_full(asked: Database, found: Future[bool]) -> None:
+    try:
+        with asked.read() as session:
+            session.execute(select(1))
+            found.set_result(is_full(session))
+    except Exception as error:
+        found.set_exception(error)
 
 
 @blueprint.get("/metrics")

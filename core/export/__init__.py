@@ -22,8 +22,6 @@ class Source:
     collection: str | None = None
     # As `core.intake.Pages.stored_size`. A fax is stored at another size than it is read at.
     stored_size: Callable[[int], tuple[int, int] | None] | None = None
-    # Does the work of `pictures.full_size_jpeg` elsewhere, for a process that must stay small.
-    full_size_jpeg: Callable[[Page], bytes] | None = None
 
     def picture_of(self, page: Page) -> "Image":
         """Return the page's picture, or a blank one for a failed page, which may not decode."""

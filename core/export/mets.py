@@ -63,10 +63,7 @@ def _pack_page(
     archive: zipfile.ZipFile, order: int, page: Page, document: Document, source: Source
 ) -> PackedPage:
     """Store the upright image, at the size that the boxes refer to, and its ALTO."""
-    if source.full_size_jpeg and not (page.notice and page.notice.code == "failed"):
-        pixels = source.full_size_jpeg(page)
-    else:
-        pixels = full_size_jpeg(page, source.picture_of(page))
+    pixels = full_size_jpeg(page, source.picture_of(page))
     image = _store(archive, f"page-{order:04}.jpg", "image/jpeg", pixels)
     alto.write_for_image(
         replace(document, pages=[page]), image.name, ImageFrame.upright, markup := io.BytesIO()

@@ -1,44 +1,33 @@
-"""Pictures of stored pages."""
+"""Pictures of stored pages.
 
-import multiprocessing
-import threading
+Decoding takes up to four bytes a pixel, and a hostile file may crash it. So only workers and the web
+server's helper processes call these functions: see `web.lanes`.
+"""
+
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
-from dataclasses import replace
-from functools import partial
-from typing import IO, Any, TypeVar, cast
+from typing import IO, cast
 
 from PIL.Image import Image
 from sqlalchemy import delete, select, tuple_
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from core.document import Page
-from core.errors import AkhbarError
 from core.export import Source
-from core.export.pictures import PREVIEW_SIDE, full_size_jpeg, jpeg, upright
+from core.export.pictures import PREVIEW_SIDE, jpeg, upright
 from core.intake import Pages, open_pages
 from store.database import Database, Now, is_full
 from store.originals import tiff_pages
 from store.originals.files import StoredFile
 from store.outages import unless_outage
-from store.settings import Settings
 from store.tables import Preview, StoredDocument, StoredPage
 
 THUMBNAIL_SIDE = 240
-# Decoding takes up to four bytes a pixel. A larger page is shrunk in a process of its own, so that
-# a web server neither grows by that much nor is the one to be killed for it.
-MAX_PIXELS_IN_PROCESS = 50_000_000
 # A masthead is cut from a page of this longer side, and is at most this share of its width high.
 MASTHEAD_SIDE, MASTHEAD_SHAPE = 1600, 0.26
 # A preview takes a megabyte or two, so only those that were made last are kept.
 MAX_KEPT_PREVIEWS = 1000
 _MASTHEAD = 0
-Result = TypeVar("Result")
-# A process decodes one page at a time.
-_DECODING = threading.Lock()
 
 
 @contextmanager
@@ -60,63 +49,8 @@ def scan(
     longest_side: int | None = None,
 ) -> Image:
     """Return a page as its file holds it, shrunk if need be to `longest_side`."""
-    with _DECODING:
-        with opened(database, document, number) as pages:
-            # A whole page in colour would be as large when it came back from another process.
-            is_whole_colour = longest_side is None and mode != "L"
-            if is_whole_colour or pages.pixel_count(number) <= MAX_PIXELS_IN_PROCESS:
-                return pages.render(number, mode, longest_side)
-        return _apart(_render_apart, database.settings, document, number, mode, longest_side)
-
-
-def _apart(work: Callable[..., Result], *arguments: Any) -> Result:  # noqa: ANN401
-    """Return what a function gives in a process of its own."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-        try:
-            return process.submit(work, *arguments).result()
-        except BrokenProcessPool as error:
-            raise AkhbarError("There is not enough memory to show this page.") from error
-
-
-def from_whole_page(
-    database: Database,
-    document: StoredDocument,
-    page: Page,
-    mode: str,
-    work: Callable[[Image], Result],
-) -> Result:
-    """Return what `work` makes of a page's unshrunk scan, as its file holds it.
-
-    For a huge page it runs in a process of its own, so it must be picklable and return little.
-    """
-    with _DECODING:
-        if page.width * page.height <= MAX_PIXELS_IN_PROCESS:
-            return _work_on(database, document, page.number, mode, work)
-        return _apart(_work_on, database.settings, document, page.number, mode, work)
-
-
-def _work_on(
-    database: Database | Settings,
-    document: StoredDocument,
-    number: int,
-    mode: str,
-    work: Callable[[Image], Result],
-) -> Result:
-    database = Database(database) if isinstance(database, Settings) else database
     with opened(database, document, number) as pages:
-        return work(pages.render(number, mode))
-
-
-def _render_apart(
-    settings: Settings,
-    document: StoredDocument,
-    number: int,
-    mode: str | None,
-    longest_side: int | None,
-) -> Image:
-    with opened(Database(settings), document, number) as pages:
-        # A plain copy, since an image that is tied to its file cannot be sent between processes.
-        return pages.render(number, mode, longest_side).copy()
+        return pages.render(number, mode, longest_side)
 
 
 def source(database: Database, document: StoredDocument, longest_side: int | None = None) -> Source:
@@ -126,17 +60,11 @@ def source(database: Database, document: StoredDocument, longest_side: int | Non
         return scan(database, document, number, "RGB", longest_side)
 
     def stored_size(number: int) -> tuple[int, int] | None:
-        with _DECODING, opened(database, document, number) as pages:
+        with opened(database, document, number) as pages:
             return pages.stored_size(number)
 
-    def full_size(page: Page) -> bytes:
-        work = partial(full_size_jpeg, replace(page, blocks=()))
-        return from_whole_page(database, document, page, "RGB", work)
-
     is_pdf = document.media_type == "application/pdf"
-    return Source(
-        document.filename, picture, document.collection, None if is_pdf else stored_size, full_size
-    )
+    return Source(document.filename, picture, document.collection, None if is_pdf else stored_size)
 
 
 def preview(database: Database, document: StoredDocument, page: StoredPage) -> bytes:

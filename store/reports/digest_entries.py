@@ -96,8 +96,9 @@ class Digest:
     left_out: int
     undated: int
     untitled: int
-    # Documents that may hold more, and the items that a digest with no words does not take.
+    # Documents and pages that may hold more, and the items that a digest with no words does not take.
     unread: int
+    unindexed: int
     items: int
     # The rows that are no longer new to its topic once it has been downloaded.
     reported: list[int]
@@ -141,6 +142,7 @@ def gather(session: Session, viewer: User, source: Source) -> Digest:
         matches.undated,
         matches.untitled,
         matches.unread(),
+        matches.unindexed(),
         every_kind.total - matches.total,
         shown,
     )

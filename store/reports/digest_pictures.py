@@ -34,6 +34,8 @@ QUALITIES, SHRINK = (75, 50, 35, 25), 0.85
 MAX_SIDE, MIN_SIDE, MIN_AREA_SIDE = 3000, 300, 16
 # Shrinking a whole scan takes longer than decoding it, so one up to this size is cut as it is.
 MAX_SCAN_SIDE = 7000
+# A page of more pixels is decoded once and shrunk, as each region would hold all of it in memory.
+MAX_UNSHRUNK_PIXELS = 50_000_000
 
 
 @dataclass(frozen=True)
@@ -81,14 +83,14 @@ def _regions(
 ) -> Iterator[regions.Regions]:
     """Yield the quickest way to get parts of a page."""
     is_pdf = document.media_type == "application/pdf"
-    if not row.rotation and size[0] * size[1] <= scans.MAX_PIXELS_IN_PROCESS:
+    if not row.rotation and size[0] * size[1] <= MAX_UNSHRUNK_PIXELS:
         with StoredFile(database, document.file_id) as stored:
             file, quick = cast(IO[bytes], stored), None
             if document.media_type == "image/webp":
                 quick = regions.of_plain_webp(file, size)
             elif is_pdf:
                 pdf = regions.PdfRegions(file)
-                if pdf.pixel_count(row.number) <= scans.MAX_PIXELS_IN_PROCESS:
+                if pdf.pixel_count(row.number) <= MAX_UNSHRUNK_PIXELS:
                     quick = partial(pdf.region, row.number, size[0])
             if quick:
                 yield quick

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from core.errors import AkhbarError
 from core.search.matching import is_match
 from core.search.query import Query, parse_query
+from store.readings.pages import FORMAT
 from store.searching import search_catalogue
 from store.searching.long_lists import is_among, joined_ids
 from store.searching.search_catalogue import DATE, DOCUMENT, KIND, PAPER, Catalogue
@@ -23,6 +24,7 @@ from store.tables import (
     Status,
     StoredArticle,
     StoredDocument,
+    StoredPage,
     User,
 )
 
@@ -92,6 +94,20 @@ class Matches:
             document.date.is_(None) | and_(*dates.conditions(self.viewer)),
         )
         return self.session.scalars(counted).one()
+
+    def unindexed(self) -> int:
+        """Return how many pages pass the filters, but still have the keys of an earlier release."""
+        if not self.lookup.has_old_keys:
+            return 0
+        filters = self.search.filters
+        its_place = and_(
+            Placement.document_id == StoredPage.document_id, Placement.number == StoredPage.number
+        )
+        counted = (
+            select(func.count()).join_from(StoredPage, StoredDocument).join(Placement, its_place)
+        )
+        conditions = *_of_documents(filters).conditions(self.viewer), *filters.page_conditions()
+        return self.session.scalars(counted.where(StoredPage.format < FORMAT, *conditions)).one()
 
     def by_paper(self) -> Counter[str | None]:
         """Return how many matches each paper has."""

@@ -15,7 +15,7 @@ from sqlalchemy.exc import DBAPIError, IntegrityError
 from sqlalchemy.orm import Session
 
 from core.errors import ConflictError
-from core.intake import Pages, open_pages
+from core.intake.checking import CheckedFile, check_file
 from core.options import Length, Mode
 from core.script.one_line import one_line
 from store import access
@@ -60,9 +60,7 @@ def accept(database: Database, user: User, upload: Upload) -> StoredDocument:
     file_id = files.digest(upload.file)
     if earlier := _sent_before(database, user, upload, file_id):
         return earlier
-    upload.file.seek(0)
-    pages = open_pages(upload.file)
-    pages.verify()
+    pages = check_file(upload.file)
     if upload.batch_id is not None:
         with database.read() as session:
             own_batch(session, upload.batch_id, user.id)
@@ -128,7 +126,7 @@ def _sent_before(
 
 
 def _add_document(
-    session: Session, user: User, upload: Upload, pages: Pages, file_id: str
+    session: Session, user: User, upload: Upload, pages: CheckedFile, file_id: str
 ) -> StoredDocument:
     document = StoredDocument(
         user_id=user.id,

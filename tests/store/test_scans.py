@@ -44,14 +44,6 @@ def test_a_page_of_a_tiff_is_fetched_without_the_others(
     assert len(fetched) < len(data) / 256 / 8
 
 
-def test_a_huge_page_is_shrunk_in_another_process(database, users, monkeypatch):
-    document = stored(database, users, pages.saved(Image.new("RGB", (800, 400), "red")))
-    monkeypatch.setattr(scans, "MAX_PIXELS_IN_PROCESS", 1000)
-    monkeypatch.setattr(Image.Image, "resize", lambda *_, **__: pytest.fail("shrunk here"))
-    small = scans.scan(database, document, 1, "RGB", 100)
-    assert (small.size, small.getpixel((5, 5))) == ((100, 50), (255, 0, 0))
-
-
 def test_an_unread_document_has_a_thumbnail(database, users):
     document = stored(database, users, pages.saved(Image.new("L", (480, 960))))
     assert Image.open(io.BytesIO(scans.thumbnail(database, document))).size == (120, 240)

@@ -13,6 +13,7 @@ from core.search.matching import KeyedText, is_match
 from core.search.query import parse_query
 from store.searching import search
 from store.searching.search import Search
+from store.searching.search_lookup import Scope
 from store.searching.search_suggestions import suggestions
 from store.submissions import accepting, changing, deletion, documents
 from store.submissions.details import Details
@@ -337,3 +338,21 @@ def test_suggestions_find_something_that_the_viewer_may_see(archive, matches):
     assert offered("गहलोत हेलीकॉप्टर") == ["गहलोत"]
     assert offered("गोपनिय") == []
     assert offered("गहलोत -दौरा") == []
+
+
+def test_a_search_counts_the_visible_pages_that_are_not_indexed_anew(archive, matches):
+    archive.add(page_of("पुल"), title="सवेरा")
+    archive.add(page_of("नदी"), title="संध्या")
+    archive.add(page_of("पुल"), user="two")
+    assert matches("पुल").unindexed() == 0
+    with archive.database.write() as session:
+        session.execute(update(StoredPage).values(format=0))
+    assert (matches("पुल").unindexed(), matches("पुल", title="सवेरा").unindexed()) == (2, 1)
+
+
+def test_the_index_is_asked_once_for_a_word_that_every_wording_has(archive, matches):
+    archive.add(page_of("नदी पुल नया बना", "नदी सड़क टूट गई", "पुल नया बना"))
+    found = matches("(पुल नया) OR (सड़क टूट) नदी")
+    assert texts(found.hits()) == ["नदी पुल नया बना", "नदी सड़क टूट गई"]
+    alone, scope = matches("नदी").lookup, Scope.TEXT
+    assert found.lookup._expression(scope).count("नद") == alone._expression(scope).count("नद") > 0

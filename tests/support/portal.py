@@ -4,18 +4,24 @@ import io
 import re
 
 import msgspec
+from flask import current_app, has_request_context, request
 from jinja2 import BytecodeCache
 
 from core.articles.text import with_text
+from core.intake.images import ImagePages
+from core.intake.pdfs import PdfPages
 from store import accounts
+from store.originals.files import StoredFile
 from store.readings import pages as stored_pages
 from store.readings.page_packing import pack_assembly
+from store.searching.search_lookup import Lookup
 from store.submissions import jobs
 from store.submissions.jobs import Queue, Stage
 from store.tables import StoredDocument, StoredPage
 from tests.support import pages
 from tests.support.services import PASSWORD
 from web.app import create_app
+from web.serving.lanes import UPLOADS, lane_of
 from workers import leases
 from workers.stages import Turn
 
@@ -36,6 +42,23 @@ def work_off(database, settings):
                 database, settings, job_id, stage, Turn(database, settings).do
             ):
                 job_id = order.summary_id if stage is Stage.SUMMARIZE else order.job_id
+
+
+def forbid_heavy_work_in_light_lanes(monkeypatch):
+    """Fail any test whose request opens a scan or searches, unless a helper process would answer it."""
+
+    def guarded(kind, real):
+        def start(*arguments, **options):
+            if has_request_context():
+                lane = lane_of(current_app, request)
+                is_check = lane is UPLOADS and kind is not Lookup
+                assert lane.seconds or is_check, f"list {request.endpoint} in web/serving/lanes.py"
+            real(*arguments, **options)
+
+        return start
+
+    for kind in (ImagePages, PdfPages, StoredFile, Lookup):
+        monkeypatch.setattr(kind, "__init__", guarded(kind, kind.__init__))
 
 
 class Browser:

@@ -5,11 +5,11 @@ import re
 import pypdfium2
 import pytest
 from click.testing import CliRunner
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from akhbar.cli import akhbar
 from store.reports import digest_entries
-from store.tables import DigestDraft
+from store.tables import DigestDraft, StoredPage
 from tests.support import browser
 from tests.support.archive import jumping_pages, page, story
 from tests.support.morning import FAIR, POND, VISIT, add_papers
@@ -180,3 +180,14 @@ def test_a_refused_query_is_explained_and_stays_in_its_field(api, portal):
     assert (answer.status_code, "two characters before" in answer.text) == (422, True)
     assert 'name="q" value="ग*"' in answer.text
     assert "Nothing was found" in user.get("/search?q=ग").text
+
+
+@embedded
+def test_searches_and_digests_say_how_many_pages_await_the_new_index(portal, api):
+    assert api.get("/api/v1/search?q=गहलोत").json["unindexed"] == 0
+    with portal.database.write() as session:
+        count = session.execute(update(StoredPage).values(format=0)).rowcount
+    assert api.get("/api/v1/search?q=गहलोत").json["unindexed"] == count
+    assert api.get("/api/v1/digest?q=गहलोत&format=csv").headers["Akhbar-Unindexed"] == str(count)
+    for address in ("/search?q=गहलोत", "/digest?q=गहलोत"):
+        assert f"upgrade, and may hold more: {count}." in portal.browser("one").get(address).text

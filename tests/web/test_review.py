@@ -13,7 +13,6 @@ from core.document import ItemKind
 from core.labels.page import LabelledPage
 from core.review.actions import MakeItem, PlaceBlock
 from core.review.corrections import ChooseSentence, Link, SetLine, SetWord, Split
-from store.originals import scans
 from store.readings.pages import machine_reading
 from store.tables import StoredPage
 from tests.support import pages
@@ -296,15 +295,3 @@ def test_labels_hold_no_deleted_line_and_no_title_that_the_page_does_not_print(p
     labels = json.loads(archive.read(archive.namelist()[0]))
     texts = [line["text"] for part in labels["items"][0]["parts"] for line in part["lines"]]
     assert (labels["title"], texts) == (None, [line.text for line in kept])
-
-
-@pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
-def test_a_huge_page_is_not_decoded_in_the_web_process(portal, monkeypatch):
-    admin, document_id = portal.browser("admin"), portal.read(pages.saved(pages.clipping()))
-    page = portal.page(document_id)[1].page
-    monkeypatch.setattr(scans, "MAX_PIXELS_IN_PROCESS", 1000)
-    monkeypatch.setattr(scans, "opened", lambda *_: pytest.fail("decoded here"))
-    refused = portal.review(admin, document_id, "read", box=str(list(page.blocks[0].box)))
-    assert (refused.status_code, "holds words that were read" in refused.text) == (422, True)
-    labels = zipfile.ZipFile(io.BytesIO(admin.get(f"/review/{document_id}/1/layout.zip").data))
-    assert Image.open(labels.open(labels.namelist()[1])).size == (page.width, page.height)

@@ -3,7 +3,7 @@
 from apiflask import Schema
 from apiflask.fields import Boolean, Dict, File, Float, Integer, List, Nested, String
 from apiflask.validators import Length, OneOf, Range
-from marshmallow import EXCLUDE, ValidationError
+from marshmallow import ValidationError
 
 from core.errors import AkhbarError
 from core.export import FORMATS
@@ -100,9 +100,6 @@ class Changes(Schema):
 
 
 class Paging(Schema):
-    class Meta:
-        unknown = EXCLUDE
-
     page = Integer(load_default=1, validate=Range(1, MAX_PAGE))
     per_page = Integer(load_default=PER_PAGE, validate=Range(1, 200))
 

@@ -20,7 +20,7 @@ from web.searching.search_request import requested_source
 _A_DIGEST: dict[int, Any] = {
     200: {"description": "The digest", "content": {one: {} for one in files.MEDIA_TYPES.values()}},
     404: "There is no such topic",
-    503: "Other digests are being made",
+    503: "Too many requests are waiting",
 }
 
 
@@ -44,6 +44,7 @@ def search(query: Json) -> Json:
             "undated": matches.undated,
             "untitled": matches.untitled,
             "unread": matches.unread(),
+            "unindexed": matches.unindexed(),
             "papers": [{"title": t, "count": n} for t, n in matches.by_paper().most_common()],
             "periods": [{"date": date, "count": count} for date, count in periods.items()],
             "suggestions": [] if matches.total else suggestions(session, viewer(), matches),
@@ -58,8 +59,8 @@ def digest(query: Json) -> Response:
     """Get the clippings report of a search or a topic
 
     It has the changes that you made to it in the portal. The header `Akhbar-Entries` counts what
-    it holds, and `Akhbar-Left-Out` what it had no room for. `Akhbar-Undated`, `Akhbar-Untitled`
-    and `Akhbar-Unread` count what a search's fields of those names do.
+    it holds, and `Akhbar-Left-Out` what it had no room for. `Akhbar-Undated`, `Akhbar-Untitled`,
+    `Akhbar-Unread` and `Akhbar-Unindexed` count what a search's fields of those names do.
     """
     return files.download(requested_source(), query["format"], request.method != "HEAD")
 

@@ -5,7 +5,6 @@ from typing import Any
 from apiflask import Schema
 from apiflask.fields import Boolean, Float, Integer, List, Nested, String
 from apiflask.validators import OneOf, Range
-from marshmallow import EXCLUDE
 
 from store.searching.search import SORTS
 from store.tables import EntryKind
@@ -31,7 +30,6 @@ class SearchQuery(Filtering):
 
 class DigestQuery(SearchQuery):
     class Meta:
-        unknown = EXCLUDE
         exclude = ("page", "per_page")
 
     format = String(load_default="pdf", validate=OneOf(list(MEDIA_TYPES)))
@@ -82,15 +80,13 @@ class Hits(Paged):
     undated = Integer(**_about("How many more match, but have no date for the date filter."))
     untitled = Integer(**_about("Likewise with no paper for the filter `title`."))
     unread = Integer(**_about("How many documents that may hold more are not wholly read."))
+    unindexed = Integer(**_about("How many pages, after an upgrade, may still hide some words."))
     papers = List(Nested(PaperCount))
     periods = List(Nested(PeriodCount))
     suggestions = List(Nested(Suggestion), **_about("Given when nothing is found."))
 
 
 class TopicQuery(Schema):
-    class Meta:
-        unknown = EXCLUDE
-
     name = String(**_about("Only the topic with this name."))
 
 

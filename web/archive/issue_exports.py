@@ -44,7 +44,10 @@ def download(issue_id: str, format_name: str) -> Response:
         else:
             text.write_pages(_texts(pages), file)
 
-    return downloads.send(chosen.name(safe_name(" ".join(names))), chosen.media_type, fill)
+    name = chosen.name(safe_name(" ".join(names)))
+    return downloads.unless_current(
+        [page.key for page in pages], lambda: downloads.send(name, chosen.media_type, fill)
+    )
 
 
 def _load(page: IssuePage) -> tuple[Document, Source]:

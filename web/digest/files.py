@@ -3,9 +3,6 @@
 import base64
 import csv
 import io
-import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
 from functools import partial
 from typing import IO
 
@@ -13,7 +10,6 @@ from flask import Response, render_template, url_for
 
 from core.errors import AkhbarError
 from core.export.csv import MAX_CELL, as_text_cell
-from store.access import VISITOR
 from store.reports import topics
 from store.reports.digest_entries import Digest, Source, gather
 from store.reports.digest_pictures import pictures_of
@@ -23,14 +19,6 @@ from web.digest import pdf, wording
 from web.digest.typesetting import FONTS
 
 MEDIA_TYPES = {"pdf": "application/pdf", "html": "text/html", "csv": "text/csv"}
-# Digests with pictures that one process makes at once. More would take the threads of other requests.
-_MAKERS = threading.BoundedSemaphore(2)
-# People who are not logged in share one of those turns, so that they cannot keep users out.
-_VISITORS = threading.BoundedSemaphore(1)
-
-
-class BusyError(AkhbarError):
-    code = "unavailable"
 
 
 def download(source: Source, format_name: str, is_report: bool) -> Response:
@@ -38,33 +26,23 @@ def download(source: Source, format_name: str, is_report: bool) -> Response:
     if format_name not in MEDIA_TYPES:
         raise AkhbarError("The format must be one of: %(formats)s.", formats=", ".join(MEDIA_TYPES))
     write = {"pdf": _write_pdf, "html": _write_html, "csv": _write_csv}[format_name]
-    with nullcontext() if format_name == "csv" else _turn():
-        with database().read() as session:
-            digest = gather(session, viewer(), source)
-        name = "-".join(["digest", *digest.dates()[-1:]]) + f".{format_name}"
-        response = downloads.send(name, MEDIA_TYPES[format_name], partial(write, digest))
+    with database().read() as session:
+        digest = gather(session, viewer(), source)
+    name = "-".join(["digest", *digest.dates()[-1:]]) + f".{format_name}"
+    response = downloads.send(name, MEDIA_TYPES[format_name], partial(write, digest))
     counts = {
         "Entries": len(digest.entries),
         "Left-Out": digest.left_out,
         "Undated": digest.undated,
         "Untitled": digest.untitled,
         "Unread": digest.unread,
+        "Unindexed": digest.unindexed,
     }
     response.headers.update({f"Akhbar-{what}": str(count) for what, count in counts.items()})
     if source.topic and is_report:
         with database().write() as session:
             topics.mark_reported(session, source.topic.id, digest.reported)
     return response
-
-
-@contextmanager
-def _turn() -> Iterator[None]:
-    with ExitStack() as held:
-        for turns in [_VISITORS, _MAKERS] if viewer() is VISITOR else [_MAKERS]:
-            if not turns.acquire(blocking=False):
-                raise BusyError("Other digests are being made. Try again in a moment.")
-            held.callback(turns.release)
-        yield
 
 
 def _write_pdf(digest: Digest, out: IO[bytes]) -> None:

@@ -44,6 +44,7 @@ def omissions(digest: Digest) -> list[str]:
         (undated, digest.undated),
         (untitled, digest.untitled),
         (unread, digest.unread),
+        (unindexed, digest.unindexed),
         (_items, digest.items),
     )
     return [sentence(count) for sentence, count in counted if count]
@@ -69,6 +70,14 @@ def untitled(count: int) -> str:
 def unread(count: int) -> str:
     """Return the sentence for documents that are waiting, being read, or have failed."""
     return gettext("Documents that are not wholly read, and may hold more: %(count)s.", count=count)
+
+
+def unindexed(count: int) -> str:
+    """Return the sentence for pages that the service has yet to index anew after an upgrade."""
+    return gettext(
+        "Pages that are still being indexed after an upgrade, and may hold more: %(count)s.",
+        count=count,
+    )
 
 
 def _items(count: int) -> str:

@@ -1,7 +1,6 @@
 """The desk, on which one page is corrected. Each change is answered with the desk as it then is."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import msgspec
@@ -83,8 +82,9 @@ def read_line(document_id: str, number: int) -> str:
             return _render(document_id, number, changed=True)
         review.check_revision(row, _revision())
         page = pages.current(session, row).page
-    read = partial(read_missed_line, page=page, drawn=_decode("box", Box), model=document.model)
-    line = scans.from_whole_page(database(), document, page, "L", read)
+    drawn = _decode("box", Box)
+    scan = scans.scan(database(), document, number, "L")
+    line = read_missed_line(scan, page=page, drawn=drawn, model=document.model)
 
     def change(session: Session, document: StoredDocument, row: StoredPage) -> bool:
         return review.correct(session, document, row, viewer(), line, _key())

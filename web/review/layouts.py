@@ -4,7 +4,6 @@ import io
 import zipfile
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
 from typing import IO
 
 from flask import Response
@@ -54,9 +53,8 @@ def _add_page(archive: zipfile.ZipFile, document: StoredDocument, number: int) -
     stem = f"{safe_stem(document.filename)}-{document.id[:8]}-p{number}"
     archive.writestr(f"{stem}.json", labels.to_json(), zipfile.ZIP_DEFLATED)
     kind = "webp" if max(read.page.width, read.page.height) <= MAX_WEBP_SIDE else "png"
-    encode = partial(_encoded_upright, read.page.rotation, kind)
-    image = scans.from_whole_page(database(), document, read.page, "RGB", encode)
-    archive.writestr(f"{stem}.{kind}", image)
+    scan = scans.scan(database(), document, number)
+    archive.writestr(f"{stem}.{kind}", _encoded_upright(read.page.rotation, kind, scan))
 
 
 def _encoded_upright(rotation: int, kind: str, scan: Image) -> bytes:

@@ -54,6 +54,7 @@ def show() -> ResponseReturnValue:
             one_query=as_one_query(search),
             wording=wording,
             unread=matches.unread(),
+            unindexed=matches.unindexed(),
             suggestions=[] if matches.total else suggestions(session, viewer(), matches),
             unfiltered=find(session, viewer(), unfiltered).total if may_widen else 0,
             page=page,

@@ -120,16 +120,6 @@ def test_the_mets_is_valid_and_another_library_reads_it(portal, issue):
     assert_valid(package.read("page-0002.alto.xml"), "alto-4-4.xsd")
 
 
-@embedded
-def test_a_huge_page_is_exported_at_full_size_by_another_process(portal, archive, monkeypatch):
-    document = archive.add(page(1, story("a", 0, "मेला", "मेला लगा।")), side=1000)
-    monkeypatch.setattr(scans, "MAX_PIXELS_IN_PROCESS", 1000)
-    monkeypatch.setattr(scans, "opened", lambda *_: pytest.fail("decoded here"))
-    data = portal.api().get(f"/api/v1/documents/{document.id}/result?format=mets").data
-    with zipfile.ZipFile(io.BytesIO(data)) as package:
-        assert Image.open(io.BytesIO(package.read("page-0001.jpg"))).size == (1000, 1000)
-
-
 def test_the_manifest_is_valid_with_stories_as_ranges_and_text_as_annotations(portal, issue):
     api = portal.api()
     answer = api.get(f"/api/v1/issues/{issue['id']}/manifest")

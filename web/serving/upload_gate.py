@@ -5,30 +5,26 @@ stops reading a large one until a thread has checked the token or cookie. Withou
 application gets the request with no body and gives its usual answer, and the body is thrown away.
 """
 
-import logging
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from flask import Flask, request
-from flask_login import current_user
+from flask import Flask
 from waitress.channel import HTTPChannel
 
-from web.api.tokens import user_of_token
 from web.security import MAX_BODY
+from web.serving.connections import RoomMakingChannel
+from web.serving.senders import user_id_of
 
-log = logging.getLogger(__name__)
 # waitress keeps this much of a body in memory, which is more than is read before the check.
 BODY_IN_MEMORY = 2 * MAX_BODY
 
 
 def is_known_sender(app: Flask, path: str, headers: Mapping[str, str]) -> bool:
     """Return whether a request carries the kind of credential that its path needs, and it is valid."""
-    given = {name: headers[name] for name in ("AUTHORIZATION", "COOKIE") if name in headers}
-    with app.test_request_context(headers=given):
-        if path.startswith("/api/"):
-            return bool(request.authorization and user_of_token(request.authorization.token or ""))
-        return bool(current_user.is_authenticated)
+    if path.startswith("/api/"):
+        return user_id_of(app, headers.get("AUTHORIZATION"), None) is not None
+    return user_id_of(app, None, headers.get("COOKIE")) is not None
 
 
 def gated_channel(app: Flask) -> type[HTTPChannel]:
@@ -36,7 +32,7 @@ def gated_channel(app: Flask) -> type[HTTPChannel]:
     # The database may be slow, and the thread that serves all sockets must never wait for it.
     checks = ThreadPoolExecutor(2, "upload-gate")
 
-    class GatedChannel(HTTPChannel):
+    class GatedChannel(RoomMakingChannel):
         _checked: Any = None
         _is_checking = False
         _bytes_to_drop = 0
@@ -56,13 +52,7 @@ def gated_channel(app: Flask) -> type[HTTPChannel]:
             return goes_on
 
         def _check(self, arriving: Any) -> None:  # noqa: ANN401
-            try:
-                is_known = is_known_sender(app, arriving.path, arriving.headers)
-            except Exception as error:
-                # The application meets the same fault, and answers for it.
-                log.warning("cannot check the sender of an upload: %s", error)
-                is_known = False
-            if not is_known:
+            if not is_known_sender(app, arriving.path, arriving.headers):
                 self._serve_without_body(arriving)
             self._is_checking = False
             self.server.pull_trigger()

@@ -1,0 +1,32 @@
+"""A short text that changes whenever anything that exports show of some pages does."""
+
+import hashlib
+from collections.abc import Iterable
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from store.tables import Placement, StoredArticle, StoredDocument, StoredPage
+
+
+def version_of(session: Session, pages: Iterable[tuple[str, int | None]]) -> str:
+    """Return a hash of the rows of pages, each given by its document's id and its number.
+
+    The number None stands for all of a document's pages.
+    """
+    hashed = hashlib.sha256()
+    for document_id, number in pages:
+        queries = [select(StoredDocument.__table__).filter_by(id=document_id)]
+        for table, page in (
+            (Placement, Placement.number),
+            (StoredPage, StoredPage.number),
+            (StoredArticle, StoredArticle.page),
+        ):
+            rows = select(table.__table__).filter_by(document_id=document_id)
+            rows = rows.order_by(*table.__table__.primary_key)
+            queries.append(rows if number is None else rows.where(page == number))
+        for query in queries:
+            for row in session.execute(query, execution_options={"yield_per": 50}):
+                for value in row:
+                    hashed.update(value if isinstance(value, bytes) else repr(value).encode())
+    return hashed.hexdigest()

@@ -1,0 +1,93 @@
+"""The kinds of request. Each has a lane of its own, so that no kind ever waits behind another.
+
+A view that decodes a scan, runs a search or writes an export must be listed here, in a lane with a
+time limit. Those lanes are answered by helper processes, which may crash or be killed.
+"""
+
+from dataclasses import dataclass
+
+from flask import Flask
+from werkzeug import Request
+from werkzeug.exceptions import HTTPException
+
+
+@dataclass(frozen=True, eq=False)
+class Lane:
+    """How many requests of one kind are answered at once, and for how long each may run."""
+
+    # One user, or one visitor's address, may take half of the places.
+    places: int
+    # So many of the places are open to all the people who are not logged in, taken together.
+    visitor_places: int
+    # A lane with no time limit is answered by the web process itself.
+    seconds: float | None = None
+    visitor_seconds: float | None = None
+
+
+STATIC = Lane(8, 8)
+HEALTH = Lane(8, 8)
+LOGINS = Lane(4, 4)
+# These threads share one interpreter, so each busy one slows the others.
+PAGES = Lane(8, 2)
+# Each file is checked in another process, and a form is stored even if its sender leaves.
+UPLOADS = Lane(8, 1)
+SEARCHES = Lane(4, 2, seconds=60, visitor_seconds=15)
+PICTURES = Lane(4, 2, seconds=120, visitor_seconds=120)
+DOWNLOADS = Lane(4, 1, seconds=3600, visitor_seconds=300)
+
+ENDPOINTS = {
+    STATIC: ("static",),
+    HEALTH: ("monitoring.health",),
+    LOGINS: ("auth.log_in", "auth.set_up"),
+    PAGES: (),
+    UPLOADS: ("api.mend", "api.upload", "uploads.sample", "uploads.upload"),
+    SEARCHES: (
+        "api.change_topic",
+        "api.create_topic",
+        "api.list_topics",
+        "api.search",
+        "archive_api.manifest",
+        "browse.manifest",
+        "digest.show",
+        "search.find",
+        "topics.index",
+        "topics.mark_seen",
+        "topics.save",
+    ),
+    PICTURES: (
+        "archive_api.get_clipping",
+        "desk.read_line",
+        "pictures.masthead",
+        "pictures.page_thumbnail",
+        "pictures.scan",
+        "pictures.thumbnail",
+        "stories.clipping",
+        "stories.download",
+    ),
+    DOWNLOADS: (
+        "api.digest",
+        "api.export_batch",
+        "api.original",
+        "api.result",
+        "archive_api.export_issue",
+        "batches.export",
+        "browse.export",
+        "digest.download",
+        "digest.report",
+        "documents.export",
+        "documents.original",
+        "learning.layout",
+        "learning.layouts",
+        "learning.lines",
+    ),
+}
+_LANES = {endpoint: lane for lane, endpoints in ENDPOINTS.items() for endpoint in endpoints}
+
+
+def lane_of(app: Flask, request: Request) -> Lane:
+    """Return the lane of a request. Any other page that marks a query's words counts as a search."""
+    try:
+        endpoint, _ = app.url_map.bind("").match(request.path, request.method)
+    except HTTPException:
+        return PAGES
+    return _LANES.get(endpoint) or (SEARCHES if request.args.get("q") else PAGES)

@@ -1,0 +1,39 @@
+"""Find out who sent a request, before the application sees it."""
+
+import logging
+from dataclasses import dataclass
+
+from flask import Flask, request
+from flask_login import current_user
+
+from web.api.tokens import user_of_token
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Sender:
+    """A user, or else the address of someone who is not logged in."""
+
+    user_id: int | None = None
+    address: str | None = None
+
+    @property
+    def is_visitor(self) -> bool:
+        return self.user_id is None
+
+
+def user_id_of(app: Flask, authorization: str | None, cookie: str | None) -> int | None:
+    """Return the id of the user whose valid token or cookie is in these headers, if any."""
+    given = {"Authorization": authorization, "Cookie": cookie}
+    if not (headers := {name: value for name, value in given.items() if value}):
+        return None
+    try:
+        with app.test_request_context(headers=headers):
+            if request.authorization and (user := user_of_token(request.authorization.token or "")):
+                return user.id
+            return int(current_user.user.id) if current_user.is_authenticated else None
+    except Exception as error:
+        # The application meets the same fault, and answers for it.
+        log.warning("cannot check the sender of a request: %s", error)
+        return None

@@ -1,0 +1,86 @@
+"""Share a lane's places fairly among those who are waiting for one."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from core.errors import AkhbarError
+from core.processes import LOOK_SECONDS, AbandonedError
+from web.serving.lanes import Lane
+from web.serving.senders import Sender
+
+# So many requests may wait in one lane: one sender's, which is room for a page full of thumbnails,
+# and those of all visitors. This leaves most of the server's connections to others.
+MAX_WAITING, MAX_WAITING_VISITORS = 64, 128
+
+
+class BusyError(AkhbarError):
+    code = "unavailable"
+
+
+def too_many_waiting() -> BusyError:
+    """Return the error for a request that there is no room to wait for."""
+    return BusyError("Too many requests are waiting. Try again in a moment.")
+
+
+class Turns:
+    """The places of one lane. Senders take turns, and each one's requests keep their order."""
+
+    def __init__(self, lane: Lane) -> None:
+        self._lane, self._lock = lane, threading.Lock()
+        self._holders: list[Sender] = []
+        # The sender that has waited longest for a place comes first.
+        self._waiting: dict[Sender, deque[threading.Event]] = {}
+
+    @contextmanager
+    def place_for(self, sender: Sender, is_gone: Callable[[], bool]) -> Iterator[None]:
+        """Wait for a place and hold it. Raise BusyError or AbandonedError if there will be none."""
+        granted = self._join(sender)
+        try:
+            while not granted.wait(LOOK_SECONDS) and not is_gone():
+                pass
+            if is_gone():
+                raise AbandonedError
+            yield
+        finally:
+            self._leave(sender, granted)
+
+    def _join(self, sender: Sender) -> threading.Event:
+        with self._lock:
+            visitors = sum(len(own) for one, own in self._waiting.items() if one.is_visitor)
+            if len(self._waiting.get(sender, ())) >= MAX_WAITING or (
+                sender.is_visitor and visitors >= MAX_WAITING_VISITORS
+            ):
+                raise too_many_waiting()
+            self._waiting.setdefault(sender, deque()).append(granted := threading.Event())
+            self._grant_places()
+        return granted
+
+    def _leave(self, sender: Sender, granted: threading.Event) -> None:
+        with self._lock:
+            if granted.is_set():
+                self._holders.remove(sender)
+            else:
+                self._waiting[sender].remove(granted)
+            # Those who came while this sender was being served go before its next request.
+            if own := self._waiting.pop(sender, None):
+                self._waiting[sender] = own
+            self._grant_places()
+
+    def _grant_places(self) -> None:
+        while sender := next(filter(self._has_room_for, self._waiting), None):
+            own = self._waiting.pop(sender)
+            self._holders.append(sender)
+            own.popleft().set()
+            if own:
+                self._waiting[sender] = own
+
+    def _has_room_for(self, sender: Sender) -> bool:
+        lane, holders = self._lane, self._holders
+        visitors = sum(holder.is_visitor for holder in holders)
+        return (
+            len(holders) < lane.places
+            and holders.count(sender) < lane.places / 2
+            and not (sender.is_visitor and visitors >= lane.visitor_places)
+        )
