@@ -3,7 +3,7 @@
 from apiflask import Schema
 from apiflask.fields import Boolean, Dict, File, Float, Integer, List, Nested, String
 from apiflask.validators import Length, OneOf, Range
-from marshmallow import ValidationError
+from marshmallow import EXCLUDE, ValidationError
 
 from core.errors import AkhbarError
 from core.export import FORMATS
