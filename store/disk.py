@@ -1,5 +1,6 @@
 """Keep enough room on a SQLite archive's disk for people to log in and delete something."""
 
+import errno
 import os
 import shutil
 import time
@@ -29,6 +30,10 @@ def sync(path: Path) -> None:
     handle = os.open(path, os.O_RDONLY)
     try:
         os.fsync(handle)
+    except OSError as error:
+        # Some network drives cannot sync a folder, and have no need to.
+        if error.errno != errno.EINVAL or not path.is_dir():
+            raise
     finally:
         os.close(handle)
 

@@ -6,10 +6,12 @@ It would keep documents that are deleted later, so it lasts only until the first
 import glob
 import logging
 import shutil
+import sqlite3
 import time
 from contextlib import suppress
 from pathlib import Path
 
+from core.errors import AkhbarError
 from store.database import Database, copy_sqlite
 
 log = logging.getLogger(__name__)
@@ -26,7 +28,12 @@ def keep(file: Path, revision: str) -> None:
         return
     unfinished = copy.with_name(f"{copy.name}.part")
     unfinished.unlink(missing_ok=True)
-    copy_sqlite(file, unfinished)
+    try:
+        copy_sqlite(file, unfinished)
+    except sqlite3.Error as error:
+        raise AkhbarError(
+            "The archive cannot be copied before its upgrade: %(cause)s.", cause=str(error)
+        ) from error
     unfinished.replace(copy)
     log.warning(
         "The archive as it was before this upgrade is in %s, for a week or until a document is"
@@ -44,7 +51,7 @@ def delete_all(database: Database) -> None:
 def delete_old(database: Database) -> None:
     """Delete the archive's copies that have been kept for long enough."""
     for copy in _copies(database):
-        with suppress(FileNotFoundError):
+        with suppress(OSError):
             if copy.stat().st_mtime < time.time() - KEPT_SECONDS:
                 _delete(copy)
 

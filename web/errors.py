@@ -17,7 +17,7 @@ from werkzeug.exceptions import (
 from core.errors import AkhbarError
 from core.intake.limits import MAX_BYTES
 from core.translatable import translatable
-from store.outages import StorageUnavailableError, is_outage
+from store.outages import STORAGE_TROUBLE, StorageUnavailableError, is_outage
 from web.forms import page_of_form, wants_json
 from web.translation import error_message, translated
 
@@ -125,9 +125,7 @@ def _unavailable(error: Exception) -> Response:
         "The database is unavailable or the disk is full. Nothing was changed; try again soon."
     )
     if isinstance(error, StorageUnavailableError):
-        message = translatable(
-            "The scans' folder or bucket cannot be used. Nothing was changed; the server's log says why."
-        )
+        message = STORAGE_TROUBLE
     return answer(503, "unavailable", message)
 
 

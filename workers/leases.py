@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from core.errors import AkhbarError
 from core.translatable import translatable
 from store.database import Database
-from store.outages import is_outage, unless_outage
+from store.outages import STORAGE_TROUBLE, StorageUnavailableError, is_outage, unless_outage
 from store.settings import Settings
 from store.submissions import jobs
 from store.submissions.jobs import Claim, LeaseLostError, Stage
@@ -65,7 +65,9 @@ def _attempt(database: Database, settings: Settings, held: Claim, work: Work) ->
 def _give_up(database: Database, held: Claim, error: Exception) -> None:
     """Record why an attempt ended. Only an outage does not count against the page."""
     with suppress(LeaseLostError), database.write() as session:
-        if is_outage(error):
+        if isinstance(error, StorageUnavailableError):
+            jobs.postpone(session, held, STORAGE_TROUBLE, POSTPONE_SECONDS)
+        elif is_outage(error):
             jobs.postpone(session, held, DATABASE_TROUBLE, POSTPONE_SECONDS)
         elif isinstance(error, AkhbarError):
             jobs.fail(session, held, str(error), for_good=True)

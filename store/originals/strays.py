@@ -120,6 +120,7 @@ def _may_trash(database: Database, location: str) -> bool:
         return True
     if location == database.settings.files_url or ownership.is_in_use(database, location):
         raise StorageUnavailableError(
-            f"This database has no claim on {location}, so its deleted scans stay there."
+            f"This database has no claim on {location}, so its deleted scans stay there. If no other"
+            f" archive uses that place, run `akhbar files claim {location}`."
         )
     return False

@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from store.originals import moving, s3_storage, strays, trash, verifying
 from store.originals.backup import back_up_files
-from store.outages import StorageUnavailableError
+from store.outages import STORAGE_TROUBLE, StorageUnavailableError
 from store.submissions import deletion
 from store.tables import Job
 from tests.support import pages, strict_s3
@@ -55,7 +55,7 @@ def test_a_wrong_bucket_or_key_only_makes_pages_wait(server, portal, refusal):
     address = portal.upload(scan(1)).headers["Location"]
     server.refusal = refusal
     portal.work()
-    assert first_page(portal.database)[:2] == ("waiting", 0)
+    assert first_page(portal.database) == ("waiting", 0, STORAGE_TROUBLE)
     assert portal.api().get(address).json["scan_is_damaged"] is False
     assert portal.upload(scan(2)).status_code == 503
 

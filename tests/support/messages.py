@@ -36,6 +36,7 @@ ENGLISH_ONLY = (
     "store/schema",
     "store/settings",
     "store/submissions/request_keys",
+    "store/upgrade_copies",
     "web/api/",
     "web/server",
     "workers/broker",
