@@ -74,6 +74,8 @@ class Report:
     untitled: int
     # Documents that are not wholly read, and may hold more.
     unread: int
+    # Pages that are still being indexed after an upgrade, and may hold more.
+    unindexed: int = 0
 
 
 class Client:
@@ -228,8 +230,8 @@ class Client:
     ) -> Report:
         """Return the clippings report of a query or a `topic`, as pdf, html or csv."""
         answer = self._get("/digest", q=query, format=format, **filters)
-        names = "Entries", "Left-Out", "Undated", "Untitled", "Unread"
-        counts = (int(answer.headers[f"Akhbar-{name}"]) for name in names)
+        names = "Entries", "Left-Out", "Undated", "Untitled", "Unread", "Unindexed"
+        counts = (int(answer.headers.get(f"Akhbar-{name}", 0)) for name in names)
         return Report(answer.content, *counts)
 
     def topics(self, name: str | None = None) -> list[dict[str, Any]]:

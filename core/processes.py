@@ -28,6 +28,8 @@ Result = TypeVar("Result")
 LOOK_SECONDS = 0.1
 # Starting a process takes about this long, so abandoned work is given as long to finish.
 GRACE_SECONDS = 2
+# The time that a process takes to start is not counted as its first work's, but it has this limit.
+START_SECONDS = 120
 # A process that has not been needed for this long is ended.
 IDLE_SECONDS = 300
 
@@ -49,10 +51,15 @@ class AbandonedError(WorkStoppedError):
 
 
 class ProcessPool:
-    """At most `size` processes, which start when they are needed and call `prepare` first."""
+    """At most `size` processes, which start when they are needed and call `prepare` first.
 
-    def __init__(self, size: int, prepare: Callable[[], object] | None = None) -> None:
-        self._places, self._prepare = threading.Semaphore(size), prepare
+    With a `niceness` they run at a priority that is so much lower than this process's.
+    """
+
+    def __init__(
+        self, size: int, prepare: Callable[[], object] | None = None, niceness: int = 0
+    ) -> None:
+        self._places, self._prepare, self._niceness = threading.Semaphore(size), prepare, niceness
         self._lock, self._is_closed = threading.Lock(), False
         # The process that was used last comes last. It is taken first, as its caches are warm.
         self._idle: deque[_Process] = deque()
@@ -70,17 +77,26 @@ class ProcessPool:
         a file on disk travels as its descriptor: it can only be read, and must be sought first.
         """
 
-        def check(spent: float) -> None:
+        def check_start(spent: float) -> None:
+            if self._is_closed:
+                raise AbandonedError
+            if spent >= START_SECONDS:
+                raise CrashedError
+
+        def check_work(spent: float) -> None:
             if self._is_closed or (spent >= GRACE_SECONDS and is_abandoned()):
                 raise AbandonedError
             if spent >= seconds:
                 raise OutOfTimeError
 
         with self._places:
-            check(0)
-            process = self._take()
+            check_start(0)
+            idle = self._take_idle()
+            process = idle or _Process(self._prepare, self._niceness)
             try:
-                result, error = process.call(work, arguments, check)
+                if not idle:
+                    process.call(os.getpid, (), check_start)
+                result, error = process.call(work, arguments, check_work)
             except BaseException:
                 process.kill()
                 raise
@@ -96,13 +112,13 @@ class ProcessPool:
             while self._idle:
                 self._idle.pop().kill()
 
-    def _take(self) -> "_Process":
+    def _take_idle(self) -> "_Process | None":
         with self._lock:
             while self._idle:
                 if (process := self._idle.pop()).is_alive():
                     return process
                 process.kill()
-        return _Process(self._prepare)
+        return None
 
     def _give_back(self, process: "_Process") -> None:
         with self._lock:
@@ -117,13 +133,15 @@ class ProcessPool:
 class _Process:
     """One process of a pool, as its parent sees it."""
 
-    def __init__(self, prepare: Callable[[], object] | None) -> None:
+    def __init__(self, prepare: Callable[[], object] | None, niceness: int) -> None:
         # ONNX Runtime and database connections do not survive a fork.
         context = multiprocessing.get_context("spawn")
         self._connection, theirs = context.Pipe()
         with theirs:
             self._process = context.Process(target=_serve, args=(theirs, prepare), daemon=True)
             self._process.start()
+        if niceness:
+            os.setpriority(os.PRIO_PROCESS, cast(int, self._process.pid), os.nice(0) + niceness)
         self.idle_since = time.monotonic()
 
     def is_alive(self) -> bool:

@@ -49,6 +49,11 @@ def public(view: View) -> View:
     return view
 
 
+def is_public_view(view: object) -> bool:
+    """Return whether a view is marked `public`."""
+    return hasattr(view, "is_public")
+
+
 def is_public() -> bool:
     """Return whether the request's view is marked `public`."""
-    return hasattr(current_app.view_functions.get(request.endpoint or ""), "is_public")
+    return is_public_view(current_app.view_functions.get(request.endpoint or ""))

@@ -2,6 +2,7 @@
 
 import resource
 import signal
+import sys
 from contextlib import closing, suppress
 from typing import Any
 
@@ -25,6 +26,9 @@ OPEN_FILES = 10_240
 # A browser keeps six connections open. Each may need two more files, for its body and its answer.
 MAX_CONNECTIONS, FILES_A_CONNECTION = 1000, 3
 CHECKING_PROCESSES = 2
+# After each call to a socket or the database, a thread waits this long for a busy one to give way.
+# A login makes dozens of such calls, so Python's 5 ms is too long.
+SWITCH_SECONDS = 0.0005
 
 
 def _allow_more_open_files() -> int:
@@ -89,6 +93,7 @@ class Server:
         url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
         with self._database.write() as session:
             token = accounts.new_setup_token(session)
+        sys.setswitchinterval(SWITCH_SECONDS)
         on_stop_signals(signal.default_int_handler)
         print(f"Akhbar is at {url}", flush=True)
         if token:

@@ -81,6 +81,8 @@ def digest(
         warn(f"Matches left out because their paper is not known: {report.untitled}.")
     if report.unread:
         warn(f"Documents that are not wholly read, and may hold more: {report.unread}.")
+    if report.unindexed:
+        warn(f"Pages that are still being indexed, and may hold more: {report.unindexed}.")
     if after and not report.entries:
         warn("Nothing is new. --again makes the last digest once more.")
 

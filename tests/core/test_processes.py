@@ -65,6 +65,11 @@ def test_no_more_processes_run_than_the_pool_has_places(pool):
         assert len(set(threads.map(lambda _: run(pool, os.getpid), range(12)))) <= 2
 
 
+def test_a_pool_can_run_at_a_lower_priority():
+    with closing(ProcessPool(1, niceness=5)) as pool:
+        assert run(pool, os.nice, 0) == min(19, os.nice(0) + 5)
+
+
 def test_closing_the_pool_stops_the_work_in_hand(pool):
     process_id = run(pool, os.getpid)
     with ThreadPoolExecutor(1) as threads:

@@ -18,8 +18,11 @@ from store.database import Database
 from store.settings import Settings
 from web.app import create_app
 from web.serving.lanes import ENDPOINTS
+from web.serving.senders import Sender
 from workers.logs import start_logging
 
+# A visitor's work gets a third of the processor time that a login, a user or a worker does.
+VISITORS_NICENESS = 5
 # The application of a helper process.
 _app: Flask
 
@@ -34,27 +37,33 @@ class Answer:
 
 
 class HelperProcesses:
-    """As many processes as the lanes with a time limit can keep busy."""
+    """A pool for users and one for visitors, each as large as the lanes can keep busy."""
 
     def __init__(self, settings: Settings, cookie_key: str) -> None:
-        size = sum(lane.places for lane in ENDPOINTS if lane.seconds)
-        self._pool = ProcessPool(size, partial(_load_app, settings, cookie_key))
+        lanes = [lane for lane in ENDPOINTS if lane.seconds]
+        load = partial(_load_app, settings, cookie_key)
+        self._users = ProcessPool(sum(lane.places for lane in lanes), load)
+        self._visitors = ProcessPool(
+            sum(lane.visitor_places for lane in lanes), load, VISITORS_NICENESS
+        )
 
     def answer(
-        self, environ: WSGIEnvironment, seconds: float, is_gone: Callable[[], bool]
+        self, environ: WSGIEnvironment, sender: Sender, seconds: float, is_gone: Callable[[], bool]
     ) -> Answer:
         """Return the application's answer, or raise WorkStoppedError."""
         plain: dict[str, Any] = {
             name: value for name, value in environ.items() if isinstance(value, str | bool | tuple)
         }
         plain["wsgi.input"] = environ["wsgi.input"]
-        answer = self._pool.run(_answer, plain, seconds=seconds, is_abandoned=is_gone)
+        pool = self._visitors if sender.is_visitor else self._users
+        answer = pool.run(_answer, plain, seconds=seconds, is_abandoned=is_gone)
         answer.body.seek(0)
         return answer
 
     def close(self) -> None:
         """End the processes, with whatever they are doing."""
-        self._pool.close()
+        self._users.close()
+        self._visitors.close()
 
 
 def _load_app(settings: Settings, cookie_key: str) -> None:

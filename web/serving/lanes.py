@@ -1,7 +1,8 @@
 """The kinds of request. Each has a lane of its own, so that no kind ever waits behind another.
 
 A view that decodes a scan, runs a search or writes an export must be listed here, in a lane with a
-time limit. Those lanes are answered by helper processes, which may crash or be killed.
+time limit. Those lanes are answered by helper processes, which may crash or be killed. So is every
+view that is open to the public.
 """
 
 from dataclasses import dataclass
@@ -9,6 +10,8 @@ from dataclasses import dataclass
 from flask import Flask
 from werkzeug import Request
 from werkzeug.exceptions import HTTPException
+
+from web.context import is_public_view
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,23 +34,23 @@ LOGINS = Lane(4, 4)
 PAGES = Lane(8, 2)
 # Each file is checked in another process, and a form is stored even if its sender leaves.
 UPLOADS = Lane(8, 1)
-SEARCHES = Lane(4, 2, seconds=60, visitor_seconds=15)
+PUBLIC_PAGES = Lane(4, 2, seconds=60, visitor_seconds=20)
+SEARCHES = Lane(4, 2, seconds=60, visitor_seconds=20)
 PICTURES = Lane(4, 2, seconds=120, visitor_seconds=120)
 DOWNLOADS = Lane(4, 1, seconds=3600, visitor_seconds=300)
 
 ENDPOINTS = {
     STATIC: ("static",),
     HEALTH: ("monitoring.health",),
-    LOGINS: ("auth.log_in", "auth.set_up"),
+    LOGINS: ("auth.log_in", "auth.set_up", "auth.who"),
     PAGES: (),
+    PUBLIC_PAGES: (),
     UPLOADS: ("api.mend", "api.upload", "uploads.sample", "uploads.upload"),
     SEARCHES: (
         "api.change_topic",
         "api.create_topic",
         "api.list_topics",
         "api.search",
-        "archive_api.manifest",
-        "browse.manifest",
         "digest.show",
         "search.find",
         "topics.index",
@@ -85,9 +88,13 @@ _LANES = {endpoint: lane for lane, endpoints in ENDPOINTS.items() for endpoint i
 
 
 def lane_of(app: Flask, request: Request) -> Lane:
-    """Return the lane of a request. Any other page that marks a query's words counts as a search."""
+    """Return the lane of a request. A public page that marks a query's words counts as a search."""
     try:
         endpoint, _ = app.url_map.bind("").match(request.path, request.method)
     except HTTPException:
         return PAGES
-    return _LANES.get(endpoint) or (SEARCHES if request.args.get("q") else PAGES)
+    if endpoint in _LANES:
+        return _LANES[endpoint]
+    if not is_public_view(app.view_functions[endpoint]):
+        return PAGES
+    return SEARCHES if request.args.get("q") else PUBLIC_PAGES

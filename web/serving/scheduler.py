@@ -54,7 +54,8 @@ class Scheduler:
                 if seconds is None:
                     return self._app(environ, start_response)
                 self._unsent[lane].require_room(sender)
-                answer = self._cache.answer(environ, partial(self._ask_helper, seconds, is_gone))
+                ask = partial(self._ask_helper, sender, seconds, is_gone)
+                answer = self._cache.answer(environ, ask)
                 self._unsent[lane].add(sender, answer.body)
         except AbandonedError:
             start_response("503 Service Unavailable", [("Content-Length", "0")])
@@ -75,10 +76,10 @@ class Scheduler:
         return Sender(address=arriving.remote_addr) if user_id is None else Sender(user_id)
 
     def _ask_helper(
-        self, seconds: float, is_gone: Callable[[], bool], environ: WSGIEnvironment
+        self, sender: Sender, seconds: float, is_gone: Callable[[], bool], environ: WSGIEnvironment
     ) -> Answer:
         try:
-            return self._helpers.answer(environ, seconds, is_gone)
+            return self._helpers.answer(environ, sender, seconds, is_gone)
         except OutOfTimeError as error:
             log.warning("%r was stopped after %s seconds", environ["PATH_INFO"], seconds)
             raise TooSlowError(

@@ -6,13 +6,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from core.errors import AkhbarError
-from core.processes import LOOK_SECONDS, AbandonedError
+from core.processes import AbandonedError
 from web.serving.lanes import Lane
 from web.serving.senders import Sender
 
 # So many requests may wait in one lane: one sender's, which is room for a page full of thumbnails,
 # and those of all visitors. This leaves most of the server's connections to others.
 MAX_WAITING, MAX_WAITING_VISITORS = 64, 128
+# A request that waits looks this often whether its client has gone.
+LOOK_SECONDS = 1
 
 
 class BusyError(AkhbarError):

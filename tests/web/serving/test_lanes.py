@@ -20,7 +20,8 @@ def test_every_endpoint_that_has_a_lane_exists(portal):
 @pytest.mark.parametrize(
     ("address", "lane"),
     [
-        ("/stories/a", lanes.PAGES),
+        ("/account", lanes.PAGES),
+        ("/stories/a", lanes.PUBLIC_PAGES),
         ("/stories/a?q=b", lanes.SEARCHES),
         ("/stories/a/clipping?q=b", lanes.PICTURES),
         ("/login?q=b", lanes.LOGINS),

@@ -41,7 +41,8 @@ class Queue:
 
 
 @pytest.fixture
-def queue():
+def queue(monkeypatch):
+    monkeypatch.setattr(turns, "LOOK_SECONDS", 0.02)
     with ThreadPoolExecutor(10) as threads:
         yield (queue := Queue(Lane(4, 1), threads))
         queue.gone.set()
