@@ -3,12 +3,14 @@
 A backup never migrates its archive, so it must also work on the tables of earlier releases.
 """
 
+import errno
 import fcntl
 import hashlib
+import logging
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -21,13 +23,14 @@ from store.database import SQLITE_NAME, Database, copy_sqlite
 from store.disk import sync
 from store.originals import files, verifying
 from store.originals.buckets import ARCHIVE_MARK, Bucket, bucket_at
-from store.originals.files import MissingFileError
 from store.originals.ownership import ARCHIVE_ID
 from store.originals.verifying import Progress, Report, checked_copy, for_each_file
+from store.outages import StorageUnavailableError
 from store.settings import Settings
 from store.submissions import changing, deletion
 from store.tables import Chunk, File, StoredDocument, StrayCopy, new_public_id
 
+log = logging.getLogger(__name__)
 # No archive has this id, so none takes a backup's folder for its own place.
 _BACKUP_MARK = "backup"
 
@@ -48,7 +51,7 @@ def back_up(
         raise AkhbarError("Back up PostgreSQL with pg_dump, and its scans with --files alone.")
     with _building(target) as file:
         if target.exists():
-            raise AkhbarError("%(path)s exists already, and is left as it is.", path=str(target))
+            raise FileExistsError(errno.EEXIST, "File exists", str(target))
         try:
             copy_sqlite(database.file, file)
             report = _finish_copy(database, file, folder or files_folder_of(target), progress)
@@ -88,8 +91,9 @@ def back_up_files(
     """Check each scan of the archive, or of a `copy` of it, as a restore would find it.
 
     An outside scan that is missing or damaged in the folder is copied there from the archive.
+    The report also names the scans that are lost in the archive alone.
     """
-    backup = bucket_at(folder.resolve().as_uri())
+    backup, fetched = bucket_at(folder.resolve().as_uri()), set[str]()
 
     @cache
     def prepare_folder() -> None:
@@ -107,17 +111,40 @@ def back_up_files(
         try:
             with checked_copy(database, file.id) as content:
                 backup.put(file.id, content)
+            fetched.add(file.id)
         except NotFoundError:
             if copy:
                 _delete_documents(copy, file.id)
             raise
 
     report = for_each_file(copy or database, back_up_file, progress=progress)
-    for file_id in report.lost if copy else ():
-        # Reading the scan in the archive itself notes the damage there, so that it can be mended.
-        with suppress(MissingFileError, NotFoundError):
-            verifying.check(database, file_id)
+    try:
+        lost = _lost_in_archive(database, set(report.lost), fetched)
+    except StorageUnavailableError as error:
+        log.warning("The backup is made, but the archive's own scans cannot be checked: %s", error)
+    else:
+        report.lost = sorted({*report.lost, *lost})
     return report
+
+
+def _lost_in_archive(database: Database, suspects: set[str], fetched: set[str]) -> list[str]:
+    """Return the scans that are missing or damaged in the archive, though a backup may have them.
+
+    Reading one there notes its damage, so that `akhbar submit` can mend it.
+    """
+
+    def check(file: File) -> None:
+        if (location := files.outside_place(file.location)) is None:
+            is_trusted = file.id not in suspects
+        else:
+            # Downloading a whole bucket every night would be slow and dear, so sizes must do there.
+            is_trusted = file.id in fetched or (
+                location.startswith("s3://") and bucket_at(location).size(file.id) == file.size
+            )
+        if not is_trusted:
+            verifying.check(database, file.id)
+
+    return for_each_file(database, check).lost
 
 
 def _require_apart(database: Database, backup: Bucket) -> None:
@@ -194,7 +221,8 @@ def restore_database(backup: Path, settings: Settings) -> None:
     if not backup.is_file():
         raise AkhbarError("There is no backup at %(path)s.", path=str(backup))
     with _building(target := settings.local_file(SQLITE_NAME)) as file:
-        if target.exists():
+        # The journal of a database that was deleted would be applied to the restored one.
+        if target.exists() or target.with_name(f"{target.name}-wal").exists():
             raise AkhbarError(
                 "%(path)s holds an archive already. Restore into a new folder or, to go on with a"
                 " restore that was stopped, give only --files.",

@@ -83,11 +83,16 @@ class Bucket:
         self._require_mark()
         return None
 
+    def size(self, file_id: str) -> int | None:
+        """Return a scan's length in bytes, or None unless it is there outside the trash."""
+        found = self._storage.find(key_of(file_id))
+        return found.size if found else None
+
     def holds(self, file_id: str, size: int) -> bool:
         """Return whether a scan is there, outside the trash and with every byte right."""
-        if (found := self._storage.find(key := key_of(file_id))) is None or found.size != size:
+        if self.size(file_id) != size:
             return False
-        digest = hashlib.sha256()
+        key, digest = key_of(file_id), hashlib.sha256()
         for start in range(0, size, _HASHED_AT_ONCE):
             digest.update(self._storage.read(key, start, min(_HASHED_AT_ONCE, size - start)) or b"")
         return digest.hexdigest() == file_id

@@ -76,9 +76,41 @@ def test_the_folder_and_the_archive_mend_each_other(database, users, folder_url,
     copy.write_bytes(flipped(scan(1)))
     assert (run("backup", "--files", folder).exit_code, copy.read_bytes()) == (0, scan(1))
     overwrite(database, document, flipped(scan(1)))
-    assert (run("backup", "--files", folder).exit_code, copy.read_bytes()) == (0, scan(1))
+    found = run("backup", "--files", folder)
+    assert (found.exit_code, found.stdout) == (1, f"{document.id}\ta.jpg\n")
+    assert copy.read_bytes() == scan(1)
     assert run("restore", "--files", folder, files_url=folder_url).exit_code == 0
     assert (content(database, document), count(database, DamagedFile)) == (scan(1), 0)
+
+
+def test_a_scan_that_is_cut_short_in_its_place_is_named_by_a_later_backup(
+    database, users, url, tmp_path
+):
+    database.settings.files_url = url
+    document = upload(database, users, scan(1))
+    back_up_files(database, tmp_path / "backup")
+    overwrite(database, document, scan(1)[:50])
+    assert back_up_files(database, tmp_path / "backup").lost == [document.file_id]
+
+
+def test_a_place_that_is_away_stops_no_backup_whose_folder_has_every_scan(
+    database, users, backup, tmp_path
+):
+    database.settings.files_url = (tmp_path / "live").as_uri()
+    upload(database, users, scan(1))
+    run("backup", "--files", tmp_path / "scans")
+    (tmp_path / "live").rename(tmp_path / "away")
+    assert (run("backup", backup, "--files", tmp_path / "scans").exit_code, backup.exists()) == (
+        0,
+        True,
+    )
+
+
+def test_no_backup_is_restored_beside_a_deleted_databases_journal(database, backup, tmp_path):
+    run("backup", backup)
+    (tmp_path / "new").mkdir()
+    (tmp_path / "new" / "akhbar.sqlite-wal").touch()
+    assert "Restore into a new folder" in run("restore", backup, data_dir=tmp_path / "new").output
 
 
 @pytest.mark.parametrize("is_outside", [False, True])
@@ -99,7 +131,7 @@ def test_a_backup_that_is_killed_has_no_name_and_blocks_no_other(database, users
     assert subprocess.call([sys.executable, "-c", KILLED_BACKUP, backup]) == 9
     assert not backup.exists()
     assert (run("backup", backup).exit_code, list(backup.parent.iterdir())) == (0, [backup])
-    assert "exists already" in run("backup", backup).output
+    assert "File exists" in run("backup", backup).output
 
 
 def test_two_backups_do_not_write_one_file(database, users, backup):
