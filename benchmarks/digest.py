@@ -17,6 +17,7 @@ from typing import Any
 
 import httpx
 import numpy as np
+import psutil
 
 from benchmarks.back_ends import installation
 from core.articles.text import with_text
@@ -143,6 +144,11 @@ def _browse(http: httpx.Client, document_ids: list[str], is_over: Callable[[], b
     return ", ".join(f"{name} {own.tolist()}" for name, own in found.items())
 
 
+def _cpu_seconds(server: psutil.Process) -> float:
+    """Return the processor time of the web process and its helper processes."""
+    return float(sum(sum(one.cpu_times()[:4]) for one in (server, *server.children())))
+
+
 def measure(site: Site, document_ids: list[str]) -> bytes:
     """Print the figures of a digest from scans that no one has looked at, and return it."""
     headers, server = {"Authorization": f"Bearer {site.token}"}, site.start("web")
@@ -155,9 +161,9 @@ def measure(site: Site, document_ids: list[str]) -> bytes:
             making = pool.submit(http.get, "/digest", params={"q": SUBJECT})
             print("  during a digest:", _browse(http, document_ids, making.done))
         busy = making.result().raise_for_status()
-        cpu = sum(server.cpu_times()[:2])
+        cpu = _cpu_seconds(server)
         quiet = http.get("/digest", params={"q": SUBJECT}).raise_for_status()
-        cpu = sum(server.cpu_times()[:2]) - cpu
+        cpu = _cpu_seconds(server) - cpu
     site.kill(server)
     print(
         f"{busy.headers['Akhbar-Entries']} clippings, {len(busy.content) / 1e6:.1f} MB:"

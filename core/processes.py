@@ -77,26 +77,17 @@ class ProcessPool:
         a file on disk travels as its descriptor: it can only be read, and must be sought first.
         """
 
-        def check_start(spent: float) -> None:
-            if self._is_closed:
-                raise AbandonedError
-            if spent >= START_SECONDS:
-                raise CrashedError
-
-        def check_work(spent: float) -> None:
+        def check(spent: float) -> None:
             if self._is_closed or (spent >= GRACE_SECONDS and is_abandoned()):
                 raise AbandonedError
             if spent >= seconds:
                 raise OutOfTimeError
 
         with self._places:
-            check_start(0)
-            idle = self._take_idle()
-            process = idle or _Process(self._prepare, self._niceness)
+            check(0)
+            process = self._take_idle() or self._start()
             try:
-                if not idle:
-                    process.call(os.getpid, (), check_start)
-                result, error = process.call(work, arguments, check_work)
+                result, error = process.call(work, arguments, check)
             except BaseException:
                 process.kill()
                 raise
@@ -119,6 +110,25 @@ class ProcessPool:
                     return process
                 process.kill()
         return None
+
+    def _start(self) -> "_Process":
+        """Return a new process that is ready. A failure is an OSError, as no work is to blame."""
+
+        def check(spent: float) -> None:
+            if self._is_closed:
+                raise AbandonedError
+            if spent >= START_SECONDS:
+                raise OutOfTimeError
+
+        process = _Process(self._prepare, self._niceness)
+        try:
+            process.call(os.getpid, (), check)
+        except BaseException as error:
+            process.kill()
+            if isinstance(error, CrashedError | OutOfTimeError):
+                raise OSError("A new process could not start. Memory may be short.") from error
+            raise
+        return process
 
     def _give_back(self, process: "_Process") -> None:
         with self._lock:

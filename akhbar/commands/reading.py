@@ -4,6 +4,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -80,8 +81,10 @@ def read(
         folder.protect(files)
     destinations = dict(zip(files, folder.assign(files), strict=True)) if folder else {}
     failed = False
-    with progress_bar("Reading pages") as report:
-        outcomes = read_files(files, mode, length, workers, report)
+    with (
+        progress_bar("Reading pages") as report,
+        closing(read_files(files, mode, length, workers, report)) as outcomes,
+    ):
         for path, outcome in zip(files, outcomes, strict=True):
             if isinstance(outcome, AkhbarError):
                 warn(f"{path}: {outcome}")

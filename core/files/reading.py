@@ -2,7 +2,7 @@
 
 import tempfile
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -25,7 +25,7 @@ from core.processes import CrashedError, OutOfTimeError, ProcessPool
 
 # Each worker runs only this many pages ahead of the one that is awaited, so memory stays flat.
 PAGES_AHEAD = 4
-# A page that takes longer is taken for stuck. The largest need under a minute.
+# A page that takes longer is taken for stuck. The service allows one stage as long.
 PAGE_SECONDS = 600
 
 
@@ -74,11 +74,12 @@ def read_files(
     length: Length,
     workers: int,
     on_progress: Callable[[int, int], object] = lambda done, total: None,
-) -> Iterator[ReadFile | UnreadableFileError]:
+) -> Generator[ReadFile | UnreadableFileError, None, None]:
     """Yield each file's reading, or the reason why it cannot be read.
 
     A document's pages wait on disk, and are gone when the next document is asked for.
-    `on_progress` is given the numbers of pages that are done and of all pages.
+    `on_progress` is given the numbers of pages that are done and of all pages. Closing the
+    generator stops the pages that are being read.
     """
     # The pool is closed first, which stops the pages that the threads are waiting for.
     with ThreadPoolExecutor(workers) as threads, closing(ProcessPool(workers)) as pool:

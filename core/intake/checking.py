@@ -1,13 +1,14 @@
 """Check that a file can be read, before it is accepted."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import IO
 
 from core.errors import UnreadableFileError
 from core.intake import open_pages
-from core.processes import ProcessPool, WorkStoppedError
+from core.processes import AbandonedError, CrashedError, OutOfTimeError, ProcessPool
 
-# The largest files take a tenth of this.
+# A check decodes little, so one that takes this long is stuck.
 CHECK_SECONDS = 300
 _pool: ProcessPool | None = None
 
@@ -28,10 +29,17 @@ def check_in(pool: ProcessPool) -> None:
 
 def check_file(file: IO[bytes]) -> CheckedFile:
     """Return what a file holds, or raise UnreadableFileError with the reason why it cannot be read."""
+    if _pool is None:
+        return _check(file)
     try:
-        return _pool.run(_check, file, seconds=CHECK_SECONDS) if _pool else _check(file)
-    except WorkStoppedError as error:
+        # A refusal is final, and a process may also be killed through no fault of its file's.
+        with suppress(CrashedError):
+            return _pool.run(_check, file, seconds=CHECK_SECONDS)
+        return _pool.run(_check, file, seconds=CHECK_SECONDS)
+    except (CrashedError, OutOfTimeError) as error:
         raise cannot_be_opened() from error
+    except AbandonedError as error:
+        raise OSError("The server is stopping.") from error
 
 
 def cannot_be_opened() -> UnreadableFileError:

@@ -2,6 +2,7 @@ import io
 import operator
 import os
 import signal
+import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -63,6 +64,11 @@ def test_slow_or_unwanted_work_is_killed(pool, monkeypatch, options, error):
 def test_no_more_processes_run_than_the_pool_has_places(pool):
     with ThreadPoolExecutor(6) as threads:
         assert len(set(threads.map(lambda _: run(pool, os.getpid), range(12)))) <= 2
+
+
+def test_a_process_that_cannot_start_is_not_blamed_on_the_work():
+    with closing(ProcessPool(1, sys.exit)) as pool, pytest.raises(OSError, match="could not start"):
+        run(pool, os.getpid)
 
 
 def test_a_pool_can_run_at_a_lower_priority():
