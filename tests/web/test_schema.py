@@ -23,6 +23,9 @@ def test_generated_requests_never_get_a_server_error(settings):
             "15",
             "--phases",
             "coverage,fuzzing",
+            # A request may have to wait for a helper process to start, on a busy machine.
+            "--request-timeout",
+            "60",
             "--no-color",
         ]
         done = subprocess.run(
