@@ -102,7 +102,7 @@ class Client:
         self._retries = retries
         self._content_locks = WeakValueDictionary[str, threading.Lock]()
         self._finding_lock = threading.Lock()
-        # The key of each upload that may still be on its way, so that a later call uses it too.
+        # An upload keeps its key until it succeeds, as one that failed may still be on its way.
         self._upload_keys: dict[tuple[object, ...], str] = {}
         self._http = httpx.Client(
             base_url=f"{self.url}/api/v1",
@@ -185,12 +185,7 @@ class Client:
             turn = self._content_locks.setdefault(digest, threading.Lock())
         # Copies of one file take turns, or two threads would each find it missing.
         with turn:
-            try:
-                answer = self._retrying(send_if_missing)
-            except ApiError as error:
-                if not error.is_outage:
-                    self._upload_keys.pop(request, None)
-                raise
+            answer = self._retrying(send_if_missing)
             self._upload_keys.pop(request, None)
         return DocumentStatus.from_json(answer)
 

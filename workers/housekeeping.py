@@ -7,7 +7,7 @@ import time
 from store import upgrade_copies
 from store.archive import placing
 from store.database import Database, is_full
-from store.originals import strays, trash
+from store.originals import ownership, strays, trash
 from store.outages import is_outage
 from store.readings import pages
 from store.submissions import deletion
@@ -60,6 +60,7 @@ def tend_files(database: Database, stop: threading.Event) -> None:
         try:
             if time.monotonic() >= trash_is_due:
                 upgrade_copies.delete_old(database)
+                ownership.warn_if_claimed_by_another(database)
                 trash.look_through(database)
                 trash_is_due = time.monotonic() + TRASH_SECONDS
             strays.sweep(database, stop)

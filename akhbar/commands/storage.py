@@ -91,7 +91,7 @@ def move(into_database: bool) -> None:
         _show(database, moving.move_all(database, _counting()), "moved")
         for place in moving.former_places(database):
             command = shlex.join(["akhbar", "files", "empty", place])
-            click.echo(f"The old copies are still there. To delete them, run: {command}", err=True)
+            click.echo(f"To delete the copies in the old place, run: {command}", err=True)
 
 
 @files.command()
@@ -230,9 +230,23 @@ def restore(file: Path | None, folder: Path | None) -> None:
             raise AkhbarError(
                 "%(cause)s\nThe database is restored, but not yet its scans. To go on, run: %(command)s",
                 cause=str(error),
-                command=shlex.join(["akhbar", "restore", "--files", str(folder)]),
+                command=_command_to_go_on(folder),
             ) from error
+        if report.lost and not folder.is_dir():
+            click.echo(
+                f"There is no folder {folder}. If the backup's scans are in another, run:"
+                " akhbar restore --files FOLDER",
+                err=True,
+            )
         _show(database, report, "restored")
+
+
+def _command_to_go_on(folder: Path) -> str:
+    """Return the command that finishes a restore whose database is in place."""
+    if folder.is_dir():
+        return shlex.join(["akhbar", "restore", "--files", str(folder)])
+    # With no folder to copy from, all that is left is to find the scans that the place still has.
+    return "akhbar files move"
 
 
 COMMANDS = (files, backup, restore)

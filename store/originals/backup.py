@@ -148,12 +148,24 @@ def _lost_in_archive(database: Database, suspects: set[str], fetched: set[str]) 
 
 
 def _require_apart(database: Database, backup: Bucket) -> None:
+    """Refuse a folder from which the archive deletes scans, as it does from a former place too."""
     with database.read() as session:
-        places = session.scalars(
-            select(File.location).where(File.location.like("file:%")).distinct()
-        ).all()
-    if any(backup.is_same_place_as(bucket_at(place)) for place in places if place):
-        raise AkhbarError("The backup needs a folder other than the archive's own.")
+        used = session.scalars(select(File.location).union(select(StrayCopy.location)))
+        places = {*used, database.settings.files_url}
+    folders = [bucket_at(place) for place in places if place and place.startswith("file:")]
+    # A folder that cannot be read is not the backup's, and must not stop it.
+    if any(backup.is_same_place_as(folder) for folder in folders if _is_readable(folder)):
+        raise AkhbarError(
+            "The backup needs a folder other than the archive's own, past or present."
+        )
+
+
+def _is_readable(place: Bucket) -> bool:
+    try:
+        place.mark(ARCHIVE_MARK)
+    except StorageUnavailableError:
+        return False
+    return True
 
 
 def _delete_documents(copy: Database, file_id: str) -> None:

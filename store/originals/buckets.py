@@ -17,7 +17,7 @@ from urllib.parse import unquote
 import regex
 
 from store.originals.folder_storage import FolderStorage
-from store.originals.storage import Storage
+from store.originals.storage import DiskError, Storage
 from store.outages import StorageUnavailableError
 
 # The marks with the id of the place's archive, and with where that archive's database is.
@@ -78,7 +78,7 @@ class Bucket:
     def read(self, file_id: str, start: int, length: int) -> bytes | None:
         """Return some of a scan's bytes, from the trash if need be, or None if it is not there."""
         for key in (key_of(file_id), _TRASH + key_of(file_id)):
-            if (data := self._storage.read(key, start, length)) is not None:
+            if (data := self._read_scan(key, start, length)) is not None:
                 return data
         self._require_mark()
         return None
@@ -94,7 +94,7 @@ class Bucket:
             return False
         key, digest = key_of(file_id), hashlib.sha256()
         for start in range(0, size, _HASHED_AT_ONCE):
-            digest.update(self._storage.read(key, start, min(_HASHED_AT_ONCE, size - start)) or b"")
+            digest.update(self._read_scan(key, start, min(_HASHED_AT_ONCE, size - start)) or b"")
         return digest.hexdigest() == file_id
 
     def listing(self, in_trash: bool = False) -> Iterator[tuple[str, float]]:
@@ -139,10 +139,25 @@ class Bucket:
         finally:
             self._storage.delete(name)
 
+    def reads_back(self) -> bool:
+        """Return whether what is written here can be read again."""
+        return self.is_same_place_as(self)
+
     def _require_mark(self) -> None:
         """Refuse a place without its mark, which is the wrong place and no loss of scans."""
         if self.mark(ARCHIVE_MARK) is None:
             raise StorageUnavailableError(
                 f"{self.url} lacks {ARCHIVE_MARK}. Check that its disk is mounted, or that the"
-                " endpoint and the credentials are right."
+                " endpoint and the credentials are right. If it has moved, give its new address in"
+                " AKHBAR_FILES_URL, and run `akhbar files move`."
             )
+
+    def _read_scan(self, key: str, start: int, length: int) -> bytes | None:
+        """Read a range, which counts as empty if a disk that otherwise works cannot read it."""
+        try:
+            return self._storage.read(key, start, length)
+        except DiskError:
+            # Only a write tells whether the disk works, as a read may come from memory.
+            if not self.reads_back():
+                raise
+            return b""

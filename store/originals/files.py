@@ -137,10 +137,14 @@ def record_whole_copy(session: Session, file: File, location: str | None) -> Non
     if (former := outside_place(file.location)) and former != location:
         strays.note_left_behind(session, file.id, former)
     file.location = location
-    if damage := session.get(DamagedFile, file.id):
-        session.delete(damage)
-        # They may have been read from the damaged copy.
-        file.page_offsets = None
+    note_whole(session, file.id)
+
+
+def note_whole(session: Session, file_id: str) -> None:
+    """Forget that a file was damaged, with the page offsets that may have been read from it then."""
+    if was_damaged(session, file_id):
+        session.execute(update(File).filter_by(id=file_id).values(page_offsets=None))
+        session.execute(delete(DamagedFile).filter_by(file_id=file_id))
 
 
 def was_damaged(session: Session, file_id: str) -> bool:

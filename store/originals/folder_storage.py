@@ -1,5 +1,6 @@
 """Objects in a folder. obstore's own store for folders does not sync, so it is not durable."""
 
+import errno
 import os
 import shutil
 import tempfile
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from store.disk import sync
-from store.originals.storage import StoredObject
+from store.originals.storage import DiskError, StoredObject
 from store.outages import StorageUnavailableError
 
 
@@ -26,7 +27,8 @@ class FolderStorage:
         except StorageUnavailableError:
             raise
         except OSError as error:
-            raise StorageUnavailableError(f"Cannot use {self._root}: {error.strerror}.") from error
+            kind = DiskError if error.errno == errno.EIO else StorageUnavailableError
+            raise kind(f"Cannot use {self._root}: {error.strerror}.") from error
 
     @contextmanager
     def _adding(self, key: str) -> Iterator[Path]:

@@ -55,7 +55,11 @@ def empty_former_place(database: Database, place: str, progress: Progress | None
     """Give up the copies that moves have left in a place, each once its new copy is verified."""
     if place not in former_places(database):
         raise AkhbarError("No move has left scans in %(place)s.", place=place)
-    if ownership.owner_of(database, place) is not Owner.THIS_DATABASE:
+    if (owner := ownership.owner_of(database, place)) is Owner.NOBODY:
+        raise StorageUnavailableError(
+            f"{place} is not mounted or cannot be read. If it was renamed, there is nothing to empty."
+        )
+    if owner is not Owner.THIS_DATABASE:
         raise StorageUnavailableError(
             f"This database has no claim on {place}, so the scans there may be another archive's."
             f" If no other uses them, run `akhbar files claim {place}` first."

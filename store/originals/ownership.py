@@ -7,6 +7,8 @@ of the database carries the id along, but it is somewhere else, so it only reads
 No mark can tell a clone of a whole machine from the original. `store.originals.trash` covers that.
 """
 
+import logging
+from contextlib import suppress
 from enum import Enum, auto
 
 from sqlalchemy import exists, select, text
@@ -17,6 +19,7 @@ from store.originals.buckets import ARCHIVE_MARK, DATABASE_MARK, bucket_at
 from store.outages import StorageUnavailableError
 from store.tables import File, Secret
 
+log = logging.getLogger(__name__)
 ARCHIVE_ID = "archive_id"
 # Where the database was when it was upgraded from release 0.2.0, whose marks hold only the id.
 _UPGRADED_IN = "upgraded_in"
@@ -56,16 +59,32 @@ def require(database: Database, location: str) -> None:
     if owner is Owner.NOBODY:
         owner = owner_of(database, location)
     if owner is Owner.ANOTHER_DATABASE:
-        raise StorageUnavailableError(
-            f"{location} holds the scans of another archive, or of this one before its database was"
-            " copied or moved. Give this one a place of its own or, if it replaces the other, run"
-            f" `akhbar files claim {location}`."
-        )
+        raise StorageUnavailableError(_claimed_by_another(location))
     if owner is Owner.NOBODY:
         raise StorageUnavailableError(
             f"{location} is not as Akhbar left it. Mount its disk, or check the endpoint and the"
             " credentials. If the scans there are lost, run `akhbar files claim` and restore them."
         )
+
+
+def warn_if_claimed_by_another(database: Database) -> None:
+    """Log why uploads will be refused, if another database has the claim on the configured place."""
+    if not (location := database.settings.files_url):
+        return
+    # A place that cannot be reached is reported by whatever needs it.
+    with suppress(StorageUnavailableError):
+        # Without this mark, asking for the owner might take the claim.
+        is_marked = bucket_at(location).mark(DATABASE_MARK) is not None
+        if is_marked and owner_of(database, location) is Owner.ANOTHER_DATABASE:
+            log.warning("Uploads will be refused. %s", _claimed_by_another(location))
+
+
+def _claimed_by_another(location: str) -> str:
+    return (
+        f"{location} holds the scans of another archive, or of this one before its database was"
+        " copied, moved or restored. Give this one a place of its own or, if it replaces the other,"
+        f" run `akhbar files claim {location}`."
+    )
 
 
 def claim(database: Database, location: str) -> None:
@@ -84,7 +103,7 @@ def is_in_use(database: Database, location: str) -> bool:
 
 def _claim_unmarked(database: Database, location: str) -> None:
     # In S3, a mark that may not be read looks like one that is not there.
-    if not (bucket := bucket_at(location)).is_same_place_as(bucket):
+    if not (bucket := bucket_at(location)).reads_back():
         raise StorageUnavailableError(f"What is written to {location} cannot be read back.")
     if bucket.mark(ARCHIVE_MARK) is None:
         claim(database, location)

@@ -4,6 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO, Protocol
 
+from store.outages import StorageUnavailableError
+
+
+class DiskError(StorageUnavailableError):
+    """An input/output error, which may come from one bad sector or from a disk that is gone."""
+
 
 @dataclass(frozen=True)
 class StoredObject:

@@ -98,13 +98,17 @@ def _sweep_one(database: Database, stray: StrayCopy) -> None:
             upsert(session, UsedTrash, "location", location=stray.location, used_at=Now())
         bucket.trash(stray.file_id)
     with database.write() as session:
-        unchanged = delete(StrayCopy).filter_by(
-            file_id=stray.file_id, location=stray.location, unused_after=stray.unused_after
-        )
-        was_unchanged = session.scalar(unchanged.returning(StrayCopy.file_id)) is not None
-    # No lock was held, so an upload of the same scan may have found it in place meanwhile.
-    if is_trashed and not was_unchanged:
+        own = delete(StrayCopy).filter_by(file_id=stray.file_id, location=stray.location)
+        session.execute(own.filter_by(unused_after=stray.unused_after))
+        # No lock was held, so an upload of the same scan may have found it in place meanwhile.
+        is_needed = _is_being_written(session, stray) or _is_needed(session, stray)
+    if is_trashed and is_needed:
         bucket.take_back(stray.file_id)
+
+
+def _is_being_written(session: Session, stray: StrayCopy) -> bool:
+    own = select(StrayCopy).filter_by(file_id=stray.file_id, location=stray.location)
+    return session.scalar(own.where(StrayCopy.unused_after > Now() + RETRY_SECONDS)) is not None
 
 
 def _is_needed(session: Session, stray: StrayCopy) -> bool:

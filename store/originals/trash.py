@@ -10,7 +10,7 @@ import time
 from sqlalchemy import delete, select
 
 from store.database import Database, Now
-from store.originals import ownership
+from store.originals import files, ownership
 from store.originals.buckets import bucket_at
 from store.originals.ownership import Owner
 from store.outages import StorageUnavailableError
@@ -26,7 +26,7 @@ def look_through(database: Database) -> list[str]:
         used = select(File.location).union(select(UsedTrash.location))
         locations = {*session.scalars(used), database.settings.files_url}
     troubles = []
-    for location in sorted(filter(None, locations)):
+    for location in sorted(filter(None, map(files.outside_place, locations))):
         try:
             _look_through(database, location)
         except StorageUnavailableError as error:

@@ -7,14 +7,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import IO
 
-from sqlalchemy import ColumnElement, delete, exists, select
+from sqlalchemy import ColumnElement, exists, select
 
 from core.errors import NotFoundError
 from store.database import Database
 from store.originals import files
 from store.originals.buckets import bucket_at
 from store.originals.files import CHUNK, MissingFileError, StoredFile
-from store.tables import DamagedFile, File, StoredDocument
+from store.tables import File, StoredDocument
 
 FILES_A_QUERY = 500
 IS_IN_USE = exists().where(StoredDocument.file_id == File.id)
@@ -91,7 +91,7 @@ def verify(database: Database, file: File) -> None:
         was_damaged = files.was_damaged(session, file.id)
     if was_damaged:
         with database.write() as session:
-            session.execute(delete(DamagedFile).filter_by(file_id=file.id))
+            files.note_whole(session, file.id)
 
 
 def verify_all(database: Database, progress: Progress | None = None) -> Report:

@@ -65,6 +65,14 @@ def test_uploads_that_timed_out_at_the_proxy_make_one_document(client, proxy, da
     assert client.submit(io.BytesIO(scan(1))).id != first.id
 
 
+def test_an_upload_keeps_its_key_whatever_a_proxy_calls_its_time_out(client, proxy, database):
+    proxy.answer, proxy.methods = httpx.Response(524), ["POST"]
+    for _ in range(2):
+        with pytest.raises(ApiError, match="524"):
+            client.submit(io.BytesIO(scan(1)))
+    assert (proxy.deliver_late(), count(database, StoredDocument)) == ({202}, 1)
+
+
 def test_requests_for_a_batch_that_timed_out_make_one_batch(client, proxy, database):
     proxy.answer = httpx.Response(504)
     with pytest.raises(ApiError):

@@ -177,3 +177,29 @@ def test_an_earlier_releases_archive_is_backed_up_as_it_is_and_checked(
         assert connection.execute("SELECT * FROM alembic_version").fetchall() == [(revision,)]
         connection.execute("UPDATE chunks SET data = zeroblob(length(data))")
     assert "missing or damaged" in run("backup", backup.with_name("second")).output
+
+
+def test_a_place_that_the_archive_has_moved_out_of_is_no_folder_for_a_backup(
+    database, users, tmp_path
+):
+    database.settings.files_url = (old := tmp_path / "old").as_uri()
+    upload(database, users, scan(1))
+    run("files", "move", files_url=(tmp_path / "new").as_uri())
+    assert "other than the archive's own" in run("backup", "--files", old).output
+    old.rename(tmp_path / "away")
+    old.touch()
+    assert run("backup", "--files", tmp_path / "apart").exit_code == 0
+
+
+def test_a_backup_without_its_folder_says_how_to_reach_the_scans(
+    database, users, folder_url, backup, tmp_path
+):
+    database.settings.files_url = folder_url
+    document = upload(database, users, scan(1))
+    run("backup", backup, "--files", tmp_path / "elsewhere")
+    alone = run("restore", backup, data_dir=tmp_path / "alone")
+    assert f"There is no folder {backup}.files." in alone.output
+    new = {"data_dir": tmp_path / "new", "files_url": folder_url}
+    assert "To go on, run: akhbar files move" in run("restore", backup, **new).output
+    assert [run("files", command, **new).exit_code for command in ("claim", "move")] == [0, 0]
+    assert content(Database(Settings(**new)), document) == scan(1)

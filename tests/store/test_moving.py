@@ -125,6 +125,48 @@ def test_a_move_to_the_same_folder_under_another_name_loses_nothing(database, us
 
 
 @embedded
+def test_a_folder_that_is_mounted_elsewhere_says_how_to_find_its_scans(database, users, tmp_path):
+    database.settings.files_url = old = (tmp_path / "old").as_uri()
+    document = upload(database, users, scan(1))
+    new = (tmp_path / "old").rename(tmp_path / "new").as_uri()
+    assert "run `akhbar files move`" in run("files", "verify", files_url=new).output
+    assert run("files", "move", files_url=new).exit_code == 0
+    assert content(database, document) == scan(1)
+    assert "nothing to empty" in run("files", "empty", old, files_url=new).output
+
+
+@embedded
+def test_two_sweeps_at_once_bring_no_deleted_scan_back(database, users, folder_url, monkeypatch):
+    database.settings.files_url = folder_url
+    document, trash = upload(database, users, scan(1)), buckets.Bucket.trash
+
+    def sweep_by_command_first(bucket, file_id):
+        monkeypatch.setattr(buckets.Bucket, "trash", trash)
+        assert run("files", "sweep", files_url=folder_url).exit_code == 0
+        trash(bucket, file_id)
+
+    monkeypatch.setattr(buckets.Bucket, "trash", sweep_by_command_first)
+    delete(database, users, document)
+    assert (held(folder_url), held(folder_url, in_trash=True)) == (set(), {document.file_id})
+
+
+@embedded
+def test_a_scan_that_an_upload_has_found_in_place_outlasts_a_sweep_under_way(
+    database, users, folder_url, monkeypatch
+):
+    database.settings.files_url = folder_url
+    document, trash = upload(database, users, scan(1)), buckets.Bucket.trash
+
+    def begin_upload_first(bucket, file_id):
+        files.put_ahead(database, io.BytesIO(scan(1)), file_id)
+        trash(bucket, file_id)
+
+    monkeypatch.setattr(buckets.Bucket, "trash", begin_upload_first)
+    delete(database, users, document)
+    assert held(folder_url) == {document.file_id}
+
+
+@embedded
 def test_a_damaged_scan_is_named_and_not_moved(database, users, folder_url):
     database.settings.files_url = folder_url
     damaged, whole = upload(database, users, scan(1)), upload(database, users, scan(2))

@@ -4,14 +4,15 @@ import shutil
 import subprocess
 
 import pytest
+from sqlalchemy import update
 
 from store import schema
 from store.database import Database
-from store.originals import ownership, strays, trash
+from store.originals import files, ownership, strays, trash
 from store.originals.ownership import Owner
 from store.outages import StorageUnavailableError
 from store.settings import Settings
-from store.tables import StrayCopy
+from store.tables import File, StrayCopy
 from tests.store import archive_0005
 from tests.support import services
 from tests.support.scans import content, count, delete, held, run, scan, upload
@@ -153,6 +154,8 @@ def test_only_the_database_that_was_upgraded_inherits_a_mark_of_the_last_release
     archive_0005.restore(settings, request, tmp_path)
     url, database = settings.files_url, Database(settings)
     trial = copied(database, tmp_path / "trial")
+    # Merely starting takes no claim.
+    ownership.warn_if_claimed_by_another(trial)
     trial.settings.files_url = (tmp_path / "own").as_uri()
     schema.migrate(database)
     later = copied(database, tmp_path / "later")
@@ -161,3 +164,32 @@ def test_only_the_database_that_was_upgraded_inherits_a_mark_of_the_last_release
     trial.settings.files_url = url
     assert ownership.owner_of(trial, url) is Owner.ANOTHER_DATABASE
     assert strays.sweep(database) == []
+
+
+@embedded
+def test_a_data_folder_that_has_moved_is_told_so_before_any_upload(
+    database, users, folder_url, tmp_path, caplog
+):
+    database.settings.files_url = folder_url
+    upload(database, users, scan(1))
+    ownership.warn_if_claimed_by_another(database)
+    assert caplog.messages == []
+    ownership.warn_if_claimed_by_another(copied(database, tmp_path / "moved"))
+    [warning] = caplog.messages
+    assert warning.endswith(f"run `akhbar files claim {folder_url}`.")
+
+
+@embedded
+def test_the_trash_of_a_folder_that_happens_to_be_called_backup_is_left_alone(
+    database, users, tmp_path, monkeypatch, a_week_later
+):
+    database.settings.files_url = (tmp_path / "live").as_uri()
+    upload(database, users, scan(1))
+    delete(database, users, deleted := upload(database, users, scan(2)))
+    shutil.copytree(tmp_path / "live", tmp_path / files.IN_BACKUP)
+    with database.write() as session:
+        session.execute(update(File).values(location=files.IN_BACKUP))
+    monkeypatch.chdir(tmp_path)
+    a_week_later()
+    trash.look_through(database)
+    assert held((tmp_path / files.IN_BACKUP).as_uri(), in_trash=True) == {deleted.file_id}

@@ -1,13 +1,17 @@
 """A damaged scan is reported, is never served, and is mended by sending it again."""
 
+import errno
 import io
+import os
+from pathlib import Path
 
 import pytest
-from sqlalchemy import text
+from sqlalchemy import text, update
 
-from store.tables import StoredDocument
+from store.outages import StorageUnavailableError
+from store.tables import DamagedFile, File, StoredDocument
 from tests.support import pages
-from tests.support.scans import count, flipped, overwrite, run, scan, upload
+from tests.support.scans import content, count, flipped, overwrite, path_of, run, scan, upload
 
 DAMAGE = {"flipped": flipped, "cut short": lambda data: data[:100], "emptied": lambda _: b""}
 embedded = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
@@ -84,3 +88,66 @@ def test_a_scan_whose_place_is_gone_is_mended_into_the_present_one(portal, users
     portal.database.settings.files_url = (tmp_path / "new").as_uri()
     portal.upload(scan(1))
     assert portal.api().get(f"/api/v1/documents/{document.id}/original").data == scan(1)
+
+
+def give_disk_error(*_, **__):
+    raise OSError(errno.EIO, "Input/output error")
+
+
+@pytest.fixture
+def spoil_sector(monkeypatch, tmp_path):
+    """Return a function that makes a file unreadable until another takes its name."""
+
+    def spoil(path):
+        (bad := tmp_path / "bad").hardlink_to(path)
+        real_open = Path.open
+
+        def open_unless_bad(file, *arguments, **options):
+            opening = give_disk_error if file.exists() and file.samefile(bad) else real_open
+            return opening(file, *arguments, **options)
+
+        monkeypatch.setattr(Path, "open", open_unless_bad)
+
+    return spoil
+
+
+@embedded
+def test_a_scan_on_a_bad_sector_is_named_and_mended_and_stops_no_backup(
+    database, users, settings, folder_url, spoil_sector, tmp_path
+):
+    database.settings.files_url = folder_url
+    document, _ = (upload(database, users, scan(n)) for n in (1, 2))
+    spoil_sector(path_of(folder_url, document.file_id))
+    for found in (verify(settings), run("backup", tmp_path / "copy.sqlite")):
+        assert (found.exit_code, found.stdout) == (1, f"{document.id}\ta.jpg\n")
+    assert (tmp_path / "copy.sqlite").exists()
+    upload(database, users, scan(1))
+    assert content(database, document) == scan(1)
+
+
+@embedded
+def test_a_disk_that_neither_reads_nor_writes_is_an_outage(
+    database, users, folder_url, spoil_sector, monkeypatch
+):
+    database.settings.files_url = folder_url
+    document = upload(database, users, scan(1))
+    spoil_sector(path_of(folder_url, document.file_id))
+    monkeypatch.setattr(os, "fsync", give_disk_error)
+    with pytest.raises(StorageUnavailableError, match="Input/output error"):
+        content(database, document)
+    assert count(database, DamagedFile) == 0
+
+
+@embedded
+def test_a_scan_that_was_put_back_by_hand_loses_what_was_read_from_its_damage(
+    database, users, settings
+):
+    document = upload(database, users, scan(1))
+    overwrite(database, document, flipped(scan(1)))
+    verify(settings)
+    with database.write() as session:
+        session.execute(update(File).values(page_offsets=bytes(8)))
+    overwrite(database, document, scan(1))
+    assert (verify(settings).exit_code, count(database, DamagedFile)) == (0, 0)
+    with database.read() as session:
+        assert session.get_one(File, document.file_id).page_offsets is None
