@@ -6,6 +6,7 @@ has to list the bucket, and never touches a file that this archive did not write
 
 import logging
 import threading
+from contextlib import suppress
 
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
@@ -22,6 +23,8 @@ log = logging.getLogger(__name__)
 # No upload to a bucket takes this long.
 WRITING_SECONDS = 6 * 3600
 RETRY_SECONDS = 300
+# A former place that is out of reach may be gone for good, so it is tried seldom and quietly.
+FORMER_PLACE_RETRY_SECONDS = 24 * 3600
 _IS_DUE = StrayCopy.unused_after < Now()
 
 
@@ -70,11 +73,17 @@ def sweep(database: Database, stop: threading.Event | None = None) -> list[str]:
         except StorageUnavailableError as error:
             log.warning("cannot delete a scan, and will try again: %s", error)
             troubles.append(str(error))
-            with database.write() as session:
-                others = update(StrayCopy).where(_IS_DUE).filter_by(location=stray.location)
-                session.execute(others.values(unused_after=Now() + RETRY_SECONDS))
+            _put_off(database, stray, RETRY_SECONDS)
         pacer.let_others_write()
     return troubles
+
+
+def _put_off(database: Database, stray: StrayCopy, seconds: float) -> None:
+    """Have a copy wait, with all the others in its place that are due."""
+    is_own = (StrayCopy.file_id == stray.file_id) & (StrayCopy.unused_after == stray.unused_after)
+    with database.write() as session:
+        waiting = update(StrayCopy).where(is_own | _IS_DUE).filter_by(location=stray.location)
+        session.execute(waiting.values(unused_after=Now() + seconds))
 
 
 def _take_next(database: Database) -> StrayCopy | None:
@@ -93,7 +102,11 @@ def _sweep_one(database: Database, stray: StrayCopy) -> None:
     bucket = bucket_at(stray.location)
     with database.read() as session:
         is_needed = _is_needed(session, stray)
-    if is_trashed := not is_needed and _may_trash(database, stray.location):
+    owner = None if is_needed else _owner_of(database, stray.location)
+    if owner is Owner.NOBODY:
+        _put_off(database, stray, FORMER_PLACE_RETRY_SECONDS)
+        return
+    if is_trashed := owner is Owner.THIS_DATABASE:
         with database.write() as session:
             upsert(session, UsedTrash, "location", location=stray.location, used_at=Now())
         bucket.trash(stray.file_id)
@@ -115,16 +128,18 @@ def _is_needed(session: Session, stray: StrayCopy) -> bool:
     return session.scalar(select(File.location).filter_by(id=stray.file_id)) == stray.location
 
 
-def _may_trash(database: Database, location: str) -> bool:
-    """Return whether the database has the claim, or False for a place that it has left for good.
+def _owner_of(database: Database, location: str) -> Owner:
+    """Return who has the claim on a place. One that is out of use and out of reach is nobody's.
 
-    For a place that it still uses, a missing claim is an error, as the claim may yet come.
+    For a place that is still in use, a missing claim is an error, as the claim may yet come.
     """
-    if ownership.owner_of(database, location) is Owner.THIS_DATABASE:
-        return True
-    if location == database.settings.files_url or ownership.is_in_use(database, location):
+    if location != database.settings.files_url and not ownership.is_in_use(database, location):
+        with suppress(StorageUnavailableError):
+            return ownership.owner_of(database, location)
+        return Owner.NOBODY
+    if ownership.owner_of(database, location) is not Owner.THIS_DATABASE:
         raise StorageUnavailableError(
-            f"This database has no claim on {location}, so its deleted scans stay there. If no other"
-            f" archive uses that place, run `akhbar files claim {location}`."
+            f"This database has no claim on {location}, so its deleted scans stay there. Mount its"
+            f" disk or, if no other archive uses that place, run `akhbar files claim {location}`."
         )
-    return False
+    return Owner.THIS_DATABASE

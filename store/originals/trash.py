@@ -32,6 +32,7 @@ def look_through(database: Database) -> list[str]:
         except StorageUnavailableError as error:
             log.warning("cannot look through the trash: %s", error)
             troubles.append(str(error))
+            _forget_if_long_unused(database, location)
     return troubles
 
 
@@ -53,11 +54,11 @@ def _look_through(database: Database, location: str) -> None:
         for file_id in old:
             bucket.erase_from_trash(file_id, limit)
     if not trashed:
-        _forget_empty_trash(database, location)
+        _forget_if_long_unused(database, location)
 
 
-def _forget_empty_trash(database: Database, location: str) -> None:
-    # Until then it is kept in mind, as an empty listing may be a disk that is not mounted.
+def _forget_if_long_unused(database: Database, location: str) -> None:
+    """Stop looking at a trash that is empty or out of reach, once a disk has had weeks to return."""
     is_long_past = UsedTrash.used_at < Now() - 4 * KEPT_SECONDS
     with database.write() as session:
         session.execute(delete(UsedTrash).where(UsedTrash.location == location, is_long_past))

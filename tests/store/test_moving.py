@@ -18,6 +18,7 @@ from store.originals.folder_storage import FolderStorage
 from store.originals.verifying import Report
 from store.outages import StorageUnavailableError, is_outage
 from store.settings import Settings
+from store.submissions import deletion
 from store.tables import Chunk, File, StoredDocument, StrayCopy
 from tests.support import pages
 from tests.support.scans import (
@@ -133,6 +134,29 @@ def test_a_folder_that_is_mounted_elsewhere_says_how_to_find_its_scans(database,
     assert run("files", "move", files_url=new).exit_code == 0
     assert content(database, document) == scan(1)
     assert "nothing to empty" in run("files", "empty", old, files_url=new).output
+
+
+@embedded
+@pytest.mark.parametrize("gives_errors", [False, True])
+def test_a_scan_that_is_deleted_while_its_old_place_is_away_is_trashed_when_that_is_back(
+    database, users, tmp_path, gives_errors
+):
+    database.settings.files_url = url = (old := tmp_path / "old").as_uri()
+    document = upload(database, users, scan(1))
+    database.settings.files_url = new = (tmp_path / "new").as_uri()
+    moving.move_all(database)
+    away = old.rename(tmp_path / "away")
+    if gives_errors:
+        old.touch()
+    deletion.delete_document(database, document.id, users["one"])
+    assert run("files", "sweep", files_url=new).exit_code == 0
+    old.unlink(missing_ok=True)
+    away.rename(old)
+    with database.write() as session:
+        a_day_earlier = StrayCopy.unused_after - strays.FORMER_PLACE_RETRY_SECONDS - 1
+        session.execute(update(StrayCopy).values(unused_after=a_day_earlier))
+    strays.sweep(database)
+    assert (held(url), count(database, StrayCopy)) == (set(), 0)
 
 
 @embedded

@@ -116,6 +116,16 @@ def test_no_transaction_is_open_while_the_bucket_is_asked(server, portal, users,
     assert (len(open_at_requests) > before, set(open_at_requests)) == (True, {0})
 
 
+def test_the_trash_of_a_bucket_that_is_gone_is_forgotten_in_time(
+    server, database, users, monkeypatch
+):
+    delete(database, users, upload(database, users, scan(1)))
+    database.settings.files_url, server.refusal = None, (404, "NoSuchBucket")
+    assert len(trash.look_through(database)) == 1
+    monkeypatch.setattr(trash, "KEPT_SECONDS", -5)
+    assert [len(trash.look_through(database)) for _ in range(2)] == [1, 0]
+
+
 def test_a_scan_that_is_uploaded_while_it_is_being_swept_stays(server, database, users):
     document, again = upload(database, users, scan(1)), []
 
