@@ -15,6 +15,8 @@ FONTS = (
     "AnnapurnaSIL-Regular.ttf",
 )
 RULINGS = ("grid", "rows", "none")
+# With the ruling "dots", the first column is this many pixels wider, and leaders fill the gap.
+LEADERS_LENGTH = 380
 SIZE = 24
 PROSE_PITCH = 34
 PROSE_WIDTH = 380
@@ -57,6 +59,7 @@ def draw_table_page(
     """Draw a table. `alignment` runs from 0, for left, to 1, and the first column is always left."""
     face = ImageFont.truetype(fonts.find(font)[0].path, SIZE)
     widths = [max(map(face.getlength, column)) + 2 * padding for column in zip(*rows, strict=True)]
+    widths[0] += LEADERS_LENGTH * (ruling == "dots")
     edges = np.cumsum([MARGIN + beside * (PROSE_WIDTH + MARGIN), *widths]).tolist()
     top = MARGIN + 6 * PROSE_PITCH
     bottom = top + pitch * len(rows)
@@ -72,8 +75,10 @@ def draw_table_page(
                 edges[m] + padding + spare * alignment * (m > 0),
                 top + n * pitch + pitch / 2 + 8,
             )
+            if ruling == "dots" and m == 0:
+                cell += " " + "." * int(spare / face.getlength("."))
             draw.text(place, cell, 0, face, anchor="ls")
-    for y in range(top, bottom + 1, pitch) if ruling != "none" else ():
+    for y in range(top, bottom + 1, pitch) if ruling in ("grid", "rows") else ():
         draw.line((edges[0], y, edges[-1], y), 0)
     for x in edges if ruling == "grid" else ():
         draw.line((x, top, x, bottom), 0)

@@ -23,6 +23,8 @@ _CATCHWORD = r"(?:(?<=/\s?)\S+(?:\s\S+)?$)?"
 # A masthead's "Year 9. Issue 40. Pages 8" has the form of a sentence and a pointer.
 _NUMBERS_IN_A_MASTHEAD = 2
 _NUMBER = regex.compile(r"\d+")
+# In type without serifs the digit 1 is a bare stroke, which is read as any of these.
+_STROKE = r"(?:[।|!]|(?<![\p{L}\p{M}])(?-i:[Il])(?![\p{L}\p{M}]))"
 
 
 class Direction(StrEnum):
@@ -89,7 +91,7 @@ def _is_list_of_numbers(text: str) -> bool:
 
 
 def _named_page(match: regex.Match[str], cues: JumpCues) -> PageName | None:
-    name = "".join((match.groupdict().get("number") or "").split())
+    name = "".join(regex.sub(_STROKE, "1", match.groupdict().get("number") or "").split())
     if name.isdecimal():
         return int(name) or None
     names: list[tuple[PageName, tuple[str, ...]]] = [
@@ -121,7 +123,10 @@ def _rules_of(cues: JumpCues) -> list[_Rule]:
     # A rule names a page many times, so the long parts are defined once in each.
     definitions = f"(?(DEFINE)(?P<word>{any_of(cues.page)})(?P<spelt>{spelt}))"
     word, number = "(?&word)", r"(?P<number>(?<!\d)\d(?:\s?\d){0,2}(?!\d)|(?&spelt))"
-    page = f"(?:{word}{gap}{number}|{number}{gap}{word})"
+    # A stroke is a digit only within a wording: at the end of one, it is a sentence's danda.
+    digit = rf"(?:\d|{_STROKE})"
+    stroked = rf"(?P<number>{digit}(?:\s?{digit})?)(?:(?=\s?\p{{L}})|(?<=[Il]))"
+    page = rf"(?:{word}\s?{stroked}|{word}{gap}{number}|{number}{gap}{word})"
     unread_page = rf"(?:{page}|{word}{WORD_END}{gap}[^\s\p{{P}}]{{1,3}})"
 
     def wording(templates: tuple[str, ...]) -> str:

@@ -30,6 +30,8 @@ from core.tables.wording import (
 # Lengths are in core heights.
 MAX_ROW_PITCH = 7
 MAX_COLUMN_GAP = 24
+# Figures need names, and leader dots may take the eye to those across a whole column of the page.
+MAX_GAP_TO_NAMES = 60
 MAX_MISALIGNMENT = 0.9
 MAX_SIZE_RATIO = 1.5
 MAX_ENTRY_WORDS = 4
@@ -40,11 +42,11 @@ Column = list[Piece]
 def find_tables(lines: Sequence[ReadLine], layout: Layout) -> tuple[list[ReadLine], list[Table]]:
     """Return the lines that are in no table, in the order given, and the tables from the top down."""
     rules = Rules(layout)
-    pieces = cut_into_pieces(lines, rules)
-    tables, taken = tables_among(pieces, rules)
+    by_line = [cut_into_pieces([read], rules) for read in lines]
+    tables, taken = tables_among([piece for pieces in by_line for piece in pieces], rules)
     rest = []
-    for _, same in groupby(pieces, key=lambda piece: id(piece.source)):
-        rest += _untaken(list(same), taken)
+    for read, pieces in zip(lines, by_line, strict=True):
+        rest += [read] if taken.isdisjoint(pieces) else _untaken(pieces, taken)
     return rest, tables
 
 
@@ -62,8 +64,6 @@ def possible_columns(index: PieceIndex) -> list[Column]:
 def _untaken(pieces: list[Piece], taken: set[Piece]) -> list[ReadLine]:
     """Return what tables have left of one line."""
     source = pieces[0].source
-    if taken.isdisjoint(pieces):
-        return [source]
     runs = [list(run) for is_taken, run in groupby(pieces, taken.__contains__) if not is_taken]
     return [
         part_of_line(source, [word for piece in run for word in piece.words], f"r{n}")
@@ -79,7 +79,9 @@ class _Finder:
     def tables(self) -> Iterator[Table]:
         """Yield each table, starting from the column with most figures."""
         for seed in sorted(self.stacks(), key=lambda s: (-sum(p.is_figure for p in s), -len(s))):
-            seed = [piece for piece in seed if piece not in self.taken]
+            # A paragraph's short last line may happen to stand over a column.
+            rows = without_prose_at_ends([[piece] for piece in seed if piece not in self.taken])
+            seed = [piece for [piece] in rows]
             if len(seed) >= MIN_ROWS and (pieces := self._table_from(seed)):
                 table = table_of(pieces, self.rules)
                 if reads_as_table(table):
@@ -147,11 +149,13 @@ class _Finder:
         def gap(piece: Piece) -> float:
             return edge - piece.right if side < 0 else piece.left - edge
 
+        lacks_names = side < 0 and 2 * sum(piece.is_figure for piece in outer) > len(outer)
+        max_gap = (MAX_GAP_TO_NAMES if lacks_names else MAX_COLUMN_GAP) * core
         nearest = []
         for entry in seed:
             reach = ROW_TOLERANCE * entry.core
             level = self.index.between(entry.y - reach, entry.y + reach)
-            beyond = [p for p in level if p not in own and -core < gap(p) < MAX_COLUMN_GAP * core]
+            beyond = [p for p in level if p not in own and -core < gap(p) < max_gap]
             nearest += sorted(beyond, key=gap)[:1]
         if not nearest:
             return None
@@ -168,7 +172,8 @@ class _Finder:
         )
         if may_start_part and not self._are_parted(columns[-2], outer):
             return None
-        runs_on = is_words and self._runs_on(column, outer) and not self._is_ruled(column)
+        is_entries = not is_words or is_list_of_names(column) or self._is_ruled(column)
+        runs_on = not is_entries and self._runs_on(column, outer)
         return None if runs_on or is_prose(column) or is_justified(column) else column
 
     def _runs_on(self, column: Column, outer: Column) -> bool:

@@ -13,6 +13,7 @@ from core.document import Block, Box, Role, Word
 from core.furniture.cutting import part_of_line, working_span
 from core.recognize.reader import ReadLine
 from core.segment.layout import Layout
+from core.tables.leaders import is_leader
 from core.tables.pieces import Piece, cut_into_pieces, is_divider
 from core.tables.rules import Rules
 
@@ -172,11 +173,13 @@ def _cell_lines(row: Sequence[Piece], borders: list[float]) -> list[tuple[int, R
         placed = [pair for piece in pieces for pair in _placed_words(piece, borders, len(row) > 1)]
         for column, pairs in groupby(placed, key=lambda pair: pair[0]):
             words = [word for _, word in pairs]
-            if len(words) == len(source.line.words):
-                found.append((column, source))
-            else:
+            if len(words) < len(source.line.words):
                 suffix = f"c{source.line.words.index(words[0]) + 1}"
                 found.append((column, part_of_line(source, _without_dividers(words), suffix)))
+            elif is_leader(words[0]) or is_leader(words[-1]):
+                found.append((column, part_of_line(source, _without_dividers(words), "")))
+            else:
+                found.append((column, source))
     return found
 
 
@@ -190,6 +193,11 @@ def _placed_words(piece: Piece, borders: list[float], may_cut: bool) -> list[tup
     """Return each word's column. A title, which is alone in its row, stays whole in its first."""
     spans = [working_span(piece.source, word.box) for word in piece.words]
     columns = [bisect(borders, min((left + right) / 2, piece.right)) for left, right in spans]
+    # Leaders stay in the cell of the entry that they are read with.
+    if len(columns) > 1 and is_leader(piece.words[-1]):
+        columns[-1] = columns[-2]
+    if len(columns) > 1 and is_leader(piece.words[0]):
+        columns[0] = columns[1]
     if not may_cut and not all(any(map(str.isdigit, word.text)) for word in piece.words[1:]):
         columns = columns[:1] * len(columns)
     return list(zip(columns, piece.words, strict=True))

@@ -11,6 +11,7 @@ import regex
 from core.document import Word
 from core.furniture.cutting import working_spans
 from core.recognize.reader import ReadLine
+from core.tables.leaders import is_leader, with_leaders_apart
 from core.tables.rules import Rules
 
 # Two words are in different cells if they are this many core heights apart, where neither, one or
@@ -22,7 +23,6 @@ MAX_FIGURE_WORDS = 3
 _NUMBER = regex.compile(r"[\p{P}\p{S}]*\d[\d\p{P}\p{S}]*")
 # A rule between two cells is read as one of these.
 _BAR = regex.compile(r"[|।\[\]/]+")
-_LEADERS = regex.compile(r"[.…_-]{3,}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,24 +75,27 @@ def cut_again(lines: Sequence[ReadLine], rules: Rules, earlier: Sequence[Piece])
 
 def is_divider(word: Word) -> bool:
     """Return whether a word is only a rule or a row of dots, read as text."""
-    return bool(_BAR.fullmatch(word.text) or _LEADERS.fullmatch(word.text))
+    return bool(_BAR.fullmatch(word.text)) or is_leader(word)
 
 
 def _is_cell_gap(before: Word, after: Word, gap: float) -> bool:
     """Return whether a row of dots, or a gap of this many core heights, parts two words' cells."""
-    if _LEADERS.fullmatch(before.text):
+    if is_leader(before):
         return True
-    if gap <= MIN_CELL_GAPS[-1]:
+    if gap <= MIN_CELL_GAPS[-1] or is_leader(after):
         return False
     return gap > MIN_CELL_GAPS[sum(bool(_NUMBER.fullmatch(w.text)) for w in (before, after))]
 
 
 def _pieces_of(read: ReadLine, rules: Rules) -> Iterator[Piece]:
+    read = with_leaders_apart(read)
     words, track = read.line.words, read.track
     spans = working_spans(read, [word.box for word in words])
     uprights = rules.uprights_across(track) if len(words) > 1 else []
     cuts = [0]
-    for n in range(1, len(words)):
+    # Dots that open a line stay with the entry that they lead to.
+    first = int(len(words) > 1 and is_leader(words[0]))
+    for n in range(first + 1, len(words)):
         before, after = spans[n - 1][1], spans[n][0]
         is_ruled = uprights and any(
             before - track.core / 2 < x < after + track.core / 2 for x in uprights
@@ -101,7 +104,7 @@ def _pieces_of(read: ReadLine, rules: Rules) -> Iterator[Piece]:
             cuts.append(n)
     for start, end in pairwise([*cuts, len(words)] if words else []):
         # Dots that lead to the next cell are no part of this one's width.
-        last = end - 1 - (end - start > 1 and bool(_LEADERS.fullmatch(words[end - 1].text)))
-        left, right = spans[start][0], spans[last][1]
+        last = end - 1 - (end - start > 1 and is_leader(words[end - 1]))
+        left, right = spans[max(start, first)][0], spans[last][1]
         y = track.y if len(cuts) == 1 else float(track.y_at((left + right) / 2))  # type: ignore[arg-type]
         yield Piece(read, words[start:end], left, right, y, track.core)

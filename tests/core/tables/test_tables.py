@@ -69,6 +69,32 @@ def test_a_cell_that_wraps_between_two_rules_is_one_cell():
     assert rows == [*ROWS[:3], ["सागर शहर", "75", "1"], ROWS[4]]
 
 
+PRICES = [["गेहूं", "2,275"], ["हरी मिर्च", "90"], ["चना", "5,440"], ["गुड़", "45"]]
+
+
+@pytest.mark.parametrize("form", ["{}{}{}", "{} {} {}", "{}{} {}"])
+@pytest.mark.parametrize("dots", ["." * 40, ". " * 20])
+def test_leaders_that_are_read_as_text_part_cells_and_are_left_out(form, dots):
+    texts = [form.format(name, dots[len(name + price) :].strip(), price) for name, price in PRICES]
+    lines = [read_line(text, 0, 100 + 24 * n) for n, text in enumerate(texts)]
+    assert found(lines) == ([], [PRICES])
+
+
+def test_names_are_found_across_leaders_that_were_hardly_read():
+    rows = [["गेहूं..", "2,275"], PRICES[1], ["चना", "...5,440"], PRICES[3]]
+    assert found(cells(rows, lefts=(0, 400))) == ([], [PRICES])
+
+
+def test_dots_in_a_line_that_is_in_no_table_stay_as_they_were_read():
+    assert found([read_line("और फिर... सब चुप . . .")]) == (["और फिर... सब चुप . . ."], [])
+
+
+def test_a_table_with_leaders_is_read_from_a_scan():
+    pages.face()
+    page = draw_table_page(PRICES, "dots", padding=10, alignment=1)
+    assert read_tables(io.BytesIO(pages.saved(Image.fromarray(page.grey)))) == [PRICES]
+
+
 def test_a_table_of_names_needs_no_figures():
     rows = [["पटना", "रमेश यादव"], ["सागर", "सीता देवी"], ["आरा", "मोहन लाल"]] * 2
     assert found(cells(rows)) == ([], [rows])
