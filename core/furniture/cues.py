@@ -69,6 +69,8 @@ class MastheadCues:
     # Words such as "Hindi daily", which follow a name and are no part of it.
     descriptions: tuple[str, ...] = ()
     edition: tuple[str, ...] = ()
+    # Words such as "evening", which tell two editions of one town apart.
+    times_of_day: tuple[str, ...] = ()
     # Words such as "correspondent", which may follow the paper's name in a byline.
     bylines: tuple[str, ...] = ()
     # Words before those that are no paper's name, such as "special".

@@ -4,6 +4,7 @@ import datetime
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import regex
 from rapidfuzz import fuzz, process
@@ -30,8 +31,14 @@ _WEEKDAYS = {
     for spelling in spellings.split()
 }
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
+# In type without serifs the digit 1 is a bare stroke: these are the places where a date may have one.
+_STROKE_FOR_ONE = regex.compile(
+    r"(?<=(?<!\d)(?:[123]|19\d|20\d))[।|](?!\d)|(?<=^| |(?<!\d)20)[।|](?=\d(?!\d))"
+)
+# Every date has a year of four digits, or a stroke between two digits.
+MAY_HOLD_DATE = regex.compile(r"\d\s?\d\s?[\d।|]\s?[\d।|]|\d\s?[./-]\s?\d")
 ISSUE_DETAILS = whole_words(lambda cues: [rf"{cue}\d*" for cue in cues.masthead.issue_details])
-_INTRODUCTION = whole_words(lambda cues: cues.dates.introductions).pattern
+INTRODUCTION = whole_words(lambda cues: cues.dates.introductions)
 _UNTIL = whole_words(lambda cues: cues.dates.until).pattern
 
 # Widely set digits are read with spaces between them.
@@ -43,7 +50,7 @@ _NAME = rf"{WORD_START}\p{{L}}[\p{{L}}\p{{M}}]*{WORD_END}"
 _MONTH = rf"(?P<month>{_NAME})"
 _LAST_MONTH = rf"(?P<last_month>{_NAME})"
 _TO = rf"\s?(?:\p{{Pd}}|{_UNTIL})(?:{_GAP}{_NAME}){{0,2}}?{_GAP}"
-_BEFORE_YEAR = rf"{_GAP}(?:{_INTRODUCTION}{_GAP})?"
+_BEFORE_YEAR = rf"{_GAP}(?:{INTRODUCTION.pattern}{_GAP})?"
 _STROKE = r"\s?[./-]\s?"
 # Ranges come before the single dates that they end with.
 _FORMS = [
@@ -54,6 +61,7 @@ _FORMS = [
         rf"{_MONTH}{_GAP}{_DAY}{_TO}(?:{_LAST_MONTH}{_GAP})?{_LAST_DAY}[,.\s]+{_YEAR}",
         rf"{_DAY}{_GAP}{_MONTH}{_BEFORE_YEAR}{_YEAR}",
         rf"{_MONTH}{_GAP}{_DAY}[,.\s]+{_YEAR}",
+        rf"(?<!\d){_YEAR}{_GAP}{_MONTH}{_GAP}{_DAY}(?!{_GAP}\d)",
         rf"(?<![\d/.-]){_DAY}{_STROKE}(?P<month>\d\d?){_STROKE}(?:{_YEAR}|(?P<year>\d\d)(?![\d/]))",
         r"(?<![\d/-])(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)(?!\d)",
         rf"(?<!\d{_GAP}){_MONTH}(?:{_TO}{_LAST_MONTH})?{_BEFORE_YEAR}{_YEAR}",
@@ -73,6 +81,7 @@ class PrintedDate:
     is_confirmed: bool
 
 
+@lru_cache(maxsize=10_000)
 def month_named(word: str) -> int | None:
     """Return the number of the month that a word names, in any language."""
     return _look_up(word, _MONTHS)
@@ -80,7 +89,7 @@ def month_named(word: str) -> int | None:
 
 def weekdays_in(text: str) -> list[tuple[int, regex.Match[str]]]:
     """Return each day of the week in a text, from 1 for Monday, with its place."""
-    found = ((_look_up(word[0], _WEEKDAYS), word) for word in _WORD.finditer(text))
+    found = ((_weekday_named(word[0]), word) for word in _WORD.finditer(text))
     return [(day, word) for day, word in found if day]
 
 
@@ -90,6 +99,16 @@ def find_date(text: str, weekdays: Sequence[int] = ()) -> PrintedDate | None:
     `weekdays` are the days of the week that are printed with it. One that disagrees shows a misread
     digit, and then there is no date.
     """
+    texts = dict.fromkeys([_STROKE_FOR_ONE.sub("1", text), text])
+    found = [date for one in texts if (date := _first_date(one, weekdays))]
+    # Without a weekday, nothing tells the 14th from a danda before the 4th.
+    is_doubtful = len({date.iso for date in found if len(date.iso) == 10}) > 1
+    return found[0] if found and not is_doubtful else None
+
+
+def _first_date(text: str, weekdays: Sequence[int]) -> PrintedDate | None:
+    if not MAY_HOLD_DATE.search(text):
+        return None
     # In a monthly's "Issue 7, July 2024", the number is no day.
     text = ISSUE_DETAILS.sub(lambda detail: regex.sub(r"\d", "#", detail[0]), text)
     matches = (
@@ -112,6 +131,11 @@ def find_date(text: str, weekdays: Sequence[int] = ()) -> PrintedDate | None:
         if date.isoweekday() in weekdays or (is_plain and not weekdays):
             return PrintedDate(date.isoformat(), match.start(), end, bool(weekdays))
     return None
+
+
+@lru_cache(maxsize=10_000)
+def _weekday_named(word: str) -> int | None:
+    return _look_up(word, _WEEKDAYS)
 
 
 def _readings(match: regex.Match[str]) -> Iterator[tuple[datetime.date, bool]]:

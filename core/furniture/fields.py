@@ -1,25 +1,27 @@
 """The names in a masthead's phrase: what is left between its separators, dates and numbers."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import regex
 
 from core.document import Word
 from core.furniture.cues import whole_words, word_set
-from core.furniture.dates import find_date, weekdays_in
+from core.furniture.dates import INTRODUCTION, find_date, weekdays_in
 from core.furniture.phrases import Phrase
 from core.script.datelines import is_known_place
 from core.script.prose import all_prose, fold
 
 DESCRIPTION = whole_words(lambda cues: cues.masthead.descriptions)
-_INTRODUCTION = whole_words(lambda cues: cues.dates.introductions)
+ADDRESS = regex.compile(r"@ ?[a-z]|www|\. ?(?:com|in|net|org|news|co)\b", regex.IGNORECASE)
 TOWN_PREFIXES = word_set(lambda cues: cues.masthead.town_prefixes)
 _NAME_AND_WORD = regex.compile(rf"(.+?) +((?:(?i:{'|'.join(TOWN_PREFIXES)}) )?\S+)")
 # Logos and ornaments are read as stray signs, which do not part the words of a name.
 _ORNAMENT = regex.compile(r"[@#&*=~^_!'\"॰©®™]")
 # In type without serifs, the bar between two words of capitals is the shape of an I.
 _BAR_READ_AS_LETTER = regex.compile(r"(?<=[A-Z]{2} )I(?= [A-Z]{2})")
-# A visarga is often read as a colon.
+# A visarga is often read as a colon: inside a word, and at the end of प्रातः.
+_COLON_FOR_VISARGA = regex.compile(r"(?<=\p{Devanagari}):(?=\p{Devanagari})|(?<=प्रात):")
 _NAME = regex.compile(
     r"(?<![\p{L}\p{M}\d])\p{L}[\p{L}\p{M}]*(?:(?:[ ]+|[:.-])\p{L}[\p{L}\p{M}]*)*(?![\p{L}\p{M}\d])"
 )
@@ -41,11 +43,17 @@ class Field:
 
 def fields_of(phrase: Phrase) -> list[Field]:
     """Return the runs of words in a phrase, without its date, weekday and description."""
-    text = phrase.text
-    spans = [word.span() for _, word in weekdays_in(text)]
-    spans += [m.span() for pattern in (DESCRIPTION, _INTRODUCTION) for m in pattern.finditer(text)]
+    return [Field(text, phrase, start, end) for text, start, end in _runs_in(phrase.text)]
+
+
+@lru_cache(maxsize=1024)
+def _runs_in(text: str) -> list[tuple[str, int, int]]:
+    text = _COLON_FOR_VISARGA.sub("ः", text)
+    weekdays = weekdays_in(text)
+    spans = [word.span() for _, word in weekdays]
+    spans += [m.span() for pattern in (DESCRIPTION, INTRODUCTION) for m in pattern.finditer(text)]
     spans += [bar.span() for bar in _BAR_READ_AS_LETTER.finditer(text)]
-    if date := find_date(text, [day for day, _ in weekdays_in(text)]):
+    if date := find_date(text, [day for day, _ in weekdays]):
         spans.append((date.start, date.end))
     for start, end in spans:
         text = text[:start] + "|" * (end - start) + text[end:]
@@ -58,12 +66,16 @@ def fields_of(phrase: Phrase) -> list[Field]:
             spans = [(name.start() + parts.start(n), name.start() + parts.end(n)) for n in (1, 2)]
         else:
             spans = [name.span()]
-        fields += [
-            Field(" ".join(_ORNAMENT.sub(" ", text[a:b]).split()), phrase, a, b) for a, b in spans
-        ]
+        fields += [(" ".join(_ORNAMENT.sub(" ", text[a:b]).split()), a, b) for a, b in spans]
     return fields
 
 
+def is_stop_word(word: str) -> bool:
+    """Return whether a word is a stop word of any language."""
+    return any(fold(word) in prose.stop_words for prose in all_prose().values())
+
+
+@lru_cache(maxsize=10_000)
 def is_town(name: str) -> bool:
     """Return whether a name is that of a town and no more, in any language."""
     *first, _ = fold(name).split() or [""]

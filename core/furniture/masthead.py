@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from core.document import Page
-from core.furniture.date_line import find_date_line
+from core.furniture.date_candidates import DateLine, date_candidates
 from core.furniture.dates import ISSUE_DETAILS
-from core.furniture.folio_numbers import page_label
+from core.furniture.editions import edition_of
+from core.furniture.name_candidates import name_candidates
 from core.furniture.names import SAME_NAME, likeness, snap_title
-from core.furniture.phrases import PageEnds
-from core.furniture.places import named_edition, place_of_issue
-from core.furniture.titles import find_title
+from core.furniture.number_candidates import number_candidates
+from core.furniture.papers import Papers, well_known_papers
+from core.furniture.phrases import HeadAndFoot
+from core.furniture.ranker import Rankers, shipped_rankers
 from core.recognize.reader import ReadLine
 
 # A longer phrase in the date's row may be the top of a story.
@@ -27,6 +29,8 @@ class Masthead:
     date: str | None = None
     edition: str | None = None
     label: str | None = None
+    # The ids of the lines that are surely masthead: the date's row, and the nameplate.
+    line_ids: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
 
     def on(self, page: Page) -> Page:
         """Return the page with these details."""
@@ -35,34 +39,52 @@ class Masthead:
         )
 
 
-def read_masthead(lines: Sequence[ReadLine], known_titles: Iterable[str] = ()) -> Masthead:
-    """Return what a page's lines say of it. `known_titles` are the names that an archive has."""
+def read_masthead(
+    lines: Sequence[ReadLine],
+    known_titles: Iterable[str] = (),
+    rankers: Rankers | None = None,
+    papers: Papers | None = None,
+) -> Masthead:
+    """Return what a page's lines say of it. `known_titles` are the names that an archive has.
+
+    The shipped rankers and list of papers are used unless others are given.
+    """
     if not lines:
         return Masthead()
-    ends = PageEnds(lines)
-    date_line = find_date_line(ends)
-    edition = None
-    if date_line:
-        edition = place_of_issue(date_line.phrase, ends) or named_edition(ends, date_line.phrase)
-    title = find_title(ends, date_line, edition, list(known_titles))
-    date = date_line.date.iso if date_line else None
-    return Masthead(title, date, edition if edition != title else None, page_label(ends, date_line))
+    page, rankers = HeadAndFoot(lines), rankers or shipped_rankers()
+    date = rankers.date.choose(date_candidates(page))
+    names = name_candidates(page, date, papers or well_known_papers(), list(known_titles))
+    name = rankers.name.choose(names)
+    number = rankers.number.choose(number_candidates(page, date))
+    title, edition = name and name.text, date and edition_of(date.phrase, page)
+    return Masthead(
+        title or None,
+        date.date.iso if date else None,
+        edition if edition and edition != title else None,
+        number.label if number else None,
+        _line_ids(page, date),
+    )
 
 
-def masthead_line_ids(lines: Sequence[ReadLine]) -> set[str]:
-    """Return the ids of the lines that are surely masthead: the date's row, and the nameplate."""
-    ends = PageEnds(lines) if lines else None
-    date_line = find_date_line(ends) if ends else None
-    if not ends or not date_line:
-        return set()
+def masthead_line_ids(lines: Sequence[ReadLine]) -> frozenset[str]:
+    """Return the `line_ids` of a page's masthead, without choosing its name and number."""
+    if not lines:
+        return frozenset()
+    page = HeadAndFoot(lines)
+    return _line_ids(page, shipped_rankers().date.choose(date_candidates(page)))
+
+
+def _line_ids(page: HeadAndFoot, date_line: DateLine | None) -> frozenset[str]:
+    if not date_line:
+        return frozenset()
     date = date_line.phrase
-    row = [p for p in ends.row_of(date) if abs(p.y - date.y) < 0.7 * max(p.core, date.core)]
-    phrases = [date] + [p for p in row if len(p.words) <= MAX_FOLIO_WORDS and not ends.is_prose(p)]
+    row = [p for p in page.row_of(date) if abs(p.y - date.y) < 0.7 * max(p.core, date.core)]
+    phrases = [date] + [p for p in row if len(p.words) <= MAX_FOLIO_WORDS and not page.is_prose(p)]
     if date_line.is_front:
         # Adverts and teasers stand beside a nameplate.
         phrases = [date] + [p for p in row if ISSUE_DETAILS.search(p.text)]
-        phrases += filter(ends.is_nameplate_sized, ends.above(date))
-    return {read.line.id for phrase in phrases for read in phrase.lines}
+        phrases += filter(page.is_nameplate_sized, page.above(date))
+    return frozenset(read.line.id for phrase in phrases for read in phrase.lines)
 
 
 def document_masthead(pages: Iterable[Page], known_titles: Iterable[str] = ()) -> Masthead:
@@ -72,11 +94,10 @@ def document_masthead(pages: Iterable[Page], known_titles: Iterable[str] = ()) -
     """
     pages = list(pages)
     title = _commonest_name([page.title for page in pages if page.title])
-    editions = Counter(page.edition for page in pages if page.edition)
     return Masthead(
         title and snap_title(title, known_titles),
         _first_date([page.date for page in pages if page.date]),
-        editions.most_common(1)[0][0] if editions else None,
+        _commonest_edition([page.edition for page in pages if page.edition]),
     )
 
 
@@ -91,6 +112,12 @@ def _commonest_name(names: list[str]) -> str | None:
         return alike, counts[name], len(name)
 
     return max(spellings, key=support, default=None)
+
+
+def _commonest_edition(editions: list[str]) -> str | None:
+    """Return the commonest edition, with the time of day that only its front page may print."""
+    town = max(editions, key=Counter(editions).__getitem__, default=None)
+    return next((edition for edition in editions if edition.startswith(f"{town}, ")), town)
 
 
 def _first_date(dates: list[str]) -> str | None:

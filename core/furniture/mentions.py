@@ -1,97 +1,127 @@
-"""The places outside its nameplate where a page names its paper."""
+"""The places outside its masthead where a page names its paper."""
 
 from collections import Counter
 from collections.abc import Sequence
 
 import regex
-from rapidfuzz import fuzz
+from rapidfuzz import fuzz, process
 
 from core.furniture.cues import whole_words, word_set
-from core.furniture.fields import DESCRIPTION, is_town
-from core.furniture.names import NAME_PREFIXES, consonants, without_prefix
+from core.furniture.fields import ADDRESS, DESCRIPTION, is_stop_word, is_town
+from core.furniture.names import PREFIXES, consonants, name_key, spaced_key, without_prefix
+from core.furniture.papers import Papers
+from core.furniture.phrases import MAX_NAME_WORDS, HeadAndFoot
 from core.recognize.reader import ReadLine
-from core.script.prose import all_prose, fold
+from core.script.prose import fold
 
 MIN_CONFIDENCE = 0.5
-SURE = 0.9
-MAX_NAME_WORDS = 4
+# A web address may have a misread letter, if the rest is this alike, in percent.
+MIN_SITE_LIKENESS = 88
 # A name with fewer consonants than this is found in an address by chance.
 MIN_CONSONANTS = 3
-# A longer one may have a misread letter, if the rest is this alike, in percent.
-MIN_ADDRESS_LIKENESS = 84
+# A passage may be the right spelling of a misread name if they are this alike, in percent.
+MIN_PASSAGE_LIKENESS = 72
 
 _BYLINE = whole_words(lambda cues: cues.masthead.bylines)
 _NOT_NAMES = word_set(lambda cues: cues.masthead.byline_words)
 _NAME = r"\p{L}[\p{L}\p{M}]*(?: \p{L}[\p{L}\p{M}]*)*"
 # A name opens its line, or follows the bracket or comma after a town.
-_NAME_BEFORE = regex.compile(rf"(?:^\W*|[(,।|/]\s?)({_NAME})[\s(]*$")
-_OPENING_NAMES = regex.compile(rf"\W*({_NAME})(?:\W*$|(?:, ?({_NAME}))?[।|:])")
-_ADDRESS = regex.compile(r"@|www|\.(?:com|in|net|org)\b|e-?mail|e-?paper", regex.IGNORECASE)
+_NAME_BEFORE = regex.compile(rf"(?r)(?:^\W*|[(,।|/]\s?)({_NAME})[\s(]*$")
+_LABEL = regex.compile(r"[a-z]{2,}")
+# These parts of an address name no paper.
+_COMMON_LABEL = regex.compile(r"www|web|https?|com?|in|np|net|org|yahoo|\w*mail|e?paper")
+_IN_A_WORD = regex.compile(r"[\p{L}\p{M}]*")
+_IN_A_WORD_BACKWARDS = regex.compile(r"(?r)[\p{L}\p{M}]*")
 
 
 class Mentions:
-    """Names in a page's bylines, imprint and datelines, and its web and e-mail addresses."""
+    """A page's bylines, imprint, web and e-mail addresses, and its text to search for names."""
 
-    def __init__(self, lines: Sequence[ReadLine]) -> None:
+    def __init__(self, page: HeadAndFoot, papers: Papers) -> None:
+        self._text = "\n".join(read.line.text for read in page.lines)
+        self._keyed = spaced_key(self._text)
         # How often each name stands before "correspondent", and before "Hindi daily".
-        self.bylines: Counter[str] = Counter()
-        self.described: Counter[str] = Counter()
-        # The ids of the lines that each name has to itself, or shares with a town.
-        self.credits: dict[str, set[str]] = {}
-        self._addresses: list[str] = []
-        self._lines = lines
-        self.is_in_latin = 2 * sum(read.line.text.isascii() for read in lines) > len(lines)
-        for read in lines:
-            self._add(read)
+        self.bylines = self._names_before(_BYLINE, page.lines)
+        self.described = self._names_before(DESCRIPTION, page.lines)
+        labels = [_labels(self._line_at(found.start())) for found in ADDRESS.finditer(self._text)]
+        everywhere = {label for own in labels for label in own}
+        in_masthead = [p.text for p in page.apart[:40] + page.foot if ADDRESS.search(p.text)]
+        self._address_sounds = [consonants(label) for label in everywhere]
+        # The listed papers whose site the page prints, and those whose site is at its head or foot.
+        self.sites = _owners(everywhere, papers)
+        self.masthead_sites = _owners({x for text in in_masthead for x in _labels(text)}, papers)
+        # How often the page has the bylines and agency marks of each listed paper.
+        self.credits = Counter[str]()
+        for name, credit in papers.credits:
+            if count := self._keyed.count(credit):
+                self.credits[name] += count
 
-    def has_address_for(self, name: str) -> bool:
-        """Return whether an address on the page spells out this name."""
-        sounds = consonants(without_prefix(name))
-        return len(sounds) >= MIN_CONSONANTS and any(
-            address.startswith(sounds)
-            or (
-                len(address) >= len(sounds) > 5
-                and fuzz.partial_ratio(sounds, address) >= MIN_ADDRESS_LIKENESS
-            )
-            for address in self._addresses
-        )
+    def count(self, name: str) -> int:
+        """Return how often the page has a name as whole words, with or without its "Daily"."""
+        return self._keyed.count(spaced_key(without_prefix(name)))
+
+    def address_likeness(self, name: str) -> tuple[float, bool]:
+        """Return how well an address spells a name, from 0 to 1, and whether one begins with it."""
+        forms = {consonants(name), consonants(without_prefix(name))}
+        pairs = [(f, a) for f in forms if len(f) >= MIN_CONSONANTS for a in self._address_sounds]
+        likeness = max((fuzz.ratio(*pair) for pair in pairs), default=0)
+        return max(0, likeness - 60) / 40, any(address.startswith(f) for f, address in pairs)
 
     def with_prefix(self, name: str) -> str:
         """Return a name with the word such as "Daily" that the page sets before it, if any."""
-        forms = (f"{prefix} {name}" for prefix in sorted(NAME_PREFIXES))
-        return next((f for f in forms if any(f in read.line.text for read in self._lines)), name)
-
-    def passages_like(self, name: str, leaving_out: set[str]) -> set[str]:
-        """Return the surely read runs of as many words as a name, which have its longest word."""
-        parts = name.split()
-        place = parts.index(max(parts, key=len))
-        runs = (
-            words[n - place : n - place + len(parts)]
-            for read in self._lines
-            if read.line.id not in leaving_out
-            for words in [read.line.words]
-            for n, word in enumerate(words)
-            if n >= place and word.text == parts[place]
+        forms = (f"{prefix} {name}" for prefix in sorted(PREFIXES))
+        return next(
+            (form for form in forms if f" {form}" in f" {self._text}".replace("\n", " ")), name
         )
-        return {
-            " ".join(word.text for word in run)
-            for run in runs
-            if len(run) == len(parts) and all(word.confidence > SURE for word in run)
-        }
 
-    def _add(self, read: ReadLine) -> None:
-        text = read.line.text
-        if _ADDRESS.search(text):
-            self._addresses += map(consonants, regex.findall(r"[A-Za-z]{4,}", text))
-        if min(word.confidence for word in read.line.words[:MAX_NAME_WORDS]) < MIN_CONFIDENCE:
-            return
-        for pattern, names in ((_BYLINE, self.bylines), (DESCRIPTION, self.described)):
-            if (cue := pattern.search(text)) and (name := _name_before(text[: cue.start()])):
+    def passage_like(self, name: str, leaving_out: Sequence[ReadLine]) -> str | None:
+        """Return the whole words, in other lines than these, that are most like a misread name."""
+        text = self._text
+        for read in leaving_out:
+            text = text.replace(read.line.text, "", 1)
+        found = fuzz.partial_ratio_alignment(name, text, score_cutoff=MIN_PASSAGE_LIKENESS)
+        if not found or len(text) < len(name):
+            return None
+        start, end = found.dest_start, found.dest_end
+        start += len(text[start:end]) - len(text[start:end].lstrip())
+        end = start + len(text[start:end].rstrip())
+        start -= len(_IN_A_WORD_BACKWARDS.match(text, endpos=start)[0])  # type: ignore[index]
+        end += len(_IN_A_WORD.match(text, pos=end)[0])  # type: ignore[index]
+        passage = text[start:end]
+        is_other = regex.fullmatch(_NAME, passage) and name_key(passage) != name_key(name)
+        return passage if is_other else None
+
+    def _line_at(self, position: int) -> str:
+        return self._text[self._text.rfind("\n", 0, position) + 1 :].partition("\n")[0]
+
+    def _names_before(self, cue: regex.Pattern[str], lines: Sequence[ReadLine]) -> Counter[str]:
+        names = Counter[str]()
+        for found in cue.finditer(self._text):
+            read = lines[self._text.count("\n", 0, found.start())]
+            start = self._text.rfind("\n", 0, found.start()) + 1
+            before = self._text[start : found.start()]
+            words = read.line.words[: before.count(" ")][-MAX_NAME_WORDS:]
+            name = _name_before(before)
+            if name and all(w.confidence >= MIN_CONFIDENCE for w in words if w.text in name):
                 names[name] += 1
-        if opening := _OPENING_NAMES.match(text):
-            for name in filter(None, opening.groups()):
-                if _could_be_name(name):
-                    self.credits.setdefault(name, set()).add(read.line.id)
+        return names
+
+
+def _labels(text: str) -> set[str]:
+    """Return the parts of the addresses in a line, such as "example" of www.example.com."""
+    joined = regex.sub(r" ?([.@]) ?", r"\1", text.lower())
+    addresses = (word for word in joined.split() if ADDRESS.search(word))
+    labels = {label for address in addresses for label in _LABEL.findall(address)}
+    return {label for label in labels if not _COMMON_LABEL.fullmatch(label)}
+
+
+def _owners(labels: set[str], papers: Papers) -> set[str]:
+    sites = list(papers.by_site)
+    found = (
+        process.extractOne(label, sites, scorer=fuzz.ratio, score_cutoff=MIN_SITE_LIKENESS)
+        for label in labels
+    )
+    return {name for site in found if site for name in papers.by_site[site[0]]}
 
 
 def _name_before(text: str) -> str | None:
@@ -99,12 +129,6 @@ def _name_before(text: str) -> str | None:
     words = match[1].split() if match else []
     while words and fold(words[-1]) in _NOT_NAMES:
         words.pop()
-    name = " ".join(words)
-    return name if _could_be_name(name) else None
-
-
-def _could_be_name(name: str) -> bool:
-    words = fold(name).split()
-    if not 0 < len(words) <= MAX_NAME_WORDS or is_town(words[-1]):
-        return False
-    return not any(words[-1] in prose.stop_words for prose in all_prose().values())
+    if not 0 < len(words) <= MAX_NAME_WORDS or is_town(words[-1]) or is_stop_word(words[-1]):
+        return None
+    return " ".join(words)

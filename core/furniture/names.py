@@ -1,6 +1,7 @@
 """Compare the names of papers, which are misread and spelt in several ways."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 import regex
 from rapidfuzz import fuzz
@@ -9,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 from core.furniture.cues import word_set
 from core.furniture.fields import is_town
 from core.furniture.sounds import sound_key
-from core.script.prose import fold
+from core.script.prose import fold, prose_for
 from core.script.words import WORD
 from core.search.keys import loose_key
 
@@ -21,8 +22,10 @@ MIN_LEAD = 5
 # A shorter name that differs by a letter is another name.
 MIN_LETTERS_FOR_MISREADING = 6
 
-NAME_PREFIXES = word_set(lambda cues: cues.masthead.name_prefixes)
-PREFIXES = NAME_PREFIXES | {"the", "द", "दि"}
+PREFIXES = word_set(lambda cues: cues.masthead.name_prefixes)
+# A nasal consonant before another consonant is also written as a dot over the letter before.
+_HALF_NASAL = regex.compile("[ङञणनम]्(?=[क-धप-भ])")
+_NOT_IN_KEYS = regex.compile(r"(?:[^\p{L}\p{M}]|ः)+")
 _VOWELS = regex.compile("[aeiouyh]")
 # English words are written in Devanagari as they sound, and not as they are spelt.
 _SOFT_C = regex.compile("c(?=[ei])", regex.IGNORECASE)
@@ -69,6 +72,30 @@ def _are_other_words(first: str, second: str) -> bool:
     return are_two_towns or fuzz.ratio(first, second) < SAME_WORD
 
 
+def spaced_key(text: str) -> str:
+    """Return a text's words in one spelling, with a space before and after each."""
+    # A whole page's text would only crowd the cache of folded words.
+    return f" {_NOT_IN_KEYS.sub(' ', _HALF_NASAL.sub('ं', fold.__wrapped__(text))).strip()} "
+
+
+@lru_cache(maxsize=10_000)
+def letters_key(text: str) -> str:
+    """Return a text's letters in one spelling, whatever its case, spacing and nasals."""
+    return spaced_key(text).replace(" ", "")
+
+
+def name_key(name: str) -> str:
+    """Return the `letters_key` of a name without its "Daily" or "The"."""
+    return letters_key(without_prefix(name))
+
+
+@lru_cache(maxsize=10_000)
+def script_of(text: str) -> str:
+    """Return the Unicode name of the script that most of a text is in."""
+    return prose_for(text).script
+
+
+@lru_cache(maxsize=10_000)
 def consonants(text: str) -> str:
     """Return a text's consonant sounds, which are the same in Devanagari and Latin letters."""
     sounds = "".join(sound_key(word) for word in WORD.findall(_SOFT_C.sub("s", text)))

@@ -1,5 +1,6 @@
-"""A page's lines, with those that stand side by side at its head and foot joined into phrases."""
+"""The head and foot of a page, with the lines that stand side by side there joined into phrases."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,11 +9,13 @@ from statistics import median
 import numpy as np
 
 from core.document import Word
+from core.furniture.ranker import Features
 from core.recognize.reader import ReadLine
 from core.segment.maps import WORKING_CORE
 
-# A masthead ends within this share of the page's width from the top, also on a short clipping.
+# A masthead ends within this share of the page's width from the top, and within this many lines.
 HEAD_DEPTH = 0.45
+MAX_HEAD_LINES = 120
 # Parts of one phrase are at most this many core heights apart, and this unlike in size.
 MAX_GAP = 2.0
 MAX_SIZE_RATIO = 1.35
@@ -21,19 +24,17 @@ MIN_PROSE_WORDS = 4
 MAX_PROSE_SIZE = 1.3
 # Display type is at least this many times the usual size.
 MIN_DISPLAY_SIZE = 2.5
-# A nameplate needs this many core heights of running text, and this share of the width at most.
-NAMEPLATE_ROOM = 10
-NAMEPLATE_DEPTH = 0.18
-# It is at least this many times the usual size, and spans this share of the page.
+# A nameplate is at least this many times the usual size, and spans this share of the page.
 MIN_NAMEPLATE_SIZE = 4
 MIN_NAMEPLATE_WIDTH = 0.25
+MAX_NAME_WORDS = 5
 # The next line of a paragraph is at most this many core heights lower.
 MAX_LINE_PITCH = 3.0
 
 
 @dataclass(frozen=True, eq=False)
 class Phrase:
-    """Lines in one row that read as one. Lengths are in working pixels."""
+    """Lines that read as one. Lengths are in working pixels."""
 
     lines: tuple[ReadLine, ...]
     left: float
@@ -43,9 +44,11 @@ class Phrase:
 
     @classmethod
     def of(cls, lines: Sequence[ReadLine]) -> "Phrase":
-        longest = max((read.track for read in lines), key=lambda track: track.right - track.left)
-        right = max(read.track.right for read in lines)
-        return cls(tuple(lines), lines[0].track.left, right, longest.y, longest.core)
+        """Return lines as a phrase, which has the height and size of the longest."""
+        tracks = [read.track for read in lines]
+        longest = max(tracks, key=lambda track: track.right - track.left)
+        left, right = min(t.left for t in tracks), max(t.right for t in tracks)
+        return cls(tuple(lines), left, right, longest.y, longest.core)
 
     @cached_property
     def words(self) -> list[Word]:
@@ -64,8 +67,16 @@ class Phrase:
             position += len(word.text) + 1
         return found
 
+    def is_part_of(self, other: "Phrase") -> bool:
+        """Return whether this phrase is the other one, or was joined into it."""
+        return any(read is self.lines[0] for read in other.lines)
+
+    def gap_to(self, other: "Phrase") -> float:
+        """Return the distance across the page to another phrase, which is negative if they overlap."""
+        return max(self.left - other.right, other.left - self.right)
+
     def shares_columns_with(self, other: "Phrase") -> bool:
-        return self.left < other.right and other.left < self.right
+        return self.gap_to(other) < 0
 
     def shares_row_with(self, other: "Phrase") -> bool:
         small, large = sorted((self.core, other.core))
@@ -73,49 +84,53 @@ class Phrase:
 
     def is_stacked_with(self, other: "Phrase", lines: int = 1) -> bool:
         """Return whether the other is within so many lines directly above or below this one."""
-        reach = lines * MAX_LINE_PITCH * max(self.core, other.core)
-        is_alike = max(self.core, other.core) < 2 * min(self.core, other.core)
-        is_near = other is not self and abs(self.y - other.y) < reach
-        return is_near and is_alike and self.shares_columns_with(other)
+        small, large = sorted((self.core, other.core))
+        is_near = small / 2 < abs(self.y - other.y) < lines * MAX_LINE_PITCH * large
+        return is_near and large < 2 * small and self.shares_columns_with(other)
 
 
-class PageEnds:
+class HeadAndFoot:
     """The phrases at the head and the foot of a page, from the top down."""
 
     def __init__(self, lines: Sequence[ReadLine]) -> None:
-        tracks = [read.track for read in lines]
-        self.lines = lines
+        """Take the lines of a whole page, of which there is at least one."""
+        self.lines = sorted(lines, key=lambda read: read.track.y)
+        tracks = [read.track for read in self.lines]
         self.left = min(track.left for track in tracks)
         self.right = max(track.right for track in tracks)
         self.top = min(track.y - track.core for track in tracks)
-        self.bottom = max(track.y for track in tracks)
-        self.width = self.right - self.left
+        self.bottom = tracks[-1].y
+        self.width = max(self.right - self.left, 1)
         # The core height of the running text.
         self.body = median(track.core for track in tracks)
-        depth = min(track.y for track in tracks) + HEAD_DEPTH * self.width + self.body
-        self.head = _phrases([read for read in lines if read.track.y < depth])
+        depth = tracks[0].y + HEAD_DEPTH * self.width + self.body
+        count = min(sum(track.y < depth for track in tracks), MAX_HEAD_LINES)
         last_row = self.bottom - MAX_LINE_PITCH * self.body
-        self.foot = _phrases([read for read in lines if read.track.y > max(last_row, depth)])
-        self._head_lefts = np.array([phrase.left for phrase in self.head])
+        self.head = _phrases(self.lines[:count])
+        self.foot = _phrases([read for read in self.lines[count:] if read.track.y > last_row])
+        self._ys = np.array([track.y for track in tracks])
+        self._prose = self._find_prose()
+        # The phrases that are not in a column of running text.
+        self.apart = [p for p in (*self.head, *self.foot) if p not in self._prose]
+        self._places: dict[Phrase, Features] = {}
 
     def is_prose(self, phrase: Phrase) -> bool:
-        """Return whether a phrase at the head is in the midst of a column of running text."""
-        if not self._looks_like_prose(phrase):
-            return False
-        aligned = np.flatnonzero(np.abs(self._head_lefts - phrase.left) < 3 * phrase.core)
-        column = (self.head[n] for n in aligned.tolist())
-        return (
-            sum(phrase.is_stacked_with(o, lines=2) and self._looks_like_prose(o) for o in column)
-            >= 2
-        )
+        """Return whether a phrase is in a column of running text."""
+        return phrase in self._prose
 
     def is_heading(self, phrase: Phrase) -> bool:
         """Return whether a phrase is long or large enough to be a headline or a nameplate."""
         least = MAX_PROSE_SIZE if len(phrase.words) >= MIN_PROSE_WORDS else MIN_DISPLAY_SIZE
         return phrase.core > least * self.body and any(map(str.isalpha, phrase.text))
 
+    def is_nameplate_sized(self, phrase: Phrase) -> bool:
+        """Return whether a phrase is as large, wide and short as a front page's nameplate."""
+        is_wide = phrase.right - phrase.left > MIN_NAMEPLATE_WIDTH * self.width
+        is_short = len(phrase.words) <= MAX_NAME_WORDS
+        return is_wide and is_short and phrase.core > MIN_NAMEPLATE_SIZE * self.body
+
     def above(self, phrase: Phrase) -> list[Phrase]:
-        """Return the phrases that are wholly higher on the page than this one."""
+        """Return the phrases at the head that are wholly higher on the page than this one."""
         return [p for p in self.head if p.y < phrase.y and not p.shares_row_with(phrase)]
 
     def row_of(self, phrase: Phrase) -> list[Phrase]:
@@ -123,24 +138,60 @@ class PageEnds:
         row = (other for other in (*self.head, *self.foot) if other.shares_row_with(phrase))
         return sorted(row, key=lambda other: other.left)
 
-    def nameplate_box(self, date: Phrase) -> tuple[float, ...]:
-        """Return where a front page's nameplate may be: over the date, or under it if that is on top."""
-        margin = NAMEPLATE_DEPTH * self.width
-        has_room_above = date.y - self.top > NAMEPLATE_ROOM * self.body
-        bottom = date.y if has_room_above else date.y + margin
-        return self.left - margin, self.top - margin, self.right + margin, bottom
+    def place_features(self, phrase: Phrase) -> Features:
+        """Return the features that say where a phrase stands and how large it is."""
+        if phrase not in self._places:
+            self._places[phrase] = self._describe_place(phrase)
+        return self._places[phrase]
 
-    def is_nameplate_sized(self, phrase: Phrase) -> bool:
-        """Return whether a phrase is as large, wide and short as a front page's nameplate."""
-        is_wide = phrase.right - phrase.left > MIN_NAMEPLATE_WIDTH * self.width
-        return is_wide and phrase.core > MIN_NAMEPLATE_SIZE * self.body and len(phrase.words) <= 5
+    def _describe_place(self, phrase: Phrase) -> Features:
+        is_foot = bool(self.foot) and phrase.y >= self.foot[0].y
+        # At the foot, what lies between a phrase and the page's edge is under it.
+        outside = [] if is_foot else self.above(phrase)
+        over = [p for p in outside if p.shares_columns_with(phrase)]
+        row = [p for p in self.row_of(phrase) if not p.is_part_of(phrase)]
+        depth = self.bottom - phrase.y if is_foot else phrase.y - phrase.core - self.top
+        gaps = np.abs(self._ys - phrase.y)
+        clearance = gaps[gaps > 0.6 * phrase.core + 1.2 * self.body].min(initial=self.width)
+        side = min(phrase.left - self.left, self.right - phrase.right) / self.width
+        off_centre = abs(phrase.left + phrase.right - self.left - self.right) / self.width
+        return {
+            "at_foot": is_foot,
+            "depth": min(5 * depth / self.width, 2),
+            "in_first_row": not outside,
+            "phrases_above": math.log1p(len(outside)) / 2,
+            "prose_above": min(sum(map(self.is_prose, outside)), 6) / 3,
+            "prose_over": min(sum(map(self.is_prose, over)), 3) / 2,
+            "headline_over": any(self.is_heading(p) and len(p.words) > 3 for p in over),
+            "nameplate_above": any(map(self.is_nameplate_sized, outside)),
+            "clearance": min(float(clearance) / self.body, 6) / 3,
+            "size": math.log(phrase.core / self.body),
+            "width": (phrase.right - phrase.left) / self.width,
+            "from_side": min(5 * side, 2),
+            "centred": max(0, 1 - 5 * off_centre),
+            "is_prose": self.is_prose(phrase),
+            "is_nameplate_sized": self.is_nameplate_sized(phrase),
+            "phrase_words": math.log(len(phrase.words)),
+            "largest_in_row": all(p.core <= phrase.core for p in row),
+            "alone_in_row": not row,
+            "prose_in_row": min(sum(map(self.is_prose, row)), 2) / 2,
+            "stacked": any(phrase.is_stacked_with(p) for p in self.head),
+            "page_width": math.log(self.width / self.body / 100),
+        }
 
-    def is_centred(self, phrase: Phrase) -> bool:
-        """Return whether a phrase's middle is in the middle third of the page."""
-        return abs(phrase.left + phrase.right - self.left - self.right) < self.width / 3
-
-    def _looks_like_prose(self, phrase: Phrase) -> bool:
-        return len(phrase.words) >= MIN_PROSE_WORDS and phrase.core < MAX_PROSE_SIZE * self.body
+    def _find_prose(self) -> set[Phrase]:
+        """Return the long phrases of ordinary size that have two more such in their column."""
+        long = [
+            p
+            for p in (*self.head, *self.foot)
+            if len(p.words) >= MIN_PROSE_WORDS and p.core < MAX_PROSE_SIZE * self.body
+        ]
+        lefts, ys, cores = np.array([(p.left, p.y, p.core) for p in long]).reshape(-1, 3).T
+        is_aligned = np.abs(lefts - lefts[:, None]) < 3 * cores
+        is_near = np.abs(ys - ys[:, None]) < 2 * MAX_LINE_PITCH * cores
+        neighbours = (is_aligned & is_near).sum(axis=1) - 1
+        # The foot is only two lines deep.
+        return {p for p, n in zip(long, neighbours, strict=True) if n >= 2 - (p in self.foot)}
 
 
 def _phrases(lines: Sequence[ReadLine]) -> list[Phrase]:
@@ -159,12 +210,13 @@ def _phrases(lines: Sequence[ReadLine]) -> list[Phrase]:
 
 def _runs_on(first: ReadLine, second: ReadLine) -> bool:
     before, after = first.track, second.track
+    if abs(before.ys.item(-1) - after.ys.item(0)) >= 0.5 * min(before.core, after.core):
+        return False
     small, large = sorted((before.core, after.core))
     # Two full lines side by side are neighbouring columns.
     are_columns = min(len(first.line.words), len(second.line.words)) > MIN_PROSE_WORDS
     return (
-        abs(before.ys[-1] - after.ys[0]) < 0.5 * small
-        and large < MAX_SIZE_RATIO * small
+        large < MAX_SIZE_RATIO * small
         and -2 * large < after.left - before.right < min(MAX_GAP * large, large + 2 * WORKING_CORE)
         and not are_columns
     )

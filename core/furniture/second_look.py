@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from onnxruntime import InferenceSession
 
-from core.furniture.date_line import DateLine, find_date_line
+from core.furniture.date_candidates import DateLine, date_candidates
 from core.furniture.digits import group_digits, read_number
-from core.furniture.folio_numbers import is_place_for_number, page_label
 from core.furniture.ink import Blob, find_blobs, least_confidence
 from core.furniture.nameplate import read_nameplate
-from core.furniture.phrases import MIN_NAMEPLATE_SIZE, PageEnds, Phrase
+from core.furniture.number_candidates import number_candidates
+from core.furniture.phrases import MIN_NAMEPLATE_SIZE, HeadAndFoot, Phrase
+from core.furniture.ranker import shipped_rankers
 from core.furniture.small_print import read_small_print
 from core.preprocess import Prepared
 from core.recognize.labelled_strips import Recognizer
@@ -18,6 +19,9 @@ from core.segment.tracks import Track
 
 # A nameplate is among the first few phrases of a page.
 MAX_PHRASES_OVER_PLATE = 8
+# It needs this many core heights of running text, and this share of the width at most.
+NAMEPLATE_ROOM = 10
+NAMEPLATE_DEPTH = 0.18
 # A name in a folio is drawn, and not typed, if it is this many times the size of the text.
 MIN_LOGO_SIZE = 1.8
 # A folio's number is this many times as tall as the core of the date, at least and at most.
@@ -40,8 +44,8 @@ def complete_masthead(
     """Return the page's lines with its nameplate, date and page number, where they read better."""
     if not lines:
         return []
-    traced, ends = lines, PageEnds(lines)
-    date_line = find_date_line(ends)
+    traced, ends = lines, HeadAndFoot(lines)
+    date_line = shipped_rankers().date.choose(date_candidates(ends))
     plate = next(filter(ends.is_nameplate_sized, ends.head[:MAX_PHRASES_OVER_PLATE]), None)
     if plate and not date_line:
         bottom = plate.y + 2 * plate.core
@@ -49,8 +53,8 @@ def complete_masthead(
             *lines,
             *read_small_print(page, bottom, lines, recognizer, segmenter, f"{prefix}small"),
         ]
-        ends = PageEnds(lines)
-        date_line = find_date_line(ends)
+        ends = HeadAndFoot(lines)
+        date_line = shipped_rankers().date.choose(date_candidates(ends))
     if not date_line:
         return list(traced)
     if date_line.is_front:
@@ -59,9 +63,9 @@ def complete_masthead(
         added = [
             _read_folio_name(page, phrase, recognizer, f"{prefix}name{n}")
             for n, phrase in enumerate(ends.row_of(date_line.phrase))
-            if phrase is not date_line.phrase and phrase.core > MIN_LOGO_SIZE * ends.body
+            if not phrase.is_part_of(date_line.phrase) and phrase.core > MIN_LOGO_SIZE * ends.body
         ]
-        if page_label(ends, date_line) is None:
+        if not shipped_rankers().number.choose(number_candidates(ends, date_line)):
             added.append(_read_page_number(page, ends, date_line, recognizer, f"{prefix}folio"))
     completed = list(lines)
     for read in filter(None, added):
@@ -70,9 +74,12 @@ def complete_masthead(
 
 
 def _read_front_nameplate(
-    page: Prepared, ends: PageEnds, date_line: DateLine, recognizer: Recognizer, line_id: str
+    page: Prepared, ends: HeadAndFoot, date_line: DateLine, recognizer: Recognizer, line_id: str
 ) -> ReadLine | None:
-    box = ends.nameplate_box(date_line.phrase)
+    # The nameplate is over the date, or under it if that is at the very top.
+    margin, y = NAMEPLATE_DEPTH * ends.width, date_line.phrase.y
+    bottom = y if y - ends.top > NAMEPLATE_ROOM * ends.body else y + margin
+    box = (ends.left - margin, ends.top - margin, ends.right + margin, bottom)
     read = read_nameplate(page, box, MIN_NAMEPLATE_SIZE * ends.body, recognizer, line_id)
     return read if read and ends.is_nameplate_sized(Phrase.of([read])) else None
 
@@ -91,7 +98,7 @@ def _read_folio_name(
 
 
 def _read_page_number(
-    page: Prepared, ends: PageEnds, date_line: DateLine, recognizer: Recognizer, prefix: str
+    page: Prepared, ends: HeadAndFoot, date_line: DateLine, recognizer: Recognizer, prefix: str
 ) -> ReadLine | None:
     date, margin = date_line.phrase, MARGIN * ends.body
     least, most = (size * date.core for size in NUMBER_SIZES)
@@ -113,7 +120,6 @@ def _read_page_number(
         and blob.top - date.core / 2 < date.y < blob.bottom + date.core / 2
         and left + 1 < blob.left
         and blob.right < right - 1
-        and is_place_for_number(blob.left, blob.right, ends)
         and not any(_lies_on(blob, track) for track in words)
     ]
     # The hole in a digit is a blob too.

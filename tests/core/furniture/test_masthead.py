@@ -51,8 +51,88 @@ def test_a_folio_with_only_a_section_gives_no_name():
 
 
 def test_a_folio_in_large_type_beside_a_larger_section_label_is_no_headline():
-    folio = [read_line("नवदीप 9 नवंबर, 2024", 0, 30, 22), read_line("देश", 480, 30, 30)]
-    assert read_masthead(folio + columns(100)) == Masthead("नवदीप", "2024-11-09")
+    folio = [read_line("नवदीप वाणी 9 नवंबर, 2024", 0, 30, 22), read_line("देश", 480, 30, 30)]
+    assert read_masthead(folio + columns(100)) == Masthead("नवदीप वाणी", "2024-11-09")
+
+
+def folio(*parts, credits=()):
+    """Return an inner page with these texts, places and sizes in its folio, and these bylines."""
+    row = [read_line(text, left, 30, core) for text, left, core in parts]
+    headline = read_line("तालाब की सफाई का काम पूरा हुआ", 0, 90, 36)
+    bylines = [read_line(text, 340 * n, 140) for n, text in enumerate(credits)]
+    return [*row, headline, *bylines, *columns(170)]
+
+
+@pytest.mark.parametrize("name", ["पटना समाचार", "नदीपुर समाचार", "सागर टाइम्स"])
+def test_a_nameplate_of_a_town_and_a_common_word_is_a_name(name):
+    assert read_masthead(front_page(name)).title == name
+
+
+@pytest.mark.parametrize("read", ["जागरण", "निक जागरण", "दैनिक जागरणा"])
+def test_a_well_known_name_that_is_cut_short_or_misread_is_completed(read):
+    page = folio((read, 0, 24), (DATE, 850, 10), credits=["जागरण संवाददाता, पटना :"])
+    assert read_masthead(page).title == "दैनिक जागरण"
+
+
+@pytest.mark.parametrize("name", ["किसान जागरण", "पर्वत उजाला", "नया हिन्दुस्तान", "जन भास्कर"])
+def test_a_local_paper_is_not_taken_for_a_well_known_one(name):
+    assert read_masthead(front_page(name)).title == name
+    assert read_masthead(folio((name, 0, 24), ("खेल", 480, 24), (DATE, 850, 10))).title == name
+
+
+@pytest.mark.parametrize(
+    ("name", "supplement"), [("दैनिक जागरण", "जागरण सिटी"), ("नवदीप वाणी", "नवदीप सिटी")]
+)
+def test_a_supplements_name_does_not_replace_the_papers(name, supplement):
+    page = folio((name, 0, 16), (supplement, 400, 40), (DATE, 850, 10))
+    assert read_masthead(page).title == name
+
+
+def test_a_sections_banner_does_not_replace_the_small_name_over_the_date():
+    page = [
+        read_line("HERALD NATION", 400, 36, 28),
+        read_line("THE COASTAL HERALD, KOCHI", 870, 24),
+        read_line("SATURDAY, JULY 13, 2024", 880, 42),
+        *(
+            read_line("the villagers cleaned the pond and planted trees beside it", left, y)
+            for left in (0, 340, 700)
+            for y in range(120, 400, 22)
+        ),
+    ]
+    assert read_masthead(page) == Masthead("THE COASTAL HERALD", "2024-07-13", "Kochi")
+
+
+def test_a_clipping_is_not_named_from_a_byline_alone():
+    assert read_masthead(folio(credits=["जागरण संवाददाता, पटना :"])) == Masthead()
+
+
+@pytest.mark.parametrize(("printed", "label"), [("IV", "IV"), ("lII", "III"), ("1 2", "12")])
+def test_a_page_number_may_be_roman_or_widely_set(printed, label):
+    page = folio(("नवदीप वाणी", 0, 20), (DATE, 400, 10), (printed, 970, 18))
+    assert read_masthead(page) == Masthead("नवदीप वाणी", "2024-07-13", "पटना", label)
+
+
+def test_a_date_that_was_traced_in_pieces_is_read():
+    pieces = [("पटना। शनिवार •", 700, 10), ("13 जुलाई •", 810, 10), ("2024", 900, 10)]
+    assert read_masthead(folio(*pieces)).date == "2024-07-13"
+
+
+@pytest.mark.parametrize(
+    ("printed", "edition"),
+    [
+        ("प्रात: संस्करण", "पटना, प्रातः संस्करण"),
+        ("सांध्य संस्करण", "पटना, सांध्य संस्करण"),
+        ("नगर संस्करण", "पटना"),
+    ],
+)
+def test_the_time_of_day_tells_two_editions_of_a_town_apart(printed, edition):
+    assert read_masthead([*front_page(), read_line(printed, 700, 220)]).edition == edition
+
+
+def test_a_document_keeps_the_time_of_day_that_only_its_front_page_prints():
+    editions = ["पटना, सांध्य संस्करण", "पटना", "पटना"]
+    pages = [Page(n, 1, 1, edition=edition) for n, edition in enumerate(editions, 1)]
+    assert document_masthead(pages).edition == editions[0]
 
 
 def test_a_magazines_folio_at_the_foot_gives_its_month():

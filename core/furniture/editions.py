@@ -1,4 +1,4 @@
-"""The edition of a paper, which is known by the town that is printed with its date."""
+"""The edition of a paper, which is known by the town and the time of day that are printed with its date."""
 
 from functools import cache
 
@@ -8,7 +8,7 @@ from rapidfuzz.distance import Hamming
 from core.furniture.cues import whole_words
 from core.furniture.dates import weekdays_in
 from core.furniture.fields import TOWN_PREFIXES, Field, fields_of, is_town
-from core.furniture.phrases import PageEnds, Phrase
+from core.furniture.phrases import HeadAndFoot, Phrase
 from core.script.prose import all_prose, fold
 
 # A word this long, which differs from one known town by one letter, is that town misread.
@@ -20,23 +20,35 @@ MAX_GAP = 10
 MAX_WORDS = 3
 
 EDITION = whole_words(lambda cues: cues.masthead.edition)
+_TIME_OF_DAY = whole_words(lambda cues: cues.masthead.times_of_day)
 
 
-def place_of_issue(date: Phrase, ends: PageEnds) -> str | None:
+def edition_of(date: Phrase, page: HeadAndFoot) -> str | None:
+    """Return the town, or else words such as "City Edition". A time of day is added to the town.
+
+    Other such words are not, since only a front page prints them and its issue is known by the town.
+    """
+    town, named = _town(date, page), _named_edition(date, page)
+    if town and named and _TIME_OF_DAY.search(named):
+        return named if town in named else f"{town}, {named}"
+    return town or named
+
+
+def _town(date: Phrase, page: HeadAndFoot) -> str | None:
     """Return the town in the date's phrase, or else the one that stands just before or over it."""
     own = fields_of(date)
-    before = [p for p in ends.row_of(date) if 0 < date.left - p.right < MAX_GAP * date.core]
-    before += [p for p in ends.above(date) if date.is_stacked_with(p) and weekdays_in(p.text)]
+    before = [p for p in page.row_of(date) if 0 < date.left - p.right < MAX_GAP * date.core]
+    before += [p for p in page.above(date) if date.is_stacked_with(p) and not page.is_prose(p)]
     for field in [*reversed(own), *(f for p in reversed(before) for f in fields_of(p))]:
         if town := _known_town(field):
             return town
     return next((field.text for field in own if _leads_weekday(field)), None)
 
 
-def named_edition(ends: PageEnds, date: Phrase) -> str | None:
+def _named_edition(date: Phrase, page: HeadAndFoot) -> str | None:
     """Return words such as "Late City Edition" from the date's row or above it."""
-    fields = (f for phrase in (*ends.row_of(date), *ends.above(date)) for f in fields_of(phrase))
-    for field in fields:
+    phrases = (p for p in (*page.row_of(date), *page.above(date)) if EDITION.search(p.text))
+    for field in (field for phrase in phrases for field in fields_of(phrase)):
         *name, last = field.text.split()
         is_sure = all(word.confidence > MIN_CONFIDENCE for word in field.words)
         if EDITION.fullmatch(last) and 0 < len(name) <= MAX_WORDS and is_sure:
