@@ -18,6 +18,8 @@ from core.furniture.ranker import Candidate, Features
 MAX_NUMBERS = 12
 # Few newspapers have more pages than this, though books and magazines do.
 MOST_PAGES = 32
+# The next two rows of a table are within this many core heights.
+COLUMN_REACH = 7
 
 _PAGE = any_of(word for cues in all_cues() for word in cues.jumps.page)
 _PAGE_WORD = regex.compile(rf"(?:^|\W){_PAGE}\W*$", regex.IGNORECASE)
@@ -70,6 +72,17 @@ def _numbers(phrases: list[Phrase], date: DateLine | None) -> Iterator[tuple[Pag
                     yield PageNumber(label, phrase), n
 
 
+def _numbers_in_column(phrase: Phrase, page: HeadAndFoot) -> int:
+    """Return how many lines just over or under a phrase end in a digit, as those of a table do."""
+    reach = COLUMN_REACH * phrase.core
+    return sum(
+        phrase.core < abs(read.track.y - phrase.y) < reach
+        and abs(read.track.right - phrase.right) < 3 * phrase.core
+        and read.line.text[-1].isdecimal()
+        for read in page.lines
+    )
+
+
 def _features(
     number: PageNumber,
     index: int,
@@ -84,7 +97,6 @@ def _features(
     opens, closes = (not any(map(str.isalpha, text)) for text in (before, after))
     sides = [phrase.left - page.left] * opens + [page.right - phrase.right] * closes
     others = [other for other in all_numbers if other is not number]
-    neighbours = [p for p in page.head if p is not phrase and p.is_stacked_with(phrase)]
     return {
         **page.place_features(phrase),
         **folio_features(phrase, page, date),
@@ -103,7 +115,7 @@ def _features(
         "details_in_phrase": min(len(ISSUE_DETAILS.findall(phrase.text)), 2),
         "after_weekday": closes and not opens and bool(weekdays_in(before.split()[-1])),
         "numbers_in_row": min(sum(o.phrase.shares_row_with(phrase) for o in others), 3) / 2,
-        "numbers_stacked": min(sum(o.phrase in neighbours for o in others), 2),
+        "numbers_stacked": min(_numbers_in_column(phrase, page), 2),
         "printed_twice": any(other.label == label for other in others),
         "words_in_row": math.log1p(sum(len(p.words) for p in row)) / 2,
         "few_lines": len(page.lines) < 12,

@@ -83,7 +83,10 @@ class _Maker:
         """Set a folio: the name, the date, a section's label and the number, in one of many orders."""
         rng, sheet = self.rng, self.sheet
         at_foot = self._chance(0.06)
-        y = self._stories(2) + rng.uniform(3, 6) if at_foot else self._edge() + 1
+        y = self._edge() + 1
+        if at_foot:
+            self._stories(2)
+            y = sheet.bottom + rng.uniform(3, 6)
         side = rng.choice([0, 1])
         slots = _Slots(sheet, y, rng)
         number = self._number() if self._chance(0.9) else ""
@@ -192,7 +195,9 @@ class _Maker:
             y += 2 * size + rng.uniform(1, 4)
             sheet.put(f"{wording.town(rng)}, {short}", 0, y)
             y += rng.uniform(1, 7)
-        elif dice < 0.68:
+        elif dice < 0.65:
+            y = self._table(y)
+        elif dice < 0.71:
             # Someone has pasted the paper's name over the story.
             y = self._nameplate(y, rng.uniform(0.35, 0.8))
         self._stories(y + 1, short if self._chance(0.3) else "")
@@ -371,8 +376,8 @@ class _Maker:
             y += 2.2 * size
         return y
 
-    def _stories(self, y: float, dateline: str = "") -> float:
-        """Set headlines, bylines and columns of text, and return the y below them."""
+    def _stories(self, y: float, dateline: str = "") -> None:
+        """Set headlines, bylines and columns of text."""
         rng, sheet, wording = self.rng, self.sheet, self.wording
         if self.title and self._chance(0.1):
             y = self._advert(
@@ -409,9 +414,20 @@ class _Maker:
         for _ in range(rng.choice([0, 1, 1, 2])):
             self._clutter(rng.uniform(y + 1, bottom + 4))
         end = self._columns(bottom + 1, 14, credits[::-1])
-        if self._chance(0.6):
-            self._clutter(end + rng.uniform(0, 0.6) * sheet.width)
-        return end
+        if self._chance(0.15):
+            self._table(end + rng.uniform(0, 4))
+        elif self._chance(0.6):
+            self._clutter(end + rng.choice([0, rng.uniform(0, 0.6) * sheet.width]))
+
+    def _table(self, y: float) -> float:
+        """Set rows of a name and a figure, and return the y below them."""
+        rng = self.rng
+        place, pitch = rng.uniform(0.3, 1), rng.uniform(2, 3.5)
+        for _ in range(rng.randint(3, 7)):
+            self.sheet.put(self.wording.word(rng), 0, y)
+            self.sheet.put(str(rng.randint(1, rng.choice([9, 99, 3000]))), place, y)
+            y += pitch
+        return y
 
     def _clutter(self, y: float) -> None:
         """Set the short lines of a box, a caption or an advert, which may be in English."""

@@ -14,7 +14,7 @@ MADE_UP_PAGES = 3000
 # A real page counts as this many made-up ones.
 REAL_WEIGHT = 4
 # An answer needs this probability. Below it, pages that were held out begin to get wrong ones.
-THRESHOLDS = {"date": 0.6, "name": 0.5, "number": 0.5}
+THRESHOLDS = {"date": 0.6, "name": 0.6, "number": 0.5}
 
 PageExamples = dict[str, Example]
 

@@ -25,6 +25,11 @@ class Sheet:
         self.width, self.rng = width, rng
         self.lines: list[ReadLine] = []
 
+    @property
+    def bottom(self) -> float:
+        """The y of the lowest line."""
+        return max(read.track.y for read in self.lines) / BODY
+
     def put(self, text: str, place: float, y: float, size: float = 1, harm: float = 0.04) -> None:
         """Add a line. `place` runs from 0, flush left, to 1, and `harm` is the chance of misreading."""
         self.put_at(text, place * (self.width - length_of(text, size)), y, size, harm)

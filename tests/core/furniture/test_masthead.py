@@ -112,6 +112,14 @@ def test_a_page_number_may_be_roman_or_widely_set(printed, label):
     assert read_masthead(page) == Masthead("नवदीप वाणी", "2024-07-13", "पटना", label)
 
 
+def test_the_last_figure_of_a_table_is_no_page_number():
+    rows = [("गेहूं", "275"), ("चना", "40"), ("सरसों", "65"), ("गुड़", "12")]
+    table = [
+        read_line(t, 900 * m, 460 + 24 * n) for n, row in enumerate(rows) for m, t in enumerate(row)
+    ]
+    assert read_masthead(folio() + table).label is None
+
+
 def test_a_date_that_was_traced_in_pieces_is_read():
     pieces = [("पटना। शनिवार •", 700, 10), ("13 जुलाई •", 810, 10), ("2024", 900, 10)]
     assert read_masthead(folio(*pieces)).date == "2024-07-13"
