@@ -12,7 +12,6 @@ import signal
 import tempfile
 import threading
 import time
-from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
@@ -24,13 +23,16 @@ from typing import IO, Any, TypeVar, cast
 from core.errors import AkhbarError
 
 Result = TypeVar("Result")
-# Time is counted in looks of this length, so the time that a program spends suspended is left out.
+# What a piece of work returned, and what it raised.
+_Outcome = tuple[object, Exception | None]
+# Work is checked on this often. Its time is counted in these steps, so that a laptop's sleep or
+# Ctrl-Z does not use up its limit.
 LOOK_SECONDS = 0.1
 # Starting a process takes about this long, so abandoned work is given as long to finish.
 GRACE_SECONDS = 2
 # The time that a process takes to start is not counted as its first work's, but it has this limit.
 START_SECONDS = 120
-# A process that has not been needed for this long is ended.
+# A process that has not been needed for this long is ended, unless it is the pool's last idle one.
 IDLE_SECONDS = 300
 
 
@@ -57,12 +59,16 @@ class ProcessPool:
     """
 
     def __init__(
-        self, size: int, prepare: Callable[[], object] | None = None, niceness: int = 0
+        self, size: int, prepare: Callable[[], object] = os.getpid, niceness: int = 0
     ) -> None:
-        self._places, self._prepare, self._niceness = threading.Semaphore(size), prepare, niceness
-        self._lock, self._is_closed = threading.Lock(), False
+        self._size, self._prepare, self._niceness = size, prepare, niceness
+        self._closed, self._changed = threading.Event(), threading.Condition()
         # The process that was used last comes last. It is taken first, as its caches are warm.
-        self._idle: deque[_Process] = deque()
+        self._idle: list[_Process] = []
+        # The numbers of all processes, of those that are starting, and of threads that wait for one.
+        self._count = self._starting = self._waiting = 0
+        self._start_error: Exception | None = None
+        threading.Thread(target=self._end_unused_processes, daemon=True).start()
 
     def run(
         self,
@@ -76,79 +82,122 @@ class ProcessPool:
         An AkhbarError or OSError of the work's is raised here. Everything is pickled, except that
         a file on disk travels as its descriptor: it can only be read, and must be sought first.
         """
-
-        def check(spent: float) -> None:
-            if self._is_closed or (spent >= GRACE_SECONDS and is_abandoned()):
-                raise AbandonedError
-            if spent >= seconds:
-                raise OutOfTimeError
-
-        with self._places:
-            check(0)
-            process = self._take_idle() or self._start()
-            try:
-                result, error = process.call(work, arguments, check)
-            except BaseException:
-                process.kill()
-                raise
-            self._give_back(process)
+        process = self._take()
+        try:
+            result, error = self._call(process, partial(work, *arguments), seconds, is_abandoned)
+        except BaseException:
+            self._end(process)
+            raise
+        self._make_idle(process, is_new=False)
         if error:
             raise error
         return cast(Result, result)
 
+    def start_process(self) -> None:
+        """Begin to start one more process, if there is room, without waiting for it."""
+        with self._changed:
+            if self._count < self._size:
+                threading.Thread(target=self._start, daemon=True).start()
+                self._count += 1
+                self._starting += 1
+
     def close(self) -> None:
         """End all the processes. Work that is in hand raises AbandonedError."""
-        with self._lock:
-            self._is_closed = True
+        with self._changed:
+            self._closed.set()
+            self._changed.notify_all()
             while self._idle:
-                self._idle.pop().kill()
+                self._end(self._idle.pop())
+            self._changed.wait_for(lambda: not self._starting)
 
-    def _take_idle(self) -> "_Process | None":
-        with self._lock:
-            while self._idle:
-                if (process := self._idle.pop()).is_alive():
-                    return process
-                process.kill()
-        return None
-
-    def _start(self) -> "_Process":
-        """Return a new process that is ready. A failure is an OSError, as no work is to blame."""
-
-        def check(spent: float) -> None:
-            if self._is_closed:
+    def _take(self) -> "_Process":
+        """Return the first process to be free: a new one, or one that finishes its work sooner."""
+        with self._changed:
+            earlier_error = self._start_error
+            self._waiting += 1
+            try:
+                while not self._closed.is_set():
+                    while self._idle:
+                        if (process := self._idle.pop()).is_alive():
+                            return process
+                        self._end(process)
+                    if self._start_error is not earlier_error:
+                        # This is no CrashedError, for which the work would be blamed.
+                        message = "A new process could not start. Memory may be short."
+                        raise OSError(message) from self._start_error
+                    if self._starting < self._waiting:
+                        self.start_process()
+                    self._changed.wait()
                 raise AbandonedError
-            if spent >= START_SECONDS:
+            finally:
+                self._waiting -= 1
+
+    def _call(
+        self,
+        process: "_Process",
+        work: Callable[[], object],
+        seconds: float,
+        is_abandoned: Callable[[], bool] = lambda: False,
+    ) -> _Outcome:
+        def check(spent: float) -> None:
+            if self._closed.is_set() or (spent >= GRACE_SECONDS and is_abandoned()):
+                raise AbandonedError
+            if spent >= seconds:
                 raise OutOfTimeError
 
-        process = _Process(self._prepare, self._niceness)
-        try:
-            process.call(os.getpid, (), check)
-        except BaseException as error:
-            process.kill()
-            if isinstance(error, CrashedError | OutOfTimeError):
-                raise OSError("A new process could not start. Memory may be short.") from error
-            raise
-        return process
+        return process.call(work, check)
 
-    def _give_back(self, process: "_Process") -> None:
-        with self._lock:
-            process.idle_since = time.monotonic()
-            self._idle.append(process)
-            while self._idle and (
-                self._is_closed or self._idle[0].idle_since < time.monotonic() - IDLE_SECONDS
-            ):
-                self._idle.popleft().kill()
+    def _start(self) -> None:
+        process = None
+        try:
+            process = _Process(self._niceness)
+            _, error = self._call(process, self._prepare, START_SECONDS)
+        except Exception as failure:
+            error = failure
+        with self._changed:
+            self._starting -= 1
+            if process and not error:
+                self._make_idle(process, is_new=True)
+            else:
+                self._start_error = error
+                self._end(process)
+
+    def _make_idle(self, process: "_Process", is_new: bool) -> None:
+        with self._changed:
+            if self._closed.is_set():
+                self._end(process)
+            else:
+                process.idle_since = time.monotonic()
+                self._idle.insert(0 if is_new else len(self._idle), process)
+                self._changed.notify_all()
+
+    def _end(self, process: "_Process | None") -> None:
+        """Kill a process and free its place. One that never began is None."""
+        if process:
+            process.kill()
+        with self._changed:
+            self._count -= 1
+            self._changed.notify_all()
+
+    def _end_unused_processes(self) -> None:
+        """Give back their memory and connections. The last one used stays, for the next work."""
+        while not self._closed.wait(IDLE_SECONDS / 10):
+            with self._changed:
+                for process in self._idle[:-1]:
+                    if time.monotonic() - process.idle_since > IDLE_SECONDS:
+                        self._idle.remove(process)
+                        self._end(process)
 
 
 class _Process:
     """One process of a pool, as its parent sees it."""
 
-    def __init__(self, prepare: Callable[[], object] | None, niceness: int) -> None:
+    def __init__(self, niceness: int) -> None:
         # ONNX Runtime and database connections do not survive a fork.
         context = multiprocessing.get_context("spawn")
         self._connection, theirs = context.Pipe()
         with theirs:
-            self._process = context.Process(target=_serve, args=(theirs, prepare), daemon=True)
+            self._process = context.Process(target=_serve, args=(theirs,), daemon=True)
             self._process.start()
         if niceness:
             os.setpriority(os.PRIO_PROCESS, cast(int, self._process.pid), os.nice(0) + niceness)
@@ -157,18 +206,16 @@ class _Process:
     def is_alive(self) -> bool:
         return self._process.is_alive()
 
-    def call(
-        self, work: Callable[..., object], arguments: object, check: Callable[[float], None]
-    ) -> tuple[object, Exception | None]:
+    def call(self, work: Callable[[], object], check: Callable[[float], None]) -> _Outcome:
         """Return the work's result and its error. `check` is given the seconds so far, and may raise."""
         files: list[IO[bytes]] = []
         try:
-            files = _send(self._connection, (work, arguments))
+            files = _send(self._connection, work)
             for looks in count(1):
                 if self._connection.poll(LOOK_SECONDS):
                     break
                 check(looks * LOOK_SECONDS)
-            return cast(tuple[object, Exception | None], _receive(self._connection)[0])
+            return cast(_Outcome, _receive(self._connection)[0])
         except (EOFError, ConnectionError) as error:
             raise CrashedError from error
         finally:
@@ -183,26 +230,24 @@ class _Process:
         self._connection.close()
 
 
-def _serve(connection: Connection, prepare: Callable[[], object] | None) -> None:
+def _serve(connection: Connection) -> None:
     """Do the work that comes through the pipe, until the parent ends."""
     # Ctrl-C reaches every process of a terminal, and it is for the parent to act on.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    if prepare:
-        prepare()
     while True:
         try:
-            (work, arguments), received = _receive(connection)
+            work, received = _receive(connection)
         except (EOFError, ConnectionError):
             return
-        _do(partial(work, *arguments), received, connection)
+        _do(work, received, connection)
 
 
 def _do(work: Callable[[], object], received: list[IO[bytes]], connection: Connection) -> None:
     with ExitStack() as files:
         for file in received:
             files.callback(file.close)
-        outcome: tuple[object, Exception | None]
+        outcome: _Outcome
         try:
             outcome = work(), None
         except (AkhbarError, OSError) as error:

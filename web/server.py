@@ -31,7 +31,7 @@ CHECKING_PROCESSES = 2
 SWITCH_SECONDS = 0.0005
 
 
-def _allow_more_open_files() -> int:
+def allow_more_open_files() -> int:
     """Raise the limit on open files, and return how many this process can count on."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
@@ -54,7 +54,7 @@ class Server:
                 "trusted_proxy_count": count,
                 "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
             }
-        connections = min(MAX_CONNECTIONS, _allow_more_open_files() // FILES_A_CONNECTION)
+        connections = min(MAX_CONNECTIONS, allow_more_open_files() // FILES_A_CONNECTION)
         app, listeners = create_app(database), dict[int, Any]()
         self._helpers = HelperProcesses(database.settings, str(app.secret_key))
         try:
@@ -101,5 +101,6 @@ class Server:
                 f"Create the first admin with this one-time link: {url}/setup/{token}", flush=True
             )
         with closing(self._helpers), closing(ProcessPool(CHECKING_PROCESSES)) as checks:
-            checking.check_in(checks)
+            checking.use_pool(checks)
+            self._helpers.start()
             self._server.run()

@@ -21,7 +21,7 @@ class CheckedFile:
     media_type: str
 
 
-def check_in(pool: ProcessPool) -> None:
+def use_pool(pool: ProcessPool) -> None:
     """Have all later checks made in this pool, so that no file can crash this process."""
     global _pool
     _pool = pool

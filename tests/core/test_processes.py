@@ -7,6 +7,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 
 import psutil
 import pytest
@@ -15,6 +16,7 @@ from core import processes
 from core.errors import TooLargeError
 from core.intake import limits
 from core.processes import AbandonedError, CrashedError, OutOfTimeError, ProcessPool
+from tests.support.holding import hold
 from tests.support.services import until
 
 
@@ -64,6 +66,48 @@ def test_slow_or_unwanted_work_is_killed(pool, monkeypatch, options, error):
 def test_no_more_processes_run_than_the_pool_has_places(pool):
     with ThreadPoolExecutor(6) as threads:
         assert len(set(threads.map(lambda _: run(pool, os.getpid), range(12)))) <= 2
+
+
+def test_work_goes_to_a_process_that_comes_free_while_another_is_starting(tmp_path):
+    (may_start := tmp_path / "may start").touch()
+    has_begun, may_end = tmp_path / "has begun", tmp_path / "may end"
+    with (
+        ThreadPoolExecutor(2) as threads,
+        closing(ProcessPool(2, partial(hold, tmp_path / "starting", may_start))) as pool,
+    ):
+        first = run(pool, os.getpid)
+        may_start.unlink()
+        (tmp_path / "starting").unlink()
+        threads.submit(run, pool, hold, has_begun, may_end)
+        until(has_begun.exists)
+        waiting = threads.submit(run, pool, os.getpid)
+        until((tmp_path / "starting").exists)
+        may_end.touch()
+        assert waiting.result(60) == first
+
+
+def test_a_process_can_start_before_any_work_and_closing_ends_it_while_it_starts(tmp_path):
+    before = set(psutil.Process().children())
+    with closing(ProcessPool(1, partial(hold, tmp_path / "begun", tmp_path / "never"))) as pool:
+        pool.start_process()
+        until((tmp_path / "begun").exists)
+        [started] = (
+            one
+            for one in set(psutil.Process().children()) - before
+            if "spawn_main" in str(one.cmdline())
+        )
+    assert not started.is_running()
+
+
+def test_unused_processes_end_by_themselves_but_for_one(monkeypatch, tmp_path):
+    monkeypatch.setattr(processes, "IDLE_SECONDS", 0.1)
+    with ThreadPoolExecutor(2) as threads, closing(ProcessPool(2)) as pool:
+        one, other = tmp_path / "one", tmp_path / "other"
+        both = [threads.submit(run, pool, hold, *pair) for pair in ((one, other), (other, one))]
+        ids = [each.result(120) for each in both]
+        until(lambda: not all(map(psutil.pid_exists, ids)))
+        time.sleep(0.3)
+        assert run(pool, os.getpid) in ids
 
 
 def test_a_process_that_cannot_start_is_not_blamed_on_the_work():

@@ -21,7 +21,7 @@ from web.serving.lanes import ENDPOINTS
 from web.serving.senders import Sender
 from workers.logs import start_logging
 
-# A visitor's work gets a third of the processor time that a login, a user or a worker does.
+# On a busy core, a visitor's work then gets a third as much time as a user's or a worker's.
 VISITORS_NICENESS = 5
 # The application of a helper process.
 _app: Flask
@@ -46,6 +46,10 @@ class HelperProcesses:
         self._visitors = ProcessPool(
             sum(lane.visitor_places for lane in lanes), load, VISITORS_NICENESS
         )
+
+    def start(self) -> None:
+        """Start one helper now, so that the first user does not wait for it."""
+        self._users.start_process()
 
     def answer(
         self, environ: WSGIEnvironment, sender: Sender, seconds: float, is_gone: Callable[[], bool]
