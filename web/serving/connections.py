@@ -2,12 +2,14 @@
 
 import socket
 import threading
+import time
 from typing import Any
 
 from waitress.channel import HTTPChannel
 from waitress.task import ThreadedTaskDispatcher
 
-# waitress stops accepting at its limit, which also counts its own sockets. Idle ones go this early.
+# waitress stops accepting at its limit, which also counts its own sockets. So idle connections are
+# closed when there is room for only this many more.
 SPARE_CONNECTIONS = 16
 
 
@@ -40,17 +42,22 @@ class RoomMakingChannel(HTTPChannel):
         map: dict[int, Any],
     ) -> None:
         if len(map) >= adj.connection_limit - SPARE_CONNECTIONS:
-            idle = (
-                one for one in map.values() if isinstance(one, HTTPChannel) and not one.requests
-            )
+            channels = (one for one in map.values() if isinstance(one, RoomMakingChannel))
+            idle = (one for one in channels if not one.requests or one.is_blocked_by_client)
             if oldest := min(idle, key=lambda one: one.last_activity, default=None):
                 oldest.handle_close()
         super().__init__(server, sock, addr, adj, map)
 
+    @property
+    def is_blocked_by_client(self) -> bool:
+        """Whether a further request waits, with its thread, until the client reads its answers."""
+        return len(self.requests) > 1 and self.total_outbufs_len > self.adj.outbuf_high_watermark
+
     def writable(self) -> bool:
         # waitress closes a connection that has timed out when it can next write to it. That is
-        # never, if the client has stopped reading.
-        if self.will_close and not self.requests:
+        # never, if the client has stopped reading. And one with a request waiting never times out.
+        is_silent = time.time() - self.last_activity > self.adj.channel_timeout
+        if (self.will_close and not self.requests) or (is_silent and self.is_blocked_by_client):
             self.handle_close()
             return False
         return bool(super().writable())
