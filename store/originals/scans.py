@@ -1,7 +1,7 @@
 """Pictures of stored pages.
 
 Decoding takes up to four bytes a pixel, and a hostile file may crash it. So only workers and the web
-server's helper processes call these functions: see `web.lanes`.
+server's helper processes call these functions: see `web.serving.lanes`.
 """
 
 from collections.abc import Callable, Iterator

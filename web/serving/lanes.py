@@ -25,6 +25,9 @@ class Lane:
     # A lane with no time limit is answered by the web process itself.
     seconds: float | None = None
     visitor_seconds: float | None = None
+    # So many requests of one sender may wait, and twice as many of all visitors together. This
+    # leaves some of the server's connections to others when every lane is full.
+    max_waiting: int = 64
 
 
 STATIC = Lane(8, 8)
@@ -36,7 +39,8 @@ PAGES = Lane(8, 2)
 UPLOADS = Lane(8, 1)
 PUBLIC_PAGES = Lane(4, 2, seconds=60, visitor_seconds=20)
 SEARCHES = Lane(4, 2, seconds=60, visitor_seconds=20)
-PICTURES = Lane(4, 2, seconds=120, visitor_seconds=120)
+# Through a proxy that speaks HTTP/2, a browser asks for all the thumbnails of a page at once.
+PICTURES = Lane(4, 2, seconds=120, visitor_seconds=120, max_waiting=200)
 DOWNLOADS = Lane(4, 1, seconds=3600, visitor_seconds=300)
 
 ENDPOINTS = {

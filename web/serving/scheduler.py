@@ -20,8 +20,8 @@ from web.serving.turns import BusyError, Turns
 from web.serving.unsent import UnsentAnswers
 
 log = logging.getLogger(__name__)
-# So many requests that have no place are identified or refused at once.
-DOOR_PLACES = 2
+# So many threads at once may work outside the lanes, to identify a sender or to word a refusal.
+THREADS_OUTSIDE_LANES = 2
 _REFUSAL = "akhbar.refusal"
 
 
@@ -40,7 +40,7 @@ class Scheduler:
         self._app, self._helpers, self._cache = app, helpers, PublicCache()
         self._turns = {lane: Turns(lane) for lane in ENDPOINTS}
         self._unsent = {lane: UnsentAnswers() for lane in ENDPOINTS}
-        self._door = threading.Semaphore(DOOR_PLACES)
+        self._outside_lanes = threading.Semaphore(THREADS_OUTSIDE_LANES)
         # After the login check, which the error page's menu needs, and before any body is read.
         app.before_request_funcs[None].insert(1, _raise_refusal)
 
@@ -62,7 +62,7 @@ class Scheduler:
             return []
         except (BusyError, TooSlowError, HelperCrashedError, OSError) as error:
             # The application words the refusal, in the sender's language and format.
-            with self._door:
+            with self._outside_lanes:
                 return self._app(environ | {_REFUSAL: error}, start_response)
         start_response(answer.status, answer.headers.to_wsgi_list())
         return wrap_file(environ, answer.body)
@@ -71,7 +71,7 @@ class Scheduler:
         headers, user_id = arriving.headers, None
         # A lane that treats all senders alike must not wait for the database to tell them apart.
         if lane.visitor_places < lane.places:
-            with self._door:
+            with self._outside_lanes:
                 user_id = user_id_of(self._app, headers.get("Authorization"), headers.get("Cookie"))
         return Sender(address=arriving.remote_addr) if user_id is None else Sender(user_id)
 

@@ -10,9 +10,6 @@ from core.processes import AbandonedError
 from web.serving.lanes import Lane
 from web.serving.senders import Sender
 
-# So many requests may wait in one lane: one sender's, which is room for a page full of thumbnails,
-# and those of all visitors. This leaves most of the server's connections to others.
-MAX_WAITING, MAX_WAITING_VISITORS = 64, 128
 # A request that waits looks this often whether its client has gone.
 LOOK_SECONDS = 1
 
@@ -50,10 +47,9 @@ class Turns:
 
     def _join(self, sender: Sender) -> threading.Event:
         with self._lock:
-            visitors = sum(len(own) for one, own in self._waiting.items() if one.is_visitor)
-            if len(self._waiting.get(sender, ())) >= MAX_WAITING or (
-                sender.is_visitor and visitors >= MAX_WAITING_VISITORS
-            ):
+            visitors = sum(len(self._waiting[one]) for one in self._waiting if one.is_visitor)
+            own, most = len(self._waiting.get(sender, ())), self._lane.max_waiting
+            if own >= most or (sender.is_visitor and visitors >= 2 * most):
                 raise too_many_waiting()
             self._waiting.setdefault(sender, deque()).append(granted := threading.Event())
             self._grant_places()

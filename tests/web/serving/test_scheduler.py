@@ -25,7 +25,7 @@ from tests.support.faulty_decoder.sitecustomize import (
     IS_COUNTED,
 )
 from tests.support.services import PASSWORD, Site, until
-from web.server import MAX_CONNECTIONS
+from web.server import MAX_CONNECTIONS, allow_more_open_files
 
 
 @pytest.fixture(scope="module")
@@ -40,6 +40,11 @@ def site(tmp_path_factory):
         site.notes, site.web = notes, site.start("web")
         yield site
         database.engine.dispose()
+
+
+@pytest.fixture(autouse=True)
+def no_earlier_notes(site):
+    site.notes.write_text("")
 
 
 @pytest.fixture
@@ -139,7 +144,21 @@ def test_a_body_goes_to_a_helper_and_a_large_file_comes_back(site, admin):
     assert admin.head(f"{address}/original").headers["Content-Length"] == str(len(large))
 
 
+def test_a_browser_may_ask_for_the_thumbnails_of_a_large_issue_at_once(site):
+    stuck, sound = public(site, HANGS), public(site, 9)
+    with ExitStack() as held:
+        # These two take the visitor's places, so that all the others have to wait.
+        with ExitStack() as blocking:
+            for _ in range(2):
+                blocking.enter_context(connect(site, f"/documents/{stuck.id}/thumbnail.jpg"))
+            until(lambda: len(renderers(site.notes, HANGS)) == 2)
+            address = f"/documents/{sound.id}/thumbnail.jpg"
+            waiting = [held.enter_context(connect(site, address)) for _ in range(100)]
+        assert {one.recv(12) for one in waiting} == {b"HTTP/1.1 200"}
+
+
 def test_idle_connections_make_room_for_new_ones(site, visitor):
+    allow_more_open_files()
     with ExitStack() as held:
         idle = [held.enter_context(connect(site)) for _ in range(MAX_CONNECTIONS - 10)]
         assert visitor.get("/healthz").status_code == 200

@@ -74,9 +74,8 @@ def test_a_request_whose_client_has_gone_gives_up_its_turn(queue):
         assert queue.served == []
 
 
-def test_too_many_waiting_requests_are_refused_at_once(queue, monkeypatch):
-    monkeypatch.setattr(turns, "MAX_WAITING", 1)
-    monkeypatch.setattr(turns, "MAX_WAITING_VISITORS", 2)
+def test_too_many_waiting_requests_are_refused_at_once(queue):
+    queue.turns = Turns(Lane(4, 1, max_waiting=1))
     with queue.hold(HERE):
         asked = [queue.wait(one) for one in (HERE, HERE, THERE, Sender(address="far"), Sender(1))]
         refused = [n for n, one in enumerate(asked) if one.done() and one.exception()]
