@@ -2,6 +2,7 @@
 
 import copy
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
@@ -16,15 +17,28 @@ REPORT_EVERY = 250
 HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
-def _orthogonalise(update: Tensor) -> Tensor:
-    """Return the update made nearly orthogonal, by Muon's Newton-Schulz iteration (Jordan et al., 2024)."""
-    x = update.reshape(len(update), -1).to(torch.bfloat16 if HAS_BFLOAT16 else torch.float32)
-    tall = x.shape[0] > x.shape[1]
-    x = (x.T if tall else x) / (x.norm() + 1e-7)
+def _orthogonalise(updates: Tensor) -> Tensor:
+    """Return a stack of updates, each made nearly orthogonal as Muon does (Jordan et al., 2024)."""
+    x = updates.flatten(2).to(torch.bfloat16 if HAS_BFLOAT16 else torch.float32)
+    tall = x.shape[1] > x.shape[2]
+    x = (x.mT if tall else x) / (x.norm(dim=(1, 2), keepdim=True) + 1e-7)
     for _ in range(4):
-        gram = x @ x.T
-        x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
-    return (x.T if tall else x).reshape(update.shape).float() * max(x.shape) ** 0.5
+        gram = x @ x.mT
+        x = x.baddbmm(gram.baddbmm(gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
+    return (x.mT if tall else x).reshape(updates.shape).float() * x.shape[2] ** 0.5
+
+
+def _muon_step(weights: list[nn.Parameter], momenta: list[Tensor], rate: float) -> None:
+    """Update the weights. Those of one shape go together, which is far quicker for small ones."""
+    by_shape = defaultdict(list)
+    for weight, momentum in zip(weights, momenta, strict=True):
+        assert weight.grad is not None
+        momentum.lerp_(weight.grad, 0.07)
+        by_shape[weight.shape].append((weight, weight.grad.lerp(momentum, 0.93)))
+    for alike in by_shape.values():
+        updates = _orthogonalise(torch.stack([update for _, update in alike]))
+        for (weight, _), update in zip(alike, updates, strict=True):
+            weight.mul_(1 - 0.08 * rate).add_(update, alpha=-0.2 * rate)
 
 
 def steps_done(checkpoint: Path) -> int:
@@ -60,11 +74,7 @@ def fit(
         nn.utils.clip_grad_norm_(network.parameters(), 2.0)
         adam.step()
         with torch.no_grad():
-            for weight, momentum in zip(inner, momenta, strict=True):
-                assert weight.grad is not None
-                momentum.lerp_(weight.grad, 0.07)
-                update = _orthogonalise(weight.grad.lerp(momentum, 0.93))
-                weight.mul_(1 - 0.08 * step_rate).add_(update, alpha=-0.2 * step_rate)
+            _muon_step(inner, momenta, step_rate)
             if step % 5 == 0:
                 for name, value in network.state_dict().items():
                     if value.is_floating_point():

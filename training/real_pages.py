@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import click
 import numpy as np
 import regex
 
@@ -17,6 +18,7 @@ from training.paths import ROOT, data_set
 # These labels hold no text of their pages. `sources.tsv` says where each one's scan is.
 OWN_LABELS = ROOT / "training" / "labels" / "layout"
 DATA_SETS = ("newspapers/layout", "newspapers/dailies")
+UNREAD_SCRIPTS = ("bn-", "gu-")
 
 
 @dataclass(frozen=True)
@@ -27,13 +29,17 @@ class RealPage:
     scan: Path
     member: str | None = None
     number: int = 1
+    # The paper, where the page's name does not give it.
+    named_paper: str | None = None
 
     @classmethod
     def beside(cls, label_file: Path) -> "RealPage":
         """Return the page whose scan is the other file with the label file's stem."""
         files = label_file.parent.iterdir()
-        [scan] = [path for path in files if path.stem == label_file.stem and path != label_file]
-        return cls(label_file, scan)
+        scans = [path for path in files if path.stem == label_file.stem and path != label_file]
+        if len(scans) != 1:
+            raise click.UsageError(f"{label_file} needs exactly one scan of its name beside it.")
+        return cls(label_file, scans[0])
 
     @property
     def name(self) -> str:
@@ -42,8 +48,13 @@ class RealPage:
 
     @property
     def paper(self) -> str:
-        """The page's name without its numbers, such as "hi-jansatta"."""
-        return regex.sub(r"(-\w?\d+)+$", "", self.name)
+        """The paper, such as "hi-jansatta". All clippings count as the one paper "clip"."""
+        return self.named_paper or regex.sub(r"(-\w?\d+)+$", "", self.name)
+
+    @property
+    def is_legible(self) -> bool:
+        """Whether the page is in a script that the line network reads."""
+        return not self.name.startswith(UNREAD_SCRIPTS)
 
     @cached_property
     def labels(self) -> LabelledPage:
@@ -72,5 +83,6 @@ def real_pages() -> list[RealPage]:
     with (OWN_LABELS / "sources.tsv").open(encoding="utf-8") as file:
         for row in csv.DictReader(file, delimiter="\t"):
             labels, scan = OWN_LABELS / f"{row['name']}.json", data_set(row["file"])
-            pages.append(RealPage(labels, scan, row["member"] or None, int(row["page"])))
+            member, paper = row["member"] or None, row["paper"] or None
+            pages.append(RealPage(labels, scan, member, int(row["page"]), paper))
     return pages

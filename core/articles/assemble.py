@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from core.articles.arrange import ArrangedGroup, Arranger, Placed
+from core.articles.banners import with_banners
 from core.articles.block_table import BlockTable
 from core.articles.grouping import group_blocks
 from core.articles.networks import Assembler, Category, Predictions
@@ -48,6 +49,7 @@ def assemble_blocks(
     """Return the likeliest page, given what the story network predicts for its blocks."""
     arranger = Arranger(reading, blocks, predictions)
     groups = with_pointers([arranger.arrange(g) for g in group_blocks(blocks, predictions)], jumps)
+    groups = with_banners(groups)
     is_book = np.average(predictions.book, weights=blocks.line_count) > 0
     return _numbered(reading, in_book_order(groups) if is_book else in_newspaper_order(groups))
 

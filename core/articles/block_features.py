@@ -7,6 +7,7 @@ import numpy as np
 from core.articles.block_table import BlockTable
 from core.articles.cues import starts_with_place
 from core.articles.features import Features, compress, nearness, prefixed
+from core.articles.graphics import free_runs
 from core.articles.line_table import own_style
 
 # Beyond this distance one length is as good as another.
@@ -21,6 +22,7 @@ def block_features(blocks: BlockTable) -> Features:
         prefixed("type", own_style(blocks.style) | _first_line_style(blocks))
         | prefixed("shape", _shape(blocks))
         | prefixed("place", _place_on_page(blocks))
+        | prefixed("grid", _fit_to_grid(blocks))
         | prefixed("rule", _rules_around(blocks))
         | prefixed("picture", _pictures_around(blocks))
         | prefixed("text", _wording(blocks))
@@ -29,13 +31,16 @@ def block_features(blocks: BlockTable) -> Features:
 
 
 def _first_line_style(blocks: BlockTable) -> Features:
-    lines = blocks.lines
+    lines, sizes = blocks.lines, np.sort(blocks.style["size"][blocks.is_heading])
     return {
         "leading": np.tanh(4 * blocks.leading),
         "bold_first_line": np.tanh(
             3 * (blocks.of_first(lines.style["weight"]) - blocks.style["weight"])
         ),
         "bold_lead": np.tanh(3 * blocks.of_first(lines.lead_boldness)),
+        "larger_headings": np.log1p(
+            len(sizes) - np.searchsorted(sizes, blocks.style["size"] + 0.1)
+        ),
     }
 
 
@@ -78,6 +83,27 @@ def _place_on_page(blocks: BlockTable) -> Features:
     for n, side in enumerate(_SIDES):
         features[f"from_{side}"] = compress(np.minimum(inside_print[:, n], FAR / 2) / 4)
         features[f"cut_at_{side}"] = nearness(np.maximum(inside_image[:, n], 0), 0.8)
+    return features
+
+
+def _fit_to_grid(blocks: BlockTable) -> Features:
+    """Say whether a block's edges are those of the page's columns, and how far the gaps by it run.
+
+    The gap over a story runs on across the story's columns. That over a crosshead does not.
+    """
+    lines, unit = blocks.lines, blocks.lines.body_core
+    features = {}
+    for side, of_lines, own in (
+        ("left", lines.left, blocks.left),
+        ("right", lines.right, blocks.right),
+    ):
+        edges = np.sort(of_lines)
+        alike = np.searchsorted(edges, own + 0.6 * unit) - np.searchsorted(edges, own - 0.6 * unit)
+        features[f"{side}_shared"] = np.log1p(np.maximum(alike - blocks.line_count, 0))
+    for side, y in (("above", blocks.top - 0.7 * unit), ("below", blocks.bottom + 0.7 * unit)):
+        left, right = free_runs(blocks.left, blocks.right, y, blocks.boxes)
+        features[f"gap_{side}_runs_left"] = compress(np.minimum(left / unit, FAR) / 4)
+        features[f"gap_{side}_runs_right"] = compress(np.minimum(right / unit, FAR) / 4)
     return features
 
 
@@ -138,7 +164,16 @@ def _wording(blocks: BlockTable) -> Features:
         starts_with_place(lines.texts[stack[0]], lines.languages[stack[0]])
         for stack in blocks.stacks
     ]
-    opening_cues = ("dateline", "lead_in", "byline_words", "bullet", "numbered")
+    opening_cues = (
+        "dateline",
+        "lead_in",
+        "byline_words",
+        "bullet",
+        "numbered",
+        "colon",
+        "small_letter",
+        "quotation_mark",
+    )
     kinds = ("masthead_words", "selling_words", "notice_words", "caption_words")
     return {
         **{f"opens_with_{name}": blocks.of_first(cues[name]) for name in opening_cues},
@@ -148,6 +183,8 @@ def _wording(blocks: BlockTable) -> Features:
         "by_pointer_back": np.minimum(blocks.total(blocks.text.is_by_pointer_back), 1),
         "by_pointer_onward": blocks.of_last(blocks.text.is_by_pointer_onward),
         "ends_with_dots": blocks.of_last(cues["ends_with_dots"]),
+        "ends_with_hyphen": blocks.of_last(cues["hyphen"]),
+        "ends_with_sign_off": blocks.of_last(cues["sign_off"]),
         "masthead_by_rule": blocks.mean(blocks.text.is_masthead),
         "dateline_follows": second_lines,
         "opening_repeats": repeated,

@@ -21,6 +21,10 @@ _SENTENCE_MARK = regex.compile(r"।|[\p{L}\p{M}]{3}\.(?: |$)")
 _LEAD_IN = regex.compile(r"(?:\S+ ){0,2}?\S*?\S ?[।|:/(]")
 _CONTACT = regex.compile(r"\d{5} ?\d{5}|\d{3,}-\d{4,}|www\.|@|\.com|\.in\b")
 _REFERENCE = regex.compile(r"\d[./-]\d+[./-]\d|\d/\d|/-|\d[A-Z]{2}")
+# A word or two after the last sentence, as an agency's name is: "said. PTI" or "है। (एजेंसी)".
+_SIGN_OFF = regex.compile(
+    r"(?:[।.][’”'\"]* ?| |^)(?:\(\S+(?: \S+)?\)|[-–—] ?\S+(?: \S+)?)$|[।.][’”]* \p{Lu}{2,}$"
+)
 _NUMBERING = regex.compile(r"\(?\d+(?:[.)]|\.\d)")
 # Words are the same topic if this many of their first characters are.
 _TOPIC_LENGTH = 5
@@ -70,6 +74,10 @@ def line_cues(texts: Sequence[str]) -> Features:
         "reference": [bool(_REFERENCE.search(text)) for text in texts],
         "ends_with_dots": [text.endswith("..") for text in texts],
         "colon": [":" in text for text in texts],
+        "small_letter": [text[0].islower() for text in texts],
+        "hyphen": [text[-1] == "-" for text in texts],
+        "quotation_mark": [text[0] in "“‘'\"" for text in texts],
+        "sign_off": [bool(_SIGN_OFF.search(text, max(0, len(text) - 24))) for text in texts],
         "words": [text.count(" ") + 1 for text in texts],
         "stop_words": [sum(word in stop_words for word in text.split()) for text in lowered],
         "sentence_marks": [len(_SENTENCE_MARK.findall(text)) for text in texts],

@@ -19,6 +19,8 @@ MIN_RULE_CELLS = 6
 MIN_RULE_SHARE = 0.6
 # No rule is looked for beyond this many cells from a box: about 100 lines of text.
 MAX_RULE_DISTANCE = 400
+# Lines are compared with obstacles in bands of this many, so that a huge page costs no more for each.
+LINES_AT_ONCE = 200
 
 
 class Plane:
@@ -96,6 +98,22 @@ class RuleIndex:
 def transposed(boxes: np.ndarray) -> np.ndarray:
     """Return boxes of the shape (n, 4) with x and y exchanged."""
     return boxes[:, [1, 0, 3, 2]]
+
+
+def free_runs(
+    lefts: np.ndarray, rights: np.ndarray, ys: np.ndarray, obstacles: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return how far each level line could be drawn on, to the left and right, to an obstacle."""
+    starts, ends = np.zeros((2, len(ys)))
+    first, last = obstacles[:, 0].min(), obstacles[:, 2].max()
+    for rows in np.array_split(np.argsort(ys), 1 + len(ys) // LINES_AT_ONCE):
+        y, middles = ys[rows, None], (lefts + rights)[rows, None] / 2
+        is_near = (obstacles[:, 1] < y.max()) & (obstacles[:, 3] > y.min())
+        left, top, right, bottom = obstacles[is_near].T
+        is_level = (top < y) & (y < bottom)
+        starts[rows] = np.where(is_level & (left < middles), right, first).max(1, initial=first)
+        ends[rows] = np.where(is_level & (right > middles), left, last).min(1, initial=last)
+    return np.maximum(lefts - starts, 0), np.maximum(ends - rights, 0)
 
 
 class Graphics:

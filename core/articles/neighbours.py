@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.articles.block_table import LARGE_HEADING_SIZE, BlockTable
+from core.articles.block_table import BODY_SIZE, LARGE_HEADING_SIZE, BlockTable
 
 NEIGHBOURS = 11
 # In body core heights: the side of the tiles in which blocks are searched, and the furthest neighbour.
 REACH = 150
+# In body core heights: how near the page's foot a column ends, and the widest gutter.
+AT_FOOT, MAX_GUTTER = 6, 4
 NONE = -1
 
 
@@ -26,7 +28,8 @@ def neighbouring_blocks(blocks: BlockTable) -> Pairs:
     """Return each block paired with its nearest neighbours."""
     reach = REACH * blocks.lines.body_core
     tiles = np.unique(blocks.boxes[:, :2] // reach, axis=0, return_inverse=True)[1].ravel()
-    keys = [np.zeros(0, int)]
+    feet, heads = _column_turns(blocks)
+    keys = [feet * len(blocks) + heads, heads * len(blocks) + feet]
     for tile in range(tiles.max() + 1):
         own = np.flatnonzero(tiles == tile)
         start, end = blocks.boxes[own, :2].min(axis=0), blocks.boxes[own, 2:].max(axis=0)
@@ -40,6 +43,21 @@ def neighbouring_blocks(blocks: BlockTable) -> Pairs:
     unique = np.unique(np.concatenate(keys))
     source, target = np.divmod(unique, len(blocks))
     return Pairs(source, target, np.searchsorted(unique, target * len(blocks) + source))
+
+
+def _column_turns(blocks: BlockTable) -> np.ndarray:
+    """Return the blocks of text at the page's foot, and for each the first one in the next column.
+
+    In old papers a story runs on from one to the other, though they are a whole page apart.
+    """
+    unit = blocks.lines.body_core
+    texts = np.flatnonzero((np.abs(blocks.style["size"]) < BODY_SIZE) & (blocks.line_count > 1))
+    turns = []
+    for foot in texts[blocks.bottom[texts] > blocks.bottom[texts].max(initial=0) - AT_FOOT * unit]:
+        is_next = np.abs(blocks.left[texts] - blocks.right[foot]) < MAX_GUTTER * unit
+        if (beside := texts[is_next & (texts != foot)]).size:
+            turns.append((foot, beside[blocks.top[beside].argmin()]))
+    return np.array(turns, int).reshape(-1, 2).T
 
 
 def _distances(blocks: BlockTable, own: np.ndarray, other: np.ndarray) -> np.ndarray:

@@ -25,7 +25,7 @@ class PageText:
     lines: LineTable
     graphics: Graphics
     tables: list[Table]
-    # For each line: whether the rules for mastheads take it for a part of one.
+    # For each line: whether it is in the date row or the nameplate that `core.furniture` found.
     is_masthead: np.ndarray
     # For each line: whether a pointer from another page, or one to another page, is next to it.
     is_by_pointer_back: np.ndarray

@@ -100,12 +100,12 @@ def _between(blocks: BlockTable, pairs: Pairs) -> Features:
     is_text = ~blocks.is_picture & ~blocks.is_heading
     is_large = blocks.style["size"] > LARGE_HEADING_SIZE
     text = graphics.covered_by(blocks.boxes[is_text])
+    large_tops = graphics.top_edges(blocks.boxes[is_large])
     towards_target = {
         "level_rules": graphics.level_rules.count_in(column) * is_under,
         "headings": graphics.top_edges(blocks.boxes[blocks.is_heading]).count_across(column)
         * is_under,
-        "large_headings": graphics.top_edges(blocks.boxes[is_large]).count_across(column)
-        * is_under,
+        "large_headings": large_tops.count_across(column) * is_under,
         "text_in_column": text.mean(column) * is_under * (column[:, 3] > column[:, 1] + unit),
         "picture_in_column": graphics.picture.mean(column) * is_under,
         "upright_rules": graphics.upright_rules.count_in(transposed(row)) * is_beside,
@@ -114,7 +114,14 @@ def _between(blocks: BlockTable, pairs: Pairs) -> Features:
     }
     towards_target = {name: np.tanh(1.5 * values) for name, values in towards_target.items()}
     towards_source = {name: values[pairs.reverse] for name, values in towards_target.items()}
-    return prefixed("target", towards_target) | prefixed("source", towards_source)
+    both = np.stack([blocks.boxes[pairs.source], target])
+    outline = np.hstack([both.min(axis=0)[:, :2], both.max(axis=0)[:, 2:]])
+    large = large_tops.count_across(outline + np.array([0, unit, 0, 0]))
+    in_outline = {
+        "outline_large_headings": np.tanh(1.5 * large),
+        "outline_text": text.mean(outline),
+    }
+    return prefixed("target", towards_target) | prefixed("source", towards_source) | in_outline
 
 
 def _shared_rules(blocks: BlockTable, pairs: Pairs) -> Features:

@@ -23,6 +23,10 @@ _CUES = (
     "bullet",
     "digits",
     "ends_with_dots",
+    "colon",
+    "small_letter",
+    "hyphen",
+    "sign_off",
 )
 
 

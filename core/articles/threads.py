@@ -13,7 +13,7 @@ BEAM = 6
 # The least log probability of a link, which is also that of one between blocks that are no neighbours.
 UNLIKELY_LINK = -10.0
 # Links are set against the blocks' parts with this weight.
-LINK_WEIGHT = 0.5
+LINK_WEIGHT = 0.8
 
 
 @dataclass(frozen=True)

@@ -150,7 +150,7 @@ class _Judge:
             for article, overlap in zip(self._articles, overlaps, strict=True)
             if overlap.own >= MIN_HEADLINE and overlap.foreign <= MAX_FOREIGN_IN_HEADLINE
         ]
-        if headline:
+        if headline or self._true_length(item, Role.HEADLINE):
             self.scores.add("headlines", bool(headed))
         if headline and headed:
             errors = passage_errors(headline, headed[0].headline or "")

@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from training import paths
-from training.articles.__main__ import label_files
+from training.articles.__main__ import training_pages
 from training.synth.corpus import sentences
 
 
@@ -22,4 +22,6 @@ def test_a_trainer_names_a_missing_data_set_with_no_traceback(module):
 
 def test_ones_own_pages_can_be_trained_on_without_the_labelled_newspapers(tmp_path):
     (tmp_path / "page.json").touch()
-    assert label_files([tmp_path], newspapers=False) == [tmp_path / "page.json"]
+    (tmp_path / "page.png").touch()
+    [page] = training_pages([tmp_path], newspapers=False)
+    assert page.scan == tmp_path / "page.png"

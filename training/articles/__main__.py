@@ -5,19 +5,18 @@ from pathlib import Path
 
 import click
 
-from training.paths import MODELS, data_set
+from training.paths import MODELS
+from training.real_pages import RealPage, pages_in, real_pages
 
 
-def label_files(folders: Sequence[Path], newspapers: bool) -> list[Path]:
-    """Return the label files in the folders, after those of the labelled newspapers if wanted."""
-    labels = []
-    for folder in [data_set("newspapers/layout"), *folders] if newspapers else folders:
-        if not (found := sorted(folder.glob("*.json"))):
+def training_pages(folders: Sequence[Path], newspapers: bool) -> list[RealPage]:
+    """Return the labelled pages in the folders, after the labelled newspapers if they are wanted."""
+    pages = real_pages() if newspapers else []
+    for folder in folders:
+        if not (found := pages_in(folder)):
             raise click.UsageError(f"There is no labelled page in {folder}.")
-        labels += found
-    if len({path.stem for path in labels}) < len(labels):
-        raise click.UsageError("Two labelled pages have the same name. Rename one of them.")
-    return labels
+        pages += found
+    return pages
 
 
 @click.command()
@@ -25,15 +24,16 @@ def label_files(folders: Sequence[Path], newspapers: bool) -> list[Path]:
 @click.option(
     "--newspapers/--no-newspapers",
     default=True,
-    help="Whether to train on the data set newspapers/layout too, as the shipped networks did.",
+    help="Whether to train on the labelled newspapers too, as the shipped networks did.",
 )
 def main(folders: tuple[Path, ...], newspapers: bool) -> None:
     """Train on generated pages, the labelled newspapers, and the corrected pages in FOLDERS."""
-    labels = label_files(folders, newspapers)
-    # This loads torch, which is slow, so the arguments are checked first.
-    from training.articles.recipe import Recipe, Schedule, examples_folder
+    pages = training_pages(folders, newspapers)
+    # These load torch and the engine, which is slow, so the arguments are checked first.
+    from training.articles.examples import readings_folder
+    from training.articles.recipe import Recipe, Schedule
 
-    for name, model in Recipe(labels, Schedule(), examples_folder()).train().items():
+    for name, model in Recipe(pages, Schedule(), readings_folder()).train().items():
         (MODELS / f"{name}.onnx").write_bytes(model)
 
 

@@ -1,100 +1,87 @@
-"""Labelled pages as the shipped models read them. Each is read once, and kept on disk."""
+"""Real pages as the shipped models read them, and the variants of each page that are trained on."""
 
 import hashlib
 import random
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import cache, partial
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
-from core.labels.page import LabelledItem, LabelledPage
+from core.document import Page
+from core.models import network_hash
 from core.preprocess.scan import Scan
 from core.readers.print_pages import PrintPageReader
 from core.recognize.page_reading import PageReading
-from training.articles.labelled_images import (
-    LabelledImage,
-    captured,
-    cut_out,
-    usual_line_height,
-    worn,
-)
-from training.synth.pages import random_page
+from core.recognize.reader import read_tracks
+from training.articles.labelled_images import lines_of
+from training.articles.sketches import sketch
+from training.articles.variants import Example, cut_out, in_working_pixels, misread, photographed
+from training.paths import CHECKPOINTS
+from training.real_pages import RealPage
 
-CLIPPINGS_A_PAGE = 3
-# The shares of generated pages that are photographed rather than scanned, and that are worn.
-PHOTO_SHARE, WORN_SHARE = 0.2, 0.15
-# Real pages are shrunk to this core height, in pixels, before they are degraded, as that is quicker.
-DEGRADED_CORE = 13
+WORN_COPIES, CLIPPINGS_A_PAGE = 2, 4
+# The shares of copies that are photographed rather than scanned, and of generated pages that are
+# also cut into a clipping.
+PHOTO_SHARE, CLIPPED_SHARE = 0.25, 0.3
 
 
-@dataclass(frozen=True)
-class Example:
-    """`source` is the name of the real page that it was made from, or None if it is generated."""
-
-    name: str
-    source: str | None
-    labels: LabelledPage
-    reading: PageReading
+def readings_folder() -> Path:
+    """Return where pages are kept once read. Other networks read them otherwise, so each has its own."""
+    return CHECKPOINTS / "articles" / f"{network_hash('segmenter')}-{network_hash('print')}"
 
 
-def read_image(page: LabelledImage) -> PageReading:
-    """Return the page as the print reader sees it, just before assembly."""
+def read_image(rgb: np.ndarray, is_legible: bool = True) -> PageReading:
+    """Return the page as the print reader sees it, just before assembly.
+
+    A page in a script that is not read keeps all its lines, whose words are then gibberish.
+    """
     reader = PrintPageReader("print")
-    prepared = reader.prepare(Scan.of(Image.fromarray(page.rgb)))
-    return reader.recognize(prepared, reader.segment(prepared), 1)
+    prepared = reader.prepare(Scan.of(Image.fromarray(rgb)))
+    layout = reader.segment(prepared)
+    if is_legible:
+        return reader.recognize(prepared, layout, 1)
+    lines = tuple(read_tracks(prepared, layout.tracks, reader.recognizer, "p1"))
+    page = Page(1, prepared.width, prepared.height, rotation=prepared.rotation)
+    return PageReading(page, lines, layout.for_assembly(), prepared.to_page)
 
 
-def example(
-    folder: Path, name: str, source: str | None, make: Callable[[], LabelledImage]
-) -> Example:
-    """Return the example that is kept in the folder under this name, making it if there is none."""
-    labels, reading = folder / f"{name}.json", folder / f"{name}.reading"
-    if not labels.exists():
-        page = make()
-        folder.mkdir(parents=True, exist_ok=True)
-        reading.write_bytes(read_image(page).to_bytes())
-        labels.write_bytes(page.labels.to_json())
-    return Example(
-        name, source, LabelledPage.load(labels), PageReading.from_bytes(reading.read_bytes())
-    )
+def kept_reading(path: Path, read: Callable[[], PageReading]) -> PageReading:
+    """Return the reading that is kept in this file, making it if there is none."""
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(read().to_bytes())
+    return PageReading.from_bytes(path.read_bytes())
 
 
-def generated_examples(folder: Path, count: int, seed: int) -> Iterator[Example]:
-    for name in (f"generated-{seed}-{n}" for n in range(count)):
-        yield example(folder, name, None, partial(_generate, random.Random(name)))
+def real_example(folder: Path, page: RealPage) -> Example:
+    """Return a real page as it is. Its reading is kept in the folder, by the scan's contents."""
+    digest = hashlib.sha256(page.scan.read_bytes()).hexdigest()[:12]
+    path = folder / f"{page.name}-{digest}.reading"
+    reading = kept_reading(path, lambda: read_image(page.rgb(), page.is_legible))
+    return Example(page.name, page.paper, page.labels, reading)
 
 
-def _generate(rng: random.Random) -> LabelledImage:
-    page = LabelledImage.from_canvas(random_page(rng))
-    page = worn(page, rng) if rng.random() < WORN_SHARE else page
-    return captured(page, rng.uniform(0.85, 1.1), rng.random() < PHOTO_SHARE, rng)
+def real_variants(example: Example) -> Iterator[Example]:
+    """Yield a real page as it is, then worn copies, and then some of its stories as clippings."""
+    example, rng = in_working_pixels(example), random.Random(example.name)
+    yield example
+    yield from (_worn(example, rng) for _ in range(WORN_COPIES))
+    yield from _clippings(example, CLIPPINGS_A_PAGE, rng)
 
 
-def real_folder(folder: Path, labels: Path) -> Path:
-    """Return where a real page's examples are kept. A page that is labelled again gets a new place."""
-    return folder / hashlib.sha256(labels.read_bytes()).hexdigest()[:12]
+def generated_variants(name: str) -> Iterator[Example]:
+    """Yield the generated page that this name seeds, and perhaps a clipping from it."""
+    example, rng = sketch(name), random.Random(name)
+    yield _worn(example, rng)
+    yield from _clippings(example, rng.random() < CLIPPED_SHARE, rng)
 
 
-def real_examples(folder: Path, labels: Path) -> Iterator[Example]:
-    """Yield a real page as it is, then degraded, and then some of its stories as clippings."""
-    name, load = labels.stem, cache(partial(LabelledImage.load, labels))
-
-    def clip(story: LabelledItem, seed: str) -> LabelledImage:
-        return cut_out(load(), story, random.Random(seed))
-
-    folder = real_folder(folder, labels)
-    yield example(folder, name, name, load)
-    yield example(folder, f"{name}.worn", name, lambda: _degrade(load(), random.Random(name)))
-    stories = [item for item in LabelledPage.load(labels).items if item.kind == "article"]
-    count = min(CLIPPINGS_A_PAGE, len(stories) - 1) if stories else 0
-    for n, story in enumerate(random.Random(name).sample(stories, count)):
-        yield example(folder, f"{name}.cut{n}", name, partial(clip, story, f"{name} {n}"))
+def _worn(example: Example, rng: random.Random) -> Example:
+    return misread(photographed(example, rng) if rng.random() < PHOTO_SHARE else example, rng)
 
 
-def _degrade(page: LabelledImage, rng: random.Random) -> LabelledImage:
-    """Return the page photographed, or else worn and scanned."""
-    is_photo = rng.random() < 0.35
-    page = captured(page, min(1.0, DEGRADED_CORE / usual_line_height(page.labels)), is_photo, rng)
-    return page if is_photo else worn(page, rng)
+def _clippings(example: Example, count: int, rng: random.Random) -> Iterator[Example]:
+    stories = [item for item in example.labels.items if item.kind == "article" and lines_of(item)]
+    for story in rng.sample(stories, max(0, min(count, len(stories) - 1))):
+        yield _worn(cut_out(example, story, rng), rng)

@@ -4,6 +4,7 @@ import copy
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import fields
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,7 @@ from training.articles.samples import Graph, Sample
 from training.articles.truth import UNKNOWN, GraphTruth
 from training.optimiser import fit
 
-BLOCKS_A_BATCH = 220
+BLOCKS_A_BATCH = 180
 LINE_PAIRS_A_BATCH = 512
 # The share of real pages in a batch, once they are in play.
 REAL_SHARE = 0.55
@@ -24,7 +25,14 @@ REAL_SHARE = 0.55
 LABEL_SMOOTHING = 0.02
 # Each kind of evidence is hidden from this share of pages, as scans that are grey, faint or in
 # another language lack it. A feature is of a kind if its name holds that word.
-HIDING_CHANCES = {"colour": 0.3, "rule": 0.12, "text_": 0.08, "advert_": 0.2, "type_w": 0.1}
+HIDING_CHANCES = {
+    "colour": 0.3,
+    "rule": 0.12,
+    "text_": 0.08,
+    "advert_": 0.25,
+    "type_w": 0.1,
+    "masthead_by": 0.3,
+}
 
 
 def _trained(
@@ -41,12 +49,12 @@ def fit_stacking(
     torch.manual_seed(seed)
     features = np.vstack([sample.line_pairs for sample in samples])
     answers = np.concatenate([sample.line_answers for sample in samples]).astype(np.float32)
-    is_real = np.repeat([bool(s.source) for s in samples], [len(s.line_answers) for s in samples])
+    is_real = np.repeat([bool(s.paper) for s in samples], [len(s.line_answers) for s in samples])
     names = samples[0].names["line_pairs"]
     # Nearly all pairs are two lines inside a column of text, from which there is little to learn.
     is_plain = (answers > 0) & (features[:, names.index("change_same_width")] > 0.7)
     is_plain &= np.abs(features[:, names.index("upper_size")]) < 0.1
-    chances = np.where(is_plain, 0.2, 1) * np.where(is_real, 1, 0.6)
+    chances = np.where(is_plain, 0.15, 1) * np.where(is_real, 1, 0.6)
     rows = np.random.default_rng(seed).choice(
         len(answers), (steps, LINE_PAIRS_A_BATCH), p=chances / chances.sum()
     )
@@ -95,18 +103,22 @@ def fit_on_real(
     return network
 
 
+@cache
+def _holding(features: tuple[str, ...], words: tuple[str, ...]) -> np.ndarray:
+    """Return whether each feature's name holds any of the words."""
+    return np.array([any(word in feature for word in words) for feature in features])
+
+
 def _with_evidence_hidden(sample: Sample, network: StoryNetwork, rng: random.Random) -> Graph:
     graph = rng.choice(sample.graphs)
-    hidden = [word for word, chance in HIDING_CHANCES.items() if rng.random() < chance]
+    hidden = tuple(word for word, chance in HIDING_CHANCES.items() if rng.random() < chance)
+    hidden += () if sample.is_legible else ("text_", "page_datelines")
     changed = {}
     for name, embed in (("blocks", network.embed_blocks), ("pairs", network.embed_pairs)):
-        features = sample.names[name]
-        is_hidden = [any(word in feature for word in hidden) for feature in features]
+        features = tuple(sample.names[name])
         # A grey page has no colour at all. Other evidence is replaced by its mean, which says nothing.
-        usual = embed[0].get_buffer("mean").numpy() * [
-            "colour" not in feature for feature in features
-        ]
-        changed[name] = np.where(is_hidden, usual.astype(np.float32), getattr(graph, name))
+        usual = embed[0].get_buffer("mean").numpy() * ~_holding(features, ("colour",))
+        changed[name] = np.where(_holding(features, hidden), usual, getattr(graph, name))
     return Graph(changed["blocks"], changed["pairs"], graph.neighbours, graph.truth, graph.is_book)
 
 

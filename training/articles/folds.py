@@ -3,16 +3,23 @@
 from collections import Counter
 from collections.abc import Sequence
 
-import regex
-
 from training.articles.samples import Sample
 
-# The beginnings of the files' names. The clippings print one story many times and include Dainik
-# Bhaskar's, so they share its fold. Agrasen Times and Vikrand Times share a design.
+# The clippings print one story many times and include Dainik Bhaskar's, so they share its fold, as
+# does its Gujarati sister. Agrasen Times and Vikrand Times share a design.
 FOLDS = (
-    ("hi-prayag-darpan",),
-    ("hi-prakhar-gyan", "hi-voice-of-jaipur", "mr-loksatta"),
-    ("hi-dainik-bhaskar", "hi-bhaskar-photo", "clip", "hi-indore-samachar", "mr-pratahkal"),
+    ("hi-prayag-darpan", "hi-amar-ujala", "ne-gorkhapatra", "en-evening-star"),
+    ("hi-prakhar-gyan", "hi-voice-of-jaipur", "mr-loksatta", "en-times-of-india"),
+    (
+        "hi-dainik-bhaskar",
+        "hi-bhaskar-photo",
+        "gu-divya-bhaskar",
+        "clip",
+        "hi-indore-samachar",
+        "mr-pratahkal",
+        "hi-nai-dunia",
+        "hi-rashtriya-sahara",
+    ),
     (
         "hi-dimple",
         "hi-jansatta",
@@ -20,19 +27,24 @@ FOLDS = (
         "mr-agrasen-times",
         "mr-vikrand-times",
         "en-the-pioneer",
+        "en-telegraph",
+        "en-omaha-bee",
+        "hi-janpath-samachar",
+        "hi-haribhoomi",
     ),
 )
+# No network trains on these, so that the tests can guard their accuracy.
+GUARD_PAPERS = ("hi-janpath-samachar", "hi-rashtriya-sahara", "mr-loksatta")
 
 
-def fold_of(name: str) -> int | None:
-    """Return the fold of a real page, or None for a page that is in none and is always trained on."""
-    return next((n for n, papers in enumerate(FOLDS) if name.startswith(papers)), None)
+def fold_of(paper: str) -> int | None:
+    """Return the fold of a paper, or None for one that is in none and is always trained on."""
+    return next((n for n, papers in enumerate(FOLDS) if paper in papers), None)
 
 
 def drawing_weights(samples: Sequence[Sample]) -> list[float]:
     """Return how often to draw each real page, so that a paper with many does not drown the rest."""
-    papers = [regex.sub(r"(-\w?\d+)+$", "", sample.source or "") for sample in samples]
-    blocks = Counter[str]()
-    for paper, sample in zip(papers, samples, strict=True):
-        blocks[paper] += len(sample.graphs[0].blocks)
-    return [blocks[paper] ** -0.4 for paper in papers]
+    blocks = Counter[str | None]()
+    for sample in samples:
+        blocks[sample.paper] += len(sample.graphs[0].blocks)
+    return [blocks[sample.paper] ** -0.4 for sample in samples]

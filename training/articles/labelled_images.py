@@ -5,22 +5,18 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
-from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image
 
 from core.document import Box
 from core.labels.from_result import part_role
 from core.labels.page import LabelledItem, LabelledLine, LabelledPage, LabelledPart, PartRole
 from training.synth.canvas import Canvas, TrueLine
-from training.synth.capture import View, expose, random_view, wear
+from training.synth.capture import View, expose, random_view
 
 # Newton's method finds where a point of the sheet is in a capture in this many steps.
 _INVERSION_STEPS = 6
-# A story that keeps this share of its lines' length in a crop is still whole.
-_WHOLE = 0.98
 
 
 @dataclass(frozen=True)
@@ -29,14 +25,6 @@ class LabelledImage:
 
     rgb: np.ndarray
     labels: LabelledPage
-
-    @classmethod
-    def load(cls, path: Path) -> "LabelledImage":
-        """Read a label file, and the image beside it that has the same stem."""
-        [image] = [p for p in path.parent.iterdir() if p.stem == path.stem and p != path]
-        labels = LabelledPage.load(path)
-        rgb = Image.open(image).convert("RGB").resize((labels.width, labels.height))
-        return cls(np.asarray(rgb), labels)
 
     @classmethod
     def from_canvas(cls, canvas: Canvas) -> "LabelledImage":
@@ -74,12 +62,6 @@ def _label(line: TrueLine) -> LabelledLine:
     return LabelledLine(line.text, points, bottom - top, verified=True)
 
 
-def worn(page: LabelledImage, rng: random.Random) -> LabelledImage:
-    """Return the page yellowed, marked or on microfilm, and without its colours."""
-    grey = wear(cv2.cvtColor(page.rgb, cv2.COLOR_RGB2GRAY), rng)
-    return replace(page, rgb=cv2.cvtColor(grey, cv2.COLOR_GRAY2RGB))
-
-
 def captured(
     page: LabelledImage, scale: float, is_photo: bool, rng: random.Random
 ) -> LabelledImage:
@@ -91,7 +73,7 @@ def captured(
     view = random_view(shape, (width / 2, height / 2), scale, degrees, is_photo, rng)
     luma, *chroma = cv2.split(cv2.cvtColor(page.rgb, cv2.COLOR_RGB2YCrCb))
     planes = [expose(luma, view, is_photo, rng), *(view.of(plane, 128) for plane in chroma)]
-    labels = _moved(page.labels, lambda points: _find_in(view, points, scale), scale)
+    labels = moved(page.labels, lambda points: _find_in(view, points, scale), scale)
     return LabelledImage(
         cv2.cvtColor(cv2.merge(planes), cv2.COLOR_YCrCb2RGB),
         replace(labels, width=shape[1], height=shape[0]),
@@ -109,9 +91,11 @@ def _find_in(view: View, points: np.ndarray, scale: float) -> np.ndarray:
     return found
 
 
-def _moved(
+def moved(
     labels: LabelledPage, move: Callable[[np.ndarray], np.ndarray], scale: float = 1
 ) -> LabelledPage:
+    """Return the labels with their points, a row of x and y each, moved and their heights scaled."""
+
     def move_line(line: LabelledLine) -> LabelledLine:
         points = tuple((x, y) for x, y in move(np.array(line.points)).tolist())
         return replace(line, points=points, height=line.height * scale)
@@ -137,29 +121,3 @@ def bounds_of(lines: Sequence[LabelledLine]) -> Box:
     points = np.array([(x, y, line.height) for line in lines for x, y in line.points])
     x, y, height = points.T
     return Box(int(x.min()), int((y - height).min()), int(x.max()), int((y + height).max()))
-
-
-def cut_out(page: LabelledImage, story: LabelledItem, rng: random.Random) -> LabelledImage:
-    """Return a story as someone would clip it. The neighbours that the cut runs through are `ignore`."""
-    lines = lines_of(story)
-    core, tight = float(np.median([line.height for line in lines])), bounds_of(lines)
-    left, top, right, bottom = (
-        round(core * rng.choice([0.7, 0.7, 1.2, rng.uniform(2, 12)])) for _ in range(4)
-    )
-    box = Box(
-        max(0, tight.left - left),
-        max(0, tight.top - top),
-        min(page.labels.width, tight.right + right),
-        min(page.labels.height, tight.bottom + bottom),
-    )
-    items = []
-    for item in _moved(page.labels, lambda points: points - box[:2]).items:
-        points = np.array([point for line in lines_of(item) for point in line.points]).reshape(
-            -1, 2
-        )
-        is_inside = ((points >= 0) & (points < (box.width, box.height))).all(axis=1)
-        if is_inside.any():
-            is_whole = is_inside.mean() >= _WHOLE
-            items.append(item if is_whole else replace(item, kind="ignore", headline=None))
-    labels = LabelledPage(box.width, box.height, tuple(items))
-    return LabelledImage(page.rgb[box.top : box.bottom, box.left : box.right], labels)

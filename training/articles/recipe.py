@@ -1,4 +1,4 @@
-"""The whole of the assembler's training, for all real pages or for all but one fold of them."""
+"""The whole of the assembler's training, whose committee's members each leave out one fold of papers."""
 
 import hashlib
 from collections.abc import Sequence
@@ -8,58 +8,61 @@ from pathlib import Path
 
 import torch
 
-from core.models import network_hash
-from training.articles.examples import generated_examples, real_examples
+from training.articles.examples import generated_variants, real_example, real_variants
 from training.articles.export import export_stacking, export_stories
 from training.articles.fit import fit_on_generated, fit_on_real, fit_stacking
-from training.articles.folds import drawing_weights, fold_of
+from training.articles.folds import FOLDS, GUARD_PAPERS, drawing_weights
 from training.articles.networks import StoryNetwork
 from training.articles.samples import Sample, make_sample
-from training.paths import CHECKPOINTS
+from training.real_pages import RealPage
 
-# Each whole real page is trained on with its blocks cut in this many ways.
+# Each real page as it was scanned is trained on with its blocks cut in this many ways.
 GRAPHS_A_REAL_PAGE = 2
+# The stacking network sees this many generated samples, so that they do not drown the real ones.
+GENERATED_FOR_STACKING = 500
 
 
 @dataclass(frozen=True)
 class Schedule:
     """How much training there is. The defaults are those of the shipped model."""
 
-    generated_pages: int = 450
-    members: int = 3
+    generated_pages: int = 800
     stacking_steps: int = 1500
-    generated_steps: int = 1100
-    real_steps: int = 700
+    generated_steps: int = 3000
+    real_steps: int = 1000
     seed: int = 1
 
 
-def examples_folder() -> Path:
-    """Return where pages are kept once read. Other networks read them otherwise, so each has its own."""
-    return CHECKPOINTS / "articles" / f"{network_hash('segmenter')}-{network_hash('print')}"
-
-
 class Recipe:
-    """Trains on generated pages and these label files. Every step resumes from what is on disk."""
+    """Trains on generated pages and these real ones. Readings and checkpoints are kept in `folder`."""
 
-    def __init__(self, labels: Sequence[Path], schedule: Schedule, folder: Path) -> None:
+    def __init__(self, pages: Sequence[RealPage], schedule: Schedule, folder: Path) -> None:
         torch.set_num_threads(1)
-        self._labels, self._schedule, self._folder = labels, schedule, folder
+        self._pages, self._schedule, self._folder = pages, schedule, folder
 
-    def train(self, held_out: int | None = None) -> dict[str, bytes]:
-        """Return the ONNX files by their names. Nothing in them has seen the fold `held_out`."""
-        schedule, generated = self._schedule, self._generated
-        real = [s for s in self._real if held_out is None or fold_of(s.name) != held_out]
-        folder = self._checkpoints(generated + real)
-        path = folder / "stacking.pt"
-        stacking = fit_stacking(generated + real, schedule.stacking_steps, path, schedule.seed)
-        members = list(self._starts)
-        for n, start in enumerate(members if real else ()):
-            path = folder / f"stories-{n}.pt"
-            weights, steps = drawing_weights(real), schedule.real_steps
-            members[n] = fit_on_real(
-                start, generated, real, weights, steps, path, schedule.seed + n
-            )
-        largest = max(generated, key=lambda sample: len(sample.line_pairs))
+    def train(self) -> dict[str, bytes]:
+        """Return the ONNX files to ship, by their names. The committee has a member for each fold."""
+        members = [self._member(fold) for fold in range(len(FOLDS))] if self._real else []
+        return self._files(self._real, members or [self._start])
+
+    def without(self, fold: int) -> dict[str, bytes]:
+        """Return ONNX files that have not seen the fold's papers, with a committee of one."""
+        return self._files(self._real_without(fold), [self._member(fold)])
+
+    def _real_without(self, fold: int) -> list[Sample]:
+        return [sample for sample in self._real if sample.paper not in FOLDS[fold]]
+
+    def _member(self, fold: int) -> StoryNetwork:
+        schedule, real = self._schedule, self._real_without(fold)
+        path = self._checkpoints(self._generated + real) / f"stories-{fold}.pt"
+        weights, steps, seed = drawing_weights(real), schedule.real_steps, schedule.seed + fold
+        return fit_on_real(self._start, self._generated, real, weights, steps, path, seed)
+
+    def _files(self, real: list[Sample], members: Sequence[StoryNetwork]) -> dict[str, bytes]:
+        schedule, samples = self._schedule, self._generated[-GENERATED_FOR_STACKING:] + real
+        path = self._checkpoints(samples) / "stacking.pt"
+        stacking = fit_stacking(samples, schedule.stacking_steps, path, schedule.seed)
+        largest = max(samples, key=lambda sample: len(sample.line_pairs))
         return {
             "stacking": export_stacking(stacking, largest),
             "stories": export_stories(members, largest),
@@ -67,28 +70,26 @@ class Recipe:
 
     @cached_property
     def _generated(self) -> list[Sample]:
-        examples = generated_examples(
-            self._folder, self._schedule.generated_pages, self._schedule.seed
-        )
-        return [sample for example in examples if (sample := make_sample(example, 1))]
+        seed, count = self._schedule.seed, self._schedule.generated_pages
+        examples = (e for n in range(count) for e in generated_variants(f"generated-{seed}-{n}"))
+        return [sample for example in examples if (sample := make_sample(example))]
 
     @cached_property
     def _real(self) -> list[Sample]:
-        examples = (
-            example for path in self._labels for example in real_examples(self._folder, path)
+        samples = (
+            make_sample(variant, 1 if n else GRAPHS_A_REAL_PAGE, page.is_legible)
+            for page in self._pages
+            if page.paper not in GUARD_PAPERS
+            for n, variant in enumerate(real_variants(real_example(self._folder, page)))
         )
-        samples = (make_sample(e, 1 if ".cut" in e.name else GRAPHS_A_REAL_PAGE) for e in examples)
         return [sample for sample in samples if sample]
 
     @cached_property
-    def _starts(self) -> list[StoryNetwork]:
-        """The committee's members after the generated pages, which all folds share."""
+    def _start(self) -> StoryNetwork:
+        """The network after the generated pages, from which all members start."""
+        path = self._checkpoints(self._generated) / "stories.pt"
         steps, seed = self._schedule.generated_steps, self._schedule.seed
-        folder = self._checkpoints(self._generated)
-        return [
-            fit_on_generated(self._generated, steps, folder / f"stories-{n}.pt", seed + n)
-            for n in range(self._schedule.members)
-        ]
+        return fit_on_generated(self._generated, steps, path, seed)
 
     def _checkpoints(self, samples: Sequence[Sample]) -> Path:
         """Return a folder that only a run on the same samples and schedule resumes from."""
@@ -96,4 +97,6 @@ class Recipe:
         for graph in (sample.graphs[0] for sample in samples):
             for array in (graph.blocks, graph.pairs, graph.truth.part, graph.truth.together):
                 digest.update(array.tobytes())
-        return self._folder / f"run-{digest.hexdigest()[:12]}"
+        folder = self._folder / f"run-{digest.hexdigest()[:12]}"
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder

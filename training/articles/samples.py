@@ -12,12 +12,14 @@ from core.articles.neighbours import Pairs, neighbouring_blocks
 from core.articles.page_text import PageText, sort_text
 from core.articles.pair_features import pair_features
 from core.articles.stacking import LinePairs, adjacent_lines, line_pair_features, stack_lines
-from training.articles.examples import Example
 from training.articles.truth import UNKNOWN, GraphTruth, graph_truth, lines_under, stacking_truth
+from training.articles.variants import Example
 
 # The chances that true blocks are cut, as the stacking network cuts them where it is unsure: between
-# any two lines, after a sentence, and between the lines of a heading.
-CUT_ANYWHERE, CUT_AFTER_SENTENCE, CUT_IN_HEADING = 0.012, 0.1, 0.15
+# any two lines, after a sentence, before what opens as a story might, and within a heading.
+CUT_ANYWHERE, CUT_AFTER_SENTENCE, CUT_BEFORE_OPENING, CUT_IN_HEADING = 0.012, 0.08, 0.5, 0.15
+# A line's first word is in bold if it is this much heavier than the line, as a logarithm.
+BOLD_LEAD = 0.12
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,9 @@ class Graph:
 class Sample:
     """`graphs` are the same page with its blocks cut in different places."""
 
-    name: str
-    source: str | None
+    paper: str | None
+    # Whether the words are those that were printed, and not gibberish for a script that is not read.
+    is_legible: bool
     line_pairs: np.ndarray
     line_answers: np.ndarray
     graphs: tuple[Graph, ...]
@@ -44,9 +47,9 @@ class Sample:
     names: dict[str, list[str]]
 
 
-def make_sample(example: Example, graphs: int) -> Sample | None:
+def make_sample(example: Example, graphs: int = 1, is_legible: bool = True) -> Sample | None:
     """Return nothing for a page that was not read, or was read the wrong way up."""
-    reading, rng = example.reading, random.Random(example.name)
+    reading, rng = example.reading, random.Random(f"{example.name} {len(example.reading.lines)}")
     text, _ = sort_text(reading)
     if text is None or reading.page.rotation:
         return None
@@ -63,18 +66,21 @@ def make_sample(example: Example, graphs: int) -> Sample | None:
         made.append(
             Graph(as_matrix(own), as_matrix(paired), neighbours, truth, example.labels.is_book)
         )
-    is_known = answers != UNKNOWN
+    is_known = (answers != UNKNOWN) & is_legible
     line_pairs = as_matrix(features)[is_known]
-    return Sample(example.name, example.source, line_pairs, answers[is_known], tuple(made), names)
+    return Sample(example.paper, is_legible, line_pairs, answers[is_known], tuple(made), names)
 
 
 def _noisy_stacks(
     text: PageText, pairs: LinePairs, answers: np.ndarray, rng: random.Random
 ) -> list[list[int]]:
     size, ends_sentence = text.lines.style["size"], text.lines.cues["ends_sentence"]
+    cues, is_bold = text.lines.cues, text.lines.lead_boldness > BOLD_LEAD
+    opens = (cues["dateline"] + cues["bullet"] + is_bold + (text.lines.style["weight"] > 0.2)) > 0
     chances = rng.uniform(0.3, 1.5) * (
         CUT_ANYWHERE
-        + CUT_AFTER_SENTENCE * ends_sentence[pairs.upper]
+        + ends_sentence[pairs.upper]
+        * (CUT_AFTER_SENTENCE + CUT_BEFORE_OPENING * opens[pairs.lower])
         + CUT_IN_HEADING * (size[pairs.upper] > 0.2)
     )
     is_alike = np.abs(size[pairs.upper] - size[pairs.lower]) < 0.15

@@ -100,6 +100,27 @@ def draw_notices(canvas: Canvas, box: Box, house: House, rng: random.Random) -> 
     return None
 
 
+def draw_classifieds(canvas: Canvas, box: Box, house: House, rng: random.Random) -> None:
+    """Fill the box with narrow columns of small adverts, under the headings of their kinds."""
+    item, text = canvas.new_item("advert"), replace(house.body, core=BODY - 1, indent=0)
+    canvas.advert[region(box)] = 255
+    heading, bar = house.small_bold(rng.uniform(1, 1.5), "centre"), rng.randint(0, 230)
+    for column in columns(box, max(1, box.width // (15 * BODY)), BODY):
+        while column.height > 5 * BODY:
+            flow, copy = Flow.start(canvas, Role.ADVERT, item), _copy(house, rng)
+            if rng.random() < 0.25:
+                top = inserts.set_on_bar(flow, copy.stock("notice_titles"), heading, column, 1, bar)
+            else:
+                words, places = deque[str](), slots(column, text)[: rng.randint(4, 12)]
+                while len(words) < 70:
+                    words += list(copy.prose(1, 0))[: rng.randint(3, 12)]
+                    words += copy.stock(rng.choice(["pitches", "notice_phrases", "reporters"]))
+                pour(flow, words, text, places, rng, bold=2, last_word=str(rng.randrange(10**10)))
+                top = column.top + max(1, len(places)) * text.pitch + 4
+                canvas.draw_rule((column.left, top), (column.right, top), random.Random(1))
+            column = column._replace(top=top + 4)
+
+
 def _draw_notice(canvas: Canvas, box: Box, copy: Copy) -> None:
     rng, item = copy.rng, canvas.new_item("advert")
     house = random_house(rng)

@@ -57,6 +57,8 @@ class House:
     drop_cap_chance: float
     # Big dailies hang figures, explainers and further reports on a story.
     infographic_chance: float
+    # The chance that a story ends with the name of its agency or desk.
+    sign_off_chance: float
     is_english: bool
     # Every story is one column wide, under several decks of headings.
     is_old: bool
@@ -64,6 +66,13 @@ class House:
     def copy(self, rng: random.Random) -> Copy:
         """Return the text of a new story."""
         return Copy(rng, self.wording)
+
+    def closing(self, rng: random.Random) -> str:
+        """Return the words with which a story's text ends."""
+        if rng.random() >= self.sign_off_chance:
+            return self.wording.last_word
+        desk = self.wording.pick("desks", rng)[-1]
+        return f"{self.wording.last_word} {rng.choice(['{}', '{}', '({})', '-{}']).format(desk)}"
 
     def heading(self, size: float, rng: random.Random) -> Style:
         """Return a display style that is `size` times as large as the body text."""
@@ -138,6 +147,7 @@ def random_house(rng: random.Random, language: str | None = None) -> House:
         rng.choice([0.1, 0.1, 0.25, 0.8]),
         rng.choice([0.1, 0.3, 0.3, 0.9]),
         rng.choice([0, 0.1, 0.45, 0.7]),
+        rng.choice([0, 0.1, 0.7]),
         is_english,
         is_old,
     )

@@ -31,7 +31,7 @@ def draw_infographic(canvas: Canvas, box: Box, story: int, house: House, copy: C
             top = set_heading(cells.flow(), words, style, room, 1, fill)
         room = room._replace(top=top + 4)
     mixed = ["figure", "headed", "headed", "points", "picture", "quotation"]
-    cells.fill(room, rng.choice([mixed, mixed, ["headed"], ["figure"], ["quotation"]]))
+    cells.fill(room, rng.choice([mixed, mixed, ["headed"], ["figure"], ["quotation"], ["step"]]))
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,11 @@ class _Cells:
         words, obstacles, bold = copy.prose(cell.width * cell.height // 400, 0.1), [], 0
         if kind == "picture":
             return inserts.captioned_picture(self.canvas, cell, self.story, self.house, copy)
-        if kind == "figure":
+        if kind == "step":
+            drawing = cell._replace(bottom=cell.top + cell.height // 2)
+            draw_picture(self.canvas, drawing, rng, True, self.story)
+            cell, bold = cell._replace(top=drawing.bottom + 4), 1
+        elif kind == "figure":
             obstacles = [self._draw_number(cell)]
         elif kind == "points":
             words = inserts.with_bullets(list(copy.prose(len(words), 1)), rng.choice("●■►"))

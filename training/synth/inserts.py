@@ -128,21 +128,25 @@ def sidebar(canvas: Canvas, box: Box, story: int, house: House, copy: Copy) -> N
     if kind == "plain" and rng.random() < 0.6:
         x = box.left - house.gutter // 2
         canvas.draw_rule((x, box.top), (x, box.bottom), rng)
-    is_quotation = box.width < 14 * BODY or box.height < 9 * BODY
+    is_quotation, corner = box.width < 12 * BODY or box.height < 7 * BODY, list[Box]()
     if not is_quotation and (kind in ("plain", "rules") or rng.random() < 0.7):
         style = replace(house.heading(rng.uniform(1.0, 2.1), rng), shade=shade)
         style = replace(style, face=house.bold) if rng.random() < 0.6 else style
         lines = rng.choice([1, 2, 2, 3]) if room.width < 30 * BODY else 1
         flow = Flow.start(canvas, Role.SIDEBAR, story)
-        if rng.random() < 0.3:
-            bar = rng.choice([rng.randint(10, 120), rng.randint(10, 120), 200])
+        bar = rng.choice([rng.randint(10, 120), rng.randint(10, 120), 200])
+        if room.width > 28 * BODY and room.height > 9 * BODY and rng.random() < 0.2:
+            # The text runs round a heading in the corner.
+            tab, top = room._replace(right=room.left + room.width * 2 // 5), room.top
+            corner = [tab._replace(bottom=set_on_bar(flow, copy.phrase(), style, tab, 2, bar))]
+        elif rng.random() < 0.3:
             top = set_on_bar(flow, copy.phrase(), style, room, lines, bar)
         else:
             top = set_heading(flow, copy.phrase(), style, room, lines, rng.uniform(0.5, 1))
         room = room._replace(top=top + 3)
     style = replace(rng.choice([house.aside, house.aside, house.body]), shade=shade)
     if (
-        not is_quotation
+        not (is_quotation or corner)
         and room.width > 28 * BODY
         and room.height > 8 * BODY
         and rng.random() < 0.2
@@ -156,11 +160,12 @@ def sidebar(canvas: Canvas, box: Box, story: int, house: House, copy: Copy) -> N
     is_list = rng.random() < 0.25
     words = copy.prose(room.width * room.height // 500, 1.0 if is_list else 0.15)
     count = rng.choice([1, house.columns_in(room.width), house.columns_in(room.width)])
+    grid = columns(room, count, house.gutter)
     pour(
         Flow.start(canvas, Role.SIDEBAR, story),
         with_bullets(list(words), rng.choice(BULLETS)) if is_list else words,
         style,
-        [slot for column in columns(room, count, house.gutter) for slot in slots(column, style)],
+        [slot for column in grid for slot in slots(column, style, corner)],
         rng,
         finish=not is_quotation or rng.random() < 0.4,
         last_word=copy.wording.last_word,

@@ -2,7 +2,7 @@
 
 import random
 from collections import deque
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import cv2
 
@@ -20,6 +20,9 @@ def draw_old_columns(canvas: Canvas, box: Box, house: House, rng: random.Random)
     crosshead = replace(crosshead, case=rng.choice(["title", "capitals", "small capitals"]))
     # The oldest papers part stories with a rule hardly longer than that between decks.
     story_rule = rng.choice([1, 1, rng.uniform(0.4, 0.7)])
+    # They also let a story run from the foot of one column to the head of the next.
+    run_on_chance = rng.choice([0, 0.7])
+    unfinished: tuple[int, Copy] | None = None
     for column in grid:
         if column.left > box.left:
             x = column.left - house.gutter // 2
@@ -28,12 +31,15 @@ def draw_old_columns(canvas: Canvas, box: Box, house: House, rng: random.Random)
             height = BODY * rng.choice([rng.randint(12, 30), rng.randint(30, 130)])
             is_last = column.height < height + 12 * BODY
             part = column if is_last else column._replace(bottom=column.top + height)
-            if height < 50 * BODY and rng.random() < 0.06:
+            if not unfinished and height < 50 * BODY and rng.random() < 0.06:
                 draw_notices(canvas, inset(part, 3), house, rng)
             else:
-                story, copy = canvas.new_item("article"), house.copy(rng)
-                top = _set_decks(canvas, part, story, house, copy)
-                _set_text(canvas, part._replace(top=top), story, house, crosshead, copy)
+                story, copy = unfinished or (canvas.new_item("article"), house.copy(rng))
+                top = part.top if unfinished else _set_decks(canvas, part, story, house, copy)
+                runs_on = is_last and rng.random() < run_on_chance
+                text = _Text(Flow.start(canvas, Role.BODY, story), house, crosshead, copy)
+                text.fill(part._replace(top=top), opens=not unfinished, closes=not runs_on)
+                unfinished = (story, copy) if runs_on else None
             if not is_last:
                 _centred_rule(canvas, part, part.bottom + 4, story_rule)
             column = column._replace(top=part.bottom + 8)
@@ -52,13 +58,13 @@ def _centred_rule(canvas: Canvas, column: Box, y: int, share: float) -> None:
 def _set_decks(canvas: Canvas, box: Box, story: int, house: House, copy: Copy) -> int:
     """Set a headline and the decks under it, with a short rule after each. Return the y below."""
     rng, is_long = copy.rng, box.height > 45 * BODY
-    size = rng.uniform(1.3, 3.2) if is_long else rng.uniform(1, 1.7)
+    size = rng.uniform(1.3, 3.2) if is_long else max(1, rng.uniform(0.7, 1.7))
     count, dash = rng.randint(2, 4) if is_long else rng.randint(1, 2), rng.uniform(0.12, 0.3)
     top = box.top
     for n in range(count):
         style = house.heading(max(1, size * rng.uniform(0.4, 0.7)) if n else size, rng)
         style = replace(style, align="centre", shade=10, accent=None, hyphenates=n % 2 == 1)
-        style = replace(style, case="title" if n % 2 else "capitals")
+        style = replace(style, case="title" if n % 2 or size == 1 else "capitals")
         style = replace(style, squeeze=rng.uniform(0.45, 0.7)) if style.core > 2 * BODY else style
         flow = Flow.start(canvas, Role.SUBHEAD if n else Role.HEADLINE, story)
         rows = rng.randint(1, 3) if is_long or n else rng.choice([1, 1, 2])
@@ -75,21 +81,33 @@ def _set_decks(canvas: Canvas, box: Box, story: int, house: House, copy: Copy) -
     return top
 
 
-def _set_text(
-    canvas: Canvas, box: Box, story: int, house: House, crosshead: Style, copy: Copy
-) -> None:
-    """Fill the box with text, which a crosshead interrupts every twenty lines or so."""
-    rng, style = copy.rng, replace(house.body, bold=None, indent=1.5)
-    opening = copy.stock("datelines") if rng.random() < house.dateline_chance else deque()
-    while places := slots(box, style):
-        count = rng.randint(8, 35)
-        is_last = len(places) < count + 7
-        places = places if is_last else places[:count]
-        flow, words = Flow.start(canvas, Role.BODY, story), opening + copy.prose(12 * len(places))
-        pour(flow, words, style, places, rng, last_word=copy.wording.last_word)
-        if is_last:
-            return
-        box, opening = box._replace(top=places[-1].bottom + rng.randint(4, 10)), deque()
-        flow = replace(Flow.start(canvas, Role.SUBHEAD, story), is_crosshead=True)
-        top = set_heading(flow, copy.phrase(rng.randint(2, 4)), crosshead, box, 1)
-        box = box._replace(top=top + rng.randint(0, 4))
+@dataclass(frozen=True)
+class _Text:
+    """One story's running text."""
+
+    flow: Flow
+    house: House
+    crosshead: Style
+    copy: Copy
+
+    def fill(self, box: Box, opens: bool, closes: bool) -> None:
+        """Fill the box with text, which a crosshead interrupts every twenty lines or so."""
+        copy, style = self.copy, replace(self.house.body, bold=None, indent=1.5)
+        rng, canvas, story = copy.rng, self.flow.canvas, self.flow.story
+        has_dateline = opens and rng.random() < self.house.dateline_chance
+        words = copy.stock("datelines") if has_dateline else deque()
+        if not opens:
+            words = deque(list(copy.prose(12, 0))[rng.randint(1, 8) :])
+        while places := slots(box, style):
+            count = rng.randint(8, 45)
+            is_last = len(places) < count + 7
+            places = places if is_last else places[:count]
+            words += copy.prose(12 * len(places))
+            flow, last_word = replace(self.flow, id=canvas.new_id()), copy.wording.last_word
+            pour(flow, words, style, places, rng, finish=closes or not is_last, last_word=last_word)
+            if is_last:
+                return
+            box, words = box._replace(top=places[-1].bottom + rng.randint(4, 10)), deque()
+            flow = replace(Flow.start(canvas, Role.SUBHEAD, story), is_crosshead=True)
+            top = set_heading(flow, copy.phrase(rng.randint(2, 4)), self.crosshead, box, 1)
+            box = box._replace(top=top + rng.randint(0, 4))

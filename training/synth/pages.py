@@ -8,7 +8,7 @@ import numpy as np
 
 from core.document import Box, Role
 from training.synth import briefs, inserts, panels
-from training.synth.adverts import draw_advert, draw_notices
+from training.synth.adverts import draw_advert, draw_classifieds, draw_notices
 from training.synth.books import draw_book_page
 from training.synth.canvas import BODY, Canvas, inset
 from training.synth.house import House, random_house
@@ -70,9 +70,11 @@ def _divide(
     count, tall = house.columns_in(box.width), box.height / BODY
     is_small = box.width / BODY / 3 < tall < 110 and box.width * box.height < canvas.grey.size / 3
     if is_small and rng.random() < advert_chance:
-        return rng.choice([draw_advert, draw_notices])(canvas, box, house, rng)
-    if count == 1 and tall > 45 and rng.random() < 0.55:
-        return rng.choice([briefs.draw_headed] * 2 + [briefs.draw_run_in])(canvas, box, house, rng)
+        return rng.choice([draw_advert, draw_notices] * 3 + [draw_classifieds])(
+            canvas, box, house, rng
+        )
+    if count < 4 and 40 < tall < 250 / count and rng.random() < (0.5 if count == 1 else 0.08):
+        return briefs.draw_briefs(canvas, box, house, rng)
     if count > 1 and 16 < tall < 60 and rng.random() < 0.12:
         return _draw_row(canvas, box, house, rng)
     is_ruled = rng.random() < house.rule_chance
@@ -108,6 +110,8 @@ def _draw_one(canvas: Canvas, box: Box, house: House, rng: random.Random, is_rul
     elif dice < 0.15:
         draw = rng.choice([panels.draw_weather, panels.draw_teasers, panels.draw_cartoon])
         draw(canvas, box, house, rng)
+    elif dice < 0.19 and box.height < 30 * BODY and box.width < 50 * BODY:
+        briefs.draw_saying(canvas, box, house, rng)
     elif dice < 0.2:
         room = box if is_ruled else inserts.panel(canvas, inset(box, 1), rng, "rules")
         draw_story(canvas, room, house, rng, titled=False)
@@ -142,7 +146,7 @@ def _draw_row(canvas: Canvas, box: Box, house: House, rng: random.Random) -> Non
 
 def _draw_banner(canvas: Canvas, box: Box, house: House, rng: random.Random) -> int:
     """Draw a heading that several stories share, and return the y below it."""
-    flow = Flow.start(canvas, Role.HEADLINE, canvas.new_item("ignore"))
+    flow = Flow.start(canvas, Role.HEADLINE, canvas.new_item("masthead"))
     style, words = house.heading(rng.uniform(1.6, 3.5), rng), house.copy(rng).phrase()
     if rng.random() < 0.5:
         return inserts.set_on_bar(flow, words, style, box, 1, rng.randint(0, 230)) + 6

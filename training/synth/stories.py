@@ -125,7 +125,9 @@ class _Story:
             self.room = self.room._replace(top=self._set_label())
         area = self._heading_area()
         wide, tall, top = area.width / BODY, area.height / BODY, area.top
-        size = min(6, max(1.25, min(wide**0.5 * rng.uniform(0.22, 0.5), tall / rng.uniform(8, 14))))
+        size = min(
+            6, max(1.25, min(wide**0.5 * rng.uniform(0.24, 0.56), tall / rng.uniform(8, 14)))
+        )
         choices = [1, 2, 2, 3, 3, 4] if wide / size < 14 else [1, 2, 2] if wide / size < 26 else [1]
         rows = min(rng.choice(choices), max(1, int(tall / size / 4)))
         for role, chance in ((Role.SUBHEAD, 0.17), (Role.HEADLINE, 1), (Role.SUBHEAD, 0.27)):
@@ -135,12 +137,26 @@ class _Story:
             elif size > 1.5 and rng.random() < chance * house.ornament:
                 minor = max(1.05, size * rng.uniform(0.38, 0.82 if size < 2.6 else 0.7))
                 top = self._set_heading(role, area._replace(top=top), minor, rng.choice([1, 1, 2]))
+        if tall > 35 and rng.random() < (0.3 if house.dateline_chance < 0.5 else 0.04):
+            top = self._set_standfirst(area._replace(top=top))
+        elif wide > 50 and tall > 35 and rng.random() < 0.1 * house.ornament:
+            minor = max(1.1, size * rng.uniform(0.35, 0.55))
+            decks = columns(area._replace(top=top), rng.choice([2, 3]), house.gutter)
+            top = max(self._set_heading(Role.SUBHEAD, deck, minor, 2) for deck in decks)
         top += rng.randint(0, 8)
         if area.width < self.room.width and rng.random() < 0.6:
             # The other columns start level with the headline.
             self.obstacles.append(area._replace(bottom=top - 4))
         else:
             self.room = self.room._replace(top=top)
+
+    def _set_standfirst(self, area: Box) -> int:
+        """Set a sentence or two in larger type between the headline and the text."""
+        rng = self.rng
+        style = self.house.small_bold(rng.uniform(1.1, 1.5), rng.choice(["left", "centre"]))
+        style = replace(style, face=rng.choice([style.face, self.house.aside.face]))
+        words = self.copy.prose(80, 0)
+        return set_heading(self.flow(Role.SUBHEAD), words, style, area, rng.randint(2, 3), 0.7)
 
     def _set_label(self) -> int:
         """Set a word or two that name the column, over the headline."""
@@ -288,7 +304,7 @@ class _Story:
 
     def set_text(self, titled: bool, needs_dateline: bool, is_continued: bool) -> None:
         rng, house, copy = self.rng, self.house, self.copy
-        style = house.aside if rng.random() < 0.08 else house.body
+        style = house.aside if rng.random() < 0.1 else house.body
         if len(self.grid) > 2 and self.room.height > 25 * BODY and rng.random() < 0.05:
             self._set_introduction(style)
         places = [
@@ -317,7 +333,7 @@ class _Story:
         if jumps:
             pointer = house.small_bold(1, "right")
             draw_line(self.flow(Role.JUMP), copy.stock("jumps_to"), pointer, places.pop())
-        crossheads = rng.choice([0] * 7 + [1, 2, 4]) if len(places) > 25 else 0
+        crossheads = rng.choice([0] * 7 + [1, 2, 4]) if len(places) > 22 else 0
         breaks = [self._crosshead(places) for _ in range(crossheads) if len(places) > 20]
         bold = (len(opening) or rng.choice([0, 0, 1, 2])) * (rng.random() < 0.8)
         last_word = copy.wording.last_word
@@ -326,8 +342,12 @@ class _Story:
             end = places.index(slot)
             pour(flow, words, style, places[:end], rng, bold=bold, last_word=last_word)
             words, places, bold = copy.prose(len(words)), places[end:], 0
+        if len(places) > 20 and rng.random() < 0.08 * house.ornament:
+            self._crosshead(places, is_slug=True)
         finish = not jumps and rng.random() < 0.92
-        pour(flow, words, style, places, rng, bold=bold, finish=finish, last_word=last_word)
+        pour(
+            flow, words, style, places, rng, bold=bold, finish=finish, last_word=house.closing(rng)
+        )
         if rng.random() < 0.06 and not self.obstacles:
             for column in self.grid[1:]:
                 x = column.left - house.gutter // 2
@@ -370,7 +390,11 @@ class _Story:
             style = self.house.small_bold(rng.uniform(1.05, 1.8), rng.choice(["left", "centre"]))
             words = self.copy.phrase()
             words.extendleft(["●"] * (rng.random() < 0.5))
-            set_heading(self.flow(Role.SUBHEAD), words, style, room, 5)
+            if rng.random() < 0.3:
+                # A few large words in colour, which are easily taken for the headline.
+                style = replace(self.house.heading(rng.uniform(1.5, 2.6), rng), shade=90)
+                words = self.copy.phrase(rng.randint(2, 4))
+            set_heading(self.flow(Role.SUBHEAD), words, style, room, 8)
 
     def _set_byline(self, places: list[Box], body: Style) -> None:
         rng, flow = self.rng, self.flow(Role.BYLINE)
@@ -416,12 +440,15 @@ class _Story:
         left = first.left + round(style.width(match[1])) + self.rng.randint(4, 9)
         places[:rows] = [slot._replace(left=left) for slot in places[:rows]]
 
-    def _crosshead(self, places: list[Box]) -> Box | None:
-        """Take some places for a small heading, and return the place after it."""
+    def _crosshead(self, places: list[Box], is_slug: bool = False) -> Box | None:
+        """Take some places for a small heading, and return the place after it.
+
+        A slug stands between rules or on a tint, and may interrupt a sentence.
+        """
         rng = self.rng
         n, lines = rng.randint(8, len(places) - 8), rng.choice([1, 1, 2])
         size = rng.choice([1, rng.uniform(1.05, 1.6)])
-        rows = lines + (size > 1)
+        rows = lines + (size > 1) + is_slug
         slot, after = places[n], places[n + rows]
         height = rows * self.house.body.pitch
         if after.top - slot.top != height or (after.left, after.right) != (slot.left, slot.right):
@@ -429,6 +456,9 @@ class _Story:
         del places[n : n + rows]
         style = self.house.small_bold(size, rng.choice(["left", "centre"]))
         box = slot._replace(top=slot.top - (rng.randint(0, 4) if size > 1 else 6), bottom=after.top)
-        flow = replace(self.flow(Role.SUBHEAD), is_crosshead=True)
+        flow = replace(self.flow(Role.SUBHEAD), is_crosshead=not is_slug)
+        if is_slug:
+            box = slot._replace(bottom=after.top - 8)
+            box = inserts.panel(self.canvas, box, rng, rng.choice(["rules", "rules", "tint"]))
         set_heading(flow, self.copy.phrase(), style, box, lines, rng.uniform(0.5, 1))
         return after

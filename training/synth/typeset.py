@@ -88,6 +88,13 @@ class Flow:
         return cls(canvas, role, story, canvas.new_id())
 
 
+_is_readable = lru_cache(maxsize=200_000)(corpus.is_readable)
+
+
+def _readable(sentence: str) -> str:
+    return " ".join(filter(_is_readable, sentence.split()))
+
+
 class Copy:
     """An endless supply of one story's sentences."""
 
@@ -96,8 +103,7 @@ class Copy:
         lines = corpus.sentences(rng.choice(wording.corpora))
         start = rng.randrange(max(1, len(lines) - SENTENCES_A_STORY))
         chosen = lines[start : start + SENTENCES_A_STORY]
-        readable = (" ".join(filter(corpus.is_readable, line.split())) for line in chosen)
-        self.sentences = [line for line in readable if line] or [wording.last_word]
+        self.sentences = [line for line in map(_readable, chosen) if line] or [wording.last_word]
         self.position = 0
 
     def stock(self, field: str) -> Words:
@@ -126,7 +132,7 @@ class Copy:
             words[self.rng.randrange(min(6, len(words)))] = corpus.latin_word(self.rng)[:6]
         if self.rng.random() < 0.3:
             words.insert(self.rng.randint(1, 9), self.rng.choice([":", ":", ";", "-", "●"]))
-        return deque(word for word in words if corpus.is_readable(word))
+        return deque(word for word in words if _is_readable(word))
 
 
 def take_line(words: Words, style: Style, width: float) -> list[str]:
