@@ -97,7 +97,7 @@ def _with_neighbours(phrase: Phrase, page: HeadAndFoot) -> Iterator[Phrase]:
     date = find_date(phrase.text)
     if page.is_prose(phrase) or (date and len(date.iso) == 10):
         return
-    near = [p for p in page.apart if _is_next_to(phrase, p) and p.core < 2 * phrase.core]
+    near = [p for p in _next_to(phrase, page) if p.core < 2 * phrase.core]
     level = sorted((p for p in near if abs(p.y - phrase.y) < phrase.core), key=lambda p: p.left)
     if level:
         row = sorted([phrase, *level], key=lambda p: p.left)
@@ -110,8 +110,8 @@ def _date_in(phrase: Phrase, page: HeadAndFoot) -> PrintedDate | None:
     """Return a phrase's date, unless a weekday contradicts it or it is in a sentence or a slug."""
     weekdays = weekdays_in(phrase.text) or [
         day
-        for other in page.apart
-        if len(other.words) <= MAX_WEEKDAY_WORDS and _is_next_to(phrase, other)
+        for other in _next_to(phrase, page)
+        if len(other.words) <= MAX_WEEKDAY_WORDS
         for day in weekdays_in(other.text)
     ]
     date = find_date(phrase.text, [day for day, _ in weekdays])
@@ -124,16 +124,22 @@ def _date_in(phrase: Phrase, page: HeadAndFoot) -> PrintedDate | None:
     return None if any(_IN_A_SENTENCE.fullmatch(word) for word in neighbours) else date
 
 
-def _is_next_to(phrase: Phrase, other: Phrase) -> bool:
-    is_beside = phrase.shares_row_with(other) and phrase.gap_to(other) < MAX_GAP * phrase.core
-    return other is not phrase and (is_beside or phrase.is_stacked_with(other))
+def _next_to(phrase: Phrase, page: HeadAndFoot) -> list[Phrase]:
+    """Return the phrases just beside, over and under this one, unless they are running text."""
+    return [
+        other
+        for other in page.near(phrase)
+        if other is not phrase and not page.is_prose(other)
+        if phrase.is_stacked_with(other)
+        or (phrase.shares_row_with(other) and phrase.gap_to(other) < MAX_GAP * phrase.core)
+    ]
 
 
 def _features(line: DateLine, all_lines: list[DateLine], page: HeadAndFoot) -> Features:
     phrase, date = line.phrase, line.date
     row = page.row_of(phrase) or [phrase]
-    beside = [p for p in page.apart if _is_next_to(phrase, p)]
-    around = [p for p in page.head if p.is_stacked_with(phrase, 2)] + row
+    beside = _next_to(phrase, page)
+    around = [p for p in page.near(phrase, 2) if p.is_stacked_with(phrase, 2)] + row
     in_date = phrase.words_between(date.start, date.end)
     corners = [word for word in (row[0].words[0], row[-1].words[-1]) if word not in in_date]
     own_fields = [field.text for field in fields_of(phrase)]

@@ -34,6 +34,11 @@ def edition_of(date: Phrase, page: HeadAndFoot) -> str | None:
     return town or named
 
 
+def adds_time_of_day(edition: str, town: str) -> bool:
+    """Return whether an edition is this town's morning or evening one."""
+    return edition.startswith(f"{town}, ") and bool(_TIME_OF_DAY.search(edition, pos=len(town)))
+
+
 def _town(date: Phrase, page: HeadAndFoot) -> str | None:
     """Return the town in the date's phrase, or else the one that stands just before or over it."""
     own = fields_of(date)

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from core.document import Page
-from core.furniture.date_candidates import DateLine, date_candidates
+from core.furniture.date_candidates import date_candidates
 from core.furniture.dates import ISSUE_DETAILS
-from core.furniture.editions import edition_of
+from core.furniture.editions import adds_time_of_day, edition_of
 from core.furniture.name_candidates import name_candidates
 from core.furniture.names import SAME_NAME, likeness, snap_title
 from core.furniture.number_candidates import number_candidates
@@ -29,8 +29,6 @@ class Masthead:
     date: str | None = None
     edition: str | None = None
     label: str | None = None
-    # The ids of the lines that are surely masthead: the date's row, and the nameplate.
-    line_ids: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
 
     def on(self, page: Page) -> Page:
         """Return the page with these details."""
@@ -56,26 +54,20 @@ def read_masthead(
     names = name_candidates(page, date, papers or well_known_papers(), list(known_titles))
     name = rankers.name.choose(names)
     number = rankers.number.choose(number_candidates(page, date))
-    title, edition = name and name.text, date and edition_of(date.phrase, page)
+    title, edition = name.text if name else None, edition_of(date.phrase, page) if date else None
     return Masthead(
-        title or None,
+        title,
         date.date.iso if date else None,
-        edition if edition and edition != title else None,
+        edition if edition != title else None,
         number.label if number else None,
-        _line_ids(page, date),
     )
 
 
 def masthead_line_ids(lines: Sequence[ReadLine]) -> frozenset[str]:
-    """Return the `line_ids` of a page's masthead, without choosing its name and number."""
-    if not lines:
-        return frozenset()
-    page = HeadAndFoot(lines)
-    return _line_ids(page, shipped_rankers().date.choose(date_candidates(page)))
-
-
-def _line_ids(page: HeadAndFoot, date_line: DateLine | None) -> frozenset[str]:
-    if not date_line:
+    """Return the ids of the lines that are surely masthead: the date's row, and the nameplate."""
+    page = HeadAndFoot(lines) if lines else None
+    date_line = page and shipped_rankers().date.choose(date_candidates(page))
+    if not page or not date_line:
         return frozenset()
     date = date_line.phrase
     row = [p for p in page.row_of(date) if abs(p.y - date.y) < 0.7 * max(p.core, date.core)]
@@ -117,7 +109,7 @@ def _commonest_name(names: list[str]) -> str | None:
 def _commonest_edition(editions: list[str]) -> str | None:
     """Return the commonest edition, with the time of day that only its front page may print."""
     town = max(editions, key=Counter(editions).__getitem__, default=None)
-    return next((edition for edition in editions if edition.startswith(f"{town}, ")), town)
+    return next((edition for edition in editions if town and adds_time_of_day(edition, town)), town)
 
 
 def _first_date(dates: list[str]) -> str | None:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from statistics import median
 
 import numpy as np
@@ -79,8 +80,8 @@ class Phrase:
         return self.gap_to(other) < 0
 
     def shares_row_with(self, other: "Phrase") -> bool:
-        small, large = sorted((self.core, other.core))
-        return abs(self.y - other.y) < 1.2 * small + 0.6 * large
+        reach = 0.6 * (self.core + other.core + min(self.core, other.core))
+        return abs(self.y - other.y) < reach
 
     def is_stacked_with(self, other: "Phrase", lines: int = 1) -> bool:
         """Return whether the other is within so many lines directly above or below this one."""
@@ -109,9 +110,12 @@ class HeadAndFoot:
         self.head = _phrases(self.lines[:count])
         self.foot = _phrases([read for read in self.lines[count:] if read.track.y > last_row])
         self._ys = np.array([track.y for track in tracks])
+        self._phrases = [*self.head, *self.foot]
+        self._phrase_ys, self._cores = np.array([(p.y, p.core) for p in self._phrases]).T
         self._prose = self._find_prose()
+        self._rows: dict[Phrase, list[Phrase]] = {}
         # The phrases that are not in a column of running text.
-        self.apart = [p for p in (*self.head, *self.foot) if p not in self._prose]
+        self.apart = [p for p in self._phrases if p not in self._prose]
         self._places: dict[Phrase, Features] = {}
 
     def is_prose(self, phrase: Phrase) -> bool:
@@ -131,12 +135,21 @@ class HeadAndFoot:
 
     def above(self, phrase: Phrase) -> list[Phrase]:
         """Return the phrases at the head that are wholly higher on the page than this one."""
-        return [p for p in self.head if p.y < phrase.y and not p.shares_row_with(phrase)]
+        row = self.row_of(phrase)
+        return [p for p in takewhile(lambda p: p.y < phrase.y, self.head) if p not in row]
 
     def row_of(self, phrase: Phrase) -> list[Phrase]:
         """Return the phrases in the same row as this one, with it, from left to right."""
-        row = (other for other in (*self.head, *self.foot) if other.shares_row_with(phrase))
-        return sorted(row, key=lambda other: other.left)
+        if phrase not in self._rows:
+            row = (other for other in self.near(phrase) if other.shares_row_with(phrase))
+            self._rows[phrase] = sorted(row, key=lambda other: other.left)
+        return self._rows[phrase]
+
+    def near(self, phrase: Phrase, lines: int = 1) -> list[Phrase]:
+        """Return the phrases at most so many lines higher or lower, which is a quick first test."""
+        reach = lines * MAX_LINE_PITCH * np.maximum(self._cores, phrase.core)
+        found = np.flatnonzero(np.abs(self._phrase_ys - phrase.y) < reach)
+        return [self._phrases[n] for n in found.tolist()]
 
     def place_features(self, phrase: Phrase) -> Features:
         """Return the features that say where a phrase stands and how large it is."""
@@ -175,7 +188,7 @@ class HeadAndFoot:
             "largest_in_row": all(p.core <= phrase.core for p in row),
             "alone_in_row": not row,
             "prose_in_row": min(sum(map(self.is_prose, row)), 2) / 2,
-            "stacked": any(phrase.is_stacked_with(p) for p in self.head),
+            "stacked": any(map(phrase.is_stacked_with, self.near(phrase))),
             "page_width": math.log(self.width / self.body / 100),
         }
 
@@ -183,7 +196,7 @@ class HeadAndFoot:
         """Return the long phrases of ordinary size that have two more such in their column."""
         long = [
             p
-            for p in (*self.head, *self.foot)
+            for p in self._phrases
             if len(p.words) >= MIN_PROSE_WORDS and p.core < MAX_PROSE_SIZE * self.body
         ]
         lefts, ys, cores = np.array([(p.left, p.y, p.core) for p in long]).reshape(-1, 3).T
@@ -195,28 +208,38 @@ class HeadAndFoot:
 
 
 def _phrases(lines: Sequence[ReadLine]) -> list[Phrase]:
-    rows: list[list[ReadLine]] = []
-    open_rows: list[list[ReadLine]] = []
-    for read in sorted(lines, key=lambda read: read.track.left):
-        reach = read.track.left - MAX_GAP * read.track.core * MAX_SIZE_RATIO
-        open_rows = [row for row in open_rows if row[-1].track.right > reach]
-        if row := next((row for row in open_rows if _runs_on(row[-1], read)), None):
-            row.append(read)
-        else:
-            rows.append([read])
-            open_rows.append(rows[-1])
-    return sorted(map(Phrase.of, rows), key=lambda phrase: phrase.y)
+    """Return the lines from the top down, with those that run on from each other joined."""
+    lines = sorted(lines, key=lambda read: read.track.left)
+    runs_on = _runs_on(lines)
+    rows: dict[int, list[ReadLine]] = {}
+    for n, read in enumerate(lines):
+        # Each row is kept under the index of its last line.
+        last = next((m for m in np.flatnonzero(runs_on[n]).tolist() if m in rows), -1)
+        rows[n] = [*rows.pop(last, []), read]
+    return sorted(map(Phrase.of, rows.values()), key=lambda phrase: phrase.y)
 
 
-def _runs_on(first: ReadLine, second: ReadLine) -> bool:
-    before, after = first.track, second.track
-    if abs(before.ys.item(-1) - after.ys.item(0)) >= 0.5 * min(before.core, after.core):
-        return False
-    small, large = sorted((before.core, after.core))
-    # Two full lines side by side are neighbouring columns.
-    are_columns = min(len(first.line.words), len(second.line.words)) > MIN_PROSE_WORDS
-    return (
-        large < MAX_SIZE_RATIO * small
-        and -2 * large < after.left - before.right < min(MAX_GAP * large, large + 2 * WORKING_CORE)
-        and not are_columns
+def _runs_on(lines: Sequence[ReadLine]) -> np.ndarray:
+    """Return an (N, N) table of whether the line of each row goes on from the line of each column."""
+    measures = [
+        (
+            r.track.left,
+            r.track.right,
+            r.track.ys[0],
+            r.track.ys[-1],
+            r.track.core,
+            len(r.line.words),
+        )
+        for r in lines
+    ]
+    lefts, rights, first_ys, last_ys, cores, words = np.array(measures).reshape(-1, 6).T
+    small, large = np.minimum.outer(cores, cores), np.maximum.outer(cores, cores)
+    gaps = np.subtract.outer(lefts, rights)
+    return np.asarray(
+        (np.abs(np.subtract.outer(first_ys, last_ys)) < 0.5 * small)
+        & (large < MAX_SIZE_RATIO * small)
+        & (gaps > -2 * large)
+        & (gaps < np.minimum(MAX_GAP * large, large + 2 * WORKING_CORE))
+        # Two full lines side by side are neighbouring columns.
+        & (np.minimum.outer(words, words) <= MIN_PROSE_WORDS)
     )

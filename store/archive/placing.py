@@ -13,6 +13,7 @@ from sqlalchemy import ColumnElement, delete, exists, func, insert, select, tupl
 from sqlalchemy.orm import Session
 
 from core.document import Page
+from core.furniture.editions import adds_time_of_day
 from core.furniture.file_names import read_file_name
 from core.furniture.issues import has_nameplate, split_into_issues
 from core.furniture.masthead import document_masthead
@@ -210,6 +211,7 @@ def _settle_day(
         Placement.title,
         Placement.edition,
         Placement.issue_id,
+        (func.coalesce(Placement.label, "1") != "1").label("is_inner"),
     )
     merged_name = select(Paper.name).join(Spelling).where(Spelling.name == Placement.own_title)
     groups = session.execute(
@@ -229,11 +231,8 @@ def _settle_day(
             editions_by_stem[title, group.name_stem].add((group.own_edition, group.audience))
     moved: dict[str, str | None] = {}
     for group, title in zip(groups, titles, strict=True):
-        edition = (
-            group.own_edition
-            or _sole(editions_by_stem[title, group.name_stem], group.audience)
-            or _sole(editions_by_title[title], group.audience)
-        )
+        offers = editions_by_stem[title, group.name_stem], editions_by_title[title]
+        edition = _edition_of(group.own_edition, group.is_inner, group.audience, offers)
         # New rows have no title yet, and may still name the issue that they were in.
         if (title, edition) == (group.title, group.edition) and title and group.issue_id:
             continue
@@ -257,6 +256,20 @@ def _settle_day(
     return moved
 
 
+def _edition_of(
+    own: str | None, is_inner: bool, audience: int, offers: Iterable[set[tuple[str, int]]]
+) -> str | None:
+    """Return a page's own edition, or else the first on which some of the day's other pages agree.
+
+    An inner page prints only its town, and takes the time of day that its front page adds to that.
+    """
+    if own and not is_inner:
+        return own
+    if own:
+        offers = [{offer for offer in some if adds_time_of_day(offer[0], own)} for some in offers]
+    return next(filter(None, (_sole(some, audience) for some in offers)), own)
+
+
 def _sole(offers: set[tuple[str, int]], audience: int) -> str | None:
     """Return the value that is lent to a page of this audience, if there is only one."""
     values = {value for value, lenders in offers if lenders >= audience}
@@ -271,6 +284,7 @@ def follow_audiences(session: Session, documents: ColumnElement[bool]) -> None:
     has_gaps = (func.count(Placement.own_title) < func.count()) | func.count(
         Placement.own_edition
     ).between(1, func.count() - 1)
+    has_gaps |= func.min(Placement.own_edition) < func.max(Placement.own_edition)
     # Nothing changes on a day whose pages have one audience, both before and after.
     is_mixed = func.min(Placement.audience) < func.max(Placement.audience)
     theirs = tuple_(*day).in_(select(*day).where(are_theirs).correlate(None))

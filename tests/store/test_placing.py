@@ -46,6 +46,23 @@ def test_masthead_and_file_names_join_files_in_any_order(archive, order):
     assert len(issue_ids(archive)) == 1
 
 
+MORNING, EVENING = "नदीपुर, प्रातः संस्करण", "नदीपुर, सांध्य संस्करण"
+
+
+def test_an_inner_page_that_prints_only_the_town_joins_its_front_pages_edition(archive):
+    for edition, label in (("नदीपुर", "2"), (MORNING, "1"), ("नदीपुर", "3")):
+        archive.add(plain(title=PAPER, date=DAY, edition=edition, label=label))
+    assert archive.issues() == [(PAPER, DAY, MORNING, ["1", "2", "3"])]
+
+
+@embedded
+@pytest.mark.parametrize("first", [MORNING, "नदीपुर"])
+def test_a_towns_morning_and_evening_editions_are_two_issues(archive, first):
+    for edition in (first, EVENING):
+        archive.add(plain(title=PAPER, date=DAY, edition=edition, label="1"))
+    assert archive.issues() == [(PAPER, DAY, first, ["1"]), (PAPER, DAY, EVENING, ["1"])]
+
+
 def test_a_file_of_two_issues_dates_each_by_itself(archive):
     printed = [(DAY, None), (None, None), (NEXT_DAY, None), (NEXT_DAY, "2")]
     document = archive.add(
