@@ -8,7 +8,14 @@ from rapidfuzz import fuzz, process
 
 from core.furniture.cues import whole_words, word_set
 from core.furniture.fields import ADDRESS, DESCRIPTION, is_stop_word, is_town
-from core.furniture.names import PREFIXES, consonants, name_key, spaced_key, without_prefix
+from core.furniture.names import (
+    PREFIXES,
+    consonants,
+    name_key,
+    script_of,
+    spaced_key,
+    without_prefix,
+)
 from core.furniture.papers import Papers
 from core.furniture.phrases import MAX_NAME_WORDS, HeadAndFoot
 from core.recognize.reader import ReadLine
@@ -21,6 +28,10 @@ MIN_SITE_LIKENESS = 88
 MIN_CONSONANTS = 3
 # A passage may be the right spelling of a misread name if they are this alike, in percent.
 MIN_PASSAGE_LIKENESS = 72
+# The script of a page shows in this many of its lines.
+SCRIPT_SAMPLE = 60
+# English notices may fill most of a Hindi page, so Latin letters count this many times less.
+LATIN_DISCOUNT = 12
 
 _BYLINE = whole_words(lambda cues: cues.masthead.bylines)
 _NOT_NAMES = word_set(lambda cues: cues.masthead.byline_words)
@@ -55,6 +66,10 @@ class Mentions:
         for name, credit in papers.credits:
             if count := self._keyed.count(credit):
                 self.credits[name] += count
+        # Every name that the page's text, addresses and agency marks point to.
+        spelt_out = map(self._with_prefix, {*self.bylines, *self.described})
+        self.names = sorted({*spelt_out, *self.sites, *self.credits})
+        self.script = _script_of_paper(page)
 
     def count(self, name: str) -> int:
         """Return how often the page has a name as whole words, with or without its "Daily"."""
@@ -67,7 +82,7 @@ class Mentions:
         likeness = max((fuzz.ratio(*pair) for pair in pairs), default=0)
         return max(0, likeness - 60) / 40, any(address.startswith(f) for f, address in pairs)
 
-    def with_prefix(self, name: str) -> str:
+    def _with_prefix(self, name: str) -> str:
         """Return a name with the word such as "Daily" that the page sets before it, if any."""
         forms = (f"{prefix} {name}" for prefix in sorted(PREFIXES))
         return next(
@@ -105,6 +120,15 @@ class Mentions:
             if name and all(w.confidence >= MIN_CONFIDENCE for w in words if w.text in name):
                 names[name] += 1
         return names
+
+
+def _script_of_paper(page: HeadAndFoot) -> str:
+    """Return the script that the paper is written in."""
+    letters = Counter[str]()
+    for read in page.lines[:: len(page.lines) // SCRIPT_SAMPLE + 1]:
+        letters[script_of(read.line.text)] += sum(map(str.isalpha, read.line.text))
+    letters["Latin"] //= LATIN_DISCOUNT
+    return letters.most_common(1)[0][0]
 
 
 def _labels(text: str) -> set[str]:

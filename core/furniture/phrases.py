@@ -112,15 +112,15 @@ class HeadAndFoot:
         self._ys = np.array([track.y for track in tracks])
         self._phrases = [*self.head, *self.foot]
         self._phrase_ys, self._cores = np.array([(p.y, p.core) for p in self._phrases]).T
-        self._prose = self._find_prose()
+        self.prose = self._find_prose()
         self._rows: dict[Phrase, list[Phrase]] = {}
         # The phrases that are not in a column of running text.
-        self.apart = [p for p in self._phrases if p not in self._prose]
+        self.apart = [p for p in self._phrases if p not in self.prose]
         self._places: dict[Phrase, Features] = {}
 
     def is_prose(self, phrase: Phrase) -> bool:
         """Return whether a phrase is in a column of running text."""
-        return phrase in self._prose
+        return phrase in self.prose
 
     def is_heading(self, phrase: Phrase) -> bool:
         """Return whether a phrase is long or large enough to be a headline or a nameplate."""

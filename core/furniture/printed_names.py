@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import pairwise
 
 import regex
@@ -9,7 +10,7 @@ import regex
 from core.document import Word
 from core.furniture.date_candidates import DateLine
 from core.furniture.dates import ISSUE_DETAILS
-from core.furniture.fields import ADDRESS, Field, fields_of, is_stop_word, is_town
+from core.furniture.fields import ADDRESS, DESCRIPTION, Field, fields_of, is_stop_word, is_town
 from core.furniture.names import PREFIXES, script_of
 from core.furniture.phrases import MAX_NAME_WORDS, MIN_DISPLAY_SIZE, HeadAndFoot, Phrase
 from core.furniture.ranker import Features
@@ -18,6 +19,9 @@ from core.script.prose import fold
 # Only the highest phrases are looked at, and display type a little further down.
 MAX_PHRASES = 30
 MAX_DISPLAY_PHRASES = 50
+# Outside the date's row, a name's phrase has at most this many words, and this many lines of prose over it.
+MAX_PHRASE_WORDS = 6
+MAX_PROSE_OVER = 1
 # A word of so few characters may be an emblem, if it is read with less confidence than this.
 MAX_SCRAP_LENGTH = 3
 MIN_CONFIDENCE = 0.45
@@ -45,6 +49,10 @@ class PrintedName:
         """The confidence of its most doubtful word."""
         return min((word.confidence for word in self.words), default=0)
 
+    @cached_property
+    def script(self) -> str:
+        return script_of(self.text)
+
     def marked(self, **features: float) -> "PrintedName":
         return replace(self, features={**self.features, **features})
 
@@ -57,6 +65,7 @@ def printed_names(page: HeadAndFoot, date: DateLine | None) -> list[PrintedName]
         if n < MAX_PHRASES
         or (n < MAX_DISPLAY_PHRASES and phrase.core > MIN_DISPLAY_SIZE * page.body)
     ]
+    phrases = [phrase for phrase in phrases if not _is_in_story(phrase, page)]
     phrases += [p for p in (page.row_of(date.phrase) if date else ()) if p not in phrases]
     runs = [_run(one) for phrase in phrases for one in fields_of(phrase) if _could_be_name(one)]
     names = []
@@ -64,6 +73,15 @@ def printed_names(page: HeadAndFoot, date: DateLine | None) -> list[PrintedName]
         for name in _with_neighbours(run, runs, phrases, page):
             names += _trimmed(name)
     return [n for n in names if len(n.text) >= 2 and len(n.text.split()) <= MAX_NAME_WORDS + 1]
+
+
+def _is_in_story(phrase: Phrase, page: HeadAndFoot) -> bool:
+    """Return whether a phrase is too long for a masthead, or is small and stands under running text."""
+    if len(phrase.words) > MAX_PHRASE_WORDS:
+        return not DESCRIPTION.search(phrase.text)
+    if phrase.core > MIN_DISPLAY_SIZE * page.body:
+        return False
+    return sum(p.y < phrase.y for p in page.prose if p.shares_columns_with(phrase)) > MAX_PROSE_OVER
 
 
 def _could_be_name(one: Field) -> bool:
@@ -149,13 +167,13 @@ def _trimmed(name: PrintedName) -> Iterator[PrintedName]:
     if len(texts) < 2 or len(texts) != len(name.words) or is_town(name.text):
         yield name
         return
-    script, odd = script_of(name.text), []
+    odd = []
     for end, kept in ((0, slice(1, None)), (-1, slice(-1))):
         text = texts[end]
         longest = MAX_SCRAP_LENGTH if name.words[end].confidence < MIN_CONFIDENCE else 1
         reasons = {
             "scrap": len(text) <= longest and fold(text) not in PREFIXES,
-            "other_script": script_of(text) != script,
+            "other_script": script_of(text) != name.script,
             "town": end == -1 and is_town(text) and not is_stop_word(texts[-2]),
         }
         if any(reasons.values()):
