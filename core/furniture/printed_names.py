@@ -68,7 +68,7 @@ def printed_names(page: HeadAndFoot, date: DateLine | None) -> list[PrintedName]
     phrases = [phrase for phrase in phrases if not _is_in_story(phrase, page)]
     phrases += [p for p in (page.row_of(date.phrase) if date else ()) if p not in phrases]
     runs = [_run(one) for phrase in phrases for one in fields_of(phrase) if _could_be_name(one)]
-    names = []
+    names: list[PrintedName] = []
     for run in runs:
         for name in _with_neighbours(run, runs, phrases, page):
             names += _trimmed(name)

@@ -9,9 +9,8 @@ from PIL import Image
 from core.furniture.masthead import Masthead
 from core.furniture.names import name_key
 from core.languages import all_languages
-from core.options import Mode
 from core.preprocess.scan import Scan
-from core.readers import reader_for
+from core.readers.print_pages import PrintPageReader
 from core.recognize.page_reading import PageReading
 from core.recognize.reader import ReadLine
 from training.paths import CHECKPOINTS
@@ -64,7 +63,7 @@ def read_real_pages() -> list[ReadRealPage]:
 def _reading(page: RealPage) -> PageReading:
     path = READINGS / f"{page.name}.reading"
     if not path.exists():
-        reader = reader_for(Mode.of("page", None))
+        reader = PrintPageReader("print")
         prepared = reader.prepare(Scan.of(Image.fromarray(page.rgb())))
         READINGS.mkdir(parents=True, exist_ok=True)
         path.write_bytes(reader.recognize(prepared, reader.segment(prepared), 1).to_bytes())

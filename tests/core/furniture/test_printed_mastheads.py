@@ -40,3 +40,23 @@ def test_a_page_number_is_read_in_a_dark_disc():
     draw.ellipse((x - 24, 20, x + 24, 68), 40)
     draw.text((x, 44), "6", 255, ImageFont.truetype(pages.face().latin.path, 34), anchor="mm")
     assert pages.read(np.asarray(image)).page.label == "6"
+
+
+def test_a_roman_page_number_is_read():
+    image = with_head(90, ("नगर वाणी", 0.1, 52, 30), ("पटना, शनिवार 13 जुलाई 2024", 0.5, 50, 20))
+    font = ImageFont.truetype(pages.face().latin.path, 30)
+    ImageDraw.Draw(image).text((image.width - 50, 52), "IV", 0, font, anchor="ms")
+    page = pages.read(np.asarray(image)).page
+    assert (page.title, page.label) == ("नगर वाणी", "IV")
+
+
+def test_an_evening_edition_of_a_paper_named_for_its_town_is_read():
+    image = with_head(
+        220,
+        ("पटना समाचार", 0.5, 120, 100),
+        ("वर्ष 12 अंक 40", 0.12, 195, 20),
+        ("पटना, शनिवार 13 जुलाई 2024", 0.5, 195, 20),
+        ("सांध्य संस्करण", 0.88, 195, 20),
+    )
+    page = pages.read(np.asarray(image)).page
+    assert (page.title, page.edition) == ("पटना समाचार", "पटना, सांध्य संस्करण")
