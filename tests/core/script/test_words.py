@@ -18,5 +18,5 @@ def test_a_text_in_another_script_overrules_the_language_given():
 
 
 def test_every_language_has_prose_rules_but_bangla_cannot_be_read():
-    assert set(all_prose()) - set(all_languages()) == {"bn"}
+    assert set(all_prose()) - set(all_languages()) == {"bn", "gu"}
     assert set(all_languages()) <= set(all_prose())
