@@ -2,53 +2,53 @@
 
 import random
 import time
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
 
 from akhbar import summarize
 from core.evaluation import summaries as scoring
 from core.options import Length
 from core.script.sentences import split_sentences
 from core.script.words import content_stems
-from core.summarize.likeness import Encoder, tf_idf
-from core.summarize.phrases import LANGUAGE_BOUND, key_phrases
+from core.summarize.network import Network
+from core.summarize.phrases import key_phrases
 from core.summarize.ranking import Ranker, rank_story
 from core.summarize.story import Story
+from training.paths import ROOT
 from training.summaries import encoders
 from training.summaries.phrases import fit_phrase_network
-from training.summaries.ranker import PhraseFinder, fit_ranker
-from training.summaries.records import NEWSPAPERS, Record, paper_folds, read_records
+from training.summaries.ranker import RECIPE, PhraseFinder, fit_ranker
+from training.summaries.records import (
+    FOLDS,
+    NEVER_TRAINED,
+    Record,
+    all_records,
+    read_records,
+    training_records,
+    unlabelled_records,
+)
 from training.synth.corpus import sentences as corpus
 
 Summarizer = Callable[..., list[str]]
+# Returns the summary of a record's story at a length.
+Chooser = Callable[[Record, Length], list[str]]
+Fitter = Callable[[Sequence[Record], PhraseFinder], Ranker]
 TESTS = ("hi-ilsum", "hi-usc", "hi-wikigold", "bn-bnlpc", "bn-mahadi")
 # The features whose names hold one of these are left out together.
-ABLATIONS = ("position.", "headline.", "trigrams", "phrases", "cue_", "terms")
-
-
-def _with_ranker(
-    story: Story,
-    ranker: Ranker,
-    phrases: Sequence[str],
-    text: str,
-    title: str | None,
-    sentences: int,
-) -> list[str]:
-    ranked = rank_story(story, Length(sentences=sentences), ranker=ranker, phrases=phrases)
-    return [sentence.text for sentence in ranked if sentence.chosen]
-
-
-def _first_sentences(story: Story, text: str, title: str | None, sentences: int) -> list[str]:
-    """Return the lead as Akhbar splits it, in which a dateline is no sentence."""
-    return [span.text for span in story.spans[:sentences]]
-
-
-def _reference_itself(record: Record, text: str, title: str | None, sentences: int) -> list[str]:
-    """Return those of Akhbar's sentences that are in the first reference."""
-    texts = [span.text for span in record.story.spans]
-    return [own for own in texts if scoring.is_in_extract(own, record.references[0])]
+ABLATIONS = ("position.", "headline.", "keywords.phrases")
+LINEAR = replace(RECIPE, hidden_units=0)
+CURVE = ROOT / "docs" / "images" / "summary-learning.png"
+CURVE_SHARES = (0.04, 0.15, 0.4, 1)
+NEWSPAPERS, WEBSITES = "Hindi newspapers", "Hindi websites"
+_GROUP_OF_SOURCE = dict.fromkeys(
+    ("hi-disasternews", "hi-covidnews", "hi-bbc", "hi-editorials"), WEBSITES
+) | {"bn-bnlpc": "BNLPC", "bn-mahadi": "Mahadi"}
 
 
 def _random(text: str, title: str | None, sentences: int) -> list[str]:
@@ -71,18 +71,18 @@ def _text_rank(text: str, title: str | None, sentences: int) -> list[str]:
     return [parts[n] for n in sorted(np.argsort(-ranks)[:sentences])]
 
 
-def _score(record: Record, summarizer: Summarizer, references: int | None = None) -> np.ndarray:
-    """Return an article's figures in percent, as means over its references."""
+def _score(record: Record, summarizer: Summarizer) -> np.ndarray:
+    """Return a story's figures in percent, as means over its references."""
     figures = [
         list(scoring.score_summary(vars(record), reference, summarizer).values())
-        for reference in record.references[:references]
+        for reference in record.references
     ]
     return 100 * np.mean(figures, axis=0)
 
 
-def _with_interval(scores: Sequence[np.ndarray]) -> str:
-    """Return the mean of each figure over the articles, with its 95% bootstrap interval."""
-    table = np.array(scores).reshape(len(scores), -1)
+def _with_interval(scores: ArrayLike) -> str:
+    """Return the mean of each figure over the stories, with its 95% bootstrap interval."""
+    table = np.array(scores)
     samples = np.random.default_rng(1).integers(len(table), size=(2000, len(table)))
     low, high = np.percentile(table[samples].mean(axis=1), (2.5, 97.5), axis=0)
     return " / ".join(
@@ -106,65 +106,130 @@ def _at_ratio(tests: Sequence[Record], ratio: float) -> str:
 
 
 @cache
-def _phrase_finders(without: tuple[str, ...]) -> list[PhraseFinder]:
-    """Return a way to find key phrases for each of the folds, which never saw the fold's paper."""
-    networks = [fit_phrase_network(training, without) for training, _ in paper_folds()]
-    return [partial(key_phrases, network=network) for network in networks]
+def _groups() -> dict[str, list[Record]]:
+    """Return the labelled stories by their kind of source. The dailies are in two groups."""
+    groups = defaultdict(list)
+    for record in all_records():
+        usual = NEWSPAPERS if record.language == "hi" else record.language
+        groups[_GROUP_OF_SOURCE.get(record.source, usual)].append(record)
+    return {**groups, "dailies": [r for r in all_records() if r.source == NEVER_TRAINED]}
 
 
-def cross_validate(
-    encoder: Encoder = tf_idf,
-    without: Sequence[str] = (),
-    score: Callable[[Record, Summarizer], np.ndarray] = _score,
-) -> list[np.ndarray]:
-    """Return each newspaper article's precision under models that never saw its paper."""
-    scores = []
-    for (training, held_out), find_phrases in zip(paper_folds(), _phrase_finders(()), strict=True):
-        ranker = fit_ranker(training, find_phrases, encoder, without)
-        for record in held_out:
-            summarizer = partial(_with_ranker, record.story, ranker, find_phrases(record.story))
-            scores.append(score(record, summarizer))
-    return scores
+@cache
+def _phrase_network(fold: int) -> Network:
+    return fit_phrase_network(training_records(held_out=fold))
 
 
-def cross_validate_phrases(without: tuple[str, ...] = ()) -> list[np.ndarray]:
-    """Return the percentage of each article's phrases that are among ours, letter for letter."""
-    recalls = []
-    for (_, held_out), find_phrases in zip(paper_folds(), _phrase_finders(without), strict=True):
-        for record in held_out:
-            ours = find_phrases(record.story)
-            found = [np.mean([phrase in ours for phrase in theirs]) for theirs in record.phrases]
-            recalls.append(100 * np.mean(found, keepdims=True))
-    return recalls
+@cache
+def _held_out_phrases(record: Record, untitled: bool) -> tuple[str, ...]:
+    story = record.untitled if untitled else record.story
+    return key_phrases(story, network=_phrase_network(record.fold))
 
 
-def _at_own_length(record: Record, summarizer: Summarizer) -> np.ndarray:
-    """Return precision in percent when a reference's length is counted in Akhbar's sentences."""
+def _find_phrases(record: Record, story: Story) -> tuple[str, ...]:
+    """Return a story's key phrases, by a network that never saw its source."""
+    return _held_out_phrases(record, story is not record.story)
+
+
+def held_out_rankers(share: float = 1, fit: Fitter = fit_ranker) -> list[Ranker]:
+    """Return a ranker for each fold, fitted on this share of the other folds' stories."""
+    return [
+        fit(
+            [r for r in training_records(fold) if random.Random(r.text).random() < share],
+            _find_phrases,
+        )
+        for fold in range(len(FOLDS))
+    ]
+
+
+def _choose(rankers: Sequence[Ranker], record: Record, length: Length) -> list[str]:
+    phrases = _find_phrases(record, record.story)
+    ranked = rank_story(record.story, length, ranker=rankers[record.fold], phrases=phrases)
+    return [sentence.text for sentence in ranked if sentence.chosen]
+
+
+def _first_sentences(record: Record, length: Length) -> list[str]:
+    """Return the lead as Akhbar splits it."""
+    return [span.text for span in record.story.spans[: length.of(len(record.story.spans))]]
+
+
+def _precision(record: Record, choose: Chooser) -> float:
+    """Return precision in percent, at each reference's length."""
+    if "।" in record.text:
+        return _score(record, lambda *_, sentences, **__: choose(record, Length(None, sentences)))[
+            0
+        ]
+    # The scorer does not split at full stops, so such a text is counted in Akhbar's sentences.
     shares = []
     for reference in record.references:
         count = sum(scoring.is_in_extract(span.text, reference) for span in record.story.spans) or 1
-        summary = summarizer(record.text, title=record.title, sentences=count)
+        summary = choose(record, Length(sentences=count))
         shares.append(sum(scoring.is_in_extract(own, reference) for own in summary) / count)
-    return 100 * np.mean(shares, keepdims=True)
+    return 100 * float(np.mean(shares))
 
 
-def report_newspapers() -> None:
-    """Print the cross-validated figures, with whole papers held out."""
-    records = read_records(NEWSPAPERS)
-    rows = {
-        "Akhbar": cross_validate(),
-        "lead": [_score(r, scoring.lead) for r in records],
-        "lead without datelines": [_score(r, partial(_first_sentences, r.story)) for r in records],
-        "Akhbar, own length": cross_validate(score=_at_own_length),
-        "lead, own length": [
-            _at_own_length(r, partial(_first_sentences, r.story)) for r in records
-        ],
-        "ceiling": [_score(r, partial(_reference_itself, r), references=1) for r in records],
-        "phrases": cross_validate_phrases(),
-        "phrases, general network": cross_validate_phrases(LANGUAGE_BOUND),
-    }
-    for name, scores in rows.items():
-        print(f"hi-newspapers, {name}: {_with_interval(scores)}", flush=True)
+def _has_best(record: Record, choose: Chooser) -> float:
+    """Return the percentage of a story's labellings whose best sentence is in the default summary."""
+    summary = " ".join(choose(record, Length()))
+    return 100 * float(np.mean([scoring.is_in_extract(best, summary) for best in record.best]))
+
+
+def _phrase_figures(record: Record) -> list[float]:
+    """Return the percentage of our phrases that are labelled terms, and of the terms that we have."""
+    ours = set(_find_phrases(record, record.story))
+    shares = [
+        [len(ours & theirs) / max(len(ours), 1), len(ours & theirs) / len(theirs)]
+        for theirs in map(set, record.phrases)
+    ]
+    return (100 * np.mean(shares, axis=0)).tolist()
+
+
+def _newspaper_precision(fit: Fitter, share: float = 1) -> float:
+    choose = partial(_choose, held_out_rankers(share, fit))
+    return float(np.mean([_precision(record, choose) for record in _groups()[NEWSPAPERS]]))
+
+
+def report_held_out() -> None:
+    """Print each group's figures, under models that never saw its papers and sources."""
+    choose = partial(_choose, held_out_rankers())
+    for name, records in _groups().items():
+        rows = np.array(
+            [[_precision(r, own) for own in (choose, _first_sentences)] for r in records]
+        )
+        figures = np.column_stack([rows, rows[:, 0] - rows[:, 1]])
+        print(f"{name}, {len(records)} stories\n  Akhbar / lead / gain: {_with_interval(figures)}")
+        if records[0].language == "hi":
+            print(
+                f"  the scorer's lead: {_with_interval([_score(r, scoring.lead) for r in records])}"
+            )
+        if records[0].best:
+            best = [[_has_best(r, own) for own in (choose, _first_sentences)] for r in records]
+            print(f"  best sentence, Akhbar / lead: {_with_interval(best)}")
+            phrases = [_phrase_figures(record) for record in records]
+            print(f"  phrases, precision / recall: {_with_interval(phrases)}", flush=True)
+
+
+def plot_learning_curve() -> None:
+    """Print and draw precision on Hindi newspapers against the number of training stories."""
+    mean_size = np.mean([len(training_records(fold)) for fold in range(len(FOLDS))])
+    sizes = [round(share * mean_size) for share in CURVE_SHARES]
+    figure = Figure(figsize=(6.4, 3.8), layout="constrained")
+    axes = figure.subplots()
+    for name, recipe in (("With a hidden layer", RECIPE), ("Linear", LINEAR)):
+        curve = []
+        for share in CURVE_SHARES:
+            # Fewer stories take more epochs, so that the model is as fully fitted.
+            longer = replace(recipe, epochs=round(recipe.epochs / share**0.5))
+            curve.append(_newspaper_precision(partial(fit_ranker, recipe=longer), share))
+        print(f"{name}, from {sizes} stories: {np.round(curve, 1)}", flush=True)
+        axes.plot(sizes, curve, marker="o", label=name)
+    lead = np.mean([_precision(record, _first_sentences) for record in _groups()[NEWSPAPERS]])
+    axes.axhline(lead, color="grey", linestyle="--", label="The first sentences")
+    axes.set(xscale="log", xlabel="Training stories", ylabel="Precision on held-out newspapers, %")
+    axes.set_xticks(sizes, list(map(str, sizes)))
+    axes.minorticks_off()
+    axes.legend()
+    figure.savefig(CURVE, dpi=110)
 
 
 def report_test_sets() -> None:
@@ -186,11 +251,22 @@ def report_test_sets() -> None:
 
 
 def report_choices() -> None:
-    """Print cross-validated precision without some features, and with other sentence encoders."""
+    """Print precision on held-out newspapers without some features, and with other encoders."""
     for without in ABLATIONS:
-        print(f"without {without}: {np.mean(cross_validate(without=[without])):.1f}", flush=True)
+        precision = _newspaper_precision(partial(fit_ranker, without=[without]))
+        print(f"without {without}: {precision:.1f}", flush=True)
     for encoder in (encoders.word2vec, encoders.sif):
-        print(f"with {encoder.__name__}: {np.mean(cross_validate(encoder)):.1f}", flush=True)
+        precision = _newspaper_precision(partial(fit_ranker, encoder=encoder))
+        print(f"with {encoder.__name__}: {precision:.1f}", flush=True)
+
+
+def print_unlabelled() -> None:
+    """Print the summaries and first five phrases of the stories that are kept for reading."""
+    for n, record in enumerate(unlabelled_records(), 1):
+        summary = [own.text for own in rank_story(record.story, Length()) if own.chosen]
+        print(
+            f"{n}. {record.title}", *summary, "; ".join(key_phrases(record.story)[:5]), sep="\n  "
+        )
 
 
 def report_growth() -> None:
@@ -202,7 +278,8 @@ def report_growth() -> None:
 
 
 def run() -> None:
-    report_newspapers()
+    report_held_out()
+    plot_learning_curve()
     report_test_sets()
     report_choices()
     report_growth()

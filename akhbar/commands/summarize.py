@@ -29,7 +29,10 @@ def summarize(
     sentences: int | None,
     titled: bool,
 ) -> None:
-    """Summarise Hindi, Marathi, Bangla or English text, a sentence a line. "-" is standard input."""
+    """Summarise Hindi, Marathi, Bangla, Gujarati or English text, a sentence a line.
+
+    "-" is standard input.
+    """
     # A bad length is refused before any file is read.
     Length(ratio, sentences)
     folder, failed = ResultFolder(out, [".txt"]) if out else None, False

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any
 
 import regex
@@ -17,6 +18,8 @@ DATELINE_WORDS = 6
 Summarizer = Callable[..., list[str]]
 
 
+# A reference is compared with each sentence of its story in turn.
+@lru_cache(maxsize=256)
 def _ngrams(text: str, length: int) -> Counter[tuple[str, ...]]:
     words = regex.findall(r"[\p{L}\p{M}\p{N}]+", text.lower())
     return Counter(zip(*(words[start:] for start in range(length)), strict=False))

@@ -148,10 +148,14 @@ def language_for(text: str, language: str | None = None) -> str:
     That is the given language, or the default one, unless most of the text is in another script.
     """
     rules, sample = all_prose(), text[:SCRIPT_SAMPLE]
-    scripts = {prose.script for prose in rules.values()}
-    counts = {script: sum(map(len, _letters(script).findall(sample))) for script in scripts}
     codes = [language, *rules] if language in rules else list(rules)
-    return max(codes, key=lambda code: counts[rules[code].script])
+    counts = {}
+    for script in dict.fromkeys(rules[code].script for code in codes):
+        counts[script] = sum(map(len, _letters(script).findall(sample)))
+        # No other script can have more letters, so the rest need not be counted.
+        if 2 * counts[script] >= len(sample):
+            break
+    return max(codes, key=lambda code: counts.get(rules[code].script, 0))
 
 
 def prose_for(text: str, language: str | None = None) -> Prose:

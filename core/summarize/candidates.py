@@ -117,7 +117,7 @@ def _describe_word(word: str, language: str) -> tuple[str, str, str, int, bytes]
         folded in prose.honorifics or folded in prose.trailing_honorifics,
         folded in prose.offices,
         folded in prose.common_words or folded in prose.dateline.months,
-        prose.closing_word.is_all_of(word) or prose.verb_form.is_all_of(word),
+        any(verb.is_all_of(word) for verb in (prose.closing_word, prose.verb_form, prose.speech)),
         word[:1].isdigit(),
         folded in prose.abbreviations or len(word) == 1,
         prose.subject.is_all_of(word),

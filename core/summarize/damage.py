@@ -23,21 +23,38 @@ _LIST_MARK = regex.compile(r"[•●■▪►▶◆*]|\(?\d{1,2}(?:\)|[.-] )|\d{
 
 
 def count_garbled(story: Story, doubtful: Collection[str]) -> list[int]:
-    """Count each sentence's words that cannot be words, or were read with little confidence.
+    """Count each sentence's words that cannot be words, or were read with little confidence."""
+    garbled = _untrusted(story, doubtful)
+    return [
+        sum(word in garbled or _is_malformed(word) for word in span.text.split())
+        for span in story.spans
+    ]
 
-    A doubtful word is trusted if the word table has it, or if the story has it more than once.
-    """
+
+def misread_words(story: Story, doubtful: Collection[str]) -> set[str]:
+    """Return the folded words that are malformed, doubtful, or a piece of a word that was split."""
+    known = story.lexicon.rows
+    misread = {fold(word) for text in _untrusted(story, doubtful) for word in WORD.findall(text)}
+    for passage in (story.headline, *story.sentences):
+        words = ["", *passage.words, ""]
+        misread.update(
+            word
+            for before, word, after in zip(words, words[1:], words[2:], strict=False)
+            if word not in known
+            and (before + word in known or word + after in known or _is_malformed(word))
+        )
+    return misread
+
+
+def _untrusted(story: Story, doubtful: Collection[str]) -> set[str]:
+    """Return the doubtful words that the word table lacks, and that the story has only once."""
     uses = Counter(word for own in story.sentences for word in own.content)
-    garbled = {
+    return {
         text
         for text in doubtful
         for word in map(fold, WORD.findall(text))
         if uses[word] == 1 and word not in story.lexicon.rows
     }
-    return [
-        sum(word in garbled or _is_malformed(word) for word in span.text.split())
-        for span in story.spans
-    ]
 
 
 @lru_cache(maxsize=50_000)

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import regex
-from numpy.typing import ArrayLike
 
 from core.summarize.likeness import Encoder, text_rank_degrees, tf_idf
-from core.summarize.story import Passage, Story
+from core.summarize.measures import MAX_HEADLINE_WORDS, Columns, coverage, held_earlier, standard
+from core.summarize.story import Story
+from core.summarize.word_features import describe_words
 
 # A feature is named GROUP.NAME, and its group is given to users as the reason for a rank.
 GROUPS = (
@@ -41,54 +42,55 @@ CUES = (
     "day",
 )
 KEY_STEMS = 8
-# So many sentences are picked in turn for what they add to the coverage of the others.
-COVERING_SENTENCES = 4
-# Longer headlines are cut, so that the cost of coverage is bounded.
-MAX_HEADLINE_WORDS = 40
 TYPICAL_SENTENCES = 12
 _QUOTE = regex.compile("[\"“”‘]|(?<!\\w)'")
-
-Columns = dict[str, ArrayLike]
 
 
 @dataclass(frozen=True)
 class Features:
-    """Named measures, as (sentences, names), and each sentence's terms for the word weights."""
+    """A row for each sentence: its named measures, and then the mean of its words' vectors."""
 
     names: tuple[str, ...]
     values: np.ndarray
-    terms: list[set[str]]
 
 
 def describe_sentences(
     story: Story, phrases: Sequence[str], wanted: int, encoder: Encoder = tf_idf
 ) -> Features:
     """Measure every sentence of a story with these key phrases, for a summary of `wanted`."""
+    word_columns, vectors = describe_words(story)
     columns = {
+        **_whole_story(story, wanted),
         **_position(story, wanted),
         **_form(story),
         **_content(story, encoder),
         **_headline_trigrams(story),
         **_key_phrases(story, phrases),
         **_cues(story),
+        **_references(story),
+        **word_columns,
     }
-    values = np.array(list(columns.values()), dtype=float).T
-    return Features(tuple(columns), values, [_terms(own, story) for own in story.sentences])
+    values = np.array(list(columns.values()), dtype=np.float32).T
+    return Features(tuple(columns), np.hstack([values, vectors]))
 
 
-def _terms(sentence: Passage, story: Story) -> set[str]:
-    """Return a sentence's stems and its first and last words, marked with their language."""
-    words = sentence.words
-    edges = ["^" + " ".join(words[:n]) for n in (1, 2)] + [
-        " ".join(words[-n:]) + "$" for n in (1, 2)
-    ]
-    return {f"{story.language}:{term}" for term in (*sentence.stems, *edges)}
+def _whole_story(story: Story, wanted: int) -> Columns:
+    """Return what is the same for all sentences, and tells the ranker how to weigh the rest."""
+    count = len(story.spans)
+    facts = {
+        "has_headline": bool(story.headline.words),
+        "has_word_table": bool(story.lexicon.rows),
+        "has_capitals": story.prose.script == "Latin",
+        "sentences": min(math.log(count / TYPICAL_SENTENCES), 1.5),
+        "share_wanted": math.tanh(2 * math.log(4 * wanted / count)),
+    }
+    return {f"length.story_{name}": np.full(count, fact) for name, fact in facts.items()}
 
 
 def _position(story: Story, wanted: int) -> Columns:
     count = len(story.spans)
     place = np.arange(count)
-    paragraph = np.array([span.paragraph for span in story.spans])
+    paragraph = np.array([span.paragraph for span in story.spans]) - story.spans[0].paragraph
     early = 1 / np.sqrt(place + 1)
     # Reports have datelines and put the gist first. Long pieces without one are often essays.
     is_report = story.dateline is not None
@@ -113,24 +115,22 @@ def _position(story: Story, wanted: int) -> Columns:
 
 
 def _form(story: Story) -> Columns:
-    texts, prose = [span.text for span in story.spans], story.prose
+    texts = [span.text for span in story.spans]
     words = np.array([len(own.words) for own in story.sentences])
     numbers = np.array([sum(word[0].isdigit() for word in own.words) for own in story.sentences])
     commas = np.array([text.count(",") for text in texts])
-    references = (prose.person_reference, prose.sentence_reference, prose.story_reference)
     return {
         "numbers.any": numbers > 0,
         "numbers.count": np.log1p(numbers),
         "quotation.marks": [bool(_QUOTE.search(text)) for text in texts],
-        "length.relative": _standard(np.log(words)),
+        "length.relative": standard(np.log(words)),
         "length.words": np.log(words) / 2,
-        "length.stems": _standard(np.sqrt([len(set(own.stems)) for own in story.sentences])),
+        "length.stems": standard(np.sqrt([len(set(own.stems)) for own in story.sentences])),
         "length.under_six": words < 6,
         "length.under_ten": words < 10,
         "length.long": words > 2 * statistics.median(words.tolist()),
         "wording.commas": np.log1p(commas) / 2,
         "wording.list": (commas >= 3) & (commas > words / 8),
-        "standalone.leans_back": [any(kind.opens(text) for kind in references) for text in texts],
         "standalone.question": ["?" in text[-3:] for text in texts],
         "standalone.unfinished": [not span.finished for span in story.spans],
     }
@@ -145,25 +145,53 @@ def _content(story: Story, encoder: Encoder) -> Columns:
     key_stems, headline_stems = set(recurring[:KEY_STEMS]), set(headline)
     seen: set[str] = set()
     introduces, new = [], []
-    for own in map(set, stems):
+    sets = [set(own) for own in stems]
+    for own in sets:
         introduces.append(math.fsum(math.log(spread[stem]) for stem in own - seen))
         new.append(len(own - seen) / (len(own) + 1))
         seen |= own
     return {
-        "keywords.count": _standard([math.sqrt(len(key_stems.intersection(own))) for own in stems]),
-        "keywords.repeated": _standard(
+        "keywords.count": standard([math.sqrt(len(key_stems.intersection(own))) for own in stems]),
+        "keywords.repeated": standard(
             [sum(math.log(spread[stem]) for stem in own) / (len(own) + 2) for own in stems]
         ),
-        "headline.likeness": _standard(likeness.headline),
+        "headline.likeness": standard(likeness.headline),
         "headline.share": [
             len(headline_stems.intersection(own)) / (len(headline_stems) or 1) for own in stems
         ],
-        "centrality.likeness": _standard(likeness.rest),
+        "centrality.likeness": standard(likeness.rest),
         "centrality.like_lead": np.append(0, likeness.lead[1:]),
-        "centrality.links": _standard(np.sqrt(text_rank_degrees(stems))),
-        "novelty.introduces": _standard(np.sqrt(introduces)),
+        "centrality.links": standard(np.sqrt(text_rank_degrees(stems))),
+        "novelty.introduces": standard(np.sqrt(introduces)),
         "novelty.new": new,
+        "novelty.in_lead": [0, *(_share_in(own, sets[0]) for own in sets[1:])],
+        "novelty.of_lead": [0, *(_share_in(sets[0], own) for own in sets[1:])],
+        "novelty.in_previous": [0, *map(_share_in, sets[1:], sets)],
+        "centrality.in_next": [*map(_share_in, sets, sets[1:]), 0],
     }
+
+
+def _share_in(stems: set[str], others: set[str]) -> float:
+    return len(stems & others) / (len(stems) + 1)
+
+
+def _references(story: Story) -> Columns:
+    """Measure who speaks in each sentence, and whether it or the next leans on an earlier one."""
+    texts, prose = [span.text for span in story.spans], story.prose
+    speech = np.array([prose.speech.occurs_in(text) for text in texts])
+    earlier_speech = speech.cumsum() - speech
+    columns: Columns = {
+        "quotation.speech": speech,
+        "quotation.first_speech": speech & (earlier_speech == 0),
+        "quotation.earlier_speech": np.minimum(earlier_speech, 3) / 3,
+        "quotation.first_person": [prose.first_person.occurs_in(text) for text in texts],
+        "standalone.subject": [prose.subject.occurs_in(text) for text in texts],
+    }
+    for kind in ("person", "sentence", "story"):
+        leans = [getattr(prose, f"{kind}_reference").opens(text) for text in texts]
+        columns[f"standalone.leans_on_{kind}"] = leans
+        columns[f"standalone.next_leans_on_{kind}"] = [*leans[1:], False]
+    return columns
 
 
 def _headline_trigrams(story: Story) -> Columns:
@@ -173,10 +201,10 @@ def _headline_trigrams(story: Story) -> Columns:
     shares = _shares(trigrams, [f" {' '.join(own.content)} " for own in story.sentences])
     covered = shares.sum(axis=1)
     columns = {
-        **_coverage(shares),
-        "relative": _standard(covered),
+        **coverage(shares),
+        "relative": standard(covered),
         "beyond_lead": 2 * np.maximum(shares - shares[0], 0).sum(axis=1),
-        "covered_earlier": _held_earlier(shares).sum(axis=1),
+        "covered_earlier": held_earlier(shares).sum(axis=1),
         "in_previous": np.append(0, covered[:-1]),
         "in_next": np.append(covered[1:], 0),
     }
@@ -186,7 +214,7 @@ def _headline_trigrams(story: Story) -> Columns:
 def _key_phrases(story: Story, phrases: Sequence[str]) -> Columns:
     """Measure what each sentence covers of the story's key phrases."""
     shares = _shares(phrases, [span.text for span in story.spans])
-    return {f"keywords.phrases_{name}": column for name, column in _coverage(shares).items()}
+    return {f"keywords.phrases_{name}": column for name, column in coverage(shares).items()}
 
 
 def _shares(units: Sequence[str], texts: Sequence[str]) -> np.ndarray:
@@ -195,37 +223,9 @@ def _shares(units: Sequence[str], texts: Sequence[str]) -> np.ndarray:
     return holds / max(len(units), 1)
 
 
-def _held_earlier(shares: np.ndarray) -> np.ndarray:
-    """Return, for each sentence, the shares of the units that any sentence before it holds."""
-    return np.vstack([np.zeros_like(shares[0]), np.maximum.accumulate(shares)[:-1]])
-
-
-def _coverage(shares: np.ndarray) -> Columns:
-    """Measure what each sentence holds, holds first, and adds to the sentences that hold most."""
-    added, held = np.zeros(len(shares)), np.zeros_like(shares[0])
-    for _ in range(COVERING_SENTENCES):
-        gains = np.maximum(shares - held, 0).sum(axis=1)
-        # Rounding lets the earlier sentence win a tie on every processor.
-        best = gains.round(9).argmax()
-        added[best] += gains[best]
-        held = np.maximum(held, shares[best])
-    return {
-        "covered": 2 * shares.sum(axis=1),
-        "covered_first": np.sqrt(np.maximum(shares - _held_earlier(shares), 0).sum(axis=1)),
-        "added_to_set": np.sqrt(added),
-    }
-
-
 def _cues(story: Story) -> Columns:
     cues, texts = story.prose.cues, [span.text for span in story.spans]
     return {
         f"wording.cue_{name}": [name in cues and bool(cues[name].anywhere.search(t)) for t in texts]
         for name in CUES
     }
-
-
-def _standard(values: ArrayLike) -> np.ndarray:
-    """Scale values to a mean of 0 and a deviation of a half, as a yes-or-no feature has."""
-    array = np.asarray(values, float)
-    centred = array - array.sum() / len(array)
-    return centred / (2 * math.sqrt(centred @ centred / len(array)) + 1e-6)

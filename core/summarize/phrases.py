@@ -1,110 +1,100 @@
 """A story's key phrases: the names and topics under which an indexer would file it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cache
-from importlib import resources
+from itertools import islice
 
 import numpy as np
 
+from core.script.words import fold
 from core.summarize.candidates import NAMES, WORD_NAMES, Candidates, find_candidates
-from core.summarize.lexicon import Lexicon
+from core.summarize.damage import misread_words
+from core.summarize.network import Network, load_network
 from core.summarize.story import Story
 
 PHRASES = 8
-# The language whose labelled articles the networks learnt from.
-TRAINED_LANGUAGE = "hi"
-# Other languages get a network without these, which reflect Hindi's grammar or its name lists.
-LANGUAGE_BOUND = (
-    "after_stop_word",
-    "before_stop_word",
-    "before_closing_word",
-    "before_joining_word",
-    "before_subject_mark",
-    "in_opening",
-    "is_personal_name",
-    "inflected",
-    "capital",
-)
-# Hindi has no capitals to learn from, so this is added to the log-odds of a capitalised name.
-CAPITALS_BONUS = 2.0
-# Nor does it attach postpositions. A phrase that is only ever printed with one loses this much.
-INFLECTED_PENALTY = 1.5
-# A phrase under these log-odds is not worth a place, even if fewer than PHRASES are left.
-MIN_SCORE = -4.0
+# What the network is told of the language, so that it can weigh a word's features by it.
+LANGUAGE_NAMES = ("is_hindi", "has_capitals", "has_word_table")
+INPUT_NAMES = (*NAMES, *LANGUAGE_NAMES)
+# A story has this many phrases if any reach the lower log-odds. Further ones need the higher.
+FEW_PHRASES = 3
+MIN_SCORE, MIN_FURTHER_SCORE = -2.5, -0.5
+# A lone word, such as a surname, gives way to a phrase that holds it and scores at most this less.
+WHOLE_NAME_MARGIN = 0.5
 # Only the best candidates are looked at when overlaps are removed.
 SHORTLIST = 60
 
 
 @dataclass(frozen=True)
-class PhraseNetwork:
-    """A network with one hidden layer, which gives the log-odds that a candidate is a key phrase."""
+class _Phrase:
+    text: str
+    score: float
+    stems: set[str]
+    # Whether it is the name of a place and no more.
+    is_place: bool
 
-    # (inputs, hidden units) and (hidden units), for the inputs that `network_inputs` returns.
-    hidden_weights: np.ndarray
-    hidden_bias: np.ndarray
-    # (hidden units + 1), of which the last is the bias.
-    output_weights: np.ndarray
+    def overlaps(self, other: "_Phrase") -> bool:
+        shared = len(self.stems & other.stems)
+        is_same_kind = self.is_place == other.is_place
+        return is_same_kind and shared >= min(2, len(self.stems), len(other.stems))
 
-    def score(self, inputs: np.ndarray) -> np.ndarray:
-        hidden = np.maximum(inputs @ self.hidden_weights + self.hidden_bias, 0)
-        return hidden @ self.output_weights[:-1] + self.output_weights[-1]
-
-
-@cache
-def load_phrase_network(name: str) -> PhraseNetwork:
-    """Return the shipped network "own", for TRAINED_LANGUAGE, or "general"."""
-    path = resources.files("core") / "models" / "summary-phrases.npz"
-    with path.open("rb") as file, np.load(file) as saved:
-        if tuple(saved["names"]) != NAMES:
-            raise RuntimeError("summary-phrases.npz was fitted on other features.")
-        parts = ("hidden_weights", "hidden_bias", "output_weights")
-        return PhraseNetwork(*(saved[f"{name}_{part}"].astype(np.float32) for part in parts))
+    def gives_way_to(self, other: "_Phrase") -> bool:
+        is_lone_word = len(self.stems) == 1 and not self.is_place
+        is_close = other.score > self.score - WHOLE_NAME_MARGIN
+        return is_lone_word and is_close and self.stems < other.stems
 
 
-def network_inputs(candidates: Candidates, lexicon: Lexicon) -> np.ndarray:
-    """Return each candidate's features, then its last word's vector and its words' mean vector."""
-    vectors = lexicon.unit_vectors(candidates.tokens.rows)
+def network_inputs(candidates: Candidates, story: Story) -> np.ndarray:
+    """Return each candidate's INPUT_NAMES, then its last word's vector and its words' mean vector."""
+    vectors = story.lexicon.unit_vectors(candidates.tokens.rows)
     totals, last = np.cumsum(vectors, axis=0), candidates.starts + candidates.lengths - 1
     means = (totals[last] - totals[candidates.starts - 1]) / candidates.lengths[:, None].astype("f")
-    return np.hstack([candidates.values, vectors[last], means])
+    language = [story.language == "hi", story.prose.script == "Latin", bool(story.lexicon.rows)]
+    return np.hstack([candidates.values, np.tile(language, (len(last), 1)), vectors[last], means])
 
 
-def key_phrases(story: Story, network: PhraseNetwork | None = None) -> tuple[str, ...]:
-    """Return up to PHRASES phrases, the best first, each as the story first prints it."""
+def key_phrases(
+    story: Story, doubtful: Collection[str] = (), network: Network | None = None
+) -> tuple[str, ...]:
+    """Return up to PHRASES phrases, the best first, each as the story first prints it.
+
+    `doubtful` holds the words that were read with little confidence.
+    """
     candidates = find_candidates(story)
-    network = network or load_phrase_network(
-        "own" if story.language == TRAINED_LANGUAGE else "general"
-    )
-    scores = network.score(network_inputs(candidates, story.lexicon))
-    if story.prose.script == "Latin":
-        scores += CAPITALS_BONUS * _is_capitalised_name(candidates)
-    scores -= INFLECTED_PENALTY * candidates.values[:, NAMES.index("last.inflected")]
-    return _choose_phrases(candidates, scores, story)
+    network = network or load_network("summary-phrases.npz")
+    if network.names != INPUT_NAMES:
+        raise RuntimeError("summary-phrases.npz was fitted on other features.")
+    scores = network.score(network_inputs(candidates, story))
+    return _choose_phrases(candidates, scores, story, misread_words(story, doubtful))
 
 
-def _is_capitalised_name(candidates: Candidates) -> np.ndarray:
-    first, last, in_text, opens_sentence, one_word = (
-        candidates.values[:, NAMES.index(name)]
-        for name in ("first.capital", "last.capital", "in_text", "before.other", "words.1")
-    )
-    return first * last * in_text * (1 - opens_sentence * one_word)
-
-
-def _choose_phrases(candidates: Candidates, scores: np.ndarray, story: Story) -> tuple[str, ...]:
+def _choose_phrases(
+    candidates: Candidates, scores: np.ndarray, story: Story, misread: set[str]
+) -> tuple[str, ...]:
     """Return the best phrases that do not overlap, though a place may also be part of a name."""
     tokens = candidates.tokens
     is_place = tokens.values[:, WORD_NAMES.index("is_place")] > 0
     dateline_place = story.dateline and story.dateline.place
-    chosen: list[tuple[int, set[str], bool]] = []
-    for n in np.argsort(-scores, kind="stable")[:SHORTLIST].tolist():
-        if len(chosen) == PHRASES or (chosen and scores[n] < MIN_SCORE):
-            break
-        stems = set(tokens.stems[candidates.span(n)]) - {""}
-        is_listed = candidates.lengths[n] == 1 and is_place[candidates.starts[n]]
-        lone_place = bool(is_listed) or candidates.text(n) == dateline_place
+    best = np.argsort(-scores, kind="stable")[:SHORTLIST]
+    shortlist = [
+        _Phrase(
+            candidates.text(n),
+            scores[n],
+            set(tokens.stems[candidates.span(n)]) - {""},
+            (candidates.lengths[n] == 1 and is_place[candidates.starts[n]])
+            or candidates.text(n) == dateline_place,
+        )
+        for n in best[: max(1, (scores >= MIN_SCORE).sum())].tolist()
         if not any(
-            len(stems & other) >= min(2, len(stems), len(other)) and lone_place == other_is_place
-            for _, other, other_is_place in chosen
-        ):
-            chosen.append((n, stems, lone_place))
-    return tuple(candidates.text(n) for n, _, _ in chosen)
+            len(word) > 1 and fold(word) in misread for word in tokens.words[candidates.span(n)]
+        )
+    ]
+    chosen: list[_Phrase] = []
+    for phrase in shortlist:
+        if len(chosen) >= (PHRASES if phrase.score >= MIN_FURTHER_SCORE else FEW_PHRASES):
+            break
+        wholes = (other for other in shortlist if phrase.gives_way_to(other))
+        for form in (*islice(wholes, 1), phrase):
+            if not any(form.overlaps(other) for other in chosen):
+                chosen.append(form)
+    return tuple(phrase.text for phrase in chosen[:PHRASES])

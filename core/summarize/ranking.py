@@ -1,10 +1,8 @@
 """Score sentences with the pairwise ranking SVM, and choose among them."""
 
-import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, cached_property
-from importlib import resources
 
 import numpy as np
 
@@ -14,8 +12,10 @@ from core.options import Length
 from core.script.prose import SCRIPT_SAMPLE
 from core.script.words import WORD
 from core.summarize.damage import count_garbled, is_garbled, is_list_item, is_prose
-from core.summarize.features import GROUPS, Features, describe_sentences
+from core.summarize.features import GROUPS, describe_sentences
+from core.summarize.lexicon import VECTOR_SIZE
 from core.summarize.likeness import Encoder, tf_idf
+from core.summarize.network import Network, load_network
 from core.summarize.phrases import key_phrases
 from core.summarize.references import find_supports
 from core.summarize.selection import choose_sentences, order_fillers
@@ -33,54 +33,32 @@ MIN_REASON = 0.08
 
 @dataclass(frozen=True)
 class Ranker:
-    """A linear SVM over the named features of a sentence and over its terms."""
+    """A ranking SVM over a sentence's features, and over a hidden layer that was learnt with it."""
 
-    names: tuple[str, ...]
-    # A row for each element of `context`, and a column for each name.
-    weights: np.ndarray
-    term_weights: dict[str, float]
+    network: Network
     encoder: Encoder = tf_idf
 
-    def contributions(self, story: Story, phrases: Sequence[str], wanted: int) -> np.ndarray:
-        """Return what each group of features adds to each score, as (sentences, GROUPS)."""
+    def score(
+        self, story: Story, phrases: Sequence[str], wanted: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Return each sentence's score, and what each of GROUPS adds to it, as (sentences, GROUPS)."""
         features = describe_sentences(story, phrases, wanted, self.encoder)
-        if features.names != self.names:
+        if features.names != self.network.names:
             raise RuntimeError("summary.npz was fitted on other features.")
-        parts = features.values * (context(story, wanted) @ self.weights)
-        groups = parts @ self._in_group
-        groups[:, GROUPS.index("wording")] += self._term_scores(features)
-        return groups - groups.mean(axis=0)
+        values = features.values
+        parts = self.network.slopes(values) * (values - values.mean(axis=0))
+        return self.network.score(values), parts @ self._in_group
 
     @cached_property
     def _in_group(self) -> np.ndarray:
-        return np.eye(len(GROUPS))[[GROUPS.index(name.partition(".")[0]) for name in self.names]]
-
-    def _term_scores(self, features: Features) -> list[float]:
-        return [
-            math.fsum(self.term_weights.get(term, 0) for term in terms) / math.sqrt(len(terms))
-            for terms in features.terms
-        ]
+        groups = [name.partition(".")[0] for name in self.network.names] + ["wording"] * VECTOR_SIZE
+        return np.eye(len(GROUPS))[[GROUPS.index(group) for group in groups]]
 
 
 @cache
 def load_ranker() -> Ranker:
     """Return the shipped ranker."""
-    path = resources.files("core") / "models" / "summary.npz"
-    with path.open("rb") as file, np.load(file) as saved:
-        terms = saved["terms"].tobytes().decode().splitlines()
-        term_weights = dict(zip(terms, saved["term_weights"].tolist(), strict=True))
-        return Ranker(tuple(saved["names"].tolist()), saved["weights"], term_weights)
-
-
-def context(story: Story, wanted: int) -> np.ndarray:
-    """Return the factor of each row of weights.
-
-    Languages with a word table use the first row, and the second too where there is no headline.
-    Others use the third, and the fourth favours their lead under a quarter of the text.
-    """
-    if story.lexicon.rows:
-        return np.array([1, not story.headline.words, 0, 0], dtype=float)
-    return np.array([0, 0, 1, math.tanh(4 * math.log(4 * wanted / len(story.spans)))])
+    return Ranker(load_network("summary.npz"))
 
 
 def rank_sentences(
@@ -115,15 +93,16 @@ def rank_story(
         for n, span in enumerate(story.spans)
     ]
     wanted = length.of(len(story.spans))
-    groups = np.zeros((len(story.spans), len(GROUPS)))
-    groups[lead:] = _score_groups(
-        replace(story, spans=story.spans[lead:], sentences=story.sentences[lead:]),
-        key_phrases(story) if phrases is None else phrases,
-        wanted,
-        ranker or load_ranker(),
-    )
-    groups[:, GROUPS.index("wording")] -= GARBLED_PENALTY * np.array(garbled_words)
-    scores, supports = groups.sum(axis=1).tolist(), find_supports(story)
+    if phrases is None:
+        phrases = key_phrases(story, garbled)
+    scores, groups = _score(story, lead, phrases, wanted, ranker or load_ranker())
+    penalties = GARBLED_PENALTY * np.array(garbled_words)
+    groups[:, GROUPS.index("wording")] -= penalties
+    scores, supports = (scores - penalties).tolist(), find_supports(story)
+    # By default, a brief's best sentence is not given up for want of the one that it leans on.
+    is_brief = length.max_words and wanted == 1 and story.headline.words
+    if is_brief and supports[max(numbers, key=lambda n: (not unfit[n], scores[n]))].one_of:
+        wanted = 2
     chosen = choose_sentences(story, scores, supports, unfit, wanted, length.max_words)
     # A share of the text is a guide, and a flawed sentence is not added just to reach it.
     if length.sentences is None and length.ratio != 1:
@@ -148,13 +127,17 @@ def find_lead(story: Story) -> int:
     return next(iter(prose if is_list else running), story.start)
 
 
-def _score_groups(story: Story, phrases: Sequence[str], wanted: int, ranker: Ranker) -> np.ndarray:
-    """Return the ranker's contributions, with the opening sentences favoured in a blurb."""
-    groups = ranker.contributions(story, phrases, wanted)
+def _score(
+    story: Story, lead: int, phrases: Sequence[str], wanted: int, ranker: Ranker
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return what `Ranker.score` does from the lead on, with the opening favoured in a blurb."""
+    scores, groups = np.zeros(len(story.spans)), np.zeros((len(story.spans), len(GROUPS)))
+    scores[lead:], groups[lead:] = ranker.score(story.from_sentence(lead), phrases, wanted)
     is_short = wanted <= BLURB_SENTENCES and wanted < Length().of(len(story.spans))
     if story.headline.words and is_short:
-        groups[:BLURB_SENTENCES, GROUPS.index("position")] += BLURB_BONUS
-    return groups
+        scores[lead : lead + BLURB_SENTENCES] += BLURB_BONUS
+        groups[lead : lead + BLURB_SENTENCES, GROUPS.index("position")] += BLURB_BONUS
+    return scores, groups
 
 
 def _reasons(groups: Sequence[float]) -> tuple[str, ...]:

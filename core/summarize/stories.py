@@ -30,7 +30,8 @@ def summarize_story(parts: Sequence[Article], length: Length) -> Article:
     for part in parts[1:]:
         text += ("\n" if ends_sentence(text, first.language) else " ") + part.text
     story = parse_story(text, first.headline, first.language)
-    phrases, garbled = key_phrases(story), {word for part in parts for word in part.garbled}
+    garbled = {word for part in parts for word in part.garbled}
+    phrases = key_phrases(story, garbled)
     ranked = rank_story(story, length, garbled, phrases=phrases)
     sentences = apply_choices(ranked, first.choices, story.opening, story.start)
     bylines = (read_byline(extra, story.language) for extra in first.extras)

@@ -54,6 +54,10 @@ class Story:
     def lexicon(self) -> Lexicon:
         return load_lexicon(self.language)
 
+    def from_sentence(self, n: int) -> "Story":
+        """Return the story without the sentences before number `n`."""
+        return replace(self, spans=self.spans[n:], sentences=self.sentences[n:], start=0)
+
 
 def parse_story(text: str, headline: str | None = None, language: str | None = None) -> Story:
     """Split a text into sentences and words, and set its dateline and credits apart."""

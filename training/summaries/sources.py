@@ -8,6 +8,7 @@ import ctypes
 import json
 import lzma
 import unicodedata
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -34,6 +35,15 @@ class SourceStory:
 
     headline: str | None
     text: str
+
+    @property
+    def whole(self) -> str:
+        """The headline, a line break and the text, in which labels count their positions."""
+        return f"{self.headline or ''}\n{self.text}"
+
+    @property
+    def checksum(self) -> int:
+        return zlib.crc32(self.whole.encode())
 
 
 @dataclass

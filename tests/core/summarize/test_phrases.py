@@ -29,6 +29,16 @@ def test_english_phrases_are_whole_capitalised_names():
     assert set(key_phrases(parse_story(text))[:2]) == {"Ramesh Kumar Verma", "Kosi River Bridge"}
 
 
+def test_no_phrase_holds_a_misread_word_or_half_of_one():
+    text = (
+        "पटना। कोसी नदी पर पुल की योज ना शुरू हुई। मंत्री रमेश वर्मा और विधायक सुनीत्ता यादब ने"
+        " कार्यकर्ता ओं से इसी सिलसिले में बात की।"
+    )
+    phrases = key_phrases(parse_story(text, "कोसी नदी पर पुल"), doubtful=["सुनीत्ता"])
+    assert "रमेश वर्मा" in phrases
+    assert not {"योज", "ओं", "सुनीत्ता", "इसी", "सिलसिले"} & set(" ".join(phrases).split())
+
+
 PIECES = ["पुल", "की", "श्री", "है", "के.", "Rao", "'s", "7", "সেতু", " ", " ", " ", "-", "।", "(", "\n"]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
 

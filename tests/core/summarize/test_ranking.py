@@ -49,6 +49,24 @@ def test_a_numbered_list_does_not_open_a_summary():
         assert summarize("\n".join(lines), title=HEADLINES[0])[0] not in items
 
 
+def test_a_briefs_default_summary_states_its_headline_even_if_that_needs_the_speaker_too():
+    sentences = [
+        "मंत्री रमेश वर्मा सोमवार को नदीपुर आए।",
+        "उन्होंने कहा कि किसानों का दो लाख रुपये तक का कर्ज माफ होगा।",
+        "सभा शाम तक चली।",
+        "कई कार्यकर्ता मौजूद रहे।",
+    ]
+    text, title = " ".join(sentences), "किसानों का दो लाख तक का कर्ज माफ होगा"
+    assert summarize(text, title=title) == sentences[:2]
+    assert len(summarize(text, title=title, ratio=0.25)) == 1
+
+
+def test_the_reasons_name_the_headline_when_it_decides():
+    text = "सोमवार को नदीपुर में सभा हुई। सरकार ने किसानों का कर्ज माफ कर दिया। सभा शाम तक चली।"
+    ranked = rank_sentences(text, "किसानों का कर्ज माफ", Length())
+    assert (ranked[1].chosen, ranked[1].reasons[0]) == (True, "+headline")
+
+
 def test_a_repeated_sentence_is_chosen_once():
     summary = summarize(" ".join([SENTENCES[0], *SENTENCES[:8]]), sentences=3)
     assert summary.count(SENTENCES[0]) == 1
@@ -67,7 +85,8 @@ def test_a_summary_does_not_open_on_a_pronoun():
         "मंत्री आए। उन्होंने नदी के नए पुल और नदी की 40 किलोमीटर नहर पर 12"
         " करोड़ रुपये देने की घोषणा की। पुल छोटा है। नहर सूखी है। नदी दूर है।"
     )
-    assert summarize(text, sentences=1) == ["मंत्री आए।"]
+    assert not summarize(text, sentences=1)[0].startswith("उन्होंने")
+    assert summarize(text, sentences=2)[0] == "मंत्री आए।"
 
 
 @pytest.mark.parametrize(
@@ -157,6 +176,7 @@ def test_a_doubtful_word_that_recurs_does_not_cost_the_lead():
         ["नवा पूल सोमवारी सुरू.", "डॉ. पवार यांनी त्याचे उद्घाटन केले.", "दहा गावांना त्याचा लाभ होणार आहे."],
         ["The bridge opened on Monday.", "Dr. Rao cut the ribbon.", "Ten villages will gain."],
         ["সেতুটি সোমবার খুলেছে।", "ড. রহমান এসেছেন।", "দশটি গ্রাম উপকৃত হবে।"],
+        ["નવો પુલ સોમવારે ખુલ્યો.", "ડૉ. પટેલ ત્યાં આવ્યા હતા.", "દસ ગામોને લાભ થશે."],
     ],
 )
 def test_plain_text_is_split_by_the_rules_of_its_own_language(sentences):
