@@ -41,7 +41,7 @@ def tf_idf(sentences: Stems, headline: Sequence[str]) -> Likeness:
 
     def against(other: dict[str, float]) -> np.ndarray:
         return np.array(
-            [sum(w * other.get(stem, 0) for stem, w in vector.items()) for vector in vectors]
+            [math.fsum([own[s] * other[s] for s in own.keys() & other.keys()]) for own in vectors]
         )
 
     rest = (against(whole) - [bool(vector) for vector in vectors]) / (

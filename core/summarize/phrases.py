@@ -1,8 +1,9 @@
 """A story's key phrases: the names and topics under which an indexer would file it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from functools import cache
+from itertools import islice, takewhile
 
 import numpy as np
 
@@ -40,8 +41,7 @@ class _Phrase:
 
     def gives_way_to(self, other: "_Phrase") -> bool:
         is_lone_word = len(self.stems) == 1 and not self.is_place
-        is_close = other.score > self.score - WHOLE_NAME_MARGIN
-        return is_lone_word and is_close and self.stems < other.stems
+        return is_lone_word and self.stems < other.stems
 
 
 def network_inputs(candidates: Candidates, story: Story) -> np.ndarray:
@@ -75,25 +75,26 @@ def _choose_phrases(
     tokens = candidates.tokens
     is_place = tokens.values[:, WORD_NAMES.index("is_place")] > 0
     dateline_place = story.dateline and story.dateline.place
-    best = np.argsort(-scores, kind="stable")[:SHORTLIST]
-    shortlist = [
-        _Phrase(
-            candidates.text(n),
-            scores[n],
-            set(tokens.stems[candidates.span(n)]) - {""},
-            (candidates.lengths[n] == 1 and is_place[candidates.starts[n]])
-            or candidates.text(n) == dateline_place,
-        )
-        for n in best[: max(1, (scores >= MIN_SCORE).sum())].tolist()
-        if not any(
-            len(word) > 1 and fold(word) in misread for word in tokens.words[candidates.span(n)]
-        )
-    ]
+    order = np.argsort(-scores, kind="stable")[:SHORTLIST].tolist()
+
+    @cache
+    def describe(n: int) -> _Phrase | None:
+        text, span = candidates.text(n), candidates.span(n)
+        if any(len(word) > 1 and fold(word) in misread for word in tokens.words[span]):
+            return None
+        is_listed = candidates.lengths[n] == 1 and is_place[span.start]
+        stems = set(tokens.stems[span]) - {""}
+        return _Phrase(text, scores[n], stems, is_listed or text == dateline_place)
+
+    def down_to(least: float) -> Iterator[_Phrase]:
+        return filter(None, map(describe, takewhile(lambda n: scores[n] >= least, order)))
+
+    lowest = min(MIN_SCORE, scores.max(initial=-np.inf))
     chosen: list[_Phrase] = []
-    for phrase in shortlist:
+    for phrase in down_to(lowest):
         if len(chosen) >= (PHRASES if phrase.score >= MIN_FURTHER_SCORE else FEW_PHRASES):
             break
-        wholes = (other for other in shortlist if phrase.gives_way_to(other))
+        wholes = filter(phrase.gives_way_to, down_to(max(lowest, phrase.score - WHOLE_NAME_MARGIN)))
         for form in (*islice(wholes, 1), phrase):
             if not any(form.overlaps(other) for other in chosen):
                 chosen.append(form)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -120,11 +121,13 @@ def rank_story(
 
 def find_lead(story: Story) -> int:
     """Return the sentence with which the story proper starts, below any sidebar, list or crosshead."""
-    prose = [n for n in range(story.start, len(story.spans)) if is_prose(story, n)]
-    running = [n for n in prose if not is_list_item(story.spans[n].text)]
+    prose = (n for n in range(story.start, len(story.spans)) if is_prose(story, n))
+    first = next(prose, story.start)
+    running = next(
+        (n for n in chain([first], prose) if not is_list_item(story.spans[n].text)), first
+    )
     # A text that is mostly a list starts with its first item.
-    is_list = not running or running[0] > len(story.spans) / 2
-    return next(iter(prose if is_list else running), story.start)
+    return first if running > len(story.spans) / 2 else running
 
 
 def _score(

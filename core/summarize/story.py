@@ -65,7 +65,8 @@ def parse_story(text: str, headline: str | None = None, language: str | None = N
     language = language_for(text, language)
     at, dateline = _locate_dateline(text, language)
     end = at + (dateline.length if dateline else 0)
-    above, below = (split_sentences(part, language) for part in (text[:at], text[end:]))
+    above = split_sentences(text[:at], language) if at else []
+    below = split_sentences(text[end:], language)
     if above:
         below = [replace(own, paragraph=own.paragraph + above[-1].paragraph + 1) for own in below]
     credits = {own: credit for own in above + below if (credit := read_credit(own.text, language))}
