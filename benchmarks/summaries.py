@@ -224,7 +224,7 @@ def plot_learning_curve() -> None:
         print(f"{name}, from {sizes} stories: {np.round(curve, 1)}", flush=True)
         axes.plot(sizes, curve, marker="o", label=name)
     lead = np.mean([_precision(record, _first_sentences) for record in _groups()[NEWSPAPERS]])
-    axes.axhline(lead, color="grey", linestyle="--", label="The first sentences")
+    axes.axhline(float(lead), color="grey", linestyle="--", label="The first sentences")
     axes.set(xscale="log", xlabel="Training stories", ylabel="Precision on held-out newspapers, %")
     axes.set_xticks(sizes, list(map(str, sizes)))
     axes.minorticks_off()
