@@ -142,6 +142,8 @@ class Notice:
 
     code: str
     message: str
+    # The parts of the page that it is about. A notice about the whole page has none.
+    boxes: tuple[Box, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -77,11 +77,15 @@ def unpack_prepared(data: bytes) -> Prepared:
     )
 
 
+_AREAS = ("sideways_areas", "damaged_areas")
+
+
 def pack_layout(layout: Layout) -> bytes:
     """Return a layout as an uncompressed .npz file."""
     tracks = np.array([(t.left, t.right, t.core, t.reversed, *t.ys) for t in layout.tracks])
     planes = {"picture": layout.picture, "rule": layout.rule, "advert": layout.advert}
-    return _save({"tracks": tracks, "sideways_areas": np.array(layout.sideways_areas)} | planes)
+    areas = {name: np.array(getattr(layout, name)) for name in _AREAS}
+    return _save({"tracks": tracks} | planes | areas)
 
 
 def unpack_layout(data: bytes) -> Layout:
@@ -92,5 +96,5 @@ def unpack_layout(data: bytes) -> Layout:
         for left, right, core, is_reversed, *ys in saved["tracks"].tolist()
     )
     # A page that was segmented before an upgrade has no such areas.
-    sideways_areas = tuple(saved.get("sideways_areas", ()))
-    return Layout(tuple(tracks), saved["picture"], saved["rule"], saved["advert"], sideways_areas)
+    areas = (tuple(saved.get(name, ())) for name in _AREAS)
+    return Layout(tuple(tracks), saved["picture"], saved["rule"], saved["advert"], *areas)

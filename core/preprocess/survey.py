@@ -144,6 +144,12 @@ def resize(grey: np.ndarray, scale: float) -> np.ndarray:
 
 def stretch_contrast(grey: np.ndarray) -> np.ndarray:
     """Make paper white, and faint ink darker by a factor of three at most."""
-    ink, paper = np.percentile(grey[::4, ::4], (1, 90))
+    sample = grey[::4, ::4]
+    paper = np.percentile(sample, 90)
+    # A scanner's black border is no ink: only what has paper close round it is.
+    is_near_paper = (
+        cv2.morphologyEx(sample, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8)) >= paper / 2
+    )
+    ink = np.percentile(sample[is_near_paper], 1)
     gain = 235 / max(paper - ink, 78)
     return cv2.addWeighted(grey, gain, grey, 0, PAPER - paper * gain)

@@ -32,7 +32,7 @@ class PrintPageReader(TextReader):
         return preprocess(scan, load_network("segmenter"), partial(is_upside_down, self.recognizer))
 
     def segment(self, prepared: Prepared) -> Layout:
-        return segment(prepared.working, load_network("segmenter"))
+        return segment(prepared.working, load_network("segmenter"), prepared.colour)
 
     def recognize(self, prepared: Prepared, layout: Layout, number: int) -> PageReading:
         recognizer, network, prefix = self.recognizer, load_network("segmenter"), f"p{number}"

@@ -4,21 +4,52 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import dropwhile
 
+import numpy as np
 import regex
+from msgspec import structs
 
 from core.document import Box, Line, Word
 from core.languages import language_of
 from core.languages.lexicon import tokens
+from core.recognize import strips
+from core.recognize.labelled_strips import LabelledStrip, Recognizer
 from core.recognize.reader import ReadLine
+from core.segment.drop_caps import MIN_SIZE_RATIO
+from core.segment.maps import WORKING_CORE
 from core.segment.tracks import Track
 
-# A drop cap's core is at least this many times as tall as that of the text beside it.
-MIN_SIZE_RATIO = 1.45
+# A drop cap is at most this many times as wide as it is tall.
+MAX_WIDTH = 2.5
+# A reading without what is above and below the cap must be this much surer to replace the one with it.
+MARKS_BONUS = 0.1
+_CORE_ROWS = (
+    np.abs(np.arange(strips.HEIGHT)[:, None] + 0.5 - strips.HEIGHT / 2) < 0.62 * strips.CORE
+)
 _LETTER = regex.compile(r"[\p{L}\p{N}]")
 _ONE_SYLLABLE = regex.compile(r"(?:\p{L}़?्)*\p{L}\p{M}*")
 _ONE_LETTER_WORDS = ("A", "I", "O")
 # What the edge of a drop cap is read as, at the start of the lines beside it.
 _EDGE_MARKS = "•#-*=.\"'\ufffd"
+
+
+def reread_drop_caps(
+    labelled: Sequence[LabelledStrip], recognizer: Recognizer
+) -> list[LabelledStrip]:
+    """Return the strips, with each drop cap read without the small letters in its strip's margin."""
+    result = list(labelled)
+    for n, strip in enumerate(labelled):
+        cap = strip.track
+        if cap.right - cap.left > MAX_WIDTH * cap.core or cap.core < MIN_SIZE_RATIO * WORKING_CORE:
+            continue
+        if beside := [other.track for other in labelled if _is_beside(cap, other.track)]:
+            edge = min(track.left - 0.25 * track.core for track in beside)
+            ink = strip.ink * ((strip.columns > cap.left - 0.2 * cap.core) & (strip.columns < edge))
+            # The lines above and below it are in the strip too, where Devanagari has its marks.
+            bare = ink * _CORE_ROWS
+            readings = zip((ink, bare), recognizer.label([ink, bare]), strict=True)
+            both = [replace(strip, ink=seen, frames=frames) for seen, frames in readings]
+            result[n] = both[both[1].confidence > both[0].confidence + MARKS_BONUS]
+    return result
 
 
 def join_drop_caps(lines: Sequence[ReadLine]) -> list[ReadLine]:
@@ -51,6 +82,9 @@ def _is_beside(cap: Track, text: Track) -> bool:
 
 def _with_initial(line: Line, cap: Line, language: str) -> Line:
     initial, (word, *rest) = cap.words[0], line.words
+    # Alone, the capitals C, O, S, V and their like cannot be told from small letters.
+    characters = tuple(structs.replace(one, text=one.text.upper()) for one in initial.characters)
+    initial = replace(initial, text=initial.text.upper(), characters=characters)
     box = Box.around([line.box, initial.box])
     if _is_a_word_of_its_own(initial.text, word.text, language):
         return replace(line, words=(initial, *line.words), box=box)

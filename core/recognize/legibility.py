@@ -4,9 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
+from core.document import Box
 from core.preprocess import Prepared
+from core.recognize.decode import decode
 from core.recognize.labelled_strips import LabelledStrip, confidence_of
 from core.recognize.slivers import find_slivers
+from core.segment.areas import area_around
 from core.segment.blocks import group_into_blocks
 from core.segment.layout import Layout
 
@@ -16,6 +21,13 @@ MIN_PASSAGE = 45
 MIN_HEADING = 8
 # Every page has a few illegible scraps, such as logos. More than this share of it is lost text.
 MAX_SCRAPS = 0.15
+# A poor reading is gibberish if the lexicons know less than this share of its longer words. Mirror
+# writing and other scripts get under 5%, and even Sanskrit letterpress 20%.
+MIN_KNOWN_SHARE = 0.1
+# That is judged on at most this many lines, and needs this many words of this many characters.
+SAMPLE_LINES, MIN_WORDS, WORD_LENGTH = 16, 12, 4
+# A damaged area has lost nothing if lines that read clearly cover this share of it.
+MIN_READ_SHARE = 0.8
 
 
 @dataclass(frozen=True)
@@ -34,21 +46,41 @@ class Standard:
 STANDARDS = {"print": Standard(0.72, 0.45), "handwriting": Standard(0.5, 0.3)}
 
 
+@dataclass(frozen=True)
+class Passage:
+    """Some strips, with the box round them on the upright page."""
+
+    strips: list[LabelledStrip]
+    box: Box
+
+    @classmethod
+    def of(cls, page: Prepared, strips: list[LabelledStrip]) -> "Passage":
+        return cls(strips, page.on_page(area_around([strip.track for strip in strips], 0.8)))
+
+
 @dataclass
 class SortedStrips:
     """A page's strips by what becomes of them."""
 
     kept: list[LabelledStrip] = field(default_factory=list)
     # Blocks that are left out as noise, and blocks among the kept strips that read poorly.
-    unread: list[list[LabelledStrip]] = field(default_factory=list)
-    poor: list[list[LabelledStrip]] = field(default_factory=list)
-    cut_off: list[LabelledStrip] = field(default_factory=list)
+    unread: list[Passage] = field(default_factory=list)
+    poor: list[Passage] = field(default_factory=list)
+    cut_off: list[Passage] = field(default_factory=list)
+    # Where text is blurred, covered or torn away, and so may have no strips at all.
+    damaged: list[Box] = field(default_factory=list)
 
     def add_losses_of(self, other: "SortedStrips") -> None:
         """Count what another part of the page lacks, or reads poorly, as this one's too."""
         self.unread += other.unread
         self.poor += other.poor
         self.cut_off += other.cut_off
+        self.damaged += other.damaged
+
+
+def strips_of(passages: Iterable[Passage]) -> list[LabelledStrip]:
+    """Return the strips of all the passages."""
+    return [strip for passage in passages for strip in passage.strips]
 
 
 def mean_confidence(labelled: Iterable[LabelledStrip]) -> float:
@@ -66,37 +98,72 @@ def judge_blocks(
 ) -> SortedStrips:
     """Decide, block by block, which strips are worth decoding. The kept ones stay in order."""
     blocks = _blocks_of(labelled)
-    verdict = SortedStrips(cut_off=find_slivers(page, blocks))
-    left_out = set(map(id, verdict.cut_off))
+    slivers = find_slivers(page, blocks)
+    verdict = SortedStrips(cut_off=[Passage.of(page, block) for block in _blocks_of(slivers)])
+    left_out = set(map(id, slivers))
     blocks = [own for block in blocks if (own := [s for s in block if id(s) not in left_out])]
     # A page with no legible passage has no legible headings either, unless they read very well.
-    is_hopeless = mean_confidence(
-        outside_pictures(layout, labelled)
-    ) < standard.hopeless and not any(
-        length_in_cores(block) >= MIN_PASSAGE and mean_confidence(block) >= standard.poor
-        for block in blocks
+    is_hopeless = not any(is_legible_passage(block, standard) for block in blocks) and _is_noise(
+        outside_pictures(layout, labelled), standard
     )
-    scraps: list[LabelledStrip] = []
+    scraps = []
     for block in blocks:
         confidence, is_passage = mean_confidence(block), length_in_cores(block) >= MIN_PASSAGE
         if is_hopeless:
             is_unread = confidence < standard.clear or count_characters(block) < MIN_HEADING
         else:
-            is_unread = is_passage and confidence < standard.hopeless
+            is_unread = is_passage and _is_noise(block, standard)
         if is_unread:
             left_out.update(map(id, block))
         if (confidence >= standard.poor and not is_unread) or not outside_pictures(layout, block):
             continue
         if is_unread:
-            verdict.unread.append(block)
+            verdict.unread.append(Passage.of(page, block))
         elif is_passage:
-            verdict.poor.append(block)
+            verdict.poor.append(Passage.of(page, block))
         elif confidence < standard.hopeless:
-            scraps += block
-    if length_in_cores(scraps) > MAX_SCRAPS * length_in_cores(labelled):
-        verdict.poor.append(scraps)
+            scraps.append(Passage.of(page, block))
+    if length_in_cores(strips_of(scraps)) > MAX_SCRAPS * length_in_cores(labelled):
+        verdict.poor += scraps
     verdict.kept = [s for s in labelled if id(s) not in left_out and s.probabilities]
+    clear = [strip for strip in verdict.kept if strip.confidence > standard.clear]
+    verdict.damaged = [
+        page.on_page(area)
+        for area in layout.damaged_areas
+        if _covered_share(area, clear) < MIN_READ_SHARE
+    ]
     return verdict
+
+
+def is_legible_passage(labelled: Sequence[LabelledStrip], standard: Standard) -> bool:
+    """Return whether the strips are enough to judge, and read well together."""
+    return length_in_cores(labelled) >= MIN_PASSAGE and mean_confidence(labelled) >= standard.poor
+
+
+def _is_noise(labelled: Sequence[LabelledStrip], standard: Standard) -> bool:
+    """Return whether the strips are hopeless, or read poorly and as words that no lexicon knows."""
+    confidence = mean_confidence(labelled)
+    if not standard.hopeless <= confidence < standard.poor:
+        return confidence < standard.hopeless
+    sample = labelled[:: 1 + len(labelled) // SAMPLE_LINES]
+    is_known = [
+        np.isfinite(span.language.lexicon.frequency([span.longest_token])[0])
+        for spans in decode([strip.frames for strip in sample])
+        for span in spans
+        if len(span.longest_token) >= WORD_LENGTH
+    ]
+    return len(is_known) >= MIN_WORDS and sum(is_known) < MIN_KNOWN_SHARE * len(is_known)
+
+
+def _covered_share(area: np.ndarray, labelled: Sequence[LabelledStrip]) -> float:
+    """Return the share of an area that the strips cover, each with the leading round it."""
+    left, top, right, bottom = area.tolist()
+    covered = sum(
+        max(0, min(right, track.right) - max(left, track.left))
+        * max(0, min(bottom, track.y + track.core) - max(top, track.y - track.core))
+        for track in (strip.track for strip in labelled)
+    )
+    return covered / ((right - left) * (bottom - top))
 
 
 def _blocks_of(labelled: Sequence[LabelledStrip]) -> list[list[LabelledStrip]]:

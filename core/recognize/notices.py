@@ -1,8 +1,10 @@
 """What a user is told about a page whose text is lacking or poor, and why it is so."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from core.document import Notice
+from core.document import Box, Notice
 from core.preprocess import Prepared, sharpness
 from core.recognize.labelled_strips import LabelledStrip
 from core.recognize.legibility import (
@@ -12,7 +14,9 @@ from core.recognize.legibility import (
     length_in_cores,
     mean_confidence,
     outside_pictures,
+    strips_of,
 )
+from core.segment.areas import merge_areas
 from core.segment.layout import Layout
 from core.segment.maps import STRIDE
 from core.segment.untraced import untraced_share
@@ -53,26 +57,27 @@ CUT_OFF = Notice("cut_off", "Text that is cut off by the edge of the image is le
 
 
 def notice_for(
-    page: Prepared,
-    layout: Layout,
-    verdict: SortedStrips,
-    standard: Standard,
-    lacks_a_line: bool = False,
+    page: Prepared, layout: Layout, verdict: SortedStrips, standard: Standard
 ) -> Notice | None:
     """Return what a user must know about the text that a page lacks, or has but should not trust."""
-    kept = outside_pictures(layout, verdict.kept)
-    unread = [strip for block in verdict.unread for strip in block]
+    kept, unread = outside_pictures(layout, verdict.kept), strips_of(verdict.unread)
     if mean_confidence(kept) < standard.poor or length_in_cores(kept) < min(
         MIN_PASSAGE, length_in_cores(unread)
     ):
         return _cause(page, layout, [strip for strip in kept + unread if strip.probabilities])
-    lost = unread + [strip for block in verdict.poor for strip in block]
-    if lost and _is_too_small(page, lost):
+    lost = verdict.unread + verdict.poor
+    if lost and _is_too_small(page, strips_of(lost)):
         # Headlines stay legible at sizes where the stories under them are lost.
-        return TOO_SMALL if length_in_cores(unread) > length_in_cores(kept) else PARTLY_TOO_SMALL
-    if lost or lacks_a_line or untraced_share(page.working, layout) > MAX_UNTRACED:
-        return BLURRED if page.sharpness < SOFT_EDGE / 2 else PARTLY_UNFAMILIAR
-    return CUT_OFF if verdict.cut_off else None
+        notice = TOO_SMALL if length_in_cores(unread) > length_in_cores(kept) else PARTLY_TOO_SMALL
+    elif lost or verdict.damaged or untraced_share(page.working, layout) > MAX_UNTRACED:
+        notice = BLURRED if page.sharpness < SOFT_EDGE / 2 else PARTLY_UNFAMILIAR
+    elif verdict.cut_off:
+        notice = CUT_OFF
+    else:
+        return None
+    boxes = [passage.box for passage in lost + verdict.cut_off] + verdict.damaged
+    merged = merge_areas([np.array(box) for box in boxes])
+    return replace(notice, boxes=tuple(Box(*area.tolist()) for area in merged))
 
 
 def _is_too_small(page: Prepared, labelled: list[LabelledStrip]) -> bool:

@@ -1,7 +1,7 @@
 """Read a whole page: what can be read, whichever way it runs, with a notice of what cannot."""
 
 import gc
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
@@ -12,35 +12,30 @@ from core.document import Notice
 from core.preprocess import Prepared
 from core.preprocess.turned import turned_part
 from core.recognize.cleaning import reread_cleaned
-from core.recognize.drop_caps import join_drop_caps
+from core.recognize.drop_caps import join_drop_caps, reread_drop_caps
 from core.recognize.labelled_strips import LabelledStrip, Recognizer, label_tracks
-from core.recognize.latin_drop_caps import separate_latin_drop_caps
 from core.recognize.legibility import (
-    MIN_PASSAGE,
+    Passage,
     SortedStrips,
     Standard,
     count_characters,
+    is_legible_passage,
     judge_blocks,
-    length_in_cores,
     mean_confidence,
+    strips_of,
 )
-from core.recognize.lost_lines import lacks_a_line
 from core.recognize.noise import without_noise
 from core.recognize.notices import notice_for
 from core.recognize.orientation import is_upside_down
 from core.recognize.reader import ReadLine, read_strips
-from core.recognize.show_through import erase_show_through, find_show_through
+from core.segment.areas import area_around, merge_areas
 from core.segment.layout import Layout, segment
 from core.segment.tracks import Track
-from core.segment.turned_areas import area_around, merge_areas
 
 # A turned part is kept if it has this many characters, and reads clearly. Fewer may be a pattern.
 MIN_TURNED_CHARACTERS = 6
 # An illegible block is tried upside down on this many lines, and this many columns of each.
 INVERTED_SAMPLE, INVERTED_COLUMNS = 2, 240
-# A page is traced again if show-through gave this many characters. On a full page most of it lies
-# under print and gives none, yet it still breaks headlines up.
-MIN_GHOST_CHARACTERS = 20
 
 
 @contextmanager
@@ -82,7 +77,7 @@ class PageRecognizer:
         for area, prepared, its_layout in self._turned_candidates(page, layout, verdict):
             found = self._judge(prepared, its_layout)
             kept = [strip for strip in found.kept if strip.confidence > self.standard.hopeless]
-            if self._is_clear(kept) or self._is_legible_passage(kept):
+            if self._is_clear(kept) or is_legible_passage(kept, self.standard):
                 turned.append((prepared, its_layout, found.kept))
                 verdict = self._without_noise_in(area, verdict)
                 turned_losses.add_losses_of(found)
@@ -95,47 +90,23 @@ class PageRecognizer:
         ]
         verdict.kept += [strip for _, _, kept in turned for strip in kept]
         parts = [upright, *(part for part in others if part.lines)]
-        has_gap = any(map(self._lacks_a_line, parts))
-        return parts, notice_for(page, layout, verdict, self.standard, has_gap)
+        return parts, notice_for(page, layout, verdict, self.standard)
 
     def _judge(self, page: Prepared, layout: Layout) -> SortedStrips:
-        labelled, ghosts = self._label(page, layout.tracks)
-        if count_characters(ghosts) > MIN_GHOST_CHARACTERS:
-            # Show-through that is traced as lines also draws real lines out and astray.
-            tracks = segment(erase_show_through(page, ghosts), self.page_network).tracks
-            retraced, _ = self._label(page, tracks)
-            labelled = max(retraced, labelled, key=_legibility)
+        labelled = label_tracks(page, layout.tracks, self.recognizer)
+        labelled = reread_cleaned(page, labelled, self.recognizer)
+        labelled = reread_drop_caps(labelled, self.recognizer)
         return judge_blocks(page, layout, labelled, self.standard)
-
-    def _label(
-        self, page: Prepared, tracks: Sequence[Track]
-    ) -> tuple[list[LabelledStrip], list[LabelledStrip]]:
-        """Return the tracks' strips that are this side's print, and those that show through."""
-        labelled = reread_cleaned(
-            page, label_tracks(page, tracks, self.recognizer), self.recognizer
-        )
-        ghosts = find_show_through(page, labelled, self.recognizer)
-        left_out = set(map(id, ghosts))
-        return [strip for strip in labelled if id(strip) not in left_out], ghosts
 
     def _read(
         self, page: Prepared, layout: Layout, kept: list[LabelledStrip], prefix: str
     ) -> ReadPart:
         lines = read_strips(page, kept, self.recognizer, prefix)
-        lines = separate_latin_drop_caps(lines, page, self.recognizer)
         return ReadPart(page, layout, join_drop_caps(without_noise(lines, layout)))
-
-    def _lacks_a_line(self, part: ReadPart) -> bool:
-        legible = [line.track for line in part.lines if line.confidence >= self.standard.hopeless]
-        return lacks_a_line(part.prepared.working, part.layout, legible)
 
     def _is_clear(self, labelled: list[LabelledStrip]) -> bool:
         is_long = count_characters(labelled) >= MIN_TURNED_CHARACTERS
         return is_long and mean_confidence(labelled) > self.standard.clear
-
-    def _is_legible_passage(self, labelled: list[LabelledStrip]) -> bool:
-        is_passage = length_in_cores(labelled) >= MIN_PASSAGE
-        return is_passage and mean_confidence(labelled) >= self.standard.poor
 
     def _turned_candidates(
         self, page: Prepared, layout: Layout, verdict: SortedStrips
@@ -143,9 +114,9 @@ class PageRecognizer:
         """Yield the areas whose text is sideways or upside down, each set upright and segmented."""
         legible = [strip.track for strip in verdict.kept if self._is_clear([strip])]
         inverted = [
-            area_around([strip.track for strip in block])
+            area_around([strip.track for strip in block.strips])
             for block in verdict.unread + verdict.poor
-            if self._is_inverted(block)
+            if self._is_inverted(block.strips)
         ]
         for area in merge_areas(inverted + self._inverted_strays(verdict, inverted)):
             yield area, *self._segmented(page, area, 2, legible)
@@ -175,23 +146,18 @@ class PageRecognizer:
         self, page: Prepared, area: np.ndarray, turns: int, already_read: list[Track]
     ) -> tuple[Prepared, Layout]:
         part = turned_part(page, area, turns, already_read)
-        return part, segment(part.working, self.page_network)
+        return part, segment(part.working, self.page_network, part.colour)
 
     def _without_noise_in(self, area: np.ndarray, verdict: SortedStrips) -> SortedStrips:
         """Return the verdict without what the area's turned text was read as, the wrong way up."""
 
-        def outside(blocks: list[list[LabelledStrip]]) -> list[list[LabelledStrip]]:
-            return [block for block in blocks if not _is_in(area, block[len(block) // 2])]
+        def outside(blocks: list[Passage]) -> list[Passage]:
+            return [b for b in blocks if not _is_in(area, b.strips[len(b.strips) // 2])]
 
         kept = [s for s in verdict.kept if not _is_in(area, s) or self._is_clear([s])]
         return replace(
             verdict, kept=kept, unread=outside(verdict.unread), poor=outside(verdict.poor)
         )
-
-
-def _legibility(labelled: list[LabelledStrip]) -> float:
-    """Return about how many more of the characters are right than wrong."""
-    return sum(len(strip.probabilities) * (2 * strip.confidence - 1) for strip in labelled)
 
 
 def _is_in(area: np.ndarray, strip: LabelledStrip) -> bool:
@@ -202,5 +168,5 @@ def _is_in(area: np.ndarray, strip: LabelledStrip) -> bool:
 
 def _holds_any(area: np.ndarray, verdict: SortedStrips) -> bool:
     """Return whether the area's text was already judged, as the page's upright text."""
-    judged = verdict.kept + [strip for block in verdict.unread for strip in block]
+    judged = verdict.kept + strips_of(verdict.unread)
     return any(_is_in(area, strip) for strip in judged)

@@ -8,11 +8,10 @@ import numpy as np
 from onnxruntime import InferenceSession
 
 from core.segment import maps
+from core.segment.areas import find_damaged_areas, find_sideways_areas, merge_areas
 from core.segment.drop_caps import add_drop_caps
-from core.segment.gutters import split_at_gutters
+from core.segment.large_type import with_large_type
 from core.segment.tracks import Track, trace_lines
-from core.segment.turned_areas import find_sideways_areas
-from core.segment.word_gaps import join_across_word_gaps
 
 # Anything smaller, in working pixels, is a bullet or an ornament.
 MIN_PICTURE_SIDE = 4 * maps.WORKING_CORE
@@ -32,6 +31,8 @@ class Layout:
     advert: np.ndarray
     # Left, top, right and bottom of each area whose text runs up or down. It has no tracks here.
     sideways_areas: tuple[np.ndarray, ...] = ()
+    # And of each area whose text is blurred, covered or torn away.
+    damaged_areas: tuple[np.ndarray, ...] = ()
 
     @classmethod
     def of(cls, tracks: Iterable[Track]) -> "Layout":
@@ -64,16 +65,33 @@ class Layout:
         return boxes
 
 
-def segment(working: np.ndarray, network: InferenceSession) -> Layout:
-    """Return the lines, pictures, rules and adverts of an upright page at the working scale."""
-    page_maps = maps.predict(network, working)
-    tracks = trace_lines(page_maps)
-    tracks = join_across_word_gaps(tracks, page_maps)
-    tracks = split_at_gutters(tracks, page_maps, working)
-    tracks = add_drop_caps(tracks, page_maps, working)
-    sideways = tuple(find_sideways_areas(page_maps))
-    picture = without_blank_patches(page_maps.picture, working)
-    return Layout(tuple(tracks), picture, page_maps.rule, page_maps.advert, sideways)
+def segment(
+    working: np.ndarray, network: InferenceSession, colour: np.ndarray | None = None
+) -> Layout:
+    """Return the lines, pictures, rules and adverts of an upright page at the working scale.
+
+    `colour` is the page in RGB at half that size.
+    """
+    fine = maps.predict(network, working, colour)
+    coarse = maps.predict(network, _shrunk(working), None if colour is None else _shrunk(colour))
+    large = [track.scaled(maps.COARSE) for track in trace_lines(coarse)]
+    tracks = add_drop_caps(with_large_type(trace_lines(fine), large), fine)
+    damaged = find_damaged_areas(fine) + [a * maps.COARSE for a in find_damaged_areas(coarse)]
+    return Layout(
+        tuple(tracks),
+        without_blank_patches(fine.picture, working),
+        fine.rule,
+        fine.advert,
+        tuple(find_sideways_areas(fine)),
+        tuple(merge_areas(damaged)),
+    )
+
+
+def _shrunk(image: np.ndarray) -> np.ndarray:
+    """Return an image COARSE times smaller. Its last few rows and columns may be left out."""
+    height, width = (max(1, side // maps.COARSE) for side in image.shape[:2])
+    whole = image[: height * maps.COARSE, : width * maps.COARSE]
+    return cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA)
 
 
 def without_blank_patches(picture: np.ndarray, working: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from onnxruntime import InferenceSession, RunOptions
 
@@ -9,6 +10,8 @@ from onnxruntime import InferenceSession, RunOptions
 BAND_SHARE = 0.7
 # The network reads body text best at this core height, in pixels.
 WORKING_CORE = 8.5
+# Large type is found in a second pass, over the page shrunk this many times.
+COARSE = 4
 # The pixels to a cell of the band map, and of the other maps.
 BAND_STRIDE = 2
 STRIDE = 4
@@ -17,6 +20,9 @@ _MULTIPLE = 32
 # Tall images go through in overlapping slices, which keeps memory flat.
 _SLICE_PIXELS = 2_500_000
 _OVERLAP = 96
+# From RGB to how much redder, less red, bluer and less blue a pixel is than grey of its brightness.
+_REDNESS, _BLUENESS = np.array([[0.701, -0.587, -0.114], [-0.299, -0.587, 0.886]])
+_TO_TINTS = np.array([_REDNESS, -_REDNESS, _BLUENESS, -_BLUENESS], np.float32)
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,12 @@ class Maps:
     picture: np.ndarray
     rule: np.ndarray
     advert: np.ndarray
+    # The place just beyond each end of a line. It only helps training to part the bands there.
+    line_end: np.ndarray
+    # The core of each drop cap, which has no band.
+    drop_cap: np.ndarray
+    # Where text is blurred, covered or torn away.
+    damaged: np.ndarray
 
 
 def core_height(size: np.ndarray) -> np.ndarray:
@@ -41,16 +53,33 @@ def core_height(size: np.ndarray) -> np.ndarray:
     return 3 * 2 ** (size / 40)
 
 
-def predict(network: InferenceSession, grey: np.ndarray) -> Maps:
-    """Return the network's maps of a grey image of any size."""
+def network_input(grey: np.ndarray, colour: np.ndarray | None) -> np.ndarray:
+    """Return eight bytes for each square of four pixels: the darkness of each, and its four tints.
+
+    The sides of `grey` are even, and `colour` is RGB at half its size. White paper is all zeros.
+    """
+    cells = np.zeros((len(grey) // 2, grey.shape[1] // 2, 8), np.uint8)
+    # Bytes are copied two and four at a time, which is several times as fast.
+    pairs, darkness = cells.view(np.uint16), cv2.bitwise_not(grey).view(np.uint16)
+    pairs[..., 0], pairs[..., 1] = darkness[::2], darkness[1::2]
+    if colour is not None:
+        tints = cv2.transform(colour, _TO_TINTS).view(np.uint32)[..., 0]
+        rows, columns = np.minimum(tints.shape, cells.shape[:2])
+        cells.view(np.uint32)[:rows, :columns, 1] = tints[:rows, :columns]
+    return cells
+
+
+def predict(network: InferenceSession, grey: np.ndarray, colour: np.ndarray | None = None) -> Maps:
+    """Return the network's maps of a grey image of any size. `colour` is RGB at half that size."""
     height, width = grey.shape
     padded = np.pad(grey, ((0, -height % _MULTIPLE), (0, -width % _MULTIPLE)), mode="edge")
     slices = -(-padded.size // _SLICE_PIXELS)
     step = -(-len(padded) // (slices * _MULTIPLE)) * _MULTIPLE
     parts = []
     for top in range(0, len(padded), step):
-        start = max(0, top - _OVERLAP)
-        image = padded[None, None, start : top + step + _OVERLAP]
+        start, end = max(0, top - _OVERLAP), top + step + _OVERLAP
+        its_colour = None if colour is None else colour[start // 2 : end // 2]
+        image = network_input(padded[start:end], its_colour)[None]
         is_last = top + step >= len(padded)
         levels = network.run(None, {"image": image}, _freeing() if is_last else None)[0]
         parts.append(levels[0, :, (top - start) // STRIDE :][:, : step // STRIDE])

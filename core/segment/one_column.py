@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.segment.tracks import Track
-from core.segment.word_gaps import joined
+from core.segment.tracks import Track, joined
 
 # In core heights: parts of one line meet within this, and overlap by no more.
 DRIFT, OVERLAP = 0.9, 2.0

@@ -1,7 +1,8 @@
 """Text lines as curves, traced along the bands that the network marks."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import cv2
@@ -40,10 +41,10 @@ class Track:
     def y(self) -> float:
         return self.ys.item(KNOTS // 2)
 
-    def with_level_start(self) -> "Track":
-        """Return the line with its start level again, where a drop cap had bent it."""
-        ys = np.concatenate([[self.ys[2]] * 2, self.ys[2:]])
-        return Track(self.left, self.right, ys, self.core, self.reversed)
+    def scaled(self, factor: float) -> "Track":
+        """Return the line on an image that is this many times as large."""
+        left, right, core = (factor * length for length in (self.left, self.right, self.core))
+        return Track(left, right, factor * self.ys, core, self.reversed)
 
     def between(self, left: float, right: float) -> "Track":
         """Return the stretch of the line between two values of x."""
@@ -68,6 +69,18 @@ class Track:
         xs, ys = (points @ to_page[:, :2]).T
         knots = np.interp(np.linspace(xs[0], xs[-1], KNOTS), xs, ys)
         return cls(float(xs[0]), float(xs[-1]), knots, band.height, band.light_on_dark), to_page
+
+
+def joined(parts: Sequence[Track]) -> Track:
+    """Return one track through the parts, which are in order from the left."""
+    xs = np.concatenate([np.linspace(part.left, part.right, KNOTS) for part in parts])
+    ys = np.interp(
+        np.linspace(xs[0], xs[-1], KNOTS), xs, np.concatenate([part.ys for part in parts])
+    )
+    core = np.average(
+        [part.core for part in parts], weights=[part.right - part.left for part in parts]
+    )
+    return replace(parts[0], right=parts[-1].right, ys=ys, core=float(core))
 
 
 def trace_lines(maps: Maps) -> list[Track]:

@@ -1,43 +1,43 @@
 """Train and export the page network: `python -m training.segmenter`. Resumes if interrupted."""
 
 import random
-from typing import cast
+from pathlib import Path
 
 import click
 import torch
-from torch import Tensor, nn
 
-from training.export import export, fold_first_layer, quarters
-from training.paths import MODELS
-from training.segmenter.network import PageNetwork
-from training.segmenter.train import CHECKPOINT, SIZE_OFFSET, SIZE_SLOPE, sample, train
-from training.synth.pages import random_page
-
-
-class _Exported(nn.Module):
-    def __init__(self, network: PageNetwork) -> None:
-        super().__init__()
-        self.network = network
-        fold_first_layer(cast(nn.Sequential, network.get_submodule("down.0.0")))
-
-    def forward(self, image: Tensor) -> Tensor:
-        logits = self.network((255 - quarters(image).float()) / 255)
-        size = (logits[:, 4:5] * SIZE_SLOPE + SIZE_OFFSET).clamp(0, 1)
-        planes = torch.cat([logits[:, :4].sigmoid(), size, logits[:, 5:].sigmoid()], 1)
-        return (planes * 255 + 0.5).to(torch.uint8)
+from core.models import open_network
+from training.paths import CHECKPOINTS, MODELS
+from training.segmenter import exchange
+from training.segmenter.crops import random_crop
+from training.segmenter.real_sheets import training_sheets
+from training.segmenter.train import random_sheet, train
 
 
 @click.command()
-@click.option("--steps", default=10_000)
+@click.option(
+    "--start",
+    required=True,
+    type=click.Path(exists=True, path_type=Path),
+    help="The network to go on from. It also marks the real pages' pictures, rules and adverts.",
+)
+@click.option("--steps", default=14_500)
 @click.option("--seed", default=1)
-def main(steps: int, seed: int) -> None:
-    train(steps, seed)
-    network = PageNetwork()
-    network.load_state_dict(torch.load(CHECKPOINT)["average"])
+def main(start: Path, steps: int, seed: int) -> None:
+    torch.set_num_threads(1)
+    torch.manual_seed(seed)
     rng = random.Random(seed)
-    pages = [random_page(rng) for _ in range(8)]
-    samples = [sample(page, rng)[0][None, None] for page in pages for _ in range(6)]
-    export(_Exported(network), ["maps"], samples, MODELS / "segmenter.onnx")
+    generated = [random_sheet(rng) for _ in range(8)]
+    typical = [random_crop(sheet, rng).cells for sheet in generated * 3]
+    network = exchange.load(start, typical)
+    teacher = CHECKPOINTS / "segmenter-start.onnx"
+    teacher.parent.mkdir(exist_ok=True)
+    exchange.save(network, typical, teacher)
+    real, weights = training_sheets(open_network(teacher))
+    train(network, real, weights, steps, CHECKPOINTS / "segmenter.pt", seed)
+    typical += [random_crop(sheet, rng).cells for sheet in rng.choices(real, weights, k=40)]
+    rng.shuffle(typical)
+    exchange.save(network, typical, MODELS / "segmenter.onnx")
 
 
 if __name__ == "__main__":

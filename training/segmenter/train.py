@@ -1,7 +1,10 @@
-"""Train the page network on crops of generated pages."""
+"""Train the page network on crops of real and generated pages."""
 
 import random
 from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -9,96 +12,103 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, pixel_shuffle
 
-from core.segment.maps import WORKING_CORE
-from training.optimiser import fit, steps_done
-from training.paths import CHECKPOINTS
-from training.segmenter.network import PageNetwork
-from training.synth.canvas import BODY, Canvas
-from training.synth.capture import expose, random_view
+from training.optimiser import HAS_BFLOAT16, fit, steps_done
+from training.segmenter.crops import Crop, random_crop
+from training.segmenter.network import PLANES, SIZE_OFFSET, SIZE_SLOPE, PageNetwork
+from training.segmenter.sheets import Sheet, generated_sheet
+from training.synth.capture import wear
+from training.synth.drills import random_drill_page
+from training.synth.house import random_house
+from training.synth.other_scripts import random_house_of_other_script
 from training.synth.pages import random_page
+from training.synth.short_columns import shorten_stories
 
-CHECKPOINT = CHECKPOINTS / "segmenter.pt"
-CROP, BATCH = 352, 6
-STEPS_A_PAGE = 12
-# The size plane is a level from 0 to 1: its output times the slope, plus the offset.
-SIZE_SLOPE, SIZE_OFFSET = 0.25, 0.3
-
-
-def sample(page: Canvas, rng: random.Random) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return a crop of the page, its band with the weight of each pixel, and its other maps."""
-    # The first look at a page comes before its scale, skew and orientation are known.
-    first_look = rng.random() < 0.25
-    scale = (
-        WORKING_CORE
-        / BODY
-        * (2 ** rng.uniform(-0.9, 1.5) if first_look else rng.lognormvariate(0, 0.13))
-    )
-    turns = rng.choices([0, 1, 2, 3], [3, 1, 2, 1])[0] if first_look else 0
-    phone = rng.random() < 0.4
-    degrees = (
-        rng.uniform(-17, 17)
-        if first_look and rng.random() < 0.4
-        else rng.gauss(0, 1.8 if phone else 0.3)
-    )
-    height, width = page.grey.shape
-    centre = (rng.uniform(0.05, 0.95) * width, rng.uniform(0.03, 0.95) * height)
-    view = random_view((CROP, CROP), centre, scale, degrees + 90 * turns, phone, rng)
-    image = expose(page.grey, view, phone, rng, harsh=True)
-    band = view.of(page.band, step=2)
-    size, reverse, picture, rule, advert = (
-        view.of(plane, step=4).astype(np.float32) / 255
-        for plane in (page.size, page.reversed, page.picture, page.rule, page.advert)
-    )
-    text = cv2.resize(band, size.shape, interpolation=cv2.INTER_AREA).astype(np.float32) / 255
-    level = np.log2(np.maximum(size * 255 * scale, 3) / 3) * 40 / 255
-    sideways = text * (turns % 2)
-    band = band * np.uint8(1 - turns % 2)
-    # A mistake in a gutter joins two columns, and one in a word gap cuts a line.
-    gutter = (cv2.morphologyEx(band, cv2.MORPH_CLOSE, np.ones((1, 15), np.uint8)) > 128) & (
-        band < 30
-    )
-    paper = cv2.erode(cv2.resize(image, band.shape), np.ones((5, 3), np.uint8)) > 0.85 * np.median(
-        image
-    )
-    weight = (
-        1
-        + 6 * cv2.dilate(gutter.astype(np.uint8), np.ones((1, 3), np.uint8))
-        + 2 * (paper & (band > 128))
-    )
-    maps = [level, reverse, np.full_like(text, turns == 2), sideways, picture, rule, advert]
-    return image, np.stack([band / 255, weight]), np.stack([text - sideways, *maps])
+REAL_CROPS, GENERATED_CROPS = 2, 3
+# A new page is generated every so many steps, and the newest so many are drawn from.
+STEPS_A_PAGE, KEPT_PAGES = 14, 90
+OTHER_SCRIPT_SHARE, MICROFILM_SHARE, SHORTENED_SHARE = 0.14, 0.14, 0.4
+RATE = 3e-3
+# In this last share of the steps, two crops show the rare things of a drill page.
+DRILLED_SHARE, STEPS_A_DRILL = 0.1, 8
+# How much the band and each of the other maps count in the loss.
+BAND_LOSS = 4
+LOSSES = {
+    "size": 14,
+    "reversed": 0.75,
+    "upside_down": 0.75,
+    "sideways": 0.7,
+    "picture": 0.7,
+    "rule": 1.5,
+    "advert": 0.25,
+    "line_end": 4,
+    "drop_cap": 4,
+    "damaged": 3,
+}
 
 
-def _loss(network: PageNetwork, pages: deque[Canvas], rng: random.Random) -> Tensor:
-    chosen = rng.choices(pages, [page.grey.size**0.7 for page in pages], k=BATCH)
-    samples = zip(*(sample(page, rng) for page in chosen), strict=True)
-    images, bands, maps = (torch.from_numpy(np.stack(part).astype(np.float32)) for part in samples)
-    logits = network((1 - images[:, None] / 255).to(memory_format=torch.channels_last)).contiguous()
+def random_sheet(rng: random.Random) -> Sheet:
+    """Return a generated page, now and then in another script or on microfilm."""
+    house = (random_house_of_other_script if rng.random() < OTHER_SCRIPT_SHARE else random_house)(
+        rng
+    )
+    canvas = random_page(rng, house=house)
+    if rng.random() < SHORTENED_SHARE:
+        shorten_stories(canvas, house, rng)
+    sheet = generated_sheet(canvas)
+    if rng.random() < MICROFILM_SHARE:
+        film = cv2.blur(wear(sheet.grey, rng, "microfilm"), (2, 2))
+        return replace(sheet, grey=film, colour=np.full_like(sheet.colour, 255))
+    return sheet
+
+
+def _loss(network: PageNetwork, crops: Sequence[Crop]) -> Tensor:
+    def stacked(arrays: list) -> Tensor:
+        return torch.from_numpy(np.array(arrays, np.float32))
+
+    with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
+        logits = network(torch.from_numpy(np.stack([crop.cells for crop in crops])))
+    logits = logits.float().contiguous()
     band = binary_cross_entropy_with_logits(
-        pixel_shuffle(logits[:, :4], 2), bands[:, :1], bands[:, 1:]
+        pixel_shuffle(logits[:, :4], 2)[:, 0],
+        stacked([crop.band for crop in crops]),
+        stacked([crop.band_weight for crop in crops]),
     )
-    text = (maps[:, :1] > 0.6).float()
-    # Size is a level and not a probability; it and the two flags mean something only on text.
-    size = ((logits[:, 4:5] * SIZE_SLOPE + SIZE_OFFSET - maps[:, 1:2]).abs() * text).mean()
-    flags = binary_cross_entropy_with_logits(logits[:, 5:7], maps[:, 2:4], text)
-    areas = binary_cross_entropy_with_logits(logits[:, 7:], maps[:, 4:], reduction="none").mean(
-        (0, 2, 3)
-    )
-    return 4 * band + 14 * size + 1.5 * flags + areas @ torch.tensor([0.7, 0.7, 1.5, 0.25])
+    targets = stacked([[crop.targets[name] for name in PLANES] for crop in crops])
+    weights = stacked([[crop.weights[name] * LOSSES[name] for name in PLANES] for crop in crops])
+    # Size, the first of the maps, is a level and not a probability.
+    size = (logits[:, 4] * SIZE_SLOPE + SIZE_OFFSET - targets[:, 0]).abs() * weights[:, 0]
+    others = binary_cross_entropy_with_logits(logits[:, 5:], targets[:, 1:], weights[:, 1:])
+    return BAND_LOSS * band + size.mean() + others * (len(PLANES) - 1)
 
 
-def train(steps: int, seed: int) -> None:
-    """Train a network into the checkpoint, going on from it if it is there."""
-    torch.manual_seed(seed)
-    network = PageNetwork().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    if (done := steps_done(CHECKPOINT)) >= steps:
-        return
-    rng = random.Random(f"{seed} {done}")
-    pages = deque((random_page(rng) for _ in range(20)), maxlen=100)
+def train(
+    network: PageNetwork,
+    real: Sequence[Sheet],
+    real_weights: Sequence[float],
+    steps: int,
+    checkpoint: Path,
+    seed: int,
+) -> None:
+    """Train the network, or resume, and leave it with the running mean of its weights."""
+    network.train().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    if (done := steps_done(checkpoint)) < steps:
+        rng = random.Random(f"{seed} {done}")
+        generated = deque((random_sheet(rng) for _ in range(20)), maxlen=KEPT_PAGES)
 
-    def loss_at(step: int) -> Tensor:
-        if step % STEPS_A_PAGE == 0:
-            pages.append(random_page(rng))
-        return _loss(network, pages, rng)
+        drills: deque[Sheet] = deque(maxlen=KEPT_PAGES // 2)
 
-    fit(network, loss_at, steps, 4e-3, CHECKPOINT)
+        def loss_at(step: int) -> Tensor:
+            if step % STEPS_A_PAGE == 0:
+                generated.append(random_sheet(rng))
+            areas = [sheet.grey.size**0.6 for sheet in generated]
+            sheets = rng.choices(generated, areas, k=GENERATED_CROPS)
+            if step > (1 - DRILLED_SHARE) * steps:
+                if not drills or step % STEPS_A_DRILL == 0:
+                    drills.append(generated_sheet(random_drill_page(rng)))
+                sheets[0] = rng.choice(drills)
+                sheets.append(rng.choice(drills))
+            sheets += rng.choices(real, real_weights, k=REAL_CROPS)
+            return _loss(network, [random_crop(sheet, rng) for sheet in sheets])
+
+        fit(network, loss_at, steps, RATE, checkpoint)
+    network.load_state_dict(torch.load(checkpoint)["average"])

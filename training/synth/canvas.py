@@ -1,14 +1,13 @@
 """A sheet of newsprint that records the truth about everything drawn on it."""
 
 import random
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
 
 from core.document import Box, Role
 from core.labels.page import Kind
-from core.segment.maps import BAND_SHARE
 
 # The core height of body text on a generated sheet, in pixels.
 BODY = 12
@@ -25,6 +24,8 @@ class TrueLine:
     starts_paragraph: bool = False
     drop_cap: bool = False
     is_crosshead: bool = False
+    # Light on dark.
+    is_reversed: bool = False
 
 
 @dataclass
@@ -40,8 +41,7 @@ class Canvas:
     is_book: bool = False
 
     def __post_init__(self) -> None:
-        masks = np.zeros((6, *self.grey.shape), np.uint8)
-        self.band, self.size, self.reversed, self.picture, self.rule, self.advert = masks
+        self.picture, self.rule, self.advert = np.zeros((3, *self.grey.shape), np.uint8)
         self.chroma = np.zeros((*self.grey.shape, 2), np.int8)
 
     def new_id(self) -> int:
@@ -69,16 +69,7 @@ class Canvas:
             self.chroma[window][cover > 128] = self._chroma_of(shade * (shade > 55))
 
     def record(self, line: TrueLine, is_reversed: bool) -> None:
-        left, top, right, bottom = line.band
-        inset = (1 - BAND_SHARE) / 2 * (bottom - top)
-        rows = np.arange(bottom - top) + 0.5
-        cover = np.clip(np.minimum(rows, rows[::-1]) - inset + 0.5, 0, 1)[:, None] * 255
-        area = self.band[top:bottom, left:right]
-        area[:] = cover[: len(area)]
-        around = region(Box(left - 3, top - 1, right + 3, bottom + 1))
-        self.size[around] = min(bottom - top, 255)
-        self.reversed[around] = 255 * is_reversed
-        self.lines.append(line)
+        self.lines.append(replace(line, is_reversed=is_reversed))
 
     def fill(self, box: Box, shade: int) -> None:
         """Print a tinted panel, whose edge parts text as a rule does."""

@@ -14,18 +14,21 @@ class View:
     x: np.ndarray
     y: np.ndarray
 
-    def of(self, plane: np.ndarray, outside: int = 0, step: int = 1) -> np.ndarray:
-        """Return what the capture shows of one of the sheet's planes, at one pixel in `step`."""
-        x, y = self.x, self.y
-        if step > 1:
-            x, y = (
-                cv2.resize(a, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA)
-                for a in (x, y)
-            )
-        return cv2.remap(plane, x, y, cv2.INTER_LINEAR, borderValue=(outside,))
+    def of(self, plane: np.ndarray, outside: int | tuple[int, ...] = 0) -> np.ndarray:
+        """Return what the capture shows of one of the sheet's planes, with `outside` beyond it."""
+        border = outside if isinstance(outside, tuple) else (outside,)
+        return cv2.remap(plane, self.x, self.y, cv2.INTER_LINEAR, borderValue=border)
+
+    def at(self, step: int, plane_stride: int = 1) -> "View":
+        """Return the view with one pixel in `step`, for planes with one pixel in `plane_stride`."""
+        x, y = (
+            cv2.resize(a, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA)
+            for a in (self.x, self.y)
+        )
+        return View((x + 0.5) / plane_stride - 0.5, (y + 0.5) / plane_stride - 0.5)
 
 
-def _smooth_noise(shape: tuple[int, int], cell: float, rng: random.Random) -> np.ndarray:
+def smooth_noise(shape: tuple[int, ...], cell: float, rng: random.Random) -> np.ndarray:
     """Return noise of about unit spread, whose blobs are `cell` pixels across."""
     grid = (int(shape[0] / cell) + 2, int(shape[1] / cell) + 2)
     coarse = np.random.default_rng(rng.getrandbits(32)).standard_normal(grid, np.float32)
@@ -49,8 +52,8 @@ def random_view(
         curl = rng.uniform(0, 4)
         fold = np.tanh((v - rng.uniform(-0.3, 0.3) * shape[0]) / 25) * rng.uniform(-3, 3)
         u, v = (
-            u / depth + 0.5 * curl * _smooth_noise(shape, 400, rng),
-            v / depth + curl * _smooth_noise(shape, 300, rng) + fold,
+            u / depth + 0.5 * curl * smooth_noise(shape, 400, rng),
+            v / depth + curl * smooth_noise(shape, 300, rng) + fold,
         )
     cos, sin = (float(f(np.radians(degrees))) / scale for f in (np.cos, np.sin))
     return View(
@@ -76,15 +79,15 @@ def expose(
     image = cv2.GaussianBlur(image, (0, 0), rng.uniform(0.3, 1.25 if harsh and phone else 0.75))
     if harsh and rng.random() < 0.07:
         image = cv2.blur(
-            np.float32(255) * (image + 14 * _smooth_noise(shape, 1.5, rng) > rng.uniform(140, 185)),
+            np.float32(255) * (image + 14 * smooth_noise(shape, 1.5, rng) > rng.uniform(140, 185)),
             (2, 2),
         )
     if phone or rng.random() < 0.3:
         black = rng.uniform(10, 165 if harsh and rng.random() < 0.3 else 70)
         image = black + image * ((rng.uniform(225, 255) - black) / 255)
-        image += rng.uniform(0, 5) * _smooth_noise(shape, rng.uniform(1, 2.5), rng)
+        image += rng.uniform(0, 5) * smooth_noise(shape, rng.uniform(1, 2.5), rng)
     if phone:
-        image *= rng.uniform(0.75, 1) + rng.uniform(0, 0.06) * _smooth_noise(
+        image *= rng.uniform(0.75, 1) + rng.uniform(0, 0.06) * smooth_noise(
             shape, rng.uniform(150, 600), rng
         )
         crease = np.arange(shape[0], dtype=np.float32)[:, None] - rng.uniform(0, max(shape[0], 900))
@@ -135,11 +138,11 @@ def _yellowed(page: np.ndarray, rng: random.Random) -> np.ndarray:
     if rng.random() < 0.7:
         page = _show_through(page, rng)
     ink = rng.uniform(0.05, 0.35)
-    paper = rng.uniform(0.65, 0.92) + 0.04 * _smooth_noise(shape, rng.uniform(100, 400), rng)
-    stains = np.clip(_smooth_noise(shape, rng.uniform(20, 90), rng) - 1.2, 0, 1) * rng.uniform(
+    paper = rng.uniform(0.65, 0.92) + 0.04 * smooth_noise(shape, rng.uniform(100, 400), rng)
+    stains = np.clip(smooth_noise(shape, rng.uniform(20, 90), rng) - 1.2, 0, 1) * rng.uniform(
         0, 0.25
     )
-    grain = rng.uniform(0, 0.025) * _smooth_noise(shape, 1.5, rng)
+    grain = rng.uniform(0, 0.025) * smooth_noise(shape, 1.5, rng)
     return (ink + (1 - ink) * page) * (paper - stains) + grain
 
 
@@ -147,8 +150,8 @@ def _microfilm(page: np.ndarray, rng: random.Random) -> np.ndarray:
     """Threshold the page so that ink spreads here and breaks there, and add specks and scratches."""
     height, width = page.shape
     soft = cv2.GaussianBlur(page, (0, 0), rng.uniform(0.5, 1.0))
-    soft += rng.uniform(0.02, 0.075) * _smooth_noise((height, width), rng.uniform(1.2, 2.5), rng)
-    level = rng.uniform(0.6, 0.78) + 0.035 * _smooth_noise(
+    soft += rng.uniform(0.02, 0.075) * smooth_noise((height, width), rng.uniform(1.2, 2.5), rng)
+    level = rng.uniform(0.6, 0.78) + 0.035 * smooth_noise(
         (height, width), rng.uniform(60, 300), rng
     )
     film = (soft > level).astype(np.float32)

@@ -8,6 +8,7 @@ from training.synth import inserts
 from training.synth.adverts import draw_advert
 from training.synth.canvas import BODY, Canvas, inset
 from training.synth.house import DISPLAY, House, faces
+from training.synth.lettering import draw_lettering, draw_page_number
 from training.synth.pictures import draw_picture
 from training.synth.typeset import Copy, Flow, columns, draw_line, set_heading
 
@@ -26,12 +27,14 @@ def draw_masthead(canvas: Canvas, box: Box, house: House, rng: random.Random) ->
     strip = Box(box.left, top, box.right, top + round(BODY * rng.uniform(2.6, 5.5)))
     kind = rng.choice(["dark", "tint", "rules", "rules", "plain"])
     inserts.panel(canvas, strip, rng, kind)
+    if top == box.top and strip.width > 30 * BODY and rng.random() < 0.85:
+        strip = _draw_number_at_an_end(canvas, strip, house, rng)
     fields = ["folios", "folios", "papers", "sections"]
     count = min(4, max(1, strip.width // (24 * BODY)))
     for cell, field in zip(
         columns(inset(strip, 6), count, 3 * BODY), rng.sample(fields, count), strict=True
     ):
-        size = rng.uniform(0.8, 1.15 if field == "folios" else strip.height / BODY / 1.9)
+        size = rng.uniform(0.55, 1.15 if field == "folios" else strip.height / BODY / 1.9)
         style = house.small_bold(size, rng.choice(["left", "centre"]))
         style = replace(style, shade=inserts.WHITE if kind == "dark" else inserts.BLACK)
         slot = cell._replace(top=(strip.top + strip.bottom - style.core) // 2)
@@ -39,10 +42,23 @@ def draw_masthead(canvas: Canvas, box: Box, house: House, rng: random.Random) ->
     return strip.bottom + rng.randint(6, 24)
 
 
+def _draw_number_at_an_end(canvas: Canvas, strip: Box, house: House, rng: random.Random) -> Box:
+    """Draw the page's number at one end of a running head, and return the rest of the strip."""
+    style = house.heading(strip.height / BODY * rng.uniform(0.28, 0.6), rng)
+    room, y = max(strip.height, 3 * style.core), (strip.top + strip.bottom) // 2
+    if rng.random() < 0.5:
+        draw_page_number(_flow(canvas), style, (strip.left + room // 2, y), rng)
+        return strip._replace(left=strip.left + room)
+    draw_page_number(_flow(canvas), style, (strip.right - room // 2, y), rng)
+    return strip._replace(right=strip.right - room)
+
+
 def _draw_nameplate(canvas: Canvas, box: Box, house: House, copy: Copy) -> int:
     rng = copy.rng
-    size = min(rng.uniform(3, 12), box.width / BODY / 8)
-    style = replace(house.heading(size, rng), face=rng.choice(faces(DISPLAY)), align="centre")
+    size = min(rng.uniform(3, 18), box.width / BODY / 7, box.height / BODY / 9)
+    face = rng.choice([rng.choice(faces(DISPLAY)), rng.choice(house.display), house.bold])
+    squeeze, gap = rng.uniform(0.7, 1.35), rng.uniform(0.1, 0.8)
+    style = replace(house.heading(size, rng), face=face, squeeze=squeeze, gap=gap, align="centre")
     plate = box._replace(bottom=box.top + round(2.1 * style.core))
     if box.width > 70 * BODY and size > 4.5 and rng.random() < 0.7:
         left, *_, right = columns(plate, 5, BODY)
@@ -56,7 +72,14 @@ def _draw_nameplate(canvas: Canvas, box: Box, house: House, copy: Copy) -> int:
         corner = house.small_bold(rng.uniform(0.8, 1.4), rng.choice(["left", "right"]))
         y = set_heading(_flow(canvas), copy.stock("folios"), corner, plate, 1)
         plate = plate._replace(top=y, bottom=plate.bottom + y - box.top)
-    set_heading(_flow(canvas), copy.stock("papers"), style, plate, 1)
+    if plate.width > 6 * style.core and rng.random() < 0.3:
+        emblem = plate._replace(right=plate.left + round(style.core * rng.uniform(0.8, 1.5)))
+        draw_picture(canvas, inset(emblem, 3), rng, cut_out=True, story=canvas.new_item("masthead"))
+        plate = plate._replace(left=emblem.right)
+    words = copy.stock("papers") if rng.random() < 0.5 else copy.phrase(2)
+    if (natural := sum(style.width(word) + gap * style.core for word in words)) > plate.width:
+        style = replace(style, core=max(BODY, int(0.97 * style.core * plate.width / natural)))
+    draw_lettering(_flow(canvas), words, style, plate, rng)
     if rng.random() < 0.35:
         motto = house.small_bold(rng.uniform(0.9, 1.6), rng.choice(["centre", "right"]))
         below = plate._replace(top=plate.bottom - 6, bottom=box.bottom)

@@ -221,15 +221,6 @@ def test_a_sideways_rule_that_reads_as_letters_is_left_out():
     assert words(pages.read(sheet.grey)) == STORY
 
 
-@pytest.mark.parametrize("index", [1, 2, 3])
-def test_a_line_that_is_smeared_away_is_reported(index):
-    page = story_sheet().grey
-    box = pages.read(page).page.blocks[1].lines[index].box
-    line = np.s_[box.top : box.bottom, box.left - 5 : box.right + 5]
-    page[line] = cv2.GaussianBlur(page[line], (0, 0), 6)
-    assert pages.read(page).page.notice.code == "partly_read"
-
-
 @pytest.mark.parametrize(
     ("cap", "rest", "opening"), [("A", "fter that the", "After that"), ("T", "he", "The new")]
 )

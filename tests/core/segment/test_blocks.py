@@ -4,9 +4,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.segment.areas import merge_areas
 from core.segment.blocks import group_into_blocks
 from core.segment.tracks import KNOTS, Track
-from core.segment.turned_areas import merge_areas
 
 LINES = {
     "headline": [Track(0, 420, np.full(KNOTS, 20.0), 20)],

@@ -1,4 +1,4 @@
-"""The areas of a page whose text does not run the page's way: left, top, right and bottom."""
+"""Areas of a page whose text is turned or damaged. An area is left, top, right and bottom."""
 
 from collections.abc import Sequence
 
@@ -10,13 +10,19 @@ from core.segment.tracks import Track
 
 # In core heights: the paper that is kept round text. It also bridges the gaps within a story.
 MARGIN = 2.5
+# Training shows only whole pages turned, so a lone sideways line reaches no more than this level.
+SIDEWAYS = 64
 # Sideways text is at least this many cells of the map long, which is about one word.
 MIN_LENGTH = 7
+# Training counts a miss of damaged text three times, so this level of its map means even odds.
+DAMAGED = 191
+# Damaged text covers at least this many cells, which is about two words.
+MIN_DAMAGED_CELLS = 24
 
 
 def find_sideways_areas(maps: Maps) -> list[np.ndarray]:
     """Return an area round each group of lines that the network marks as sideways."""
-    marked = (maps.sideways > 100).view(np.uint8)
+    marked = (maps.sideways > SIDEWAYS).view(np.uint8)
     if cv2.countNonZero(marked) < MIN_LENGTH:
         return []
     joined = cv2.morphologyEx(marked, cv2.MORPH_CLOSE, np.ones((5, 1), np.uint8))
@@ -31,10 +37,25 @@ def find_sideways_areas(maps: Maps) -> list[np.ndarray]:
     return merge_areas(lines)
 
 
-def area_around(tracks: Sequence[Track]) -> np.ndarray:
+def find_damaged_areas(maps: Maps) -> list[np.ndarray]:
+    """Return an area round each patch of text that the network marks as blurred, covered or torn."""
+    marked = (maps.damaged > DAMAGED).view(np.uint8)
+    if cv2.countNonZero(marked) < MIN_DAMAGED_CELLS:
+        return []
+    # This bridges the paper between lines.
+    patches = cv2.morphologyEx(marked, cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8))
+    areas = []
+    for contour in cv2.findContours(patches, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        x, y, width, height = cv2.boundingRect(contour)
+        if cv2.countNonZero(marked[y : y + height, x : x + width]) >= MIN_DAMAGED_CELLS:
+            areas.append(STRIDE * np.array([x, y, x + width, y + height], float))
+    return areas
+
+
+def area_around(tracks: Sequence[Track], margin_in_cores: float = MARGIN) -> np.ndarray:
     """Return the area of some lines, with a margin."""
     edges = np.array([(t.left, t.ys.min(), t.right, t.ys.max()) for t in tracks])
-    margin = MARGIN * max(track.core for track in tracks)
+    margin = margin_in_cores * max(track.core for track in tracks)
     return np.concatenate([edges[:, :2].min(axis=0) - margin, edges[:, 2:].max(axis=0) + margin])
 
 
