@@ -18,6 +18,9 @@ from core.recognize.reader import read_strips
 from core.segment.layout import Layout, segment
 from core.segment.one_column import whole_lines
 
+# The page network knows only print, and finds the letters of handwriting smaller than they are.
+CORE_RATIO = 1.05
+
 
 class HandwritingReader(TextReader):
     """Reads a page that is written in one column, as one passage."""
@@ -27,7 +30,8 @@ class HandwritingReader(TextReader):
 
     def segment(self, prepared: Prepared) -> Layout:
         layout = segment(prepared.working, load_network("segmenter"))
-        return replace(layout, tracks=tuple(whole_lines(layout.tracks)))
+        lines = (replace(line, core=CORE_RATIO * line.core) for line in whole_lines(layout.tracks))
+        return replace(layout, tracks=tuple(lines))
 
     def recognize(self, prepared: Prepared, layout: Layout, number: int) -> PageReading:
         standard = STANDARDS["handwriting"]

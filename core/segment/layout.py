@@ -12,6 +12,7 @@ from core.segment.areas import find_damaged_areas, find_sideways_areas, merge_ar
 from core.segment.drop_caps import add_drop_caps
 from core.segment.large_type import with_large_type
 from core.segment.tracks import Track, trace_lines
+from core.segment.word_gaps import join_across_word_gaps
 
 # Anything smaller, in working pixels, is a bullet or an ornament.
 MIN_PICTURE_SIDE = 4 * maps.WORKING_CORE
@@ -74,8 +75,9 @@ def segment(
     """
     fine = maps.predict(network, working, colour)
     coarse = maps.predict(network, _shrunk(working), None if colour is None else _shrunk(colour))
+    tracks = join_across_word_gaps(trace_lines(fine), fine)
     large = [track.scaled(maps.COARSE) for track in trace_lines(coarse)]
-    tracks = add_drop_caps(with_large_type(trace_lines(fine), large), fine)
+    tracks = add_drop_caps(with_large_type(tracks, large), fine)
     damaged = find_damaged_areas(fine) + [a * maps.COARSE for a in find_damaged_areas(coarse)]
     return Layout(
         tuple(tracks),
