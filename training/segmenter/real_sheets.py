@@ -171,7 +171,7 @@ def _unexplained(
         margin = 0.5 * track.core
         wider = replace(track, left=track.left - margin, right=track.right + margin)
         paint(explained, wider, REACH, 255)
-    stray = ((edges > MIN_CONTRAST) & (explained < 128)).view(np.uint8)
+    stray: np.ndarray = ((edges > MIN_CONTRAST) & (explained < 128)).view(np.uint8)
     stray = cv2.morphologyEx(stray, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
     # Closing takes in the paper between the strokes of large type.
     stray = cv2.morphologyEx(stray, cv2.MORPH_CLOSE, np.ones((25, 41), np.uint8))

@@ -58,7 +58,7 @@ class Sheet:
 
 def generated_sheet(canvas: Canvas) -> Sheet:
     """Return a generated page, of which everything is known."""
-    lines, caps, points = [], [], []
+    lines, caps, points = list[Track](), list[Track](), list[tuple[float, float]]()
     for line in canvas.lines:
         left, top, right, bottom = line.band
         track = Track(
