@@ -17,9 +17,10 @@ MIN_CONFIDENCE = 0.5
 # The digits of one number are at most this share of their height apart.
 MAX_GAP = 0.45
 # A digit's width, as a share of its height. A rule is narrower, and a ring or a box is wider.
-WIDTHS = (0.14, 0.96)
+WIDTHS = (0.12, 1.05)
 
-_DIGITS = regex.compile(r"\d{1,3}")
+# A lone I or X is far more often a rule or a cross than a numeral.
+_NUMBER = regex.compile(r"\d{1,3}|V|[IVX]{2,4}")
 
 
 def group_digits(blobs: Sequence[Blob]) -> list[Blob]:
@@ -45,13 +46,19 @@ def read_number(page: Prepared, blob: Blob, recognizer: Recognizer, prefix: str)
     [readings] = read_best(isolate(page, [blob]), [tracks], recognizer, prefix)
     sure = [read for read in readings if least_confidence(read) >= MIN_CONFIDENCE]
     for read in sure:
-        agreeing = sum(other.line.text == read.line.text for other in sure)
-        if _DIGITS.fullmatch(read.line.text) and 2 * agreeing > len(tracks):
+        text = read.line.text
+        agreeing = sum(_in_ascii(other.line.text) == _in_ascii(text) for other in sure)
+        if _NUMBER.fullmatch(text) and 2 * agreeing > len(tracks):
             # Whichever size read best, numbers of one type get tracks of one size.
             track = replace(blob.track(blob.top, blob.bottom), reversed=blob.light_on_dark)
             line = replace(read.line, band=track.band(page.to_page))
             return replace(read, line=line, track=track)
     return None
+
+
+def _in_ascii(text: str) -> str:
+    """Return a number in ASCII digits, since 3 and ३ are alike in shape as well as in value."""
+    return str(int(text)) if text.isdecimal() else text
 
 
 def _follows(blob: Blob, previous: Blob) -> bool:

@@ -6,7 +6,7 @@ from functools import lru_cache
 import regex
 
 from core.furniture.cues import word_set
-from core.furniture.dates import month_named
+from core.furniture.dates import ISSUE_DETAILS, month_named
 from core.furniture.editions import EDITION
 from core.furniture.fields import is_stop_word, is_town
 from core.furniture.names import name_key, script_of, without_prefix
@@ -24,11 +24,12 @@ _MISREAD = regex.compile(r"[^\W\p{Latin}][A-Za-z]|[A-Za-z][^\W\p{Latin}]|[a-z][A
 
 
 def could_be_name(text: str) -> bool:
-    """Return False for a town, a section, a month, a numeral, stop words or a bare "Times"."""
+    """Return False for a town, a section, a month, a numeral, a price, stop words or a bare "Times"."""
     wording = wording_features(text)
     return not (
         wording["only_name_word"]
         or wording["stop_words"] == 1
+        or ISSUE_DETAILS.search(text)
         or (wording["is_label"] and not wording["ends_in_name_word"])
         or all(month_named(word) or _ROMAN.fullmatch(word) for word in text.split())
     )

@@ -54,6 +54,14 @@ def number_candidates(page: HeadAndFoot, date: DateLine | None) -> list[Candidat
     ]
 
 
+def number_in(text: str) -> str | None:
+    """Return the page number that a word is, such as "7" for "(०७)". There is no page 0."""
+    match = _NUMBER.fullmatch(_L_FOR_I.sub("I", text))
+    if not match:
+        return None
+    return match["roman"].upper() if match["roman"] else str(int(match["digits"]) or "") or None
+
+
 def _numbers(phrases: list[Phrase], date: DateLine | None) -> Iterator[tuple[PageNumber, int]]:
     """Yield each number with the index of its word in its phrase."""
     in_date = date.phrase.words_between(date.date.start, date.date.end) if date else []
@@ -65,11 +73,8 @@ def _numbers(phrases: list[Phrase], date: DateLine | None) -> Iterator[tuple[Pag
         worded = [n for n, word in enumerate(phrase.words) if any(map(str.isalnum, word.text))]
         for n in sorted({*worded[:1], *worded[-1:]}):
             word = phrase.words[n]
-            match = _NUMBER.fullmatch(_L_FOR_I.sub("I", word.text))
-            if match and not any(word is other for other in in_date):
-                label = match["roman"].upper() if match["roman"] else str(int(match["digits"]))
-                if label != "0":
-                    yield PageNumber(label, phrase), n
+            if (label := number_in(word.text)) and not any(word is other for other in in_date):
+                yield PageNumber(label, phrase), n
 
 
 def _numbers_in_column(phrase: Phrase, page: HeadAndFoot) -> int:

@@ -2,34 +2,29 @@
 
 from collections.abc import Sequence
 
-from onnxruntime import InferenceSession
-
 from core.furniture.date_candidates import DateLine, date_candidates
 from core.furniture.digits import group_digits, read_number
 from core.furniture.ink import Blob, find_blobs, least_confidence
 from core.furniture.nameplate import read_nameplate
-from core.furniture.number_candidates import number_candidates
+from core.furniture.number_candidates import number_candidates, number_in
 from core.furniture.phrases import MIN_NAMEPLATE_SIZE, HeadAndFoot, Phrase
 from core.furniture.ranker import shipped_rankers
-from core.furniture.small_print import read_small_print
 from core.preprocess import Prepared
 from core.recognize.labelled_strips import Recognizer
 from core.recognize.reader import ReadLine
 from core.segment.tracks import Track
 
-# A nameplate is among the first few phrases of a page.
-MAX_PHRASES_OVER_PLATE = 8
-# It needs this many core heights of running text, and this share of the width at most.
+# A nameplate needs this many core heights of running text, and this share of the width at most.
 NAMEPLATE_ROOM = 10
 NAMEPLATE_DEPTH = 0.18
 # A name in a folio is drawn, and not typed, if it is this many times the size of the text.
 MIN_LOGO_SIZE = 1.8
 # A folio's number is this many times as tall as the core of the date, at least and at most.
-NUMBER_SIZES = (0.8, 5)
+NUMBER_SIZES = (0.8, 6.5)
 # It may stand this many lines of text outside the text's margins.
 MARGIN = 8
 # More blobs than this with the shape of a number are a picture or an ornament.
-MAX_NUMBERS = 8
+MAX_NUMBERS = 10
 # A traced word that was read this surely is never given up.
 SURE = 0.8
 
@@ -39,24 +34,14 @@ def complete_masthead(
     page: Prepared,
     recognizer: Recognizer,
     prefix: str,
-    segmenter: InferenceSession,
 ) -> list[ReadLine]:
-    """Return the page's lines with its nameplate, date and page number, where they read better."""
+    """Return the page's lines with its nameplate and page number, where they read better."""
     if not lines:
         return []
-    traced, ends = lines, HeadAndFoot(lines)
+    ends = HeadAndFoot(lines)
     date_line = shipped_rankers().date.choose(date_candidates(ends))
-    plate = next(filter(ends.is_nameplate_sized, ends.head[:MAX_PHRASES_OVER_PLATE]), None)
-    if plate and not date_line:
-        bottom = plate.y + 2 * plate.core
-        lines = [
-            *lines,
-            *read_small_print(page, bottom, lines, recognizer, segmenter, f"{prefix}small"),
-        ]
-        ends = HeadAndFoot(lines)
-        date_line = shipped_rankers().date.choose(date_candidates(ends))
     if not date_line:
-        return list(traced)
+        return list(lines)
     if date_line.is_front:
         added = [_read_front_nameplate(page, ends, date_line, recognizer, f"{prefix}name")]
     else:
@@ -122,13 +107,17 @@ def _read_page_number(
         and blob.right < right - 1
         and not any(_lies_on(blob, track) for track in words)
     ]
-    # The hole in a digit is a blob too.
-    blobs = [b for b in blobs if not any(_is_hole(b, other) for other in blobs)]
     if len(blobs) > MAX_NUMBERS:
         return None
-    numbers = [read_number(page, blob, recognizer, prefix) for blob in blobs]
-    found = [read for read in numbers if read and int(read.line.text)]
-    return found[0] if len({int(read.line.text) for read in found}) == 1 else None
+    found: dict[Blob, ReadLine] = {}
+    for blob in sorted(blobs, key=lambda blob: -blob.height):
+        # The hole in a digit is a blob too.
+        is_hole = any(_is_inside(blob, number) for number in found)
+        read = None if is_hole else read_number(page, blob, recognizer, prefix)
+        if read and number_in(read.line.text):
+            found[blob] = read
+    labels = {number_in(read.line.text) for read in found.values()}
+    return next(iter(found.values())) if len(labels) == 1 else None
 
 
 def _is_scrap(read: ReadLine) -> bool:
@@ -140,11 +129,9 @@ def _lies_on(blob: Blob, track: Track) -> bool:
     return track.left < x < track.right and abs(y - track.y) < track.core
 
 
-def _is_hole(blob: Blob, other: Blob) -> bool:
-    is_inside = other.left < blob.left and blob.right < other.right
-    is_inside &= other.top < blob.top and blob.bottom < other.bottom
-    # A panel round a number fills most of its box, and a digit round its hole does not.
-    return is_inside and other.mask.mean() < 0.68 and blob.mask.mean() > 0.68
+def _is_inside(blob: Blob, other: Blob) -> bool:
+    is_across = other.left <= blob.left and blob.right <= other.right
+    return is_across and other.top <= blob.top and blob.bottom <= other.bottom
 
 
 def _with_better_line(lines: list[ReadLine], new: ReadLine) -> list[ReadLine]:

@@ -38,7 +38,7 @@ class PrintPageReader(TextReader):
         recognizer, network, prefix = self.recognizer, load_network("segmenter"), f"p{number}"
         page_recognizer = PageRecognizer(recognizer, network, STANDARDS["print"])
         (upright, *turned), notice = page_recognizer.read(prepared, layout, prefix)
-        lines = complete_masthead(upright.lines, prepared, recognizer, prefix, network)
+        lines = complete_masthead(upright.lines, prepared, recognizer, prefix)
         lines = complete_tables(lines, layout, prepared, recognizer, prefix)
         parts = [self._reading(p.prepared, p.layout, number, p.lines, notice) for p in turned]
         return replace(self._reading(prepared, layout, number, lines, notice), turned=tuple(parts))

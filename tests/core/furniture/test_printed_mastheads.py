@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from tests.support import pages
@@ -34,12 +35,13 @@ def test_a_nameplate_is_read_round_its_emblem():
     )
 
 
-def test_a_page_number_is_read_in_a_dark_disc():
+@pytest.mark.parametrize(("number", "size"), [("6", 34), ("4", 34), ("IV", 26)])
+def test_a_page_number_is_read_in_a_dark_disc(number, size):
     image = with_head(90, ("पटना, शनिवार 13 जुलाई 2024", 0.25, 50, 20))
     draw, x = ImageDraw.Draw(image), image.width - 40
     draw.ellipse((x - 24, 20, x + 24, 68), 40)
-    draw.text((x, 44), "6", 255, ImageFont.truetype(pages.face().latin.path, 34), anchor="mm")
-    assert pages.read(np.asarray(image)).page.label == "6"
+    draw.text((x, 44), number, 255, ImageFont.truetype(pages.face().latin.path, size), anchor="mm")
+    assert pages.read(np.asarray(image)).page.label == number
 
 
 def test_a_roman_page_number_is_read():
