@@ -1,11 +1,10 @@
 """Read again, from the ink, what the traced lines of a table lose.
 
-The page network often misses a digit that stands alone, and it may trace one line through a rule,
-which is then read as a mark or a digit.
+The page network may miss a digit or a short word that stands alone, or the first digit of a number.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import count, pairwise
+from itertools import count
 from statistics import median
 
 import numpy as np
@@ -29,8 +28,6 @@ MAX_WORD_HEIGHT = 2.4
 # The words of one cell, and the digits of one number, are closer together than this.
 MAX_WORD_GAP = 0.8
 MAX_DIGIT_GAP = 0.4
-# A line that is cut at a rule ends this far from it, as the recogniser looks a little past its end.
-RULE_CLEARANCE = 0.75
 MIN_WORD_CONFIDENCE = 0.6
 # Columns of one table differ in tint by at most this many grey levels.
 MAX_TINT_CHANGE = 50
@@ -55,13 +52,12 @@ def complete_tables(
         return list(lines)
     # A number that turns out to be in no table may well be part of a drawing.
     in_tables = {word.id for table in tables for read in table.lines for word in read.line.words}
-    completed = []
-    for read in lines:
-        if not any(word.id in in_tables for word in read.line.words):
-            completed.append(read)
-            continue
-        for part in _cut_at_rules(read, rules, page, recognizer, next(prefixes)):
-            completed.append(_with_lost_digits(part, traced, page, recognizer, next(prefixes)))
+    completed = [
+        _with_lost_digits(read, traced, page, recognizer, next(prefixes))
+        if any(word.id in in_tables for word in read.line.words)
+        else read
+        for read in lines
+    ]
     # A digit that was found alone may now be part of a longer number.
     traced = PieceIndex(cut_again(completed, rules, pieces))
     numbers = [read for read in numbers if not _is_traced(read.track, traced)]
@@ -126,21 +122,6 @@ def _overlap(blob: Blob, piece: Piece) -> bool:
     is_level = abs((blob.top + blob.bottom) / 2 - piece.y) < piece.core
     slack = 0.3 * piece.core
     return is_level and blob.left < piece.right + slack and piece.left - slack < blob.right
-
-
-def _cut_at_rules(
-    read: ReadLine, rules: Rules, page: Prepared, recognizer: Recognizer, prefix: str
-) -> list[ReadLine]:
-    """Return a line as one line for each ruled cell that it runs through, if they read as well."""
-    track, uprights = read.track, rules.uprights_across(read.track)
-    if not uprights:
-        return [read]
-    gap = RULE_CLEARANCE * track.core
-    spans = pairwise([track.left - gap, *uprights, track.right + gap])
-    tracks = [track.between(a + gap, b - gap) for a, b in spans if b - a > 2 * gap]
-    parts = read_tracks(page, tracks, recognizer, prefix)
-    is_better = parts and min(map(least_confidence, parts)) >= least_confidence(read)
-    return parts if is_better and len(parts) == len(uprights) + 1 else [read]
 
 
 def _with_lost_digits(
