@@ -130,7 +130,7 @@ class _Finder:
             return None
         if not (has_figures or is_ruled) and not all(map(is_list_of_names, columns)):
             return None
-        return self._with_other_rows(rows)
+        return self._with_other_rows(rows, seed)
 
     def _is_ruled(self, stack: Column) -> bool:
         ruled = sum(
@@ -190,7 +190,7 @@ class _Finder:
         start, end = median(p.right for p in left), median(p.left for p in right)
         return 2 * sum(self.rules.has_upright(start, end, p.y, p.core) for p in right) > len(right)
 
-    def _with_other_rows(self, rows: list[list[Piece]]) -> list[Piece]:
+    def _with_other_rows(self, rows: list[list[Piece]], seed: Column) -> list[Piece]:
         """Return all that lies among these rows, and the rows above and below that fit with them."""
         core = median(piece.core for row in rows for piece in row)
         pitch = median(height_of(b) - height_of(a) for a, b in pairwise(rows))
@@ -218,11 +218,18 @@ class _Finder:
                 if not row or not all(map(fits, row)) or is_line_of_prose(row):
                     break
                 y = height_of(row)
-                # A row of one piece counts only if a fuller one follows, or a rule closes it in.
+                # A row of one piece counts only if a fuller one follows, a rule closes it in, or
+                # it is the next figure of the first column found, and its name was not traced.
                 top, bottom = sorted((y, y + side * pitch))
                 closed = self.rules.has_level(top, bottom, left, right)
                 is_wrapped = closed and abs(y - ends[end]) < 0.8 * pitch
-                if len({bisect(borders, piece.middle) for piece in row}) > 1 or is_wrapped:
+                is_next = (
+                    row[0] in seed
+                    and row[0].is_figure
+                    and abs(abs(y - ends[end]) - pitch) < core / 2
+                )
+                is_full = len({bisect(borders, piece.middle) for piece in row}) > 1
+                if is_full or is_wrapped or is_next:
                     ends[end] = y
                 elif abs(y - ends[end]) > 2 * pitch:
                     break
