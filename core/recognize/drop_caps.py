@@ -1,4 +1,4 @@
-"""Join each drop cap, which is read as a line of its own, to the word that it begins."""
+"""Read each drop cap as a line of its own, and join it to the word that it begins."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -26,8 +26,10 @@ _CORE_ROWS = (
     np.abs(np.arange(strips.HEIGHT)[:, None] + 0.5 - strips.HEIGHT / 2) < 0.62 * strips.CORE
 )
 _LETTER = regex.compile(r"[\p{L}\p{N}]")
-_ONE_SYLLABLE = regex.compile(r"(?:\p{L}़?्)*\p{L}\p{M}*")
+# A story that begins with a quotation has the quotation mark in its cap.
+_ONE_SYLLABLE = regex.compile(r"""["']?(?:\p{L}़?्)*\p{L}\p{M}*""")
 _ONE_LETTER_WORDS = ("A", "I", "O")
+_ROMAN_NUMERALS = ("I", "V", "X")
 # What the edge of a drop cap is read as, at the start of the lines beside it.
 _EDGE_MARKS = "•#-*=.\"'\ufffd"
 
@@ -39,17 +41,32 @@ def reread_drop_caps(
     result = list(labelled)
     for n, strip in enumerate(labelled):
         cap = strip.track
-        if cap.right - cap.left > MAX_WIDTH * cap.core or cap.core < MIN_SIZE_RATIO * WORKING_CORE:
-            continue
-        if beside := [other.track for other in labelled if _is_beside(cap, other.track)]:
+        if beside := [other.track for other in _strips_beside(cap, labelled)]:
             edge = min(track.left - 0.25 * track.core for track in beside)
             ink = strip.ink * ((strip.columns > cap.left - 0.2 * cap.core) & (strip.columns < edge))
             # The lines above and below it are in the strip too, where Devanagari has its marks.
             bare = ink * _CORE_ROWS
             readings = zip((ink, bare), recognizer.label([ink, bare]), strict=True)
-            both = [replace(strip, ink=seen, frames=frames) for seen, frames in readings]
-            result[n] = both[both[1].confidence > both[0].confidence + MARKS_BONUS]
+            marked, plain = (replace(strip, ink=seen, frames=frames) for seen, frames in readings)
+            result[n] = plain if plain.confidence > marked.confidence + MARKS_BONUS else marked
     return result
+
+
+def find_unread_drop_caps(
+    labelled: Sequence[LabelledStrip], min_confidence: float
+) -> list[LabelledStrip]:
+    """Return the drop caps that read as no letter, although the text round them is legible.
+
+    Text runs on under a drop cap, which tells it from an icon or a logo beside some lines.
+    """
+    legible = [strip for strip in labelled if strip.confidence > min_confidence]
+    return [
+        strip
+        for strip in labelled
+        if strip.confidence <= min_confidence
+        and len(beside := _strips_beside(strip.track, legible)) >= 2
+        and any(_is_under(strip.track, other.track, beside[0].track.core) for other in legible)
+    ]
 
 
 def join_drop_caps(lines: Sequence[ReadLine]) -> list[ReadLine]:
@@ -72,6 +89,19 @@ def join_drop_caps(lines: Sequence[ReadLine]) -> list[ReadLine]:
     return list(joined.values())
 
 
+def _strips_beside(cap: Track, labelled: Sequence[LabelledStrip]) -> list[LabelledStrip]:
+    """Return the lines that begin beside a track, or none if it has not the shape of a drop cap."""
+    if cap.right - cap.left > MAX_WIDTH * cap.core or cap.core < MIN_SIZE_RATIO * WORKING_CORE:
+        return []
+    return [strip for strip in labelled if _is_beside(cap, strip.track)]
+
+
+def _is_under(cap: Track, text: Track, core: float) -> bool:
+    """Return whether a line begins straight under a cap, in text of this core height."""
+    drop = text.ys[0] - (cap.y + cap.core / 2)
+    return abs(text.left - cap.left) < core and 0 < drop < 3 * core and text.right > cap.right
+
+
 def _is_beside(cap: Track, text: Track) -> bool:
     return (
         cap.core > MIN_SIZE_RATIO * text.core
@@ -86,7 +116,7 @@ def _with_initial(line: Line, cap: Line, language: str) -> Line:
     characters = tuple(structs.replace(one, text=one.text.upper()) for one in initial.characters)
     initial = replace(initial, text=initial.text.upper(), characters=characters)
     box = Box.around([line.box, initial.box])
-    if _is_a_word_of_its_own(initial.text, word.text, language):
+    if _is_a_word_of_its_own(initial.text.lstrip("\"'"), word.text, language):
         return replace(line, words=(initial, *line.words), box=box)
     word = replace(
         word,
@@ -101,6 +131,9 @@ def _with_initial(line: Line, cap: Line, language: str) -> Line:
 
 def _is_a_word_of_its_own(initial: str, following: str, language: str) -> bool:
     """Return whether a Latin initial is likelier a word, as in "A new", than the start of one."""
+    # The numeral of an item in a list stands before a capital letter, as in "V Station Road".
+    if initial in _ROMAN_NUMERALS and len(following) > 2 and following.istitle():
+        return True
     if initial not in _ONE_LETTER_WORDS or not (words := tokens(following)):
         return False
     lexicon, letter = language_of(language).lexicon, initial.lower()

@@ -9,6 +9,7 @@ import numpy as np
 from core.document import Box
 from core.preprocess import Prepared
 from core.recognize.decode import decode
+from core.recognize.drop_caps import find_unread_drop_caps
 from core.recognize.labelled_strips import LabelledStrip, confidence_of
 from core.recognize.slivers import find_slivers
 from core.segment.areas import area_around
@@ -28,6 +29,8 @@ MIN_KNOWN_SHARE = 0.1
 SAMPLE_LINES, MIN_WORDS, WORD_LENGTH = 16, 12, 4
 # A damaged area has lost nothing if lines that read clearly cover this share of it.
 MIN_READ_SHARE = 0.8
+# In core heights: a passage's box reaches this far beyond the middles and ends of its lines.
+BOX_MARGIN = 0.8
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,8 @@ class Passage:
 
     @classmethod
     def of(cls, page: Prepared, strips: list[LabelledStrip]) -> "Passage":
-        return cls(strips, page.on_page(area_around([strip.track for strip in strips], 0.8)))
+        """Return the passage of some strips of a page, or of a turned part of one."""
+        return cls(strips, page.on_page(area_around([strip.track for strip in strips], BOX_MARGIN)))
 
 
 @dataclass
@@ -67,7 +71,7 @@ class SortedStrips:
     unread: list[Passage] = field(default_factory=list)
     poor: list[Passage] = field(default_factory=list)
     cut_off: list[Passage] = field(default_factory=list)
-    # Where text is blurred, covered or torn away, and so may have no strips at all.
+    # Where text is blurred, covered or torn away, and so may have no strips, or a drop cap is lost.
     damaged: list[Box] = field(default_factory=list)
 
     def add_losses_of(self, other: "SortedStrips") -> None:
@@ -132,6 +136,8 @@ def judge_blocks(
         for area in layout.damaged_areas
         if _covered_share(area, clear) < MIN_READ_SHARE
     ]
+    caps = outside_pictures(layout, find_unread_drop_caps(labelled, standard.hopeless))
+    verdict.damaged += [Passage.of(page, [cap]).box for cap in caps]
     return verdict
 
 

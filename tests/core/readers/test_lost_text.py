@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 import pytest
+from PIL import Image, ImageDraw, ImageFont
 
 from core.document import Box
 from tests.support import pages
@@ -50,6 +51,27 @@ def test_a_torn_corner_is_reported_with_its_place():
     notice = pages.read(page).page.notice
     assert notice.code == "partly_read"
     assert Box.around(notice.boxes).left > 600
+
+
+def with_blot(notch):
+    """Return a story with a blot where a drop cap would be, and its lines set round the notch."""
+    sheet = Sheet(900, 420)
+    sheet.heading(HEADLINES[1], (30, 20, 870, 110))
+    sheet.text(TEXTS[1], (30, 105, 870, 410), columns=2, obstacles=[notch], indent=0)
+    blot, font = Image.new("L", (900, 420), 255), ImageFont.truetype(pages.face().latin.path, 68)
+    ImageDraw.Draw(blot).text((30, 162), "B", 0, font, "ls")
+    return np.minimum(sheet.grey, cv2.erode(np.asarray(blot), np.ones((11, 11), np.uint8)))
+
+
+def test_a_drop_cap_that_cannot_be_read_is_reported_with_its_place():
+    notice = pages.read(with_blot(Box(30, 105, 72, 160))).page.notice
+    [marked] = notice.boxes
+    assert notice.code == "partly_read"
+    assert holds(marked, 50, 138) and marked.width < 150
+
+
+def test_an_icon_beside_a_column_is_no_lost_drop_cap():
+    assert pages.read(with_blot(Box(30, 105, 72, 410))).page.notice is None
 
 
 def test_a_mirrored_page_gives_a_notice_and_no_story():

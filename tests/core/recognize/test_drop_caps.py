@@ -29,10 +29,15 @@ def joined(cap, *beside):
         ("I", "n the end", "In the end"),
         ("I", "was there", "I was there"),
         ("T", "he bridge", "The bridge"),
+        ('"T', "he bridge", '"The bridge'),
+        ('"A', "new bridge", '"A new bridge'),
+        ("V", "Station Road", "V Station Road"),
+        ("V", "illage roads", "Village roads"),
+        ("V", "ILLAGE ROADS", "VILLAGE ROADS"),
     ],
 )
 def test_a_drop_cap_begins_a_word_or_is_one(cap, rest, text):
-    assert joined(cap, line(rest, 38, 25, 12)) == [text]
+    assert joined(cap, line(rest, 8 + 30 * len(cap), 25, 12)) == [text]
 
 
 def test_only_marks_that_lie_on_the_drop_cap_are_its_edge():
