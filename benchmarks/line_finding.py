@@ -41,25 +41,24 @@ def faults(lines: Sequence[Track], tracks: Sequence[Track]) -> list[str | None]:
         owners.append(own)
         is_missed.append(not own or (~covered).sum() > MIN_STRETCH * line.core)
     lines_a_track = Counter(n for own in owners for n in own)
-    return [
-        "merged"
-        if any(lines_a_track[n] > 1 for n in own)
-        else "cut"
-        if len(own) > 1
-        else "missed"
-        if missed
-        else None
-        for own, missed in zip(owners, is_missed, strict=True)
-    ]
+    found: list[str | None] = []
+    for own, missed in zip(owners, is_missed, strict=True):
+        if any(lines_a_track[n] > 1 for n in own):
+            found.append("merged")
+        elif len(own) > 1:
+            found.append("cut")
+        else:
+            found.append("missed" if missed else None)
+    return found
 
 
 def run() -> None:
     """Print the faults in headings and in other lines, and how many pages are marked as damaged."""
     network = load_network("segmenter")
     counts = {"headings": Counter[str | None](), "other lines": Counter[str | None]()}
-    pages = [page for page in real_pages() if page.name.startswith(HELD_OUT)]
-    # The labelled lines of other scripts are often in pieces.
-    pages, damaged = [page for page in pages if not page.name.startswith(("bn-", "gu-"))], 0
+    # The labelled lines of scripts that are not read are often in pieces.
+    pages = [page for page in real_pages() if page.name.startswith(HELD_OUT) and page.is_legible]
+    damaged = 0
     for page in pages:
         prepared = prepare(page, network)
         layout = segment(prepared.working, network, prepared.colour)

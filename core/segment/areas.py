@@ -25,10 +25,8 @@ def find_sideways_areas(maps: Maps) -> list[np.ndarray]:
     marked = (maps.sideways > SIDEWAYS).view(np.uint8)
     if cv2.countNonZero(marked) < MIN_LENGTH:
         return []
-    joined = cv2.morphologyEx(marked, cv2.MORPH_CLOSE, np.ones((5, 1), np.uint8))
     lines = []
-    for contour in cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        x, y, width, height = cv2.boundingRect(contour)
+    for x, y, width, height in _patches(marked, (5, 1)):
         if height >= max(MIN_LENGTH, width):
             size = core_height(np.median(maps.size[y : y + height, x : x + width]))
             margin = MARGIN * max(WORKING_CORE, min(float(size), 2 * STRIDE * width))
@@ -42,14 +40,19 @@ def find_damaged_areas(maps: Maps) -> list[np.ndarray]:
     marked = (maps.damaged > DAMAGED).view(np.uint8)
     if cv2.countNonZero(marked) < MIN_DAMAGED_CELLS:
         return []
-    # This bridges the paper between lines.
-    patches = cv2.morphologyEx(marked, cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8))
-    areas = []
-    for contour in cv2.findContours(patches, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        x, y, width, height = cv2.boundingRect(contour)
-        if cv2.countNonZero(marked[y : y + height, x : x + width]) >= MIN_DAMAGED_CELLS:
-            areas.append(STRIDE * np.array([x, y, x + width, y + height], float))
-    return areas
+    # Gaps of this size are the paper between lines.
+    return [
+        STRIDE * np.array([x, y, x + width, y + height], float)
+        for x, y, width, height in _patches(marked, (7, 7))
+        if cv2.countNonZero(marked[y : y + height, x : x + width]) >= MIN_DAMAGED_CELLS
+    ]
+
+
+def _patches(marked: np.ndarray, gap: tuple[int, int]) -> list[Sequence[int]]:
+    """Return x, y, width and height of each patch of a mask, across gaps of so many rows and columns."""
+    closed = cv2.morphologyEx(marked, cv2.MORPH_CLOSE, np.ones(gap, np.uint8))
+    contours, _ = cv2.findContours(closed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    return [cv2.boundingRect(contour) for contour in contours]
 
 
 def area_around(tracks: Sequence[Track], margin_in_cores: float = MARGIN) -> np.ndarray:
@@ -61,14 +64,10 @@ def area_around(tracks: Sequence[Track], margin_in_cores: float = MARGIN) -> np.
 
 def merge_areas(areas: Sequence[np.ndarray]) -> list[np.ndarray]:
     """Return the areas, with any that touch made one."""
-    merged: list[np.ndarray] = []
+    merged = np.empty((0, 4), int)
     for area in areas:
-        while touching := [n for n, other in enumerate(merged) if _touch(area, other)]:
-            boxes = np.array([area, *(merged.pop(n) for n in reversed(touching))])
+        while (touches := ((area[:2] < merged[:, 2:]) & (merged[:, :2] < area[2:])).all(1)).any():
+            boxes, merged = np.vstack([area, merged[touches]]), merged[~touches]
             area = np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
-        merged.append(area)
-    return merged
-
-
-def _touch(one: np.ndarray, other: np.ndarray) -> bool:
-    return bool((one[:2] < other[2:]).all() and (other[:2] < one[2:]).all())
+        merged = np.vstack([merged, area])
+    return list(merged)

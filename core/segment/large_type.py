@@ -8,16 +8,20 @@ from core.segment.tracks import Track
 
 # In working pixels: the pass over the shrunken page decides on type with a core above this.
 LARGE_CORE = 48.0
-# A line of the first pass that has this share of a large line's size is the same type.
+# A fine line that has this share of a large line's size is the same type.
 SAME_TYPE = 0.6
 # It gives way if this share of its length lies on large lines.
 MIN_COVER = 0.6
-# A box of small print can look like large type when it is shrunk. Small lines cover this much of it.
+# A box of small print can look like large type when it is shrunk. It is small print
+# if small lines cover this share of it.
 MAX_SMALL_PRINT = 0.15
 
 
 def with_large_type(fine: Sequence[Track], coarse: Sequence[Track]) -> list[Track]:
-    """Return the lines of both passes, each printed line once. Both are in working pixels."""
+    """Return the lines of both passes, each printed line once. Both are in working pixels.
+
+    `fine` is from the page at the working scale, and `coarse` from the shrunken page.
+    """
     left, right, y, core = np.reshape([(t.left, t.right, t.y, t.core) for t in fine], (-1, 4)).T
     # Each large line, with the length of each fine line of its type that lies on it.
     large = []

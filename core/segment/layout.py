@@ -32,7 +32,7 @@ class Layout:
     advert: np.ndarray
     # Left, top, right and bottom of each area whose text runs up or down. It has no tracks here.
     sideways_areas: tuple[np.ndarray, ...] = ()
-    # And of each area whose text is blurred, covered or torn away.
+    # The same for each area whose text is blurred, covered or torn away.
     damaged_areas: tuple[np.ndarray, ...] = ()
 
     @classmethod
@@ -69,7 +69,7 @@ class Layout:
 def segment(
     working: np.ndarray, network: InferenceSession, colour: np.ndarray | None = None
 ) -> Layout:
-    """Return the lines, pictures, rules and adverts of an upright page at the working scale.
+    """Return the layout of an upright page at the working scale.
 
     `colour` is the page in RGB at half that size.
     """

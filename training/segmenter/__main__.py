@@ -18,7 +18,7 @@ from training.segmenter.train import random_sheet, train
 @click.option(
     "--start",
     required=True,
-    type=click.Path(exists=True, path_type=Path),
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="The network to go on from. It also marks the real pages' pictures, rules and adverts.",
 )
 @click.option("--steps", default=14_500)
