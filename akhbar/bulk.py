@@ -64,7 +64,8 @@ class BulkSender:
         # An earlier run sent it, and it did not come through.
         with suppress(ApiError):
             self.client.retry(status.id)
-        return replace(self.client.status(status.id), already_sent=status.already_sent)
+        retried = self.client.status(status.id)
+        return replace(retried, already_sent=status.already_sent, mended=status.mended)
 
     def _collect_one(self, upload: Upload, sent: DocumentStatus) -> DocumentStatus:
         status, chosen = self.client.wait(sent.id), FORMATS[self.format_name]

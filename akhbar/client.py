@@ -52,6 +52,8 @@ class DocumentStatus:
     batch: str | None = None
     # `submit` found the same content on the server, and did not upload it again.
     already_sent: bool = False
+    # `submit` found the server's copy of the scan damaged, and replaced it.
+    mended: bool = False
 
     @property
     def finished(self) -> bool:
@@ -178,7 +180,7 @@ class Client:
             changes = {field: given[field] for field in _CHANGEABLE if field in given}
             known = self._json("PATCH", path, json=changes) if changes else self._json("GET", path)
             if known.get("scan_is_damaged"):
-                known = self._json("PUT", f"{path}/original", files=upload)
+                known = self._json("PUT", f"{path}/original", files=upload) | {"mended": True}
             return {**known, "already_sent": request not in self._upload_keys}
 
         with self._finding_lock:

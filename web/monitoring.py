@@ -59,6 +59,7 @@ def metrics() -> Response:
             },
             "dispatchers": {"": len(progress.alive(session, "dispatcher"))},
             "disk_full": {"": int(is_full(session))},
+            "damaged_scans": {"": progress.count_with_damaged_scans(session)},
             "pages_per_minute": {"": progress.pages_a_minute(session)},
         }
     text = "".join(

@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 
 # A long run says how far it has come after this many files.
 REPORT_EVERY = 1000
+LOST = (
+    "The scans of the documents above are missing or damaged. To mend them, send the same files"
+    " again, or run `akhbar restore --files FOLDER` with a backup's folder that has them."
+)
 
 
 def _show(database: "Database", report: "Report", done: str) -> None:
@@ -31,7 +35,7 @@ def _show(database: "Database", report: "Report", done: str) -> None:
             for document in session.execute(named):
                 click.echo(f"{document.id}\t{document.filename}")
     if report.lost:
-        raise AkhbarError("The scans of the documents above are missing or damaged.")
+        raise AkhbarError(LOST)
 
 
 def _counting() -> "Progress":
@@ -90,8 +94,17 @@ def move(into_database: bool) -> None:
     with explaining_errors():
         _show(database, moving.move_all(database, _counting()), "moved")
         for place in moving.former_places(database):
-            command = shlex.join(["akhbar", "files", "empty", place])
-            click.echo(f"To delete the copies in the old place, run: {command}", err=True)
+            click.echo(_advice_on_former_place(database, place), err=True)
+
+
+def _advice_on_former_place(database: "Database", place: str) -> str:
+    """Return how to empty a place after a move, or why to leave it alone."""
+    from store.originals import ownership
+
+    if ownership.is_claimed_by_another(database, place):
+        return f"The old place, {place}, is claimed by another database and keeps its scans."
+    command = shlex.join(["akhbar", "files", "empty", place])
+    return f"To delete the copies in the old place, run: {command}"
 
 
 @files.command()
@@ -160,6 +173,7 @@ def claim(url: str | None) -> None:
         raise click.UsageError("AKHBAR_FILES_URL is not set.")
     with explaining_errors():
         ownership.claim(database, place)
+    click.echo(f"This database now has the claim on {place}.", err=True)
 
 
 files_option = click.option(
@@ -200,6 +214,8 @@ def backup(file: Path | None, folder: Path | None) -> None:
             report = back_up(database, file, folder, _counting())
         else:
             report = back_up_files(database, folder, progress=_counting())
+    if report.lost:
+        click.echo(f"The backup is kept in {file or folder}, and can be restored.", err=True)
     _show(database, report, "verified in the backup")
 
 

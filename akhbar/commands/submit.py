@@ -148,5 +148,7 @@ def _send_all(sender: "BulkSender", uploads: Sequence["Upload"], wait: bool) -> 
 def _print_outcome(outcome: "Outcome") -> None:
     if outcome.status:
         print(f"{outcome.status.id}\t{outcome.upload}", flush=True)
+        if outcome.status.mended:
+            warn(f"{outcome.upload}: the server's damaged copy is mended.")
     else:
         warn(f"{outcome.upload}: {outcome.failure}")

@@ -5,6 +5,7 @@ None is ever whole in memory. Each row says where its file is, so an archive can
 
 import hashlib
 import io
+import logging
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -23,6 +24,7 @@ from store.outages import StorageUnavailableError
 from store.pacing import Pacer
 from store.tables import Chunk, DamagedFile, File, StoredDocument
 
+log = logging.getLogger(__name__)
 CHUNK = 1 << 20
 # So many chunks are written or deleted in one transaction, which then holds its locks only briefly.
 CHUNKS_A_STEP = 8
@@ -326,4 +328,7 @@ class StoredFile(io.RawIOBase):
     def _note_damage(self) -> None:
         # The file may just have been deleted, and a backup may be reading an older release's tables.
         with suppress(DBAPIError), self._database.write() as session:
+            is_news = not was_damaged(session, self.id)
             upsert(session, DamagedFile, "file_id", file_id=self.id)
+            if is_news:
+                log.warning("The scan with the SHA-256 %s is missing or damaged.", self.id)

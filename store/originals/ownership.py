@@ -69,14 +69,18 @@ def require(database: Database, location: str) -> None:
 
 def warn_if_claimed_by_another(database: Database) -> None:
     """Log why uploads will be refused, if another database has the claim on the configured place."""
-    if not (location := database.settings.files_url):
-        return
+    if (location := database.settings.files_url) and is_claimed_by_another(database, location):
+        log.warning("Uploads will be refused. %s", _claimed_by_another(location))
+
+
+def is_claimed_by_another(database: Database, location: str) -> bool:
+    """Return whether a place is known to be another database's. Asking never takes the claim."""
     # A place that cannot be reached is reported by whatever needs it.
     with suppress(StorageUnavailableError):
         # Without this mark, asking for the owner might take the claim.
         is_marked = bucket_at(location).mark(DATABASE_MARK) is not None
-        if is_marked and owner_of(database, location) is Owner.ANOTHER_DATABASE:
-            log.warning("Uploads will be refused. %s", _claimed_by_another(location))
+        return is_marked and owner_of(database, location) is Owner.ANOTHER_DATABASE
+    return False
 
 
 def _claimed_by_another(location: str) -> str:

@@ -12,11 +12,12 @@ from store.database import Now, is_full, upsert
 from store.disk import DISK_FULL
 from store.submissions.batching import in_batch
 from store.submissions.jobs import PENDING, Queue, State
-from store.tables import Batch, Heartbeat, Job, StoredDocument, StoredPage, User
+from store.tables import Batch, DamagedFile, Heartbeat, Job, StoredDocument, StoredPage, User
 
 BEAT_SECONDS = 3
 ALIVE_SECONDS = 4 * BEAT_SECONDS
 RATE_SECONDS = 120
+_HAS_DAMAGED_SCAN = StoredDocument.file_id.in_(select(DamagedFile.file_id)) & NOT_DELETED
 
 
 @dataclass(frozen=True)
@@ -175,6 +176,17 @@ def failures(session: Session, limit: int = 50) -> list[tuple[Job, StoredDocumen
         .limit(limit)
     )
     return [(job, document) for job, document in rows]
+
+
+def with_damaged_scans(session: Session, limit: int = 50) -> Sequence[StoredDocument]:
+    """Return the newest documents whose scans were found missing or damaged, and are not mended."""
+    query = select(StoredDocument).where(_HAS_DAMAGED_SCAN)
+    return session.scalars(query.order_by(StoredDocument.created_at.desc()).limit(limit)).all()
+
+
+def count_with_damaged_scans(session: Session) -> int:
+    """Return how many documents have a scan that was found missing or damaged, and is not mended."""
+    return session.scalar(select(func.count(StoredDocument.id)).where(_HAS_DAMAGED_SCAN)) or 0
 
 
 def of_batch(session: Session, batch: Batch) -> BatchProgress:

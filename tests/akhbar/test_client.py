@@ -84,7 +84,8 @@ def test_sending_a_file_again_mends_a_scan_that_was_found_damaged(client, databa
     document = upload(database, users, scan(1))
     overwrite(database, document, flipped(scan(1)))
     run("files", "verify")
-    assert client.submit(io.BytesIO(scan(1))).id == document.id
+    first, second = (client.submit(io.BytesIO(scan(1))) for _ in range(2))
+    assert (first.id, first.mended, second.mended) == (document.id, True, False)
     assert content(database, document) == scan(1)
 
 

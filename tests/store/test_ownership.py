@@ -57,7 +57,9 @@ def test_a_copy_that_moves_to_its_own_place_leaves_the_first_one_whole(
     copy = copied(database, tmp_path / "copy")
     copy.settings.files_url = own = (tmp_path / "own").as_uri()
     variables = {"data_dir": tmp_path / "copy", "files_url": own}
-    assert run("files", "move", **variables).exit_code == 0
+    moved = run("files", "move", **variables)
+    assert (moved.exit_code, "files empty" in moved.output) == (0, False)
+    assert f"{folder_url}, is claimed by another database and keeps its scans." in moved.output
     refused = run("files", "empty", folder_url, **variables)
     assert (refused.exit_code, "has no claim" in refused.output) == (1, True)
     delete(copy, users, documents[0])

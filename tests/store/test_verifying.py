@@ -47,6 +47,29 @@ def test_a_damaged_scan_is_named_and_refused_until_it_is_sent_again(
     assert (api.get(f"{address}/original").data, verify(settings).exit_code) == (data, 0)
 
 
+@pytest.mark.parametrize("settings", ["sqlite", "postgresql"], indirect=True)
+def test_damage_that_a_download_finds_is_shown_to_the_admin_until_it_is_mended(portal, caplog):
+    data, admin = pages.saved(pages.clipping()), portal.browser("admin")
+    document_id = portal.upload(data).json["id"]
+    portal.work()
+    with portal.database.read() as session:
+        document = session.get_one(StoredDocument, document_id)
+
+    def signs():
+        return [
+            "Missing or damaged scans" in admin.get("/admin/").text,
+            "The scan is missing or damaged" in admin.get(f"/documents/{document_id}").text,
+            "akhbar_damaged_scans 1\n" in portal.api("admin").get("/metrics").text,
+        ]
+
+    overwrite(portal.database, document, flipped(data))
+    for _ in range(2):
+        assert admin.get(f"/documents/{document_id}/original").status_code == 503
+    assert (signs(), caplog.text.count(f"{document.file_id} is missing")) == ([True] * 3, 1)
+    portal.upload(data)
+    assert signs() == [False] * 3
+
+
 @embedded
 def test_a_scan_is_mended_with_no_second_document_and_only_by_its_own_file(anywhere, portal, users):
     document = upload(portal.database, users, scan(1))
@@ -121,6 +144,8 @@ def test_a_scan_on_a_bad_sector_is_named_and_mended_and_stops_no_backup(
     for found in (verify(settings), run("backup", tmp_path / "copy.sqlite")):
         assert (found.exit_code, found.stdout) == (1, f"{document.id}\ta.jpg\n")
     assert (tmp_path / "copy.sqlite").exists()
+    assert f"The backup is kept in {tmp_path / 'copy.sqlite'}" in found.stderr
+    assert "To mend them, send the same files again" in found.stderr
     upload(database, users, scan(1))
     assert content(database, document) == scan(1)
 

@@ -6,6 +6,7 @@ from flask import get_template_attribute, render_template, request
 from core.export import FORMATS
 from core.review.highlights import hit_boxes
 from store import access
+from store.originals import files
 from store.readings import stories, summaries
 from store.submissions import documents, progress
 from store.tables import UNFINISHED
@@ -30,6 +31,7 @@ def show(document_id: str) -> str:
             "busy": busy,
             "may_change": access.may_change(viewer(), document),
             "error": progress.first_error(session, document),
+            "scan_is_damaged": files.was_damaged(session, document.file_id),
             "obstacle": progress.obstacle(session) if busy else None,
         }
         if not document.has_result:

@@ -15,7 +15,7 @@ blueprint.before_request(require_admin)
 
 @blueprint.get("/")
 def overview() -> str:
-    """Show the queue's figures, the latest failures and the users."""
+    """Show the queue's figures, the latest failures, the damaged scans and the users."""
     with database().read() as session:
         return render_template(
             "admin.html",
@@ -24,6 +24,7 @@ def overview() -> str:
             rate=progress.pages_a_minute(session),
             obstacle=progress.obstacle(session),
             failures=progress.failures(session),
+            damaged=progress.with_damaged_scans(session),
             users=accounts.all_users(session),
         )
 
