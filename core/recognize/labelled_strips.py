@@ -127,7 +127,7 @@ def _reread_if_stamped(
     """
     if planes.ndim == 2 or min(strip.probabilities, default=1) >= SURE:
         return strip
-    black = cv2.subtract(*cv2.split(planes))
+    black = planes[:, :, 0] - planes[:, :, 1]
     other = replace(strip, ink=black, frames=recognizer.label([black])[0])
     # Coloured words are text too, so the line must not lose them.
     is_whole = len(other.probabilities) >= MIN_KEPT * len(strip.probabilities)
