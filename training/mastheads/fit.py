@@ -10,8 +10,8 @@ from training.mastheads.examples import Example
 
 HIDDEN_UNITS = 12
 # The penalties on the squared weights of the hidden path and of the direct one.
-HIDDEN_DECAY, DIRECT_DECAY = 6.0, 0.5
-STEPS = 120
+HIDDEN_DECAY, DIRECT_DECAY = 3.0, 0.3
+STEPS = 160
 # Networks from different starts differ on pages that are unlike any they saw, so several are averaged.
 NETWORKS = 3
 
