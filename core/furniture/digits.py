@@ -14,6 +14,8 @@ from core.recognize.reader import ReadLine
 CORE_SHARES = (0.75, 0.88, 1.0)
 # Most of a number's readings at those sizes must agree, with this confidence.
 MIN_CONFIDENCE = 0.5
+# With a reading this sure, the others need only agree.
+VERY_SURE = 0.9
 # The digits of one number are at most this share of their height apart.
 MAX_GAP = 0.45
 # A digit's width, as a share of its height. A rule is narrower, and a ring or a box is wider.
@@ -47,7 +49,8 @@ def read_number(page: Prepared, blob: Blob, recognizer: Recognizer, prefix: str)
     sure = [read for read in readings if least_confidence(read) >= MIN_CONFIDENCE]
     for read in sure:
         text = read.line.text
-        agreeing = sum(_in_ascii(other.line.text) == _in_ascii(text) for other in sure)
+        others = readings if least_confidence(read) >= VERY_SURE else sure
+        agreeing = sum(_in_ascii(other.line.text) == _in_ascii(text) for other in others)
         if _NUMBER.fullmatch(text) and 2 * agreeing > len(tracks):
             # Whichever size read best, numbers of one type get tracks of one size.
             track = replace(blob.track(blob.top, blob.bottom), reversed=blob.light_on_dark)

@@ -1,6 +1,6 @@
 """Find and read patches of ink that the page network did not trace as lines.
 
-It misses type that is far larger than a headline, and digits that stand alone.
+It may miss type that is far larger than a headline, and digits that stand alone.
 """
 
 from collections.abc import Sequence

@@ -1,6 +1,6 @@
 """Read a nameplate word by word, from the ink itself.
 
-The page network traces such large type badly, and takes its emblems for letters. But the letters of
+The page network may miss a word of such large type, or take its emblems for letters. But the letters of
 a Devanagari word hang from one bar, so each word is one large blob with a known top edge.
 """
 
