@@ -15,8 +15,8 @@ OVERSHOOT = 0.5
 NEUTRAL_PAPER = 1.04
 # A page has colour if, somewhere, taking it out changes this many grey levels.
 MIN_COLOUR = 24
-# The shares of red, green and blue in a grey level.
-LUMA = np.array([0.299, 0.587, 0.114])
+# A screen that smooths text draws red and blue this many pixels apart, or more. Presses do not.
+MIN_FRINGE = 0.1
 
 
 @dataclass(frozen=True)
@@ -43,19 +43,32 @@ class Scan:
             pixels = image.crop((0, top, width, rows.stop)).tobytes("raw", "RGBX")
             band = np.frombuffer(pixels, np.uint8).reshape(-1, width, 4)
             cv2.cvtColor(band, cv2.COLOR_RGBA2GRAY, grey[rows])
-            decoloured[rows] = decolour(band, grey[rows], gains)
+            brightest = _brightest_channel(band, gains)
+            cv2.addWeighted(brightest, 1 + OVERSHOOT, grey[rows], -OVERSHOOT, 0, decoloured[rows])
             if count := len(band) // 2:
                 whole = band[: 2 * count, : width // 2 * 2]
                 half = cv2.resize(whole, (width // 2, count), interpolation=cv2.INTER_AREA)
                 cv2.cvtColor(half, cv2.COLOR_RGBA2RGB, colour[top // 2 : top // 2 + count])
         has_coloured_ink = cv2.norm(grey[::2], decoloured[::2], cv2.NORM_INF) >= MIN_COLOUR
+        has_coloured_ink = has_coloured_ink and _fringe_width(image) < MIN_FRINGE
         return cls(grey, decoloured if has_coloured_ink else None, colour)
+
+
+def _fringe_width(image: Image) -> float:
+    """Return how far the red picture lies to one side of the blue one, in pixels.
+
+    The strokes in a screenshot have coloured edges for this reason, which are no pen marks.
+    """
+    rows = image.resize((image.width, min(image.height, 128)), Resampling.NEAREST)
+    red, green, blue = (np.asarray(channel, np.float32) for channel in rows.split()[:3])
+    slopes = np.gradient(green, axis=1)
+    return abs(float(((blue - red) * slopes).sum() / (np.square(slopes).sum() + 1)))
 
 
 def _white_balance(image: Image) -> list[float] | None:
     """Return the gains of red, green and blue that make the paper grey, or None if it is."""
     sample = np.asarray(image.resize((64, 64), Resampling.NEAREST))[:, :, :3].reshape(-1, 3)
-    levels = sample @ LUMA
+    levels = sample @ (0.299, 0.587, 0.114)
     lighter = levels >= np.median(levels)
     paper = np.maximum(np.median(sample[lighter], axis=0), 1)
     if paper.max() < NEUTRAL_PAPER * paper.min():
@@ -63,16 +76,11 @@ def _white_balance(image: Image) -> list[float] | None:
     return (np.median(levels[lighter]) / paper).tolist()
 
 
-def decolour(rgb: np.ndarray, grey: np.ndarray, gains: list[float] | None) -> np.ndarray:
-    """Return the grey levels of a picture in which coloured ink has faded away.
-
-    `gains` are those of red, green and blue that make the paper grey.
-    """
-    channels = cv2.split(rgb)[:3]
+def _brightest_channel(band: np.ndarray, gains: list[float] | None) -> np.ndarray:
+    channels = cv2.split(band)[:3]
     if gains:
         channels = [
             cv2.convertScaleAbs(c, alpha=gain) for c, gain in zip(channels, gains, strict=True)
         ]
     red, green, blue = channels
-    brightest = cv2.max(cv2.max(red, green), blue)
-    return cv2.addWeighted(brightest, 1 + OVERSHOOT, grey, -OVERSHOOT, 0)
+    return cv2.max(cv2.max(red, green), blue)

@@ -14,7 +14,7 @@ SPACE = CLASS_OF[" "]
 # A space that the SVM is this sure of is never reconsidered.
 SURE_SPACE = 0.97
 # The search keeps this many paths, and none that is more times less likely than the best.
-BEAM_WIDTH, BEAM_ODDS = 16, 2000
+BEAM_WIDTH, BEAM_ODDS = 10, 300
 # The log probability of a spelling that is seldom printed, such as a mark with no letter.
 ILL_FORMED = math.log(0.02)
 

@@ -101,7 +101,8 @@ def _ceiling(span: Span) -> float:
         and LETTERS.findall(other.text) != LETTERS.findall(chosen.text)
         for other in others
     )
-    return UNDECIDED_CONFIDENCE if has_close_rival else 1.0
+    # The SVM can be sure of a tilde where a minus sign is printed.
+    return UNDECIDED_CONFIDENCE if has_close_rival or "~" in chosen.text else 1.0
 
 
 def evidence(lines: Sequence[Sequence[Span]]) -> np.ndarray:

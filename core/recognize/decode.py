@@ -26,7 +26,7 @@ CODE_ODDS = 1.5
 RULE_ODDS = 8
 LANGUAGE_WEIGHT = 0.45
 # In worn print the SVM is often sure and wrong, so the language model has more say.
-WORN_ODDS, WORN_LANGUAGE_WEIGHT = 3000, 0.7
+WORN_ODDS, WORN_LANGUAGE_WEIGHT = 300, 0.55
 # The mean probability of the words' best readings in worn print, in clean print, and in most.
 WORN_CLARITY, CLEAN_CLARITY, USUAL_CLARITY = 0.87, 0.94, 0.97
 # What is usual counts as this many words, so that a line or two cannot make a page unusual.
@@ -40,7 +40,7 @@ REPEAT_SHARE = 0.05
 # An acronym, a Roman numeral or a code: AIIMS, XII, G20, 5G, COVID-19.
 _CODE = re.compile(r"\W*(?:[A-Z]{2,5}|[A-Z]{1,5}-?[0-9]{1,3}|[0-9]{1,2}[A-Z]{1,2})\W*")
 _ADDRESS = re.compile(r"@[a-z]|www\.|://|\.(?:com|org|in)\b")
-_BAR = re.compile("[ -~]*।(?: [ -~]+)?")
+_BAR = re.compile("[!-~]*।")
 # What is seldom printed in any language.
 _UNLIKELY = re.compile(
     # Two scripts in one word or number.
@@ -48,8 +48,9 @@ _UNLIKELY = re.compile(
     # Digits, capitals and small letters that were taken for each other.
     r"|[a-z]\d|\d[lIOo]|[a-z]I|l[A-Z]{2}|[A-Z]{2}l(?![a-z])"
     # A letter whose two cases are one shape, in the other case than its word.
-    r"|(?<![a-z])[cosuvwxz]{1,2}[A-Z]{2}|(?<!M)[a-z][COSUVWXZ]"
-    r"|(?<![A-Z])[A-Z][COSUVWXZ][a-rt-z]"
+    r"|(?<![a-z])[cosuvwxz]{1,2}[A-Z]{2}|[a-z]{2}[COSUVWXZ](?![A-Za-z])"
+    # A minus sign that was taken for a tilde, which the SVM is often sure of. This counts twice.
+    r"|(?<![^ (])(?=~\d)|~(?=\d)"
     # Two quotation marks that were read as three.
     r"|'\"'"
     # A number with two kinds of separator.
@@ -143,13 +144,9 @@ def _read_dandas_as_bars(lines: list[list[Span]], language: Language) -> None:
     if language.script != "Latin":
         return
     for span in (span for line in lines for span in line):
-        clearest = span.readings[0]
-        close = clearest.score + ILL_FORMED
-        may_be_a_word = any(r.text == "I" and r.score > close for r in span.readings)
+        clearest, may_be_a_word = span.readings[0], any(r.text == "I" for r in span.readings)
         if _BAR.fullmatch(clearest.text) and not may_be_a_word:
-            span.readings[0] = clearest._replace(
-                text=" ".join(clearest.text.replace("।", " |").split())
-            )
+            span.readings[0] = clearest._replace(text=f"{clearest.text[:-1]} |".lstrip())
 
 
 def _wear(lines: list[list[Span]]) -> float:

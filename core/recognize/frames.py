@@ -6,7 +6,6 @@ from itertools import pairwise
 import numpy as np
 from onnxruntime import InferenceSession
 
-from core.recognize.strips import as_planes
 from core.recognize.svm import CharacterSvm
 
 # The SVM sees every frame that the network is less sure than this is empty.
@@ -25,9 +24,7 @@ Shape = tuple[int, int, float, list[tuple[int, float]]]
 
 def describe(network: InferenceSession, strip: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return a vector for each frame, and whether a character may be there."""
-    # The handwriting network sees no colour.
-    planes = as_planes(strip, network.get_inputs()[0].shape[1])
-    vectors, blank = network.run(None, {"image": planes[None]})
+    vectors, blank = network.run(None, {"image": strip[None, None]})
     return vectors, blank < SURELY_BLANK
 
 

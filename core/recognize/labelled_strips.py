@@ -1,10 +1,9 @@
 """Cut each track's strip from the page and label its frames, before any words are decoded."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import dataclass
+from functools import cached_property
 
-import cv2
 import numpy as np
 from onnxruntime import InferenceSession
 
@@ -20,10 +19,6 @@ from core.segment.tracks import Track
 # With characters in more of the frames than this, condensed type leaves too few for its marks.
 CROWDED = 0.66
 USUAL_DENSITY = 0.52
-# In grey levels: how much lighter ink must be without its colour to count as coloured.
-MIN_COLOUR = 40
-# A line with colour is read again if a shape is less sure than this. It must keep this share of them.
-SURE, MIN_KEPT = 0.9, 0.92
 _UNKNOWN = CLASS_OF[UNKNOWN]
 
 
@@ -55,7 +50,7 @@ class LabelledStrip:
     track: Track
     # The x of each of the strip's columns, in working pixels.
     columns: np.ndarray
-    # The strip as it was cut, dark on light, and its ink, bright on black.
+    # The strip as it was cut, dark on light, and as the network saw it, bright on black.
     grey: np.ndarray
     ink: np.ndarray
     frames: list[Frame]
@@ -89,19 +84,13 @@ def label_tracks(
 ) -> list[LabelledStrip]:
     """Return a labelled strip for each track."""
     labelled = _label(page, tracks, [strips.STRETCH] * len(tracks), recognizer)
-    densities = [_density(strip) for strip in labelled]
+    densities = [len(strip.frames) * strips.FRAME / len(strip.columns) for strip in labelled]
     crowded = [n for n, density in enumerate(densities) if density > CROWDED]
     stretches = [strips.STRETCH * densities[n] / USUAL_DENSITY for n in crowded]
     wider = _label(page, [tracks[n] for n in crowded], stretches, recognizer)
     for n, strip in zip(crowded, wider, strict=True):
-        labelled[n] = max(labelled[n], strip, key=lambda one: one.confidence)
+        labelled[n] = strip
     return labelled
-
-
-def _density(strip: LabelledStrip) -> float:
-    """Return the share of a strip's frames in which a character is the likeliest thing."""
-    filled = sum(options[0][0] > 0 for _, options in strip.frames)
-    return filled * strips.FRAME / len(strip.columns)
 
 
 def _label(
@@ -113,34 +102,4 @@ def _label(
         for track, xs in zip(tracks, columns, strict=True)
     ]
     inks = list(map(strips.ink_levels, greys))
-    seen = list(map(partial(_with_any_colour, page), tracks, columns, greys, inks))
-    labelled = map(LabelledStrip, tracks, columns, greys, inks, recognizer.label(seen))
-    return list(map(partial(_reread_if_stamped, recognizer), labelled, seen))
-
-
-def _reread_if_stamped(
-    recognizer: Recognizer, strip: LabelledStrip, planes: np.ndarray
-) -> LabelledStrip:
-    """Return a doubtful line as it reads with no coloured ink at all, if that is clearer.
-
-    The network reads through a pen's stroke, but not always through a stamp's own lettering.
-    """
-    if planes.ndim == 2 or min(strip.probabilities, default=1) >= SURE:
-        return strip
-    black = planes[:, :, 0] - planes[:, :, 1]
-    other = replace(strip, ink=black, frames=recognizer.label([black])[0])
-    # Coloured words are text too, so the line must not lose them.
-    is_whole = len(other.probabilities) >= MIN_KEPT * len(strip.probabilities)
-    return other if is_whole and other.confidence > strip.confidence else strip
-
-
-def _with_any_colour(
-    page: Prepared, track: Track, xs: np.ndarray, grey: np.ndarray, ink: np.ndarray
-) -> np.ndarray:
-    """Return a strip's ink, with the plane of colour if the line has coloured ink on or near it."""
-    if page.decoloured is None or track.reversed:
-        return ink
-    area = strips.area_of(page.to_detail, track)
-    if cv2.norm(page.decoloured[area], page.detail[area], cv2.NORM_INF) < MIN_COLOUR:
-        return ink
-    return strips.with_colour(grey, strips.cut(page.decoloured, page.to_detail, track, xs))
+    return list(map(LabelledStrip, tracks, columns, greys, inks, recognizer.label(inks)))

@@ -33,9 +33,6 @@ MAX_JUDGED_PAGES = 12
 MAX_FRAMES = 10_000
 # A collection's frames count this many times as much as the shipped ones.
 COLLECTION_WEIGHT = 10
-# The fit starts from margins this many times smaller, and so gives corrected shapes a wider lead.
-# The lexicon would overrule a narrow one.
-BOLDNESS = 10
 # Log probabilities: of a shape where the network sees none, and of one that is plainly not there.
 _UNLOCATED, _ABSENT = -8, -12
 
@@ -157,12 +154,11 @@ def _fit(parts: list[LabelledFrames], shipped: Recognizer) -> CharacterSvm:
         saved = np.load(file)
         replay, replay_labels = saved["vectors"] / saved["steps"], saved["labels"]
     importance = np.repeat([1.0, COLLECTION_WEIGHT], [len(replay), len(hardest)])
-    fitted = shipped.svm.scaled(1 / BOLDNESS).adapted(
+    return shipped.svm.adapted(
         np.vstack([replay, frames.vectors[hardest]]),
         np.concatenate([replay_labels, frames.labels[hardest]]),
         importance,
     )
-    return fitted.scaled(BOLDNESS)
 
 
 def _labelled_frames(line: TrainingLine, shipped: Recognizer) -> LabelledFrames | None:

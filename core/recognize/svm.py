@@ -39,10 +39,6 @@ class CharacterSvm:
         scores /= scores.sum(axis=1, keepdims=True)
         return scores
 
-    def scaled(self, factor: float) -> "CharacterSvm":
-        """Return the SVM whose margins are this many times as large."""
-        return replace(self, weights=self.weights * factor, bias=self.bias * factor)
-
     def adapted(
         self, vectors: np.ndarray, labels: np.ndarray, importance: np.ndarray
     ) -> "CharacterSvm":

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 # Raise this when what is derived from a page changes, such as its search keys. The running service
 # then refreshes every stored page.
-FORMAT = 3
+FORMAT = 2
 NOT_READ = translatable("The page has not been read.")
 
 

@@ -73,7 +73,6 @@ def test_a_word_is_found_in_any_spelling_and_nothing_else_is(archive):
         "प्रात:": ["प्रातः"],
         "रुपए": ["रुपये"],
         "library": ["Libraries"],
-        **dict.fromkeys(["cafe", "café"], ("Cafe", "café", "CAFÉ")),
         "चर्च": ["चर्च"],
         "चर्चा": ["चर्चा", "चर्चाओं"],
         **dict.fromkeys(["लड़का", "लड़कों"], ("लड़का", "लड़के", "लड़कों")),

@@ -43,7 +43,7 @@ class Round:
 
 # A new network must read fairly well before it can label real lines.
 FROM_NOTHING = Round(0, 32_000, 3e-3)
-PRINT_ROUND = Round(2, 11_750, 9e-4)
+PRINT_ROUND = Round(1, 25_000, 1.4e-3)
 HANDWRITING_ROUND = Round(1, 12_000, 1.5e-3)
 # The SVM is fitted on this many worn lines, and on as many clean ones from each of these sources.
 SVM_LINES = 4000

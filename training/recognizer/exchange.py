@@ -3,31 +3,21 @@
 import copy
 import hashlib
 import random
-import unicodedata
 from pathlib import Path
 from typing import cast
 
 import numpy as np
+import onnx
 import onnxruntime
 import torch
 from scipy.special import log_softmax
 from torch import Tensor, nn
-from torch.nn.functional import pixel_shuffle
 
 from core.recognize.frames import describe
-from core.recognize.strips import as_planes
-from core.script.printed import ALPHABET, CLASS_OF
 from training.export import export, fold_first_layer, output_layer, quarters
 from training.recognizer.network import LineNetwork
-from training.restore import exported_convolutions, restore_layer
 from training.synth.lines import Lines
 from training.synth.wear import degrade
-
-# In nats: how far behind its twin a new class begins.
-NEW_CLASS_COST = 6
-# A network that has seen no colour begins by taking coloured ink as this much paler. From no
-# fading at all, it is very slow to learn what colour is for.
-COLOUR_FADING = 0.5
 
 
 class _Exported(nn.Module):
@@ -71,14 +61,21 @@ def calibration_strips(lines: Lines, seed: int) -> list[np.ndarray]:
 
 def save(network: LineNetwork, strips: list[np.ndarray], path: Path) -> None:
     """Write the network as int8 ONNX, quantised for the ranges that these strips give."""
-    samples = [as_planes(strip)[None] for strip in strips]
+    samples = [strip[None, None] for strip in strips]
     export(_Exported(copy.deepcopy(network)), ["vectors", "blank"], samples, path)
 
 
-def _first_kernels(folded: Tensor) -> Tensor:
-    """Return the kernels that `fold_first_layer` folded, with a colour plane if they had none."""
-    kernels = pixel_shuffle(folded, 2)
-    return torch.cat([kernels, -COLOUR_FADING * kernels], 1) if kernels.shape[1] == 1 else kernels
+def _convolutions(path: Path) -> list[list[Tensor]]:
+    """Return each convolution's weights and biases, which have the normalisation folded into them."""
+    graph = onnx.load(path).graph
+    arrays = {array.name: onnx.numpy_helper.to_array(array) for array in graph.initializer}
+    sources = {node.output[0]: node.input for node in graph.node}
+
+    def restored(name: str) -> Tensor:
+        levels, scale = (arrays[part] for part in sources[name][:2])
+        return torch.from_numpy((levels.T * scale).T.astype(np.float32))
+
+    return [[restored(n) for n in node.input[1:]] for node in graph.node if node.op_type == "Conv"]
 
 
 @torch.no_grad()
@@ -89,20 +86,26 @@ def load(path: Path, strips: list[np.ndarray]) -> LineNetwork:
     """
     network = LineNetwork()
     layers = [m for m in network.modules() if isinstance(m, nn.Conv2d | nn.BatchNorm2d)][:-1]
-    exported = exported_convolutions(path).values()
-    for convolution, norm, (weight, bias) in zip(layers[::2], layers[1::2], exported, strict=True):
-        assert isinstance(convolution, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d)
+    for convolution, norm, (weight, bias) in zip(
+        layers[::2], layers[1::2], _convolutions(path), strict=True
+    ):
         is_first = convolution is layers[0]
-        restore_layer(convolution, norm, _first_kernels(weight) if is_first else weight, bias)
-    planes = np.concatenate([as_planes(strip) for strip in strips], axis=2)
-    network.eval()(torch.from_numpy(planes)[None] / 255)
+        convolution.weight.copy_(nn.functional.pixel_shuffle(weight, 2) if is_first else weight)
+
+        def undo(norm: nn.BatchNorm2d, inputs: tuple[Tensor], bias: Tensor = bias) -> None:
+            variance, mean = torch.var_mean(inputs[0], (0, 2, 3))
+            norm.running_mean, norm.running_var = mean, variance
+            norm.weight.copy_((variance + norm.eps).sqrt())
+            norm.bias.copy_(mean + bias)
+            norm._forward_pre_hooks.clear()
+
+        norm.register_forward_pre_hook(undo)
+    network.eval()(torch.from_numpy(np.hstack(strips) / np.float32(255))[None, None])
     weights, biases = output_layer(path)
-    # A class that the file lacks begins as a rarer twin of its plain letter, or else of the blank.
-    added = ALPHABET[len(biases) :]
-    twins = [CLASS_OF.get(unicodedata.normalize("NFD", shape)[0], 0) for shape in added]
-    twins = [twin if twin < len(biases) else 0 for twin in twins]
-    weights = np.hstack([weights, weights[:, twins]])
-    biases = np.append(biases, biases[twins] - NEW_CLASS_COST)
+    # Classes that the file lacks begin as an average class.
+    added = network.head.out_channels - len(biases)
+    weights = np.pad(weights, ((0, 0), (0, added)), "mean")
+    biases = np.append(biases, np.full(added, np.median(biases), np.float32))
     network.head.load_state_dict(
         {"weight": torch.tensor(weights.T[:, :, None, None]), "bias": torch.tensor(biases)}
     )

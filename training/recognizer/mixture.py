@@ -14,12 +14,12 @@ from training.synth.lines import (
 )
 
 # Setting type costs more than degrading it, so each line is used this many times on average.
-USES = 5
+USES = 3
 
 
 def reusing(source: Lines) -> Lines:
     """Return a source that mostly repeats lines which this one has made lately."""
-    recent: deque[CleanLine] = deque(maxlen=12_000)
+    recent: deque[CleanLine] = deque(maxlen=8000)
 
     def random_line(rng: random.Random) -> CleanLine:
         if len(recent) > 500 and rng.random() > 1 / USES:
@@ -33,11 +33,11 @@ def reusing(source: Lines) -> Lines:
 def print_lines(real: RealLines) -> Lines:
     """Return a source of real lines, lines of scanned words, and rendered lines."""
     shares: dict[Lines, float] = {
-        real.random_line: 0.34,
-        scanned_words_line: 0.11,
-        reusing(rendered_line): 0.51,
-        reusing(rare_shapes_line): 0.02,
-        reusing(short_token_line): 0.02,
+        real.random_line: 0.3,
+        scanned_words_line: 0.13,
+        reusing(rendered_line): 0.52,
+        reusing(rare_shapes_line): 0.025,
+        reusing(short_token_line): 0.025,
     }
     sources, weights = list(shares), list(shares.values())
     return lambda rng: rng.choices(sources, weights)[0](rng)

@@ -2,7 +2,6 @@
 
 from torch import Tensor, nn
 
-from core.recognize.strips import PLANES
 from core.script.printed import ALPHABET
 from training.layers import Residual, convolution
 
@@ -16,7 +15,7 @@ class LineNetwork(nn.Module):
     def __init__(self, width: int = WIDTH) -> None:
         super().__init__()
         self.shapes = nn.Sequential(
-            convolution(PLANES, 32, 6, 2),
+            convolution(1, 32, 6, 2),
             convolution(32, 64, 3, 2),
             convolution(64, 64),
             convolution(64, 96, 3, (2, 1)),
@@ -31,5 +30,5 @@ class LineNetwork(nn.Module):
         self.head = nn.Conv2d(VECTOR, len(ALPHABET), 1)
 
     def forward(self, strips: Tensor) -> Tensor:
-        """Return vectors (lines, VECTOR, 1, frames) for strips (lines, PLANES, 32, width) from 0 to 1."""
+        """Return vectors (lines, VECTOR, 1, frames) for strips (lines, 1, 32, width) from 0 to 1."""
         return self.describe(self.context(self.shapes(strips)))

@@ -44,11 +44,11 @@ def _width(batch: Batch) -> int:
 
 
 def _loss(network: LineNetwork, batch: Batch) -> Tensor:
-    images = np.zeros((len(batch), strips.PLANES, strips.HEIGHT, _width(batch)), np.uint8)
+    images = np.zeros((len(batch), 1, strips.HEIGHT, _width(batch)), np.float32)
     for image, (_, strip) in zip(images, batch, strict=True):
-        image[:, :, : strip.shape[1]] = strips.as_planes(strip)
+        image[0, :, : strip.shape[1]] = strip / np.float32(255)
     with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
-        vectors = network(torch.from_numpy(images).to(memory_format=torch.channels_last) / 255)
+        vectors = network(torch.from_numpy(images).to(memory_format=torch.channels_last))
     logits = network.head(vectors.float())
     scores = logits[:, :, 0].permute(2, 0, 1).log_softmax(2)
     targets = torch.tensor([CLASS_OF[shape] for text, _ in batch for shape in text])

@@ -115,12 +115,6 @@ def test_a_small_word_does_not_end_in_a_capital():
     assert decoded(*"right no", {"W": 0.7, "w": 0.3}) == "right now"
 
 
-def test_a_letter_whose_cases_look_alike_takes_the_case_of_its_word():
-    either = {"W": 0.8, "w": 0.2}
-    assert decoded("T", either, *"o or t", either, "o") == "Two or two"
-    assert decoded(*"Mc", {"C": 0.8, "c": 0.2}, *"oy") == "McCoy"
-
-
 def test_odd_names_on_a_page_of_ordinary_vowels_stay_as_they_are():
     text = "ग्रोफर्स ग्रोक ग्रोर " + " ".join(["आज और अब आप"] * 5)
     assert decoded(*to_printed(text)) == text

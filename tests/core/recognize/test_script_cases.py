@@ -23,9 +23,6 @@ LINES = [
     "अब IIT और AIIMS में G20 पर कक्षा XII बोली",
     "पता desk_two@example.net?id=7 है",
     "काम करणाऱ्या लोकांनी ॲप वापरले.",
-    "पेज 1 से जारी",
-    "प्रह्लाद ने परीक्षा रद्द कर दी",
-    "पहिल्या टप्प्यात काम झाले.",
     "The council said that I could build a bridge.",
     # Misprints and names that a language model would like to correct.
     "सरकर ने विदयालय में झुनझुनवाला से कहा",
@@ -42,8 +39,8 @@ def rendered(text, font):
 @pytest.mark.parametrize("font", pages.FONTS)
 @pytest.mark.parametrize("text", LINES)
 def test_a_clean_line_is_read_exactly(text, font, request):
-    if "प्रह्लाद" in text and font.startswith("Annapurna"):
-        reason = "docs/benchmarks/print.md lists this fault: ह्ल is read as ह"
+    if "विदयालय" in text and font.startswith("Noto"):
+        reason = "docs/benchmarks/print.md lists this fault: the misprint is read as विद्यालय"
         request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
     assert pages.read(rendered(text, font), "line").page.text == text
 
