@@ -26,10 +26,10 @@ GENERATED_FOR_STACKING = 500
 class Schedule:
     """How much training there is. The defaults are those of the shipped model."""
 
-    generated_pages: int = 800
-    stacking_steps: int = 1500
-    generated_steps: int = 3000
-    real_steps: int = 1000
+    generated_pages: int = 1050
+    stacking_steps: int = 2500
+    generated_steps: int = 5700
+    real_steps: int = 2300
     seed: int = 1
 
 

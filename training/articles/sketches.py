@@ -1,6 +1,6 @@
 """Generated pages as the networks would read them, worked out from what was drawn.
 
-That takes a tenth of the time of reading them, and gives the same pages whatever the networks are.
+That is several times quicker than reading them, and gives the same pages whatever the networks are.
 """
 
 import random
@@ -42,9 +42,9 @@ _BULLET = regex.compile("[●■•►◆]")
 class _QuickFace(fonts.Face):
     """A face that sets a word from a few letters rendered once, with a stroke for each vowel sign."""
 
-    def render(self, word: str, tracking: int = 0) -> np.ndarray:
+    def render(self, word: str, tracking: float = 0) -> np.ndarray:
         letters = _SPACING_SIGN.sub("।", _SIGN.sub("", word)) or "।"
-        return np.hstack([_letter(self, letter, tracking) for letter in letters])
+        return np.hstack([_letter(self, letter, int(tracking)) for letter in letters])
 
 
 @cache

@@ -1,6 +1,7 @@
 """A labelled page as it was read, and variants of it that need no second reading."""
 
 import random
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import cv2
@@ -46,8 +47,8 @@ def in_working_pixels(example: Example) -> Example:
     )
 
 
-def _maps(layout: Layout) -> tuple[np.ndarray, ...]:
-    return layout.picture, layout.rule, layout.advert
+def _with_maps(layout: Layout, change: Callable[[np.ndarray], np.ndarray]) -> Layout:
+    return Layout((), change(layout.picture), change(layout.rule), change(layout.advert))
 
 
 def photographed(example: Example, rng: random.Random) -> Example:
@@ -70,9 +71,9 @@ def photographed(example: Example, rng: random.Random) -> Example:
         ).T
         return replace(read, track=replace(track, left=max(0, xs[0]), right=max(1, xs[-1]), ys=ys))
 
-    planes = (cv2.warpPerspective(m, of_cells, m.shape[::-1]) for m in _maps(reading.layout))
+    layout = _with_maps(reading.layout, lambda m: cv2.warpPerspective(m, of_cells, m.shape[::-1]))
     lines = tuple(map(move_line, reading.lines))
-    reading = replace(reading, lines=lines, layout=Layout((), *planes))
+    reading = replace(reading, lines=lines, layout=layout)
     return replace(example, labels=moved(example.labels, move), reading=reading)
 
 
@@ -119,11 +120,11 @@ def cut_out(example: Example, story: LabelledItem, rng: random.Random) -> Exampl
         if is_inside.any():
             items.append(item if is_inside.mean() >= _WHOLE else replace(item, kind="ignore"))
     labels = LabelledPage(box.width, box.height, tuple(items))
-    planes = (m[cells[1] : cells[3], cells[0] : cells[2]].copy() for m in _maps(reading.layout))
+    window = np.s_[cells[1] : cells[3], cells[0] : cells[2]]
     reading = PageReading(
         replace(reading.page, width=box.width, height=box.height),
         tuple(inside for read in reading.lines if (inside := _part_inside(read, box))),
-        Layout((), *planes),
+        _with_maps(reading.layout, lambda plane: plane[window].copy()),
         IDENTITY,
     )
     return replace(example, labels=moved(labels, lambda points: points - box[:2]), reading=reading)

@@ -105,6 +105,39 @@ def test_a_short_headline_owns_all_the_columns_of_its_story():
     assert stories(pages.read(sheet.grey)) == [(HEADLINES[0], TEXTS[0]), ("अच्छी बारिश", TEXTS[1])]
 
 
+def test_the_decks_of_a_headline_and_a_crosshead_start_no_new_story():
+    sheet, (first, second) = Sheet(560, 1500), TEXTS[0].split("\n")[:2]
+    sheet.heading(HEADLINES[0], (30, 20, 530, 240))
+    for top, deck in ((190, "सुबह से लगी पाठकों की कतार"), (270, "पहले दिन दो सौ लोग सदस्य बने")):
+        sheet.canvas.draw_rule((230, top), (330, top), random.Random(1))
+        sheet.heading(deck, (30, top + 12, 530, top + 75), size=1.3)
+    sheet.text(first, (30, 350, 530, 900))
+    top = sheet.canvas.lines[-1].band.bottom + 14
+    sheet.heading("हर दिन खुलेगा", (30, top, 530, top + 40), size=1)
+    sheet.text(second, (30, top + 36, 530, 1480))
+    [article] = pages.read(sheet.grey).articles
+    assert (article.headline, article.text) == (HEADLINES[0], f"{first}\n{second}")
+
+
+def test_briefs_with_only_datelines_are_stories_of_their_own():
+    briefs = [
+        "जयपुर। शहर की मुख्य मंडी में सोमवार को गेहूं की आवक बढ़ी। व्यापारियों के अनुसार इस सप्ताह भाव स्थिर रहेंगे।",
+        "भोपाल। नगर निगम ने पुराने पुल की मरम्मत शुरू कर दी है। काम पूरा होने तक भारी वाहनों का प्रवेश बंद रहेगा।",
+        "पटना। जिला खेल प्रतियोगिता में इस बार चालीस विद्यालय भाग लेंगे। विजेताओं को रविवार को पुरस्कार दिए जाएंगे।",
+    ]
+    sheet = Sheet(1500, 620)
+    sheet.heading(HEADLINES[0], (30, 20, 1030, 110))
+    sheet.text(TEXTS[0], (30, 105, 1030, 600), columns=2)
+    sheet.canvas.draw_frame(Box(1060, 20, 1480, 600), random.Random(1))
+    top = 40
+    for brief in briefs:
+        sheet.text(brief, (1075, top, 1465, 600), indent=0)
+        top = sheet.canvas.lines[-1].band.bottom + 36
+        sheet.canvas.draw_rule((1075, top - 14), (1465, top - 14), random.Random(1))
+    found = stories(pages.read(sheet.grey))
+    assert found == [(HEADLINES[0], TEXTS[0]), *((None, brief) for brief in briefs)]
+
+
 def test_lettering_in_a_photograph_is_kept_but_is_no_headline():
     sheet = Sheet(1100, 560)
     sheet.heading(HEADLINES[0], (30, 20, 1070, 110))

@@ -8,35 +8,26 @@ from core.evaluation.layout import score_layout
 from core.evaluation.scores import Scores
 from core.evaluation.text import score_text
 from core.evaluation.transcripts import load_transcript, score_transcript
-from core.labels.page import LabelledPage
 from tests.support.needs import shared
-
-# A page of each of six papers. The shipped assembler has trained on them, so they guard its code.
-PAGES = (
-    "hi-dainik-bhaskar-1",
-    "hi-dimple-1-p1",
-    "hi-jansatta-2-p2",
-    "hi-prakhar-gyan-4",
-    "hi-prayag-darpan-2-p1",
-    "mr-agrasen-times-1-p3",
-)
+from training.articles.folds import GUARD_PAPERS
+from training.real_pages import real_pages
 
 
 def read(path):
     return first_page(path.read_bytes())
 
 
-def test_labelled_pages_are_separated_into_their_stories():
-    folder, scores = shared("data/newspapers/layout"), Scores()
-    for name in PAGES:
-        labels = LabelledPage.load(folder / f"{name}.json")
-        document = read(folder / f"{name}.webp")
-        scores += score_layout(labels, document).scores
+def test_papers_that_were_never_trained_on_are_separated_into_their_stories():
+    shared("data/newspapers")
+    scores = Scores()
+    for page in real_pages():
+        if page.paper in GUARD_PAPERS:
+            scores += score_layout(page.labels, read(page.scan)).scores
     figures = scores.percentages()
-    assert figures["articles"] >= 93
-    assert figures["precision"] >= 93
-    assert figures["headlines"] >= 96
-    assert figures["adverts_kept_out"] >= 97
+    assert figures["articles"] >= 89
+    assert figures["precision"] >= 89
+    assert figures["headlines"] >= 94
+    assert figures["adverts_kept_out"] >= 95
 
 
 def test_clippings_that_were_never_trained_on_come_out_whole():
