@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import cast
 
 import numpy as np
-import onnx
 import onnxruntime
 import torch
 from scipy.special import log_softmax
@@ -16,6 +15,7 @@ from torch import Tensor, nn
 from core.recognize.frames import describe
 from training.export import export, fold_first_layer, output_layer, quarters
 from training.recognizer.network import LineNetwork
+from training.restore import exported_convolutions, restore_layer
 from training.synth.lines import Lines
 from training.synth.wear import degrade
 
@@ -65,19 +65,6 @@ def save(network: LineNetwork, strips: list[np.ndarray], path: Path) -> None:
     export(_Exported(copy.deepcopy(network)), ["vectors", "blank"], samples, path)
 
 
-def _convolutions(path: Path) -> list[list[Tensor]]:
-    """Return each convolution's weights and biases, which have the normalisation folded into them."""
-    graph = onnx.load(path).graph
-    arrays = {array.name: onnx.numpy_helper.to_array(array) for array in graph.initializer}
-    sources = {node.output[0]: node.input for node in graph.node}
-
-    def restored(name: str) -> Tensor:
-        levels, scale = (arrays[part] for part in sources[name][:2])
-        return torch.from_numpy((levels.T * scale).T.astype(np.float32))
-
-    return [[restored(n) for n in node.input[1:]] for node in graph.node if node.op_type == "Conv"]
-
-
 @torch.no_grad()
 def load(path: Path, strips: list[np.ndarray]) -> LineNetwork:
     """Return the network of an ONNX file, ready for more training.
@@ -87,19 +74,11 @@ def load(path: Path, strips: list[np.ndarray]) -> LineNetwork:
     network = LineNetwork()
     layers = [m for m in network.modules() if isinstance(m, nn.Conv2d | nn.BatchNorm2d)][:-1]
     for convolution, norm, (weight, bias) in zip(
-        layers[::2], layers[1::2], _convolutions(path), strict=True
+        layers[::2], layers[1::2], exported_convolutions(path).values(), strict=True
     ):
         is_first = convolution is layers[0]
-        convolution.weight.copy_(nn.functional.pixel_shuffle(weight, 2) if is_first else weight)
-
-        def undo(norm: nn.BatchNorm2d, inputs: tuple[Tensor], bias: Tensor = bias) -> None:
-            variance, mean = torch.var_mean(inputs[0], (0, 2, 3))
-            norm.running_mean, norm.running_var = mean, variance
-            norm.weight.copy_((variance + norm.eps).sqrt())
-            norm.bias.copy_(mean + bias)
-            norm._forward_pre_hooks.clear()
-
-        norm.register_forward_pre_hook(undo)
+        weight = nn.functional.pixel_shuffle(weight, 2) if is_first else weight
+        restore_layer(cast(nn.Conv2d, convolution), cast(nn.BatchNorm2d, norm), weight, bias)
     network.eval()(torch.from_numpy(np.hstack(strips) / np.float32(255))[None, None])
     weights, biases = output_layer(path)
     # Classes that the file lacks begin as an average class.
