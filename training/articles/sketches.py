@@ -42,7 +42,7 @@ _BULLET = regex.compile("[●■•►◆]")
 class _QuickFace(fonts.Face):
     """A face that sets a word from a few letters rendered once, with a stroke for each vowel sign."""
 
-    def render(self, word: str, tracking: float = 0) -> np.ndarray:
+    def render(self, word: str, tracking: int = 0) -> np.ndarray:
         letters = _SPACING_SIGN.sub("।", _SIGN.sub("", word)) or "।"
         return np.hstack([_letter(self, letter, int(tracking)) for letter in letters])
 

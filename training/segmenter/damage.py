@@ -16,9 +16,9 @@ TEAR_REACH = 24
 
 def with_hard_shadow(grey: np.ndarray, rng: random.Random) -> np.ndarray:
     """Return the image with the shadow of a hand or a phone on it."""
-    shadow = _patch(grey.shape, rng.uniform(100, 500), rng.uniform(100, 500), rng).astype(
-        np.float32
-    )
+    shadow: np.ndarray = _patch(
+        grey.shape, rng.uniform(100, 500), rng.uniform(100, 500), rng
+    ).astype(np.float32)
     shadow = cv2.GaussianBlur(shadow[::2, ::2], (0, 0), rng.uniform(0.5, 3))
     light = 1 - rng.uniform(0.25, 0.8) * cv2.resize(shadow, grey.shape[::-1])
     return (grey * light).astype(np.uint8)
