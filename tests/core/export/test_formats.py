@@ -53,7 +53,7 @@ def test_json_has_the_promised_keys(document):
         "confidence",
         "alternatives",
     }
-    assert result["pages"][1]["notice"] == {"code": "failed", "message": "It failed."}
+    assert result["pages"][1]["notice"] == {"code": "failed", "message": "It failed.", "boxes": []}
 
 
 def test_every_markup_has_the_same_words_in_the_same_order(document):
