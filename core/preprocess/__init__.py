@@ -17,7 +17,7 @@ from core.preprocess.survey import (
     stretch_contrast,
     survey,
 )
-from core.segment.maps import WORKING_CORE
+from core.segment.maps import WORKING_CORE, shrunk
 
 # Recognition gains nothing from letters taller than twice this, in pixels.
 DETAIL_CORE = 13
@@ -85,7 +85,7 @@ def preprocess(
     )
     height, width = grey.shape[:: -1 if seen.turns % 2 else 1]
     reduction = max(1, min(int(seen.core / DETAIL_CORE), *grey.shape))
-    detail = _reduce(np.rot90(grey, -seen.turns), reduction)
+    detail = shrunk(np.rot90(grey, -seen.turns), reduction)
     limit = min(MAX_ENLARGEMENT, (MAX_WORKING_PIXELS / detail.size) ** 0.5)
     working = resize(detail, min(WORKING_CORE * reduction / seen.core, limit))
     scales = np.divide(detail.shape, working.shape)[::-1]
@@ -94,7 +94,7 @@ def preprocess(
     to_detail = scales[:, None] * unrotate
     decoloured = None
     if scan.decoloured is not None:
-        decoloured = _reduce(np.rot90(scan.decoloured, -seen.turns), reduction)
+        decoloured = shrunk(np.rot90(scan.decoloured, -seen.turns), reduction)
     return Prepared(
         working,
         detail,
@@ -132,14 +132,6 @@ def sharpness(grey: np.ndarray, step: int = 1) -> float:
     return float(
         np.percentile(np.abs(np.diff(rows, append=rows[:, -1:])), 99.5) / max(paper - ink, 1)
     )
-
-
-def _reduce(grey: np.ndarray, factor: int) -> np.ndarray:
-    if factor == 1:
-        return np.ascontiguousarray(grey)
-    height, width = (side // factor for side in grey.shape)
-    whole = grey[: height * factor, : width * factor]
-    return cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA)
 
 
 def _flatten(grey: np.ndarray) -> np.ndarray:

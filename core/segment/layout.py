@@ -74,7 +74,8 @@ def segment(
     `colour` is the page in RGB at half that size.
     """
     fine = maps.predict(network, working, colour)
-    coarse = maps.predict(network, _shrunk(working), None if colour is None else _shrunk(colour))
+    small_colour = None if colour is None else maps.shrunk(colour, maps.COARSE)
+    coarse = maps.predict(network, maps.shrunk(working, maps.COARSE), small_colour)
     tracks = join_across_word_gaps(trace_lines(fine), fine)
     large = [track.scaled(maps.COARSE) for track in trace_lines(coarse)]
     tracks = add_drop_caps(with_large_type(tracks, large), fine)
@@ -87,13 +88,6 @@ def segment(
         tuple(find_sideways_areas(fine)),
         tuple(merge_areas(damaged)),
     )
-
-
-def _shrunk(image: np.ndarray) -> np.ndarray:
-    """Return an image COARSE times smaller. Its last few rows and columns may be left out."""
-    height, width = (max(1, side // maps.COARSE) for side in image.shape[:2])
-    whole = image[: height * maps.COARSE, : width * maps.COARSE]
-    return cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA)
 
 
 def without_blank_patches(picture: np.ndarray, working: np.ndarray) -> np.ndarray:

@@ -53,6 +53,15 @@ def core_height(size: np.ndarray) -> np.ndarray:
     return 3 * 2 ** (size / 40)
 
 
+def shrunk(image: np.ndarray, factor: int) -> np.ndarray:
+    """Return an image a whole number of times smaller. Its last few rows and columns may be left out."""
+    if factor == 1:
+        return np.ascontiguousarray(image)
+    height, width = (max(1, side // factor) for side in image.shape[:2])
+    whole = image[: height * factor, : width * factor]
+    return cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA)
+
+
 def network_input(grey: np.ndarray, colour: np.ndarray | None) -> np.ndarray:
     """Return eight bytes for each square of four pixels: the darkness of each, and its four tints.
 
