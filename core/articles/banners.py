@@ -22,8 +22,9 @@ def with_banners(groups: Sequence[ArrangedGroup]) -> list[ArrangedGroup]:
     outlines = np.array([around(np.array([m.box for m in groups[n].members])) for n in stories])
     for n, group in enumerate(groups):
         for member in group.members if group.category is Category.MASTHEAD else ():
-            under = _stories_under(member, outlines)
-            if member.block.role is Role.SUBHEAD and len(under) > 1:
+            if member.block.role is not Role.SUBHEAD:
+                continue
+            if len(under := _stories_under(member, outlines)) > 1:
                 owner = stories[under[outlines[under, 0].argmin()]]
                 rest = tuple(other for other in result[n].members if other is not member)
                 result[owner] = replace(result[owner], members=(member, *result[owner].members))

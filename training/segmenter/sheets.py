@@ -65,8 +65,7 @@ def generated_sheet(canvas: Canvas) -> Sheet:
             left, right, np.full(KNOTS, (top + bottom) / 2), bottom - top, line.is_reversed
         )
         (caps if line.drop_cap else lines).append(track)
-        is_short = track.right - track.left < 2 * track.core
-        if line.drop_cap or (is_short and line.role == Role.MASTHEAD):
+        if line.drop_cap or (_is_short(track) and line.role == Role.MASTHEAD):
             points += [(left, top)] * (2 if line.drop_cap else 6)
     band, planes = draw_targets(canvas.grey, lines, caps, BODY)
     for name in ("picture", "rule", "advert"):
@@ -74,6 +73,11 @@ def generated_sheet(canvas: Canvas) -> Sheet:
     colour = halved(LabelledImage.from_canvas(canvas).rgb)
     hard = np.array(points + heading_ends(lines, BODY)).reshape(-1, 2)
     return Sheet(canvas.grey, BODY, band, colour, planes, hard, is_real=False)
+
+
+def _is_short(track: Track) -> bool:
+    """Return whether a line is no longer than a numeral of one or two digits."""
+    return track.right - track.left < 2 * track.core
 
 
 def halved(image: np.ndarray) -> np.ndarray:
@@ -106,7 +110,7 @@ def draw_targets(
     for track in lines:
         paint(band, track, BAND_SHARE / 2, 255, stride=1)
         # Headings and lone numerals are few, and a mistake in one costs a story or a page's number.
-        is_rare = track.core > HEADING * body or track.right - track.left < 2 * track.core
+        is_rare = track.core > HEADING * body or _is_short(track)
         scale = UNIT_WEIGHT * (1.5 if is_rare else 1)
         paint(planes["weight"], track, 0.7, scale)
         for start, end in _word_gaps(grey, track):
