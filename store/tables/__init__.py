@@ -1,0 +1,74 @@
+"""The tables, in one module for each group.
+
+Times are seconds since 1970. A change to a table needs a migration.
+"""
+
+from store.tables.accounts import LoginAttempt, Secret, Token, User
+from store.tables.archive import Issue, MovedIssue, Paper, Placement, Spelling
+from store.tables.base import Base, new_public_id
+from store.tables.documents import (
+    UNFINISHED,
+    Audience,
+    Batch,
+    BatchMember,
+    OpenCollection,
+    Status,
+    StoredDocument,
+    UploadKey,
+)
+from store.tables.files import Chunk, DamagedFile, File, StrayCopy, UsedTrash
+from store.tables.jobs import Chore, Handover, Heartbeat, Job, Model
+from store.tables.readings import (
+    EntryKind,
+    FileJump,
+    Preview,
+    RetiredId,
+    StoredArticle,
+    StoredCorrection,
+    StoredPage,
+)
+from store.tables.reports import DigestDraft, ReportedStory, Topic
+from store.tables.search import StoredAlternatives
+
+__all__ = [
+    "UNFINISHED",
+    "Audience",
+    "Base",
+    "Batch",
+    "BatchMember",
+    "Chore",
+    "Chunk",
+    "DamagedFile",
+    "DigestDraft",
+    "EntryKind",
+    "File",
+    "FileJump",
+    "Handover",
+    "Heartbeat",
+    "Issue",
+    "Job",
+    "LoginAttempt",
+    "Model",
+    "MovedIssue",
+    "OpenCollection",
+    "Paper",
+    "Placement",
+    "Preview",
+    "ReportedStory",
+    "RetiredId",
+    "Secret",
+    "Spelling",
+    "Status",
+    "StoredAlternatives",
+    "StoredArticle",
+    "StoredCorrection",
+    "StoredDocument",
+    "StoredPage",
+    "StrayCopy",
+    "Token",
+    "Topic",
+    "UploadKey",
+    "UsedTrash",
+    "User",
+    "new_public_id",
+]
