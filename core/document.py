@@ -147,6 +147,17 @@ class Notice:
 
 
 @dataclass(frozen=True, slots=True)
+class PageHeader:
+    """A page's place in its file, from 1, and its paper, date, edition and printed number."""
+
+    number: int
+    title: str | None = None
+    date: str | None = None
+    edition: str | None = None
+    label: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Page:
     """A page's blocks in reading order. `number` is its place in the file, from 1."""
 
@@ -166,6 +177,10 @@ class Page:
     label: str | None = None
     # The code of the language that most of the page is in.
     language: str | None = None
+
+    @property
+    def header(self) -> PageHeader:
+        return PageHeader(self.number, self.title, self.date, self.edition, self.label)
 
     @property
     def lines(self) -> Iterator[Line]:
