@@ -24,9 +24,11 @@ def load_network(name: str) -> onnxruntime.InferenceSession:
     return open_network(FOLDER / f"{name}.onnx")
 
 
-def open_network(model: Path | bytes) -> onnxruntime.InferenceSession:
-    """Return a session that runs on one thread."""
+def open_network(model: Path | bytes, optimise: bool = True) -> onnxruntime.InferenceSession:
+    """Return a session that runs on one thread. Optimising takes time for each node of the graph."""
     options = onnxruntime.SessionOptions()
+    if not optimise:
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     # Pages run in parallel processes, a thread each.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     # Every line has its own width, so a memory plan for each would only pile up.
@@ -75,4 +77,6 @@ def _character_model(path: Path) -> CharacterModel:
 @cache
 def load_assembler() -> Assembler:
     """Return the networks that put a page's lines together into stories."""
-    return Assembler(load_network("stacking"), load_network("stories"))
+    # The story network has a thousand nodes, and was optimised when it was exported.
+    stories = open_network(FOLDER / "stories.onnx", optimise=False)
+    return Assembler(load_network("stacking"), stories)

@@ -3,8 +3,10 @@
 import io
 import warnings
 from collections.abc import Mapping, Sequence
+from tempfile import TemporaryDirectory
 
 import onnx
+import onnxruntime
 import torch
 from torch import Tensor, nn
 
@@ -43,10 +45,27 @@ def _export(
             opset_version=17,
             dynamic_axes={name: {0: f"{name}_rows"} for name in (*inputs, *outputs)},
         )
-    model = onnx.load_from_string(buffer.getvalue())
+    model = _simplified(buffer.getvalue())
     for node in model.graph.node:
         # The exporter records the source files that it traced.
         node.doc_string = ""
     names = {name: " ".join(feature_names[name]) for name in inputs if name in feature_names}
     onnx.helper.set_model_props(model, names)
     return model.SerializeToString()
+
+
+def _simplified(model: bytes) -> onnx.ModelProto:
+    """Return a model with its constants folded and its repeated nodes merged, so that it loads fast."""
+    options = onnxruntime.SessionOptions()
+    # This level leaves only standard operators, which run on any processor.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+    with TemporaryDirectory() as folder:
+        options.optimized_model_filepath = f"{folder}/model.onnx"
+        onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        simple = onnx.load(options.optimized_model_filepath)
+    # The runtime lists every set of operators that it knows, which an older one would refuse.
+    [standard] = [opset for opset in simple.opset_import if not opset.domain]
+    del simple.graph.value_info[:]
+    return onnx.helper.make_model(
+        simple.graph, opset_imports=[standard], ir_version=simple.ir_version
+    )

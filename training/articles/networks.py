@@ -1,5 +1,7 @@
 """The assembler's networks, as they are trained."""
 
+from typing import Any
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -12,6 +14,8 @@ MAX_DEVIATIONS = 4.0
 # Scores are clamped before they are exponentiated.
 MAX_SCORE = 20.0
 FEATURE_NOISE, DROPOUT = 0.15, 0.1
+# (HEADS, PAIR_WIDTH): a product with this repeats each head's weight for its columns of a message.
+_COLUMNS_OF_HEAD = torch.eye(HEADS).repeat(1, PAIR_WIDTH // HEADS)
 
 
 class Standardise(nn.Module):
@@ -59,12 +63,23 @@ class StackingNetwork(nn.Module):
         return self.layers(line_pairs)[:, 0]
 
 
+class _AddRows(torch.autograd.Function):
+    """`index_add` for export, as one ONNX node that adds whole rows. The exporter has none for it."""
+
+    @staticmethod
+    def forward(_: Any, totals: Tensor, block: Tensor, values: Tensor) -> Tensor:
+        return totals.index_add(0, block[:, 0], values)
+
+    @staticmethod
+    def symbolic(graph: Any, totals: Any, block: Any, values: Any) -> Any:
+        return graph.op("ScatterND", totals, block, values, reduction_s="add")
+
+
 def sum_by_block(values: Tensor, block: Tensor, like: Tensor) -> Tensor:
-    """Return the sum of the pairs' rows for each block. `like` has a row for each block."""
-    totals = values.new_zeros((like.shape[0], values.shape[1]))
+    """Return the sum of the pairs' rows for each block. `like` has a row, no narrower, for each."""
+    totals = 0 * like.detach()[:, : int(values.shape[1])]
     if torch.onnx.is_in_onnx_export():
-        # The exporter cannot translate index_add with repeated indexes, which is the quicker.
-        return totals.scatter_add(0, block[:, None].expand_as(values), values)
+        return _AddRows.apply(totals, block[:, None], values)
     return totals.index_add(0, block, values)
 
 
@@ -85,15 +100,16 @@ class Round(nn.Module):
         self, blocks: Tensor, pairs: Tensor, source: Tensor, target: Tensor
     ) -> tuple[Tensor, Tensor]:
         normal = self.block_norm(blocks)
-        key, value = self.as_target(normal).index_select(0, target).chunk(2, dim=1)
-        hidden = (self.pair_in(pairs) + self.as_source(normal).index_select(0, source) + key).relu()
+        # There are a dozen pairs to a block, so all that can be is computed for the blocks.
+        key, value = self.as_target(normal).split(PAIR_WIDTH, dim=1)
+        ends = self.as_source(normal).index_select(0, source) + key.index_select(0, target)
+        hidden = (self.pair_in(pairs) + ends).relu()
         pairs = pairs + self.pair_out(hidden)
         weights = self.attention(hidden).clamp(max=MAX_SCORE).exp()
         # The 1 lets a block attend to nothing, as one with no headline above it must.
         totals = sum_by_block(weights, source, blocks) + 1
-        shares = weights / totals.index_select(0, source)
-        messages = (value + hidden).view(-1, PAIR_WIDTH // HEADS, HEADS) * shares[:, None]
-        heard = sum_by_block(messages.view(-1, PAIR_WIDTH), source, blocks)
+        messages = (value.index_select(0, target) + hidden) * (weights @ _COLUMNS_OF_HEAD)
+        heard = sum_by_block(messages, source, blocks) / (totals @ _COLUMNS_OF_HEAD)
         return blocks + self.update(torch.cat([normal, heard, 1 / totals], 1)), pairs
 
 
@@ -120,7 +136,7 @@ class StoryNetwork(nn.Module):
         for one_round in self.rounds:
             blocks, pairs = one_round(blocks, pairs, source, target)
         blocks = self.norm(blocks)
-        as_source, as_target = self.ends(blocks).chunk(2, dim=1)
+        as_source, as_target = self.ends(blocks).split(PAIR_WIDTH, dim=1)
         hidden = pairs + as_source.index_select(0, source) + as_target.index_select(0, target)
         together, is_next, is_previous = self.pair_head(hidden.relu()).unbind(1)
         category, part, rest = self.block_head(blocks).split([len(Category), len(Part), 3], 1)
@@ -135,7 +151,7 @@ class StoryNetwork(nn.Module):
 def _choose_one(link: Tensor, none: Tensor, block: Tensor) -> tuple[Tensor, Tensor]:
     """Return the log probabilities that a block chooses each of its links, and that it chooses none."""
     link = (link - none.index_select(0, block)).clamp(-2 * MAX_SCORE, MAX_SCORE)
-    totals = (sum_by_block(link.exp()[:, None], block, none)[:, 0] + 1).log()
+    totals = (sum_by_block(link.exp()[:, None], block, none[:, None])[:, 0] + 1).log()
     return link - totals.index_select(0, block), -totals
 
 
