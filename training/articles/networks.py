@@ -1,10 +1,9 @@
 """The assembler's networks, as they are trained."""
 
-from typing import Any
-
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor, Value, nn
+from torch.autograd.function import FunctionCtx
 
 from core.articles.networks import Category, Part
 
@@ -67,12 +66,12 @@ class _AddRows(torch.autograd.Function):
     """`index_add` for export, as one ONNX node that adds whole rows. The exporter has none for it."""
 
     @staticmethod
-    def forward(_: Any, totals: Tensor, block: Tensor, values: Tensor) -> Tensor:
+    def forward(_: FunctionCtx, totals: Tensor, block: Tensor, values: Tensor) -> Tensor:
         return totals.index_add(0, block[:, 0], values)
 
     @staticmethod
-    def symbolic(graph: Any, totals: Any, block: Any, values: Any) -> Any:
-        return graph.op("ScatterND", totals, block, values, reduction_s="add")
+    def symbolic(graph: torch.Graph, totals: Value, block: Value, values: Value) -> Value:
+        return graph.op("ScatterND", totals, block, values, reduction_s="add")  # type: ignore[attr-defined]
 
 
 def sum_by_block(values: Tensor, block: Tensor, like: Tensor) -> Tensor:
