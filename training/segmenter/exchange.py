@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from training.export import export
 from training.layers import Residual
 from training.restore import exported_convolutions, restore_layer
+from training.segmenter import byte_graph
 from training.segmenter.network import SIZE_OFFSET, SIZE_SLOPE, PageNetwork
 
 # A map that the starting network lacks begins at this logit, which is nearly nothing everywhere.
@@ -32,6 +33,7 @@ def save(network: PageNetwork, inputs: list[np.ndarray], path: Path) -> None:
     """Write the network as int8 ONNX, quantised for the ranges that these inputs give."""
     batches = [cells[None] for cells in inputs]
     export(_Exported(copy.deepcopy(network)), ["maps"], batches, path, (1, 2))
+    byte_graph.rewrite(path)
 
 
 @torch.no_grad()
@@ -41,11 +43,14 @@ def load(path: Path, inputs: list[np.ndarray]) -> PageNetwork:
     Layers, input channels and maps that the file lacks begin with next to no effect.
     """
     network, saved = PageNetwork(), exported_convolutions(path)
+    # Release 0.2.0's file has plain convolutions, and later ones have been rewritten.
+    for node, arrays in byte_graph.convolutions(path).items():
+        saved[node] = [torch.tensor(array) for array in arrays]
     modules = dict(network.named_modules())
     for module in modules.values():
         if isinstance(module, Residual):
             nn.init.constant_(module.get_parameter("branch.1.weight"), 0.02)
-    weight, bias = saved.pop("/network/head/Conv")
+    weight, bias = saved.pop(byte_graph.HEAD)
     network.head.weight.zero_()[: len(weight)] = weight
     network.get_parameter("head.bias").fill_(_ABSENT)[: len(bias)] = bias
     for node, (weight, bias) in saved.items():
