@@ -9,7 +9,8 @@ import numpy as np
 from onnxruntime import InferenceSession
 
 from core.segment import maps
-from core.segment.tracks import Track, trace_lines
+from core.segment.tracing import trace_lines
+from core.segment.tracks import Track
 
 # The grey level of paper in the working image.
 PAPER = 250

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.segment.tracks import Track
+from core.segment.tracks import Track, pairs_in_ranges
 
 # In core heights: the next line of a block is no further down than this.
 MAX_LEADING = 3.2
@@ -24,9 +24,7 @@ def group_into_blocks(tracks: Sequence[Track]) -> list[int]:
     left, right, y, core = table.reshape(-1, 4).T
     # Every pair of a line and one that is less than a leading above it.
     first_near = np.searchsorted(y, y - MAX_LEADING * core)
-    counts = np.arange(len(order)) - first_near
-    lower = np.repeat(np.arange(len(order)), counts)
-    upper = lower - (np.repeat(np.cumsum(counts), counts) - np.arange(len(lower)))
+    lower, upper = pairs_in_ranges(first_near, np.arange(len(order)))
     overlap = np.minimum(right[upper], right[lower]) - np.maximum(left[upper], left[lower])
     longer = np.maximum((right - left)[upper], (right - left)[lower])
     is_flush = np.abs(left[upper] - left[lower]) < core[lower]

@@ -10,8 +10,9 @@ from onnxruntime import InferenceSession
 from core.segment import maps
 from core.segment.areas import find_damaged_areas, find_sideways_areas, merge_areas
 from core.segment.drop_caps import add_drop_caps
-from core.segment.large_type import with_large_type
-from core.segment.tracks import Track, trace_lines
+from core.segment.large_type import LARGE_CORE, with_large_type
+from core.segment.tracing import trace_lines
+from core.segment.tracks import Track
 from core.segment.word_gaps import join_across_word_gaps
 
 # Anything smaller, in working pixels, is a bullet or an ornament.
@@ -77,7 +78,9 @@ def segment(
     small_colour = None if colour is None else maps.shrunk(colour, maps.COARSE)
     coarse = maps.predict(network, maps.shrunk(working, maps.COARSE), small_colour)
     tracks = join_across_word_gaps(trace_lines(fine), fine)
-    large = [track.scaled(maps.COARSE) for track in trace_lines(coarse)]
+    # A band that runs on into smaller type is smaller on average, until it has been parted.
+    traced = trace_lines(coarse, min_core=LARGE_CORE / maps.COARSE / 2)
+    large = [track.scaled(maps.COARSE) for track in traced]
     tracks = add_drop_caps(with_large_type(tracks, large), fine)
     damaged = find_damaged_areas(fine) + [a * maps.COARSE for a in find_damaged_areas(coarse)]
     return Layout(
@@ -92,9 +95,10 @@ def segment(
 
 def without_blank_patches(picture: np.ndarray, working: np.ndarray) -> np.ndarray:
     """Return the picture map without its patches of plain paper, such as an empty column."""
-    is_ink = working[:: maps.STRIDE, :: maps.STRIDE] < INK_LEVEL
-    _, patches, stats, _ = cv2.connectedComponentsWithStats((picture > 128).view(np.uint8))
-    patches = np.asarray(patches, np.int32)
-    is_blank = np.bincount(patches[is_ink], minlength=len(stats)) < MIN_PICTURE_INK * stats[:, 4]
-    is_blank[0] = False
-    return picture * ~is_blank[patches]
+    is_marked = picture > 128
+    is_ink = working[:: maps.STRIDE, :: maps.STRIDE][is_marked] < INK_LEVEL
+    patches = cv2.connectedComponents(is_marked.view(np.uint8))[1][is_marked].astype(np.intp)
+    is_blank = np.bincount(patches, is_ink) < MIN_PICTURE_INK * np.bincount(patches)
+    kept = picture.copy()
+    kept[is_marked] *= ~is_blank[patches]
+    return kept

@@ -7,7 +7,8 @@ import pytest
 from core.labels.from_result import label_page
 from core.models import FOLDER, load_network, open_network
 from core.segment.maps import predict
-from core.segment.tracks import KNOTS, Track, trace_lines
+from core.segment.tracing import trace_lines
+from core.segment.tracks import KNOTS, Track
 from tests.support import pages
 from tests.support.needs import need
 from training.real_pages import RealPage
