@@ -30,9 +30,7 @@ def working_span(read: ReadLine, box: Box) -> tuple[float, float]:
 
 def working_spans(read: ReadLine, boxes: Sequence[Box]) -> list[tuple[float, float]]:
     """Return the `working_span` of each box."""
-    left, length = read.track.left, read.track.right - read.track.left
-    shares = _shares_along(read.line.band, boxes)
-    return [(left + start * length, left + end * length) for start, end in shares]
+    return _spans_along(read.line.band, boxes, read.track.left, read.track.right)
 
 
 def cut_words(words: Sequence[Word], position: int) -> tuple[list[Word], list[Word]]:
@@ -75,18 +73,26 @@ def _cut_word(word: Word, position: int) -> tuple[list[Word], list[Word]]:
     return halves[:1], halves[1:]
 
 
-def _shares_along(band: Band, boxes: Sequence[Box]) -> list[tuple[float, float]]:
-    """Return where each box starts and ends, from 0 to 1 along a band that may run any way."""
+def _spans_along(
+    band: Band, boxes: Sequence[Box], start: float, end: float
+) -> list[tuple[float, float]]:
+    """Return where each box starts and ends along a band, whose own ends count as `start` and `end`.
+
+    The band may run any way on the page.
+    """
     first, last = band.points[0], band.points[-1]
-    axis = int(abs(last[1] - first[1]) > abs(last[0] - first[0]))
+    axis = 1 if abs(last[1] - first[1]) > abs(last[0] - first[0]) else 0
     origin, length = first[axis], last[axis] - first[axis] or 1
     near, far = (axis, axis + 2) if length > 0 else (axis + 2, axis)
-    return [((box[near] - origin) / length, (box[far] - origin) / length) for box in boxes]
+    scale = (end - start) / length
+    return [
+        (start + (box[near] - origin) * scale, start + (box[far] - origin) * scale) for box in boxes
+    ]
 
 
 def _cut_band(band: Band, box: Box) -> Band:
     old = np.linspace(0, 1, len(band.points))
-    [(start, end)] = _shares_along(band, [box])
+    [(start, end)] = _spans_along(band, [box], 0, 1)
     new = np.linspace(start, end, len(old))
     xs, ys = (
         np.interp(new, old, axis).round(1).tolist() for axis in zip(*band.points, strict=True)

@@ -9,6 +9,7 @@ from core.furniture.ink import Blob, isolate, least_confidence, read_best
 from core.preprocess import Prepared
 from core.recognize.labelled_strips import Recognizer
 from core.recognize.reader import ReadLine
+from core.segment.tracks import Track
 
 # Digits are about as tall as the core of the letters that they are set with, or a little taller.
 CORE_SHARES = (0.75, 0.88, 1.0)
@@ -38,20 +39,31 @@ def group_digits(blobs: Sequence[Blob]) -> list[Blob]:
     return [Blob.joined(group) for group in groups]
 
 
-def read_number(page: Prepared, blob: Blob, recognizer: Recognizer, prefix: str) -> ReadLine | None:
-    """Return a blob as a line, if it is surely a number."""
-    middle = (blob.top + blob.bottom) / 2
-    tracks = [
-        blob.track(middle - share * blob.height / 2, middle + share * blob.height / 2)
-        for share in CORE_SHARES
-    ]
-    [readings] = read_best(isolate(page, [blob]), [tracks], recognizer, prefix)
+def read_numbers(
+    page: Prepared, blobs: Sequence[Blob], recognizer: Recognizer, prefix: str
+) -> list[ReadLine]:
+    """Return a line for each blob that is surely a number. The blobs must not overlap."""
+    if not blobs:
+        return []
+    tracks = [[_track(blob, share) for share in CORE_SHARES] for blob in blobs]
+    readings = read_best(isolate(page, blobs), tracks, recognizer, prefix)
+    numbers = (_agreed(page, blob, own) for blob, own in zip(blobs, readings, strict=True))
+    return [read for read in numbers if read]
+
+
+def _track(blob: Blob, core_share: float) -> Track:
+    middle, half = (blob.top + blob.bottom) / 2, core_share * blob.height / 2
+    return blob.track(middle - half, middle + half)
+
+
+def _agreed(page: Prepared, blob: Blob, readings: Sequence[ReadLine]) -> ReadLine | None:
+    """Return the number that most of a blob's readings agree on, if there is one."""
     sure = [read for read in readings if least_confidence(read) >= MIN_CONFIDENCE]
     for read in sure:
         text = read.line.text
         others = readings if least_confidence(read) >= VERY_SURE else sure
         agreeing = sum(_in_ascii(other.line.text) == _in_ascii(text) for other in others)
-        if _NUMBER.fullmatch(text) and 2 * agreeing > len(tracks):
+        if _NUMBER.fullmatch(text) and 2 * agreeing > len(CORE_SHARES):
             # Whichever size read best, numbers of one type get tracks of one size.
             track = replace(blob.track(blob.top, blob.bottom), reversed=blob.light_on_dark)
             line = replace(read.line, band=track.band(page.to_page))

@@ -33,16 +33,22 @@ MIN_CONFIDENCE = 0.45
 MAX_EMBLEM_WIDTH = 1.7
 MAX_WORDS = 5
 
-_DEVANAGARI_WORDS = regex.compile(r"(?:(?![\d।])\p{Devanagari}|[ :])+।?")
+_DEVANAGARI_LETTER = regex.compile(r"(?![\d।])\p{Devanagari}")
+_DEVANAGARI_WORDS = regex.compile(rf"(?:{_DEVANAGARI_LETTER.pattern}|[ :])+।?")
 
 
 def read_nameplate(
-    page: Prepared, box: Sequence[float], min_height: float, recognizer: Recognizer, line_id: str
+    page: Prepared,
+    box: Sequence[float],
+    least: tuple[float, float],
+    recognizer: Recognizer,
+    line_id: str,
 ) -> ReadLine | None:
     """Return the largest row of Devanagari words in a box, if all of them can be read.
 
-    The box, and the least height of a word, are in working pixels.
+    `least` is the least width of the row and height of a word. All lengths are in working pixels.
     """
+    min_width, min_height = least
     choices = [
         (row, blobs)
         for light_on_dark in (False, True)
@@ -51,33 +57,50 @@ def read_nameplate(
     ]
     choices.sort(key=lambda choice: -sum(b.width for b in choice[0]) * _letter_height(choice[0]))
     # A photograph or a panel may be larger than the nameplate.
-    readings = (_read_row(page, *choice, recognizer, line_id) for choice in choices[:2])
+    readings = (_read_row(page, *choice, min_width, recognizer, line_id) for choice in choices[:2])
     return next((read for read in readings if read), None)
 
 
 def _read_row(
-    page: Prepared, row: list[Blob], others: list[Blob], recognizer: Recognizer, line_id: str
+    page: Prepared,
+    row: list[Blob],
+    others: list[Blob],
+    min_width: float,
+    recognizer: Recognizer,
+    line_id: str,
 ) -> ReadLine | None:
     bar, height = float(np.median([_bar(blob) for blob in row])), _letter_height(row)
     blobs = _words(row, others, bar, height)
-    if len(blobs) > MAX_WORDS:
+    if len(blobs) > MAX_WORDS or blobs[-1].right - blobs[0].left <= min_width:
         return None
     parts = []
     for blob in blobs:
-        cleaned = isolate(page, [_with_marks(blob, bar, height)])
-        tracks = [blob.track(bar, bar + height * scale) for scale in (0.88, 1, 1.12)]
-        [readings] = read_best(cleaned, [tracks], recognizer, line_id, NARROWINGS)
-        if part := _agreed(readings):
+        if part := _read_word(page, blob, bar, height, recognizer, line_id):
             parts.append(part)
         elif blob.width > MAX_EMBLEM_WIDTH * height:
             return None
-    if not parts:
+    if not parts or parts[-1].track.right - parts[0].track.left <= min_width:
         return None
     words = [word for part in parts for word in part.line.words]
     words = [replace(word, id=f"{line_id}w{n}") for n, word in enumerate(words, 1)]
     track = replace(parts[0].track, right=parts[-1].track.right, reversed=row[0].light_on_dark)
     line = Line(line_id, Box.around(w.box for w in words), tuple(words), track.band(page.to_page))
     return replace(parts[0], line=line, track=track)
+
+
+def _read_word(
+    page: Prepared, blob: Blob, bar: float, height: float, recognizer: Recognizer, line_id: str
+) -> ReadLine | None:
+    """Return a word on which its readings at several sizes and widths agree, if there is one."""
+    cleaned = isolate(page, [_with_marks(blob, bar, height)])
+    tracks = [blob.track(bar, bar + height * scale) for scale in (0.88, 1, 1.12)]
+    # Most blobs are panels, pictures or Latin letters, which one reading is enough to show.
+    [trial] = read_best(cleaned, [tracks[1:2]], recognizer, line_id, NARROWINGS[1:2])
+    text = trial[0].line.text if trial else ""
+    if 2 * len(_DEVANAGARI_LETTER.findall(text)) <= len(text):
+        return None
+    [readings] = read_best(cleaned, [tracks], recognizer, line_id, NARROWINGS)
+    return _agreed(readings)
 
 
 def _agreed(readings: Sequence[ReadLine]) -> ReadLine | None:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from core.furniture.date_candidates import DateLine, date_candidates
-from core.furniture.digits import group_digits, read_number
+from core.furniture.digits import group_digits, read_numbers
 from core.furniture.ink import Blob, find_blobs, least_confidence
 from core.furniture.nameplate import read_nameplate
 from core.furniture.number_candidates import number_candidates, number_in
-from core.furniture.phrases import MIN_NAMEPLATE_SIZE, HeadAndFoot, Phrase
+from core.furniture.phrases import MIN_NAMEPLATE_SIZE, MIN_NAMEPLATE_WIDTH, HeadAndFoot, Phrase
 from core.furniture.ranker import shipped_rankers
 from core.preprocess import Prepared
 from core.recognize.labelled_strips import Recognizer
@@ -65,7 +65,8 @@ def _read_front_nameplate(
     margin, y = NAMEPLATE_DEPTH * ends.width, date_line.phrase.y
     bottom = y if y - ends.top > NAMEPLATE_ROOM * ends.body else y + margin
     box = (ends.left - margin, ends.top - margin, ends.right + margin, bottom)
-    read = read_nameplate(page, box, MIN_NAMEPLATE_SIZE * ends.body, recognizer, line_id)
+    least = (MIN_NAMEPLATE_WIDTH * ends.width, MIN_NAMEPLATE_SIZE * ends.body)
+    read = read_nameplate(page, box, least, recognizer, line_id)
     return read if read and ends.is_nameplate_sized(Phrase.of([read])) else None
 
 
@@ -77,9 +78,8 @@ def _read_folio_name(
         return None
     core = phrase.core
     box = (phrase.left - core, phrase.y - 1.4 * core, phrase.right + core, phrase.y + 1.4 * core)
-    read = read_nameplate(page, box, 0.7 * core, recognizer, line_id)
-    spans_it = read and read.track.right - read.track.left > 0.85 * (phrase.right - phrase.left)
-    return read if spans_it else None
+    least = (0.85 * (phrase.right - phrase.left), 0.7 * core)
+    return read_nameplate(page, box, least, recognizer, line_id)
 
 
 def _read_page_number(
@@ -112,10 +112,10 @@ def _read_page_number(
     found: dict[Blob, ReadLine] = {}
     for blob in sorted(blobs, key=lambda blob: -blob.height):
         # The hole in a digit is a blob too.
-        is_hole = any(_is_inside(blob, number) for number in found)
-        read = None if is_hole else read_number(page, blob, recognizer, prefix)
-        if read and number_in(read.line.text):
-            found[blob] = read
+        if not any(_is_inside(blob, number) for number in found):
+            numbers = read_numbers(page, [blob], recognizer, prefix)
+            if numbers and number_in(numbers[0].line.text):
+                found[blob] = numbers[0]
     labels = {number_in(read.line.text) for read in found.values()}
     return next(iter(found.values())) if len(labels) == 1 else None
 

@@ -14,11 +14,12 @@ from core.furniture.cutting import part_of_line
 from core.recognize.reader import ReadLine
 from core.segment.layout import Layout
 from core.tables.grid import ROW_TOLERANCE, Table, column_borders, height_of, rows_of, table_of
-from core.tables.pieces import Piece, PieceIndex, cut_into_pieces
+from core.tables.pieces import Piece, PieceIndex, pieces_of
 from core.tables.rules import Rules
 from core.tables.wording import (
     MIN_FILLED,
     MIN_ROWS,
+    MIN_ROWS_OF_WORDS,
     is_justified,
     is_line_of_prose,
     is_list_of_names,
@@ -42,23 +43,12 @@ Column = list[Piece]
 def find_tables(lines: Sequence[ReadLine], layout: Layout) -> tuple[list[ReadLine], list[Table]]:
     """Return the lines that are in no table, in the order given, and the tables from the top down."""
     rules = Rules(layout)
-    by_line = [cut_into_pieces([read], rules) for read in lines]
-    tables, taken = tables_among([piece for pieces in by_line for piece in pieces], rules)
-    rest = []
+    by_line = [pieces_of(read, rules) for read in lines]
+    finder = TableFinder([piece for pieces in by_line for piece in pieces], rules)
+    tables, rest = finder.find(), []
     for read, pieces in zip(lines, by_line, strict=True):
-        rest += [read] if taken.isdisjoint(pieces) else _untaken(pieces, taken)
+        rest += [read] if finder.taken.isdisjoint(pieces) else _untaken(pieces, finder.taken)
     return rest, tables
-
-
-def tables_among(pieces: Sequence[Piece], rules: Rules) -> tuple[list[Table], set[Piece]]:
-    """Return the tables from the top down, and the pieces that they took."""
-    finder = _Finder(PieceIndex(pieces), rules)
-    return sorted(finder.tables(), key=lambda table: table.block.box.top), finder.taken
-
-
-def possible_columns(index: PieceIndex) -> list[Column]:
-    """Return the runs of short, aligned pieces that are not prose, whether or not they are in tables."""
-    return [stack for stack in _Finder(index, Rules(None)).stacks() if not is_prose(stack)]
 
 
 def _untaken(pieces: list[Piece], taken: set[Piece]) -> list[ReadLine]:
@@ -71,31 +61,40 @@ def _untaken(pieces: list[Piece], taken: set[Piece]) -> list[ReadLine]:
     ]
 
 
-class _Finder:
-    def __init__(self, index: PieceIndex, rules: Rules) -> None:
-        self.index, self.rules = index, rules
+class TableFinder:
+    """Finds the tables among the pieces of one page's lines."""
+
+    def __init__(self, pieces: Sequence[Piece], rules: Rules) -> None:
+        self.index, self.rules = PieceIndex(pieces), rules
+        # The runs of short pieces that stand aligned under each other, which prose makes too.
+        self.stacks = list(self._stacks())
+        # The pieces that are in the tables found so far.
         self.taken: set[Piece] = set()
 
-    def tables(self) -> Iterator[Table]:
-        """Yield each table, starting from the column with most figures."""
-        for seed in sorted(self.stacks(), key=lambda s: (-sum(p.is_figure for p in s), -len(s))):
+    def find(self) -> list[Table]:
+        """Return the tables from the top down. The columns with most figures are tried first."""
+        tables = []
+        for stack in sorted(self.stacks, key=lambda s: (-sum(p.is_figure for p in s), -len(s))):
+            if not self._may_seed_table(stack):
+                continue
             # A paragraph's short last line may happen to stand over a column.
-            rows = without_prose_at_ends([[piece] for piece in seed if piece not in self.taken])
+            rows = without_prose_at_ends([[piece] for piece in stack if piece not in self.taken])
             seed = [piece for [piece] in rows]
             if len(seed) >= MIN_ROWS and (pieces := self._table_from(seed)):
                 table = table_of(pieces, self.rules)
                 if reads_as_table(table):
                     self.taken.update(pieces)
-                    yield table
+                    tables.append(table)
+        return sorted(tables, key=lambda table: table.block.box.top)
 
-    def stacks(self) -> Iterator[Column]:
-        """Yield the runs of short pieces that stand aligned under each other."""
-        seen: set[Piece] = set()
-        for piece in self.index.pieces:
+    def _stacks(self) -> Iterator[Column]:
+        short = [piece for piece in self.index.pieces if len(piece.words) <= MAX_ENTRY_WORDS]
+        unused = set(short)
+        for piece in short:
             stack: Column = []
             following: Piece | None = piece
-            while following and following not in seen and len(following.words) <= MAX_ENTRY_WORDS:
-                seen.add(following)
+            while following in unused:
+                unused.remove(following)
                 stack.append(following)
                 following = self._under(following)
             if len(stack) >= MIN_ROWS:
@@ -103,22 +102,27 @@ class _Finder:
 
     def _under(self, piece: Piece) -> Piece | None:
         """Return the next piece down, if it is aligned with this one and of its size."""
-        lower = self.index.between(piece.y + piece.core, piece.y + MAX_ROW_PITCH * piece.core)
-        slack = piece.core / 2
-        other = next(
-            (p for p in lower if p.left < piece.right + slack and piece.left < p.right + slack),
-            None,
-        )
-        if other is None or not _are_alike(piece, other):
-            return None
-        offsets = (other.left - piece.left, other.right - piece.right, other.middle - piece.middle)
-        return other if min(map(abs, offsets)) < MAX_MISALIGNMENT * piece.core else None
+        core = piece.core
+        left, right = piece.left - core / 2, piece.right + core / 2
+        for other in self.index.between(piece.y + core, piece.y + MAX_ROW_PITCH * core):
+            if other.left < right and left < other.right:
+                lefts, rights = other.left - piece.left, other.right - piece.right
+                offset = min(abs(lefts), abs(rights), abs(lefts + rights) / 2)
+                is_aligned = offset < MAX_MISALIGNMENT * core
+                return other if is_aligned and _are_alike(piece, other) else None
+        return None
+
+    def _may_seed_table(self, stack: Column) -> bool:
+        """Return False for a stack with too few figures, rows and rules. Most stacks are such."""
+        if len(stack) >= MIN_ROWS_OF_WORDS or sum(p.is_figure for p in stack) >= MIN_ROWS - 1:
+            return True
+        return self._count_rules(stack) >= MIN_ROWS - 1 or not self.taken.isdisjoint(stack)
 
     def _table_from(self, seed: Column) -> list[Piece] | None:
         figures = sum(piece.is_figure for piece in seed)
         has_figures = figures >= max(MIN_ROWS - 1, MIN_FILLED * len(seed))
-        is_ruled = self._is_ruled(seed)
-        if is_prose(seed) or not (has_figures or is_ruled or is_list_of_names(seed)):
+        is_sure = has_figures or self._is_ruled(seed)
+        if not (is_sure or is_list_of_names(seed)) or is_prose(seed):
             return None
         columns = [seed]
         for side in (-1, 1):
@@ -128,16 +132,19 @@ class _Finder:
         rows = without_prose_at_ends(rows)
         if len(rows) < MIN_ROWS:
             return None
-        if not (has_figures or is_ruled) and not all(map(is_list_of_names, columns)):
+        if not is_sure and not all(map(is_list_of_names, columns)):
             return None
         return self._with_other_rows(rows, seed)
 
-    def _is_ruled(self, stack: Column) -> bool:
-        ruled = sum(
+    def _count_rules(self, stack: Column) -> int:
+        """Return how many of the gaps between pieces under each other have a rule."""
+        return sum(
             self.rules.has_level(a.y + a.core / 2, b.y - b.core / 2, a.left, a.right)
             for a, b in pairwise(stack)
         )
-        return ruled >= max(MIN_ROWS - 1, MIN_FILLED * (len(stack) - 1))
+
+    def _is_ruled(self, stack: Column) -> bool:
+        return self._count_rules(stack) >= max(MIN_ROWS - 1, MIN_FILLED * (len(stack) - 1))
 
     def _next_column(self, columns: list[Column], seed: Column, side: int) -> Column | None:
         """Return the column to the left (-1) or right (1) of these, if it is part of the table."""

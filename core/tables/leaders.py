@@ -1,15 +1,14 @@
 """Leaders: the rows of dots that lead the eye from one cell of a table to the next."""
 
+import re
 from dataclasses import replace
-
-import regex
 
 from core.document import Box, Word
 from core.furniture.cutting import cut_words
 from core.recognize.reader import ReadLine
 
 # One full stop may end an abbreviation, and two hyphens may stand for a dash.
-_LEADERS = regex.compile(r"[.…](?: ?[.…])+|…|[._-]{3,}")
+_LEADERS = re.compile(r"[.…](?: ?[.…])+|…|[._-]{3,}")
 
 
 def is_leader(word: Word) -> bool:
@@ -17,13 +16,15 @@ def is_leader(word: Word) -> bool:
     return bool(_LEADERS.fullmatch(word.text))
 
 
+def has_leaders(read: ReadLine) -> bool:
+    """Return whether a line has a row of dots or dashes anywhere."""
+    return bool(_LEADERS.search(read.line.text))
+
+
 def with_leaders_apart(read: ReadLine) -> ReadLine:
     """Return the line with each row of dots as one word, so that "rice....45" is three words."""
-    rows = list(_LEADERS.finditer(read.line.text))
-    if not rows:
-        return read
     words = list(read.line.words)
-    for row in reversed(rows):
+    for row in reversed(list(_LEADERS.finditer(read.line.text))):
         head, after = cut_words(words, row.end())
         before, dots = cut_words(head, row.start())
         # A word with no stored characters cannot be cut.

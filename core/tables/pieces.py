@@ -1,17 +1,18 @@
 """Lines, cut wherever they may run from one cell of a table into the next."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import groupby, pairwise
 
+import numpy as np
 import regex
+from msgspec import Struct
 
 from core.document import Word
 from core.furniture.cutting import working_spans
 from core.recognize.reader import ReadLine
-from core.tables.leaders import is_leader, with_leaders_apart
+from core.tables.leaders import has_leaders, is_leader, with_leaders_apart
 from core.tables.rules import Rules
 
 # Two words are in different cells if they are this many core heights apart, where neither, one or
@@ -25,8 +26,7 @@ _NUMBER = regex.compile(r"[\p{P}\p{S}]*\d[\d\p{P}\p{S}]*")
 _BAR = regex.compile(r"[|।\[\]/]+")
 
 
-@dataclass(frozen=True, eq=False)
-class Piece:
+class Piece(Struct, frozen=True, eq=False):
     """Some neighbouring words of a line. Lengths are in working pixels."""
 
     source: ReadLine
@@ -40,10 +40,10 @@ class Piece:
     def middle(self) -> float:
         return (self.left + self.right) / 2
 
-    @cached_property
+    @property
     def is_figure(self) -> bool:
         """Whether it is a number, alone or with a word or two."""
-        numbers = sum(bool(_NUMBER.fullmatch(word.text)) for word in self.words)
+        numbers = sum([_is_number(word.text) for word in self.words])
         return numbers > 0 and len(self.words) - numbers < MAX_FIGURE_WORDS
 
     @property
@@ -63,14 +63,14 @@ class PieceIndex:
 
 
 def cut_into_pieces(lines: Sequence[ReadLine], rules: Rules) -> list[Piece]:
-    """Return each line's runs of words between wide gaps and rules. Together they hold every word."""
-    return [piece for read in lines for piece in _pieces_of(read, rules)]
+    """Return the pieces of all the lines."""
+    return [piece for read in lines for piece in pieces_of(read, rules)]
 
 
 def cut_again(lines: Sequence[ReadLine], rules: Rules, earlier: Sequence[Piece]) -> list[Piece]:
     """Return what `cut_into_pieces` would, with the earlier pieces of the lines that have any."""
     known = {key: list(same) for key, same in groupby(earlier, lambda piece: id(piece.source))}
-    return [piece for read in lines for piece in known.get(id(read)) or _pieces_of(read, rules)]
+    return [piece for read in lines for piece in known.get(id(read)) or pieces_of(read, rules)]
 
 
 def is_divider(word: Word) -> bool:
@@ -78,33 +78,52 @@ def is_divider(word: Word) -> bool:
     return bool(_BAR.fullmatch(word.text)) or is_leader(word)
 
 
-def _is_cell_gap(before: Word, after: Word, gap: float) -> bool:
-    """Return whether a row of dots, or a gap of this many core heights, parts two words' cells."""
-    if is_leader(before):
-        return True
-    if gap <= MIN_CELL_GAPS[-1] or is_leader(after):
-        return False
-    return gap > MIN_CELL_GAPS[sum(bool(_NUMBER.fullmatch(w.text)) for w in (before, after))]
+@lru_cache(maxsize=10_000)
+def _is_number(text: str) -> bool:
+    return bool(_NUMBER.fullmatch(text))
 
 
-def _pieces_of(read: ReadLine, rules: Rules) -> Iterator[Piece]:
-    read = with_leaders_apart(read)
+def pieces_of(read: ReadLine, rules: Rules) -> list[Piece]:
+    """Return one line's runs of words between wide gaps and rules. Together they hold every word."""
+    leaders: set[int] = set()
+    if has_leaders(read):
+        read = with_leaders_apart(read)
+        leaders = {n for n, word in enumerate(read.line.words) if is_leader(word)}
     words, track = read.line.words, read.track
     spans = working_spans(read, [word.box for word in words])
-    uprights = rules.uprights_across(track) if len(words) > 1 else []
-    cuts = [0]
+    cuts = _cuts(read, spans, leaders, rules)
+    if not cuts and not leaders:
+        return [Piece(read, words, spans[0][0], spans[-1][1], track.y, track.core)] if words else []
+    runs = list(pairwise([0, *cuts, len(words)]))
+    # Dots that lead to or from an entry are no part of its width.
+    edges = [
+        (spans[1 if not start and 0 in leaders and end > 1 else start][0], spans[last][1])
+        for start, end in runs
+        for last in [end - 2 if end - 1 in leaders and end - start > 1 else end - 1]
+    ]
+    middles = np.array([(left + right) / 2 for left, right in edges])
+    ys = track.y_at(middles).tolist() if cuts else [track.y]
+    return [
+        Piece(read, words[start:end], left, right, y, track.core)
+        for (start, end), (left, right), y in zip(runs, edges, ys, strict=True)
+    ]
+
+
+def _cuts(
+    read: ReadLine, spans: list[tuple[float, float]], leaders: set[int], rules: Rules
+) -> list[int]:
+    """Return the index of each word that a wide gap, a row of dots or a rule parts from the last."""
+    words, core = read.line.words, read.track.core
+    gaps, least = range(1, len(words)), MIN_CELL_GAPS[-1] * core
+    cuts = {
+        n
+        for n in gaps
+        if (gap := spans[n][0] - spans[n - 1][1]) > least
+        and gap > core * MIN_CELL_GAPS[_is_number(words[n - 1].text) + _is_number(words[n].text)]
+    }
+    if leaders:
+        cuts = (cuts - leaders) | {n for n in gaps if n - 1 in leaders}
+    for x in rules.uprights_across(read.track) if gaps else ():
+        cuts.update(n for n in gaps if spans[n - 1][1] - core / 2 < x < spans[n][0] + core / 2)
     # Dots that open a line stay with the entry that they lead to.
-    first = int(len(words) > 1 and is_leader(words[0]))
-    for n in range(first + 1, len(words)):
-        before, after = spans[n - 1][1], spans[n][0]
-        is_ruled = uprights and any(
-            before - track.core / 2 < x < after + track.core / 2 for x in uprights
-        )
-        if is_ruled or _is_cell_gap(words[n - 1], words[n], (after - before) / track.core):
-            cuts.append(n)
-    for start, end in pairwise([*cuts, len(words)] if words else []):
-        # Dots that lead to the next cell are no part of this one's width.
-        last = end - 1 - (end - start > 1 and is_leader(words[end - 1]))
-        left, right = spans[max(start, first)][0], spans[last][1]
-        y = track.y if len(cuts) == 1 else float(track.y_at((left + right) / 2))  # type: ignore[arg-type]
-        yield Piece(read, words[start:end], left, right, y, track.core)
+    return sorted(cuts - {1} if 0 in leaders else cuts)

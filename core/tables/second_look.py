@@ -3,6 +3,7 @@
 The page network may miss a digit or a short word that stands alone, or the first digit of a number.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count
 from statistics import median
@@ -10,17 +11,19 @@ from statistics import median
 import numpy as np
 
 from core.furniture.cutting import working_span
-from core.furniture.digits import group_digits, read_number
-from core.furniture.ink import Blob, find_blobs, isolate, least_confidence
+from core.furniture.digits import group_digits, read_numbers
+from core.furniture.ink import Blob, Ink, isolate, least_confidence
 from core.preprocess import Prepared
 from core.recognize.labelled_strips import Recognizer
 from core.recognize.reader import ReadLine, read_tracks
 from core.segment.layout import Layout
+from core.segment.maps import WORKING_CORE
 from core.segment.tracks import Track
-from core.tables.detection import MAX_COLUMN_GAP, possible_columns, tables_among
+from core.tables.detection import MAX_COLUMN_GAP, TableFinder
 from core.tables.grid import Table, height_of, rows_of
 from core.tables.pieces import Piece, PieceIndex, cut_again, cut_into_pieces
 from core.tables.rules import Rules
+from core.tables.wording import is_prose
 
 # Lengths are in core heights. A digit is this tall at least and at most, and a word at most this.
 DIGIT_HEIGHTS = (0.7, 1.6)
@@ -31,6 +34,8 @@ MAX_DIGIT_GAP = 0.4
 MIN_WORD_CONFIDENCE = 0.6
 # Columns of one table differ in tint by at most this many grey levels.
 MAX_TINT_CHANGE = 50
+# Short lines in larger type than this, in working pixels, are a narrow headline and no column.
+MAX_ENTRY_CORE = 1.6 * WORKING_CORE
 # This bounds the time on a page of tiny figures, such as a share allotment.
 MAX_NUMBERS = 400
 
@@ -42,20 +47,20 @@ def complete_tables(
     prefixes = (f"{prefix}cell{n}" for n in count(1))
     rules = Rules(layout)
     pieces = cut_into_pieces(lines, rules)
-    traced = PieceIndex(pieces)
-    blobs = _number_blobs(possible_columns(traced), traced, page)
-    numbers = [
-        read for blob in blobs if (read := read_number(page, blob, recognizer, next(prefixes)))
-    ]
-    tables, _ = tables_among(pieces + cut_into_pieces(numbers, rules), rules)
+    finder = TableFinder(pieces, rules)
+    traced = finder.index
+    numbers = read_numbers(page, _number_blobs(finder, page), recognizer, next(prefixes))
+    if numbers:
+        finder = TableFinder(pieces + cut_into_pieces(numbers, rules), rules)
+    tables = finder.find()
     if not tables:
         return list(lines)
     # A number that turns out to be in no table may well be part of a drawing.
     in_tables = {word.id for table in tables for read in table.lines for word in read.line.words}
     completed = [
-        _with_lost_digits(read, traced, page, recognizer, next(prefixes))
-        if any(word.id in in_tables for word in read.line.words)
-        else read
+        read
+        if in_tables.isdisjoint([word.id for word in read.line.words])
+        else _with_lost_digits(read, traced, page, recognizer, next(prefixes))
         for read in lines
     ]
     # A digit that was found alone may now be part of a longer number.
@@ -68,19 +73,35 @@ def complete_tables(
     return completed
 
 
-def _number_blobs(columns: list[list[Piece]], traced: PieceIndex, page: Prepared) -> list[Blob]:
-    """Return the unread ink with the shape of a number that is level with the columns' entries."""
+def _number_blobs(finder: TableFinder, page: Prepared) -> list[Blob]:
+    """Return the unread ink with the shape of a number that is level with any possible column."""
     found: dict[tuple[int, int], Blob] = {}
-    for piece in (piece for column in columns for piece in column):
+    for piece in _one_of_each_row(finder.stacks):
         reach, core = 2 * MAX_COLUMN_GAP * piece.core, piece.core
-        blobs = _unread_blobs(piece, piece.left - reach, piece.right + reach, traced, page)
+        blobs = _unread_blobs(piece, piece.left - reach, piece.right + reach, finder.index, page)
         for blob in group_digits([b for b in blobs if b.height < DIGIT_HEIGHTS[1] * core]):
-            # Each entry of a row finds the same ink, by a slightly different threshold.
+            # The entries of a long row find the same ink, by a slightly different threshold.
             x, y = (blob.left + blob.right) // 2, (blob.top + blob.bottom) // 2
             is_known = any((x + dx, y + dy) in found for dx in range(-3, 4) for dy in range(-3, 4))
             if not is_known and _stands_on_paper(blob, piece.source, page):
                 found[x, y] = blob
     return list(found.values())[:MAX_NUMBERS]
+
+
+def _one_of_each_row(stacks: list[list[Piece]]) -> Iterator[Piece]:
+    """Yield the entries of the stacks that may be columns, but none that is close beside another."""
+    rows: defaultdict[int, list[Piece]] = defaultdict(list)
+    for stack in stacks:
+        if stack[0].core > MAX_ENTRY_CORE or is_prose(stack):
+            continue
+        for piece in stack:
+            y, reach = round(piece.y), MAX_COLUMN_GAP * piece.core
+            level = rows[y - 1] + rows[y] + rows[y + 1]
+            if not any(
+                p.left - reach < piece.left and piece.right < p.right + reach for p in level
+            ):
+                rows[y].append(piece)
+                yield piece
 
 
 def _stands_on_paper(blob: Blob, entry: ReadLine, page: Prepared) -> bool:
@@ -99,29 +120,20 @@ def _unread_blobs(
     """Return the ink that is level with an entry, as tall as a letter, and in no line."""
     y, core = entry.y, entry.core
     top, bottom = y - 1.5 * core, y + 1.5 * core
-    near = [p for p in traced.between(y - 8 * core, y + 8 * core) if abs(p.y - y) < core + p.core]
-    blobs = find_blobs(
-        page.working,
-        (left, top, right, bottom),
-        DIGIT_HEIGHTS[0] * core,
-        entry.source.track.reversed,
-    )
-    return [
-        blob
-        for blob in blobs
-        if abs(blob.top + blob.bottom - 2 * y) < 1.4 * core
-        and left + 1 < blob.left
-        and blob.right < right - 1
-        and top + 1 < blob.top
-        and blob.bottom < bottom - 1
-        and not any(_overlap(blob, piece) for piece in near)
+    ink = Ink(page.working, (left, top, right, bottom), entry.source.track.reversed)
+    lefts, tops, rights, bottoms = ink.boxes.T
+    middles = (tops + bottoms) / 2
+    is_unread = (bottoms - tops >= DIGIT_HEIGHTS[0] * core) & (abs(middles - y) < 0.7 * core)
+    is_unread &= (lefts > left + 1) & (rights < right - 1)
+    is_unread &= (tops > top + 1) & (bottoms < bottom - 1)
+    near = [
+        (p.left - 0.3 * p.core, p.right + 0.3 * p.core, p.y, p.core)
+        for p in traced.between(y - 8 * core, y + 8 * core)
+        if abs(p.y - y) < core + p.core and p.left - p.core < right and left < p.right + p.core
     ]
-
-
-def _overlap(blob: Blob, piece: Piece) -> bool:
-    is_level = abs((blob.top + blob.bottom) / 2 - piece.y) < piece.core
-    slack = 0.3 * piece.core
-    return is_level and blob.left < piece.right + slack and piece.left - slack < blob.right
+    starts, ends, ys, cores = np.array(near).reshape(-1, 4).T[:, :, None]
+    is_traced = (abs(middles - ys) < cores) & (lefts < ends) & (starts < rights)
+    return ink.blobs(is_unread & ~is_traced.any(axis=0))
 
 
 def _with_lost_digits(

@@ -56,18 +56,25 @@ def reads_as_table(table: Table) -> bool:
 
 def is_prose(column: Sequence[Piece]) -> bool:
     """Return whether pieces under each other are lines of running text, or parts of such lines."""
-    in_line = fmean(len(p.words if p.is_figure else p.source.line.words) for p in column)
-    is_wordy = in_line > SHORT_LINE and _share_in(column) > PROSE_STOP_WORDS
+    in_line = fmean([len(p.words if p.is_figure else p.source.line.words) for p in column])
+    if _mean_words(column) > LONG_LINE:
+        return True
+    if in_line > SHORT_LINE and _share_in(column) > PROSE_STOP_WORDS:
+        return True
     # A justified line may have gaps as wide as a table's, but it is long and has no figures.
-    cut = sum(not p.is_whole_line and _is_long_line_of_words(p) for p in column)
-    return is_wordy or _mean_words(column) > LONG_LINE or cut > MIN_FILLED * len(column)
+    cut, least = [piece for piece in column if not piece.is_whole_line], MIN_FILLED * len(column)
+    return len(cut) > least and sum(map(_is_long_line_of_words, cut)) > least
 
 
 def _is_long_line_of_words(piece: Piece) -> bool:
     line = piece.source.line
-    has_clause = any(_CLAUSE_END.search(word.text) or "?" in word.text for word in line.words)
-    is_prosy = has_clause or _share_in([piece]) > 0 or len(line.words) > LONG_LINE
-    return is_prosy and len(line.words) > SHORT_LINE + 1 and not any(map(str.isdigit, line.text))
+    if len(line.words) <= SHORT_LINE + 1 or any(map(str.isdigit, line.text)):
+        return False
+    return (
+        len(line.words) > LONG_LINE
+        or any(_CLAUSE_END.search(word.text) or "?" in word.text for word in line.words)
+        or _share_in([piece]) > 0
+    )
 
 
 def is_justified(column: Sequence[Piece]) -> bool:
@@ -106,14 +113,15 @@ def _is_wordy(cells: Sequence[str]) -> bool:
 
 
 def _mean_words(pieces: Sequence[Piece]) -> float:
-    return fmean(len(piece.words) for piece in pieces)
+    return fmean([len(piece.words) for piece in pieces])
 
 
 def _share_in(pieces: Sequence[Piece]) -> float:
+    """Return the share of the pieces' words that are stop words."""
     words = [word.text for piece in pieces for word in piece.words]
     return _stop_word_share(words, pieces[0].source.language)
 
 
 def _stop_word_share(words: Sequence[str], language: str) -> float:
     stop_words = prose_for(" ".join(words), language).stop_words
-    return fmean(fold(word.strip("।.,")) in stop_words for word in words)
+    return fmean([fold(word.strip("।.,")) in stop_words for word in words])
