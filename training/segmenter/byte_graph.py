@@ -69,7 +69,9 @@ class _Graph:
     ) -> None:
         """Add the convolution that makes `y` of `x`."""
         scales = np.maximum(np.abs(weight).max(axis=(1, 2, 3)), 1e-9) / _MAX_WEIGHT
-        levels = np.rint(weight / scales[:, None, None, None]).astype(np.int8)
+        # Each weight's rounding error is carried to the next, or the errors would add up to a bias.
+        totals = np.rint((weight.reshape(len(weight), -1) / scales[:, None]).cumsum(1, float))
+        levels = np.diff(totals, prepend=0).reshape(weight.shape).astype(np.int8)
         kernel = [levels, scales.astype(np.float32), np.zeros(len(levels), np.int8)]
         offsets = np.rint(bias / (scales * x.scale)).astype(np.int32)
         inputs = [x.name, *x.coding, *kernel, *y.coding, offsets]
