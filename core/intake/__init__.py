@@ -4,17 +4,27 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Protocol
+from typing import IO, TYPE_CHECKING, NamedTuple, Protocol
 
 from core.errors import UnreadableFileError
 from core.intake import limits
 
 if TYPE_CHECKING:
+    import numpy as np
     from PIL.Image import Image
 
 ACCEPTED = "JPEG, PNG, TIFF, BMP, GIF, WebP, JPEG 2000, JPEG XL, HEIC, AVIF, PBM/PGM/PPM, PDF"
-# Colour takes four bytes a pixel, so a larger page is rendered in grey unless colour is asked for.
+# Colour takes several bytes a pixel, so a larger page is read in grey.
 MAX_COLOUR_PIXELS = 60_000_000
+
+
+class Pixels(NamedTuple):
+    """A page as it is read."""
+
+    # Grey levels or RGB. A grey or very large page has only grey levels.
+    array: "np.ndarray"
+    # The width and height of the page as it is rendered. A PDF's array may be smaller.
+    page_size: tuple[int, int]
 
 
 class Pages(Protocol):
@@ -32,12 +42,12 @@ class Pages(Protocol):
     def stored_size(self, number: int) -> tuple[int, int] | None:
         """Return an image's width and height as a viewer shows it, or None for a PDF."""
 
-    def render(
-        self, number: int, mode: str | None = "L", longest_side: int | None = None
-    ) -> "Image":
+    def pixels(self, number: int) -> Pixels:
+        """Return the page with as much detail and colour as reading it needs."""
+
+    def render(self, number: int, mode: str = "L", longest_side: int | None = None) -> "Image":
         """Return the page in Pillow's mode "L" or "RGB", shrunk if need be to `longest_side`.
 
-        The mode None gives "L" for a grey or very large page, and otherwise "RGB" or "RGBX".
         The image's `info["inches"]` is the paper's width and height, if the file states them.
         """
 

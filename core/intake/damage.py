@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterator, Sequence
 
+import numpy as np
 import regex
 import simplejpeg
 
@@ -88,6 +89,23 @@ def is_damaged_jpeg(data: bytes) -> bool:
             return _ZEROED in used
         return not _HARMLESS.search(str(warning))
     return False
+
+
+def decode_sound_jpeg(data: bytes, size: tuple[int, int], in_grey: bool) -> np.ndarray | None:
+    """Return a JPEG's grey levels or RGB, or None if libjpeg has any complaint about it.
+
+    So the usual file is checked and decoded in one pass. None is also the answer for a file in
+    CMYK, and for one whose width and height are not `size`, which is within the limits.
+    """
+    try:
+        height, width, colours, _ = simplejpeg.decode_jpeg_header(data)
+        if (width, height) != size or colours in ("CMYK", "YCCK"):
+            return None
+        if in_grey or colours == "Gray":
+            return simplejpeg.decode_jpeg(data, "GRAY")[..., 0]
+        return simplejpeg.decode_jpeg(data, "RGB")
+    except (ValueError, KeyError):
+        return None
 
 
 def closed_jpeg(data: bytes) -> bytes | None:

@@ -11,8 +11,14 @@ import pi_heif
 from PIL import ExifTags, Image, ImageFile, ImageOps, TiffImagePlugin
 
 from core.errors import UnreadableFileError
-from core.intake import MAX_COLOUR_PIXELS, limits, pixels
-from core.intake.damage import closed_jpeg, has_zeroed_stretch, is_damaged_fax, is_damaged_jpeg
+from core.intake import MAX_COLOUR_PIXELS, Pixels, limits, pixels
+from core.intake.damage import (
+    closed_jpeg,
+    decode_sound_jpeg,
+    has_zeroed_stretch,
+    is_damaged_fax,
+    is_damaged_jpeg,
+)
 from core.intake.frames import find_frames
 
 pi_heif.register_heif_opener()
@@ -92,17 +98,29 @@ class ImagePages:
         with _decoding():
             return _shown_size(self._open_header(number))
 
-    def render(
-        self, number: int, mode: str | None = "L", longest_side: int | None = None
+    def pixels(self, number: int) -> Pixels:
+        with _decoding():
+            image, array = self._open_page(number), None
+            in_colour = pixels.has_colour(image) and image.width * image.height <= MAX_COLOUR_PIXELS
+            if image.format == "JPEG" and _is_shown_as_stored(image):
+                array = decode_sound_jpeg(self._read(0, -1), image.size, not in_colour)
+        if array is None:
+            array = pixels.as_array(self._render(image, "RGB" if in_colour else "L", None))
+        return Pixels(array, (array.shape[1], array.shape[0]))
+
+    def render(self, number: int, mode: str = "L", longest_side: int | None = None) -> Image.Image:
+        with _decoding():
+            image = self._open_page(number)
+        return self._render(image, mode, longest_side)
+
+    def _render(
+        self, image: ImageFile.ImageFile, mode: str, longest_side: int | None
     ) -> Image.Image:
         with _decoding():
-            image = self._closed(self._open_page(number))
+            image = self._closed(image)
             if self._is_damaged(image):
                 raise EOFError
             (width, height), (across, down) = _shown_size(image), _resolution(image)
-            if mode is None:
-                in_colour = pixels.has_colour(image) and width * height <= MAX_COLOUR_PIXELS
-                mode = "RGB" if in_colour else "L"
             size = _with_square_pixels(width, height, across, down)
             limits.check_pixels(*size)
             shrink = min(1, longest_side / max(size)) if longest_side else 1
@@ -193,6 +211,12 @@ def _is_sideways(image: Image.Image) -> bool:
     if image.format == "PNG" and "exif" not in image.info:
         return False
     return image.getexif().get(ExifTags.Base.Orientation) in _SIDEWAYS_ORIENTATIONS
+
+
+def _is_shown_as_stored(image: Image.Image) -> bool:
+    """Say whether a viewer neither turns nor stretches the image."""
+    is_upright = image.getexif().get(ExifTags.Base.Orientation, 1) == 1
+    return is_upright and _with_square_pixels(*image.size, *_resolution(image)) == image.size
 
 
 def _shown_size(image: Image.Image) -> tuple[int, int]:

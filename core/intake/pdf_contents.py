@@ -1,8 +1,9 @@
 """What a PDF page draws: its images, how finely they are sampled, and whether they are whole."""
 
+import ctypes
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
@@ -31,15 +32,19 @@ class PlacedImage:
 
     def is_damaged(self) -> bool:
         """Say whether the image cannot be decoded whole. PDFium would draw what it could."""
-        filters = self.image.get_filters()
-        # A JPEG is often wrapped in another coding, which is then undone first.
-        is_jpeg = filters[-1:] in (["DCTDecode"], ["DCT"])
-        data = bytes(self.image.get_data(decode_simple=is_jpeg))
-        if is_damaged_stream(["DCTDecode"] if is_jpeg else filters, data, math.prod(self.size)):
+        filters = ["DCTDecode"] if self.is_jpeg() else self.image.get_filters()
+        if is_damaged_stream(filters, self.coded_data(), math.prod(self.size)):
             return True
         if filters[-1:] in (["JPXDecode"], ["JBIG2Decode"]):
             return self._fails_to_decode()
         return self._has_no_pixels()
+
+    def is_jpeg(self) -> bool:
+        return self.image.get_filters()[-1:] in (["DCTDecode"], ["DCT"])
+
+    def coded_data(self) -> bytes:
+        """Return the image's stream. A JPEG is often wrapped in another coding, which is undone."""
+        return bytes(self.image.get_data(decode_simple=self.is_jpeg()))
 
     def is_grey(self) -> bool:
         return self.image.get_metadata().colorspace in _GREY_SPACES
@@ -56,34 +61,60 @@ class PlacedImage:
         return False
 
 
-@dataclass(frozen=True)
+@dataclass
 class Contents:
-    """A page's images, and whether it also draws visible text or shapes."""
+    """What a page draws."""
 
-    images: tuple[PlacedImage, ...]
-    has_drawing: bool
+    images: list[PlacedImage] = field(default_factory=list)
+    # Whether it has visible text or shapes, and whether an image is drawn after the last of them.
+    has_drawing: bool = False
+    ends_with_image: bool = False
+    # In points, for each run of visible text.
+    font_sizes: list[float] = field(default_factory=list)
 
 
 def list_contents(page: pdfium.PdfPage) -> Contents:
     """Return what the page draws, also inside Form XObjects."""
-    images, has_drawing = [], False
-    for item in page.get_objects(max_depth=MAX_FORM_DEPTH):
-        if isinstance(item, pdfium.PdfImage):
-            size = item.get_px_size()
-            limits.check_pixels(*size)
-            if area := math.prod(_area_scales(item)):
-                images.append(PlacedImage(item, size, area))
-        elif item.type == raw.FPDF_PAGEOBJ_TEXT:
-            mode = raw.FPDFTextObj_GetTextRenderMode(item)
-            has_drawing |= mode != raw.FPDF_TEXTRENDERMODE_INVISIBLE
-        else:
-            has_drawing |= item.type != raw.FPDF_PAGEOBJ_FORM
-    return Contents(tuple(images), has_drawing)
+    contents = Contents()
+    _add_contents(page, None, 0, contents)
+    return contents
+
+
+def _add_contents(
+    page: pdfium.PdfPage, form: pdfium.PdfObject | None, depth: int, contents: Contents
+) -> None:
+    """Note what a form draws, or else the page. `page.get_objects` is slow for thousands of words."""
+    if form is None:
+        holder, count, get = page.raw, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject
+    else:
+        holder, count, get = form.raw, raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject
+    font_size, matrix, form_scale = ctypes.c_float(), raw.FS_MATRIX(), math.prod(_area_scales(form))
+    for index in range(count(holder)):
+        kind = raw.FPDFPageObj_GetType(item := get(holder, index))
+        if kind == raw.FPDF_PAGEOBJ_IMAGE:
+            image = pdfium.PdfObject(item, page=page, container=form)
+            limits.check_pixels(*(size := image.get_px_size()))
+            if area := math.prod(_area_scales(image)):
+                contents.images.append(PlacedImage(image, size, area))
+                contents.ends_with_image = True
+        elif kind == raw.FPDF_PAGEOBJ_FORM:
+            if depth + 1 < MAX_FORM_DEPTH:
+                inner = pdfium.PdfObject(item, page=page, container=form)
+                _add_contents(page, inner, depth + 1, contents)
+        elif raw.FPDFTextObj_GetTextRenderMode(item) != raw.FPDF_TEXTRENDERMODE_INVISIBLE:
+            contents.has_drawing, contents.ends_with_image = True, False
+            if raw.FPDFTextObj_GetFontSize(item, font_size):
+                raw.FPDFPageObj_GetMatrix(item, matrix)
+                scale = math.sqrt(_area_scale(matrix) * form_scale)
+                contents.font_sizes.append(abs(font_size.value) * scale)
+
+
+def _area_scale(matrix: pdfium.PdfMatrix | raw.FS_MATRIX) -> float:
+    return float(abs(matrix.a * matrix.d - matrix.b * matrix.c))
 
 
 def _area_scales(item: pdfium.PdfObject | None) -> Iterator[float]:
     """Yield the factor by which the object's matrix scales areas, then those of the forms round it."""
     while item is not None:
-        matrix = item.get_matrix()
-        yield abs(matrix.a * matrix.d - matrix.b * matrix.c)
+        yield _area_scale(item.get_matrix())
         item = item.container

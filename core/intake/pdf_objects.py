@@ -18,6 +18,7 @@ MAX_FORMS = 200
 # qpdf warns in these words when the place that the file gives for an object holds none.
 _OBJECT_LOST = "not found in file after regenerating"
 _IDENTITY = (1, 0, 0, 1, 0, 0)
+_ALTERING_KEYS = ("/Mask", "/SMask", "/Decode", "/DecodeParms", "/OC")
 
 
 @dataclass
@@ -30,6 +31,8 @@ class PageObjects:
     # The square points that missing images and damaged masks cover. It is infinite if the drawing
     # commands themselves are damaged.
     lost_area: float = 0
+    # How many images are drawn with their values as they are: not masked, inverted or hidden.
+    plain_images: int = 0
 
 
 def inspect_page(file: IO[bytes], number: int) -> PageObjects:
@@ -84,6 +87,7 @@ def _inspect_drawing(
             found.lost_area += area
         elif item.get("/Subtype") != "/Form":
             _inspect_mask(item, area, found)
+            found.plain_images += not any(key in item for key in _ALTERING_KEYS)
         elif item.objgen not in forms and len(forms) < MAX_FORMS:
             forms.add(item.objgen)
             if _is_damaged(item):

@@ -5,6 +5,7 @@ import math
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import accumulate
 from typing import IO
 
 import pypdfium2 as pdfium
@@ -12,15 +13,20 @@ from PIL import Image
 from pypdfium2 import raw
 
 from core.errors import UnreadableFileError
-from core.intake import MAX_COLOUR_PIXELS, limits
+from core.intake import MAX_COLOUR_PIXELS, Pixels, limits
 from core.intake.pdf_contents import Contents, Size, list_contents
-from core.intake.pdf_objects import inspect_page
+from core.intake.pdf_objects import PageObjects, inspect_page
+from core.intake.pdf_scans import scanned_page
 
 POINTS_AN_INCH = 72
 VECTOR_DPI = 250
 # A page's stated size is often arbitrary, so its long side is held within these pixels.
 MIN_VECTOR_SIDE, MAX_VECTOR_SIDE = 3200, 6500
 MAX_SCAN_SIDE = 10_000
+# A page with this many runs of text is read more coarsely, down to this share of its resolution,
+MIN_TEXT_RUNS, MIN_COARSENING = 100, 0.7
+# if all but this share of the runs keep so many pixels to the em.
+SMALL_TYPE_SHARE, READABLE_EM = 0.1, 27
 # An image that covers the first share of a page is its scan. On a page of nothing but images, so is
 # one that covers the second, since scanners also store pages as strips or as patches of text.
 MIN_SCAN_SHARE, MIN_PATCH_SHARE = 0.4, 0.05
@@ -67,28 +73,29 @@ class PdfPages:
     def stored_size(self, number: int) -> None:
         return None
 
-    def render(
-        self, number: int, mode: str | None = "L", longest_side: int | None = None
-    ) -> Image.Image:
+    def pixels(self, number: int) -> Pixels:
+        with self._open() as pdf:
+            page = pdf[number - 1]
+            contents, objects = list_contents(page), inspect_page(self._file, number)
+            scale, array = _scale(page, contents, objects.mask_sizes), None
+            width, height = (math.ceil(side * scale) for side in page.get_size())
+            if len(contents.images) == objects.plain_images == 1 and not objects.lost_area:
+                array = scanned_page(page, contents, scale)
+            if array is None:
+                in_grey = width * height > MAX_COLOUR_PIXELS or _is_grey(contents)
+                scale = _scale(page, contents, objects.mask_sizes, _coarsening(contents, scale))
+                array = _draw(page, contents, objects, scale, in_grey).to_numpy()
+        return Pixels(array, (width, height))
+
+    def render(self, number: int, mode: str = "L", longest_side: int | None = None) -> Image.Image:
         with self._open() as pdf:
             page = pdf[number - 1]
             width, height = page.get_size()
             contents, objects = list_contents(page), inspect_page(self._file, number)
-            _check_damage(contents, objects.lost_area, width * height)
             scale = _scale(page, contents, objects.mask_sizes)
             if longest_side:
                 scale = min(scale, longest_side / max(width, height) * (1 - 1e-6))
-            in_grey = mode == "L" or (
-                mode is None
-                and (width * height * scale**2 > MAX_COLOUR_PIXELS or _is_grey(contents))
-            )
-            bitmap = page.render(
-                scale, grayscale=in_grey, rev_byteorder=True, prefer_bgrx=not in_grey
-            )
-            _blank_outside_trim_box(page, bitmap)
-            image = bitmap.to_pil()
-        if mode and image.mode != mode:
-            image = image.convert(mode)
+            image = _draw(page, contents, objects, scale, in_grey=mode == "L").to_pil()
         image.info["inches"] = width / POINTS_AN_INCH, height / POINTS_AN_INCH
         return image
 
@@ -106,8 +113,31 @@ class PdfPages:
             raise _damaged() from error
 
 
-def _scale(page: pdfium.PdfPage, contents: Contents, mask_sizes: dict[Size, Size]) -> float:
-    """Return the pixels to a point: a scan's own, or enough for the smallest type."""
+def _draw(
+    page: pdfium.PdfPage, contents: Contents, objects: PageObjects, scale: float, in_grey: bool
+) -> pdfium.PdfBitmap:
+    """Return the page in grey or RGB, or raise UnreadableFileError if it is damaged."""
+    _check_damage(contents, objects.lost_area, math.prod(page.get_size()))
+    bitmap = page.render(scale, grayscale=in_grey, rev_byteorder=True)
+    _blank_outside_trim_box(page, bitmap)
+    return bitmap
+
+
+def _coarsening(contents: Contents, scale: float) -> float:
+    """Return the share of this scale that is enough to read the page's type."""
+    if len(contents.font_sizes) < MIN_TEXT_RUNS:
+        return 1
+    small = sorted(contents.font_sizes)[int(SMALL_TYPE_SHARE * len(contents.font_sizes))]
+    return max(MIN_COARSENING, READABLE_EM / max(small * scale, READABLE_EM))
+
+
+def _scale(
+    page: pdfium.PdfPage, contents: Contents, mask_sizes: dict[Size, Size], coarsening: float = 1
+) -> float:
+    """Return the pixels to a point: a scan's own, or enough for the smallest type.
+
+    `coarsening` is a factor on the latter.
+    """
     width, height = page.get_size()
     side = max(width, height)
     share = MIN_SCAN_SHARE if contents.has_drawing else MIN_PATCH_SHARE
@@ -117,8 +147,8 @@ def _scale(page: pdfium.PdfPage, contents: Contents, mask_sizes: dict[Size, Size
         # The bitmap's size is rounded up, so a scale a hair too large would resample the scan.
         scale = max(scan.pixels_a_point(mask_sizes) for scan in scans) * (1 - 1e-6)
     if contents.has_drawing or not scans or len(scans) < len(contents.images):
-        vector_side = side * VECTOR_DPI / POINTS_AN_INCH
-        scale = max(scale, min(max(vector_side, MIN_VECTOR_SIDE), MAX_VECTOR_SIDE) / side)
+        vector_side = min(max(side * VECTOR_DPI / POINTS_AN_INCH, MIN_VECTOR_SIDE), MAX_VECTOR_SIDE)
+        scale = max(scale, coarsening * vector_side / side)
     return min(scale, MAX_SCAN_SIDE / side)
 
 
@@ -128,7 +158,13 @@ def _is_grey(contents: Contents) -> bool:
 
 def _check_damage(contents: Contents, lost_area: float, page_area: float) -> None:
     tolerated = MAX_DAMAGED_SHARE * page_area if contents.has_drawing else 0
-    if lost_area + sum(image.area for image in contents.images if image.is_damaged()) > tolerated:
+    # The smallest images are checked last, and only if they could tip the balance.
+    unchecked = sorted(contents.images, key=lambda image: image.area)
+    areas = list(accumulate(image.area for image in unchecked))
+    while unchecked and lost_area <= tolerated < lost_area + areas.pop():
+        image = unchecked.pop()
+        lost_area += image.area * image.is_damaged()
+    if lost_area > tolerated:
         raise UnreadableFileError(
             "The page's image is damaged, so its text would be incomplete. Download or export the"
             " PDF again."

@@ -14,6 +14,17 @@ for _byte_order in (TiffImagePlugin.II, TiffImagePlugin.MM):
 
 # Ink is white if less than the first share of what is visible is darker than the level.
 MAX_DARK_SHARE, DARK_LEVEL = 0.005, 170
+# This many rows of an image stay in the processor's cache.
+_BAND_ROWS = 32
+
+
+def as_array(image: Image.Image) -> np.ndarray:
+    """Return an image in mode "L" or "RGB" as an array. `np.asarray` would hold two more copies."""
+    width, height = image.size
+    array = np.empty((height, width) if image.mode == "L" else (height, width, 3), np.uint8)
+    for top in range(0, height, _BAND_ROWS):
+        array[top : top + _BAND_ROWS] = image.crop((0, top, width, min(top + _BAND_ROWS, height)))
+    return array
 
 
 def has_colour(image: Image.Image) -> bool:

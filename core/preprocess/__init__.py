@@ -13,6 +13,7 @@ from core.preprocess.survey import (
     PAPER,
     OrientationCheck,
     Survey,
+    percentiles,
     resize,
     stretch_contrast,
     survey,
@@ -25,6 +26,7 @@ DETAIL_CORE = 13
 MIN_SKEW = 0.3
 MAX_ENLARGEMENT = 2.2
 MAX_WORKING_PIXELS = 60_000_000
+_ROTATIONS = {1: cv2.ROTATE_90_CLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_COUNTERCLOCKWISE}
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Prepared:
     detail: np.ndarray
     # The 2 x 3 matrix that takes working pixels to detail pixels.
     to_detail: np.ndarray
-    reduction: int
+    reduction: float
     # The upright page's size, and in degrees the clockwise turn and the skew that were undone.
     width: int
     height: int
@@ -83,55 +85,55 @@ def preprocess(
     seen = survey(grey, network, check) or Survey(
         WORKING_CORE * max(1, max(grey.shape) / FIRST_SIDE), 0, 0
     )
-    height, width = grey.shape[:: -1 if seen.turns % 2 else 1]
     reduction = max(1, min(int(seen.core / DETAIL_CORE), *grey.shape))
-    detail = shrunk(np.rot90(grey, -seen.turns), reduction)
+    detail = shrunk(_turned(grey, seen.turns), reduction)
     limit = min(MAX_ENLARGEMENT, (MAX_WORKING_PIXELS / detail.size) ** 0.5)
-    working = resize(detail, min(WORKING_CORE * reduction / seen.core, limit))
-    scales = np.divide(detail.shape, working.shape)[::-1]
+    scale = min(WORKING_CORE * reduction / seen.core, limit)
     skew = seen.skew if abs(seen.skew) >= MIN_SKEW else 0.0
-    working, unrotate = _deskew(stretch_contrast(_flatten(working)), skew)
-    to_detail = scales[:, None] * unrotate
+    working, unrotate = _deskew(stretch_contrast(_flatten(resize(detail, scale))), skew)
+    if scan.colour is None:
+        colour = resize(detail, scale / 2)
+    else:
+        colour = resize(_turned(scan.colour, seen.turns), scale / reduction)
     decoloured = None
     if scan.decoloured is not None:
-        decoloured = shrunk(np.rot90(scan.decoloured, -seen.turns), reduction)
+        decoloured = shrunk(_turned(scan.decoloured, seen.turns), reduction)
+    width, height = (scan.page_size or grey.shape[::-1])[:: -1 if seen.turns % 2 else 1]
     return Prepared(
         working,
         detail,
-        to_detail,
-        reduction,
+        unrotate / scale,
+        reduction * max(width, height) / max(grey.shape),
         width,
         height,
         90 * seen.turns,
         round(skew, 2),
         sharpness=sharpness(grey, -(-max(grey.shape) // FIRST_SIDE)),
-        colour=_aligned_colour(scan, seen.turns, detail, to_detail, working.shape),
+        colour=_aligned_colour(colour, unrotate, working.shape),
         decoloured=decoloured,
     )
 
 
-def _aligned_colour(
-    scan: Scan, turns: int, detail: np.ndarray, to_detail: np.ndarray, shape: tuple[int, ...]
-) -> np.ndarray:
-    """Return the scan's own colours, at half the size of a working image of this shape."""
-    source = detail if scan.colour is None else np.rot90(scan.colour, -turns)
-    # First to the right scale, with averaging, and then to the right place.
-    scale = 1 / (2 * float(np.hypot(*to_detail[:, 0])))
-    source = resize(source, scale * len(detail) / len(source))
-    to_source = np.divide(source.shape[:2], detail.shape)[::-1, None] * to_detail * (2, 2, 1)
+def _turned(image: np.ndarray, turns: int) -> np.ndarray:
+    """Return the image after this many clockwise quarter turns."""
+    return cv2.rotate(image, _ROTATIONS[turns]) if turns else image
+
+
+def _aligned_colour(colour: np.ndarray, unrotate: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """Return a grey or RGB page at half the working scale as RGB, straightened like the working image."""
     size = (-(-shape[1] // 2), -(-shape[0] // 2))
     flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
-    aligned = cv2.warpAffine(source, to_source, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    return cv2.cvtColor(aligned, cv2.COLOR_GRAY2RGB) if scan.colour is None else aligned
+    to_source = unrotate * (1, 1, 0.5)
+    aligned = cv2.warpAffine(colour, to_source, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.cvtColor(aligned, cv2.COLOR_GRAY2RGB) if aligned.ndim == 2 else aligned
 
 
 def sharpness(grey: np.ndarray, step: int = 1) -> float:
     """Return the share of the contrast that the steepest edges climb in `step` pixels."""
-    rows = grey[:: 8 * step, ::step].astype(np.int16)
-    ink, paper = np.percentile(rows, (0.5, 80))
-    return float(
-        np.percentile(np.abs(np.diff(rows, append=rows[:, -1:])), 99.5) / max(paper - ink, 1)
-    )
+    rows = np.ascontiguousarray(grey[:: 8 * step, ::step])
+    ink, paper = percentiles(rows, (0.5, 80))
+    [steepest] = percentiles(cv2.absdiff(rows, np.hstack([rows[:, 1:], rows[:, -1:]])), (99.5,))
+    return steepest / max(paper - ink, 1)
 
 
 def _flatten(grey: np.ndarray) -> np.ndarray:

@@ -1,13 +1,12 @@
-"""A rendered page as the arrays that preprocessing starts from."""
+"""A page's pixels as the arrays that preprocessing starts from."""
 
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from PIL.Image import Image, Resampling
+from numpy.typing import ArrayLike
 
-# Pillow copies an image twice to make an array of it, so a large page is converted in bands of rows,
-# which are small enough to stay in the processor's cache.
+# A page is converted in bands of this many rows, which stay in the processor's cache.
 BAND_ROWS = 32
 # Coloured ink is lightened beyond its brightest channel, by this share of what that channel gains.
 OVERSHOOT = 0.5
@@ -15,6 +14,8 @@ OVERSHOOT = 0.5
 NEUTRAL_PAPER = 1.04
 # A page has colour if, somewhere, taking it out changes this many grey levels.
 MIN_COLOUR = 24
+# The shares of red, green and blue in a grey level.
+LUMA = np.array([0.299, 0.587, 0.114])
 # A screen that smooths text draws red and blue this many pixels apart, or more. Presses do not.
 MIN_FRINGE = 0.1
 
@@ -28,47 +29,51 @@ class Scan:
     decoloured: np.ndarray | None = None
     # RGB, at half the width and height.
     colour: np.ndarray | None = None
+    # The width and height in which the page's boxes are given, if they are not those of `grey`.
+    page_size: tuple[int, int] | None = None
 
     @classmethod
-    def of(cls, image: Image) -> "Scan":
-        """Return the arrays of an image in Pillow's mode L, RGB or RGBX."""
-        width, height = image.size
-        if image.mode == "L" or min(width, height) < 2:
-            return cls(np.asarray(image if image.mode == "L" else image.convert("L")))
+    def of(cls, image: ArrayLike, page_size: tuple[int, int] | None = None) -> "Scan":
+        """Return the arrays of a grey or RGB image."""
+        rgb = np.asarray(image)
+        height, width = rgb.shape[:2]
+        if rgb.ndim == 2 or min(width, height) < 2:
+            grey = rgb if rgb.ndim == 2 else cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
+            return cls(grey, page_size=page_size)
         grey, decoloured = (np.empty((height, width), np.uint8) for _ in range(2))
         colour = np.empty((height // 2, width // 2, 3), np.uint8)
-        gains = _white_balance(image)
+        gains = _white_balance(rgb)
         for top in range(0, height, BAND_ROWS):
-            rows = slice(top, min(top + BAND_ROWS, height))
-            pixels = image.crop((0, top, width, rows.stop)).tobytes("raw", "RGBX")
-            band = np.frombuffer(pixels, np.uint8).reshape(-1, width, 4)
-            cv2.cvtColor(band, cv2.COLOR_RGBA2GRAY, grey[rows])
-            brightest = _brightest_channel(band, gains)
-            cv2.addWeighted(brightest, 1 + OVERSHOOT, grey[rows], -OVERSHOOT, 0, decoloured[rows])
+            rows = slice(top, top + BAND_ROWS)
+            cv2.cvtColor(band := rgb[rows], cv2.COLOR_RGB2GRAY, grey[rows])
+            decoloured[rows] = decolour(band, grey[rows], gains)
             if count := len(band) // 2:
-                whole = band[: 2 * count, : width // 2 * 2]
-                half = cv2.resize(whole, (width // 2, count), interpolation=cv2.INTER_AREA)
-                cv2.cvtColor(half, cv2.COLOR_RGBA2RGB, colour[top // 2 : top // 2 + count])
+                whole, half = band[: 2 * count, : width // 2 * 2], colour[top // 2 :][:count]
+                cv2.resize(whole, (width // 2, count), half, interpolation=cv2.INTER_AREA)
         has_coloured_ink = cv2.norm(grey[::2], decoloured[::2], cv2.NORM_INF) >= MIN_COLOUR
-        has_coloured_ink = has_coloured_ink and _fringe_width(image) < MIN_FRINGE
-        return cls(grey, decoloured if has_coloured_ink else None, colour)
+        has_coloured_ink = has_coloured_ink and _fringe_width(rgb) < MIN_FRINGE
+        return cls(grey, decoloured if has_coloured_ink else None, colour, page_size)
 
 
-def _fringe_width(image: Image) -> float:
+def _fringe_width(rgb: np.ndarray) -> float:
     """Return how far the red picture lies to one side of the blue one, in pixels.
 
     The strokes in a screenshot have coloured edges for this reason, which are no pen marks.
     """
-    rows = image.resize((image.width, min(image.height, 128)), Resampling.NEAREST)
-    red, green, blue = (np.asarray(channel, np.float32) for channel in rows.split()[:3])
+    red, green, blue = cv2.split(rgb[_spread(len(rgb), min(len(rgb), 128))].astype(np.float32))
     slopes = np.gradient(green, axis=1)
     return abs(float(((blue - red) * slopes).sum() / (np.square(slopes).sum() + 1)))
 
 
-def _white_balance(image: Image) -> list[float] | None:
+def _spread(length: int, count: int) -> np.ndarray:
+    """Return this many evenly spread indices."""
+    return ((np.arange(count) + 0.5) * length / count).astype(int)
+
+
+def _white_balance(rgb: np.ndarray) -> list[float] | None:
     """Return the gains of red, green and blue that make the paper grey, or None if it is."""
-    sample = np.asarray(image.resize((64, 64), Resampling.NEAREST))[:, :, :3].reshape(-1, 3)
-    levels = sample @ (0.299, 0.587, 0.114)
+    sample = rgb[np.ix_(*(_spread(side, 64) for side in rgb.shape[:2]))].reshape(-1, 3)
+    levels = sample @ LUMA
     lighter = levels >= np.median(levels)
     paper = np.maximum(np.median(sample[lighter], axis=0), 1)
     if paper.max() < NEUTRAL_PAPER * paper.min():
@@ -76,11 +81,16 @@ def _white_balance(image: Image) -> list[float] | None:
     return (np.median(levels[lighter]) / paper).tolist()
 
 
-def _brightest_channel(band: np.ndarray, gains: list[float] | None) -> np.ndarray:
-    channels = cv2.split(band)[:3]
+def decolour(rgb: np.ndarray, grey: np.ndarray, gains: list[float] | None) -> np.ndarray:
+    """Return the grey levels of a picture in which coloured ink has faded away.
+
+    `gains` are those of red, green and blue that make the paper grey.
+    """
+    channels = cv2.split(rgb)[:3]
     if gains:
         channels = [
             cv2.convertScaleAbs(c, alpha=gain) for c, gain in zip(channels, gains, strict=True)
         ]
     red, green, blue = channels
-    return cv2.max(cv2.max(red, green), blue)
+    brightest = cv2.max(cv2.max(red, green), blue)
+    return cv2.addWeighted(brightest, 1 + OVERSHOOT, grey, -OVERSHOOT, 0)

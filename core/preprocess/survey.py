@@ -93,7 +93,8 @@ def _look(grey: np.ndarray, scale: float, network: InferenceSession) -> _Look | 
 
 def _mosaic(grey: np.ndarray, scale: float) -> np.ndarray:
     """Return the busiest tiles of the page at this scale, or all of it if it is small."""
-    side = round(TILE / scale)
+    # A tile is cut a little too large, as halving drops odd rows and columns.
+    side = math.ceil((TILE + 2) / scale)
     if grey.size <= side**2 * TILES_ACROSS * TILES_DOWN * 1.3 or min(grey.shape) < side:
         return stretch_contrast(resize(grey, scale))
     step, reach = max(1, side // 40), max(1, round(2 / scale))
@@ -109,7 +110,7 @@ def _mosaic(grey: np.ndarray, scale: float) -> np.ndarray:
     )
     busiest = tiles[: max(TILES_ACROSS * TILES_DOWN, len(tiles) // 4)]
     chosen = [
-        stretch_contrast(cv2.resize(busiest[n], (TILE, TILE), interpolation=_method(scale)))
+        stretch_contrast(resize(busiest[n], scale)[:TILE, :TILE])
         for n in np.linspace(0, len(busiest) - 1, TILES_ACROSS * TILES_DOWN, dtype=int)
     ]
     return np.vstack([np.hstack(chosen[n::TILES_DOWN]) for n in range(TILES_DOWN)])
@@ -133,24 +134,33 @@ def weighted_median(values: np.ndarray, weights: np.ndarray) -> float:
     return float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))
 
 
-def _method(scale: float) -> int:
-    return cv2.INTER_AREA if scale < 0.7 else cv2.INTER_LINEAR
+def resize(image: np.ndarray, scale: float) -> np.ndarray:
+    """Return the image at exactly this scale, and at least one pixel high and wide.
+
+    It is first halved as often as fits, which averages it several times as fast as INTER_AREA.
+    """
+    while scale < 0.5 and min(image.shape[:2]) > 1:
+        image, scale = maps.shrunk(image, 2), 2 * scale
+    down, across = (max(scale, 1 / side) for side in image.shape[:2])
+    return cv2.resize(image, None, fx=across, fy=down)
 
 
-def resize(grey: np.ndarray, scale: float) -> np.ndarray:
-    """Return the image at this scale, averaged if it shrinks much."""
-    size = (max(1, round(grey.shape[1] * scale)), max(1, round(grey.shape[0] * scale)))
-    return cv2.resize(grey, size, interpolation=_method(scale))
+def percentiles(
+    grey: np.ndarray, percents: Sequence[float], mask: np.ndarray | None = None
+) -> list[int]:
+    """Return the levels that so many percent of the pixels, or of those in the mask, do not exceed."""
+    counts = cv2.calcHist([grey], [0], mask, [256], [0, 256]).cumsum(dtype=float)
+    return counts.searchsorted(np.multiply(percents, counts[-1] / 100)).tolist()
 
 
 def stretch_contrast(grey: np.ndarray) -> np.ndarray:
     """Make paper white, and faint ink darker by a factor of three at most."""
-    sample = grey[::4, ::4]
-    paper = np.percentile(sample, 90)
+    sample = np.ascontiguousarray(grey[::4, ::4])
+    [paper] = percentiles(sample, (90,))
     # A scanner's black border is no ink: only what has paper close round it is.
     is_near_paper = (
-        cv2.morphologyEx(sample, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8)) >= paper / 2
+        cv2.morphologyEx(sample, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8)) >= (paper + 1) // 2
     )
-    ink = np.percentile(sample[is_near_paper], 1)
+    [ink] = percentiles(sample, (1,), is_near_paper.view(np.uint8))
     gain = 235 / max(paper - ink, 78)
     return cv2.addWeighted(grey, gain, grey, 0, PAPER - paper * gain)

@@ -25,7 +25,7 @@ class PrintPageReader(TextReader):
     """Reads a page of any layout, and separates its articles."""
 
     def preprocess(self, pages: Pages, number: int) -> Prepared:
-        return self.prepare(Scan.of(pages.render(number, None)))
+        return self.prepare(Scan.of(*pages.pixels(number)))
 
     def prepare(self, scan: Scan) -> Prepared:
         """Preprocess a page that is already rendered."""

@@ -45,7 +45,7 @@ def scan(
     database: Database,
     document: StoredDocument,
     number: int,
-    mode: str | None = "RGB",
+    mode: str = "RGB",
     longest_side: int | None = None,
 ) -> Image:
     """Return a page as its file holds it, shrunk if need be to `longest_side`."""

@@ -17,7 +17,7 @@ from PIL import Image, TiffImagePlugin
 from sqlalchemy import select, update
 
 from core.errors import UnreadableFileError
-from core.intake import Pages, open_pages
+from core.intake import Pages, Pixels, open_pages
 from core.intake.frames import find_frames
 from store.database import Database
 from store.originals.files import CHUNK, StoredFile
@@ -45,9 +45,10 @@ class _OnePage:
     def stored_size(self, number: int) -> tuple[int, int] | None:
         return self.page.stored_size(1)
 
-    def render(
-        self, number: int, mode: str | None = "L", longest_side: int | None = None
-    ) -> Image.Image:
+    def pixels(self, number: int) -> Pixels:
+        return self.page.pixels(1)
+
+    def render(self, number: int, mode: str = "L", longest_side: int | None = None) -> Image.Image:
         return self.page.render(1, mode, longest_side)
 
 

@@ -189,14 +189,14 @@ def test_a_tiff_of_deep_grey_with_alpha_keeps_its_levels(byte_order, compression
         byteorder=byte_order,
         compression=compression,
     )
-    assert np.array_equal(open_pages(buffer).render(1, None), clipping())
+    assert np.array_equal(open_pages(buffer).pixels(1).array, clipping())
 
 
 @pytest.mark.parametrize("kind", ["PNG", "JPEG", "PDF"])
 def test_a_page_comes_in_colour_only_if_its_file_has_colour(kind):
     grey, red = (open_pages(io.BytesIO(saved(i, kind))) for i in (clipping(), RED))
-    assert grey.render(1, None).mode == "L"
-    assert red.render(1, None).getpixel((5, 5))[:3] == pytest.approx((255, 0, 0), abs=3)
+    assert grey.pixels(1).array.ndim == 2
+    assert red.pixels(1).array[5, 5] == pytest.approx((255, 0, 0), abs=3)
     assert (red.render(1, "RGB", 20).size, grey.render(1, "RGB").mode) == ((20, 10), "RGB")
 
 
