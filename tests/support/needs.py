@@ -23,8 +23,12 @@ def program(name):
 
 
 def shared(path):
+    """Return a path under ../shared. Skip without its whole top folder, and fail without just it."""
+    top = Path(path).parts[0]
+    if not (SHARED / top).exists():
+        pytest.skip(f"needs ../shared/{top}")
     if not (SHARED / path).exists():
-        pytest.skip(f"needs ../shared/{path}")
+        pytest.fail(f"../shared/{top} is there, but ../shared/{path} is missing")
     return SHARED / path
 
 
