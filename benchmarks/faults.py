@@ -79,7 +79,7 @@ class Saboteur:
             return
         file = embedded_file(self._site.settings)
         with closing(sqlite3.connect(file, timeout=30)) as broker, broker:
-            broker.execute("DELETE FROM kombu_message")
+            broker.execute("DELETE FROM messages")
 
 
 def _send_wave(client: Client, batch: str, wave: int) -> None:

@@ -1,18 +1,21 @@
 """Errors whose messages are written for users. The edges turn them into exit codes and answers."""
 
+from core.translatable import Message
+
 
 class AkhbarError(Exception):
     """An error that a user can act on.
 
     The message is given as a literal template with its values apart, so that the portal can
-    translate it: `AkhbarError("There is no page %(number)s.", number=7)`.
+    translate it: `AkhbarError("There is no page %(number)s.", number=7)`. An error that can
+    refuse a file or fail a job takes its template from `core.problems.Problem`.
     """
 
     code = "invalid_request"
 
     def __init__(self, template: str, **values: object) -> None:
-        super().__init__(template % values if values else template)
-        self.template, self.values = template, values
+        self.message = Message(template, values)
+        super().__init__(str(self.message))
 
 
 class UnreadableFileError(AkhbarError):

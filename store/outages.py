@@ -8,11 +8,6 @@ from contextlib import contextmanager
 from sqlalchemy.exc import DBAPIError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
-from core.translatable import translatable
-
-STORAGE_TROUBLE = translatable(
-    "The scans' folder or bucket cannot be used. Nothing was changed; the server's log says why."
-)
 _SQLITE_CANNOT_WRITE = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 _SQLITE_UNAVAILABLE = (
     *_SQLITE_CANNOT_WRITE,

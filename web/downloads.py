@@ -16,7 +16,6 @@ from typing import IO
 from urllib.parse import quote
 
 import cv2
-import msgspec
 import regex
 from flask import Response, request, send_file
 
@@ -34,6 +33,7 @@ from store.reports import digest
 from store.reviewing import learning
 from store.submissions import documents, progress
 from store.submissions.documents import Filters
+from store.submissions.uploads import refusals_of
 from store.tables import Batch, Status, StoredDocument
 from web.context import database, viewer
 
@@ -151,7 +151,7 @@ def _spreadsheet(filters: Filters) -> Fill:
 
 def _lacking(found: Batch, members: Iterable[StoredDocument]) -> Iterator[str]:
     """Yield a line for each file or page of a batch that has no new result, with the reason."""
-    for name, reason in msgspec.json.decode(found.refusals):
+    for name, reason in refusals_of(found):
         yield f"{name}: refused: {reason}"
     with database().read() as session:
         for document in (member for member in members if member.status != Status.DONE):

@@ -16,10 +16,11 @@ from werkzeug.exceptions import (
 
 from core.errors import AkhbarError
 from core.intake.limits import MAX_BYTES
-from core.translatable import translatable
-from store.outages import STORAGE_TROUBLE, StorageUnavailableError, is_outage
+from core.problems import Problem
+from core.translatable import Message, translatable
+from store.outages import StorageUnavailableError, is_outage
 from web.forms import page_of_form, wants_json
-from web.translation import error_message, translated
+from web.translation import translated
 
 log = logging.getLogger(__name__)
 STATUS = {
@@ -51,9 +52,9 @@ def _is_for_a_program() -> bool:
     return request.path.startswith(("/api/", "/healthz", "/metrics"))
 
 
-def answer(status: int, code: str, message: str) -> Response:
+def answer(status: int, code: str, message: Message | str) -> Response:
     """Answer with a message that is given in English, and translated for people."""
-    return _answer(status, code, message if _is_for_a_program() else translated(message))
+    return _answer(status, code, str(message) if _is_for_a_program() else translated(message))
 
 
 def _answer(status: int, code: str, message: str) -> Response:
@@ -67,21 +68,21 @@ def _answer(status: int, code: str, message: str) -> Response:
 
 def own_error(error: AkhbarError) -> Response:
     """Answer an error of Akhbar's own."""
-    message = str(error) if _is_for_a_program() else error_message(error)
-    return _answer(status_of(error), error.code, message)
+    return answer(status_of(error), error.code, error.message)
 
 
-def too_many_files() -> str:
-    """Return the English message for a form with more files than it takes."""
-    return translatable(
+def too_many_files() -> Message:
+    """Return the message for a form with more files than it takes."""
+    template = translatable(
         "The form takes at most %(most)s files at a time. Send them in parts, or with `akhbar submit`."
-    ) % {"most": MAX_FORM_FILES}
+    )
+    return Message(template, {"most": MAX_FORM_FILES})
 
 
-def too_many_bytes() -> str:
-    """Return the English message for a request that is larger than any upload."""
-    message = translatable("The request is too large. An upload may hold %(size)s GiB.")
-    return message % {"size": MAX_BYTES >> 30}
+def too_many_bytes() -> Message:
+    """Return the message for a request that is larger than any upload."""
+    template = translatable("The request is too large. An upload may hold %(size)s GiB.")
+    return Message(template, {"size": MAX_BYTES >> 30})
 
 
 def _too_large(_: RequestEntityTooLarge) -> Response:
@@ -125,7 +126,7 @@ def _unavailable(error: Exception) -> Response:
         "The database is unavailable or the disk is full. Nothing was changed; try again soon."
     )
     if isinstance(error, StorageUnavailableError):
-        message = STORAGE_TROUBLE
+        message = Problem.STORAGE_UNAVAILABLE
     return answer(503, "unavailable", message)
 
 

@@ -6,11 +6,13 @@ from functools import cached_property
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from core.document import Article, Block, Box, Item, Page
+from core.document import Article, Block, Box, Item, Page, unread_page
 from core.review.highlights import sentence_boxes
 from core.review.outlines import outline
 from store.readings import pages, stories
+from store.submissions import progress
 from store.tables import Placement, StoredDocument
+from web.translation import translated
 
 
 @dataclass(frozen=True)
@@ -69,9 +71,18 @@ def load_page_view(session: Session, document: StoredDocument, number: int) -> P
         Placement.number.in_({article.page for article in linked.values()}),
     )
     return PageView(
-        pages.load_page(session, document, number),
+        _load_page(session, document, number),
         articles,
         stories.items_on_page(session, document.id, number),
         linked,
         dict(session.execute(labels).all()) if linked else {},
     )
+
+
+def _load_page(session: Session, document: StoredDocument, number: int) -> Page:
+    """Return a page. If it failed, its notice gives the error in the interface's language."""
+    page = pages.load_page(session, document, number)
+    is_unread = page.notice is not None and page.notice.code == "failed"
+    if is_unread and (error := progress.page_error(session, document, number)):
+        return unread_page(number, translated(error)).page
+    return page

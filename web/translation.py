@@ -1,7 +1,6 @@
 """The interface's language: Flask-Babel over .po files that are read as they are, with no build step."""
 
 import io
-import re
 from functools import cache
 from pathlib import Path
 
@@ -13,14 +12,12 @@ from babel.support import Translations
 from flask import Flask, request
 
 from core.errors import AkhbarError
+from core.translatable import Message
 
 LANGUAGES = ("en", "hi")
 FOLDER = Path(__file__).parent / "translations"
-PLACEHOLDER = re.compile(r"%\((\w+)\)[-+ #0-9.]*[a-z]")
 # Values with these names are Akhbar's own words. Others, such as file names, stay as they are.
 TRANSLATED_VALUES = ("reason", "stage", "status", "what")
-# Matching a template backtracks, and no message of Akhbar's is nearly this long.
-MAX_MATCHED_LENGTH = 1000
 
 
 def language() -> str:
@@ -54,55 +51,25 @@ class _PoDomain(flask_babel.Domain):
         return _compiled(str(flask_babel.get_locale()))
 
 
-@cache
-def _templates(code: str) -> list[tuple[re.Pattern[str], str]]:
-    """Return a pattern and a translation for each message with values, the most specific first."""
-    found = []
-    for message in catalogue(code):
-        if not isinstance(message.id, str) or not isinstance(message.string, str):
-            continue
-        pieces = PLACEHOLDER.split(message.id)
-        words, names = pieces[::2], pieces[1::2]
-        if names and len(set(names)) == len(names) and message.id.endswith("."):
-            literals = [re.escape(word.replace("%%", "%")) for word in words]
-            groups = [f"(?P<{name}>.+)" for name in names]
-            pattern = "".join(a + b for a, b in zip(literals, [*groups, ""], strict=True))
-            found.append((sum(map(len, words)), re.compile(pattern, re.DOTALL), message.string))
-    found.sort(key=lambda entry: -entry[0])
-    return [(pattern, translation) for _, pattern, translation in found]
+def translated(text: Message | str | None) -> str:
+    """Return a message, or English such as a status, in the interface's language, as plain text."""
+    if not isinstance(text, Message):
+        return flask_babel.gettext(text) if text else ""
+    values = {name: _translated_value(name, value) for name, value in text.values.items()}
+    return str(Message(flask_babel.gettext(text.template), values))
 
 
-def translated(text: str | None) -> str:
-    """Translate English that is no literal here: a status, or a message that was stored whole.
-
-    A stored sentence is matched with the template that it was made from. The result is plain text.
-    """
-    if not text:
-        return ""
-    if (exact := flask_babel.gettext(text)) != text or len(text) > MAX_MATCHED_LENGTH:
-        return exact
-    for pattern, translation in _templates(language()):
-        if match := pattern.fullmatch(text):
-            values = {
-                name: _translated_value(name, value) for name, value in match.groupdict().items()
-            }
-            return PLACEHOLDER.sub(r"%(\1)s", translation) % values
-    return text
-
-
-def _translated_value(name: str, value: str) -> str:
-    return translated(value) if name in TRANSLATED_VALUES else value
+def _translated_value(name: str, value: object) -> object:
+    if isinstance(value, AkhbarError):
+        return error_message(value)
+    if isinstance(value, Message) or (isinstance(value, str) and name in TRANSLATED_VALUES):
+        return translated(value)
+    return value
 
 
 def error_message(error: AkhbarError) -> str:
     """Return the error's message in the interface's language."""
-    if not error.values:
-        return translated(error.template)
-    values = {
-        name: _translated_value(name, str(value)) if isinstance(value, str | AkhbarError) else value
-        for name, value in error.values.items()
-    }
-    return flask_babel.gettext(error.template) % values
+    return translated(error.message)
 
 
 def install(app: Flask) -> None:

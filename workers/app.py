@@ -14,10 +14,8 @@ from workers.logs import start_logging
 for name in [name for name in os.environ if name.startswith("CELERY_")]:
     del os.environ[name]
 
-settings = Settings()
 app = Celery("akhbar", include=["workers.tasks"])
 app.conf.update(
-    broker.configuration(settings),
     accept_content=["json"],
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
@@ -27,8 +25,21 @@ app.conf.update(
     task_default_queue=Queue.BULK.value,
     task_ignore_result=True,
     task_publish_retry=False,
-    task_queues=[BrokerQueue(queue.value, routing_key=queue.value) for queue in Queue],
     worker_prefetch_multiplier=1,
     worker_redirect_stdouts=False,
 )
 signals.setup_logging.connect(lambda **_: start_logging(), weak=False)
+
+
+def configure(settings: Settings, host_name: str | None = None) -> None:
+    """Connect the application to the broker. A worker process also gives the name of its host.
+
+    The tasks that such a process sends, which are the later steps of its chains, go to that host's
+    own queue, because only that host has the page's pixels.
+    """
+    queues = [BrokerQueue(queue.value, routing_key=queue.value) for queue in Queue]
+    if host_name:
+        # Redis would keep a declaration for ever, though its host were long gone.
+        queues.append(BrokerQueue(host_name, routing_key=host_name, no_declare=True))
+        app.conf.task_routes = {"akhbar.*": {"queue": host_name}}
+    app.conf.update(broker.configuration(settings), task_queues=queues)

@@ -1,34 +1,26 @@
 """The message broker: Redis, or an embedded one in a SQLite file."""
 
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode
 
 from celery import Celery
-from kombu.transport import sqlalchemy as embedded
-from sqlalchemy import URL
 
 from core.errors import AkhbarError
-from store.database import make_private
 from store.settings import Settings
 from store.submissions.jobs import Queue
 
-# How long an idle process waits to look again. It is no transport option, and is 1 s by default.
-embedded.Transport.polling_interval = 0.2
-
 
 def embedded_file(settings: Settings) -> Path:
+    """Return the path of the embedded broker's SQLite file."""
     return settings.local_file("broker.sqlite")
 
 
 def configuration(settings: Settings) -> dict[str, object]:
     """Return Celery's settings for the configured broker."""
     if not settings.broker_url:
-        url = URL.create("sqlite", database=str(embedded_file(settings)))
         return {
-            "broker_url": f"sqla+{url.render_as_string()}",
-            "broker_transport_options": {"connect_args": {"timeout": 30}},
+            "broker_transport": "workers.embedded_broker:Transport",
+            "broker_transport_options": {"file": str(embedded_file(settings))},
             "worker_enable_remote_control": False,
         }
     if not settings.broker_url.startswith(("redis://", "rediss://")):
@@ -58,32 +50,8 @@ def _checking_certificates(url: str) -> str:
     return f"{address}?{urlencode(options)}"
 
 
-def prepare(app: Celery, settings: Settings) -> None:
-    """Create the embedded broker's tables and queues, which racing processes would trip over."""
-    if settings.broker_url:
-        return
-    make_private(embedded_file(settings))
-    with closing(sqlite3.connect(settings.local_file("broker.lock"), timeout=60)) as lock:
-        lock.execute("BEGIN EXCLUSIVE")
-        with closing(sqlite3.connect(embedded_file(settings), timeout=30)) as connection:
-            connection.execute("PRAGMA journal_mode=WAL")
-        with app.connection_for_write() as connection:
-            for queue in Queue:
-                connection.default_channel.queue_declare(queue.value)
-
-
 def empty_queues(app: Celery) -> list[Queue]:
-    """Return the queues in which no message waits."""
+    """Return the shared queues in which no message waits."""
     with app.connection_for_write() as connection:
         channel = connection.default_channel
         return [queue for queue in Queue if not channel.queue_declare(queue.value).message_count]
-
-
-def sweep(settings: Settings) -> None:
-    """Delete the embedded broker's consumed messages, which it keeps for ever."""
-    if not settings.broker_url:
-        with (
-            closing(sqlite3.connect(embedded_file(settings), timeout=30)) as connection,
-            connection,
-        ):
-            connection.execute("DELETE FROM kombu_message WHERE NOT visible")

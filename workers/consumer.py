@@ -7,28 +7,34 @@ import resource
 import signal
 import sys
 import threading
+from pathlib import Path
 from typing import cast
 
-from celery import signals
+from celery import Task, signals, states
 
 from store.database import Database
 from store.reviewing import learning
-from workers import broker
-from workers.app import app, settings
+from store.settings import Settings
+from workers import tasks
+from workers.app import app, configure
 from workers.heartbeat import process_name
+from workers.leases import Host
 from workers.logs import start_logging
+from workers.scratch import Scratch
 
 log = logging.getLogger(__name__)
 # A process that a huge page has swollen to this many bytes ends, and is replaced.
 MAX_MEMORY = 1500 << 20
 
 
-def run() -> None:
-    """Take tasks until told to stop."""
+def run(scratch_folder: Path) -> None:
+    """Take tasks until told to stop. The worker's other processes share the scratch folder."""
     start_logging()
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    broker.prepare(app, settings)
-    _refit_retired_models()
+    host = Host(Database(Settings()), Scratch(scratch_folder))
+    tasks.current_host.set(host)
+    configure(host.database.settings, host.scratch.host_name)
+    _refit_retired_models(host.database)
     # The kernel ends the process when the timer runs out, even inside a library that never returns.
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
     signals.task_prerun.connect(_start_deadline)
@@ -47,20 +53,22 @@ def run() -> None:
     )
 
 
-def _refit_retired_models() -> None:
-    database = Database(settings)
+def _refit_retired_models(database: Database) -> None:
     with database.write() as session:
         for model in learning.refit_retired(session):
             log.info("model %d is retired, and will be refitted as %d", model.refit_of, model.id)
-    database.engine.dispose()
 
 
 def _start_deadline(**_: object) -> None:
-    signal.setitimer(signal.ITIMER_REAL, settings.deadline_seconds)
+    seconds = tasks.current_host.get().database.settings.deadline_seconds
+    signal.setitimer(signal.ITIMER_REAL, seconds)
 
 
-def _end_task(**_: object) -> None:
+def _end_task(task: Task, state: str, **_: object) -> None:
     signal.setitimer(signal.ITIMER_REAL, 0)
+    # Ending in mid-page could make that page start again, and swell the next process too.
+    if state == states.SUCCESS and task.name not in (tasks.summarize.name, tasks.learn.name):
+        return
     unit = 1 if sys.platform == "darwin" else 1024
     if resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit > MAX_MEMORY:
         os.kill(os.getpid(), signal.SIGTERM)

@@ -6,11 +6,12 @@ import threading
 from sqlalchemy.orm import Session
 
 from store.database import Database, is_full
+from store.settings import Settings
 from store.submissions import jobs, progress
 from workers import broker, housekeeping
-from workers.app import app, settings
+from workers.app import app, configure
 from workers.heartbeat import Heartbeat
-from workers.tasks import rest_of_chain
+from workers.tasks import tasks_for
 
 log = logging.getLogger(__name__)
 PAUSE_SECONDS, PAUSE_AFTER_ERROR = 0.15, 2.0
@@ -18,10 +19,10 @@ PAUSE_SECONDS, PAUSE_AFTER_ERROR = 0.15, 2.0
 
 def run(stop: threading.Event) -> None:
     """Dispatch until `stop` is set. Any number of dispatchers may run at once."""
-    database = Database(settings)
+    database = Database(Settings())
     heartbeat, pause = Heartbeat(database, "dispatcher"), 0.0
-    broker.prepare(app, settings)
-    for chores in (housekeeping.run, housekeeping.tend_files):
+    configure(database.settings)
+    for chores in (housekeeping.run, housekeeping.clean_up_scans):
         threading.Thread(target=chores, args=(database, stop), daemon=True).start()
     while not stop.wait(pause):
         try:
@@ -30,7 +31,7 @@ def run(stop: threading.Event) -> None:
             _take_back(database, overdue)
             _publish(database, ready)
             if heartbeat.beat_if_due():
-                _give_up_on_lost_messages(database)
+                _find_lost_messages(database)
             pause = PAUSE_SECONDS
         except Exception as error:
             log.warning("cannot dispatch, and will try again: %s", error)
@@ -59,18 +60,17 @@ def _publish(database: Database, ready: list[int]) -> None:
     if not ready:
         return
     with database.write() as session:
-        orders = jobs.mark_published(session, ready, settings.lease_seconds)
+        orders = jobs.mark_published(session, ready, database.settings.lease_seconds)
     for sent, order in enumerate(orders):
         try:
-            rest_of_chain(order).apply_async()
+            tasks_for(order).apply_async()
         except Exception:
             with database.write() as session:
                 jobs.unpublish(session, [unsent.job_id for unsent in orders[sent:]])
             raise
 
 
-def _give_up_on_lost_messages(database: Database) -> None:
-    broker.sweep(settings)
+def _find_lost_messages(database: Database) -> None:
     empty = broker.empty_queues(app)
     with database.write() as session:
-        jobs.give_up_on_messages(session, empty, settings.lease_seconds)
+        jobs.end_leases_of_lost_messages(session, empty, database.settings.lease_seconds)

@@ -50,7 +50,7 @@ def run(database: Database, stop: threading.Event) -> None:
             pause = 10 * IDLE_SECONDS
 
 
-def tend_files(database: Database, stop: threading.Event) -> None:
+def clean_up_scans(database: Database, stop: threading.Event) -> None:
     """Sweep deleted scans into the trash, and look through that, until `stop` is set.
 
     This may wait long for a folder or bucket, so it needs a thread apart from `run`.
@@ -66,5 +66,5 @@ def tend_files(database: Database, stop: threading.Event) -> None:
             strays.sweep(database, stop)
             pause = IDLE_SECONDS
         except Exception as error:
-            log.warning("tending the scans failed, and will be tried again: %s", error)
+            log.warning("cleaning up the scans failed, and will be tried again: %s", error)
             pause = 10 * IDLE_SECONDS

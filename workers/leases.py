@@ -1,4 +1,4 @@
-"""Run the stages of a job, each under a lease."""
+"""Claim a job's stage, keep its lease while the work runs, and record why the work failed."""
 
 import logging
 import os
@@ -6,79 +6,91 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 
 from core.errors import AkhbarError
-from core.translatable import translatable
+from core.problems import Problem
+from core.translatable import Message
 from store.database import Database
-from store.outages import STORAGE_TROUBLE, StorageUnavailableError, is_outage, unless_outage
-from store.settings import Settings
+from store.outages import StorageUnavailableError, is_disk_full, is_outage, unless_outage
 from store.submissions import jobs
-from store.submissions.jobs import Claim, LeaseLostError, Stage
+from store.submissions.jobs import Claim, Claimant, LeaseLostError, Stage
 from workers.heartbeat import process_name
+from workers.scratch import Scratch, ScratchLostError
 
 log = logging.getLogger(__name__)
-DATABASE_TROUBLE = translatable(
-    "The database is unavailable or its disk is full. Work will resume by itself."
-)
-STAGE_FAILED = translatable("The %(stage)s stage failed with %(error)s.")
 POSTPONE_SECONDS = 3
 
-# What follows a stage: a claim on the next one for this process, or the stage that is left to
-# the chain's next task, or nothing.
-Next = Claim | Stage | None
-# Does a stage's work and commits it.
-Work = Callable[[Claim], Next]
+
+@dataclass(frozen=True)
+class Host:
+    """What a worker's processes share: the database, and one scratch folder."""
+
+    database: Database
+    scratch: Scratch
+
+    @property
+    def claimant(self) -> Claimant:
+        lease = self.database.settings.lease_seconds
+        return Claimant(process_name(os.getpid()), self.scratch.host_name, lease)
 
 
-def run(
-    database: Database, settings: Settings, job_id: int, stage: Stage, work: Work
-) -> Stage | None:
-    """Do a job's stage, and those that `work` goes on to. Return the stage that is left, if any."""
-    following: Next
+# Does a claimed stage and commits it. It may return a claim on another job, which is done next.
+Work = Callable[[Host, Claim], Claim | None]
+
+
+def run(host: Host, job_id: int, stage: Stage, work: Work) -> bool:
+    """Claim a job's stage and do it. Return False if it could not be claimed, or failed."""
     # Nothing that can be a page's fault comes before the claim, so every such fault is counted.
-    with database.write() as session:
-        following = jobs.claim(
-            session, job_id, stage, settings.lease_seconds, process_name(os.getpid())
-        )
-    while isinstance(following, Claim):
-        following = _attempt(database, settings, following, work)
-    return following
-
-
-def _attempt(database: Database, settings: Settings, held: Claim, work: Work) -> Next:
-    started = time.monotonic()
-    try:
-        with _renewing(database, held, settings):
-            following = work(held)
-    except LeaseLostError:
-        log.info("%s: cancelled or taken over; the result is dropped", held)
-    except Exception as error:
-        is_expected = isinstance(error, AkhbarError) or is_outage(error)
-        log.warning("%s attempt=%d: %s", held, held.attempts, error, exc_info=not is_expected)
-        _give_up(database, held, error)
-    else:
+    with host.database.write() as session:
+        held = jobs.claim(session, job_id, stage, host.claimant)
+    if held is None:
+        return False
+    while held:
+        started = time.monotonic()
+        try:
+            with _renewing(host.database, held):
+                following = work(host, held)
+        except Exception as error:
+            host.scratch.remove(held.job_id, held.token)
+            _record_failure(host.database, held, error)
+            return False
         log.info("%s: done in %.2f s", held, time.monotonic() - started)
-        return following
-    return None
+        held = following
+    return True
 
 
-def _give_up(database: Database, held: Claim, error: Exception) -> None:
-    """Record why an attempt ended. Only an outage does not count against the page."""
+def _record_failure(database: Database, held: Claim, error: Exception) -> None:
+    """Record why an attempt ended. An outage or a lost scratch file does not count against the page."""
+    if isinstance(error, LeaseLostError):
+        log.info("%s: cancelled or taken over; the result is dropped", held)
+        return
+    is_expected = isinstance(error, AkhbarError | ScratchLostError) or is_outage(error)
+    log.warning("%s attempt=%d: %s", held, held.attempts, error, exc_info=not is_expected and error)
     with suppress(LeaseLostError), database.write() as session:
-        if isinstance(error, StorageUnavailableError):
-            jobs.postpone(session, held, STORAGE_TROUBLE, POSTPONE_SECONDS)
+        if isinstance(error, ScratchLostError):
+            jobs.postpone(session, held, None, jobs.AT_ONCE)
         elif is_outage(error):
-            jobs.postpone(session, held, DATABASE_TROUBLE, POSTPONE_SECONDS)
+            jobs.postpone(session, held, Message(_kind_of_outage(error)), POSTPONE_SECONDS)
         elif isinstance(error, AkhbarError):
-            jobs.fail(session, held, str(error), for_good=True)
+            jobs.fail(session, held, error.message, may_retry=False)
         else:
-            reason = STAGE_FAILED % {"stage": held.stage, "error": type(error).__name__}
-            jobs.fail(session, held, reason)
+            values = {"stage": held.stage, "error": type(error).__name__}
+            jobs.fail(session, held, Message(Problem.STAGE_FAILED, values))
+
+
+def _kind_of_outage(error: Exception) -> Problem:
+    if isinstance(error, StorageUnavailableError):
+        return Problem.STORAGE_UNAVAILABLE
+    if isinstance(error, OSError) and is_disk_full(error):
+        return Problem.WORKER_DISK_FULL
+    return Problem.DATABASE_UNAVAILABLE
 
 
 @contextmanager
-def _renewing(database: Database, held: Claim, settings: Settings) -> Iterator[None]:
+def _renewing(database: Database, held: Claim) -> Iterator[None]:
     """Renew the lease while the block runs, but not past the stage's deadline."""
+    settings = database.settings
     done, deadline = threading.Event(), time.monotonic() + settings.deadline_seconds
 
     def renew() -> None:

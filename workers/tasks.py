@@ -1,80 +1,84 @@
-"""The tasks, and the chain that takes a page through them."""
+"""The tasks, and the chain that takes a page through four of them."""
 
-from functools import cache
-from typing import TYPE_CHECKING
+from contextvars import ContextVar
 
-from celery import Signature, Task, chain
+from celery import Signature, chain
+from celery.exceptions import Ignore
 
-from store.database import Database
-from store.submissions.jobs import Order, Stage
+from store.submissions.jobs import Claim, Order, Stage
 from workers import leases
-from workers.app import app, settings
+from workers.app import app
+from workers.leases import Host
 
-if TYPE_CHECKING:
-    from workers.stages import Turn
+# A lower number is taken first, and a chain's later tasks have 0. A host therefore finishes its pages
+# before it starts others, and its scratch folder holds one page for each process.
+NEW_JOB_PRIORITY = 3
 
-_CHAINED = (Stage.PREPROCESS, Stage.SEGMENT, Stage.RECOGNIZE, Stage.SUMMARIZE)
-
-
-@cache
-def _database() -> Database:
-    return Database(settings)
+# The host that this process runs tasks for.
+current_host: ContextVar[Host] = ContextVar("current_host")
 
 
-def _run(task: Task, job_id: int, stage: Stage) -> None:
-    """Do a job's stage and any that follow in the same turn, and take those off the chain."""
-
-    @cache
-    def turn() -> "Turn":
-        # Imported under the claim: the dispatcher never needs the engine, and a broken one counts.
-        from workers.stages import Turn
-
-        return Turn(_database(), settings)
-
-    left = leases.run(_database(), settings, job_id, stage, lambda held: turn().do(held))
-    # Celery keeps the tasks to come in reverse order, so the summary is the first.
-    to_come = len(_CHAINED) - _CHAINED.index(left) if left else 0
-    task.request.chain = (task.request.chain or [])[:to_come]
-
-
-@app.task(name="akhbar.preprocess", bind=True)
-def preprocess(task: Task, job_id: int) -> None:
+@app.task(name="akhbar.preprocess")
+def preprocess(job_id: int) -> None:
     """Render a page and make it ready to be read."""
-    _run(task, job_id, Stage.PREPROCESS)
+    _run(job_id, Stage.PREPROCESS)
 
 
-@app.task(name="akhbar.segment", bind=True)
-def segment(task: Task, job_id: int) -> None:
+@app.task(name="akhbar.segment")
+def segment(job_id: int) -> None:
     """Find a page's lines, pictures and rules."""
-    _run(task, job_id, Stage.SEGMENT)
+    _run(job_id, Stage.SEGMENT)
 
 
-@app.task(name="akhbar.recognize", bind=True)
-def recognize(task: Task, job_id: int) -> None:
-    """Read, assemble and store a page."""
-    _run(task, job_id, Stage.RECOGNIZE)
+@app.task(name="akhbar.recognize")
+def recognize(job_id: int) -> None:
+    """Read a page's lines, and assemble them into stories."""
+    _run(job_id, Stage.RECOGNIZE)
 
 
-@app.task(name="akhbar.summarize", bind=True)
-def summarize(task: Task, job_id: int) -> None:
-    """Join a document's stories, and end the document."""
-    _run(task, job_id, Stage.SUMMARIZE)
+@app.task(name="akhbar.summarize")
+def summarize(job_id: int) -> None:
+    """Summarise and store a page's stories. A document's last one also joins them and ends it."""
+    _run(job_id, Stage.SUMMARIZE)
 
 
-@app.task(name="akhbar.learn", bind=True)
-def learn(task: Task, job_id: int) -> None:
+@app.task(name="akhbar.learn")
+def learn(job_id: int) -> None:
     """Fit a collection's SVM on its verified lines."""
-    _run(task, job_id, Stage.LEARN)
+    _run(job_id, Stage.LEARN)
 
 
-def rest_of_chain(order: Order) -> Signature:
-    """Return the tasks from the job's stage on. Only a last page reaches the summary."""
+def tasks_for(order: Order) -> Signature:
+    """Return a page's chain, or the one task of any other job."""
+    job_id, start = order.job_id, {"queue": order.queue, "priority": NEW_JOB_PRIORITY}
     if order.stage is Stage.LEARN:
-        return learn.si(order.job_id).set(queue=order.queue)
-    steps = [
-        preprocess.si(order.job_id),
-        segment.si(order.job_id),
-        recognize.si(order.job_id),
-        summarize.si(order.summary_id),
-    ]
-    return chain(step.set(queue=order.queue) for step in steps[_CHAINED.index(order.stage) :])
+        return learn.si(job_id).set(**start)
+    if order.stage is Stage.SUMMARIZE:
+        # A document has to be ended, and no page's chain did it: the last page failed, for example.
+        return summarize.si(job_id).set(**start)
+    return chain(
+        preprocess.si(job_id).set(**start),
+        segment.si(job_id),
+        recognize.si(job_id),
+        summarize.si(job_id),
+    )
+
+
+def _run(job_id: int, stage: Stage) -> None:
+    if not leases.run(current_host.get(), job_id, stage, _do_stage):
+        # This ends the chain. If the job needs another attempt, the dispatcher sends a new one.
+        raise Ignore
+
+
+def _do_stage(host: Host, held: Claim) -> Claim | None:
+    # The dispatcher never loads the engine. A worker loads it under a claim, so a failure is recorded.
+    from workers import stages
+
+    work: dict[Stage, leases.Work] = {
+        Stage.PREPROCESS: stages.preprocess,
+        Stage.SEGMENT: stages.segment,
+        Stage.RECOGNIZE: stages.recognize,
+        Stage.SUMMARIZE: stages.summarize if held.page else stages.end_document,
+        Stage.LEARN: stages.learn,
+    }
+    return work[held.stage](host, held)

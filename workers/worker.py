@@ -10,12 +10,14 @@ import signal
 import threading
 import time
 from multiprocessing.process import BaseProcess
+from pathlib import Path
 
 from store.database import Database
 from store.outages import unless_outage
 from store.settings import Settings
-from store.submissions import progress
+from store.submissions import jobs, progress
 from workers.heartbeat import Heartbeat, process_name
+from workers.scratch import Scratch, own_scratch
 
 log = logging.getLogger(__name__)
 LOOK_SECONDS = 0.5
@@ -29,27 +31,28 @@ RESTART_SECONDS = 2
 KILL_SECONDS = 2
 
 
-def _consume() -> None:
+def _consume(scratch_folder: Path) -> None:
     # Celery answers a hang-up by running the whole command again, but it is for the parent to act
     # on. A signal that is blocked before any thread starts never arrives, whatever its handler.
     signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGHUP})
     # Imported in the new process alone, so that this one stays small.
     from workers import consumer
 
-    consumer.run()
+    consumer.run(scratch_folder)
 
 
 class Slot:
-    """A place for one worker process, which remembers since when it has been failing to work."""
+    """One worker process and its replacements, with the time at which it last made progress."""
 
-    def __init__(self, patience: float) -> None:
-        self._patience = patience
+    def __init__(self, patience: float, scratch_folder: Path) -> None:
+        self._patience, self._scratch_folder = patience, scratch_folder
         self._fine_at, self._start_seconds = time.monotonic(), START_SECONDS
         self.start()
 
     def start(self) -> None:
         # ONNX Runtime and database connections do not survive a fork.
-        process = multiprocessing.get_context("spawn").Process(target=_consume)
+        context = multiprocessing.get_context("spawn")
+        process = context.Process(target=_consume, args=(self._scratch_folder,))
         process.start()
         self.process: BaseProcess = process
         self._started_at, self._has_worked = time.monotonic(), False
@@ -90,17 +93,24 @@ class Slot:
 
 
 def run(processes: int, stop: threading.Event) -> None:
-    """Run until `stop` is set, and then let each process finish the stage in hand."""
+    """Run until `stop` is set, and then let each process finish the stage that it is doing."""
     settings = Settings()
-    database, patience = Database(settings), STALL_LEASES * settings.lease_seconds
-    heartbeat, slots = Heartbeat(database, "worker"), [Slot(patience) for _ in range(processes)]
+    with own_scratch(settings) as scratch:
+        _supervise(Database(settings), scratch, processes, stop)
+
+
+def _supervise(database: Database, scratch: Scratch, processes: int, stop: threading.Event) -> None:
+    settings, heartbeat = database.settings, Heartbeat(database, "worker")
+    patience = STALL_LEASES * settings.lease_seconds
+    slots = [Slot(patience, scratch.folder) for _ in range(processes)]
     try:
         while not stop.wait(LOOK_SECONDS):
-            working, is_work_offered = _look(database)
+            working, is_work_offered = _look(database, scratch.host_name)
             for slot in slots:
                 slot.observe(working, is_work_offered)
                 slot.replace_if_ended()
-            heartbeat.beat_if_due(sum(not slot.is_stalled for slot in slots))
+            if heartbeat.beat_if_due(sum(not slot.is_stalled for slot in slots)):
+                remove_abandoned_pages(database, scratch)
     finally:
         for slot in slots:
             slot.process.terminate()
@@ -112,9 +122,18 @@ def run(processes: int, stop: threading.Event) -> None:
             slot.process.kill()
 
 
-def _look(database: Database) -> tuple[set[str | None], bool]:
+def remove_abandoned_pages(database: Database, scratch: Scratch) -> None:
+    """Remove the scratch files of pages that were cancelled, or whose process died."""
+    # The folder is listed first, so a page that starts meanwhile is not taken for abandoned.
+    if stored := scratch.attempts():
+        with unless_outage(), database.read() as session:
+            for attempt in stored.difference(jobs.attempts_on_host(session, scratch.host_name)):
+                scratch.remove(*attempt)
+
+
+def _look(database: Database, host: str) -> tuple[set[str | None], bool]:
     """Return the processes that are working, and whether there is work for those that are not."""
     with unless_outage(), database.read() as session:
         working = progress.working_processes(session, 4 * LOOK_SECONDS)
-        return working, progress.is_work_offered(session)
+        return working, progress.is_work_offered(session, host)
     return set(), False

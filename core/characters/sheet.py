@@ -6,6 +6,7 @@ import numpy as np
 from core.characters.glyphs import INKED
 from core.characters.ruling import character_size, skew_of
 from core.errors import TooLargeError
+from core.problems import Problem
 
 MAX_PIECES = 10_000
 # In character sizes: pieces this near are one character, unless that would make it too large.
@@ -23,7 +24,7 @@ def cut(ink: np.ndarray) -> np.ndarray:
     boxes = stats[stats[:, 4] > (size / 30) ** 2, :4].astype(int)
     if len(boxes) > MAX_PIECES:
         raise TooLargeError(
-            "The image has over %(most)s separate marks, too many for a sheet of characters.",
+            Problem.TOO_MANY_MARKS,
             most=MAX_PIECES,
         )
     boxes[:, 2:] += boxes[:, :2]

@@ -8,6 +8,7 @@ from typing import IO, TYPE_CHECKING, NamedTuple, Protocol
 
 from core.errors import UnreadableFileError
 from core.intake import limits
+from core.problems import Problem
 
 if TYPE_CHECKING:
     import numpy as np
@@ -58,9 +59,7 @@ def opened(path: Path) -> Iterator[Pages]:
     try:
         file = path.open("rb")
     except OSError as error:
-        raise UnreadableFileError(
-            "The file cannot be opened: %(reason)s.", reason=error.strerror
-        ) from error
+        raise UnreadableFileError(Problem.FILE_NOT_OPENED, reason=error.strerror) from error
     with file:
         yield open_pages(file)
 
@@ -72,7 +71,7 @@ def open_pages(file: IO[bytes]) -> Pages:
 
     size = file.seek(0, io.SEEK_END)
     if not size:
-        raise UnreadableFileError("The file is empty.")
+        raise UnreadableFileError(Problem.FILE_EMPTY)
     limits.check_bytes(size)
     file.seek(0)
     head = file.read(1024)
@@ -82,18 +81,14 @@ def open_pages(file: IO[bytes]) -> Pages:
     if ImagePages.recognises(head):
         return ImagePages(file)
     if head.startswith(b"AT&TFORM"):
-        raise UnreadableFileError(
-            "DjVu files are not read. Convert it with DjVuLibre: ddjvu -format=pdf in.djvu out.pdf"
-        )
+        raise UnreadableFileError(Problem.DJVU)
     if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise UnreadableFileError(
-            "This is an office document or a zip archive, not a scan. Use one of: %(formats)s.",
+            Problem.OFFICE_DOCUMENT,
             formats=ACCEPTED,
         )
     if b"%PDF-" in head:
         from core.intake.pdfs import PdfPages
 
         return PdfPages(file)
-    raise UnreadableFileError(
-        "This is not an image or a PDF. Use one of: %(formats)s.", formats=ACCEPTED
-    )
+    raise UnreadableFileError(Problem.NOT_A_SCAN, formats=ACCEPTED)

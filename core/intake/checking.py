@@ -6,6 +6,7 @@ from typing import IO
 
 from core.errors import UnreadableFileError
 from core.intake import open_pages
+from core.problems import Problem
 from core.processes import AbandonedError, CrashedError, OutOfTimeError, ProcessPool
 
 # A check decodes little, so one that takes this long is stuck.
@@ -44,10 +45,7 @@ def check_file(file: IO[bytes]) -> CheckedFile:
 
 def cannot_be_opened() -> UnreadableFileError:
     """Return the error for a file whose opening crashed a process, or did not end."""
-    return UnreadableFileError(
-        "Opening the file crashed the decoder, or took too much time or memory. Save it again, or"
-        " in another format."
-    )
+    return UnreadableFileError(Problem.DECODER_CRASHED)
 
 
 def _check(file: IO[bytes]) -> CheckedFile:

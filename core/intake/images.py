@@ -20,6 +20,7 @@ from core.intake.damage import (
     is_damaged_jpeg,
 )
 from core.intake.frames import find_frames
+from core.problems import Problem
 
 pi_heif.register_heif_opener()
 # Pillow's own guard stops below a 600 dpi broadsheet; limits.check_pixels takes its place.
@@ -44,9 +45,7 @@ def _decoding() -> Iterator[None]:
     try:
         yield
     except (*_DECODING_ERRORS, LookupError, struct.error) as error:
-        raise UnreadableFileError(
-            "The image is truncated or damaged. Copy or scan it again."
-        ) from error
+        raise UnreadableFileError(Problem.IMAGE_DAMAGED) from error
 
 
 class ImagePages:

@@ -6,6 +6,7 @@ from typing import IO
 
 from core.errors import UnreadableFileError
 from core.intake import limits
+from core.problems import Problem
 
 SIGNATURES = (b"\xff\x0a", b"\0\0\0\x0cJXL \r\n\x87\n")
 # The width's ratio to the height, for each code in the size header. Code 0 gives the width itself.
@@ -19,10 +20,7 @@ def prepare(file: IO[bytes]) -> None:
     try:
         import_module("pillow_jxl")
     except ImportError as error:
-        raise UnreadableFileError(
-            "JPEG XL needs a plug-in that is not installed. Install Akhbar's extra 'jxl', or"
-            " convert the file: djxl in.jxl out.png"
-        ) from error
+        raise UnreadableFileError(Problem.JPEG_XL_PLUGIN_MISSING) from error
     limits.check_pixels(*_size(_codestream_head(file)))
 
 
@@ -44,7 +42,7 @@ def _codestream_head(file: IO[bytes]) -> bytes:
         if not 8 <= length <= limits.MAX_BYTES:
             break
         start += length
-    raise UnreadableFileError("The image is truncated or damaged. Copy or scan it again.")
+    raise UnreadableFileError(Problem.IMAGE_DAMAGED)
 
 
 def _size(head: bytes) -> tuple[int, int]:

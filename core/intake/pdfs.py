@@ -17,6 +17,7 @@ from core.intake import MAX_COLOUR_PIXELS, Pixels, limits
 from core.intake.pdf_contents import Contents, Size, list_contents
 from core.intake.pdf_objects import PageObjects, inspect_page
 from core.intake.pdf_scans import scanned_page
+from core.problems import Problem
 
 POINTS_AN_INCH = 72
 VECTOR_DPI = 250
@@ -39,7 +40,7 @@ _LOCK = threading.Lock()
 
 
 def _damaged() -> UnreadableFileError:
-    return UnreadableFileError("The PDF is truncated or damaged. Download or export it again.")
+    return UnreadableFileError(Problem.PDF_DAMAGED)
 
 
 class PdfPages:
@@ -107,9 +108,7 @@ class PdfPages:
                 yield pdf
         except pdfium.PdfiumError as error:
             if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-                raise UnreadableFileError(
-                    "The PDF is password-protected. Save a copy without the password."
-                ) from error
+                raise UnreadableFileError(Problem.PDF_HAS_PASSWORD) from error
             raise _damaged() from error
 
 
@@ -165,10 +164,7 @@ def _check_damage(contents: Contents, lost_area: float, page_area: float) -> Non
         image = unchecked.pop()
         lost_area += image.area * image.is_damaged()
     if lost_area > tolerated:
-        raise UnreadableFileError(
-            "The page's image is damaged, so its text would be incomplete. Download or export the"
-            " PDF again."
-        )
+        raise UnreadableFileError(Problem.PDF_IMAGE_DAMAGED)
 
 
 def _blank_outside_trim_box(page: pdfium.PdfPage, bitmap: pdfium.PdfBitmap) -> None:

@@ -13,6 +13,7 @@ import numpy as np
 
 from core.document import Band, Line, Page
 from core.errors import AkhbarError
+from core.problems import Problem
 from core.recognize import strips
 from core.recognize.align import LabelledFrames, align
 from core.recognize.frames import describe
@@ -116,14 +117,12 @@ def learn_from_pages(
             break
     if line_count < MIN_LINES:
         raise AkhbarError(
-            "Learning needs at least %(least)s corrected or approved lines; there are %(count)s.",
+            Problem.TOO_FEW_LINES,
             least=MIN_LINES,
             count=line_count,
         )
     if not tests or not training:
-        raise AkhbarError(
-            "There are too few lines to hold some aside for a test. Correct or approve a few more."
-        )
+        raise AkhbarError(Problem.TOO_FEW_TEST_LINES)
     tests = sorted(tests, key=lambda test: -len(test[1]))[:MAX_JUDGED_PAGES]
     matched = _matched(training, shipped)
     fitted = _fit(matched, shipped)
@@ -143,7 +142,7 @@ def _matched(lines: Sequence[TrainingLine], shipped: Recognizer) -> list[Labelle
     """Return the frames of each line whose text is in the alphabet and fits its picture."""
     parts = [frames for line in lines if (frames := _labelled_frames(line, shipped))]
     if not parts:
-        raise AkhbarError("None of the corrected lines could be matched with its picture.")
+        raise AkhbarError(Problem.NO_LINE_MATCHED)
     return parts
 
 

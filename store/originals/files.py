@@ -17,6 +17,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from core.errors import AkhbarError, NotFoundError, UnreadableFileError
+from core.problems import Problem
 from store.database import Database, Now, insert_into, upsert
 from store.originals import ownership, strays
 from store.originals.buckets import bucket_at
@@ -50,10 +51,7 @@ class MissingFileError(AkhbarError):
 
 def missing_file() -> MissingFileError:
     """Return the error for a file that is not where the database says, or is not whole."""
-    return MissingFileError(
-        "The scan is missing or damaged in its storage. Restore it with `akhbar restore`, or upload"
-        " the file again."
-    )
+    return MissingFileError(Problem.SCAN_MISSING)
 
 
 def digest(file: IO[bytes]) -> str:

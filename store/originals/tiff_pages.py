@@ -19,6 +19,7 @@ from sqlalchemy import select, update
 from core.errors import UnreadableFileError
 from core.intake import Pages, Pixels, open_pages
 from core.intake.frames import find_frames
+from core.problems import Problem
 from store.database import Database
 from store.originals.files import CHUNK, StoredFile
 from store.tables import File
@@ -80,7 +81,7 @@ def open_page(database: Database, file: StoredFile, number: int) -> Iterator[Pag
     """Yield pages of which only this one can be used."""
     offsets = _page_offsets(database, file)
     if number > len(offsets):
-        raise UnreadableFileError("The file has no page %(number)s.", number=number)
+        raise UnreadableFileError(Problem.NO_SUCH_PAGE, number=number)
     with tempfile.TemporaryFile() as copy:
         _copy_page(_CopyingReader(file, copy), int(offsets[number - 1]), copy)
         page = open_pages(copy)

@@ -66,7 +66,7 @@ def load_page(session: Session, document: StoredDocument, number: int) -> Page:
     if row := session.get(StoredPage, (document.id, number)):
         return current(session, row).page
     error = session.scalar(select(Job.error).filter_by(document_id=document.id, page=number))
-    return unread_page(number, error or NOT_READ).page
+    return unread_page(number, str(error or NOT_READ)).page
 
 
 def plain_text(session: Session, document: StoredDocument, number: int) -> str:

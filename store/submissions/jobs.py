@@ -1,36 +1,35 @@
 """The life of a job. Messages only point at these rows, so losing or doubling one is harmless.
 
-    waiting -> published -> running -> running or published (the next stage) ... -> done
+    waiting -> published -> running -> published (the next stage) -> running ... -> done
                                     -> waiting (another attempt), or failed
 
-A document's summary job is `blocked` until its last page ends. To rule out deadlock, whatever
-changes both a document and its jobs locks the document first.
+A page that goes back to waiting starts again from its scan. Each document also has a job that ends
+it, with page number 0, which is `blocked` until the last page is done or has failed. To rule out
+deadlock, whatever changes both a document and its jobs locks the document first.
 """
 
 import errno
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, cast
 
-from sqlalchemy import Float, Row, Table, Update, bindparam, delete, func, select, update
+from sqlalchemy import Float, Row, Table, Update, bindparam, case, func, select, update
 from sqlalchemy.orm import Session
 
-from core.translatable import translatable
+from core.problems import Problem
+from core.translatable import Message
 from store.database import Now, has_room
-from store.tables import Handover, Job, Status, StoredDocument
+from store.tables import Job, Status, StoredDocument
 
 MAX_ATTEMPTS = 3
 # So few messages wait in the broker that an urgent one is never far back, and none is long lost.
 PUBLISHED_A_QUEUE = 16
-# A message gets this many leases' time to reach a worker.
+# The dispatcher's message gets this many leases' time to reach a worker.
 DELIVERY_LEASES = 2
 # After this long, a message that is neither in the broker nor claimed is taken for lost.
 IN_TRANSIT_SECONDS = 2
 # A waiting job is due once its lease has ended, and SQLite's clock may not have moved meanwhile.
 AT_ONCE = -1
-CRASHED = translatable("The worker crashed or ran out of time in the %(stage)s stage.")
-TRIED = translatable("%(reason)s It was tried %(attempts)s times.")
 
 
 class State(StrEnum):
@@ -68,18 +67,25 @@ PENDING = (State.WAITING, State.PUBLISHED, State.RUNNING)
 _JOBS, _DOCUMENTS = cast(Table, Job.__table__), cast(Table, StoredDocument.__table__)
 _LEASE_END = Now() + bindparam("seconds", type_=Float)
 _IS_DOCUMENT = StoredDocument.id == bindparam("document")
-_IS_SUMMARY = (Job.document_id == bindparam("document")) & (Job.page == 0)
+_ENDS_DOCUMENT = (Job.document_id == bindparam("document")) & (Job.page == 0)
 _LOCK = select(_DOCUMENTS.c.id).where(_IS_DOCUMENT).with_for_update()
-_TAKE = (
+_CLAIM = (
     update(_JOBS)
-    .where(Job.state == State.PUBLISHED)
     .values(
-        state=State.RUNNING, attempts=Job.attempts + 1, token=Job.token + 1, lease_until=_LEASE_END
+        state=State.RUNNING,
+        attempts=Job.attempts + 1,
+        lease_until=_LEASE_END,
+        host=bindparam("by_host"),
     )
     .returning(Job.id, Job.token, Job.stage, Job.document_id, Job.page, Job.attempts, Job.model_id)
 )
-_TAKE_STAGE = _TAKE.where(Job.id == bindparam("job"), Job.stage == bindparam("at_stage"))
-_TAKE_SUMMARY = _TAKE.where(_IS_SUMMARY)
+_CLAIM_STAGE = _CLAIM.where(
+    Job.id == bindparam("job"),
+    Job.stage == bindparam("at_stage"),
+    Job.state == State.PUBLISHED,
+    Job.host.is_(None) | (Job.host == bindparam("by_host")),
+)
+_CLAIM_ENDING = _CLAIM.where(_ENDS_DOCUMENT).values(token=Job.token + 1)
 _CHANGE_HELD = (
     update(_JOBS)
     .where(Job.id == bindparam("job"), Job.token == bindparam("held"), Job.state == State.RUNNING)
@@ -94,8 +100,7 @@ _COUNT_PAGE = (
     .values(remaining=StoredDocument.remaining - 1)
     .returning(StoredDocument.remaining)
 )
-_DROP_HANDOVERS = delete(cast(Table, Handover.__table__)).where(Handover.job_id == bindparam("job"))
-_RELEASE_SUMMARY = update(_JOBS).where(_IS_SUMMARY).values(lease_until=_LEASE_END)
+_UNBLOCK_ENDING = update(_JOBS).where(_ENDS_DOCUMENT).values(state=State.WAITING, lease_until=0)
 _OVERDUE = select(Job.id).where(
     Job.state.in_((State.PUBLISHED, State.RUNNING)), Job.lease_until < Now()
 )
@@ -116,7 +121,7 @@ class LeaseLostError(Exception):
 
 @dataclass(frozen=True)
 class Claim:
-    """A worker's right to one attempt at a job's stage. A later claim has a greater token."""
+    """A worker's right to do one stage of a job. The stages of one attempt share a token."""
 
     job_id: int
     token: int
@@ -144,105 +149,95 @@ class Claim:
 
 
 @dataclass(frozen=True)
+class Claimant:
+    """A worker process, the host that it belongs to, and the length of its leases in seconds."""
+
+    process: str
+    host: str
+    lease: float
+
+    @property
+    def parameters(self) -> dict[str, object]:
+        return {"worker": self.process, "by_host": self.host, "seconds": self.lease}
+
+
+@dataclass(frozen=True)
 class Order:
-    """A job to publish. A page's chain ends in its document's summary job."""
+    """A job to publish, with the stage at which it starts."""
 
     job_id: int
     stage: Stage
     queue: str
-    summary_id: int | None
 
 
-def claim(
-    session: Session, job_id: int, stage: Stage, lease: float, worker: str | None = None
-) -> Claim | None:
-    """Take a published job for a worker process, or return None if it is no longer there to take."""
-    values = {"job": job_id, "at_stage": stage, "seconds": lease, "worker": worker}
-    job = session.execute(_TAKE_STAGE, values).first()
+def claim(session: Session, job_id: int, stage: Stage, by: Claimant) -> Claim | None:
+    """Take a job that is published at this stage. Return None if it is not, or is another host's."""
+    job = session.execute(_CLAIM_STAGE, {"job": job_id, "at_stage": stage} | by.parameters).first()
     return Claim.of(job) if job else None
 
 
-def claim_summary(session: Session, page: Claim, lease: float, worker: str) -> Claim:
-    """Take the summary job that `finish` has just published, in the same transaction."""
-    values = {"document": page.document_id, "seconds": lease, "worker": worker}
-    return Claim.of(session.execute(_TAKE_SUMMARY, values).one())
+def claim_ending(session: Session, last_page: Claim, by: Claimant) -> Claim:
+    """Take the job that ends a document, in the transaction that finished its last page."""
+    values = {"document": last_page.document_id} | by.parameters
+    return Claim.of(session.execute(_CLAIM_ENDING, values).one())
 
 
 def _change(session: Session, held: Claim, statement: Update, **values: object) -> None:
-    """Update a job, provided that the claim on it is still the latest."""
+    """Update a job. Raise LeaseLostError if the claim on it is no longer valid."""
     if session.scalar(statement, {"job": held.job_id, "held": held.token, **values}) is None:
         raise LeaseLostError
 
 
 def lock_document(session: Session, document_id: str | None) -> None:
+    """Lock a document's row until the transaction ends."""
     session.execute(_LOCK, {"document": document_id})
 
 
 def renew(session: Session, held: Claim, lease: float) -> None:
+    """Make a claim's lease end this many seconds from now."""
     _change(session, held, _LEASE_HELD, seconds=lease)
 
 
-def go_on(session: Session, held: Claim, stage: Stage, lease: float) -> Claim:
-    """Move a job on to the next stage, and return a claim on that for the worker that holds it."""
-    _end_stage(session, held, 0, stage=stage, attempts=1, seconds=lease)
-    return replace(held, stage=stage, attempts=1)
+def offer_next_stage(session: Session, held: Claim, stage: Stage, lease: float) -> None:
+    """End a page's stage, and let any process of the same host claim the next.
 
-
-def advance(
-    session: Session, held: Claim, stage: Stage, made: Mapping[Stage, bytes], lease: float
-) -> None:
-    """Offer a job's next stage to any worker, with what the stages before it have made.
-
-    If the chain's message for it is lost, the lease runs out.
+    If none does before the lease ends, the host counts as dead, and the page starts again.
     """
-    lock_document(session, held.document_id)
-    _end_stage(
-        session,
-        held,
-        sum(map(len, made.values())),
-        stage=stage,
-        state=State.PUBLISHED,
-        attempts=0,
-        seconds=DELIVERY_LEASES * lease,
-    )
-    session.add_all(Handover(job_id=held.job_id, stage=by, data=data) for by, data in made.items())
-
-
-def _end_stage(session: Session, held: Claim, size: int, **values: object) -> None:
-    """Give a job these values, provided that the disk has room for `size` more bytes."""
-    if not has_room(session, size):
+    if not has_room(session):
         raise OSError(errno.ENOSPC, "The room that is left is kept for logging in and deleting")
     # This comes first because it locks the document. If the claim is lost, it is rolled back.
     if held.stage is Stage.PREPROCESS:
         session.execute(_START_DOCUMENT, {"document": held.document_id})
-    _change(session, held, _LEASE_HELD, error=None, **values)
-
-
-def handovers(session: Session, held: Claim) -> dict[str, bytes]:
-    rows = session.execute(
-        select(Handover.stage, Handover.data).where(Handover.job_id == held.job_id)
+    _change(
+        session,
+        held,
+        _LEASE_HELD,
+        stage=stage,
+        state=State.PUBLISHED,
+        attempts=held.attempts - 1,
+        error=None,
+        seconds=lease,
     )
-    return dict(rows.all())
 
 
-def finish(session: Session, held: Claim, lease: float) -> bool:
-    """End a job. True if that was its document's last page: the chain then goes on to the summary."""
+def finish(session: Session, held: Claim) -> bool:
+    """Mark a job as done. Return True if it was the last page that its document waited for."""
     lock_document(session, held.document_id)
     _change(session, held, _END_HELD, state=State.DONE, error=None)
-    return bool(held.page) and _page_ended(session, held, State.PUBLISHED, DELIVERY_LEASES * lease)
+    return bool(held.page) and _count_ended_page(session, held)
 
 
-def fail(session: Session, held: Claim, reason: str, for_good: bool = False) -> None:
+def fail(session: Session, held: Claim, reason: Message, may_retry: bool = True) -> None:
     """Queue another attempt or, after the last one, end the job with the reason."""
     lock_document(session, held.document_id)
-    if not for_good and held.attempts < MAX_ATTEMPTS:
+    if may_retry and held.attempts < MAX_ATTEMPTS:
         _change(session, held, _CHANGE_HELD, state=State.WAITING, error=reason, lease_until=0)
         return
-    if not for_good:
-        reason = TRIED % {"reason": reason, "attempts": MAX_ATTEMPTS}
+    if may_retry:
+        reason = Message(Problem.NO_ATTEMPTS_LEFT, {"reason": reason, "attempts": MAX_ATTEMPTS})
     _change(session, held, _END_HELD, state=State.FAILED, error=reason)
     if held.page:
-        _page_ended(session, held, State.WAITING, AT_ONCE)
+        _count_ended_page(session, held)
     else:
         session.execute(
             update(StoredDocument)
@@ -251,7 +246,7 @@ def fail(session: Session, held: Claim, reason: str, for_good: bool = False) -> 
         )
 
 
-def postpone(session: Session, held: Claim, reason: str, seconds: float) -> None:
+def postpone(session: Session, held: Claim, reason: Message | None, seconds: float) -> None:
     """Give a job back without counting the attempt, as the fault was not the page's."""
     _change(
         session,
@@ -266,23 +261,27 @@ def postpone(session: Session, held: Claim, reason: str, seconds: float) -> None
 
 def cancel_all(session: Session, document_id: str) -> None:
     """Cancel a document's unfinished jobs. Workers that hold one can no longer commit it."""
-    own = Job.document_id == document_id
     session.execute(
         update(Job)
-        .where(own, Job.state.in_((*PENDING, State.BLOCKED)))
+        .where(Job.document_id == document_id, Job.state.in_((*PENDING, State.BLOCKED)))
         .values(state=State.CANCELLED)
     )
-    session.execute(delete(Handover).where(Handover.job_id.in_(select(Job.id).where(own))))
 
 
-def _page_ended(session: Session, held: Claim, summary: State, seconds: float) -> bool:
-    """Count a page as ended. After the last, put the summary job in this state and return True."""
-    session.execute(_DROP_HANDOVERS, {"job": held.job_id})
+def _count_ended_page(session: Session, held: Claim) -> bool:
+    """Count a page as ended. After the last, queue the job that ends the document and return True."""
     # Counting unfinished pages instead would let two last pages each see the other as unfinished.
     document = {"document": held.document_id}
     if is_last := session.scalar(_COUNT_PAGE, document) == 0:
-        session.execute(_RELEASE_SUMMARY, document | {"state": summary, "seconds": seconds})
+        session.execute(_UNBLOCK_ENDING, document)
     return is_last
+
+
+def attempts_on_host(session: Session, host: str) -> list[tuple[int, int]]:
+    """Return the id and the token of each job that a host has started and may still finish."""
+    is_under_way = Job.state.in_((State.PUBLISHED, State.RUNNING))
+    rows = session.execute(select(Job.id, Job.token).where(is_under_way, Job.host == host))
+    return [(job_id, token) for job_id, token in rows]
 
 
 def overdue(session: Session) -> list[int]:
@@ -290,11 +289,12 @@ def overdue(session: Session) -> list[int]:
     return list(session.scalars(_OVERDUE))
 
 
-def give_up_on_messages(session: Session, queues: list[Queue], lease: float) -> None:
+def end_leases_of_lost_messages(session: Session, queues: list[Queue], lease: float) -> None:
     """End the leases of jobs that were published a while ago to queues that are now empty."""
     lost = select(Job.id).where(
         Job.state == State.PUBLISHED,
         Job.queue.in_(queues),
+        Job.host.is_(None),
         Job.lease_until < Now() + DELIVERY_LEASES * lease - IN_TRANSIT_SECONDS,
     )
     session.execute(
@@ -304,7 +304,7 @@ def give_up_on_messages(session: Session, queues: list[Queue], lease: float) -> 
 
 
 def expire(session: Session, job_id: int) -> Claim | None:
-    """Take back a job whose lease has run out. Returns the claim, if a worker held one."""
+    """Take back a job whose lease has run out. Return the claim, if a worker held one."""
     lock_document(session, session.scalar(select(Job.document_id).where(Job.id == job_id)))
     job = session.scalar(
         select(Job).where(Job.id == job_id, Job.lease_until < Now()).with_for_update()
@@ -313,7 +313,7 @@ def expire(session: Session, job_id: int) -> Claim | None:
         job.state = State.WAITING
     elif job and job.state == State.RUNNING:
         held = Claim.of(job)
-        fail(session, held, CRASHED % {"stage": job.stage})
+        fail(session, held, Message(Problem.WORKER_CRASHED, {"stage": job.stage}))
         return held
     return None
 
@@ -325,29 +325,28 @@ def publishable(session: Session, queue: Queue) -> list[int]:
 
 
 def mark_published(session: Session, job_ids: list[int], lease: float) -> list[Order]:
-    """Mark the jobs that no other dispatcher took first, and return the orders to publish."""
+    """Mark the jobs that no other dispatcher took first, and return the orders to publish.
+
+    A page always starts at its first stage, on whichever host takes it.
+    """
     free = (
         select(Job.id)
         .where(Job.id.in_(job_ids), Job.state == State.WAITING)
         .with_for_update(skip_locked=True)
     )
-    taken = session.scalars(
-        update(Job)
+    taken = session.execute(
+        update(_JOBS)
         .where(Job.id.in_(free))
-        .values(state=State.PUBLISHED, lease_until=Now() + DELIVERY_LEASES * lease)
-        .returning(Job),
-        execution_options={"synchronize_session": False},
-    ).all()
-    rows = session.execute(
-        select(Job.document_id, Job.id).where(
-            Job.document_id.in_({job.document_id for job in taken}), Job.page == 0
+        .values(
+            state=State.PUBLISHED,
+            stage=case((Job.page > 0, Stage.PREPROCESS.value), else_=Job.stage),
+            host=None,
+            token=Job.token + 1,
+            lease_until=Now() + DELIVERY_LEASES * lease,
         )
+        .returning(Job.id, Job.stage, Job.queue)
     )
-    summaries = dict(rows.all())
-    return [
-        Order(job.id, Stage(job.stage), job.queue, summaries.get(job.document_id))
-        for job in sorted(taken, key=lambda job: job.id)
-    ]
+    return [Order(job_id, Stage(stage), queue) for job_id, stage, queue in sorted(taken)]
 
 
 def unpublish(session: Session, job_ids: list[int]) -> None:

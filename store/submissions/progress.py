@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import delete, exists, func, select
 from sqlalchemy.orm import Session
 
-from core.translatable import translatable
+from core.translatable import Message, translatable
 from store.access import NOT_DELETED
 from store.database import Now, is_full, upsert
 from store.disk import DISK_FULL
@@ -27,7 +27,7 @@ class PageProgress:
     number: int
     stage: str
     status: str
-    error: str | None
+    error: Message | None
     notice: str | None
 
 
@@ -69,7 +69,7 @@ def alive(session: Session, kind: str) -> Sequence[Heartbeat]:
 
 
 def obstacle(session: Session) -> str | None:
-    """Return why nothing is being read, if something is plainly wrong."""
+    """Return why no page is being read, or None if the disk, workers and dispatcher are well."""
     # This comes first, because on a full disk a running worker may be unable to report.
     if is_full(session):
         return DISK_FULL
@@ -89,13 +89,12 @@ def obstacle(session: Session) -> str | None:
     return None
 
 
-def is_work_offered(session: Session) -> bool:
-    """Return whether a healthy worker process that is idle would be given a job now."""
+def is_work_offered(session: Session, host: str) -> bool:
+    """Return whether a healthy, idle worker process of this host would be given a job now."""
     is_due = (Job.state == State.WAITING) & (Job.lease_until < Now())
+    is_published = (Job.state == State.PUBLISHED) & (Job.host.is_(None) | (Job.host == host))
     return bool(
-        session.scalar(
-            select(exists().where(is_due) | exists().where(Job.state == State.PUBLISHED))
-        )
+        session.scalar(select(exists().where(is_due) | exists().where(is_published)))
         and alive(session, "dispatcher")
         and not is_full(session)
     )
@@ -132,7 +131,12 @@ def of_pages(session: Session, document: StoredDocument) -> list[PageProgress]:
     ]
 
 
-def first_error(session: Session, document: StoredDocument) -> str | None:
+def page_error(session: Session, document: StoredDocument, number: int) -> Message | None:
+    """Return why the latest attempt to read a page failed, if it did."""
+    return session.scalar(select(Job.error).filter_by(document_id=document.id, page=number))
+
+
+def first_error(session: Session, document: StoredDocument) -> Message | None:
     """Return the error of the document's first failed job, if there is one."""
     return session.scalar(
         select(Job.error)

@@ -4,14 +4,15 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import cast
 
 from sqlalchemy import delete, exists
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
+from core import problems
 from core.errors import AkhbarError, ConflictError, UnreadableFileError
 from core.script.one_line import one_line
+from core.translatable import Message
 from store import access
 from store.database import Database
 from store.disk import DiskFullError
@@ -36,8 +37,8 @@ class Receipt:
 
     batch_id: str | None
     document_ids: list[str] = field(default_factory=list)
-    # The name of each file that cannot be read, and the reason in English.
-    refusals: list[tuple[str, str]] = field(default_factory=list)
+    # The name of each file that cannot be read, and the reason.
+    refusals: list[tuple[str, Message]] = field(default_factory=list)
 
 
 def accept_form(
@@ -78,7 +79,7 @@ def _accept_file(
         placed = replace(upload, key=key, must_repeat_exactly=False, batch_id=receipt.batch_id)
         receipt.document_ids.append(accepting.accept(database, user, placed).id)
     except UnreadableFileError as error:
-        receipt.refusals.append((one_line(upload.filename)[-MAX_TEXT:], str(error)))
+        receipt.refusals.append((one_line(upload.filename)[-MAX_TEXT:], error.message))
 
 
 def _close_batch(database: Database, receipt: Receipt) -> None:
@@ -87,12 +88,13 @@ def _close_batch(database: Database, receipt: Receipt) -> None:
         return
     with database.write() as session:
         if not _delete_if_empty(session, receipt.batch_id):
-            session.get_one(Batch, receipt.batch_id).refusals = json.dumps(receipt.refusals)
+            refusals = [(name, problems.to_record(reason)) for name, reason in receipt.refusals]
+            session.get_one(Batch, receipt.batch_id).refusals = json.dumps(refusals)
 
 
-def refusals_of(batch: Batch) -> list[list[str]]:
+def refusals_of(batch: Batch) -> list[tuple[str, Message]]:
     """Return the name and the reason of each file that was sent for the batch and refused."""
-    return cast(list[list[str]], json.loads(batch.refusals))
+    return [(name, problems.from_record(reason)) for name, reason in json.loads(batch.refusals)]
 
 
 def _delete_if_empty(session: Session, batch_id: str) -> bool:

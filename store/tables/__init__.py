@@ -17,7 +17,7 @@ from store.tables.documents import (
     UploadKey,
 )
 from store.tables.files import Chunk, DamagedFile, File, StrayCopy, UsedTrash
-from store.tables.jobs import Chore, Handover, Heartbeat, Job, Model
+from store.tables.jobs import Chore, Heartbeat, Job, Model
 from store.tables.readings import (
     EntryKind,
     FileJump,
@@ -43,7 +43,6 @@ __all__ = [
     "EntryKind",
     "File",
     "FileJump",
-    "Handover",
     "Heartbeat",
     "Issue",
     "Job",

@@ -44,7 +44,7 @@ class Batch(Base):
     user_id: Mapped[OfUser] = mapped_column(index=True)
     name: Mapped[str]
     created_at: Mapped[Created]
-    # The files that were not accepted, as JSON: [[name, reason], ...].
+    # The files that were not accepted, as JSON: [[name, reason], ...]. See `core.problems`.
     refusals: Mapped[str] = mapped_column(default="[]")
 
 

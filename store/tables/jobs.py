@@ -1,13 +1,29 @@
 """The tables of the job queue, housekeeping and learned models."""
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint
+import json
+
+from sqlalchemy import Dialect, ForeignKey, Index, Text, TypeDecorator, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
+from core import problems
+from core.translatable import Message
 from store.tables.base import Base, Created, OfUser, Serial
 
 
+class MessageColumn(TypeDecorator[Message]):
+    """A message that is stored as JSON, with its code and its values."""
+
+    impl, cache_ok = Text, True
+
+    def process_bind_param(self, value: Message | None, dialect: Dialect) -> str | None:
+        return None if value is None else json.dumps(problems.to_record(value))
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Message | None:
+        return None if value is None else problems.from_record(json.loads(value))
+
+
 class Job(Base):
-    """A page's way through the stages, a document's summary (page 0), or a run of learning."""
+    """The reading of a page, the ending of a document (page 0), or a run of learning."""
 
     __tablename__ = "jobs"
     __table_args__ = (
@@ -23,22 +39,17 @@ class Job(Base):
     stage: Mapped[str]
     state: Mapped[str]
     queue: Mapped[str]
+    # The attempts that have failed, and the one that is running.
     attempts: Mapped[int] = mapped_column(default=0)
+    # Rises each time that the job starts, so that a worker from an earlier start cannot commit.
     token: Mapped[int] = mapped_column(default=0)
     lease_until: Mapped[float] = mapped_column(default=0)
-    error: Mapped[str | None]
+    error: Mapped[Message | None] = mapped_column(MessageColumn)
+    # The worker that has the page's pixels in its scratch folder. Null until one takes the job.
+    host: Mapped[str | None]
     # The worker process that claimed it last.
     worker: Mapped[str | None]
     finished_at: Mapped[float | None] = mapped_column(index=True)
-
-
-class Handover(Base):
-    """What one stage of a page leaves for the next."""
-
-    __tablename__ = "handovers"
-    job_id: Mapped[int] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True)
-    stage: Mapped[str] = mapped_column(primary_key=True)
-    data: Mapped[bytes]
 
 
 class Model(Base):

@@ -15,7 +15,6 @@ from core.script.printed import to_printed
 from tests.support import pages
 from tests.support.pages import HEADLINES, TEXTS, Sheet, clipping
 from training.synth.pictures import draw_picture, photograph
-from workers import handover
 
 STORIES = list(zip(HEADLINES, TEXTS, strict=True))
 
@@ -185,14 +184,12 @@ def test_a_page_that_cannot_be_read_says_why(make, code):
         assert (read.page.text, read.articles) == ("", ())
 
 
-def test_stages_give_the_same_result_through_the_database(sample):
+def test_a_reading_gives_the_same_page_after_it_has_been_stored(sample):
     reader = reader_for(Mode())
     with pages.SAMPLE.open("rb") as file:
         prepared = reader.preprocess(pages.open_pages(file), 1)
-    prepared = handover.unpack_prepared(handover.pack_prepared(prepared))
-    layout = handover.unpack_layout(handover.pack_layout(reader.segment(prepared)))
-    reading = PageReading.from_bytes(reader.recognize(prepared, layout, 1).to_bytes())
-    assert reader.assemble(reading) == sample
+    reading = reader.recognize(prepared, reader.segment(prepared), 1)
+    assert reader.assemble(PageReading.from_bytes(reading.to_bytes())) == sample
 
 
 @pytest.mark.parametrize("degrees", [0, 90, 6])

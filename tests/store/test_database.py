@@ -16,7 +16,7 @@ from store.outages import is_outage
 from store.submissions import accepting, jobs
 from store.tables import Job
 from tests.support import pages
-from tests.support.portal import publish
+from tests.support.portal import as_host, publish
 from workers import leases
 
 embedded = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
@@ -45,7 +45,7 @@ def test_the_options_in_the_address_are_kept(settings):
     database.engine.dispose()
 
 
-def test_a_database_error_that_will_recur_fails_the_page(database, settings, users):
+def test_a_database_error_that_will_recur_fails_the_page(database, users):
     # Both drivers raise these as an OperationalError, as they do an outage.
     too_long = "SELECT CAST(repeat('a', 3000) AS tsvector)"
 
@@ -56,10 +56,11 @@ def test_a_database_error_that_will_recur_fails_the_page(database, settings, use
     accepting.accept(database, users["one"], accepting.Upload(io.BytesIO(TINY), "a.png"))
     for _ in range(jobs.MAX_ATTEMPTS):
         [order] = publish(database)
-        leases.run(database, settings, order.job_id, order.stage, broken)
+        with as_host(database) as host:
+            leases.run(host, order.job_id, order.stage, broken)
     with database.read() as session:
         job = session.scalars(select(Job).filter_by(page=1)).one()
-    assert (job.state, job.error.endswith("It was tried 3 times.")) == ("failed", True)
+    assert (job.state, str(job.error).endswith("It was tried 3 times.")) == ("failed", True)
 
 
 @on_server

@@ -7,13 +7,15 @@ from PIL import Image
 from sqlalchemy import event, func, select, update
 from sqlalchemy.exc import OperationalError
 
+from core.problems import Problem
+from core.translatable import Message
 from store.disk import DiskFullError
 from store.originals import files
 from store.submissions import accepting, jobs
 from store.submissions.jobs import LeaseLostError, Stage, State
 from store.tables import Chunk, File, Job, StoredDocument
 from tests.support import pages
-from tests.support.portal import publish
+from tests.support.portal import as_host, publish
 from workers import leases
 
 DISK_FULL = sqlite3.OperationalError("database or disk is full")
@@ -27,9 +29,9 @@ def accept(database, users, count=1, **options):
     )
 
 
-def claim(database, job_id, stage=Stage.PREPROCESS, lease=60):
+def claim(database, job_id, stage=Stage.PREPROCESS, lease=60, host="here"):
     with database.write() as session:
-        return jobs.claim(session, job_id, stage, lease)
+        return jobs.claim(session, job_id, stage, jobs.Claimant("process", host, lease))
 
 
 def job(database, job_id):
@@ -109,10 +111,25 @@ def test_a_worker_that_wakes_after_its_lease_cannot_commit(database, users):
     expire_all(database)
     prompt = claim(database, publish(database)[0].job_id)
     with pytest.raises(LeaseLostError), database.write() as session:
-        jobs.advance(session, late, Stage.SEGMENT, {Stage.PREPROCESS: b"late"}, 60)
+        jobs.offer_next_stage(session, late, Stage.SEGMENT, 60)
     with database.write() as session:
-        jobs.advance(session, prompt, Stage.SEGMENT, {Stage.PREPROCESS: b"prompt"}, 60)
-        assert jobs.handovers(session, prompt) == {"preprocess": b"prompt"}
+        jobs.offer_next_stage(session, prompt, Stage.SEGMENT, 60)
+    assert job(database, prompt.job_id).stage == "segment"
+
+
+def test_only_the_host_with_the_pixels_goes_on_and_if_it_dies_the_page_starts_again(
+    database, users
+):
+    accept(database, users)
+    [order] = publish(database)
+    held = claim(database, order.job_id)
+    with database.write() as session:
+        jobs.offer_next_stage(session, held, Stage.SEGMENT, lease=-1)
+    assert claim(database, order.job_id, Stage.SEGMENT, host="elsewhere") is None
+    expire_all(database)
+    assert publish(database) == [order]
+    assert claim(database, order.job_id, Stage.SEGMENT) is None
+    assert claim(database, order.job_id, host="elsewhere").attempts == 1
 
 
 def test_a_lost_message_is_published_again_and_costs_no_attempt(database, users):
@@ -122,25 +139,25 @@ def test_a_lost_message_is_published_again_and_costs_no_attempt(database, users)
     assert (publish(database), job(database, order.job_id).attempts) == ([order], 0)
 
 
-def test_three_lost_leases_fail_the_page_and_release_the_summary(database, users):
+def test_three_lost_leases_fail_the_page_and_queue_the_ending(database, users):
     accept(database, users)
     for _ in range(3):
         [order] = publish(database)
         claim(database, order.job_id, lease=-1)
         expire_all(database)
     assert (
-        job(database, order.job_id).error
+        str(job(database, order.job_id).error)
         == "The worker crashed or ran out of time in the preprocess stage. It was tried 3 times."
     )
     assert [order.stage for order in publish(database)] == [Stage.SUMMARIZE]
 
 
-def test_of_pages_that_end_together_exactly_one_starts_the_summary(database, users):
+def test_of_pages_that_end_together_exactly_one_is_the_last(database, users):
     accept(database, users, 12)
 
     def finish(held):
         with database.write() as session:
-            return jobs.finish(session, held, 60)
+            return jobs.finish(session, held)
 
     with ThreadPoolExecutor(12) as pool:
         assert (
@@ -149,21 +166,22 @@ def test_of_pages_that_end_together_exactly_one_starts_the_summary(database, use
         )
 
 
-def test_trouble_with_the_database_never_fails_a_page(database, settings, users):
+def test_trouble_with_the_database_never_fails_a_page(database, users):
     def full(*_):
         raise OperationalError("INSERT", None, DISK_FULL)
 
     accept(database, users)
     for _ in range(jobs.MAX_ATTEMPTS + 1):
         [order] = publish(database)
-        leases.run(database, settings, order.job_id, order.stage, full)
+        with as_host(database) as host:
+            leases.run(host, order.job_id, order.stage, full)
         with database.write() as session:
             session.execute(update(Job).values(lease_until=0))
     waiting = job(database, order.job_id)
     assert (waiting.state, waiting.attempts, waiting.error) == (
         State.WAITING,
         0,
-        leases.DATABASE_TROUBLE,
+        Message(Problem.DATABASE_UNAVAILABLE),
     )
 
 
@@ -175,7 +193,7 @@ def test_a_job_that_has_gone_from_its_queue_is_published_again_long_before_its_l
 
     def published_again(empty):
         with database.write() as session:
-            jobs.give_up_on_messages(session, empty, 60)
+            jobs.end_leases_of_lost_messages(session, empty, 60)
         expire_all(database)
         return publish(database)
 

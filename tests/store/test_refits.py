@@ -4,6 +4,7 @@ import pytest
 from sqlalchemy import select, update
 
 from core.models import network_hash
+from core.translatable import Message
 from store.reviewing import learning
 from store.tables import Job, Model
 from workers import consumer
@@ -26,7 +27,9 @@ def refits(database):
 
 def end_refit(database, state, **values):
     with database.write() as session:
-        session.execute(update(Job).where(Job.state == "waiting").values(state=state, error="No."))
+        session.execute(
+            update(Job).where(Job.state == "waiting").values(state=state, error=Message("No."))
+        )
         session.execute(update(Model).where(Model.refit_of.is_not(None)).values(**values))
 
 
@@ -61,10 +64,10 @@ def test_the_portal_shows_a_retired_model_with_its_refit_and_can_stop_the_refits
     assert "Do not refit" not in admin.get("/review/learning").text
 
 
-def test_a_worker_queues_the_refit_as_it_starts(database, settings, retired, monkeypatch):
-    for name in ("app", "broker", "signal", "signals", "start_logging", "threading"):
+def test_a_worker_queues_the_refit_as_it_starts(database, retired, monkeypatch, tmp_path):
+    for name in ("app", "configure", "tasks", "signal", "signals", "start_logging", "threading"):
         monkeypatch.setattr(consumer, name, MagicMock())
-    monkeypatch.setattr(consumer, "settings", settings)
-    consumer.run()
+    monkeypatch.setattr(consumer, "Database", lambda _: database)
+    consumer.run(tmp_path)
     with database.read() as session:
         assert session.scalars(select(Model.refit_of).order_by(Model.id)).all() == [None, retired]

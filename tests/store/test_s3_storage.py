@@ -7,9 +7,10 @@ import pytest
 from PIL import Image
 from sqlalchemy import select
 
+from core.problems import Problem
 from store.originals import moving, s3_storage, strays, trash, verifying
 from store.originals.backup import back_up_files
-from store.outages import STORAGE_TROUBLE, StorageUnavailableError
+from store.outages import StorageUnavailableError
 from store.submissions import deletion
 from store.tables import Job
 from tests.support import pages, strict_s3
@@ -33,7 +34,7 @@ def keys_of(server, document):
 def first_page(database):
     with database.read() as session:
         job = session.scalars(select(Job).filter_by(page=1)).one()
-        return job.state, job.attempts, job.error
+        return job.state, job.attempts, job.error and str(job.error)
 
 
 def test_scans_are_stored_and_trashed_with_no_right_to_list_and_no_bulk_delete(
@@ -55,7 +56,7 @@ def test_a_wrong_bucket_or_key_only_makes_pages_wait(server, portal, refusal):
     address = portal.upload(scan(1)).headers["Location"]
     server.refusal = refusal
     portal.work()
-    assert first_page(portal.database) == ("waiting", 0, STORAGE_TROUBLE)
+    assert first_page(portal.database) == ("waiting", 0, Problem.STORAGE_UNAVAILABLE)
     assert portal.api().get(address).json["scan_is_damaged"] is False
     assert portal.upload(scan(2)).status_code == 503
 

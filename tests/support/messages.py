@@ -5,6 +5,7 @@
 
 import ast
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from core.summarize.features import GROUPS
 from store.reviewing.review import VERDICTS
 from store.submissions.jobs import Stage
 from store.tables import Status
-from web.translation import PLACEHOLDER, catalogue
+from web.translation import catalogue
 
 ROOT = Path(__file__).resolve().parents[2]
 PACKAGES = ("core", "store", "web", "workers")
@@ -41,6 +42,7 @@ ENGLISH_ONLY = (
     "web/server",
     "workers/broker",
 )
+PLACEHOLDER = re.compile(r"%\((\w+)\)[-+ #0-9.]*[a-z]")
 MARKS = ("_", "gettext", "ngettext", "translatable")
 # What is translated though it is no literal: through the filter, or as an error's value.
 NAMES = (

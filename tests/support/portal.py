@@ -1,7 +1,8 @@
-"""The web application in this process, with a stand-in for the broker."""
+"""The web application in this process, with the tasks run by Celery but no broker."""
 
 import io
 import re
+from contextlib import contextmanager
 
 import msgspec
 from flask import current_app, has_request_context, request
@@ -16,14 +17,15 @@ from store.readings import pages as stored_pages
 from store.readings.page_packing import pack_assembly
 from store.searching.search_lookup import Lookup
 from store.submissions import jobs
-from store.submissions.jobs import Queue, Stage
+from store.submissions.jobs import Queue
 from store.tables import StoredDocument, StoredPage
 from tests.support import pages
 from tests.support.services import PASSWORD
 from web.app import create_app
 from web.serving.lanes import UPLOADS, lane_of
-from workers import leases
-from workers.stages import Turn
+from workers import tasks
+from workers.leases import Host
+from workers.scratch import own_scratch
 
 
 def publish(database, lease=60):
@@ -33,15 +35,23 @@ def publish(database, lease=60):
         )
 
 
-def work_off(database, settings):
-    """Run every waiting job to its end, as a worker would."""
-    while orders := publish(database):
-        for order in orders:
-            job_id, stage = order.job_id, order.stage
-            while stage := leases.run(
-                database, settings, job_id, stage, Turn(database, settings).do
-            ):
-                job_id = order.summary_id if stage is Stage.SUMMARIZE else order.job_id
+@contextmanager
+def as_host(database):
+    """Let this thread run tasks, with a scratch folder of its own."""
+    with own_scratch(database.settings) as scratch:
+        before = tasks.current_host.set(host := Host(database, scratch))
+        try:
+            yield host
+        finally:
+            tasks.current_host.reset(before)
+
+
+def work_off(database):
+    """Run the tasks that the dispatcher would send, until no job waits."""
+    with as_host(database):
+        while orders := publish(database):
+            for order in orders:
+                tasks.tasks_for(order).apply(throw=True)
 
 
 def forbid_heavy_work_in_light_lanes(monkeypatch):
@@ -110,7 +120,7 @@ class Portal:
         return self.api(user).post("/api/v1/documents", data={"file": file, **form})
 
     def work(self):
-        work_off(self.database, self.settings)
+        work_off(self.database)
 
     def read(self, *arguments, **options):
         """Upload and read a file, and return its id."""

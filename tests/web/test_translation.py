@@ -1,12 +1,18 @@
 import ast
+import re
 
 import pytest
 from flask import Flask, render_template_string
+from PIL import Image
 
-from core.errors import AkhbarError
-from tests.support import messages
+from core.errors import AkhbarError, UnreadableFileError
+from core.problems import Problem, from_record, to_record
+from core.readers.print_pages import PrintPageReader
+from core.translatable import Message
+from tests.support import messages, pages
+from tests.support.messages import PLACEHOLDER
 from web import translation
-from web.translation import PLACEHOLDER, catalogue, error_message, translated
+from web.translation import catalogue, error_message, translated
 
 
 @pytest.fixture
@@ -42,9 +48,37 @@ def test_an_error_is_translated_with_its_values_left_as_they_are(hindi):
     assert error_message(error) == "admin नाम का उपयोगकर्ता पहले से है।"
 
 
-def test_a_stored_message_is_matched_with_its_template(hindi):
-    assert translated("There is no user called 100%.") == "100% नाम का कोई उपयोगकर्ता नहीं है।"
-    assert translated("Something that 100% nobody wrote.") == "Something that 100% nobody wrote."
+def test_a_stored_error_is_translated_with_the_error_inside_it(hindi):
+    crash = Message(Problem.WORKER_CRASHED, {"stage": "segment"})
+    stored = to_record(Message(Problem.NO_ATTEMPTS_LEFT, {"reason": crash, "attempts": 3}))
+    shown = translated(from_record(stored))
+    assert shown.startswith(translated(crash)) and translated("segment") in shown and "3" in shown
+    assert not re.search("[A-Za-z]", shown)
+
+
+def test_a_stored_error_with_no_code_is_shown_as_it_was_written(hindi):
+    stored = to_record(Message("Something that 100% nobody wrote."))
+    assert translated(from_record(stored)) == "Something that 100% nobody wrote."
+
+
+def test_a_failed_page_says_why_in_hindi_and_to_programs_in_english(portal, monkeypatch):
+    def refuse_second(reader, scan, number):
+        if number == 2:
+            raise UnreadableFileError(Problem.NO_SUCH_PAGE, number=number)
+        return real(reader, scan, number)
+
+    real = PrintPageReader.preprocess
+    monkeypatch.setattr(PrintPageReader, "preprocess", refuse_second)
+    document_id = portal.read(pages.book(*[Image.new("L", (40, 40), 255)] * 2), "a.tif")
+    english = "The file has no page 2."
+    status = portal.api().get(f"/api/v1/documents/{document_id}").json
+    assert (status["error"], status["pages"][1]["error"]) == (english, english)
+    assert portal.result(document_id)["pages"][1]["notice"]["message"] == english
+    shown = portal.browser("one").get(
+        f"/documents/{document_id}?page=2", headers={"Accept-Language": "hi"}
+    )
+    hindi = catalogue("hi")[Problem.NO_SUCH_PAGE].string % {"number": 2}
+    assert hindi in shown.text and english not in shown.text
 
 
 def test_plurals_follow_the_count_and_stored_text_is_escaped(hindi):

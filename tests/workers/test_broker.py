@@ -1,9 +1,10 @@
-"""The broker's address: any data folder, and Redis over TLS."""
+"""The brokers' order of delivery, and their addresses: any data folder, and Redis over TLS."""
 
 import subprocess
 
 import pytest
 from celery import Celery
+from kombu import Queue as BrokerQueue
 from kombu.exceptions import OperationalError
 
 from store.settings import Settings
@@ -11,6 +12,7 @@ from store.submissions.jobs import Queue
 from tests.support.needs import program
 from tests.support.services import free_port, listening, until
 from workers import broker
+from workers.tasks import NEW_JOB_PRIORITY
 
 
 def app_for(settings):
@@ -22,10 +24,24 @@ def app_for(settings):
 @pytest.mark.parametrize("name", ["my%20scans", "पुराने अंक", "a?b#c;d+e@f"])
 def test_the_embedded_broker_works_in_a_folder_with_any_name(tmp_path, name):
     settings = Settings(data_dir=tmp_path / name)
-    broker.prepare(app := app_for(settings), settings)
-    broker.sweep(settings)
-    assert broker.empty_queues(app) == list(Queue)
+    assert broker.empty_queues(app_for(settings)) == list(Queue)
     assert [path.name for path in tmp_path.iterdir()] == [name]
+
+
+@pytest.mark.parametrize("kind", ["embedded", "redis"])
+def test_started_pages_come_first_and_the_shared_queues_take_turns(kind, request):
+    url = request.getfixturevalue("redis").url if kind == "redis" else None
+    received = []
+    with app_for(Settings(broker_url=url)).connection_for_write() as connection:
+        for name in ("bulk", "bulk", "bulk", "interactive", "interactive", "host", "host"):
+            priority = None if name == "host" else NEW_JOB_PRIORITY
+            connection.Producer().publish(name, routing_key=name, priority=priority)
+        queues = [BrokerQueue(name, no_declare=True) for name in ("bulk", "interactive", "host")]
+        with connection.Consumer(queues, callbacks=[lambda body, _: received.append(body)]):
+            while len(received) < 7:
+                connection.drain_events(timeout=10)
+    assert (received[:2], received[6]) == (["host", "host"], "bulk")
+    assert received[2] == received[4] != received[3] == received[5]
 
 
 @pytest.fixture(scope="module")

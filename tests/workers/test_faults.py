@@ -96,6 +96,20 @@ def test_killing_a_child_then_the_worker_and_the_dispatcher_mid_page_loses_nothi
         site.start(*arguments)
     assert_read_once(client, document_id)
     assert f"document={document_id}" in site.log.read_text()
+    if not site.settings.broker_url:
+        until(lambda: not list(site.settings.data_dir.glob("scratch/*/*")))
+
+
+@on_servers
+def test_a_page_whose_host_dies_is_read_by_one_that_shares_no_disk_with_it(site):
+    client, parts = site.client(), start_parts(site)
+    document_id = submit(client, WAITS)
+    mid_page(site)
+    site.kill(parts["worker"])
+    assert len(list(site.settings.data_dir.glob("**/scratch/*/*/preprocess"))) == 1
+    site.gate.touch()
+    site.start("worker", "--workers", "1")
+    assert_read_once(client, document_id)
 
 
 def test_killing_every_idle_process_stops_nothing(site):
@@ -124,7 +138,7 @@ def test_a_process_that_takes_no_work_is_reported_and_replaced(site):
     assert not idle.is_running()
 
 
-def test_a_process_that_has_grown_too_large_ends_between_stages_and_is_replaced(site):
+def test_a_process_that_has_grown_too_large_ends_between_pages_and_is_replaced(site):
     client = site.client()
     start_parts(site)
     assert_read_once(client, submit(client, SWELLS))
@@ -199,18 +213,17 @@ def test_a_frozen_worker_that_wakes_late_adds_nothing(site):
 
 
 def test_messages_that_are_delivered_twice_give_one_result(site):
-    # The chain then skips one task and sends the next two, with no dispatcher to make up for it.
-    site.environment["SLOW_FROM_SEGMENT"] = "1"
     client = site.client()
     site.start("web")
     document_id = submit(client)
     script = """
 from store.database import Database
+from store.settings import Settings
 from tests.support.portal import publish
-from workers import app, broker, tasks
-broker.prepare(app.app, app.settings)
-for order in publish(Database(app.settings)) * 2:
-    tasks.rest_of_chain(order).apply_async()
+from workers import app, tasks
+app.configure(Settings())
+for order in publish(Database(Settings())) * 2:
+    tasks.tasks_for(order).apply_async()
 """
     subprocess.run(
         [sys.executable, "-c", script],

@@ -17,7 +17,7 @@ PATIENCE, PID = 30, 7
 def clock(monkeypatch):
     clock = SimpleNamespace(now=0.0)
     monkeypatch.setattr(worker, "time", SimpleNamespace(monotonic=lambda: clock.now))
-    context = SimpleNamespace(Process=lambda target: Mock(pid=PID))
+    context = SimpleNamespace(Process=lambda target, args: Mock(pid=PID))
     monkeypatch.setattr(worker, "multiprocessing", SimpleNamespace(get_context=lambda _: context))
     return clock
 
@@ -32,14 +32,14 @@ def seconds_until_killed(slot, clock, working=(), is_work_offered=True):
 
 
 def test_a_process_is_left_alone_while_it_works_or_there_is_no_work(clock):
-    slot = worker.Slot(PATIENCE)
+    slot = worker.Slot(PATIENCE, None)
     assert seconds_until_killed(slot, clock, is_work_offered=False) is None
     assert seconds_until_killed(slot, clock, [process_name(PID)]) is None
     assert seconds_until_killed(slot, clock, [process_name(PID + 1)]) == PATIENCE + 1
 
 
 def test_a_process_that_never_loads_gets_twice_as_long_each_time_and_is_reported(clock):
-    slot = worker.Slot(PATIENCE)
+    slot = worker.Slot(PATIENCE, None)
     for tries in (1, 2, 4):
         assert seconds_until_killed(slot, clock) == tries * worker.START_SECONDS + 1
         slot.start()
@@ -49,10 +49,12 @@ def test_a_process_that_never_loads_gets_twice_as_long_each_time_and_is_reported
 
 
 def test_a_process_that_cannot_be_started_is_tried_again(clock, monkeypatch):
-    slot = worker.Slot(PATIENCE)
+    slot = worker.Slot(PATIENCE, None)
     slot.process.is_alive.return_value = False
     ended, new = slot.process, Mock(start=Mock(side_effect=[OSError("No memory"), None]))
-    monkeypatch.setattr(worker.multiprocessing.get_context("spawn"), "Process", lambda target: new)
+    monkeypatch.setattr(
+        worker.multiprocessing.get_context("spawn"), "Process", lambda target, args: new
+    )
     for expected in (ended, new):
         clock.now += worker.RESTART_SECONDS + 1
         slot.replace_if_ended()

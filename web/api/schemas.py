@@ -127,7 +127,7 @@ class ResultQuery(ExportQuery):
 
 class PageStatus(Schema):
     number = Integer()
-    stage = String(metadata={"description": "preprocess, segment, recognize or done."})
+    stage = String(metadata={"description": "preprocess, segment, recognize, summarize or done."})
     status = String(metadata={"description": "queued, running, done, failed or cancelled."})
     error = String(allow_none=True)
     notice = String(

@@ -14,6 +14,7 @@ from werkzeug.exceptions import RequestEntityTooLarge
 
 from core.errors import AkhbarError
 from core.options import Length, Mode
+from core.translatable import Message
 from store.submissions.accepting import Upload
 from store.submissions.details import Details
 from store.submissions.uploads import accept_form
@@ -59,7 +60,7 @@ def _accept(files: Sequence[tuple[IO[bytes], str]]) -> ResponseReturnValue:
     return redirect(url_for("results.show", document_id=receipt.document_ids[0]), 303)
 
 
-def _list_refusals(refusals: Sequence[tuple[str, str]]) -> str:
+def _list_refusals(refusals: Sequence[tuple[str, Message]]) -> str:
     lines = [f"{name}: {translated(reason)}" for name, reason in refusals[:MAX_LISTED_REFUSALS]]
     if rest := len(refusals) - len(lines):
         lines.append(

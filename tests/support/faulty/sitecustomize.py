@@ -32,9 +32,3 @@ if "--multiprocessing-fork" in sys.orig_argv:
         return real(reader, prepared)
 
     PrintPageReader.segment = segment
-
-    if "SLOW_FROM_SEGMENT" in os.environ:
-        from workers.stages import Turn
-
-        # A turn's time is up once its page has a layout.
-        Turn._has_time = property(lambda turn: turn._page._layout is None)

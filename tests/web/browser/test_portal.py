@@ -8,6 +8,7 @@ from PIL import Image
 from playwright.sync_api import expect
 from sqlalchemy import update
 
+from core.translatable import Message
 from store.tables import Job, StoredDocument
 from tests.support import needs, pages
 from tests.support.browser import button, log_in
@@ -146,7 +147,9 @@ def test_an_upload_outlasts_a_logout_elsewhere_and_a_login_in_another_tab(page, 
 def test_problems_stand_beside_their_forms_and_retry_stays_on_the_admin_page(page, portal):
     portal.upload(CLIPPING)
     with portal.database.write() as session:
-        session.execute(update(Job).where(Job.page == 1).values(state="failed", error="It broke."))
+        session.execute(
+            update(Job).where(Job.page == 1).values(state="failed", error=Message("It broke."))
+        )
         session.execute(update(StoredDocument).values(status="failed"))
     page.goto("/admin/")
     button(page, "Retry").click()
