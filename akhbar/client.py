@@ -127,7 +127,7 @@ class Client:
         date: str | None = None,
         collection: str | None = None,
         edition: str | None = None,
-        first_page: int | None = None,
+        first_page: int | str | None = None,
         batch: str | None = None,
         layout: str | None = None,
         model: str | None = None,

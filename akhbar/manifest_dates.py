@@ -7,7 +7,9 @@ import regex
 
 from core.errors import AkhbarError
 from core.furniture.dates import month_named
+from core.furniture.origins import UNKNOWN
 from core.script.one_line import one_line
+from store.submissions.details import is_unknown
 
 _TIME = regex.compile(r"[ T]\d{1,2}:\d\d.*$")
 _YEAR_LAST = regex.compile(r"(\d{1,2})[-/. ]+(\d{1,2})[-/. ]+(\d{4})\.?")
@@ -33,10 +35,12 @@ def find_date_order(cells: Iterable[str]) -> str | None:
 
 
 def parse_date(cell: str, order: str | None) -> str | None:
-    """Return the date as YYYY-MM-DD, or as YYYY-MM or YYYY if the cell says no more."""
+    """Return the date as YYYY-MM-DD, or as YYYY-MM or YYYY if the cell says no more, or `UNKNOWN`."""
     text = _without_time(cell)
     if not text:
         return None
+    if is_unknown(text):
+        return UNKNOWN
     parts = _year_month_day(text, order)
     year, month, day = [*parts, 1, 1][:3]
     try:

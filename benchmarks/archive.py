@@ -71,7 +71,7 @@ def store_document(
         session.execute(update(Job).filter_by(document_id=document.id).values(state="done"))
         stored = session.get_one(StoredDocument, document.id)
         stored.status, stored.has_result = "done", True
-        placing.place(session, stored)
+        placing.place(session, [stored])
     return stored
 
 

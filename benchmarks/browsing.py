@@ -59,16 +59,17 @@ def _fill(database: Database, template: str) -> None:
             f" (SELECT n, n / {PAGES_AN_ISSUE} AS issue, n / {PAGES_AN_ISSUE * PAPERS} AS day,"
             f" CAST(n % {PAGES_AN_ISSUE} + 1 AS TEXT) AS label FROM counted) AS pages",
             "INSERT INTO papers SELECT DISTINCT 'paper' || paper, 'paper' || paper FROM numbers",
-            "INSERT INTO issues (id, paper_id, date, edition, document_id)"
-            " SELECT DISTINCT 'i' || issue, 'paper' || paper, date, '', '' FROM numbers",
+            "INSERT INTO issues (id, paper_id, date, edition, document_id, user_id, name_stem)"
+            " SELECT DISTINCT 'i' || issue, 'paper' || paper, date, '', '', 0, '' FROM numbers",
             f"INSERT INTO open_collections VALUES ('paper0', {Audience.PUBLIC:d})",
         ):
             session.execute(text(statement))
         details = {"title": paper, "date": numbers.date}
+        given = {"given_title": paper, "given_date": numbers.date}
         # One paper is open to the public, and the others are private.
         audience = cast(numbers.paper == 0, Base.metadata.tables["documents"].c.audience.type) * 2
         own = {"id": name, "filename": name, "created_at": numbers.n, "collection": paper}
-        _copy(session, "documents", template, true(), audience=audience, **own, **details)
+        _copy(session, "documents", template, true(), audience=audience, **own, **given)
         placed = {
             "issue_id": issue,
             "label": numbers.label,

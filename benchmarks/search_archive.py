@@ -88,7 +88,8 @@ def _add_documents(session: Session, users: Sequence[int], count: int) -> None:
         }
         own = {"id": document_id, "created_at": arrival, "collection": f"collection {n % 3}"}
         audience = Audience.USERS if rng.random() < 0.8 else Audience.PRIVATE
-        documents.append(cited | own | {"audience": audience})
+        given = {"given_title": cited["title"], "given_date": cited["date"]}
+        documents.append(given | own | {"user_id": cited["user_id"], "audience": audience})
         pages += [cited | {"document_id": document_id, "number": number} for number in numbers]
     alike = insert(StoredDocument).values(
         file_id="scan",

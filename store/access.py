@@ -4,7 +4,7 @@ from sqlalchemy import ColumnElement, exists, select, true
 from sqlalchemy.orm import Session
 
 from core.errors import AkhbarError
-from store.tables import Audience, OpenCollection, Placement, StoredDocument, User
+from store.tables import Audience, MovedPaper, OpenCollection, Placement, StoredDocument, User
 
 NOT_DELETED = StoredDocument.deleted_at.is_(None)
 # Stands for someone who is not logged in. It is no row, and no row has its id.
@@ -25,7 +25,14 @@ def placement_visible_to(viewer: User) -> ColumnElement[bool]:
     return _is_open_to(viewer, Placement)
 
 
-def _is_open_to(viewer: User, table: type[StoredDocument | Placement]) -> ColumnElement[bool]:
+def moved_paper_visible_to(viewer: User) -> ColumnElement[bool]:
+    """Return the condition that the viewer could see the pages whose move a `MovedPaper` records."""
+    return _is_open_to(viewer, MovedPaper)
+
+
+def _is_open_to(
+    viewer: User, table: type[StoredDocument | Placement | MovedPaper]
+) -> ColumnElement[bool]:
     if viewer.is_admin:
         return true()
     if viewer is VISITOR:

@@ -5,6 +5,8 @@ from urllib.parse import urlsplit
 import regex
 from flask import Flask, Response, jsonify, request
 
+from store.submissions.details import DETAILS
+
 _LOCAL_PATH = regex.compile(r"/(?![/\\])[^\s\\\p{C}]*")
 
 
@@ -37,3 +39,10 @@ def _redirect_as_json(response: Response) -> Response:
 def install(app: Flask) -> None:
     """Make every form's redirect one that scripts can follow."""
     app.after_request(_redirect_as_json)
+
+
+def changed_details(prefix: str = "") -> dict[str, str]:
+    """Return the details whose fields in the form now differ from what they showed."""
+    form = request.form
+    typed = {name: form[prefix + name] for name in DETAILS if prefix + name in form}
+    return {name: text for name, text in typed.items() if text != form.get(f"{prefix}shown_{name}")}

@@ -27,6 +27,7 @@ from akhbar.progress import progress_bar, warn, warn_of_notices
 from core.document import Document
 from core.errors import AkhbarError
 from core.export import FORMATS, Format, Source
+from core.furniture.origins import UNKNOWN, Given
 from core.options import Length, Mode
 from store.submissions.details import Details
 
@@ -47,9 +48,10 @@ BINARY_FORMATS = ("pdf", "mets")
 @sentences_option
 @workers_option
 @click.option("--overlay", is_flag=True, help="Also write each page with its articles drawn on it.")
-@click.option("--title", help="The paper's name.  [default: from the masthead]")
+@click.option("--title", help="The paper's name, or unknown.  [default: from the masthead]")
 @click.option(
-    "--date", help="The paper's date: YYYY-MM-DD, YYYY-MM or YYYY.  [default: from the masthead]"
+    "--date",
+    help="The paper's date: YYYY-MM-DD, YYYY-MM, YYYY or unknown.  [default: from the masthead]",
 )
 def read(
     paths: tuple[Path, ...],
@@ -115,9 +117,17 @@ def _find_files(paths: Sequence[Path], folder: ResultFolder | None) -> list[Path
 
 
 def _with_details(document: Document, details: Details) -> Document:
-    return replace(
-        document, title=details.title or document.title, date=details.date or document.date
+    """Return the document with the paper and date that were given in place of the printed ones."""
+    from core.files.packing import LazyPages
+    from core.furniture.page_details import without_unknown
+
+    given, pages = Given(details.title, details.date), document.pages
+    title, date = (
+        None if value == UNKNOWN else value
+        for value in (given.title or document.title, given.date or document.date)
     )
+    known = LazyPages(len(pages), lambda number: without_unknown(pages[number - 1], given))
+    return replace(document, pages=known, title=title, date=date)
 
 
 def _print(document: Document, source: Source, chosen: Format, is_one_of_several: bool) -> None:

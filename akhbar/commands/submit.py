@@ -52,7 +52,7 @@ MAX_BATCH_NAME = 200
 @click.option("--date", help="Likewise its date, as YYYY-MM-DD, YYYY-MM or YYYY.")
 @click.option("--collection", help="Likewise the collection.")
 @click.option("--edition", help="Likewise the edition.")
-@click.option("--first-page", metavar="N", help="Likewise the number on each file's first page.")
+@click.option("--first-page", metavar="N", help="Likewise each file's first page, as 5 or IV.")
 @click.option(
     "--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read a manifest's 01/02/2024."
 )
@@ -82,8 +82,8 @@ def submit(
 ) -> None:
     """Upload files, folders, zip archives and CSV manifests, and print each document's id.
 
-    What you have already sent is not sent again, but takes the details that you now give. Exits
-    with 1 if any file failed.
+    What you have already sent is not sent again, but takes the details that you now give. A paper,
+    date, edition or page may be given as "unknown". Exits with 1 if any file failed.
     """
     from akhbar.bulk import BulkSender
     from akhbar.sources import find_uploads

@@ -33,7 +33,7 @@ def write(document: Document, source: Source, out: IO[bytes]) -> None:
             for order, page in enumerate(document.pages, 1)
         ]
         by_number = {page.read.page.number: page for page in packed}
-        runs = split_into_issues([page.read.page for page in packed])
+        runs = split_into_issues([page.read.page.header for page in packed])
         for serial, run in enumerate(runs, 1):
             pages = [replace(by_number[p.number], order=n) for n, p in enumerate(run, 1)]
             name, issue = "mets.xml", Issue(document.title, document.date)

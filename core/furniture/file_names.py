@@ -2,6 +2,8 @@
 
 import datetime
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 import regex
 
@@ -24,6 +26,8 @@ _DEVICE = regex.compile(
     r"(?:img|image|pxl|dsc|photo|\p{L}*scan\p{L}*|screenshot|whatsapp|adobe|doc|document)(?!\p{L})",
     regex.IGNORECASE,
 )
+_LAST_NUMBER = regex.compile(r"(?r)\d{1,18}")
+_NUMBER = regex.compile(r"(\d+)")
 _EXTENSION = regex.compile(r"\.[A-Za-z][A-Za-z0-9]{1,4}$")
 
 
@@ -37,6 +41,28 @@ class NameDetails:
     stem: str | None = None
 
 
+class Serial(NamedTuple):
+    """The last number in a file's name, and the rest of the name, which its series shares."""
+
+    series: tuple[str, str]
+    number: int
+
+
+@lru_cache(maxsize=10_000)
+def read_serial(filename: str) -> Serial | None:
+    """Return the series and number of a name such as scan3.pdf, or None if it has no number."""
+    name = _EXTENSION.sub("", filename).casefold()
+    if (found := _LAST_NUMBER.search(name)) is None:
+        return None
+    return Serial((name[: found.start()], name[found.end() :]), int(found[0]))
+
+
+def natural_order(filename: str) -> list[str]:
+    """Return a key that sorts scan2 before scan10."""
+    return [part.zfill(20) if part.isdecimal() else part for part in _NUMBER.split(filename)]
+
+
+@lru_cache(maxsize=10_000)
 def read_file_name(filename: str) -> NameDetails:
     """Return the date and the page that a name gives. A day and month that could swap give no date.
 

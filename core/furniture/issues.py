@@ -3,43 +3,31 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
-from statistics import median
 
-from core.document import Page, Role
+from core.document import PageHeader
 from core.furniture.names import SAME_NAME, likeness
 from core.furniture.page_numbers import printed_number
 
-# A nameplate's letters are at least this many times as tall as the text's, and a folio's are not.
-MIN_NAMEPLATE_SIZE = 3.5
 
-
-def has_nameplate(page: Page) -> bool:
-    """Return whether a page has the paper's name in the large letters of a front page."""
-    sizes = [line.band.height for line in page.lines]
-    masthead = [line for b in page.blocks if b.role is Role.MASTHEAD for line in b.lines]
-    largest = max((line.band.height for line in masthead if not line.text.isdecimal()), default=0)
-    return bool(masthead) and largest >= MIN_NAMEPLATE_SIZE * median(sizes)
-
-
-def split_into_issues(pages: Sequence[Page]) -> list[list[Page]]:
+def split_into_issues(pages: Sequence[PageHeader]) -> list[list[PageHeader]]:
     """Return the runs of pages that are one issue each. Dates that must be misread are dropped."""
     pages = _without_lone_dates(pages)
-    starts, said = [0], Page(0, 1, 1)
+    starts, so_far = [0], PageHeader(0)
     for index, page in enumerate(pages):
         following = pages[index + 1].label if index + 1 < len(pages) else None
-        if _starts_issue(page, printed_number(following), said):
+        if _starts_issue(page, printed_number(following), so_far):
             starts.append(_first_page_of_issue(pages, index, starts[-1]))
-            said = page
-        said = replace(
-            said,
-            title=said.title or page.title,
-            date=max(said.date or "", page.date or "", key=len) or None,
-            edition=said.edition or page.edition,
+            so_far = page
+        so_far = replace(
+            so_far,
+            title=so_far.title or page.title,
+            date=max(so_far.date or "", page.date or "", key=len) or None,
+            edition=so_far.edition or page.edition,
         )
     return [list(pages[start:end]) for start, end in pairwise([*starts, len(pages)])]
 
 
-def _without_lone_dates(pages: Sequence[Page]) -> list[Page]:
+def _without_lone_dates(pages: Sequence[PageHeader]) -> list[PageHeader]:
     """Drop a date that differs from two pages of its own issue, which agree with each other."""
     kept, dated = list(pages), [index for index, page in enumerate(pages) if page.date]
     for indexes in zip(dated, dated[1:], dated[2:], strict=False):
@@ -52,22 +40,22 @@ def _without_lone_dates(pages: Sequence[Page]) -> list[Page]:
     return kept
 
 
-def _starts_issue(page: Page, next_number: int | None, said: Page) -> bool:
+def _starts_issue(page: PageHeader, next_number: int | None, so_far: PageHeader) -> bool:
     """Return whether a page contradicts what the pages before it have said of their issue."""
-    if page.date and said.date and not said.date.startswith(page.date[: len(said.date)]):
+    if page.date and so_far.date and not so_far.date.startswith(page.date[: len(so_far.date)]):
         return True
     # Inner pages print the names of sections and districts where a front page has these.
     if printed_number(page.label) not in (None, 1) or next_number not in (None, 1, 2):
         return False
-    is_other_edition = next_number == 2 and _differ(page.edition, said.edition)
-    return is_other_edition or _differ(page.title, said.title)
+    is_other_edition = next_number == 2 and _differ(page.edition, so_far.edition)
+    return is_other_edition or _differ(page.title, so_far.title)
 
 
 def _differ(one: str | None, other: str | None) -> bool:
     return bool(one and other and likeness(one, other) < SAME_NAME)
 
 
-def _first_page_of_issue(pages: Sequence[Page], index: int, earlier_start: int) -> int:
+def _first_page_of_issue(pages: Sequence[PageHeader], index: int, earlier_start: int) -> int:
     """Return where an issue starts: undated pages before its first dated one may be its own."""
     number, start = printed_number(pages[index].label), index
     for before in range(index - 1, earlier_start, -1):

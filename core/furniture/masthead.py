@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from core.document import Page
+from core.document import Page, PageHeader
 from core.furniture.date_candidates import date_candidates
 from core.furniture.dates import ISSUE_DETAILS
 from core.furniture.editions import adds_time_of_day, edition_of
@@ -79,7 +79,9 @@ def masthead_line_ids(lines: Sequence[ReadLine]) -> frozenset[str]:
     return frozenset(read.line.id for phrase in phrases for read in phrase.lines)
 
 
-def document_masthead(pages: Iterable[Page], known_titles: Iterable[str] = ()) -> Masthead:
+def document_masthead(
+    pages: Iterable[Page | PageHeader], known_titles: Iterable[str] = ()
+) -> Masthead:
     """Return the name, date and edition that most of a document's pages print. It has no label.
 
     A file of several issues takes the date of its first.

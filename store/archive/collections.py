@@ -38,7 +38,7 @@ class Holding:
 
     @property
     def key(self) -> str:
-        """Stands for exactly these private documents, so that an admin opens only what they saw."""
+        """A hash of the private documents, by which an admin opens only those that they saw."""
         return hashlib.sha256(
             " ".join([str(self.owner.id), *self.private_ids]).encode()
         ).hexdigest()

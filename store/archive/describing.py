@@ -1,38 +1,43 @@
-"""Set the paper, date, edition, first page and collection of many files at once."""
+"""Set the paper, date, edition, first page and collection of one file, or of many at once."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from core.errors import AkhbarError
-from core.furniture.page_numbers import printed_number
+from core.errors import AkhbarError, NotFoundError
+from core.furniture.file_names import natural_order
+from core.furniture.origins import UNKNOWN, Origin
+from core.script.one_line import one_line
 from store import access
-from store.archive.issues import DOCUMENT_OF_PLACEMENT, natural_order
+from store.archive import placing
+from store.archive.issues import DOCUMENT_OF_PLACEMENT
 from store.database import Database
-from store.submissions import changing, documents
-from store.submissions.details import Details, page_number
+from store.readings import links
+from store.readings.summaries import summarize_again
+from store.submissions import documents
+from store.submissions.details import DETAILS, Details, column_of
 from store.submissions.documents import Filters
 from store.tables import Placement, StoredDocument, User
 
 # The newest files that a filter finds are listed, in the order of their names.
 MAX_FILES = 5000
-# So many files are changed in one transaction, which then holds its locks only briefly.
-FILES_A_STEP = 10
+# Files with so many pages in all are changed in one transaction, which then ends soon.
+PAGES_A_STEP = 250
 
-# The new value of each detail that is to change, as it was typed.
-Changes = Mapping[str, str]
+# The new value of each detail that is to change, as it was typed. None or "" takes a given one back.
+Changes = Mapping[str, int | str | None]
 
 
 @dataclass(frozen=True)
 class Row:
-    """A file with its details as they stand, and the names of those that the machine guessed."""
+    """A file with what a form shows for each detail, and the origins of those that nobody gave."""
 
     document: StoredDocument
-    details: Details
-    guessed: frozenset[str]
+    shown: dict[str, str]
+    origins: dict[str, Origin]
 
 
 def matching_ids(
@@ -41,7 +46,9 @@ def matching_ids(
     """Return the ids of the files that pass the filters and that the viewer may change."""
     query = documents.matching(viewer, filters, only_own=not viewer.is_admin)
     if only_incomplete:
-        has_gap = Placement.title.is_(None) | Placement.date.is_(None) | Placement.label.is_(None)
+        # A detail that a user has said is not known has an origin, and so is no gap.
+        has_gap = Placement.title_origin.is_(None) | Placement.date_origin.is_(None)
+        has_gap |= Placement.label_origin.is_(None)
         incomplete = select(Placement.document_id).where(Placement.is_in_issue, has_gap)
         query = query.where(StoredDocument.id.in_(incomplete))
     names = query.with_only_columns(StoredDocument.filename, StoredDocument.id).limit(MAX_FILES)
@@ -50,7 +57,7 @@ def matching_ids(
 
 
 def key_of(document_ids: Sequence[str]) -> str:
-    """Return what stands for exactly these files, so that "all" means those that a user saw."""
+    """Return a hash of a list of files, by which "all" is checked to mean those that a user saw."""
     return hashlib.sha256(" ".join(document_ids).encode()).hexdigest()
 
 
@@ -64,64 +71,117 @@ def rows_of(session: Session, document_ids: Sequence[str]) -> list[Row]:
 
 
 def _row(document: StoredDocument, placement: Placement | None) -> Row:
-    guess = placement or Placement()
-    details = Details(
-        guess.title or document.title,
-        document.date or guess.date,
-        document.collection,
-        document.edition or guess.edition,
-        document.first_page or printed_number(guess.label),
-    )
-    given = {
-        "title": document.title_is_given,
-        "date": document.date_is_given,
-        "edition": document.edition,
-        "first_page": document.first_page,
+    shown = {
+        name: getattr(document, column_of(name)) or getattr(document, name) or ""
+        for name in DETAILS
     }
-    guessed = (name for name, is_given in given.items() if getattr(details, name) and not is_given)
-    return Row(document, details, frozenset(guessed))
-
-
-def has_guess_for_emptied(session: Session, changes: Mapping[str, Changes]) -> bool:
-    """Return whether a detail that these changes emptied now holds the machine's guess."""
-    emptied = {
-        document_id: names
-        for document_id, own in changes.items()
-        if (names := {name for name, value in own.items() if not value.strip()})
+    first = placement or Placement()
+    origins = {
+        "title": first.title_origin,
+        "date": first.date_origin,
+        "edition": first.edition_origin,
+        "first_page": first.label_origin,
     }
-    return any(row.guessed & emptied[row.document.id] for row in rows_of(session, list(emptied)))
+    guessed = {
+        name: Origin(origin)
+        for name, origin in origins.items()
+        if origin and _is_guess(document, name)
+    }
+    return Row(document, shown, guessed)
 
 
-def with_common(
-    session: Session, viewer: User, document_ids: Sequence[str], common: Changes
-) -> dict[str, dict[str, str]]:
-    """Return the same changes for each file, except that page numbers run on from file to file."""
-    Details.clean(**common)
-    changes, number = (
-        {one: dict(common) for one in document_ids},
-        page_number(common.get("first_page")),
-    )
-    for document_id in document_ids if number else ():
-        changes[document_id]["first_page"] = str(number)
-        number = (number or 0) + documents.get(session, document_id, viewer).page_count
-    return changes
+def _is_guess(document: StoredDocument, name: str) -> bool:
+    return bool(getattr(document, name) and not getattr(document, column_of(name)))
 
 
-def apply(database: Database, viewer: User, changes: Mapping[str, Changes]) -> None:
-    """Change the files with these ids. If any value or id is wrong, none is changed."""
-    for document_id, own in changes.items():
-        try:
-            Details.clean(**own)
-        except AkhbarError as error:
-            with database.read() as session:
-                name = documents.get(session, document_id, viewer).filename
-            raise AkhbarError("%(name)s: %(reason)s", name=name, reason=error) from error
-    ids = sorted(changes)
+def changes_in_form(document: StoredDocument, typed: Mapping[str, str]) -> Changes:
+    """Return what the changed fields of a form mean. A guess that was emptied becomes `UNKNOWN`."""
+    return {
+        name: UNKNOWN if not value.strip() and _is_guess(document, name) else value
+        for name, value in typed.items()
+    }
+
+
+def set_details(session: Session, document: StoredDocument, by: User, changes: Changes) -> None:
+    """Change some details of a locked document. Its pages then join the issues that they name."""
+    _set(session, document, by, changes)
+    if changes:
+        placing.place(session, [document])
+
+
+def _set(session: Session, document: StoredDocument, by: User, changes: Changes) -> None:
+    clean = Details.clean(**changes)  # type: ignore[arg-type]
+    if "collection" in changes and clean.collection != document.collection:
+        document.audience = access.audience_when_added(
+            session, clean.collection, document.user_id, by
+        )
+    for column, value in clean.columns(changes).items():
+        setattr(document, column, value)
+    if "first_page" in changes and document.has_result:
+        summarize_again(session, document, links.link_first_issue(session, document))
+
+
+def describe_many(
+    database: Database,
+    viewer: User,
+    ticked: Sequence[str],
+    common: Mapping[str, str],
+    typed: Mapping[str, Mapping[str, str]],
+) -> int:
+    """Give the ticked files the common details, and over those what was typed in each file's row.
+
+    Page numbers run on from one ticked file to the next. If any value or id is wrong, no file is
+    changed. Return the number of files that were changed.
+    """
+    for_all = Details.clean(**common)
+    ticked = list(dict.fromkeys(ticked)) if common else []
     with database.read() as session:
-        for document_id in ids:
-            access.require_right_to_change(viewer, documents.get(session, document_id, viewer))
-    for start in range(0, len(ids), FILES_A_STEP):
+        files = _changeable(session, viewer, [*ticked, *typed])
+    changes: dict[str, dict[str, int | str | None]] = {one: dict(common) for one in ticked}
+    pages_before = 0
+    for document_id in ticked if for_all.first_page else ():
+        changes[document_id]["first_page"] = for_all.after_pages(pages_before).first_page
+        pages_before += files[document_id].page_count
+    for document_id, own in typed.items():
+        changes.setdefault(document_id, {}).update(changes_in_form(files[document_id], own))
+    for document_id, values in changes.items():
+        try:
+            Details.clean(**values)  # type: ignore[arg-type]
+        except AkhbarError as error:
+            name = files[document_id].filename
+            raise AkhbarError("%(name)s: %(reason)s", name=name, reason=error) from error
+    for step in _in_steps([files[document_id] for document_id in changes]):
         with database.write() as session:
-            step = ids[start : start + FILES_A_STEP]
-            for document in [documents.get(session, one, viewer, lock=True) for one in step]:
-                changing.set_details(document, viewer, **changes[document.id])
+            locked = list(_changeable(session, viewer, step, lock=True).values())
+            for document in locked:
+                _set(session, document, viewer, changes[document.id])
+            placing.place(session, locked)
+    return len(changes)
+
+
+def _changeable(
+    session: Session, viewer: User, ids: Sequence[str], lock: bool = False
+) -> dict[str, StoredDocument]:
+    """Return these documents by id, or refuse if the viewer may not change one of them."""
+    query = select(StoredDocument).where(
+        StoredDocument.id.in_([one_line(one) for one in ids]), access.visible_to(viewer)
+    )
+    if lock:
+        # Taking the locks in one order keeps two such changes from waiting for each other.
+        query = query.order_by(StoredDocument.id).with_for_update(of=StoredDocument)
+    found = {document.id: document for document in session.scalars(query)}
+    if found.keys() != set(ids):
+        raise NotFoundError("There is no such document.")
+    for document in found.values():
+        access.require_right_to_change(viewer, document)
+    return found
+
+
+def _in_steps(files: Sequence[StoredDocument]) -> Iterator[list[str]]:
+    """Yield the files' ids in groups of about `PAGES_A_STEP` pages."""
+    step, pages = [], 0
+    for file in files:
+        step.append(file.id)
+        if (pages := pages + file.page_count) >= PAGES_A_STEP or file is files[-1]:
+            yield step
+            step, pages = [], 0

@@ -1,15 +1,16 @@
 """Look up issues and their pages, as far as a viewer may see them."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import regex
 from sqlalchemy import ColumnElement, exists, func, select, tuple_
 from sqlalchemy.orm import Session
 
 from core.errors import NotFoundError
-from core.furniture.page_numbers import printed_number
+from core.furniture.file_names import natural_order, read_serial
+from core.furniture.page_numbers import printed_number, roman_number
 from core.script.one_line import one_line
 from store.access import placement_visible_to, visible_to
 from store.submissions.details import last_day
@@ -25,13 +26,12 @@ from store.tables import (
     User,
 )
 
-# These join `placements` to `articles` and to `documents`. Every page of a result has a placement.
+# These join `placements` to `articles`, `documents` and `pages`. Every page of a result has a placement.
 PLACEMENT_OF_ARTICLE = (Placement.document_id == StoredArticle.document_id) & (
     Placement.number == StoredArticle.page
 )
 DOCUMENT_OF_PLACEMENT = Placement.document_id == StoredDocument.id
-_NUMBER = regex.compile(r"(\d+)")
-_PAGE_OF_PLACEMENT = (StoredPage.document_id == Placement.document_id) & (
+PAGE_OF_PLACEMENT = (StoredPage.document_id == Placement.document_id) & (
     StoredPage.number == Placement.number
 )
 
@@ -119,12 +119,12 @@ def pages_of(session: Session, issue_id: str, viewer: User) -> list[IssuePage]:
 def pages_by_issue(
     session: Session, issue_ids: Sequence[str], viewer: User
 ) -> dict[str, list[IssuePage]]:
-    """Return what `pages_of` returns, for each of several issues."""
+    """Return the visible pages of several issues in printed order, by the issues' ids."""
     rows = session.execute(
         select(StoredDocument, Placement, StoredPage)
         .select_from(Placement)
         .join(StoredDocument, DOCUMENT_OF_PLACEMENT)
-        .outerjoin(StoredPage, _PAGE_OF_PLACEMENT)
+        .outerjoin(StoredPage, PAGE_OF_PLACEMENT)
         .where(Placement.issue_id.in_(issue_ids), visible_to(viewer))
     )
     found: defaultdict[str | None, list[IssuePage]] = defaultdict(list)
@@ -134,30 +134,39 @@ def pages_by_issue(
 
 
 def _in_printed_order(pages: Sequence[IssuePage]) -> list[IssuePage]:
-    """Sort by printed number. A supplement's page, such as "II", stays after its file's last."""
-    in_files = sorted(pages, key=lambda page: (natural_order(page.document.filename), page.key))
-    labels = [printed_number(page.placement.label) for page in in_files]
-    # A front page prints no number, so the only page without one takes a first place that is free.
-    unknown = 0 if labels.count(None) == 1 and 1 not in labels else float("inf")
-    latest: dict[str, float] = {}
-    places = {}
-    for page, label in zip(in_files, labels, strict=True):
-        fallback = float("inf") if page.placement.label else unknown
-        latest[page.document.id] = label or latest.get(page.document.id, fallback)
-        places[page.key] = latest[page.document.id]
-    return sorted(in_files, key=lambda page: places[page.key])
+    """Sort pages by their numbers in digits.
 
-
-def natural_order(name: str) -> list[str]:
-    """Return a key that sorts scan2 before scan10."""
-    return [part.zfill(20) if part.isdecimal() else part for part in _NUMBER.split(name)]
+    A page with a Roman number or none stays beside its neighbours in its file, or in a series of
+    files such as scan1 to scan8. With no such neighbours it comes last.
+    """
+    by_name = sorted(pages, key=lambda page: (natural_order(page.document.filename), page.key))
+    labels = [page.placement.label for page in by_name]
+    # A front page prints no number, so the only page without one is put first if no other is page 1.
+    unnumbered = 0 if labels.count(None) == 1 and "1" not in labels else math.inf
+    neighbours = defaultdict[object, list[IssuePage]](list)
+    for page in by_name:
+        serial = read_serial(page.document.filename)
+        neighbours[serial.series if serial else page.document.id].append(page)
+    places: dict[tuple[str, int], tuple[float, float]] = {}
+    for group in neighbours.values():
+        numbers = [printed_number(page.placement.label) for page in group]
+        latest = next(filter(None, numbers), None)
+        for page, number in zip(group, numbers, strict=True):
+            latest, label = number or latest, page.placement.label
+            if latest:
+                places[page.key] = latest, 0
+            else:
+                places[page.key] = (
+                    (math.inf, roman_number(label) or 0) if label else (unnumbered, math.inf)
+                )
+    return sorted(by_name, key=lambda page: places[page.key])
 
 
 def missing_numbers(pages: Sequence[IssuePage]) -> list[int]:
-    """Return the printed numbers that the pages pass over, if all of them have one."""
-    numbers = {printed_number(page.placement.label) for page in pages}
-    if None in numbers:
+    """Return the numbers that the pages pass over. A page with no number could be any, so gives none."""
+    if any(page.placement.label is None for page in pages):
         return []
+    numbers = {printed_number(page.placement.label) for page in pages}
     return [n for n in range(1, max(filter(None, numbers), default=0)) if n not in numbers]
 
 

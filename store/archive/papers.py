@@ -4,20 +4,30 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete, exists, func, select, update
+from sqlalchemy import delete, exists, func, select, update
 from sqlalchemy.orm import Session, aliased
 
 from core.errors import AkhbarError, NotFoundError
 from core.script.one_line import one_line
-from store.archive import placing
+from store.access import moved_paper_visible_to
+from store.archive import issue_rows, placing
 from store.archive.issues import has_visible_issue, has_visible_page, within
-from store.tables import Issue, MovedIssue, Paper, Placement, Spelling, StoredDocument, User
+from store.tables import (
+    Issue,
+    MovedIssue,
+    MovedPaper,
+    Paper,
+    Placement,
+    Spelling,
+    StoredDocument,
+    User,
+)
 
 _UNSYNCED: dict[str, Any] = {"synchronize_session": False}
 
 
 @dataclass(frozen=True)
-class Run:
+class PaperSpan:
     """A paper, the number of its issues, and the dates of the first and the last."""
 
     paper: Paper
@@ -26,22 +36,30 @@ class Run:
     last: str | None
 
 
-def runs(session: Session, viewer: User) -> list[Run]:
+def listing(session: Session, viewer: User) -> list[PaperSpan]:
     """Return the papers that the viewer may see, by name. The unnamed one comes last."""
     date = func.nullif(Issue.date, "")
     counted = select(Issue.paper_id, func.count(), func.min(date), func.max(date))
     counts = counted.where(has_visible_page(viewer)).group_by(Issue.paper_id).subquery()
     rows = session.execute(select(Paper, counts).join(counts, counts.c.paper_id == Paper.id))
-    found = [Run(paper, *figures) for paper, _, *figures in rows]
-    return sorted(found, key=lambda run: (not run.paper.name, run.paper.name.casefold()))
+    found = [PaperSpan(paper, *figures) for paper, _, *figures in rows]
+    return sorted(found, key=lambda span: (not span.paper.name, span.paper.name.casefold()))
 
 
 def get(session: Session, paper_id: str, viewer: User) -> Paper:
-    """Return a paper of which the viewer may see an issue, or the one that it was merged into."""
-    merged_into = select(Spelling.paper_id).filter_by(former_id=one_line(paper_id))
-    wanted = Paper.id == (session.scalar(merged_into) or one_line(paper_id))
-    if paper := session.scalar(select(Paper).where(wanted, has_visible_issue(viewer))):
-        return paper
+    """Return a paper of which the viewer may see an issue, or the one that has taken its place.
+
+    That is the paper that it was merged into, or whose name its files have been given.
+    """
+    paper_id = one_line(paper_id)
+    merged_into = select(Spelling.paper_id).filter_by(former_id=paper_id)
+    paper_id = session.scalar(merged_into) or paper_id
+    renamed_to = select(MovedPaper.paper_id).filter_by(id=paper_id)
+    renamed_to = renamed_to.where(moved_paper_visible_to(viewer))
+    visible = select(Paper).where(has_visible_issue(viewer)).order_by(Paper.name)
+    for wanted in (Paper.id == paper_id, Paper.id.in_(renamed_to)):
+        if paper := session.scalar(visible.where(wanted)):
+            return paper
     raise NotFoundError("There is no such paper.")
 
 
@@ -88,8 +106,9 @@ def merge(session: Session, spelling: Paper, paper: Paper) -> set[str]:
         raise AkhbarError("Choose two different papers that both have a name.")
     old_id, old_name = spelling.id, spelling.name
     session.execute(update(Spelling).filter_by(paper_id=old_id).values(paper_id=paper.id))
+    session.execute(update(MovedPaper).filter_by(paper_id=old_id).values(paper_id=paper.id))
     session.add(Spelling(name=old_name, paper_id=paper.id, former_id=old_id))
-    # An issue on a day for which the other paper has none simply changes hands.
+    # An issue on a day for which the other paper has none only changes its paper.
     other = aliased(Issue)
     is_shared = exists().where(
         other.paper_id == paper.id, other.date == Issue.date, other.document_id == Issue.document_id
@@ -100,27 +119,28 @@ def merge(session: Session, spelling: Paper, paper: Paper) -> set[str]:
     session.execute(
         update(Issue).where(*alone).values(paper_id=paper.id), execution_options=_UNSYNCED
     )
-    moved = _settle(session, Placement.title == old_name)
-    placing.drop_unused_papers(session, [old_id])
+    moved = placing.regroup(session, Placement.title == old_name)
+    issue_rows.drop_unused_papers(session, [old_id])
     return moved
 
 
 def separate(session: Session, paper: Paper, name: str) -> set[str]:
-    """Make a merged spelling a paper of its own again, and return what `merge` returns."""
+    """Make a merged spelling a paper of its own again, and return the documents that changed."""
     name = one_line(name)
     gone = delete(Spelling).filter_by(paper_id=paper.id, name=name).returning(Spelling.former_id)
     if (former_id := session.scalar(gone)) is None:
         return set()
     if not session.scalar(select(exists().where(Paper.name == name))):
         session.add(Paper(id=former_id, name=name))
-    moved = _settle(session, (Placement.title == paper.name) & (Placement.own_title == name))
-    _lead_links_back(session, name)
-    placing.drop_unused_papers(session, [former_id])
+    are_its_pages = (Placement.title == paper.name) & (Placement.own_title == name)
+    moved = placing.regroup(session, are_its_pages)
+    _restore_issue_links(session, name)
+    issue_rows.drop_unused_papers(session, [former_id])
     return moved
 
 
-def _lead_links_back(session: Session, name: str) -> None:
-    """Lead the ids that a paper's issues lost in a merge to its own issues of the same days."""
+def _restore_issue_links(session: Session, name: str) -> None:
+    """Redirect the ids that a paper's issues had before a merge to its issues of the same days."""
     merged, own = aliased(Issue), aliased(Issue)
     pairs = (
         select(MovedIssue, own.id)
@@ -132,10 +152,3 @@ def _lead_links_back(session: Session, name: str) -> None:
     # Of a day's several editions, the one of the same name comes last, and so is kept.
     for link, issue_id in session.execute(pairs.order_by(own.edition == merged.edition)).all():
         link.issue_id = issue_id
-
-
-def _settle(session: Session, which: ColumnElement[bool]) -> set[str]:
-    query = select(Placement.user_id, Placement.date, Placement.document_id).where(which).distinct()
-    days = session.execute(query).all()
-    placing.settle(session, {(u, date, "" if date else d) for u, date, d in days})
-    return {day.document_id for day in days}

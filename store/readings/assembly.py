@@ -13,9 +13,11 @@ from core.furniture.masthead import read_masthead
 from core.readers import reader_for
 from core.recognize.page_reading import PageReading
 from store.access import NOT_DELETED
+from store.archive import placing
+from store.archive.titles import known_titles
 from store.database import Database
 from store.readings import pages
-from store.submissions import completion, documents, jobs
+from store.submissions import completion, jobs
 from store.tables import StoredDocument, StoredPage
 
 
@@ -28,10 +30,10 @@ class Outcome(StrEnum):
 def assemble(database: Database, document: StoredDocument, reading: PageReading) -> ReadPage:
     """Assemble a reading. A nameplate that is too garbled alone may match a paper of its uploader's."""
     read = reader_for(document.mode).assemble(reading)
-    if read.page.title or document.title_is_given or document.mode.layout != "page":
+    if read.page.title or document.given_title or document.mode.layout != "page":
         return read
     with database.read() as session:
-        known = documents.known_titles(session, document.user_id)
+        known = known_titles(session, document.user_id)
     title = read_masthead(reading.lines, known).title if known else None
     return replace(read, page=replace(read.page, title=title))
 
@@ -72,5 +74,5 @@ def assemble_again(database: Database, document: StoredDocument) -> Counter[Outc
         with database.write() as session:
             jobs.lock_document(session, document.id)
             if locked := session.get(StoredDocument, document.id):
-                completion.take_masthead_details(session, locked)
+                placing.place(session, [locked])
     return outcomes

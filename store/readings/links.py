@@ -39,7 +39,8 @@ def has_pointer(article: Article) -> bool:
 def _first_number(document: StoredDocument, labels: Iterable[str | None]) -> int | None:
     """Return the number from which a file's pages are counted, in place of what they print."""
     is_printed = any(map(printed_number, labels))
-    return document.first_page or (None if is_printed else read_file_name(document.filename).page)
+    given = printed_number(document.given_first_page)
+    return given or (None if is_printed else read_file_name(document.filename).page)
 
 
 def joined(

@@ -8,6 +8,7 @@ from sqlalchemy import select
 from core.document import Document, ItemKind, Page
 from core.errors import ConflictError, NotFoundError
 from core.files.packing import LazyPages
+from core.furniture.page_details import without_unknown
 from store.database import Database
 from store.readings import pages, stories
 from store.submissions.progress import first_error
@@ -19,7 +20,7 @@ def load(database: Database, document: StoredDocument, only_page: int | None = N
 
     def fetch(number: int) -> Page:
         with database.read() as session:
-            return pages.load_page(session, document, number)
+            return without_unknown(pages.load_page(session, document, number), document.given)
 
     _require_result(database, document, only_page)
     which = [StoredArticle.page == only_page] if only_page else []

@@ -6,9 +6,10 @@ from sqlalchemy import ColumnElement, Select, case, func, select, tuple_
 from sqlalchemy.orm import Session
 
 from store.access import NOT_DELETED
+from store.archive.issues import PAGE_OF_PLACEMENT
 from store.reviewing.review import IS_CORRECTED, UNREVIEWED, VERDICTS
 from store.submissions.documents import Filters
-from store.tables import StoredDocument, StoredPage, User
+from store.tables import Placement, StoredDocument, StoredPage, User
 
 # Words' confidence is nearly always above 0.9, so at this weight an even chance of a wrong layout
 # puts a page among the badly read ones.
@@ -48,14 +49,16 @@ class Queue:
 
     def listing(
         self, session: Session, page: int, per_page: int
-    ) -> list[tuple[StoredPage, StoredDocument]]:
-        """Return one page of the queue."""
+    ) -> list[tuple[StoredPage, StoredDocument, Placement | None]]:
+        """Return one page of the queue. A page has no placement until its whole file has been read."""
         shown = self._in_order().offset((page - 1) * per_page).limit(per_page).subquery()
         is_shown = (StoredPage.document_id == shown.c.document_id) & (
             StoredPage.number == shown.c.number
         )
-        query = select(StoredPage, StoredDocument).join(StoredDocument).join(shown, is_shown)
-        return [(row, document) for row, document in session.execute(query.order_by(*_ORDER))]
+        query = select(StoredPage, StoredDocument, Placement).select_from(StoredPage)
+        query = query.join(StoredDocument).join(shown, is_shown)
+        query = query.outerjoin(Placement, PAGE_OF_PLACEMENT).order_by(*_ORDER)
+        return [(row, document, placement) for row, document, placement in session.execute(query)]
 
     def following(
         self, session: Session, score: float, document_id: str, number: int

@@ -135,11 +135,9 @@ def _add_document(
         filename=one_line(upload.filename)[-MAX_TEXT:] or "document",
         page_count=pages.count,
         remaining=pages.count,
-        title_is_given=upload.details.title is not None,
-        date_is_given=upload.details.date is not None,
         audience=access.audience_when_added(session, upload.details.collection, user.id, user),
         **asdict(upload.mode),
-        **asdict(upload.details),
+        **upload.details.columns(),
         **asdict(upload.length),
     )
     session.add(document)

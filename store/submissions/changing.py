@@ -1,6 +1,4 @@
-"""Change a document that the caller has locked: describe, cancel, retry or remove it."""
-
-from typing import Any
+"""Change a document that the caller has locked: cancel, retry or remove it."""
 
 from sqlalchemy import (
     delete,
@@ -9,16 +7,12 @@ from sqlalchemy import (
     true,
     update,
 )
-from sqlalchemy.orm import Session, object_session
+from sqlalchemy.orm import Session
 
 from core.errors import ConflictError
-from store import access
 from store.archive import placing
 from store.database import Now
-from store.readings import links
-from store.readings.summaries import summarize_again
 from store.submissions import jobs
-from store.submissions.details import Details
 from store.submissions.jobs import Stage, State
 from store.tables import (
     UNFINISHED,
@@ -27,32 +21,7 @@ from store.tables import (
     Status,
     StoredDocument,
     StoredPage,
-    User,
 )
-
-
-def set_details(document: StoredDocument, by: User | None = None, **changes: Any) -> None:  # noqa: ANN401
-    """Set the fields of `Details` that are named, to values as the user `by` typed them.
-
-    The document is locked. Its pages then join the issues that the new details name.
-    """
-    clean, session = Details.clean(**changes), object_session(document)
-    assert session is not None
-    if "collection" in changes and clean.collection != document.collection:
-        document.audience = access.audience_when_added(
-            session, clean.collection, document.user_id, by or access.VISITOR
-        )
-    is_renumbered = "first_page" in changes and clean.first_page != document.first_page
-    for name in changes:
-        setattr(document, name, getattr(clean, name))
-    if "title" in changes:
-        document.title_is_given = clean.title is not None
-    if "date" in changes:
-        document.date_is_given = clean.date is not None
-    if is_renumbered and document.has_result:
-        summarize_again(session, document, links.link_first_issue(session, document))
-    if changes:
-        placing.place(session, document)
 
 
 def cancel(session: Session, document: StoredDocument) -> None:
@@ -103,5 +72,5 @@ def remove(session: Session, document: StoredDocument) -> None:
     """Hide a document and stop its jobs. `store.submissions.deletion` then removes its rows."""
     jobs.cancel_all(session, document.id)
     session.execute(delete(BatchMember).filter_by(document_id=document.id))
-    placing.remove(session, document)
     document.deleted_at, document.batch_id = session.scalar(select(Now())), None
+    placing.place(session, [document])

@@ -3,13 +3,11 @@
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from core.furniture.file_names import read_file_name
-from core.furniture.masthead import document_masthead
 from store.archive import placing
 from store.database import Database, Now
 from store.readings import links, pages, stories
 from store.readings.summaries import summarize_again
-from store.submissions import documents, jobs
+from store.submissions import jobs
 from store.submissions.jobs import State
 from store.tables import Job, Status, StoredDocument, StoredPage
 
@@ -52,19 +50,6 @@ def _revision(session: Session, document: StoredDocument, number: int) -> int | 
     return session.scalar(query)
 
 
-def take_masthead_details(session: Session, document: StoredDocument) -> None:
-    """Set the title and date that no user has given from what the pages print, and place them."""
-    headings = placing.printed_details(session, document)
-    needs_title = not document.title_is_given and any(page.title for page in headings)
-    known = documents.known_titles(session, document.user_id) if needs_title else ()
-    masthead = document_masthead(headings, known)
-    if not document.title_is_given:
-        document.title = masthead.title or document.title
-    if not document.date_is_given:
-        document.date = masthead.date or document.date or read_file_name(document.filename).date
-    placing.place(session, document, headings)
-
-
 def complete(session: Session, document: StoredDocument) -> None:
     """Give a document its final status. A page that failed keeps any earlier reading."""
     failed, document.finished_at = session.execute(
@@ -75,4 +60,4 @@ def complete(session: Session, document: StoredDocument) -> None:
         document.status = Status.FAILED
     else:
         document.status = Status.PARTIAL if failed else Status.DONE
-    take_masthead_details(session, document)
+    placing.place(session, [document])

@@ -1,6 +1,5 @@
 """Find the documents that a viewer may see: one by its id, or a list by filters."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
@@ -15,9 +14,9 @@ from sqlalchemy import (
 from sqlalchemy.orm import InstrumentedAttribute, Session, aliased
 
 from core.errors import NotFoundError
+from core.furniture.origins import UNKNOWN
 from core.script.one_line import one_line
 from store import access
-from store.access import NOT_DELETED
 from store.archive.issues import has_visible_issue, paper_name
 from store.query_forms import is_among
 from store.submissions import jobs
@@ -30,8 +29,6 @@ from store.tables import (
     User,
 )
 
-# Mastheads are compared with the titles of so many documents, which takes a few milliseconds.
-DOCUMENTS_FOR_TITLES = 5000
 # A menu of papers or collections lists so many.
 MAX_LABELS = 500
 
@@ -85,8 +82,10 @@ class Filters:
             return []
         placed = select(Placement.document_id).where(*of_page)
         own = aliased(StoredDocument)
-        is_named = [own.title == one_line(self.title)] if self.title else []
-        unread = select(own.id).where(~own.has_result, *is_named, *self._dates(own.date))
+        is_named = [own.given_title == one_line(self.title)] if self.title else []
+        unread = select(own.id).where(~own.has_result, *is_named, *self._dates(own.given_date))
+        if self.date_from:
+            unread = unread.where(own.given_date != UNKNOWN)
         return [is_among(document_id, placed) | is_among(document_id, unread)]
 
     def page_conditions(self) -> list[ColumnElement[bool]]:
@@ -166,14 +165,3 @@ def _collections_of(viewer: User) -> Select[Any]:
     seen = select(name).where(name == names.c.name, access.visible_to(viewer))
     first = seen.order_by(StoredDocument.audience.desc()).limit(1).scalar_subquery()
     return select(names.c.name).where(first.is_not(None)).order_by(names.c.name)
-
-
-def known_titles(session: Session, user_id: int) -> list[str]:
-    """Return the names of the papers among a user's latest documents, the commonest first."""
-    titles = session.scalars(
-        select(StoredDocument.title)
-        .where(StoredDocument.user_id == user_id, NOT_DELETED)
-        .order_by(StoredDocument.created_at.desc())
-        .limit(DOCUMENTS_FOR_TITLES)
-    )
-    return [title for title, _ in Counter(titles).most_common() if title]

@@ -11,6 +11,8 @@ from sqlalchemy.orm import Session
 
 from core import problems
 from core.errors import AkhbarError, ConflictError, UnreadableFileError
+from core.furniture.file_names import natural_order, read_serial
+from core.furniture.origins import UNKNOWN
 from core.script.one_line import one_line
 from core.translatable import Message
 from store import access
@@ -44,16 +46,25 @@ class Receipt:
 def accept_form(
     database: Database, user: User, form_key: str, uploads: Sequence[Upload]
 ) -> Receipt:
-    """Store the readable files. `form_key` is the same each time that one form is sent."""
+    """Store the readable files. `form_key` is the same each time that one form is sent.
+
+    A first page's number runs on from file to file.
+    """
     access.require_uploader(user)
-    receipt = Receipt(None)
+    receipt, is_series = Receipt(None), _are_one_series(uploads)
+    if is_series:
+        uploads = sorted(uploads, key=lambda upload: natural_order(upload.filename))
     if len(uploads) > 1:
-        name = uploads[0].details.title or f"{uploads[0].filename}, …"
+        title = uploads[0].details.title
+        name = title if title and title != UNKNOWN else f"{uploads[0].filename}, …"
         with database.write() as session:
             receipt = Receipt(batching.create_batch(session, user, name, form_key).id)
     try:
+        pages_before = 0
         for upload in uploads:
-            _accept_file(database, user, form_key, upload, receipt)
+            numbered = replace(upload, details=upload.details.after_pages(pages_before))
+            # A file of a series that cannot be read is a page all the same, and keeps its number.
+            pages_before += _accept_file(database, user, form_key, numbered, receipt) or is_series
     except _STORE_FAILURES as error:
         with suppress(*_STORE_FAILURES):
             _close_batch(database, receipt)
@@ -71,15 +82,25 @@ def accept_form(
     return receipt
 
 
+def _are_one_series(uploads: Sequence[Upload]) -> bool:
+    """Return whether the files' names differ only in a number. A browser puts scan10 before scan2."""
+    serials = [read_serial(upload.filename) for upload in uploads]
+    return all(serials) and len({serial.series for serial in serials if serial}) == 1
+
+
 def _accept_file(
     database: Database, user: User, form_key: str, upload: Upload, receipt: Receipt
-) -> None:
+) -> int:
+    """Store a file and return its number of pages, or note why it was refused and return 0."""
     key = json.dumps([form_key, upload.filename, files.digest(upload.file)])
     try:
         placed = replace(upload, key=key, must_repeat_exactly=False, batch_id=receipt.batch_id)
-        receipt.document_ids.append(accepting.accept(database, user, placed).id)
+        document = accepting.accept(database, user, placed)
     except UnreadableFileError as error:
         receipt.refusals.append((one_line(upload.filename)[-MAX_TEXT:], error.message))
+        return 0
+    receipt.document_ids.append(document.id)
+    return document.page_count
 
 
 def _close_batch(database: Database, receipt: Receipt) -> None:

@@ -4,7 +4,7 @@ Times are seconds since 1970. A change to a table needs a migration.
 """
 
 from store.tables.accounts import LoginAttempt, Secret, Token, User
-from store.tables.archive import Issue, MovedIssue, Paper, Placement, Spelling
+from store.tables.archive import Issue, MovedIssue, MovedPaper, Paper, Placement, Spelling
 from store.tables.base import Base, new_public_id
 from store.tables.documents import (
     UNFINISHED,
@@ -49,6 +49,7 @@ __all__ = [
     "LoginAttempt",
     "Model",
     "MovedIssue",
+    "MovedPaper",
     "OpenCollection",
     "Paper",
     "Placement",

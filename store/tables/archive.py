@@ -25,18 +25,35 @@ class Spelling(Base):
     former_id: Mapped[str]
 
 
+class MovedPaper(Base):
+    """The id of a paper whose name a user has corrected in their files, so that links to it still work."""
+
+    __tablename__ = "moved_papers"
+    id: Mapped[str] = mapped_column(primary_key=True)
+    # Whose pages moved, and the widest `Audience` among them. Others are not redirected.
+    user_id: Mapped[int] = mapped_column(primary_key=True)
+    audience: Mapped[int]
+    paper_id: Mapped[str] = mapped_column(ForeignKey("papers.id", ondelete="CASCADE"), index=True)
+
+
 class Issue(Base):
     """An edition of a paper on one date. What is not known is empty."""
 
     __tablename__ = "issues"
-    __table_args__ = (UniqueConstraint("paper_id", "date", "edition", "document_id"),)
+    __table_args__ = (
+        UniqueConstraint(
+            "paper_id", "date", "edition", "document_id", "user_id", "name_stem", name="uq_issues"
+        ),
+    )
     id: Mapped[PublicId]
     paper_id: Mapped[str] = mapped_column(ForeignKey("papers.id"))
     date: Mapped[str]
     edition: Mapped[str]
-    # Empty if the paper and the date are known. Without a date it is the id of the one file that
-    # makes the issue. Without a paper it is that too, or stands for the name that its files share.
-    document_id: Mapped[str]
+    # The one file that makes the issue, if nothing joins it to others. Otherwise it is empty.
+    document_id: Mapped[str] = mapped_column(default="")
+    # For files of an unknown paper that their names join: their owner, and what the names share.
+    user_id: Mapped[int] = mapped_column(default=0)
+    name_stem: Mapped[str] = mapped_column(default="")
     paper: Mapped[Paper] = relationship(lazy="joined", innerjoin=True)
 
 
@@ -73,9 +90,14 @@ class Placement(Base):
     title: Mapped[str | None]
     date: Mapped[str | None]
     edition: Mapped[str | None]
-    # The page's printed number.
+    # The page's number in its paper, in ASCII digits or capital Roman numerals.
     label: Mapped[str | None]
-    # What its own file says, before the other files of its issue fill the gaps.
+    # Where each of those four came from: an `Origin`, or null if nothing tells it.
+    title_origin: Mapped[str | None]
+    date_origin: Mapped[str | None]
+    edition_origin: Mapped[str | None]
+    label_origin: Mapped[str | None]
+    # What its own file says, before spellings are merged and the day's other files fill the gaps.
     own_title: Mapped[str | None]
     own_edition: Mapped[str | None]
-    name_stem: Mapped[str | None]
+    own_label: Mapped[str | None]

@@ -1,10 +1,12 @@
 """The tables of uploaded documents, their batches and who may see them."""
 
 from enum import IntEnum, StrEnum
+from typing import TYPE_CHECKING
 
-from sqlalchemy import ForeignKey, Index, text
-from sqlalchemy.orm import Mapped, mapped_column, relationship
+from sqlalchemy import ForeignKey, Index, case, column, func, literal_column, select, table, text
+from sqlalchemy.orm import Mapped, MappedSQLExpression, column_property, mapped_column, relationship
 
+from core.furniture.origins import UNKNOWN, Given
 from core.options import Length, Mode
 from store.tables.accounts import User
 from store.tables.base import (
@@ -71,8 +73,8 @@ class StoredDocument(Base):
         # Filters find the other documents by their placements.
         Index(
             "ix_documents_unread",
-            "title",
-            "date",
+            "given_title",
+            "given_date",
             sqlite_where=text("has_result = 0"),
             postgresql_where=text("NOT has_result"),
         ),
@@ -85,15 +87,12 @@ class StoredDocument(Base):
     filename: Mapped[str]
     media_type: Mapped[str]
     page_count: Mapped[int]
-    # These two are what a user gave or, until one does, what the masthead says.
-    title: Mapped[str | None]
-    # YYYY-MM-DD, YYYY-MM or YYYY.
-    date: Mapped[str | None]
-    title_is_given: Mapped[bool] = mapped_column(default=False)
-    date_is_given: Mapped[bool] = mapped_column(default=False)
-    edition: Mapped[str | None]
-    # The number that is printed on the file's first page, if a user gave it.
-    first_page: Mapped[int | None]
+    # What a user gave, or `UNKNOWN`. A date is YYYY-MM-DD, YYYY-MM or YYYY.
+    given_title: Mapped[str | None]
+    given_date: Mapped[str | None]
+    given_edition: Mapped[str | None]
+    # The number of the file's first page, in ASCII digits or capital Roman numerals.
+    given_first_page: Mapped[str | None]
     collection: Mapped[str | None]
     layout: Mapped[str]
     model: Mapped[str]
@@ -111,9 +110,20 @@ class StoredDocument(Base):
     deleted_at: Mapped[float | None]
     # An `Audience`: that of its collection once an admin has added it there, and else private.
     audience: Mapped[int] = mapped_column(default=Audience.PRIVATE, index=True)
-    # Set by an upgrade, which puts all of a file's pages into one issue, and by `place_later`.
+    # Set by an upgrade and by `place_later`, until its pages' details have been decided afresh.
     needs_placing: Mapped[bool] = mapped_column(default=False, index=True)
     user: Mapped[User] = relationship(lazy="joined", innerjoin=True)
+
+    if TYPE_CHECKING:
+        # These are read-only, and are defined below by `_given_or_decided`.
+        title: Mapped[str | None]
+        date: Mapped[str | None]
+        edition: Mapped[str | None]
+        first_page: Mapped[str | None]
+
+    @property
+    def given(self) -> Given:
+        return Given(self.given_title, self.given_date, self.given_edition, self.given_first_page)
 
     @property
     def mode(self) -> Mode:
@@ -122,6 +132,25 @@ class StoredDocument(Base):
     @property
     def length(self) -> Length:
         return Length(self.ratio, self.sentences)
+
+
+def _given_or_decided(given: Mapped[str | None], name: str) -> MappedSQLExpression[str | None]:
+    """Return a document's detail: what a user gave, or else that of its first page's placement."""
+    first = table("placements", column("document_id"), column("number"), column(name)).alias()
+    decided = select(first.c[name]).where(
+        first.c.document_id == StoredDocument.id, first.c.number == literal_column("1")
+    )
+    value = case(
+        (given.is_(None), decided.correlate_except(first).scalar_subquery()),
+        else_=func.nullif(given, UNKNOWN),
+    )
+    return column_property(value, expire_on_flush=False)
+
+
+StoredDocument.title = _given_or_decided(StoredDocument.given_title, "title")
+StoredDocument.date = _given_or_decided(StoredDocument.given_date, "date")
+StoredDocument.edition = _given_or_decided(StoredDocument.given_edition, "edition")
+StoredDocument.first_page = _given_or_decided(StoredDocument.given_first_page, "label")
 
 
 class UploadKey(Base):

@@ -57,6 +57,8 @@ class StoredPage(Base):
     date: Mapped[str | None]
     edition: Mapped[str | None]
     label: Mapped[str | None]
+    # The names of those of the four that a reviewer has corrected, with spaces between them.
+    corrected_details: Mapped[str] = mapped_column(default="")
     language: Mapped[str | None]
     notice: Mapped[str | None]
     review: Mapped[str] = mapped_column(default="unreviewed")

@@ -108,3 +108,11 @@ def test_ditto_marks_that_pair_up_round_a_row_are_refused(tmp_path, heading):
     (tmp_path / "c.jpg").touch()
     with pytest.raises(AkhbarError, match="on line 3 is never closed"):
         read(tmp_path, f'file,{heading}\na.jpg,सवेरा\nb.jpg,"\nc.jpg,"\n')
+
+
+def test_a_cell_may_say_that_a_detail_is_unknown_and_a_page_may_be_roman(tmp_path):
+    text = "file,title,date,edition,first page\na,unknown,Unknown,अज्ञात,UNKNOWN\nb,,,,iv"
+    assert entries(tmp_path, text) == [
+        ("a", Details("unknown", "unknown", None, "unknown", "unknown")),
+        ("b", Details(first_page="IV")),
+    ]

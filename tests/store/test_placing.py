@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 from sqlalchemy import select
 
-from store.archive import issues, papers, placing
+from store.archive import issues, papers
 from store.readings import whole_stories
 from store.submissions import accepting, deletion, documents
 from store.submissions.details import Details
@@ -23,6 +23,10 @@ embedded = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 
 def plain(number=1, **printed):
     return page(number, story("a", 0, "मेला", "मेला लगा।"), **printed)
+
+
+def paper_named(session, name):
+    return session.scalars(select(Paper).filter_by(name=name)).one()
 
 
 def issue_ids(archive):
@@ -105,7 +109,7 @@ def test_a_link_to_an_issue_follows_its_pages_and_nothing_outlasts_their_deletio
         assert session.scalars(select(Paper)).all() == issue_ids(archive) == []
 
 
-def test_another_users_pages_neither_show_nor_lend_their_details(archive):
+def test_another_users_pages_are_not_shown_and_their_details_not_copied(archive):
     archive.add(plain(), name=f"x_{DAY}_p1.tif", title="गुप्त", edition="गुप्त", user="two")
     archive.add(plain(), name=f"x_{DAY}_p2.tif")
     for user, number in (("one", 1), ("two", 2)):
@@ -122,14 +126,14 @@ def test_spellings_are_merged_for_later_uploads_too_and_can_be_separated(archive
     with archive.database.write() as session:
         before = [issues.get(session, one, user) for one in ids]
         before = [(issue.paper_id, issue.date) for issue in before]
-        papers.merge(session, *(placing.paper_named(session, name) for name in (other, PAPER)))
+        papers.merge(session, *(paper_named(session, name) for name in (other, PAPER)))
     archive.add(plain(), title=other, date=NEXT_DAY, first_page=2)
     assert archive.issues() == [(PAPER, DAY, "", ["1", "2"]), (PAPER, NEXT_DAY, "", ["1", "2"])]
     with archive.database.write() as session:
         assert {issues.get(session, one, user).paper.name for one in ids} == {PAPER}
         assert issues.listing(session, user, other, "1998-05", 1, 9)[1] == 2
         assert documents.labels_in_use(session, user)["title"] == [PAPER]
-        papers.separate(session, placing.paper_named(session, PAPER), other)
+        papers.separate(session, paper_named(session, PAPER), other)
     assert [issue[:2] for issue in archive.issues()] == [
         (other, DAY),
         (other, NEXT_DAY),
@@ -200,7 +204,7 @@ def test_inner_pages_take_the_edition_of_the_front_page_that_is_named_like_them(
     assert archive.issues() == [(PAPER, DAY, edition, ["1", "2"]) for edition in ("agra", "delhi")]
 
 
-def test_a_private_page_lends_nothing_to_an_open_one(archive):
+def test_a_private_pages_details_are_not_copied_to_an_open_one(archive):
     archive.add(plain(), name=f"x_{DAY}_p1.tif", title="गुप्त", edition="गुप्त", collection="क")
     inner = archive.add(plain(), name=f"x_{DAY}_p2.tif", collection="ख")
     archive.open("ख", Audience.USERS)
@@ -229,7 +233,7 @@ def test_a_merge_outlasts_the_papers_issues_and_keeps_its_links(archive):
     both = [archive.add(plain(), title=title, date=DAY) for title in ("NS", PAPER)]
     user = archive.users["one"]
     with archive.database.write() as session:
-        spelling, paper = (placing.paper_named(session, name) for name in ("NS", PAPER))
+        spelling, paper = (paper_named(session, name) for name in ("NS", PAPER))
         old_id = spelling.id
         assert papers.merge(session, spelling, paper) == {both[0].id}
         assert papers.get(session, old_id, user).name == PAPER

@@ -15,7 +15,7 @@ from store.searching import search
 from store.searching.search import Search
 from store.searching.search_lookup import Scope
 from store.searching.search_suggestions import suggestions
-from store.submissions import accepting, changing, deletion, documents
+from store.submissions import accepting, deletion
 from store.submissions.details import Details
 from store.submissions.documents import Filters
 from store.tables import StoredPage
@@ -261,9 +261,7 @@ def test_a_story_across_files_is_one_hit_while_the_same_people_see_both(archive)
     rest = archive.add(page(1, REST), first_page=2, **issue)
 
     def counts_after_move_to(collection):
-        with archive.database.write() as session:
-            stored = documents.get(session, rest.id, archive.users["one"], lock=True)
-            changing.set_details(stored, collection=collection)
+        archive.describe(rest, collection=collection)
         return [len(archive.find(query)) for query in ("खुदाई ठेकेदार", "नहर")]
 
     assert [len(archive.find(query)) for query in ("खुदाई ठेकेदार", "नहर")] == [1, 1]

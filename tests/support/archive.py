@@ -12,10 +12,10 @@ from core.articles.text import with_text
 from core.document import Article, Page
 from core.recognize.page_reading import PageReading
 from core.segment.layout import Layout
-from store.archive import collections, issues
+from store.archive import collections, describing, issues
 from store.readings import pages, stories
 from store.searching import search
-from store.submissions import accepting, changing, completion, documents
+from store.submissions import accepting, completion, documents
 from store.submissions.details import Details
 from store.tables import Job, StoredCorrection, StoredDocument
 from tests.support.layouts import block
@@ -120,7 +120,7 @@ class Archive:
     def describe(self, document, user="one", **changes):
         with self.database.write() as session:
             locked = documents.get(session, document.id, self.users[user], lock=True)
-            changing.set_details(locked, self.users[user], **changes)
+            describing.set_details(session, locked, self.users[user], changes)
 
     def open(self, collection, audience):
         """Open a collection with all the documents that bear its name."""

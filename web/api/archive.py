@@ -7,6 +7,7 @@ from apiflask.fields import Boolean, Integer, List, Nested, String
 from apiflask.validators import OneOf
 from flask import Response, request, url_for
 
+from core.furniture.origins import Origin
 from store import access
 from store.archive import issues
 from store.archive.issues import IssuePage
@@ -56,11 +57,26 @@ class ClippingQuery(Schema):
     q = String(load_default="", metadata={"description": "Words to mark on the picture."})
 
 
+def _origin(attribute: str) -> String:
+    return String(attribute=attribute, allow_none=True, validate=OneOf([o.value for o in Origin]))
+
+
+class Origins(Schema):
+    title = _origin("title_origin")
+    date = _origin("date_origin")
+    edition = _origin("edition_origin")
+    label = _origin("label_origin")
+
+
+_ORIGINS = {"description": "Where the page's paper, date, edition and number came from."}
+
+
 class PageOfIssue(Schema):
     label = String(allow_none=True, metadata={"description": "The printed number, if known."})
     document_id = String()
     page = Integer(metadata={"description": "Its place in that document, from 1."})
     image = String(allow_none=True, metadata={"description": "A JPEG, which takes the same token."})
+    origins = Nested(Origins, metadata=_ORIGINS)
 
 
 class Issue(Schema):
@@ -105,6 +121,7 @@ class Article(Schema):
     date = String(allow_none=True)
     edition = String(allow_none=True)
     page_label = String(allow_none=True)
+    origins = Nested(Origins, metadata=_ORIGINS)
     citation = String()
     parts = List(Nested(ArticlePart))
     continues_elsewhere = Boolean(metadata={"description": "Its end is on a page that is lacking."})
@@ -126,6 +143,7 @@ def _issue(issue: StoredIssue, pages: list[IssuePage]) -> Json:
                 "document_id": page.document.id,
                 "page": page.placement.number,
                 "image": image(page) if page.row else None,
+                "origins": page.placement,
             }
             for page in pages
         ],
@@ -203,6 +221,7 @@ def get_article(permanent_id: str) -> Json:
         "text": story.text,
         "extras": story.extras,
         "page_label": placement.label,
+        "origins": placement,
         "citation": story.english_citation,
         "parts": story.parts,
         "continues_elsewhere": story.articles[-1].continues_elsewhere,

@@ -12,6 +12,7 @@ from core.errors import AkhbarError
 from core.export import FORMATS
 from core.options import Length, Mode
 from store import access
+from store.archive import describing
 from store.originals import files
 from store.submissions import accepting, batching, changing, deletion, documents, progress
 from store.submissions.accepting import Upload
@@ -109,7 +110,7 @@ def change(document_id: str, changes: Json) -> Json:
         document = documents.get(session, document_id, viewer(), lock=True)
         if batch_id := changes.pop("batch", None):
             batching.add_to_batch(session, document, batch_id)
-        changing.set_details(document, viewer(), **changes)
+        describing.set_details(session, document, viewer(), changes)
         return _status(session, document)
 
 

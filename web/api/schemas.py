@@ -1,14 +1,14 @@
 """The shapes of the API's requests and answers."""
 
 from apiflask import Schema
-from apiflask.fields import Boolean, Dict, File, Float, Integer, List, Nested, String
+from apiflask.fields import Boolean, Dict, Field, File, Float, Integer, List, Nested, String
 from apiflask.validators import Length, OneOf, Range
 from marshmallow import EXCLUDE, ValidationError
 
 from core.errors import AkhbarError
 from core.export import FORMATS
 from core.options import CHARACTER_MODELS, LANGUAGES, LAYOUTS, LINE_MODELS, MAX_SENTENCES
-from store.submissions.details import MAX_FIRST_PAGE, MAX_TEXT, iso_date
+from store.submissions.details import MAX_FIRST_PAGE, MAX_TEXT, Details, iso_date
 from store.tables import Status
 from web.context import MAX_PAGE, PER_PAGE
 
@@ -33,12 +33,29 @@ def _date(description: str) -> String:
     return String(validate=_check_date, metadata={"description": description})
 
 
-def _first_page(allow_none: bool = False) -> Integer:
-    return Integer(
-        validate=Range(1, MAX_FIRST_PAGE),
-        metadata={"description": "The number that is printed on the file's first page."},
-        allow_none=allow_none,
-    )
+class PageNumber(Field[int | str]):
+    """A page's number: an integer, or text for a Roman numeral and for `unknown`."""
+
+    def __init__(self, description: str, allow_none: bool = False) -> None:
+        number = {"type": "integer", "minimum": 1, "maximum": MAX_FIRST_PAGE}
+        kinds = [number, {"type": "string", "nullable": allow_none}]
+        super().__init__(
+            allow_none=allow_none, metadata={"description": description, "oneOf": kinds}
+        )
+
+    def _serialize(self, value: str | None, *_: object, **__: object) -> int | str | None:
+        return int(value) if value and value.isdecimal() else value
+
+    def _deserialize(self, value: object, *_: object, **__: object) -> int | str:
+        # JSON has one kind of number, and some programs write 5 as 5.0.
+        text = str(value).removesuffix(".0")
+        try:
+            return Details.clean(first_page=text).first_page or ""
+        except AkhbarError as error:
+            raise ValidationError(str(error)) from error
+
+
+_FIRST_PAGE = "The number of the file's first page, such as 5 or `IV`, or `unknown`."
 
 
 class Reason(Schema):
@@ -52,10 +69,10 @@ class Problem(Schema):
 
 class Upload(Schema):
     file = File(required=True, metadata={"description": "An image or a PDF."})
-    title = _text("The paper's name. Without it, the masthead's is used.")
-    date = _text("YYYY-MM-DD, YYYY-MM or YYYY. Without it, the masthead's is used.")
-    edition = _text("The paper's edition.")
-    first_page = _first_page()
+    title = _text("The paper's name, or `unknown`. Without it, the masthead's is used.")
+    date = _text("YYYY-MM-DD, YYYY-MM, YYYY or `unknown`. Without it, the masthead's is used.")
+    edition = _text("The paper's edition, or `unknown`.")
+    first_page = PageNumber(_FIRST_PAGE)
     language = String(load_default="auto", validate=OneOf(LANGUAGES))
     collection = _text("Documents of one collection share a learnt model.")
     batch = _text("The id of one of your batches.")
@@ -91,10 +108,10 @@ class Repeatable(Schema):
 
 
 class Changes(Schema):
-    title = _text("The paper's name.", allow_none=True)
-    date = _text("YYYY-MM-DD, YYYY-MM or YYYY.", allow_none=True)
-    edition = _text("The paper's edition.", allow_none=True)
-    first_page = _first_page(allow_none=True)
+    title = _text("The paper's name, or `unknown`. Null gives back the guess.", allow_none=True)
+    date = _text("YYYY-MM-DD, YYYY-MM, YYYY or `unknown`.", allow_none=True)
+    edition = _text("The paper's edition, or `unknown`.", allow_none=True)
+    first_page = PageNumber(_FIRST_PAGE, allow_none=True)
     batch = _text("The id of a further batch, of the document's owner, that is to hold it.")
     collection = _text("The collection.", allow_none=True)
 
@@ -145,7 +162,7 @@ class Document(Schema):
     date = String(allow_none=True)
     collection = String(allow_none=True)
     edition = String(allow_none=True)
-    first_page = Integer(allow_none=True)
+    first_page = PageNumber("The number of its first page. A Roman one is text.", allow_none=True)
     batch = String(
         attribute="batch_id", allow_none=True, metadata={"description": "The batch it joined last."}
     )

@@ -23,7 +23,7 @@ UNDATED = "none"
 def index() -> str:
     """Show the papers."""
     with database().read() as session:
-        runs = papers.runs(session, viewer())
+        runs = papers.listing(session, viewer())
     start = (page_number() - 1) * PAPERS_A_PAGE
     return render_template(
         "archive/papers.html",
@@ -114,6 +114,7 @@ def issue(issue_id: str) -> ResponseReturnValue:
             name_of=contents.name_of,
             labels={page.key: page.placement.label for page in shown},
             missing=issues.missing_numbers(pages),
+            unnumbered=sum(page.placement.label is None for page in pages) if pages[1:] else 0,
             repeated=issues.repeated_labels(pages),
             neighbours=issues.neighbours(session, found, viewer()),
             is_public=all(page.document.audience == Audience.PUBLIC for page in pages),

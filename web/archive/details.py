@@ -12,6 +12,7 @@ from store.archive import describing
 from store.submissions import documents
 from store.submissions.details import DETAILS
 from web.context import database, filters, page_number, viewer
+from web.forms import changed_details
 from web.templating import with_query
 
 blueprint = APIBlueprint("details", __name__, enable_openapi=False)
@@ -54,27 +55,9 @@ def save() -> ResponseReturnValue:
                 )
         if common and not chosen:
             raise AkhbarError("Tick the files that are to get these details.")
-        changes = describing.with_common(session, viewer(), chosen, common) if common else {}
-    for document_id in form.getlist("file"):
-        for name in DETAILS:
-            typed = form.get(f"{document_id}.{name}")
-            if typed is not None and typed != form.get(f"{document_id}.shown_{name}"):
-                changes.setdefault(document_id, {})[name] = typed
-    describing.apply(database(), viewer(), changes)
-    if changes:
-        flash(
-            ngettext(
-                "%(num)d file has been changed.", "%(num)d files have been changed.", len(changes)
-            )
-        )
+    typed = {one: fields for one in form.getlist("file") if (fields := changed_details(f"{one}."))}
+    if count := describing.describe_many(database(), viewer(), chosen, common, typed):
+        flash(ngettext("%(num)d file has been changed.", "%(num)d files have been changed.", count))
     else:
         flash(gettext("Nothing was changed."))
-    with database().read() as session:
-        if describing.has_guess_for_emptied(session, changes):
-            flash(
-                gettext(
-                    "An emptied field goes back to the machine's guess. Type over a wrong one."
-                ),
-                "bad",
-            )
     return redirect(with_query(url_for(".table")), 303)

@@ -10,13 +10,13 @@ from flask_babel import gettext
 from core.export import FORMATS
 from core.intake.limits import MAX_BYTES
 from core.languages import all_languages
+from store.archive import describing
 from store.readings import notices
 from store.submissions import batching, changing, deletion, documents, progress, uploads
-from store.submissions.details import DETAILS
 from store.tables import UNFINISHED, Status, StoredDocument
 from web import downloads, errors
 from web.context import PER_PAGE, database, filters, page_number, public, viewer
-from web.forms import page_of_form
+from web.forms import changed_details, page_of_form
 
 blueprint = APIBlueprint("documents", __name__, enable_openapi=False)
 
@@ -79,12 +79,10 @@ def original(document_id: str) -> Response:
 @blueprint.post("/documents/<document_id>/details")
 def save_details(document_id: str) -> ResponseReturnValue:
     """Save the details that the user changed. Others may have been found since the form was shown."""
-    form = request.form
-    changes = {n: form[n] for n in DETAILS if n in form and form[n] != form.get(f"shown_{n}")}
     with database().write() as session:
-        changing.set_details(
-            documents.get(session, document_id, viewer(), lock=True), viewer(), **changes
-        )
+        document = documents.get(session, document_id, viewer(), lock=True)
+        changes = describing.changes_in_form(document, changed_details())
+        describing.set_details(session, document, viewer(), changes)
     flash(gettext("The details have been saved."))
     return _back_to_form(document_id)
 

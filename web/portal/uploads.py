@@ -16,11 +16,10 @@ from core.errors import AkhbarError
 from core.options import Length, Mode
 from core.translatable import Message
 from store.submissions.accepting import Upload
-from store.submissions.details import Details
+from store.submissions.details import DETAILS, Details
 from store.submissions.uploads import accept_form
 from web import errors
 from web.context import database, viewer
-from web.portal.documents import DETAILS
 from web.translation import translated
 
 blueprint = APIBlueprint("uploads", __name__, enable_openapi=False)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.document import Page
+from core.document import PageHeader
 from core.furniture.issues import split_into_issues
 
 MAY_1, MAY_2 = "1998-05-01", "1998-05-02"
@@ -11,7 +11,7 @@ MAY_1, MAY_2 = "1998-05-01", "1998-05-02"
 def pages(*printed):
     """Return pages that each print a date, a number and perhaps a title."""
     return [
-        Page(number, 1, 1, **dict(zip(("date", "label", "title"), details, strict=False)))
+        PageHeader(number, **dict(zip(("date", "label", "title"), details, strict=False)))
         for number, details in enumerate(printed, 1)
     ]
 

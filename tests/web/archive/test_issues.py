@@ -166,7 +166,7 @@ def test_only_the_latest_previews_are_kept(portal, issue, monkeypatch):
 
 @embedded
 def test_the_table_saves_nothing_if_a_file_has_gone(portal, archive, files, monkeypatch):
-    monkeypatch.setattr(describing, "FILES_A_STEP", 1)
+    monkeypatch.setattr(describing, "PAGES_A_STEP", 1)
     answer = portal.browser("one").post("/details", ticked=[files[0].id, "zz"], edition="पहाड़")
     assert (answer.status_code, archive.issues()) == (404, [(PAPER, DAY, "नगर", ["1", "3"])])
 
@@ -180,16 +180,6 @@ def test_the_table_opens_only_the_admins_own_files(portal, archive):
     portal.browser("admin").post("/details", ticked=ids, collection="खुला")
     visitor = portal.app.test_client()
     assert [visitor.get(f"/documents/{one}/original").status_code == 200 for one in ids] == [1, 0]
-
-
-@embedded
-def test_the_table_says_that_an_emptied_guess_comes_back(portal, archive):
-    read = page(1, story("a", 0, "मेला", "मेला लगा।"))
-    one, browser = archive.add(read, name="ns_1998-05-12.tif").id, portal.browser("one")
-    for typed, date, is_told in (("", DAY, True), ("१९९८-०६", "1998-06", False)):
-        browser.post("/details", file=one, **{f"{one}.date": typed, f"{one}.shown_date": DAY})
-        assert ("An emptied field goes back" in browser.get("/details").text) == is_told
-        assert archive.issues()[0][1] == date
 
 
 @embedded

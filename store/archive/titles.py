@@ -1,0 +1,40 @@
+"""The names of papers that the archive already knows."""
+
+from collections import Counter
+from collections.abc import Collection
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from core.furniture.origins import Origin
+from store.access import NOT_DELETED
+from store.archive.issues import DOCUMENT_OF_PLACEMENT
+from store.tables import Paper, Placement, Spelling, StoredDocument
+
+# Mastheads are compared with the titles of so many documents, which takes a few milliseconds.
+DOCUMENTS_FOR_TITLES = 5000
+
+
+def known_titles(session: Session, user_id: int, changing: Collection[str] = ()) -> list[str]:
+    """Return the names of the papers among a user's latest documents, the commonest first.
+
+    Of the documents in `changing` only a printed name counts, so that a given or corrected name
+    that is taken back does not return as the known spelling.
+    """
+    counts = (Placement.title_origin == Origin.PRINTED) | Placement.document_id.not_in(changing)
+    titles = session.scalars(
+        select(func.coalesce(Placement.own_title, StoredDocument.title))
+        .select_from(StoredDocument)
+        .outerjoin(Placement, DOCUMENT_OF_PLACEMENT & (Placement.number == 1))
+        .where(StoredDocument.user_id == user_id, NOT_DELETED)
+        .where(Placement.number.is_(None) | counts)
+        .where(Placement.own_title.is_not(None) | StoredDocument.given_title.is_not(None))
+        .order_by(StoredDocument.created_at.desc())
+        .limit(DOCUMENTS_FOR_TITLES)
+    )
+    return [title for title, _ in Counter(titles).most_common() if title]
+
+
+def merged_spellings(session: Session) -> dict[str, str]:
+    """Return the paper's name for each spelling that an admin has merged into one."""
+    return dict(session.execute(select(Spelling.name, Paper.name).join(Paper)).all())
