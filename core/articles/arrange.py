@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.articles.block_table import BlockTable
+from core.articles.graphics import around
 from core.articles.networks import Category, Part, Predictions
 from core.articles.order import reading_order
 from core.articles.paragraphs import paragraphed
@@ -56,18 +57,36 @@ class ArrangedGroup:
     language: str | None = None
 
 
-class Arranger:
-    """Makes the blocks of one page."""
+def arrange_groups(
+    reading: PageReading, blocks: BlockTable, predictions: Predictions, groups: Sequence[BlockGroup]
+) -> list[ArrangedGroup]:
+    """Return the groups of one page as blocks of the result."""
+    return list(map(_Arranger(reading, blocks, predictions, groups).arrange, groups))
 
-    def __init__(self, reading: PageReading, blocks: BlockTable, predictions: Predictions) -> None:
+
+class _Arranger:
+    def __init__(
+        self,
+        reading: PageReading,
+        blocks: BlockTable,
+        predictions: Predictions,
+        groups: Sequence[BlockGroup],
+    ) -> None:
         self._reading, self._blocks, self._predictions = reading, blocks, predictions
+        # The runs of each story's body, which is one passage. Any other block is one of its own.
+        self._runs_of = {g.thread: self._runs(g.thread.body) for g in groups if g.thread.body}
+        in_body = {block for thread in self._runs_of for block in thread.body}
+        others = sorted(set(range(len(blocks.stacks))).difference(in_body, blocks.tables))
+        passages = [*self._runs_of.values(), *([[block]] for block in others)]
+        stacks = [list(map(self._line_numbers, runs)) for runs in passages]
+        self._paragraphed = paragraphed(blocks.lines, stacks)
 
     def arrange(self, group: BlockGroup) -> ArrangedGroup:
         """Return the group's blocks in their reading order, each with its role."""
         blocks, category = self._blocks, group.category
         if category is Category.STORY:
-            body = self._read_lines(group.thread.body)
-            language = commonest_language((read.language, read.line.text) for read in body)
+            body, lines = self._line_numbers(group.thread.body), blocks.lines
+            language = commonest_language((lines.languages[n], lines.texts[n]) for n in body)
             sureness = confidence(blocks, self._predictions, group)
             members = tuple(self._story(group))
             return ArrangedGroup(category, members, sureness, language.code if language else None)
@@ -112,7 +131,7 @@ class Arranger:
         """Return the headings, then the text with its crossheads in place, then all the rest."""
         blocks, thread = self._blocks, story.thread
         parts = {block: part_of_aside(self._predictions, block) for block in story.asides}
-        runs = self._runs(thread.body)
+        runs = self._runs_of[thread]
         inline: list[list[Placed]] = [[] for _ in runs]
         headings, rest = [], []
         columns = [b for b, part in parts.items() if part is Part.TABLE and not blocks.is_table[b]]
@@ -126,11 +145,8 @@ class Arranger:
             else:
                 rest.append(placed)
         arranged = self._with_headline(headings, thread.headline)
-        stacks = [[line for block in run for line in blocks.stacks[block]] for run in runs]
-        for run, crossheads, lines in zip(
-            runs, inline, paragraphed(blocks.lines, stacks), strict=True
-        ):
-            arranged += [*crossheads, self._placed(Role.BODY, lines, run)]
+        for run, crossheads in zip(runs, inline, strict=True):
+            arranged += [*crossheads, self._text(Role.BODY, run)]
         return arranged + rest + self._table(columns)
 
     def _with_headline(self, headings: list[Placed], headline: Sequence[int]) -> list[Placed]:
@@ -182,21 +198,23 @@ class Arranger:
             return Placed(blocks.tables[block].block, blocks.boxes[block])
         if role in _HEADINGS:
             return self._heading(role, [block])
-        return self._placed(role, paragraphed(blocks.lines, [blocks.stacks[block]])[0], [block])
+        return self._text(role, [block])
+
+    def _text(self, role: Role, members: Sequence[int]) -> Placed:
+        """Return blocks as one block of running text, with its paragraphs marked."""
+        lines = tuple(self._paragraphed[n] for n in self._line_numbers(members))
+        return self._placed(role, lines, members)
 
     def _heading(self, role: Role, members: Sequence[int]) -> Placed:
         """Return blocks as one heading, which has no paragraphs."""
         return self._placed(role, tuple(read.line for read in self._read_lines(members)), members)
 
     def _read_lines(self, members: Sequence[int]) -> list[ReadLine]:
-        blocks = self._blocks
-        return [blocks.lines.lines[n] for block in members for n in blocks.stacks[block]]
+        return [self._blocks.lines.lines[n] for n in self._line_numbers(members)]
+
+    def _line_numbers(self, members: Sequence[int]) -> list[int]:
+        return [n for block in members for n in self._blocks.stacks[block]]
 
     def _placed(self, role: Role, lines: tuple[Line, ...], members: Sequence[int]) -> Placed:
         block = Block("", role, Box.around(line.box for line in lines), lines)
         return Placed(block, around(self._blocks.boxes[list(members)]))
-
-
-def around(boxes: np.ndarray) -> np.ndarray:
-    """Return the smallest box that holds these."""
-    return np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.articles.arrange import ArrangedGroup, Arranger, Placed
+from core.articles.arrange import ArrangedGroup, Placed, arrange_groups
 from core.articles.banners import with_banners
 from core.articles.block_table import BlockTable
 from core.articles.grouping import group_blocks
@@ -27,13 +27,14 @@ _ITEM_KINDS = {
 
 
 def assemble(reading: PageReading, assembler: Assembler) -> ReadPage:
-    """Return the page with every line of the reading in one of its blocks."""
+    """Return the page with what its masthead says, and with every line in one of its blocks."""
     text, jumps = sort_text(reading)
     if text is None:
         groups = with_pointers(_pictures_alone(reading), jumps)
         return _numbered(reading, in_newspaper_order(groups))
     blocks = find_blocks(text, assembler)
-    return assemble_blocks(reading, blocks, assembler.predictions(blocks), jumps)
+    assembled = assemble_blocks(reading, blocks, assembler.predictions(blocks), jumps)
+    return replace(assembled, page=text.masthead.read().on(assembled.page))
 
 
 def find_blocks(text: PageText, assembler: Assembler) -> BlockTable:
@@ -47,9 +48,8 @@ def assemble_blocks(
     reading: PageReading, blocks: BlockTable, predictions: Predictions, jumps: Sequence[Jump]
 ) -> ReadPage:
     """Return the likeliest page, given what the story network predicts for its blocks."""
-    arranger = Arranger(reading, blocks, predictions)
-    groups = with_pointers([arranger.arrange(g) for g in group_blocks(blocks, predictions)], jumps)
-    groups = with_banners(groups)
+    groups = arrange_groups(reading, blocks, predictions, group_blocks(blocks, predictions))
+    groups = with_banners(with_pointers(groups, jumps))
     is_book = np.average(predictions.book, weights=blocks.line_count) > 0
     return _numbered(reading, in_book_order(groups) if is_book else in_newspaper_order(groups))
 

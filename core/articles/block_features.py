@@ -7,7 +7,7 @@ import numpy as np
 from core.articles.block_table import BlockTable
 from core.articles.cues import starts_with_place
 from core.articles.features import Features, compress, nearness, prefixed
-from core.articles.graphics import free_runs
+from core.articles.graphics import around, free_runs
 from core.articles.line_table import own_style
 
 # Beyond this distance one length is as good as another.
@@ -72,8 +72,7 @@ def _shape(blocks: BlockTable) -> Features:
 
 def _place_on_page(blocks: BlockTable) -> Features:
     unit, graphics = blocks.lines.body_core, blocks.graphics
-    printed = np.concatenate([blocks.boxes[:, :2].min(axis=0), blocks.boxes[:, 2:].max(axis=0)])
-    inside_print = (printed - blocks.boxes) * _OUTWARDS / unit
+    inside_print = (around(blocks.boxes) - blocks.boxes) * _OUTWARDS / unit
     inside_image = ((0, 0, graphics.width, graphics.height) - blocks.boxes) * _OUTWARDS / unit
     is_prose = blocks.is_prose
     prose_top = blocks.top[is_prose].min() if is_prose.any() else blocks.top.max()
@@ -152,13 +151,16 @@ def _wording(blocks: BlockTable) -> Features:
     words = blocks.total(cues["words"])
     per_word = 1 / np.maximum(words, 1)
     page_latin = np.average(cues["latin"], weights=lines.prose_weights)
-    openings = [lines.first_tokens[stack[0]] for stack in blocks.stacks]
+    openings = [lines.fluency.firsts[stack[0]] for stack in blocks.stacks]
     repeats = Counter(openings)
     repeated = np.zeros(len(blocks))
     # The same town opens story after story.
     repeated[: len(openings)] = [len(word) > 3 and repeats[word] > 1 for word in openings]
+    datelines = set(np.flatnonzero(cues["dateline"]).tolist())
     second_lines = np.zeros(len(blocks))
-    second_lines[: len(openings)] = [cues["dateline"][stack[1:3]].any() for stack in blocks.stacks]
+    second_lines[: len(openings)] = [
+        not datelines.isdisjoint(stack[1:3]) for stack in blocks.stacks
+    ]
     opens_with_place = np.zeros(len(blocks))
     opens_with_place[: len(openings)] = [
         starts_with_place(lines.texts[stack[0]], lines.languages[stack[0]])

@@ -28,7 +28,7 @@ class BlockTable:
             start += len(table.lines)
         lines, stacks = self.lines, self.stacks
         self._counts = np.array([len(stack) for stack in stacks])
-        self._members = np.concatenate(stacks)
+        self._members = np.array([line for stack in stacks for line in stack])
         self._starts = self._counts.cumsum() - self._counts
         self.line_count = self._with_pictures(self._counts)
         self.is_picture = self.line_count == 0
@@ -39,17 +39,15 @@ class BlockTable:
         self.boxes = np.vstack([self._text_boxes(), graphics.picture_boxes])
         self.left, self.top, self.right, self.bottom = self.boxes.T
         self.width, self.height = np.maximum(self.boxes[:, 2:] - self.boxes[:, :2], 1).T
+        self._total_width = self.total(lines.width) + 1e-9
         self.style = {name: self.mean(values) for name, values in lines.style.items()}
         self.leading = self._with_pictures(self._measure_leading())
         self.is_heading = (self.style["size"] > HEADING_SIZE) & (self.line_count < 6)
         self.is_prose = (self.line_count > 2) & (np.abs(self.style["size"]) < BODY_SIZE)
         # The first rule on each side: where it stands, and where it starts and ends.
-        self.rules = {
-            "left": graphics.upright_rules.nearest(transposed(self.boxes), -1),
-            "top": graphics.level_rules.nearest(self.boxes, -1),
-            "right": graphics.upright_rules.nearest(transposed(self.boxes), 1),
-            "bottom": graphics.level_rules.nearest(self.boxes, 1),
-        }
+        left, right = graphics.upright_rules.nearest(transposed(self.boxes))
+        top, bottom = graphics.level_rules.nearest(self.boxes)
+        self.rules = {"left": left, "top": top, "right": right, "bottom": bottom}
         self.spans = self._measure_spans()
         self.frame_numbers, self.frame_boxes = graphics.frames(self.boxes)
 
@@ -62,7 +60,7 @@ class BlockTable:
 
     def mean(self, values: np.ndarray) -> np.ndarray:
         """Return the mean of a value of the lines over each block, the longer counting for more."""
-        return self.total(values * self.lines.width) / (self.total(self.lines.width) + 1e-9)
+        return self.total(values * self.lines.width) / self._total_width
 
     def of_first(self, values: np.ndarray) -> np.ndarray:
         return values[self.first] * ~self.is_picture

@@ -6,26 +6,30 @@ from functools import cache, lru_cache
 
 import numpy as np
 import regex
+from numpy.typing import ArrayLike
 
 from core.articles.features import Features
-from core.languages import all_languages, language_of
-from core.languages.lexicon import EDGE, tokens
+from core.languages import all_languages
+from core.languages.lexicon import tokens
 from core.script.datelines import is_known_place, opens_with_dateline
+from core.script.line_search import LineSearch, compile_apart
 from core.script.prose import all_prose
 from core.script.sentences import ends_sentence
 from core.script.words import WORD
 
-_LATIN, _DIGIT = regex.compile("[A-Za-z]+"), regex.compile(r"\d")
-_SENTENCE_MARK = regex.compile(r"।|[\p{L}\p{M}]{3}\.(?: |$)")
+_DIGIT = regex.compile(r"\d")
+_SENTENCE_MARK = regex.compile(r"।|\.(?<=[\p{L}\p{M}]{3}\.)(?= |$)", regex.MULTILINE)
 # Three words at most, closed by a mark: the shape of a dateline whose place is not known.
-_LEAD_IN = regex.compile(r"(?:\S+ ){0,2}?\S*?\S ?[।|:/(]")
+_LEAD_IN = regex.compile(r"[।|:/(](?<=^(?:\S+ ){0,2}\S+ ?.)", regex.MULTILINE)
 _CONTACT = regex.compile(r"\d{5} ?\d{5}|\d{3,}-\d{4,}|www\.|@|\.com|\.in\b")
 _REFERENCE = regex.compile(r"\d[./-]\d+[./-]\d|\d/\d|/-|\d[A-Z]{2}")
 # A word or two after the last sentence, as an agency's name is: "said. PTI" or "है। (एजेंसी)".
+# It is matched back from the line's end, within so many characters.
 _SIGN_OFF = regex.compile(
-    r"(?:[।.][’”'\"]* ?| |^)(?:\(\S+(?: \S+)?\)|[-–—] ?\S+(?: \S+)?)$|[।.][’”]* \p{Lu}{2,}$"
+    r"(?r)(?:[।.][’”'\"]* ?| |^)(?:\(\S+(?: \S+)?\)|[-–—] ?\S+(?: \S+)?)|[।.][’”]* \p{Lu}{2,}"
 )
-_NUMBERING = regex.compile(r"\(?\d+(?:[.)]|\.\d)")
+MAX_SIGN_OFF = 24
+_NUMBERING = regex.compile(r"^\(?\d+(?:[.)]|\.\d)", regex.MULTILINE)
 # Words are the same topic if this many of their first characters are.
 _TOPIC_LENGTH = 5
 
@@ -42,48 +46,46 @@ class CueWords:
 
 
 @cache
-def _cue_patterns() -> dict[str, regex.Pattern[str]]:
+def _cue_patterns() -> dict[str, list[regex.Pattern[str]]]:
     """Return the cues of all languages together, since one page's adverts may be in any of them."""
     words = [language.rules("layout", CueWords) for language in all_languages().values()]
     return {
-        field.name: regex.compile("|".join(getattr(cues, field.name) for cues in words))
+        field.name: compile_apart(getattr(cues, field.name) for cues in words)
         for field in fields(CueWords)
     }
 
 
 @cache
 def _stop_words() -> frozenset[str]:
-    return frozenset().union(*(prose.stop_words.folded for prose in all_prose().values()))
+    return frozenset().union(*(prose.stop_words for prose in all_prose().values()))
 
 
 def line_cues(texts: Sequence[str]) -> Features:
     """Return the cues of each line, as flags, counts and shares of its characters."""
     lowered = [text.lower() for text in texts]
-    cues: dict[str, Sequence[float]] = {
-        f"{name}_words": [bool(pattern.search(text)) for text in lowered]
-        for name, pattern in _cue_patterns().items()
-    }
-    stop_words = _stop_words()
-    cues |= {
-        "ends_sentence": [ends_sentence(text) for text in texts],
-        "dateline": [opens_with_dateline(text) for text in texts],
-        "lead_in": [bool(_LEAD_IN.match(text)) for text in texts],
-        "bullet": [text[0] in "•*" for text in texts],
-        "numbered": [bool(_NUMBERING.match(text)) for text in texts],
-        "contact": [bool(_CONTACT.search(text)) for text in lowered],
-        "reference": [bool(_REFERENCE.search(text)) for text in texts],
+    page, lowered_page, stop_words = LineSearch(texts), LineSearch(lowered), _stop_words()
+    lengths, firsts = np.array([len(text) for text in texts]), [text[0] for text in texts]
+    cues: dict[str, ArrayLike] = {
+        **{f"{name}_words": lowered_page.count(*own) > 0 for name, own in _cue_patterns().items()},
+        "ends_sentence": list(map(ends_sentence, texts)),
+        "dateline": list(map(opens_with_dateline, texts)),
+        "lead_in": page.count(_LEAD_IN) > 0,
+        "bullet": [first in "•*" for first in firsts],
+        "numbered": page.count(_NUMBERING),
+        "contact": lowered_page.count(_CONTACT) > 0,
+        "reference": page.count(_REFERENCE) > 0,
         "ends_with_dots": [text.endswith("..") for text in texts],
         "colon": [":" in text for text in texts],
-        "small_letter": [text[0].islower() for text in texts],
+        "small_letter": [first.islower() for first in firsts],
         "hyphen": [text[-1] == "-" for text in texts],
-        "quotation_mark": [text[0] in "“‘'\"" for text in texts],
-        "sign_off": [bool(_SIGN_OFF.search(text, max(0, len(text) - 24))) for text in texts],
+        "quotation_mark": [first in "“‘'\"" for first in firsts],
+        "sign_off": [bool(_SIGN_OFF.match(t, max(0, len(t) - MAX_SIGN_OFF))) for t in texts],
         "words": [text.count(" ") + 1 for text in texts],
-        "stop_words": [sum(word in stop_words for word in text.split()) for text in lowered],
-        "sentence_marks": [len(_SENTENCE_MARK.findall(text)) for text in texts],
-        "latin": [sum(map(len, _LATIN.findall(text))) / len(text) for text in texts],
+        "stop_words": [sum(map(stop_words.__contains__, text.split())) for text in lowered],
+        "sentence_marks": page.count(_SENTENCE_MARK),
+        "latin": page.count_letters("AZ", "az") / lengths,
         "capitals": [text.isupper() for text in texts],
-        "digits": [len(_DIGIT.findall(text)) / len(text) for text in texts],
+        "digits": page.count(_DIGIT) / lengths,
     }
     return {name: np.array(values, float) for name, values in cues.items()}
 
@@ -95,34 +97,14 @@ def starts_with_place(text: str, language: str) -> bool:
     """
     words, prose = WORD.findall(text)[:3], all_prose()[language]
     return any(
-        is_known_place(" ".join(words[:count]), prose) and words[count] not in _stop_words()
+        words[count] not in _stop_words() and is_known_place(" ".join(words[:count]), prose)
         for count in range(1, len(words))
     )
 
 
-def first_token(text: str) -> str:
-    """Return the lexicon's token for the start of the text, or an empty string."""
-    return (*tokens(text.partition(" ")[0]), "")[0]
-
-
-def last_token(text: str, is_sentence_end: bool) -> str:
-    """Return the lexicon's token for the end of the text, which is `EDGE` after a sentence."""
-    return EDGE if is_sentence_end else ("", *tokens(text.rpartition(" ")[2]))[-1]
-
-
-def fluency(lasts: Sequence[str], firsts: Sequence[str], languages: Sequence[str]) -> np.ndarray:
-    """Return how much likelier each first word is for following its last word, in nats."""
-    gains = np.zeros(len(firsts))
-    for code in set(languages):
-        rows = [n for n, language in enumerate(languages) if language == code]
-        lexicon, words = language_of(code).lexicon, [firsts[n] for n in rows]
-        gains[rows] = lexicon.following([lasts[n] for n in rows], words) - lexicon.alone(words)
-    return np.clip(gains, -4, 5)
-
-
 @lru_cache(maxsize=50_000)
 def _topic(word: str) -> str:
-    token = max(tokens(word), key=len, default="")
+    token = max(tokens(word) or [""], key=len)
     return token[:_TOPIC_LENGTH] if len(token) > 2 and token not in _stop_words() else ""
 
 

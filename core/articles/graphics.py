@@ -3,13 +3,13 @@
 Boxes are arrays of the shape (boxes, 4): left, top, right and bottom in working pixels.
 """
 
-from functools import cached_property
-
 import cv2
 import numpy as np
 
 from core.segment.layout import Layout
 from core.segment.maps import STRIDE
+from core.segment.patches import label_patches
+from core.segment.tracks import pairs_in_ranges
 
 # The page network's level from which a cell is taken as part of a rule.
 RULED = 64
@@ -27,19 +27,20 @@ class Plane:
     """A map at the page network's stride, which gives its sum over any box in constant time."""
 
     def __init__(self, cells: np.ndarray) -> None:
-        self.sums = cv2.integral(cells.astype(np.uint8))
+        self.sums = cv2.integral(cells.view(np.uint8))
 
     def cells_of(self, boxes: np.ndarray) -> np.ndarray:
         """Return the boxes in cells, each holding at least one cell of the map."""
-        size = np.array(self.sums.shape[::-1]) - 1
-        starts = np.clip(boxes[:, :2] // STRIDE, 0, size - 1)
-        ends = np.clip(boxes[:, 2:] // STRIDE + 1, starts + 1, size)
-        return np.hstack([starts, ends]).astype(int)
+        size = np.array(self.sums.shape[::-1])[:, None] - 1
+        cells = np.floor(boxes.T / STRIDE).astype(int, order="C")
+        cells[:2] = np.minimum(np.maximum(cells[:2], 0), size - 1)
+        cells[2:] = np.minimum(np.maximum(cells[2:], cells[:2]) + 1, size)
+        return cells.T
 
     def _totals(self, boxes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         left, top, right, bottom = self.cells_of(boxes).T
-        sums = self.sums
-        totals = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
+        at, upper, lower = self.sums.take, top * self.sums.shape[1], bottom * self.sums.shape[1]
+        totals = at(lower + right) - at(upper + right) - at(lower + left) + at(upper + left)
         return totals, right - left, bottom - top
 
     def mean(self, boxes: np.ndarray) -> np.ndarray:
@@ -58,41 +59,43 @@ class RuleIndex:
     def __init__(self, ruled: np.ndarray) -> None:
         cells = cv2.morphologyEx(ruled, cv2.MORPH_OPEN, np.ones((1, MIN_RULE_CELLS), np.uint8))
         self._edges = Plane(np.diff(cells, axis=0, prepend=np.uint8(0)) == 1)
-        self._cells = cv2.dilate(cells, np.ones((3, 3), np.uint8))
-        self.sums = cv2.integral(self._cells)
+        cells = cv2.dilate(cells, np.ones((3, 3), np.uint8))
+        self.sums = cv2.integral(cells)
+        self._labels, self._boxes = label_patches(cells)
 
     def count_in(self, boxes: np.ndarray) -> np.ndarray:
         """Return how many rules cross each box from side to side."""
         return self._edges.count_across(boxes)
 
-    def nearest(self, boxes: np.ndarray, side: int) -> np.ndarray:
-        """Return the first rule above (-1) or below (1) each box, as its y, left and right.
+    def nearest(self, boxes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the first rule above each box, and the first below, as its y, left and right.
 
         Where there is none, the page's edge stands in for it, and is of no length.
         """
-        _, labels, stats, _ = self._components
-        sums = self._row_sums
-        found = np.zeros((len(boxes), 3))
-        for n, (left, top, right, bottom) in enumerate(self._edges.cells_of(boxes).tolist()):
-            rows = slice(top, None, -1) if side < 0 else slice(bottom - 1, None)
-            window = sums[rows][:MAX_RULE_DISTANCE]
-            is_rule = window[:, right] - window[:, left] >= MIN_RULE_SHARE * (right - left)
-            step = int(is_rule.argmax())
-            if not is_rule[step]:
-                found[n] = (0 if side < 0 else len(labels), left, left)
-                continue
-            row = top - step if side < 0 else bottom - 1 + step
-            start, _, length = stats[labels[row, left:right].max(), :3]
-            found[n] = (row + side, start, start + length)
-        return found * STRIDE
+        left, top, right, bottom = self._edges.cells_of(boxes).T
+        # (rows of the map, boxes): whether a rule runs along the box in that row.
+        ruled = np.diff(self.sums.take(right, axis=1) - self.sums.take(left, axis=1), axis=0)
+        rows, owners = np.divmod(np.flatnonzero(ruled >= MIN_RULE_SHARE * (right - left)), len(top))
+        found = []
+        for side, start, edge in ((-1, top, 0), (1, bottom - 1, len(ruled))):
+            steps, first = side * (rows - start[owners]), np.full(len(top), MAX_RULE_DISTANCE)
+            np.minimum.at(first, owners[steps >= 0], steps[steps >= 0])
+            own = np.flatnonzero(first < MAX_RULE_DISTANCE)
+            row = start[own] + side * first[own]
+            # Of several rules in that row, the one with the highest number counts.
+            places, columns = pairs_in_ranges(left[own], right[own])
+            numbers = np.zeros(len(own), self._labels.dtype)
+            np.maximum.at(numbers, places, self._labels[row[places], columns])
+            rules = np.column_stack([np.full(len(top), edge), left, left])
+            rules[own] = np.column_stack([row + side, self._boxes[numbers][:, ::2]])
+            found.append(rules * float(STRIDE))
+        return found[0], found[1]
 
-    @cached_property
-    def _components(self) -> tuple[int, np.ndarray, np.ndarray, np.ndarray]:
-        return cv2.connectedComponentsWithStats(self._cells)
 
-    @cached_property
-    def _row_sums(self) -> np.ndarray:
-        return np.diff(self.sums, axis=0)
+def around(boxes: np.ndarray) -> np.ndarray:
+    """Return the smallest box that holds these."""
+    lefts, tops, rights, bottoms = boxes.T.tolist()
+    return np.array([min(lefts), min(tops), max(rights), max(bottoms)])
 
 
 def transposed(boxes: np.ndarray) -> np.ndarray:
@@ -123,7 +126,7 @@ class Graphics:
         self.height, self.width = (side * STRIDE for side in layout.rule.shape)
         self._ruled = (layout.rule >= RULED).astype(np.uint8)
         self.level_rules = RuleIndex(self._ruled)
-        self.upright_rules = RuleIndex(np.ascontiguousarray(self._ruled.T))
+        self.upright_rules = RuleIndex(cv2.transpose(self._ruled))
         self.picture = Plane(layout.picture > 128)
         self.advert = Plane(layout.advert)
         self.picture_boxes = layout.pictures()
@@ -131,12 +134,10 @@ class Graphics:
     def frames(self, boxes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return the number of the area, closed by rules, that holds each box, and that area's box."""
         open_cells = 1 - cv2.dilate(self._ruled, np.ones((3, 3), np.uint8))
-        _, labels, stats, _ = cv2.connectedComponentsWithStats(open_cells, connectivity=4)
+        labels, areas = label_patches(open_cells, connectivity=4)
         left, top, right, bottom = self.picture.cells_of(boxes).T
         numbers = labels[(top + bottom - 1) // 2, (left + right - 1) // 2]
-        areas = stats[numbers, :4] * float(STRIDE)
-        areas[:, 2:] += areas[:, :2]
-        return numbers, areas
+        return numbers, areas[numbers] * float(STRIDE)
 
     def top_edges(self, boxes: np.ndarray) -> Plane:
         """Return a plane on which the top edge of each box is drawn."""
@@ -147,15 +148,17 @@ class Graphics:
 
     def free_spans(self, boxes: np.ndarray, obstacles: np.ndarray) -> np.ndarray:
         """Return the left and right to which each box could widen before it met an obstacle or a rule."""
-        blocked = self.covered_by(obstacles).sums + self.upright_rules.sums.T
-        spans = np.zeros((len(boxes), 2))
-        for n, (left, top, right, bottom) in enumerate(self.picture.cells_of(boxes).tolist()):
-            start = max(0, left - MAX_RULE_DISTANCE)
-            sums = blocked[[top, bottom], start : right + MAX_RULE_DISTANCE]
-            taken = start + np.flatnonzero(np.diff(sums[1] - sums[0]) > (bottom - top) / 3)
-            spans[n, 0] = taken[taken < left].max(initial=start)
-            spans[n, 1] = taken[taken >= right].min(initial=start + sums.shape[1])
-        return spans * STRIDE
+        left, top, right, bottom = self.picture.cells_of(boxes).T[:, :, None]
+        covered, ruled = self.covered_by(obstacles).sums, self.upright_rules.sums.T
+        upper, lower = (covered[rows[:, 0]] + ruled[rows[:, 0]] for rows in (top, bottom))
+        # (boxes, columns of the map): whether that column is blocked beside the box.
+        is_taken = np.diff(lower - upper, axis=1) > (bottom - top) / 3
+        columns = np.arange(is_taken.shape[1])
+        first = np.maximum(left - MAX_RULE_DISTANCE, 0)
+        last = np.minimum(right + MAX_RULE_DISTANCE, len(columns) + 1)
+        starts = np.where(is_taken & (first <= columns) & (columns < left), columns, first)
+        ends = np.where(is_taken & (right <= columns) & (columns < last - 1), columns, last)
+        return np.column_stack([starts.max(axis=1), ends.min(axis=1)]) * float(STRIDE)
 
     def covered_by(self, boxes: np.ndarray) -> Plane:
         """Return a plane on which the boxes are filled in."""

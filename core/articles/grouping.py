@@ -9,17 +9,17 @@ import heapq
 import math
 from collections import defaultdict
 from itertools import count
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from core.articles.block_table import BlockTable
 from core.articles.networks import Category, Predictions
 from core.articles.stories import BlockGroup, GroupScorer
 
-# One pair says at most this much, in log odds, so that no single one outvotes the rest.
+# One pair counts for at most these log odds, so that no single one outvotes the rest.
 MAX_ODDS = 6.0
-# The pairs' say against the groups' own scores. Their evidence overlaps, so it grows with the
+# The pairs' weight against the groups' own scores. Their evidence overlaps, so it grows with the
 # square root of their number.
 PAIR_WEIGHT = 0.5
 # Blocks that are at least this likely to follow each other start in one group.
@@ -36,7 +36,7 @@ def group_blocks(blocks: BlockTable, predictions: Predictions) -> list[BlockGrou
     is_empty = all(group.category in (Category.MASTHEAD, Category.SCRAP) for group in groups)
     if is_empty and not blocks.is_table.any() and not blocks.text.is_masthead.any():
         # A few words alone are what the user wants read, and no folio or offcut of anything.
-        return [scorer.as_story(np.arange(len(blocks)))]
+        return [scorer.as_story(tuple(range(len(blocks))))]
     return groups
 
 
@@ -54,7 +54,7 @@ def _sure_strands(predictions: Predictions) -> list[list[int]]:
     return [strand for block, strand in enumerate(strand_of) if strand[0] == block]
 
 
-class _Evidence(NamedTuple):
+class _Evidence(Struct, frozen=True):
     """The sum of the log odds of the pairs between two groups, and the number of those pairs."""
 
     odds: float
@@ -76,14 +76,16 @@ class _Merger:
         self._new_ids = count(len(self._groups))
         self._between: dict[int, dict[int, _Evidence]] = defaultdict(dict)
         self._queue: list[tuple[float, int, int, BlockGroup]] = []
-        owner = {block: n for n, group in self._groups.items() for block in group.members}
-        odds = np.clip(predictions.together, -MAX_ODDS, MAX_ODDS).tolist()
-        pairs = zip(
-            predictions.pairs.source.tolist(), predictions.pairs.target.tolist(), odds, strict=True
-        )
-        for source, target, together in pairs:
-            if (a := owner[source]) != (b := owner[target]):
-                self._between[a][b] = _Evidence(together, 1).plus(self._between[a].get(b))
+        owners, size = np.zeros(len(predictions.category), int), len(self._groups)
+        for n, group in self._groups.items():
+            owners[list(group.members)] = n
+        keys = owners[predictions.pairs.source] * size + owners[predictions.pairs.target]
+        keys, places, counts = np.unique(keys, return_inverse=True, return_counts=True)
+        odds = np.bincount(places, np.clip(predictions.together, -MAX_ODDS, MAX_ODDS))
+        for key, total, pairs in zip(keys.tolist(), odds.tolist(), counts.tolist(), strict=True):
+            a, b = divmod(key, size)
+            if a != b:
+                self._between[a][b] = _Evidence(total, pairs)
 
     def run(self) -> list[BlockGroup]:
         for a in self._groups:
@@ -97,11 +99,12 @@ class _Merger:
         return list(self._groups.values())
 
     def _offer(self, a: int, b: int) -> None:
-        odds, pairs = self._between[a][b]
+        evidence = self._between[a][b]
+        odds, pairs = evidence.odds, evidence.pairs
         if odds / pairs < HOPELESS_ODDS:
             return
         first, second = self._groups[a], self._groups[b]
-        if not any(self._openings.isdisjoint(group.members) for group in (first, second)):
+        if self._openings and all(self._openings.intersection(g.members) for g in (first, second)):
             return
         merged = self._scorer.score(first.members + second.members)
         gain = merged.score - first.score - second.score + PAIR_WEIGHT * odds / math.sqrt(pairs)

@@ -1,6 +1,5 @@
 """Join the pieces of a line that was traced in parts, where a picture or a wide gap broke it."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,7 +7,8 @@ import numpy as np
 
 from core.document import Box
 from core.recognize.reader import ReadLine
-from core.segment.tracks import KNOTS, Track
+from core.segment.tracks import Track, pairs_in_ranges
+from core.segment.tracks import joined as joined_track
 
 # In core heights: how far apart the middles of one row's pieces may be, how far down the next row
 # of a paragraph is at most, and how far a piece may reach past a ragged line over it.
@@ -22,24 +22,30 @@ def join_line_pieces(lines: Sequence[ReadLine], to_page: np.ndarray) -> list[Rea
 
     Pieces with several lines under them are left apart, as they may be the tops of columns.
     """
-    by_height = sorted(range(len(lines)), key=lambda n: lines[n].track.y)
-    ys = [lines[n].track.y for n in by_height]
-    spans = np.array([(lines[n].track.left, lines[n].track.right) for n in by_height])
+    places = np.array([(t.left, t.right, t.y, t.core) for t in (read.track for read in lines)])
+    places = places.reshape(-1, 4)
+    by_height = np.argsort(places[:, 2], kind="stable")
+    lefts, rights, ys, cores = places[by_height].T
 
-    def under(track: Track, y: float) -> list[int]:
-        first, last = (bisect_left(ys, y + rows * track.core) for rows in (1, NEXT_ROW))
-        overlaps = (spans[first:last, 0] < track.right) & (spans[first:last, 1] > track.left)
-        return [by_height[first + n] for n in np.flatnonzero(overlaps).tolist()]
+    def under(wholes: np.ndarray, levels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Pair each whole line with the lines in its column that are in the row under a height."""
+        starts, ends = (ys.searchsorted(levels + rows * cores[wholes]) for rows in (1, NEXT_ROW))
+        owners, lower = pairs_in_ranges(starts, ends)
+        upper = wholes[owners]
+        overlaps = (lefts[lower] < rights[upper]) & (rights[lower] > lefts[upper])
+        return upper[overlaps], by_height[lower[overlaps]]
 
+    upper, lower = under(np.arange(len(lines)), ys)
     joined = dict(enumerate(lines))
-    for whole in (lines[n].track for n in by_height):
-        pieces = sorted(under(whole, whole.y), key=lambda n: lines[n].track.left)
+    for place in np.flatnonzero(np.bincount(upper) > 1).tolist():
+        whole = lines[by_height[place]].track
+        own = lower[slice(*upper.searchsorted([place, place + 1]))]
+        pieces = sorted(own.tolist(), key=lambda n: lines[n].track.left)
         tracks = [lines[n].track for n in pieces]
         if (
-            len(pieces) > 1
-            and all(joined.get(n) is lines[n] for n in pieces)
+            all(joined.get(n) is lines[n] for n in pieces)
             and all(_is_piece(track, whole, tracks[0]) for track in tracks)
-            and len(under(whole, tracks[0].y)) < 2
+            and len(under(np.array([place]), np.array([tracks[0].y]))[1]) < 2
         ):
             line = _joined([joined.pop(n) for n in pieces], to_page)
             joined[pieces[0]] = line
@@ -60,10 +66,7 @@ def _joined(pieces: Sequence[ReadLine], to_page: np.ndarray) -> ReadLine:
     """Return pieces from left to right as one line, with the id and type of the longest."""
     tracks = [piece.track for piece in pieces]
     longest = max(pieces, key=lambda piece: piece.track.right - piece.track.left)
-    left, right = tracks[0].left, max(track.right for track in tracks)
-    xs = np.concatenate([np.linspace(track.left, track.right, KNOTS) for track in tracks])
-    ys = np.interp(np.linspace(left, right, KNOTS), xs, np.concatenate([t.ys for t in tracks]))
-    track = replace(longest.track, left=left, right=right, ys=ys)
+    track = replace(joined_track(tracks), core=longest.track.core)
     words = tuple(word for piece in pieces for word in piece.line.words)
     box = Box.around(piece.line.box for piece in pieces)
     line = replace(longest.line, words=words, box=box, band=track.band(to_page))

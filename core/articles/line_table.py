@@ -6,7 +6,7 @@ import numpy as np
 
 from core.articles import cues
 from core.articles.features import Features
-from core.languages.lexicon import EDGE
+from core.articles.fluency import Fluency
 from core.preprocess.survey import weighted_median
 from core.recognize.reader import ReadLine
 
@@ -15,7 +15,7 @@ COLOUR_UNIT = 20
 
 
 class LineTable:
-    """Every attribute but `body_core` has one entry for each line."""
+    """Every array and list has one entry for each line."""
 
     def __init__(self, lines: Sequence[ReadLine]) -> None:
         self.lines = lines
@@ -28,9 +28,10 @@ class LineTable:
         self.width = np.maximum(self.right - self.left, 1)
         self.confidence = np.array([read.confidence for read in lines])
         self.cues = cues.line_cues(self.texts)
-        self.first_tokens = [cues.first_token(text) for text in self.texts]
-        self.last_tokens = list(map(cues.last_token, self.texts, self.cues["ends_sentence"] > 0))
-        self.opens_sentence = cues.fluency([EDGE] * len(lines), self.first_tokens, self.languages)
+        self.fluency = Fluency(
+            self.texts, (self.cues["ends_sentence"] > 0).tolist(), self.languages
+        )
+        self.opens_sentence = self.fluency.after_sentence()
         self.prose_weights = self._weigh_prose()
         # The core height of the page's body text, which is the unit of the features' lengths.
         self.body_core = weighted_median(self.core, self.prose_weights)
@@ -46,16 +47,8 @@ class LineTable:
         along = np.clip((x - self.left[lines]) / self.width[lines], 0, 1)
         return self.y_left[lines] + along * (self.y_right[lines] - self.y_left[lines])
 
-    def fluency(self, earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
-        """Return how well each later line's first word follows the earlier line's last word."""
-        return cues.fluency(
-            [self.last_tokens[n] for n in earlier.tolist()],
-            [self.first_tokens[n] for n in later.tolist()],
-            [self.languages[n] for n in later.tolist()],
-        )
-
     def _weigh_prose(self) -> np.ndarray:
-        """Return each line's say in what is usual, so that adverts' small print has little."""
+        """Return each line's weight in judging the body text. Adverts' small print has little."""
         latin = self.cues["latin"]
         is_latin_page = np.average(latin, weights=self.width) > 0.75
         in_main_script = latin if is_latin_page else 1 - latin

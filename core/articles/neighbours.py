@@ -27,7 +27,8 @@ class Pairs:
 def neighbouring_blocks(blocks: BlockTable) -> Pairs:
     """Return each block paired with its nearest neighbours."""
     reach = REACH * blocks.lines.body_core
-    tiles = np.unique(blocks.boxes[:, :2] // reach, axis=0, return_inverse=True)[1].ravel()
+    across, down = (blocks.boxes[:, :2] // reach).T
+    tiles = np.unique(across + 1j * down, return_inverse=True)[1]
     feet, heads = _column_turns(blocks)
     keys = [feet * len(blocks) + heads, heads * len(blocks) + feet]
     for tile in range(tiles.max() + 1):
@@ -80,8 +81,8 @@ def _distances(blocks: BlockTable, own: np.ndarray, other: np.ndarray) -> np.nda
 def nearest_among(pairs: Pairs, distances: np.ndarray, count: int) -> np.ndarray:
     """Return each block's neighbour at the least finite distance, or NONE."""
     nearest = np.full(count, NONE)
-    order = np.argsort(-distances, kind="stable")
-    order = order[np.isfinite(distances[order])]
+    finite = np.flatnonzero(np.isfinite(distances))
+    order = finite[np.argsort(-distances[finite], kind="stable")]
     # Of several writes to one place, the last stays.
     nearest[pairs.source[order]] = pairs.target[order]
     return nearest

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.articles.arrange import ArrangedGroup, Placed, around
+from core.articles.arrange import ArrangedGroup, Placed
+from core.articles.graphics import around
 from core.articles.networks import Category
 from core.articles.order import reading_order
 from core.document import Role

@@ -8,7 +8,7 @@ from core.articles.graphics import Graphics
 from core.articles.line_pieces import join_line_pieces
 from core.articles.line_table import LineTable
 from core.furniture.jump_lines import Jump, split_off_jumps
-from core.furniture.masthead import masthead_line_ids
+from core.furniture.masthead import MastheadFinder
 from core.furniture.pointers import Direction
 from core.recognize.page_reading import PageReading
 from core.tables.detection import find_tables
@@ -25,6 +25,7 @@ class PageText:
     lines: LineTable
     graphics: Graphics
     tables: list[Table]
+    masthead: MastheadFinder
     # For each line: whether it is in the date row or the nameplate that `core.furniture` found.
     is_masthead: np.ndarray
     # For each line: whether a pointer from another page, or one to another page, is next to it.
@@ -44,17 +45,18 @@ def sort_text(reading: PageReading) -> tuple[PageText | None, list[Jump]]:
     text, jumps = split_off_jumps(reading.lines)
     if not text:
         return None, jumps
-    masthead = masthead_line_ids(text)
+    masthead = MastheadFinder(reading.lines)
+    masthead_ids = masthead.line_ids()
     loose, tables = find_tables(text, reading.layout)
     loose = join_line_pieces(loose, reading.to_page)
     lines = [*loose, *(read for table in tables for read in table.lines)]
-    is_masthead = np.array([read.line.id in masthead for read in lines])
+    is_masthead = np.array([read.line.id in masthead_ids for read in lines])
     table = LineTable(lines)
     pointers_back = [jump for jump in jumps if jump.direction is Direction.BACK]
     back, openings = _next_to(table, pointers_back), _first_under(table, pointers_back)
     onward = _next_to(table, [jump for jump in jumps if jump.direction is not Direction.BACK])
     graphics = Graphics(reading.layout)
-    return PageText(table, graphics, tables, is_masthead, back, onward, openings), jumps
+    return PageText(table, graphics, tables, masthead, is_masthead, back, onward, openings), jumps
 
 
 def _first_under(lines: LineTable, jumps: list[Jump]) -> np.ndarray:

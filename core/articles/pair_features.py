@@ -5,6 +5,7 @@ Every feature describes the target as seen from the source.
 
 import math
 from collections import Counter
+from itertools import chain
 
 import numpy as np
 
@@ -21,7 +22,7 @@ SAME_COLUMN = 0.3
 
 def pair_features(blocks: BlockTable, pairs: Pairs) -> Features:
     """Return columns with a row for each pair."""
-    a, b = pairs.source, pairs.target
+    a, b, shared = pairs.source, pairs.target, _shared_box(blocks, pairs)
     are_texts = ~blocks.is_picture[a] & ~blocks.is_picture[b]
     have_leading = (blocks.line_count[a] > 1) & (blocks.line_count[b] > 1)
     style = style_differences(blocks.style, a, b)
@@ -29,10 +30,10 @@ def pair_features(blocks: BlockTable, pairs: Pairs) -> Features:
         np.tanh(8 * np.abs(blocks.leading[a] - blocks.leading[b])) * have_leading
     )
     return (
-        prefixed("place", _relative_place(blocks, pairs))
-        | prefixed("between", _between(blocks, pairs))
+        prefixed("place", _relative_place(blocks, pairs, shared))
+        | prefixed("between", _between(blocks, pairs, shared))
         | prefixed("rule", _shared_rules(blocks, pairs))
-        | prefixed("next", _nearest_on_each_side(blocks, pairs))
+        | prefixed("next", _nearest_on_each_side(blocks, pairs, shared))
         | prefixed("type", {name: values * are_texts for name, values in style.items()})
         | prefixed("text", {n: values * are_texts for n, values in _wording(blocks, pairs).items()})
     )
@@ -44,12 +45,11 @@ def _shared_box(blocks: BlockTable, pairs: Pairs) -> np.ndarray:
     return np.hstack([np.maximum(a, b)[:, :2], np.minimum(a, b)[:, 2:]])
 
 
-def _relative_place(blocks: BlockTable, pairs: Pairs) -> Features:
+def _relative_place(blocks: BlockTable, pairs: Pairs, shared: np.ndarray) -> Features:
     a, b, unit = pairs.source, pairs.target, blocks.lines.body_core
     left, top, right, bottom = ((blocks.boxes[b] - blocks.boxes[a]) / unit).T
     shifts = {"left": left, "top": top, "right": right, "bottom": bottom}
     shifts["centre"] = (left + right) / 2
-    shared = _shared_box(blocks, pairs)
     wide, tall = shared[:, 2] - shared[:, 0], shared[:, 3] - shared[:, 1]
     lines = blocks.lines
     upper, lower = np.where(top > 0, a, b), np.where(top > 0, b, a)
@@ -84,9 +84,9 @@ def _share_under_span(blocks: BlockTable, spanning: np.ndarray, other: np.ndarra
     return np.maximum(shared, 0) / blocks.width[other]
 
 
-def _between(blocks: BlockTable, pairs: Pairs) -> Features:
+def _between(blocks: BlockTable, pairs: Pairs, shared: np.ndarray) -> Features:
     """Describe the rules, headings, text and pictures that part two blocks."""
-    graphics, unit, shared = blocks.graphics, blocks.lines.body_core, _shared_box(blocks, pairs)
+    graphics, unit = blocks.graphics, blocks.lines.body_core
     is_beside, is_under = shared[:, 2] < shared[:, 0], shared[:, 3] < shared[:, 1]
     gap = np.hstack(
         [np.minimum(shared[:, :2], shared[:, 2:]), np.maximum(shared[:, :2], shared[:, 2:])]
@@ -114,8 +114,8 @@ def _between(blocks: BlockTable, pairs: Pairs) -> Features:
     }
     towards_target = {name: np.tanh(1.5 * values) for name, values in towards_target.items()}
     towards_source = {name: values[pairs.reverse] for name, values in towards_target.items()}
-    both = np.stack([blocks.boxes[pairs.source], target])
-    outline = np.hstack([both.min(axis=0)[:, :2], both.max(axis=0)[:, 2:]])
+    source = blocks.boxes[pairs.source]
+    outline = np.hstack([np.minimum(source, target)[:, :2], np.maximum(source, target)[:, 2:]])
     large = large_tops.count_across(outline + np.array([0, unit, 0, 0]))
     in_outline = {
         "outline_large_headings": np.tanh(1.5 * large),
@@ -137,9 +137,9 @@ def _shared_rules(blocks: BlockTable, pairs: Pairs) -> Features:
     return features | {"target_within": is_within, "source_within": is_within[pairs.reverse]}
 
 
-def _nearest_on_each_side(blocks: BlockTable, pairs: Pairs) -> Features:
+def _nearest_on_each_side(blocks: BlockTable, pairs: Pairs, shared: np.ndarray) -> Features:
     """Say whether either block is the other's next block, or next heading, on some side."""
-    a, b, count, shared = pairs.source, pairs.target, len(blocks), _shared_box(blocks, pairs)
+    a, b, count = pairs.source, pairs.target, len(blocks)
     wide, tall = shared[:, 2] - shared[:, 0], shared[:, 3] - shared[:, 1]
     in_column = wide > SAME_COLUMN * np.minimum(blocks.width[a], blocks.width[b])
     is_above = in_column & (blocks.top[b] < blocks.top[a])
@@ -171,16 +171,16 @@ def _nearest_on_each_side(blocks: BlockTable, pairs: Pairs) -> Features:
 
 def _wording(blocks: BlockTable, pairs: Pairs) -> Features:
     a, b, lines = pairs.source, pairs.target, blocks.lines
-    fluency = lines.fluency(blocks.last[a], blocks.first[b])
-    topics = [cues.topics(" ".join(lines.texts[n] for n in stack)) for stack in blocks.stacks]
+    fluency = lines.fluency.between(blocks.last[a], blocks.first[b])
+    topics = [cues.topics(" ".join([lines.texts[n] for n in stack])) for stack in blocks.stacks]
     topics += [set()] * (len(blocks) - len(topics))
-    spread = Counter(topic for own in topics for topic in own)
+    spread = Counter(chain.from_iterable(topics))
     # A word that few blocks share says more than one that is all over the page.
     rarity = {topic: 1 / math.sqrt(count - 1) for topic, count in spread.items() if count > 1}
     is_first = a < b
     shared = np.zeros(len(a))
     shared[is_first] = [
-        sum(rarity[topic] for topic in topics[source] & topics[target])
+        sum(map(rarity.__getitem__, topics[source] & topics[target]))
         for source, target in zip(a[is_first].tolist(), b[is_first].tolist(), strict=True)
     ]
     shared += shared[pairs.reverse]

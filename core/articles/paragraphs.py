@@ -1,8 +1,10 @@
 """Where paragraphs start, and which line-end hyphens only break a word."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -10,7 +12,7 @@ import regex
 from core.articles.line_table import LineTable
 from core.document import Box, Character, Choice, Line, Word
 from core.languages import language_of
-from core.languages.lexicon import LanguageModel
+from core.languages.lexicon import LanguageModel, word_keys
 
 # In core heights: the least indent, and the least room that a paragraph's last line leaves.
 INDENT, SHORT = 0.8, 1.5
@@ -24,70 +26,118 @@ FAINT_HYPHEN_MARGIN = 3.0
 _HEAD = regex.compile(r"(?<![\p{L}\p{M}\d])(\p{L}[\p{L}\p{M}]*)-$")
 _TAIL = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 
-
-def paragraphed(lines: LineTable, stacks: Sequence[Sequence[int]]) -> list[tuple[Line, ...]]:
-    """Return the lines of blocks that are read one after another, with their paragraphs marked."""
-    numbers = [n for stack in stacks for n in stack]
-    rooms = np.concatenate([_margins(lines, stack, -lines.right) for stack in stacks])
-    indents = np.concatenate([_margins(lines, stack, lines.left) for stack in stacks])
-    marked: list[Line] = []
-    for place, n in enumerate(numbers):
-        line = lines.lines[n].line
-        starts = not place or (
-            not marked[-1].hyphenated
-            and _starts_paragraph(lines, numbers[place - 1], n, rooms[place - 1], indents[place])
-        )
-        if place + 1 < len(numbers):
-            next_word = lines.lines[numbers[place + 1]].line.words[0].text
-            line = with_break_marked(line, next_word, language_of(lines.languages[n]).lexicon)
-        marked.append(replace(line, starts_paragraph=bool(starts)))
-    ends = np.cumsum([len(stack) for stack in stacks])
-    return [tuple(marked[end - len(stack) : end]) for stack, end in zip(stacks, ends, strict=True)]
+# Stacks of lines, by their indexes, that are read one after another.
+Passage = Sequence[Sequence[int]]
 
 
-def _starts_paragraph(lines: LineTable, previous: int, n: int, room: float, indent: float) -> bool:
-    """Say whether line `n` starts a paragraph. `room` is what the previous line leaves unfilled."""
-    if lines.cues["ends_sentence"][previous]:
-        return room > SHORT or indent > INDENT or lines.cues["bullet"][n]
-    line = lines.lines[n].line
-    next_word = line.words[0].box.width / line.box.width * lines.width[n] / lines.core[n]
-    return room > next_word + (SPARE_BEFORE_INDENT if indent > INDENT else SPARE)
+class _Break(NamedTuple):
+    """A hyphen at the end of a line, with the letters before and after it in lower case."""
+
+    line: int
+    head: str
+    tail: str
+    # The confidence of a hyphen that was only a second reading, or None for one that was read.
+    faint: float | None
 
 
-def _margins(lines: LineTable, stack: Sequence[int], side: np.ndarray) -> np.ndarray:
-    """Return how far each line falls short of both its neighbours, which follow a picture's edge too."""
-    edges = np.pad(side[stack], 1, mode="reflect")
-    return (edges[1:-1] - np.maximum(edges[:-2], edges[2:])) / lines.core[stack]
+def paragraphed(lines: LineTable, passages: Sequence[Passage]) -> dict[int, Line]:
+    """Return the passages' lines by their indexes, with paragraphs and broken words marked."""
+    stacks = [stack for passage in passages for stack in passage]
+    order = np.array([n for stack in stacks for n in stack], int)
+    opens_stack = np.isin(order, [stack[0] for stack in stacks])
+    opens_passage = np.isin(order, [passage[0][0] for passage in passages])
+    marked = {n: lines.lines[n].line for n in order.tolist()}
+    places = np.flatnonzero(~opens_passage)
+    earlier, later = order[places - 1], order[places]
+    marked |= _with_breaks_marked(lines, earlier.tolist(), later.tolist())
+    rooms = _margins(lines, order, opens_stack, -lines.right)[places - 1]
+    indents = _margins(lines, order, opens_stack, lines.left)[places]
+    starts = opens_passage.copy()
+    starts[places] = _starts_paragraph(lines, earlier, later, rooms, indents)
+    starts[places] &= np.array([not marked[n].hyphenated for n in earlier.tolist()], bool)
+    for n, is_start in zip(order.tolist(), starts.tolist(), strict=True):
+        if marked[n].starts_paragraph != is_start:
+            marked[n] = replace(marked[n], starts_paragraph=is_start)
+    return marked
 
 
-def with_break_marked(line: Line, next_word: str, lexicon: LanguageModel) -> Line:
-    """Return the line, marked as hyphenated if its last word and the next line's first are one."""
-    last = line.words[-1]
-    if last.text.endswith("-"):
-        return replace(line, hyphenated=_odds_of_one_word(last.text, next_word, lexicon) > 0)
-    for choice in last.alternatives:
-        if choice.text == f"{last.text}-" and choice.confidence:
-            odds = _odds_of_one_word(choice.text, next_word, lexicon) + math.log(choice.confidence)
-            if odds > FAINT_HYPHEN_MARGIN:
-                words = (*line.words[:-1], _with_hyphen(last, choice.confidence))
-                return replace(line, words=words, hyphenated=True)
-    return line
+def _starts_paragraph(
+    lines: LineTable, earlier: np.ndarray, later: np.ndarray, rooms: np.ndarray, indents: np.ndarray
+) -> np.ndarray:
+    """Say whether each later line starts a paragraph. `rooms` are what the earlier leave unfilled."""
+    own = [lines.lines[n].line for n in later.tolist()]
+    first_shares = np.array([line.words[0].box.width / max(line.box.width, 1) for line in own])
+    first_words = first_shares * lines.width[later] / lines.core[later]
+    return np.where(
+        lines.cues["ends_sentence"][earlier] > 0,
+        (rooms > SHORT) | (indents > INDENT) | (lines.cues["bullet"][later] > 0),
+        rooms > first_words + np.where(indents > INDENT, SPARE_BEFORE_INDENT, SPARE),
+    )
 
 
-def _odds_of_one_word(last: str, first: str, lexicon: LanguageModel) -> float:
-    """Return the log odds that a word with a final hyphen and the next are one, and no compound."""
-    head_match, tail_match = _HEAD.search(last), _TAIL.match(first)
-    if not head_match or not tail_match:
-        return -math.inf
+def _margins(
+    lines: LineTable, order: np.ndarray, opens_stack: np.ndarray, side: np.ndarray
+) -> np.ndarray:
+    """Return how far each line falls short of its neighbours in its stack, in core heights.
+
+    Only the neighbours count, since the edge of a column may follow that of a picture.
+    """
+    edges = side[order]
+    above = np.where(opens_stack, -np.inf, np.roll(edges, 1))
+    below = np.where(np.roll(opens_stack, -1), -np.inf, np.roll(edges, -1))
+    neighbours = np.maximum(above, below)
+    return np.where(neighbours > -np.inf, edges - neighbours, 0) / lines.core[order]
+
+
+def _with_breaks_marked(lines: LineTable, earlier: list[int], later: list[int]) -> dict[int, Line]:
+    """Return the earlier lines whose last word runs on into the later line, marked as hyphenated."""
+    breaks: defaultdict[str, list[_Break]] = defaultdict(list)
+    for n, following in zip(earlier, later, strict=True):
+        last = lines.lines[n].line.words[-1]
+        if (last.alternatives or last.text[-1] == "-") and (
+            found := _possible_break(n, last, lines.lines[following].line.words[0].text)
+        ):
+            breaks[lines.languages[n]].append(found)
+    marked = {}
+    for code, own in breaks.items():
+        numbers, heads, tails, faint = zip(*own, strict=True)
+        odds = _odds_of_one_word(heads, tails, language_of(code).lexicon).tolist()
+        for n, log_odds, confidence in zip(numbers, odds, faint, strict=True):
+            line = lines.lines[n].line
+            if confidence is None and log_odds > 0:
+                marked[n] = replace(line, hyphenated=True)
+            elif confidence and log_odds + math.log(confidence) > FAINT_HYPHEN_MARGIN:
+                words = (*line.words[:-1], _with_hyphen(line.words[-1], confidence))
+                marked[n] = replace(line, words=words, hyphenated=True)
+    return marked
+
+
+def _possible_break(line: int, last: Word, first: str) -> _Break | None:
+    """Return the break between a line's last word and the next line's first, if they may be one."""
+    text, faint = last.text, None
+    if not text.endswith("-"):
+        text += "-"
+        faint = next((c.confidence for c in last.alternatives if c.text == text), None)
+        if not faint:
+            return None
+    head_match, tail_match = _HEAD.search(text), _TAIL.match(first)
     # A capital after small letters starts a word, as in anti-India.
-    if head_match[1][-1].islower() and first[0].isupper():
-        return -math.inf
+    if not head_match or not tail_match or (head_match[1][-1].islower() and first[0].isupper()):
+        return None
     head, tail = head_match[1].lower(), tail_match[0].lower()
     # No printer carries one letter over, so that is the link of a name such as Tehreek-e-Insaf.
     if head == tail or (len(tail) == 1 and first[1:2] == "-"):
-        return -math.inf
-    whole, half = lexicon.alone([head + tail, head])
-    return float(whole - half - lexicon.following([head], [tail])[0])
+        return None
+    return _Break(line, head, tail, faint)
+
+
+def _odds_of_one_word(
+    heads: Sequence[str], tails: Sequence[str], lexicon: LanguageModel
+) -> np.ndarray:
+    """Return the log odds that each head and tail are one word, and no compound."""
+    wholes = [head + tail for head, tail in zip(heads, tails, strict=True)]
+    whole, head, tail = lexicon.alone([*wholes, *heads, *tails]).reshape(3, -1)
+    return whole - head - lexicon.following_keys(word_keys(heads), word_keys(tails), tail)
 
 
 def _with_hyphen(word: Word, confidence: float) -> Word:

@@ -8,6 +8,7 @@ from core.articles.features import Features, compress, nearness, prefixed
 from core.articles.graphics import Graphics
 from core.articles.line_table import LineTable, own_style, style_differences
 from core.articles.page_text import PageText
+from core.segment.tracks import pairs_in_ranges
 
 # The widest leading that still makes a block, in core heights.
 MAX_LEADING = 4.2
@@ -46,8 +47,7 @@ def adjacent_lines(text: PageText) -> LinePairs:
     ys = lines.y[order]
     starts = np.arange(1, len(ys) + 1)
     ends = np.searchsorted(ys, ys + (MAX_LEADING + 1) * lines.core[order])
-    upper = np.repeat(order, ends - starts)
-    lower = order[np.concatenate(list(map(np.arange, starts, ends)))]
+    upper, lower = (order[places] for places in pairs_in_ranges(starts, ends))
     left = np.maximum(lines.left[upper], lines.left[lower])
     right = np.minimum(lines.right[upper], lines.right[lower])
     pitch = lines.y_at(lower, (left + right) / 2) - lines.y_at(upper, (left + right) / 2)
@@ -108,7 +108,7 @@ def line_pair_features(text: PageText, pairs: LinePairs) -> Features:
         | {
             "pitch": pitch / core,
             "opens_sentence": lines.opens_sentence[lower],
-            "fluency": lines.fluency(upper, lower),
+            "fluency": lines.fluency.between(upper, lower),
         }
     )
 
@@ -169,8 +169,8 @@ def _graphics_between(lines: LineTable, graphics: Graphics, pairs: LinePairs) ->
 def stack_lines(count: int, pairs: LinePairs, log_odds: np.ndarray) -> list[list[int]]:
     """Join lines into blocks, surest pair first, so that no line has two lines after it."""
     following, has_previous = {}, set()
-    for n in np.argsort(-log_odds, kind="stable")[: np.count_nonzero(log_odds > 0)].tolist():
-        upper, lower = int(pairs.upper[n]), int(pairs.lower[n])
+    order = np.argsort(-log_odds, kind="stable")[: np.count_nonzero(log_odds > 0)]
+    for upper, lower in zip(pairs.upper[order].tolist(), pairs.lower[order].tolist(), strict=True):
         if upper not in following and lower not in has_previous:
             following[upper] = lower
             has_previous.add(lower)

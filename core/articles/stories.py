@@ -1,10 +1,10 @@
 """What a group of blocks is, judged as a whole: a story with its thread, an advert, or the like."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
+from msgspec import Struct
 
 from core.articles.block_table import BlockTable
 from core.articles.networks import Category, Part, Predictions
@@ -16,15 +16,14 @@ MIN_THREAD_CHANCE = 0.01
 MAX_SEARCHED = 20
 
 
-@dataclass(frozen=True)
-class BlockGroup:
+class BlockGroup(Struct, frozen=True):
     """A story, an advert or the like, as indexes of blocks. Only a story has a thread."""
 
     category: Category
     members: tuple[int, ...]
     # The log probability of all that this says about the blocks.
     score: float
-    thread: Thread = field(default_factory=Thread)
+    thread: Thread = Thread()
 
     @property
     def asides(self) -> list[int]:
@@ -36,53 +35,56 @@ class GroupScorer:
     """Finds the likeliest account of any group of one page's blocks."""
 
     def __init__(self, blocks: BlockTable, predictions: Predictions) -> None:
-        self._category, self._finder = predictions.category, ThreadFinder(predictions)
-        self._is_text = ~blocks.is_picture & ~blocks.is_table
-        self._thread_chance = (
-            np.exp(predictions.part[:, : Part.BODY + 1]).sum(axis=1) * self._is_text
-        )
+        is_text = ~blocks.is_picture & ~blocks.is_table
+        in_thread = np.exp(predictions.part[:, : Part.BODY + 1]).sum(axis=1)
         as_aside = np.logaddexp.reduce(predictions.part[:, Part.BODY + 1 :], axis=1)
-        self._as_aside = as_aside * self._is_text
+        # A group has a few blocks, for which lists are quicker than arrays.
+        self._is_text, self._thread_chance = is_text.tolist(), in_thread.tolist()
+        self._category = predictions.category.tolist()
+        self._as_aside = (predictions.category[:, Category.STORY] + as_aside * is_text).tolist()
+        self._finder = ThreadFinder(predictions)
         self._threads: dict[tuple[int, ...], Thread] = {}
 
-    def score(self, members: Sequence[int]) -> BlockGroup:
+    def score(self, members: Iterable[int]) -> BlockGroup:
         """Return the likeliest account of these blocks as one group."""
-        blocks = np.sort(members)
-        scores = self._category[blocks].sum(axis=0)
-        other = Category(1 + scores[1:].argmax())
-        best = BlockGroup(other, tuple(blocks.tolist()), float(scores[other]))
-        if scores[Category.STORY] < best.score or not self._is_text[blocks].any():
-            return best
-        story = self.as_story(blocks)
-        return story if story.score > best.score else best
+        blocks = tuple(sorted(members))
+        as_story, *others = map(sum, zip(*[self._category[n] for n in blocks], strict=True))
+        best = max(others)
+        if as_story >= best and any(self._is_text[n] for n in blocks):
+            story = self.as_story(blocks)
+            if story.score > best:
+                return story
+        return BlockGroup(Category(1 + others.index(best)), blocks, best)
 
-    def as_story(self, blocks: np.ndarray) -> BlockGroup:
+    def as_story(self, blocks: tuple[int, ...]) -> BlockGroup:
         """Return sorted blocks, of which at least one is text, as a story."""
-        thread = self._best_thread(blocks[self._is_text[blocks]])
-        score = self._category[blocks, Category.STORY].sum() + self._as_aside[blocks].sum()
-        return BlockGroup(
-            Category.STORY, tuple(blocks.tolist()), float(score + thread.gain), thread
-        )
+        thread = self._best_thread([n for n in blocks if self._is_text[n]])
+        score = sum([self._as_aside[n] for n in blocks]) + thread.gain
+        return BlockGroup(Category.STORY, blocks, score, thread)
 
-    def _best_thread(self, texts: np.ndarray) -> Thread:
-        chances = self._thread_chance[texts]
-        candidates = tuple(texts[chances >= min(MIN_THREAD_CHANCE, chances.max())].tolist())
+    def _best_thread(self, texts: list[int]) -> Thread:
+        highest = max([self._thread_chance[n] for n in texts])
+
+        def at_least(chance: float) -> tuple[int, ...]:
+            least = min(chance, highest)
+            return tuple([n for n in texts if self._thread_chance[n] >= least])
+
+        candidates = at_least(MIN_THREAD_CHANCE)
         if candidates not in self._threads:
-            likely = texts[chances >= min(0.5, chances.max())].tolist()
-            is_long = len(candidates) > MAX_SEARCHED
-            thread = self._finder.greedy(likely) if is_long else self._finder.best(candidates)
+            finder, is_long = self._finder, len(candidates) > MAX_SEARCHED
+            thread = finder.greedy(at_least(0.5)) if is_long else finder.best(candidates)
             self._threads[candidates] = thread
         return self._threads[candidates]
 
 
 def part_of_aside(predictions: Predictions, block: int) -> Part:
     """Return the likeliest part for a block of a story that is not in its thread."""
-    chances = np.exp(predictions.part[block])
+    chances = np.exp(predictions.part[block]).tolist()
     # What looks like a headline or text, but is not the story's, stands beside it as these.
     chances[Part.SUBHEAD] += chances[Part.HEADLINE]
     chances[Part.SIDEBAR] += chances[Part.BODY]
-    chances[[Part.HEADLINE, Part.BODY]] = 0
-    return Part(chances.argmax())
+    chances[Part.HEADLINE] = chances[Part.BODY] = 0
+    return Part(chances.index(max(chances)))
 
 
 def confidence(blocks: BlockTable, predictions: Predictions, story: BlockGroup) -> float:

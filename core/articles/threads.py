@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
+from msgspec import Struct
 
 from core.articles.networks import Part, Predictions
 
@@ -16,8 +16,7 @@ UNLIKELY_LINK = -10.0
 LINK_WEIGHT = 0.8
 
 
-@dataclass(frozen=True)
-class Thread:
+class Thread(Struct, frozen=True):
     """Indexes of blocks. `gain` is in log odds, against none of them being in a thread."""
 
     headline: tuple[int, ...] = ()
@@ -50,8 +49,9 @@ class ThreadFinder:
             part[:, Part.BODY].tolist(),
         )
         self._successors: defaultdict[int, list[int]] = defaultdict(list)
-        for n in np.argsort(-links)[: np.count_nonzero(links > LINK_WEIGHT * UNLIKELY_LINK)]:
-            self._successors[int(pairs.source[n])].append(int(pairs.target[n]))
+        likely = np.argsort(-links)[: np.count_nonzero(links > LINK_WEIGHT * UNLIKELY_LINK)]
+        for source, target in np.column_stack([pairs.source, pairs.target])[likely].tolist():
+            self._successors[source].append(target)
         self._ends, self._starts = ends.tolist(), starts.tolist()
         self._aside = (
             np.logaddexp.reduce(part[:, Part.BODY + 1 :], axis=1) + ends + starts
@@ -63,8 +63,8 @@ class ThreadFinder:
         beam: list[_Path] = [(0.0, (), ())]
         while beam:
             longer = [path for shorter in beam for path in self._extend(shorter, members)]
-            beam = sorted(longer, reverse=True)[:BEAM]
-            likely = sorted((path for path in longer if path[2]), reverse=True)[: 2 * BEAM]
+            longer.sort(reverse=True)
+            beam, likely = longer[:BEAM], [path for path in longer if path[2]][: 2 * BEAM]
             finished = max(map(self._finish, likely), key=_gain, default=None)
             if finished is None or (best and finished.gain < best.gain + UNLIKELY_LINK):
                 break
@@ -99,7 +99,7 @@ class ThreadFinder:
 
     def _finish(self, path: _Path) -> Thread:
         score, headline, body = path
-        aside = sum(self._aside[block] for block in headline + body)
+        aside = sum(map(self._aside.__getitem__, headline + body))
         return Thread(headline, body, score + self._ends[body[-1]] - aside)
 
 

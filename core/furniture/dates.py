@@ -4,7 +4,7 @@ import datetime
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import regex
 from rapidfuzz import fuzz, process
@@ -53,20 +53,17 @@ _TO = rf"\s?(?:\p{{Pd}}|{_UNTIL})(?:{_GAP}{_NAME}){{0,2}}?{_GAP}"
 _BEFORE_YEAR = rf"{_GAP}(?:{INTRODUCTION.pattern}{_GAP})?"
 _STROKE = r"\s?[./-]\s?"
 # Ranges come before the single dates that they end with.
-_FORMS = [
-    regex.compile(form, regex.IGNORECASE)
-    for form in (
-        rf"{_DAY}{_GAP}{_MONTH},?{_TO}{_LAST_DAY}{_GAP}{_LAST_MONTH}{_BEFORE_YEAR}{_YEAR}",
-        rf"{_DAY}{_TO}(?P<last_day>{_LAST_DAY}){_GAP}{_MONTH}{_BEFORE_YEAR}{_YEAR}",
-        rf"{_MONTH}{_GAP}{_DAY}{_TO}(?:{_LAST_MONTH}{_GAP})?{_LAST_DAY}[,.\s]+{_YEAR}",
-        rf"{_DAY}{_GAP}{_MONTH}{_BEFORE_YEAR}{_YEAR}",
-        rf"{_MONTH}{_GAP}{_DAY}[,.\s]+{_YEAR}",
-        rf"(?<!\d){_YEAR}{_GAP}{_MONTH}{_GAP}{_DAY}(?!{_GAP}\d)",
-        rf"(?<![\d/.-]){_DAY}{_STROKE}(?P<month>\d\d?){_STROKE}(?:{_YEAR}|(?P<year>\d\d)(?![\d/]))",
-        r"(?<![\d/-])(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)(?!\d)",
-        rf"(?<!\d{_GAP}){_MONTH}(?:{_TO}{_LAST_MONTH})?{_BEFORE_YEAR}{_YEAR}",
-    )
-]
+_FORMS = (
+    rf"{_DAY}{_GAP}{_MONTH},?{_TO}{_LAST_DAY}{_GAP}{_LAST_MONTH}{_BEFORE_YEAR}{_YEAR}",
+    rf"{_DAY}{_TO}(?P<last_day>{_LAST_DAY}){_GAP}{_MONTH}{_BEFORE_YEAR}{_YEAR}",
+    rf"{_MONTH}{_GAP}{_DAY}{_TO}(?:{_LAST_MONTH}{_GAP})?{_LAST_DAY}[,.\s]+{_YEAR}",
+    rf"{_DAY}{_GAP}{_MONTH}{_BEFORE_YEAR}{_YEAR}",
+    rf"{_MONTH}{_GAP}{_DAY}[,.\s]+{_YEAR}",
+    rf"(?<!\d){_YEAR}{_GAP}{_MONTH}{_GAP}{_DAY}(?!{_GAP}\d)",
+    rf"(?<![\d/.-]){_DAY}{_STROKE}(?P<month>\d\d?){_STROKE}(?:{_YEAR}|(?P<year>\d\d)(?![\d/]))",
+    r"(?<![\d/-])(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)(?!\d)",
+    rf"(?<!\d{_GAP}){_MONTH}(?:{_TO}{_LAST_MONTH})?{_BEFORE_YEAR}{_YEAR}",
+)
 
 
 @dataclass(frozen=True)
@@ -106,19 +103,31 @@ def find_date(text: str, weekdays: Sequence[int] = ()) -> PrintedDate | None:
     return found[0] if found and not is_doubtful else None
 
 
-def _first_date(text: str, weekdays: Sequence[int]) -> PrintedDate | None:
+@cache
+def _compiled_forms() -> list[regex.Pattern[str]]:
+    """Return the forms of a date, which are slow to compile and so wait until a text needs them."""
+    return [regex.compile(form, regex.IGNORECASE) for form in _FORMS]
+
+
+@lru_cache(maxsize=1024)
+def _first_match(text: str) -> regex.Match[str] | None:
+    """Return the first words that have the form of a date and name a month."""
     if not MAY_HOLD_DATE.search(text):
         return None
     # In a monthly's "Issue 7, July 2024", the number is no day.
     text = ISSUE_DETAILS.sub(lambda detail: regex.sub(r"\d", "#", detail[0]), text)
     matches = (
         match
-        for form in _FORMS
+        for form in _compiled_forms()
         for match in form.finditer(text, overlapped=True)
         if _month_of(match, "month")
         and (not _group(match, "last_month") or _month_of(match, "last_month"))
     )
-    match = min(matches, key=lambda match: match.start(), default=None)
+    return min(matches, key=lambda match: match.start(), default=None)
+
+
+def _first_date(text: str, weekdays: Sequence[int]) -> PrintedDate | None:
+    match = _first_match(text)
     if match is None:
         return None
     end = match.end()
@@ -173,7 +182,7 @@ def _month_of(match: regex.Match[str], group: str) -> int:
 
 
 def _group(match: regex.Match[str], name: str) -> str:
-    return match.groupdict().get(name) or ""
+    return (match[name] if name in match.re.groupindex else None) or ""
 
 
 def _number(digits: str) -> int:

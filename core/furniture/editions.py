@@ -91,4 +91,4 @@ def _leads_weekday(field: Field) -> bool:
 
 @cache
 def _towns() -> list[str]:
-    return sorted({town for prose in all_prose().values() for town in prose.dateline.places.folded})
+    return sorted({town for prose in all_prose().values() for town in prose.dateline.places})

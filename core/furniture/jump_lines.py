@@ -7,7 +7,7 @@ import numpy as np
 
 from core.document import Block, Box, Role
 from core.furniture.cutting import cut_words, part_of_line
-from core.furniture.pointers import Direction, Pointer, find_pointer, may_hold_pointer
+from core.furniture.pointers import Direction, Pointer, find_pointer, lines_with_keywords
 from core.recognize.reader import ReadLine
 
 # The next line of a paragraph is at most this many core heights lower.
@@ -35,11 +35,9 @@ class Jump:
 def split_off_jumps(lines: Sequence[ReadLine]) -> tuple[list[ReadLine], list[Jump]]:
     """Return the lines without their pointers, in the order given, and the pointers."""
     remaining: dict[int, ReadLine] = dict(enumerate(lines))
-    places = np.array([(r.track.left, r.track.right, r.track.y, r.track.core) for r in lines])
+    places = np.array([(t.left, t.right, t.y, t.core) for t in (read.track for read in lines)])
     jumps = []
-    for n, read in enumerate(lines):
-        if not may_hold_pointer(read.line.text):
-            continue
+    for n in lines_with_keywords([read.line.text for read in lines]):
         for run in _runs_through(n, places):
             if not all(m in remaining for m in run):
                 continue

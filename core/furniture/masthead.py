@@ -10,7 +10,7 @@ from core.furniture.dates import ISSUE_DETAILS
 from core.furniture.editions import adds_time_of_day, edition_of
 from core.furniture.name_candidates import name_candidates
 from core.furniture.names import SAME_NAME, likeness, snap_title
-from core.furniture.number_candidates import number_candidates
+from core.furniture.number_candidates import PageNumber, number_candidates
 from core.furniture.papers import Papers, well_known_papers
 from core.furniture.phrases import HeadAndFoot
 from core.furniture.ranker import Rankers, shipped_rankers
@@ -37,6 +37,45 @@ class Masthead:
         )
 
 
+class MastheadFinder:
+    """Finds a page's date line once, and the rest of its masthead from that."""
+
+    def __init__(self, lines: Sequence[ReadLine], rankers: Rankers | None = None) -> None:
+        """Take the lines of a whole page, of which there is at least one."""
+        self.page, self._rankers = HeadAndFoot(lines), rankers or shipped_rankers()
+        self.date = self._rankers.date.choose(date_candidates(self.page))
+
+    def number(self) -> PageNumber | None:
+        return self._rankers.number.choose(number_candidates(self.page, self.date))
+
+    def read(self, known_titles: Iterable[str] = (), papers: Papers | None = None) -> Masthead:
+        """Return what the masthead says. `read_masthead` describes the arguments."""
+        page, date, number = self.page, self.date, self.number()
+        names = name_candidates(page, date, papers or well_known_papers(), list(known_titles))
+        name = self._rankers.name.choose(names)
+        title, edition = name.text if name else None, date and edition_of(date.phrase, page)
+        return Masthead(
+            title,
+            date.date.iso if date else None,
+            edition if edition != title else None,
+            number.label if number else None,
+        )
+
+    def line_ids(self) -> frozenset[str]:
+        """Return the ids of the lines that are surely masthead: the date's row, and the nameplate."""
+        if not self.date:
+            return frozenset()
+        page, date = self.page, self.date.phrase
+        row = [p for p in page.row_of(date) if abs(p.y - date.y) < 0.7 * max(p.core, date.core)]
+        if self.date.is_front:
+            # Adverts and teasers stand beside a nameplate.
+            phrases = [p for p in row if ISSUE_DETAILS.search(p.text)]
+            phrases += filter(page.is_nameplate_sized, page.above(date))
+        else:
+            phrases = [p for p in row if len(p.words) <= MAX_FOLIO_WORDS and not page.is_prose(p)]
+        return frozenset(read.line.id for phrase in (date, *phrases) for read in phrase.lines)
+
+
 def read_masthead(
     lines: Sequence[ReadLine],
     known_titles: Iterable[str] = (),
@@ -47,36 +86,7 @@ def read_masthead(
 
     The shipped rankers and list of papers are used unless others are given.
     """
-    if not lines:
-        return Masthead()
-    page, rankers = HeadAndFoot(lines), rankers or shipped_rankers()
-    date = rankers.date.choose(date_candidates(page))
-    names = name_candidates(page, date, papers or well_known_papers(), list(known_titles))
-    name = rankers.name.choose(names)
-    number = rankers.number.choose(number_candidates(page, date))
-    title, edition = name.text if name else None, edition_of(date.phrase, page) if date else None
-    return Masthead(
-        title,
-        date.date.iso if date else None,
-        edition if edition != title else None,
-        number.label if number else None,
-    )
-
-
-def masthead_line_ids(lines: Sequence[ReadLine]) -> frozenset[str]:
-    """Return the ids of the lines that are surely masthead: the date's row, and the nameplate."""
-    page = HeadAndFoot(lines) if lines else None
-    date_line = page and shipped_rankers().date.choose(date_candidates(page))
-    if not page or not date_line:
-        return frozenset()
-    date = date_line.phrase
-    row = [p for p in page.row_of(date) if abs(p.y - date.y) < 0.7 * max(p.core, date.core)]
-    phrases = [date] + [p for p in row if len(p.words) <= MAX_FOLIO_WORDS and not page.is_prose(p)]
-    if date_line.is_front:
-        # Adverts and teasers stand beside a nameplate.
-        phrases = [date] + [p for p in row if ISSUE_DETAILS.search(p.text)]
-        phrases += filter(page.is_nameplate_sized, page.above(date))
-    return frozenset(read.line.id for phrase in phrases for read in phrase.lines)
+    return MastheadFinder(lines, rankers).read(known_titles, papers) if lines else Masthead()
 
 
 def document_masthead(

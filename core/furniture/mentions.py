@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
 import regex
 from rapidfuzz import fuzz, process
 
@@ -19,6 +20,7 @@ from core.furniture.names import (
 from core.furniture.papers import Papers
 from core.furniture.phrases import MAX_NAME_WORDS, HeadAndFoot
 from core.recognize.reader import ReadLine
+from core.script.line_search import LineSearch
 from core.script.prose import fold
 
 MIN_CONFIDENCE = 0.5
@@ -49,12 +51,14 @@ class Mentions:
     """A page's bylines, imprint, web and e-mail addresses, and its text to search for names."""
 
     def __init__(self, page: HeadAndFoot, papers: Papers) -> None:
-        self._text = "\n".join(read.line.text for read in page.lines)
+        self._texts = [read.line.text for read in page.lines]
+        self._search = LineSearch(self._texts)
+        self._text = self._search.text
         self._keyed = spaced_key(self._text)
         # How often each name stands before "correspondent", and before "Hindi daily".
         self.bylines = self._names_before(_BYLINE, page.lines)
         self.described = self._names_before(DESCRIPTION, page.lines)
-        labels = [_labels(self._line_at(found.start())) for found in ADDRESS.finditer(self._text)]
+        labels = [_labels(self._texts[n]) for n in np.flatnonzero(self._search.count(ADDRESS))]
         everywhere = {label for own in labels for label in own}
         in_masthead = [p.text for p in page.apart[:40] + page.foot if ADDRESS.search(p.text)]
         self._address_sounds = [consonants(label) for label in everywhere]
@@ -85,9 +89,8 @@ class Mentions:
     def _with_prefix(self, name: str) -> str:
         """Return a name with the word such as "Daily" that the page sets before it, if any."""
         forms = (f"{prefix} {name}" for prefix in sorted(PREFIXES))
-        return next(
-            (form for form in forms if f" {form}" in f" {self._text}".replace("\n", " ")), name
-        )
+        text = " ".join(["", *self._texts])
+        return next((form for form in forms if f" {form}" in text), name)
 
     def passage_like(self, name: str, leaving_out: Sequence[ReadLine]) -> str | None:
         """Return the whole words, in other lines than these, that are most like a misread name."""
@@ -106,15 +109,11 @@ class Mentions:
         is_other = regex.fullmatch(_NAME, passage) and name_key(passage) != name_key(name)
         return passage if is_other else None
 
-    def _line_at(self, position: int) -> str:
-        return self._text[self._text.rfind("\n", 0, position) + 1 :].partition("\n")[0]
-
     def _names_before(self, cue: regex.Pattern[str], lines: Sequence[ReadLine]) -> Counter[str]:
         names = Counter[str]()
         for found in cue.finditer(self._text):
-            read = lines[self._text.count("\n", 0, found.start())]
-            start = self._text.rfind("\n", 0, found.start()) + 1
-            before = self._text[start : found.start()]
+            [n] = self._search.line_at([found.start()])
+            read, before = lines[n], self._text[self._search.starts[n] : found.start()]
             words = read.line.words[: before.count(" ")][-MAX_NAME_WORDS:]
             name = _name_before(before)
             if name and all(w.confidence >= MIN_CONFIDENCE for w in words if w.text in name):

@@ -5,7 +5,7 @@ No one sign is enough: a section's label is as large as a name, and a byline may
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import regex
 
@@ -83,7 +83,9 @@ class NameEvidence:
         """Return the features that printed words have whatever name they are taken for."""
         phrase, page, date = printed.phrase, self.page, self.date
         row = [p for p in page.row_of(phrase) if not p.is_part_of(phrase)]
-        rivals = [p for p in row if _may_name_paper(p) and not (date and p.is_part_of(date.phrase))]
+        rivals = [
+            p for p in row if _may_name_paper(p.text) and not (date and p.is_part_of(date.phrase))
+        ]
         place = {**page.place_features(phrase), **folio_features(phrase, page, date)}
         # How far the next line is says much of a page number, and only misleads here.
         del place["clearance"]
@@ -151,10 +153,11 @@ def _few(count: int) -> float:
     return math.log1p(min(count, 4))
 
 
-def _may_name_paper(phrase: Phrase) -> bool:
+@lru_cache(maxsize=1024)
+def _may_name_paper(text: str) -> bool:
     """Return whether a phrase has letters, however misread, that are no label and no address."""
-    words = _LETTERS.findall(phrase.text)
-    return bool(words) and not ADDRESS.search(phrase.text) and not is_label(" ".join(words))
+    words = _LETTERS.findall(text)
+    return bool(words) and not ADDRESS.search(text) and not is_label(" ".join(words))
 
 
 def _share_a_word(name: str, other: str) -> bool:

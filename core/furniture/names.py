@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 from core.furniture.cues import word_set
 from core.furniture.fields import is_town
 from core.furniture.sounds import sound_key
-from core.script.prose import fold, prose_for
+from core.script.prose import fold, fold_text, prose_for
 from core.script.words import WORD
 from core.search.keys import loose_key
 
@@ -26,6 +26,7 @@ PREFIXES = word_set(lambda cues: cues.masthead.name_prefixes)
 # A nasal consonant before another consonant is also written as a dot over the letter before.
 _HALF_NASAL = regex.compile("[ङञणनम]्(?=[क-धप-भ])")
 _NOT_IN_KEYS = regex.compile(r"(?:[^\p{L}\p{M}]|ः)+")
+_REPEATS = regex.compile(r"(.)\1+")
 _VOWELS = regex.compile("[aeiouyh]")
 # English words are written in Devanagari as they sound, and not as they are spelt.
 _SOFT_C = regex.compile("c(?=[ei])", regex.IGNORECASE)
@@ -74,8 +75,7 @@ def _are_other_words(first: str, second: str) -> bool:
 
 def spaced_key(text: str) -> str:
     """Return a text's words in one spelling, with a space before and after each."""
-    # A whole page's text would only crowd the cache of folded words.
-    return f" {_NOT_IN_KEYS.sub(' ', _HALF_NASAL.sub('ं', fold.__wrapped__(text))).strip()} "
+    return f" {_NOT_IN_KEYS.sub(' ', _HALF_NASAL.sub('ं', fold_text(text))).strip()} "
 
 
 @lru_cache(maxsize=10_000)
@@ -84,6 +84,7 @@ def letters_key(text: str) -> str:
     return spaced_key(text).replace(" ", "")
 
 
+@lru_cache(maxsize=10_000)
 def name_key(name: str) -> str:
     """Return the `letters_key` of a name without its "Daily" or "The"."""
     return letters_key(without_prefix(name))
@@ -99,7 +100,7 @@ def script_of(text: str) -> str:
 def consonants(text: str) -> str:
     """Return a text's consonant sounds, which are the same in Devanagari and Latin letters."""
     sounds = "".join(sound_key(word) for word in WORD.findall(_SOFT_C.sub("s", text)))
-    return regex.sub(r"(.)\1+", r"\1", _VOWELS.sub("", sounds))
+    return _REPEATS.sub(r"\1", _VOWELS.sub("", sounds))
 
 
 def without_prefix(name: str) -> str:

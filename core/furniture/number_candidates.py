@@ -79,12 +79,11 @@ def _numbers(phrases: list[Phrase], date: DateLine | None) -> Iterator[tuple[Pag
 
 def _numbers_in_column(phrase: Phrase, page: HeadAndFoot) -> int:
     """Return how many lines just over or under a phrase end in a digit, as those of a table do."""
-    reach = COLUMN_REACH * phrase.core
     return sum(
-        phrase.core < abs(read.track.y - phrase.y) < reach
+        phrase.core < abs(read.track.y - phrase.y)
         and abs(read.track.right - phrase.right) < 3 * phrase.core
         and read.line.text[-1].isdecimal()
-        for read in page.lines
+        for read in page.lines_near(phrase.y, COLUMN_REACH * phrase.core)
     )
 
 

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 from statistics import median
 
 import numpy as np
+from msgspec import Struct
 
 from core.document import Word
 from core.furniture.ranker import Features
@@ -33,8 +33,7 @@ MAX_NAME_WORDS = 5
 MAX_LINE_PITCH = 3.0
 
 
-@dataclass(frozen=True, eq=False)
-class Phrase:
+class Phrase(Struct, frozen=True, eq=False, dict=True):
     """Lines that read as one. Lengths are in working pixels."""
 
     lines: tuple[ReadLine, ...]
@@ -46,6 +45,9 @@ class Phrase:
     @classmethod
     def of(cls, lines: Sequence[ReadLine]) -> "Phrase":
         """Return lines as a phrase, which has the height and size of the longest."""
+        if len(lines) == 1:
+            track = lines[0].track
+            return cls(tuple(lines), track.left, track.right, track.y, track.core)
         tracks = [read.track for read in lines]
         longest = max(tracks, key=lambda track: track.right - track.left)
         left, right = min(t.left for t in tracks), max(t.right for t in tracks)
@@ -57,7 +59,7 @@ class Phrase:
 
     @cached_property
     def text(self) -> str:
-        return " ".join(word.text for word in self.words)
+        return " ".join([word.text for word in self.words])
 
     def words_between(self, start: int, end: int) -> list[Word]:
         """Return the words that have any of the characters from `start` to `end` of the text."""
@@ -95,21 +97,20 @@ class HeadAndFoot:
 
     def __init__(self, lines: Sequence[ReadLine]) -> None:
         """Take the lines of a whole page, of which there is at least one."""
-        self.lines = sorted(lines, key=lambda read: read.track.y)
-        tracks = [read.track for read in self.lines]
-        self.left = min(track.left for track in tracks)
-        self.right = max(track.right for track in tracks)
-        self.top = min(track.y - track.core for track in tracks)
-        self.bottom = tracks[-1].y
+        tracks = [read.track for read in lines]
+        lefts, rights, ys, cores = np.array([(t.left, t.right, t.y, t.core) for t in tracks]).T
+        order = np.argsort(ys, kind="stable")
+        self.lines, self._ys = [lines[n] for n in order.tolist()], ys[order]
+        self.left, self.right = float(lefts.min()), float(rights.max())
+        self.top, self.bottom = float((ys - cores).min()), float(ys.max())
         self.width = max(self.right - self.left, 1)
         # The core height of the running text.
-        self.body = median(track.core for track in tracks)
-        depth = tracks[0].y + HEAD_DEPTH * self.width + self.body
-        count = min(sum(track.y < depth for track in tracks), MAX_HEAD_LINES)
-        last_row = self.bottom - MAX_LINE_PITCH * self.body
+        self.body = median(cores.tolist())
+        depth = self._ys[0] + HEAD_DEPTH * self.width + self.body
+        count = min(int(self._ys.searchsorted(depth)), MAX_HEAD_LINES)
+        last_row = int(self._ys.searchsorted(self.bottom - MAX_LINE_PITCH * self.body, "right"))
         self.head = _phrases(self.lines[:count])
-        self.foot = _phrases([read for read in self.lines[count:] if read.track.y > last_row])
-        self._ys = np.array([track.y for track in tracks])
+        self.foot = _phrases(self.lines[max(count, last_row) :])
         self._phrases = [*self.head, *self.foot]
         self._phrase_ys, self._cores = np.array([(p.y, p.core) for p in self._phrases]).T
         self.prose = self._find_prose()
@@ -117,6 +118,11 @@ class HeadAndFoot:
         # The phrases that are not in a column of running text.
         self.apart = [p for p in self._phrases if p not in self.prose]
         self._places: dict[Phrase, Features] = {}
+
+    def lines_near(self, y: float, reach: float) -> list[ReadLine]:
+        """Return the lines of the whole page that are less than `reach` above or below a height."""
+        first, last = self._ys.searchsorted(y - reach, "right"), self._ys.searchsorted(y + reach)
+        return self.lines[first:last]
 
     def is_prose(self, phrase: Phrase) -> bool:
         """Return whether a phrase is in a column of running text."""
@@ -210,11 +216,13 @@ class HeadAndFoot:
 def _phrases(lines: Sequence[ReadLine]) -> list[Phrase]:
     """Return the lines from the top down, with those that run on from each other joined."""
     lines = sorted(lines, key=lambda read: read.track.left)
-    runs_on = _runs_on(lines)
+    before: list[list[int]] = [[] for _ in lines]
+    for n, m in np.argwhere(_runs_on(lines)).tolist():
+        before[n].append(m)
     rows: dict[int, list[ReadLine]] = {}
     for n, read in enumerate(lines):
         # Each row is kept under the index of its last line.
-        last = next((m for m in np.flatnonzero(runs_on[n]).tolist() if m in rows), -1)
+        last = next((m for m in before[n] if m in rows), -1)
         rows[n] = [*rows.pop(last, []), read]
     return sorted(map(Phrase.of, rows.values()), key=lambda phrase: phrase.y)
 

@@ -1,5 +1,6 @@
 """Find pointers such as "continued on page 4" and "continued from page 1" in a line's text."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache
@@ -8,6 +9,7 @@ from typing import Literal
 import regex
 
 from core.furniture.cues import WORD_END, WORD_START, JumpCues, all_cues, any_of
+from core.script.line_search import LineSearch
 
 PageName = int | Literal["last", "next", "previous"]
 
@@ -80,9 +82,10 @@ def read_pointer(text: str) -> Pointer:
     return replace(pointer, start=0, end=len(text))
 
 
-def may_hold_pointer(text: str) -> bool:
-    """Return whether the text has a word of a pointer. This quick test rules out most lines."""
-    return any(keywords.search(text) for keywords, _ in _keywords())
+def lines_with_keywords(texts: Sequence[str]) -> list[int]:
+    """Return the indexes of the lines that have a word of a pointer. Most lines have none."""
+    counts = LineSearch(texts).count(*(keywords for keywords, _ in _keywords()))
+    return counts.nonzero()[0].tolist()
 
 
 def _is_list_of_numbers(text: str) -> bool:

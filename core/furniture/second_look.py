@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from core.furniture.date_candidates import DateLine, date_candidates
+from core.furniture.date_candidates import DateLine
 from core.furniture.digits import group_digits, read_numbers
 from core.furniture.ink import Blob, find_blobs, least_confidence
+from core.furniture.masthead import MastheadFinder
 from core.furniture.nameplate import read_nameplate
-from core.furniture.number_candidates import number_candidates, number_in
+from core.furniture.number_candidates import number_in
 from core.furniture.phrases import MIN_NAMEPLATE_SIZE, MIN_NAMEPLATE_WIDTH, HeadAndFoot, Phrase
-from core.furniture.ranker import shipped_rankers
 from core.preprocess import Prepared
 from core.recognize.labelled_strips import Recognizer
 from core.recognize.reader import ReadLine
@@ -38,20 +38,20 @@ def complete_masthead(
     """Return the page's lines with its nameplate and page number, where they read better."""
     if not lines:
         return []
-    ends = HeadAndFoot(lines)
-    date_line = shipped_rankers().date.choose(date_candidates(ends))
+    masthead = MastheadFinder(lines)
+    head, date_line = masthead.page, masthead.date
     if not date_line:
         return list(lines)
     if date_line.is_front:
-        added = [_read_front_nameplate(page, ends, date_line, recognizer, f"{prefix}name")]
+        added = [_read_front_nameplate(page, head, date_line, recognizer, f"{prefix}name")]
     else:
         added = [
             _read_folio_name(page, phrase, recognizer, f"{prefix}name{n}")
-            for n, phrase in enumerate(ends.row_of(date_line.phrase))
-            if not phrase.is_part_of(date_line.phrase) and phrase.core > MIN_LOGO_SIZE * ends.body
+            for n, phrase in enumerate(head.row_of(date_line.phrase))
+            if not phrase.is_part_of(date_line.phrase) and phrase.core > MIN_LOGO_SIZE * head.body
         ]
-        if not shipped_rankers().number.choose(number_candidates(ends, date_line)):
-            added.append(_read_page_number(page, ends, date_line, recognizer, f"{prefix}folio"))
+        if not masthead.number():
+            added.append(_read_page_number(page, head, date_line, recognizer, f"{prefix}folio"))
     completed = list(lines)
     for read in filter(None, added):
         completed = _with_better_line(completed, read)
@@ -59,15 +59,15 @@ def complete_masthead(
 
 
 def _read_front_nameplate(
-    page: Prepared, ends: HeadAndFoot, date_line: DateLine, recognizer: Recognizer, line_id: str
+    page: Prepared, head: HeadAndFoot, date_line: DateLine, recognizer: Recognizer, line_id: str
 ) -> ReadLine | None:
     # The nameplate is over the date, or under it if that is at the very top.
-    margin, y = NAMEPLATE_DEPTH * ends.width, date_line.phrase.y
-    bottom = y if y - ends.top > NAMEPLATE_ROOM * ends.body else y + margin
-    box = (ends.left - margin, ends.top - margin, ends.right + margin, bottom)
-    least = (MIN_NAMEPLATE_WIDTH * ends.width, MIN_NAMEPLATE_SIZE * ends.body)
+    margin, y = NAMEPLATE_DEPTH * head.width, date_line.phrase.y
+    bottom = y if y - head.top > NAMEPLATE_ROOM * head.body else y + margin
+    box = (head.left - margin, head.top - margin, head.right + margin, bottom)
+    least = (MIN_NAMEPLATE_WIDTH * head.width, MIN_NAMEPLATE_SIZE * head.body)
     read = read_nameplate(page, box, least, recognizer, line_id)
-    return read if read and ends.is_nameplate_sized(Phrase.of([read])) else None
+    return read if read and head.is_nameplate_sized(Phrase.of([read])) else None
 
 
 def _read_folio_name(
@@ -83,18 +83,17 @@ def _read_folio_name(
 
 
 def _read_page_number(
-    page: Prepared, ends: HeadAndFoot, date_line: DateLine, recognizer: Recognizer, prefix: str
+    page: Prepared, head: HeadAndFoot, date_line: DateLine, recognizer: Recognizer, prefix: str
 ) -> ReadLine | None:
-    date, margin = date_line.phrase, MARGIN * ends.body
+    date, margin = date_line.phrase, MARGIN * head.body
     least, most = (size * date.core for size in NUMBER_SIZES)
-    near = [read for read in ends.lines if abs(read.track.y - date.y) < 2 * most]
-    words = [read.track for read in near if not _is_scrap(read)]
+    words = [read.track for read in head.lines_near(date.y, 2 * most) if not _is_scrap(read)]
     reach = 0.75 * most
-    sides = [ends.left - margin, ends.right + margin]
+    sides = [head.left - margin, head.right + margin]
     # Each part has a threshold of its own, as a folio's panels differ in tint.
-    edges = [sides[0], ends.left + 0.12 * ends.width, ends.right - 0.12 * ends.width, sides[1]]
-    middle = (ends.left + ends.right) / 2
-    spans = [edges[:2], [middle - 0.06 * ends.width, middle + 0.06 * ends.width], edges[2:]]
+    edges = [sides[0], head.left + 0.12 * head.width, head.right - 0.12 * head.width, sides[1]]
+    middle = (head.left + head.right) / 2
+    spans = [edges[:2], [middle - 0.06 * head.width, middle + 0.06 * head.width], edges[2:]]
     blobs = [
         blob
         for left, right in spans

@@ -106,9 +106,12 @@ class LanguageModel:
 
     def following(self, previous: Sequence[str], words: Sequence[str]) -> np.ndarray:
         """Return the log probability of each word after the one before it."""
-        before = word_keys(previous)
-        leftover = self.leftovers.look_up(before)
         index = {word: n for n, word in enumerate(dict.fromkeys(words))}
         alone = self.alone(list(index))[[index[word] for word in words]]
-        listed = self.pairs.look_up(pair_keys(before, word_keys(words)))
+        return self.following_keys(word_keys(previous), word_keys(words), alone)
+
+    def following_keys(self, before: np.ndarray, keys: np.ndarray, alone: np.ndarray) -> np.ndarray:
+        """Return what `following` does, from the words' keys and what `alone` gave for the later."""
+        leftover = self.leftovers.look_up(before)
+        listed = self.pairs.look_up(pair_keys(before, keys))
         return np.logaddexp(listed, np.where(leftover > -np.inf, leftover, 0) + alone)

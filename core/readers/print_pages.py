@@ -5,7 +5,6 @@ from functools import partial
 
 from core.articles.assemble import assemble
 from core.document import ReadPage
-from core.furniture.masthead import read_masthead
 from core.furniture.second_look import complete_masthead
 from core.intake import Pages
 from core.models import load_assembler, load_network
@@ -44,12 +43,8 @@ class PrintPageReader(TextReader):
         return replace(self._reading(prepared, layout, number, lines, notice), turned=tuple(parts))
 
     def assemble(self, reading: PageReading) -> ReadPage:
-        whole = self._assemble_upright(reading)
+        whole = assemble(reading, load_assembler())
         for part in reading.turned:
-            assembled = as_credit(part) if is_credit(part) else self._assemble_upright(part)
+            assembled = as_credit(part) if is_credit(part) else assemble(part, load_assembler())
             whole = with_part(whole, assembled)
         return whole
-
-    def _assemble_upright(self, reading: PageReading) -> ReadPage:
-        assembled = assemble(reading, load_assembler())
-        return replace(assembled, page=read_masthead(reading.lines).on(assembled.page))

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import regex
 
-from core.script.prose import Prose, all_prose, fold, prose_for
+from core.script.prose import Prose, all_prose, fold, fold_text, prose_for
 from core.script.words import WORD
 
 MAX_LENGTH = 90
@@ -53,6 +54,8 @@ def opens_with_dateline(line: str) -> bool:
 
     Any line may open with a sentence's last word, so a known place, agency or date is required.
     """
+    if not _END.search(line):
+        return False
     script = prose_for(line).script
     return any(
         dateline.certain and dateline.place is not None
@@ -82,6 +85,7 @@ def read_credit(text: str, language: str | None = None) -> Dateline | None:
     return credit if credit and credit.agency else None
 
 
+@lru_cache(maxsize=10_000)
 def is_known_place(name: str, prose: Prose) -> bool:
     """Say whether a name is a listed place, or ends as the names of places do."""
     words = WORD.findall(fold(name))
@@ -89,8 +93,8 @@ def is_known_place(name: str, prose: Prose) -> bool:
         return False
     cues, last = prose.dateline, words[-1]
     # A bare ending, such as नगर, is a place only after a name.
-    starts = range(0 if len(words) > 1 else 2, len(last))
-    return last in cues.places or any(cues.place_ending.is_all_of(last[n:]) for n in starts)
+    start = 0 if len(words) > 1 else 2
+    return last in cues.places or bool(cues.place_ending.ending.search(last, start))
 
 
 def _readings(text: str, prose: Prose) -> Iterator[Dateline]:
@@ -143,17 +147,24 @@ def _adds_to(longer: Dateline, shorter: Dateline, text: str) -> bool:
     )
 
 
+@lru_cache(maxsize=64)
+def _parts(opening: str) -> list[tuple[str, str, list[str]]]:
+    """Return each part's opening bracket, text and folded words, or none if any part is too long."""
+    parts = []
+    for bracket, part in _PART.findall(opening):
+        if words := WORD.findall(fold_text(part)):
+            if len(words) > MAX_PART_WORDS or len(parts) == MAX_PARTS:
+                return []
+            parts.append((bracket, part.strip(_TRIMMED), words))
+    return parts
+
+
 def _parse(opening: str, prose: Prose) -> Dateline | None:
     """Sort the parts of a dateline into places, agencies and dates. Prose gives None."""
-    agencies, names, bracketed, dated, has_paper = [], [], [], False, False
-    parts = [(bracket, part.strip(_TRIMMED)) for bracket, part in _PART.findall(opening)]
-    parts = [(bracket, part) for bracket, part in parts if WORD.search(part)]
-    if len(parts) > MAX_PARTS:
+    if not _parts(opening):
         return None
-    for bracket, part in parts:
-        words = WORD.findall(fold(part))
-        if len(words) > MAX_PART_WORDS:
-            return None
+    agencies, names, bracketed, dated, has_paper = [], [], [], False, False
+    for bracket, part, words in _parts(opening):
         if any(word[0].isdigit() for word in words):
             if not _is_date(words, prose):
                 return None
@@ -161,7 +172,7 @@ def _parse(opening: str, prose: Prose) -> Dateline | None:
         elif "".join(words) in prose.dateline.papers:
             has_paper = True
         elif _is_agency(words, prose):
-            if not bracket and any(word in prose.stop_words for word in words):
+            if not bracket and not prose.stop_words.isdisjoint(words):
                 return None
             # In "इंदौर नगर प्रतिनिधि)", the bracket after the place was not read.
             place, _, rest = part.partition(" ")
@@ -193,7 +204,7 @@ def _parse(opening: str, prose: Prose) -> Dateline | None:
 
 def _is_agency(words: list[str], prose: Prose) -> bool:
     cues = prose.dateline
-    is_source = any(word in cues.sources for word in words[-2:])
+    is_source = not cues.sources.isdisjoint(words[-2:])
     return "".join(words) in cues.agencies or (is_source and not is_known_place(words[-1], prose))
 
 
@@ -204,21 +215,20 @@ def _is_date(words: list[str], prose: Prose) -> bool:
 
 def _agency_then_place(part: str, prose: Prose) -> tuple[str, str] | None:
     """Split "विशेष संवाददाता भोपाल", where the bar between the two was not read."""
-    words = part.split()
-    for n in range(1, len(words)):
-        place, cues = " ".join(words[n:]), prose.dateline
-        is_source = fold(words[n - 1]) in cues.sources or fold("".join(words[:n])) in cues.papers
-        if is_source and is_known_place(place, prose):
+    words, folded, cues = part.split(), fold_text(part).split(), prose.dateline
+    for n in range(1, min(len(words), len(folded))):
+        is_source = folded[n - 1] in cues.sources or "".join(folded[:n]) in cues.papers
+        if is_source and is_known_place(place := " ".join(words[n:]), prose):
             return " ".join(words[:n]), place
     return None
 
 
 def _could_be_name(part: str, words: list[str], prose: Prose) -> bool:
-    if len(words) > MAX_PLACE_WORDS or regex.search(r"[?!]", part):
+    if len(words) > MAX_PLACE_WORDS or "?" in part or "!" in part:
+        return False
+    if not (prose.stop_words.isdisjoint(words) and prose.dateline.not_places.isdisjoint(words)):
         return False
     if part.isascii() and not all(word[0].isupper() for word in WORD.findall(part)):
-        return False
-    if any(word in prose.stop_words or word in prose.dateline.not_places for word in words):
         return False
     if is_known_place(part, prose):
         return True
@@ -227,4 +237,4 @@ def _could_be_name(part: str, words: list[str], prose: Prose) -> bool:
         len(words) > 1 and prose.possible_closing_word.is_all_of(last)
     )
     # A language with no cues, such as Bangla, has no datelines to find.
-    return not is_verb and bool(prose.dateline.places.folded)
+    return not is_verb and bool(prose.dateline.places)

@@ -3,31 +3,32 @@
 import unicodedata
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
+from typing import Self
 
 import regex
 
 from core.languages import summarised_languages
 
-_INVISIBLE = str.maketrans("ँ", "ं", "\u200c\u200d")
 # The script of a long text shows in this many of its first characters.
 SCRIPT_SAMPLE = 2000
 
 
-@lru_cache(maxsize=100_000)
-def fold(word: str) -> str:
+def fold_text(text: str) -> str:
     """Return one spelling for what differs only in case, joiners, nukta or kind of nasal sign."""
-    bare = unicodedata.normalize("NFD", word.casefold()).translate(_INVISIBLE).replace("़", "")
+    bare = unicodedata.normalize("NFD", text.casefold())
+    bare = bare.replace("ँ", "ं").replace("़", "").replace("\u200c", "").replace("\u200d", "")
     return unicodedata.normalize("NFC", bare)
 
 
-class Words:
+# The same for words and phrases, which recur.
+fold = lru_cache(maxsize=100_000)(fold_text)
+
+
+class Words(frozenset[str]):
     """A set of folded words, which the file writes with spaces between them."""
 
-    def __init__(self, words: str = "") -> None:
-        self.folded = frozenset(map(fold, words.split()))
-
-    def __contains__(self, folded_word: str) -> bool:
-        return folded_word in self.folded
+    def __new__(cls, words: str = "") -> Self:
+        return super().__new__(cls, fold_text(words).split())
 
 
 class Pattern:
@@ -47,6 +48,10 @@ class Pattern:
         return regex.compile(
             rf"(?<![\p{{L}}\p{{M}}])(?:{self.source})(?![\p{{L}}\p{{M}}])", self.flags
         )
+
+    @cached_property
+    def ending(self) -> regex.Pattern[str]:
+        return regex.compile(f"(?:{self.source})$", self.flags)
 
     def is_all_of(self, word: str) -> bool:
         return bool(self.anywhere.fullmatch(word))
@@ -137,9 +142,13 @@ def all_prose() -> dict[str, Prose]:
     }
 
 
-@cache
-def _letters(script: str) -> regex.Pattern[str]:
-    return regex.compile(rf"\p{{{script}}}+")
+@lru_cache(maxsize=64)
+def _choices(language: str | None) -> list[tuple[str, regex.Pattern[str]]]:
+    """Return a language for each script, the given one first, with a pattern for its letters."""
+    rules, by_script = all_prose(), dict[str, str]()
+    for code in [language, *rules] if language in rules else rules:
+        by_script.setdefault(rules[code].script, code)
+    return [(code, regex.compile(rf"\p{{{script}}}+")) for script, code in by_script.items()]
 
 
 def language_for(text: str, language: str | None = None) -> str:
@@ -147,15 +156,16 @@ def language_for(text: str, language: str | None = None) -> str:
 
     That is the given language, or the default one, unless most of the text is in another script.
     """
-    rules, sample = all_prose(), text[:SCRIPT_SAMPLE]
-    codes = [language, *rules] if language in rules else list(rules)
-    counts = {}
-    for script in dict.fromkeys(rules[code].script for code in codes):
-        counts[script] = sum(map(len, _letters(script).findall(sample)))
-        # No other script can have more letters, so the rest need not be counted.
-        if 2 * counts[script] >= len(sample):
+    sample, best, most = text[:SCRIPT_SAMPLE], "", -1
+    uncounted = len(sample)
+    for code, letters in _choices(language):
+        count = sum(map(len, letters.findall(sample)))
+        if count > most:
+            best, most = code, count
+        uncounted -= count
+        if most >= uncounted:
             break
-    return max(codes, key=lambda code: counts.get(rules[code].script, 0))
+    return best
 
 
 def prose_for(text: str, language: str | None = None) -> Prose:

@@ -12,6 +12,7 @@ from core.script.words import WORD
 
 _MARK = regex.compile(r"(?:[।॥|?!]|\.(?!\d))[।॥|?!.]*+(?:\s?\d{1,3}\s?॥)?['\"’”)\]]*+")
 _NEXT_WORD = regex.compile(r"\s*([\p{L}\p{M}]+|,)")
+# With (?r), `match` works back from the end of a text.
 _LAST_WORD = regex.compile(r"(?r)[\p{L}\p{M}\p{N}\u200c\u200d]*$")
 _FINAL_MARK = regex.compile(r"(?r)([।॥|?!.])[\s'\"’”)\]]*$")
 # A word with any marks that stand apart after it, so that no run of tokens is without a word.
@@ -63,7 +64,7 @@ def ends_sentence(line: str, language: str | None = None) -> bool:
 
     With no language, a full stop counts if it would in any language of the line's script.
     """
-    mark = _FINAL_MARK.search(line)
+    mark = _FINAL_MARK.match(line)
     if not mark or mark[1] != ".":
         return bool(mark)
     own = prose_for(line, language)
@@ -75,12 +76,12 @@ def ends_sentence(line: str, language: str | None = None) -> bool:
 
 
 def _last_word(text: str) -> str:
-    match = _LAST_WORD.search(text)
+    match = _LAST_WORD.match(text)
     return match[0] if match else ""
 
 
 def _is_finished(text: str, prose: Prose) -> bool:
-    return bool(_FINAL_MARK.search(text)) or prose.closing_word.is_all_of(_last_word(text))
+    return bool(_FINAL_MARK.match(text)) or prose.closing_word.is_all_of(_last_word(text))
 
 
 def _paragraphs(text: str, prose: Prose) -> Iterator[str]:
@@ -88,7 +89,7 @@ def _paragraphs(text: str, prose: Prose) -> Iterator[str]:
     lines = [line.strip() for line in text.splitlines()]
     widest = max(map(len, lines), default=0)
     unfinished = sum(
-        len(line) > FULL_LINE * widest and not _FINAL_MARK.search(line) for line in lines
+        len(line) > FULL_LINE * widest and not _FINAL_MARK.match(line) for line in lines
     )
     wrapped = 30 < widest <= MAX_WRAPPED_LINE and unfinished > max(1, 0.3 * sum(map(bool, lines)))
     held: list[str] = []
@@ -173,7 +174,7 @@ def _full_stop_ends(before: str, prose: Prose) -> bool:
         return False
     if word.isdigit():
         # The number of an item in a list.
-        return bool(rest.strip()) and not _FINAL_MARK.search(rest)
+        return bool(rest.strip()) and not _FINAL_MARK.match(rest)
     if not word or prose.closing_word.is_all_of(word):
         return True
     if prose.full_stop_is_usual:

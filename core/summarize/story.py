@@ -111,7 +111,7 @@ def _two_word_dateline(text: str, language: str) -> Dateline | None:
     With no place among them they are probably misread, so the dateline gives none.
     """
     label, lexicon, prose = _TWO_WORDS.match(text), load_lexicon(language), all_prose()[language]
-    if not label or not prose.dateline.places.folded:
+    if not label or not prose.dateline.places:
         return None
     words = label[1].split()
     rows = lexicon.look_up([fold(word) for word in words])

@@ -114,7 +114,7 @@ def _content_words(corpus: str, code: str) -> list[str]:
 
 @cache
 def _towns(code: str) -> list[str]:
-    return sorted(all_prose()[code].dateline.places.folded)
+    return sorted(all_prose()[code].dateline.places)
 
 
 HINDI = Wording(

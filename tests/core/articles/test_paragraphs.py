@@ -17,8 +17,7 @@ def column(language, *texts, second_reading=None):
         *words, last = lines[0].line.words
         words.append(replace(last, alternatives=(second_reading,)))
         lines[0] = replace(lines[0], line=replace(lines[0].line, words=tuple(words)))
-    [marked] = paragraphed(LineTable(lines), [list(range(len(lines)))])
-    return marked
+    return list(paragraphed(LineTable(lines), [[range(len(lines))]]).values())
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.document import Page
-from core.furniture.masthead import Masthead, document_masthead, masthead_line_ids, read_masthead
+from core.furniture.masthead import Masthead, MastheadFinder, document_masthead, read_masthead
 from core.furniture.names import snap_title
 from core.furniture.page_numbers import number_pages
 from tests.support.lines import read_line
@@ -32,7 +32,7 @@ def test_a_front_page_gives_its_name_date_and_edition_but_not_its_count_of_pages
 
 def test_the_nameplate_and_the_dates_row_are_known_as_masthead():
     page = front_page()
-    assert masthead_line_ids(page) == {read.line.id for read in page[:4]}
+    assert MastheadFinder(page).line_ids() == {read.line.id for read in page[:4]}
 
 
 def test_a_folio_gives_the_name_and_number_and_not_the_section():
