@@ -132,6 +132,12 @@ class Prose:
     # What marks each kind of statement that the summary ranker's CUES name.
     cues: dict[str, Pattern] = field(default_factory=dict)
 
+    @cached_property
+    def verb(self) -> Pattern:
+        """Any word that is known to be a verb."""
+        verbs = (self.closing_word, self.verb_form, self.speech)
+        return Pattern("|".join(f"(?:{verb.source})" for verb in verbs))
+
 
 @cache
 def all_prose() -> dict[str, Prose]:

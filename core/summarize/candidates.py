@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import repeat
 
 import numpy as np
 import regex
 
 from core.script.datelines import is_known_place
 from core.script.prose import all_prose, fold, prose_for_word
-from core.script.words import WORD, content_stem
-from core.summarize.lexicon import STATISTICS, load_lexicon, pair_key
-from core.summarize.story import Story
+from core.script.words import content_stem
+from core.summarize.lexicon import STATISTICS, load_lexicon
+from core.summarize.story import Story, read_passage
 
 MAX_WORDS = 5
 # Phrases come from so many of a text's first sentences, which bounds the cost of a book.
@@ -50,9 +51,7 @@ NAMES = (
     *("count", "once", "in_headline", "in_text", "in_lead", "sentence", "share", "story_length"),
     *("longer_left", "longer_right", "free_left", "free_right", "free_both"),
 )
-_LONE_CONSONANT = regex.compile("[क-ह]")
 _DATELINE_PART = regex.compile(r"[\w -]+")
-_WORD_AND_GAP = regex.compile(rf"({WORD.pattern})([^\p{{L}}\p{{N}}]*)")
 
 
 @dataclass(frozen=True)
@@ -74,6 +73,11 @@ class Tokens:
     # Each word's stem, which is empty for a stop word.
     stems: tuple[str, ...]
 
+    def text(self, span: slice) -> str:
+        """Return a run of tokens as it is printed."""
+        printed = map(str.__add__, self.words[span], [*self.gaps[span][:-1], ""])
+        return " ".join("".join(printed).split())
+
     def has(self, kind: str) -> np.ndarray:
         """Say for each word whether it is of one of KINDS."""
         return self.values[:, KINDS.index(kind)] > 0
@@ -93,31 +97,24 @@ class Candidates:
     lengths: np.ndarray
     values: np.ndarray
 
-    def span(self, n: int) -> slice:
-        """Return the tokens of a phrase's first use."""
-        return slice(self.starts[n], self.starts[n] + self.lengths[n])
-
     def text(self, n: int) -> str:
         """Return a phrase as it is first printed."""
-        words, gaps = self.tokens.words[self.span(n)], self.tokens.gaps[self.span(n)]
-        printed = "".join(word + gap for word, gap in zip(words, [*gaps[:-1], ""], strict=True))
-        return " ".join(printed.split())
+        return self.tokens.text(slice(self.starts[n], self.starts[n] + self.lengths[n]))
 
 
 @lru_cache(maxsize=50_000)
-def _describe_word(word: str, language: str) -> tuple[str, str, str, int, bytes]:
-    """Return a word's key, folded form, stem and row, and its KINDS and STATISTICS as bytes."""
-    prose, lexicon = prose_for_word(word, language), load_lexicon(language)
-    folded = fold(word)
+def _describe_word(word: str, language: str) -> tuple[str, str, int, bytes]:
+    """Return the key that a word shares with its inflections, its stem and row, and its KINDS."""
+    prose, folded = prose_for_word(word, language), fold(word)
     stem, is_stop = content_stem(folded, language), folded in prose.stop_words
-    row = lexicon.rows.get(folded, 0)
+    row = load_lexicon(language).rows.get(folded, 0)
     kinds = (
         is_stop,
         folded in prose.phrase_links,
         folded in prose.honorifics or folded in prose.trailing_honorifics,
         folded in prose.offices,
         folded in prose.common_words or folded in prose.dateline.months,
-        any(verb.is_all_of(word) for verb in (prose.closing_word, prose.verb_form, prose.speech)),
+        prose.verb.is_all_of(word),
         word[:1].isdigit(),
         folded in prose.abbreviations or len(word) == 1,
         prose.subject.is_all_of(word),
@@ -125,14 +122,13 @@ def _describe_word(word: str, language: str) -> tuple[str, str, str, int, bytes]
         prose is not all_prose()[language],
         not is_stop and bool(prose.attached_ending.anywhere.search(word)),
         word[:1].isupper(),
-        folded in prose.not_in_phrases or bool(_LONE_CONSONANT.fullmatch(word)),
+        folded in prose.not_in_phrases or (len(word) == 1 and "क" <= word <= "ह"),
         folded in prose.trailing_honorifics,
     )
-    values = bytes([255 * kind for kind in kinds]) + lexicon.statistics[row].tobytes()
-    key = stem if stem and not prose.stemmer else folded
-    return key, folded, stem, row, values
+    return stem if stem and not prose.stemmer else folded, stem, row, bytes(kinds)
 
 
+@lru_cache(maxsize=1024)
 def _gap_kind(gap: str, follows_initial: bool) -> int:
     mark = gap.strip()
     if not mark or (mark == "." and follows_initial):
@@ -151,50 +147,44 @@ def _dateline_places(story: Story) -> str:
 
 def read_tokens(story: Story) -> Tokens:
     """Return a story's words, each with what the language's lists and table know of it."""
-    texts = [
-        story.headline.text,
-        _dateline_places(story),
-        *(span.text for span in story.spans[:MAX_SENTENCES]),
-    ]
-    passages = [_WORD_AND_GAP.findall(f"{text}\n|") for text in texts]
-    words, gaps = map(
-        list, zip(("|", "|"), *(t for own in passages for t in own), ("|", "|"), strict=True)
-    )
-    sizes = [1 + len(passages[0]), *map(len, passages[1:]), 1]
+    places = read_passage(_dateline_places(story), story.language)
+    passages = [story.headline, places, *story.sentences[:MAX_SENTENCES]]
+    words, gaps, folded = ["|"], ["|"], ["|"]
+    for passage in passages:
+        words += passage.printed
+        gaps += passage.gaps
+        folded += passage.words
+        # No phrase runs on into the next passage.
+        gaps[-1] += "\n|"
+    words, gaps = [*words, "|"], [*gaps, "|"]
+    sizes = [1 + len(passages[0].words), *(len(own.words) for own in passages[1:]), 1]
     sentence = np.repeat([-1, 0, *range(len(passages) - 1)], sizes)
-    keys, folded, stems, rows, known = zip(
-        *(_describe_word(word, story.language) for word in words), strict=True
+    described = map(_describe_word, words, repeat(story.language))
+    keys, stems, row_numbers, flags = zip(*described, strict=True)
+    kinds, rows = (
+        np.frombuffer(b"".join(flags), bool).reshape(len(words), -1),
+        np.array(row_numbers),
     )
-    known_bytes = np.frombuffer(b"".join(known), np.uint8).reshape(len(words), -1)
-    known_values = known_bytes / np.float32(255)
-    numbers: dict[str, int] = {}
-    ids = np.array([numbers.setdefault(word, len(numbers)) for word in keys])
-    headline_stems, in_headline = set(story.headline.stems), np.zeros(len(numbers), bool)
-    in_headline[ids[1 : sizes[0]]] = True
+    numbers = {key: n for n, key in enumerate(dict.fromkeys(keys))}
+    ids = np.array(list(map(numbers.__getitem__, keys)))
+    headline_stems = set(story.headline.stems)
+    in_headline, in_dateline = np.zeros((2, len(numbers)), bool)
+    in_headline[ids[1 : sizes[0]]] = in_dateline[ids[sizes[0] : sizes[0] + sizes[1]]] = True
     uses = (
         np.log(np.bincount(ids))[ids] / 2,
         in_headline[ids],
-        [stem in headline_stems for stem in stems],
-        np.isin(ids, ids[sizes[0] : sizes[0] + sizes[1]]),
+        list(map(headline_stems.__contains__, stems)),
+        in_dateline[ids],
     )
-    initials = known_values[:, KINDS.index("initial")].tolist()
-    gap_kinds = np.array(
-        [
-            _SPACE if gap == " " else _gap_kind(gap, own > 0)
-            for gap, own in zip(gaps, initials, strict=True)
-        ]
-    )
+    gap_kinds = np.array(list(map(_gap_kind, gaps, kinds[:, KINDS.index("initial")].tolist())))
     # A postposition that is attached to a word ends a phrase as a separate one does.
-    is_inflected = known_values[:, KINDS.index("inflected")] > 0
-    gap_kinds[is_inflected & (gap_kinds <= _HYPHEN)] = _OTHER_GAP
-    is_content = known_values[:, KINDS.index("stop")] == 0
-    pairs, strengths = np.zeros(len(words), np.float32), story.lexicon.pairs
-    for n in np.flatnonzero(
-        is_content[:-1] & is_content[1:] & (gap_kinds[:-1] <= _HYPHEN)
-    ).tolist():
-        pairs[n] = strengths.get(pair_key(folded[n], folded[n + 1]), 0) / 255
-    values = np.hstack([known_values, np.array(uses, np.float32).T])
-    return Tokens(words, gaps, sentence, ids, gap_kinds, pairs, values, np.array(rows), stems)
+    gap_kinds[kinds[:, KINDS.index("inflected")] & (gap_kinds <= _HYPHEN)] = _OTHER_GAP
+    is_content, pairs = ~kinds[:, KINDS.index("stop")], np.zeros(len(words), np.float32)
+    joined = np.flatnonzero(is_content[:-1] & is_content[1:] & (gap_kinds[:-1] <= _HYPHEN))
+    pairs[joined] = story.lexicon.attraction([folded[n : n + 2] for n in joined.tolist()])
+    statistics = story.lexicon.statistics[rows] / np.float32(255)
+    values = np.hstack([kinds, statistics, np.array(uses, np.float32).T])
+    return Tokens(words, gaps, sentence, ids, gap_kinds, pairs, values, rows, stems)
 
 
 def _previous(values: np.ndarray) -> np.ndarray:
@@ -251,14 +241,15 @@ def find_candidates(story: Story) -> Candidates:
     first, last = _runs(tokens)
     if not len(first):
         return Candidates(tokens, first, last, np.zeros((0, len(NAMES)), np.float32))
-    keys = np.zeros(len(first), np.uint64)
+    keys, ids = np.zeros(len(first), np.uint64), tokens.ids.astype(np.uint64)
     for extra in range(MAX_WORDS):
-        word = tokens.ids[np.minimum(first + extra, last)].astype(np.uint64)
-        keys = np.where(first + extra <= last, keys * np.uint64(1_000_003) + word, keys)
+        # The runs come shortest first.
+        longer = slice((last - first).searchsorted(extra), None)
+        keys[longer] = keys[longer] * np.uint64(1_000_003) + ids[first[longer] + extra]
     # The uses of a phrase come together. The first is in the text and uninflected, if any is.
     order = np.lexsort((first, tokens.sentence[first] < 0, tokens.has("inflected")[last], keys))
     first, last, keys = first[order], last[order], keys[order]
-    groups = np.flatnonzero(np.r_[True, keys[1:] != keys[:-1]])
+    groups = np.flatnonzero(np.append(True, keys[1:] != keys[:-1]))
     start, end = first[groups], last[groups]
     values = np.hstack(
         [
@@ -289,9 +280,11 @@ def _surroundings(
     after = np.hstack([_next(tokens.values) * joined, gaps])
     sides = np.hstack([before[first - 1], after[last]])
     counts = np.diff(groups, append=len(first))
-    means = sides[groups]
-    for n in np.flatnonzero(counts > 1).tolist():
-        means[n] = np.add.reduce(sides[groups[n] : groups[n] + counts[n]]) / int(counts[n])
+    means, is_repeated = sides[groups], counts > 1
+    if is_repeated.any():
+        sizes = counts[is_repeated]
+        totals = np.add.reduceat(sides[is_repeated.repeat(counts)], sizes.cumsum() - sizes)
+        means[is_repeated] = totals / sizes[:, None].astype(np.float32)
     return means
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 from functools import lru_cache
+from itertools import chain, pairwise
 
 import regex
 
@@ -24,31 +25,30 @@ _LIST_MARK = regex.compile(r"[•●■▪►▶◆*]|\(?\d{1,2}(?:\)|[.-] )|\d{
 
 def count_garbled(story: Story, doubtful: Collection[str]) -> list[int]:
     """Count each sentence's words that cannot be words, or were read with little confidence."""
-    garbled = _untrusted(story, doubtful)
-    return [
-        sum(word in garbled or _is_malformed(word) for word in span.text.split())
-        for span in story.spans
-    ]
+    sentences = [span.text.split() for span in story.spans]
+    garbled = _untrusted(story, doubtful).union(filter(_is_malformed, set().union(*sentences)))
+    return [sum(map(garbled.__contains__, words)) for words in sentences]
 
 
-def misread_words(story: Story, doubtful: Collection[str]) -> set[str]:
-    """Return the folded words that are malformed, doubtful, or a piece of a word that was split."""
+def misread_words(story: Story, doubtful: Collection[str], among: set[str]) -> set[str]:
+    """Return those of some folded words that are malformed, doubtful, or half of a split word."""
     known = story.lexicon.rows
+    unknown = {word for word in among if word not in known}
     misread = {fold(word) for text in _untrusted(story, doubtful) for word in WORD.findall(text)}
+    misread.update(filter(_is_malformed, unknown))
     for passage in (story.headline, *story.sentences):
-        words = ["", *passage.words, ""]
-        misread.update(
-            word
-            for before, word, after in zip(words, words[1:], words[2:], strict=False)
-            if word not in known
-            and (before + word in known or word + after in known or _is_malformed(word))
-        )
-    return misread
+        if not unknown.isdisjoint(passage.words):
+            for pair in pairwise(passage.words):
+                if pair[0] + pair[1] in known:
+                    misread |= unknown.intersection(pair)
+    return misread & among
 
 
 def _untrusted(story: Story, doubtful: Collection[str]) -> set[str]:
     """Return the doubtful words that the word table lacks, and that the story has only once."""
-    uses = Counter(word for own in story.sentences for word in own.content)
+    if not doubtful:
+        return set()
+    uses = Counter(chain.from_iterable(own.content for own in story.sentences))
     return {
         text
         for text in doubtful
@@ -72,7 +72,7 @@ def is_prose(story: Story, n: int) -> bool:
     is_label = len(words) == 1 or (
         len(words) == 2 and not story.prose.closing_word.occurs_in(span.text)
     )
-    is_table_row = sum(word[0].isdigit() for word in words) > MAX_FIGURE_SHARE * len(words) or (
+    is_table_row = story.sentences[n].count_numbers() > MAX_FIGURE_SHARE * len(words) or (
         not span.finished and "\t" in span.text
     )
     is_pointer = story.prose.page_pointer.occurs_in(span.text)

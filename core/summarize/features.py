@@ -117,7 +117,7 @@ def _position(story: Story, wanted: int) -> Columns:
 def _form(story: Story) -> Columns:
     texts = [span.text for span in story.spans]
     words = np.array([len(own.words) for own in story.sentences])
-    numbers = np.array([sum(word[0].isdigit() for word in own.words) for own in story.sentences])
+    numbers = np.array([own.count_numbers() for own in story.sentences])
     commas = np.array([text.count(",") for text in texts])
     return {
         "numbers.any": numbers > 0,
@@ -178,17 +178,16 @@ def _share_in(stems: set[str], others: set[str]) -> float:
 def _references(story: Story) -> Columns:
     """Measure who speaks in each sentence, and whether it or the next leans on an earlier one."""
     texts, prose = [span.text for span in story.spans], story.prose
-    speech = np.array([prose.speech.occurs_in(text) for text in texts])
+    speech = np.array(story.reports_speech)
     earlier_speech = speech.cumsum() - speech
     columns: Columns = {
         "quotation.speech": speech,
         "quotation.first_speech": speech & (earlier_speech == 0),
         "quotation.earlier_speech": np.minimum(earlier_speech, 3) / 3,
         "quotation.first_person": [prose.first_person.occurs_in(text) for text in texts],
-        "standalone.subject": [prose.subject.occurs_in(text) for text in texts],
+        "standalone.subject": list(map(bool, story.subject_marks)),
     }
-    for kind in ("person", "sentence", "story"):
-        leans = [getattr(prose, f"{kind}_reference").opens(text) for text in texts]
+    for kind, leans in story.leans_on.items():
         columns[f"standalone.leans_on_{kind}"] = leans
         columns[f"standalone.next_leans_on_{kind}"] = [*leans[1:], False]
     return columns

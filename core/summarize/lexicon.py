@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib import resources
+from itertools import repeat, starmap
 
 import numpy as np
 
@@ -37,12 +38,19 @@ class Lexicon:
     vectors: np.ndarray
     # Values from 0 to 255, as uint8 (words, STATISTICS).
     statistics: np.ndarray
-    # How strongly two words attract each other, from 0 to 255, by their `pair_key`.
-    pairs: dict[int, int]
+    # The sorted `pair_key`s of words that attract each other, and how strongly, from 0 to 255.
+    pair_keys: np.ndarray
+    pair_values: np.ndarray
 
     def look_up(self, folded_words: Sequence[str]) -> np.ndarray:
         """Return each word's row."""
-        return np.array([self.rows.get(word, 0) for word in folded_words], dtype=np.intp)
+        return np.array(list(map(self.rows.get, folded_words, repeat(0))), dtype=np.intp)
+
+    def attraction(self, pairs: Sequence[Sequence[str]]) -> np.ndarray:
+        """Return how strongly the two folded words of each pair attract each other, from 0 to 1."""
+        keys = np.array(list(starmap(pair_key, pairs)), np.uint32)
+        places = self.pair_keys.searchsorted(keys, "right") - 1
+        return (self.pair_keys[places] == keys) * self.pair_values[places] / 255
 
     def unit_vectors(self, rows: np.ndarray) -> np.ndarray:
         """Return the words' vectors, of length 1. An unknown word's is zero."""
@@ -64,13 +72,15 @@ def load_lexicon(language: str) -> Lexicon:
     path = resources.files("core") / "models" / "summary-words.npz"
     with path.open("rb") as file, np.load(file) as saved:
         if f"{language}_words" not in saved:
-            statistics = np.zeros((1, len(STATISTICS)), np.uint8)
-            return Lexicon({}, np.zeros((1, VECTOR_SIZE), np.int8), statistics, {})
+            statistics, nothing = np.zeros((1, len(STATISTICS)), np.uint8), np.zeros(1, np.uint8)
+            return Lexicon({}, np.zeros((1, VECTOR_SIZE), np.int8), statistics, nothing, nothing)
         words = saved[f"{language}_words"].tobytes().decode().split()
-        keys, strengths = (saved[f"{language}_pair_{part}"].tolist() for part in ("keys", "values"))
+        keys, values = (saved[f"{language}_pair_{part}"] for part in ("keys", "values"))
+        order = keys.argsort(kind="stable")
         return Lexicon(
-            {word: row for row, word in enumerate(words, 1)},
+            dict(zip(words, range(1, len(words) + 1), strict=True)),
             saved[f"{language}_vectors"],
             saved[f"{language}_statistics"],
-            dict(zip(keys, strengths, strict=True)),
+            keys[order],
+            values[order],
         )

@@ -1,11 +1,10 @@
 """A story's key phrases: the names and topics under which an indexer would file it."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
-from functools import cache
-from itertools import islice, takewhile
+from collections.abc import Collection
+from itertools import islice
 
 import numpy as np
+from msgspec import Struct
 
 from core.script.words import fold
 from core.summarize.candidates import NAMES, WORD_NAMES, Candidates, find_candidates
@@ -26,8 +25,7 @@ WHOLE_NAME_MARGIN = 0.5
 SHORTLIST = 60
 
 
-@dataclass(frozen=True)
-class _Phrase:
+class _Phrase(Struct, frozen=True):
     text: str
     score: float
     stems: set[str]
@@ -50,7 +48,9 @@ def network_inputs(candidates: Candidates, story: Story) -> np.ndarray:
     totals, last = np.cumsum(vectors, axis=0), candidates.starts + candidates.lengths - 1
     means = (totals[last] - totals[candidates.starts - 1]) / candidates.lengths[:, None].astype("f")
     language = [story.language == "hi", story.prose.script == "Latin", bool(story.lexicon.rows)]
-    return np.hstack([candidates.values, np.tile(language, (len(last), 1)), vectors[last], means])
+    return np.hstack(
+        [candidates.values, np.broadcast_to(language, (len(last), 3)), vectors[last], means]
+    )
 
 
 def key_phrases(
@@ -65,37 +65,37 @@ def key_phrases(
     if network.names != INPUT_NAMES:
         raise RuntimeError("summary-phrases.npz was fitted on other features.")
     scores = network.score(network_inputs(candidates, story))
-    return _choose_phrases(candidates, scores, story, misread_words(story, doubtful))
+    return _choose_phrases(_shortlist(candidates, scores, story, doubtful))
 
 
-def _choose_phrases(
-    candidates: Candidates, scores: np.ndarray, story: Story, misread: set[str]
-) -> tuple[str, ...]:
+def _shortlist(
+    candidates: Candidates, scores: np.ndarray, story: Story, doubtful: Collection[str]
+) -> list[_Phrase]:
+    """Return the best candidates that hold no misread word, the best first."""
+    tokens, order = candidates.tokens, np.argsort(-scores, kind="stable")[:SHORTLIST]
+    order = order[scores[order] >= min(MIN_SCORE, scores.max(initial=-np.inf))]
+    starts, lengths = candidates.starts[order].tolist(), candidates.lengths[order].tolist()
+    spans = [slice(start, start + length) for start, length in zip(starts, lengths, strict=True)]
+    words = [{fold(word) for word in tokens.words[span] if len(word) > 1} for span in spans]
+    misread = misread_words(story, doubtful, set().union(*words))
+    is_place = (tokens.values[:, WORD_NAMES.index("is_place")] > 0).tolist()
+    dateline_place, phrases = story.dateline and story.dateline.place, []
+    for span, own, score in zip(spans, words, scores[order].tolist(), strict=True):
+        if misread.isdisjoint(own):
+            text, stems = tokens.text(span), set(tokens.stems[span]) - {""}
+            is_listed = span.stop - span.start == 1 and is_place[span.start]
+            phrases.append(_Phrase(text, score, stems, is_listed or text == dateline_place))
+    return phrases
+
+
+def _choose_phrases(shortlist: list[_Phrase]) -> tuple[str, ...]:
     """Return the best phrases that do not overlap, though a place may also be part of a name."""
-    tokens = candidates.tokens
-    is_place = tokens.values[:, WORD_NAMES.index("is_place")] > 0
-    dateline_place = story.dateline and story.dateline.place
-    order = np.argsort(-scores, kind="stable")[:SHORTLIST].tolist()
-
-    @cache
-    def describe(n: int) -> _Phrase | None:
-        text, span = candidates.text(n), candidates.span(n)
-        if any(len(word) > 1 and fold(word) in misread for word in tokens.words[span]):
-            return None
-        is_listed = candidates.lengths[n] == 1 and is_place[span.start]
-        stems = set(tokens.stems[span]) - {""}
-        return _Phrase(text, scores[n], stems, is_listed or text == dateline_place)
-
-    def down_to(least: float) -> Iterator[_Phrase]:
-        return filter(None, map(describe, takewhile(lambda n: scores[n] >= least, order)))
-
-    lowest = min(MIN_SCORE, scores.max(initial=-np.inf))
     chosen: list[_Phrase] = []
-    for phrase in down_to(lowest):
+    for phrase in shortlist:
         if len(chosen) >= (PHRASES if phrase.score >= MIN_FURTHER_SCORE else FEW_PHRASES):
             break
-        wholes = filter(phrase.gives_way_to, down_to(max(lowest, phrase.score - WHOLE_NAME_MARGIN)))
-        for form in (*islice(wholes, 1), phrase):
+        rivals = (other for other in shortlist if other.score >= phrase.score - WHOLE_NAME_MARGIN)
+        for form in (*islice(filter(phrase.gives_way_to, rivals), 1), phrase):
             if not any(form.overlaps(other) for other in chosen):
                 chosen.append(form)
     return tuple(phrase.text for phrase in chosen[:PHRASES])

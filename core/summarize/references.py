@@ -42,13 +42,13 @@ def find_supports(story: Story) -> list[Support]:
     is_pronoun = False
     for n, span in enumerate(story.spans):
         text = span.text
-        reports_speech = prose.speech.occurs_in(text)
+        reports_speech = story.reports_speech[n]
         is_unattributed = (
             not reports_speech
             and n - last_speech <= MAX_SPEECH_RUN
             and (in_quotation or text[0] in "\"“‘'" or prose.first_person.occurs_in(text))
         )
-        followed_pronoun, is_pronoun = is_pronoun, prose.person_reference.opens(text)
+        followed_pronoun, is_pronoun = is_pronoun, story.leans_on["person"][n]
         if n == 0:
             support = Support()
         elif is_pronoun and not (reports_speech and speaker.sentences):
@@ -58,15 +58,15 @@ def find_supports(story: Story) -> list[Support]:
             support = Support((n - 1, *before, *same))
         elif is_pronoun or (is_unattributed and speaker.sentences):
             support = Support(speaker.sentences)
-        elif prose.sentence_reference.opens(text):
+        elif story.leans_on["sentence"][n]:
             support = Support((n - 1,))
-        elif prose.story_reference.opens(text) or is_list_item(text):
+        elif story.leans_on["story"][n] or is_list_item(text):
             support = Support((n - 1,), any_earlier=True)
         else:
             support = Support()
         supports.append(support)
         if not is_pronoun and not is_unattributed:
-            speaker = _next_speaker(speaker, n, reports_speech, story)
+            speaker = _next_speaker(speaker, n, story)
         if reports_speech or is_unattributed:
             last_speech = n
         opens_or_closes = len(_DOUBLE_QUOTES.findall(text)) % 2 == 1
@@ -74,15 +74,16 @@ def find_supports(story: Story) -> list[Support]:
     return supports
 
 
-def _next_speaker(speaker: _Speaker, n: int, reports_speech: bool, story: Story) -> _Speaker:
+def _next_speaker(speaker: _Speaker, n: int, story: Story) -> _Speaker:
     """Return who "he said" would mean after sentence `n`."""
     prose, text = story.prose, story.spans[n].text
-    mark = prose.subject.whole_words.search(text)
+    mark = story.subject_marks[n]
     if not mark:
         return speaker
     words = _subject_words(text[: mark.end()], story)
     has_title = any(word in prose.offices or word in prose.honorifics for word in words)
-    if not (reports_speech or has_title or _ends_in_name(words, story) or not speaker.sentences):
+    is_person = story.reports_speech[n] or has_title or _ends_in_name(words, story)
+    if speaker.sentences and not is_person:
         return speaker
     # "The minister" or a surname alone repeats the words of the fuller naming.
     naming = {word for word in words[-2:] if word not in prose.honorifics}

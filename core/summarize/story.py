@@ -1,7 +1,9 @@
 """A story's text, taken apart once for both its summary and its key phrases."""
 
 from dataclasses import dataclass, replace
-from itertools import compress
+from functools import cached_property
+from itertools import compress, repeat
+from operator import not_
 
 import regex
 
@@ -15,19 +17,26 @@ from core.summarize.lexicon import Lexicon, load_lexicon
 MAX_ABOVE_DATELINE = 1200
 # The word table lists the commonest words first. So many hold the verb of any two-word sentence.
 COMMON_WORDS = 10_000
+_AROUND_WORDS = regex.compile(f"({WORD.pattern})")
 _PARAGRAPH_BREAK = regex.compile(r"\n\s*")
 _TWO_WORDS = regex.compile(rf"({WORD.pattern} {WORD.pattern}) ?।\s*")
 
 
 @dataclass(frozen=True)
 class Passage:
-    """A sentence or a heading, with its folded words."""
+    """A sentence or a heading, taken apart into words."""
 
     text: str
+    # Each word as it is printed, the text between it and the next, and its folded form.
+    printed: list[str]
+    gaps: list[str]
     words: list[str]
     # The words that carry meaning, and their stems.
     content: list[str]
     stems: list[str]
+
+    def count_numbers(self) -> int:
+        return sum([word[0].isdigit() for word in self.words])
 
 
 @dataclass(frozen=True)
@@ -54,8 +63,31 @@ class Story:
     def lexicon(self) -> Lexicon:
         return load_lexicon(self.language)
 
+    @cached_property
+    def reports_speech(self) -> list[bool]:
+        """Whether each sentence has a word such as "said"."""
+        return [self.prose.speech.occurs_in(span.text) for span in self.spans]
+
+    @cached_property
+    def subject_marks(self) -> list[regex.Match[str] | None]:
+        """Each sentence's first word that shows that it names who speaks or acts."""
+        return [self.prose.subject.whole_words.search(span.text) for span in self.spans]
+
+    @cached_property
+    def leans_on(self) -> dict[str, list[bool]]:
+        """Whether each sentence opens by referring to a person, the last sentence or the story."""
+        prose = self.prose
+        patterns = {
+            "person": prose.person_reference,
+            "sentence": prose.sentence_reference,
+            "story": prose.story_reference,
+        }
+        return {kind: [own.opens(s.text) for s in self.spans] for kind, own in patterns.items()}
+
     def from_sentence(self, n: int) -> "Story":
         """Return the story without the sentences before number `n`."""
+        if not n:
+            return self
         return replace(self, spans=self.spans[n:], sentences=self.sentences[n:], start=0)
 
 
@@ -69,18 +101,19 @@ def parse_story(text: str, headline: str | None = None, language: str | None = N
     below = split_sentences(text[end:], language)
     if above:
         below = [replace(own, paragraph=own.paragraph + above[-1].paragraph + 1) for own in below]
-    credits = {own: credit for own in above + below if (credit := read_credit(own.text, language))}
+    everything = above + below
+    credits = [read_credit(own.text, language) for own in everything]
     # A text that is nothing but a credit keeps it as its sentence.
-    spans = [own for own in above + below if own not in credits] or above + below
+    spans = list(compress(everything, map(not_, credits))) or everything
     return Story(
         spans,
-        [_passage(span.text, language) for span in spans],
-        _passage(headline or "", language),
+        [read_passage(span.text, language) for span in spans],
+        read_passage(headline or "", language),
         dateline,
         text[at:end],
         language,
-        min(sum(own not in credits for own in above), max(len(spans) - 1, 0)),
-        tuple(credits.values()),
+        min(credits[: len(above)].count(None), max(len(spans) - 1, 0)),
+        tuple(filter(None, credits)),
     )
 
 
@@ -110,10 +143,10 @@ def _two_word_dateline(text: str, language: str) -> Dateline | None:
 
     With no place among them they are probably misread, so the dateline gives none.
     """
-    label, lexicon, prose = _TWO_WORDS.match(text), load_lexicon(language), all_prose()[language]
+    label, prose = _TWO_WORDS.match(text), all_prose()[language]
     if not label or not prose.dateline.places:
         return None
-    words = label[1].split()
+    words, lexicon = label[1].split(), load_lexicon(language)
     rows = lexicon.look_up([fold(word) for word in words])
     is_place = (lexicon.statistic("is_place", rows) > 0) | [is_known_place(w, prose) for w in words]
     if not (is_place | (rows == 0) | (rows > COMMON_WORDS)).all():
@@ -121,7 +154,11 @@ def _two_word_dateline(text: str, language: str) -> Dateline | None:
     return Dateline(label.end(), label[1] if is_place.any() else None, None, certain=False)
 
 
-def _passage(text: str, language: str) -> Passage:
-    words = list(map(fold, WORD.findall(text)))
-    stems = [content_stem(word, language) for word in words]
-    return Passage(text, words, list(compress(words, stems)), list(filter(None, stems)))
+def read_passage(text: str, language: str) -> Passage:
+    """Return a sentence or a heading, taken apart into words."""
+    pieces = _AROUND_WORDS.split(text)
+    printed, gaps = pieces[1::2], pieces[2::2]
+    words = list(map(fold, printed))
+    stems = list(map(content_stem, words, repeat(language)))
+    content = list(compress(words, stems))
+    return Passage(text, printed, gaps, words, content, list(filter(None, stems)))
