@@ -22,8 +22,11 @@ class CheckedFile:
     media_type: str
 
 
-def use_pool(pool: ProcessPool) -> None:
-    """Have all later checks made in this pool, so that no file can crash this process."""
+def use_pool(pool: ProcessPool | None) -> None:
+    """Have all later checks made in this pool, so that no file can crash this process.
+
+    With None they are made in this process again.
+    """
     global _pool
     _pool = pool
 

@@ -1,6 +1,7 @@
 """The client behind a proxy that times out, or that stands in for a server that is restarting."""
 
 import io
+from functools import partial
 from types import SimpleNamespace
 
 import httpx
@@ -46,10 +47,10 @@ def proxy(portal):
 @pytest.fixture
 def client(portal, proxy, monkeypatch):
     monkeypatch.setattr(client_module, "time", SimpleNamespace(sleep=lambda _: None))
+    monkeypatch.setattr(httpx, "Client", partial(httpx.Client, transport=proxy))
     with portal.database.write() as session:
         token = accounts.create_token(session, portal.users["one"])
     with Client("http://localhost", token, retries=2) as client:
-        client._http._transport, client._http._mounts = proxy, {}
         yield client
 
 

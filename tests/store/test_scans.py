@@ -3,6 +3,7 @@ import io
 import numpy as np
 import pytest
 from PIL import Image
+from sqlalchemy import event
 
 from store.originals import files, scans
 from store.submissions import accepting
@@ -34,14 +35,17 @@ def test_a_page_of_a_tiff_is_fetched_without_the_others(
     noise = np.random.default_rng(1).integers(0, 256, (20, 60, 60), np.uint8)
     first, *others = (Image.fromarray(page).convert(mode, dither=None) for page in noise)
     data = pages.saved(first, "TIFF", save_all=True, append_images=others, **options)
-    document, fetched, fetch = stored(database, users, data), set(), files.StoredFile._chunk
+    document, fetched = stored(database, users, data), []
     scans.scan(database, document, 1)
-    monkeypatch.setattr(
-        files.StoredFile, "_chunk", lambda file, n: fetched.add(n) or fetch(file, n)
-    )
+
+    @event.listens_for(database.engine, "before_cursor_execute")
+    def note_chunks(connection, cursor, statement, *_):
+        if "FROM chunks" in statement:
+            fetched.append(statement)
+
     expected = scans.open_pages(io.BytesIO(data)).render(17, "RGB")
     assert scans.scan(database, document, 17).tobytes() == expected.tobytes()
-    assert len(fetched) < len(data) / 256 / 8
+    assert 0 < len(fetched) < len(data) / 256 / 8
 
 
 def test_an_unread_document_has_a_thumbnail(database, users):

@@ -1,7 +1,7 @@
 import pytest
-from sqlalchemy import update
+from sqlalchemy import event, update
 
-from store.searching import search, search_catalogue
+from store.searching import search
 from store.submissions import deletion
 from store.tables import Audience, Placement, StoredDocument
 from tests.support.archive import page, story
@@ -87,16 +87,17 @@ def test_a_dump_that_is_restored_under_a_running_process_is_read_afresh(
 
 
 @pytest.mark.parametrize("settings", ["postgresql"], indirect=True)
-def test_a_change_during_a_search_does_not_hide_the_one_before_it(archive, monkeypatch):
-    updated = search_catalogue._updated
+def test_a_change_during_a_search_does_not_hide_the_one_before_it(archive):
+    to_rename = []
 
-    def interrupted(*arguments):
-        with archive.database.write() as writer:
-            rename(writer, document, "सवेरा")
-        return updated(*arguments)
+    @event.listens_for(archive.database.engine, "before_cursor_execute")
+    def interrupt(connection, cursor, statement, *_):
+        # The search has taken its stamp, and now asks which documents have changed.
+        if to_rename and statement.startswith("SELECT article_index_changes.document_id"):
+            with archive.database.write() as writer:
+                rename(writer, to_rename.pop(), "सवेरा")
 
     with archive.database.read() as reader:
         assert papers(archive, reader) == {}
-        document = archive.add(BRIDGE, title="सवेरा")
-        monkeypatch.setattr(search_catalogue, "_updated", interrupted)
-        assert papers(archive, reader) == {"सवेरा": 1}
+        to_rename.append(archive.add(BRIDGE, title="सवेरा"))
+        assert (papers(archive, reader), to_rename) == ({"सवेरा": 1}, [])

@@ -8,7 +8,13 @@ from core.processes import CrashedError, ProcessPool
 from tests.support.pages import SAMPLE
 
 
-def test_a_sound_file_is_accepted_though_its_first_process_is_killed(monkeypatch):
+@pytest.fixture(autouse=True)
+def no_pool_afterwards():
+    yield
+    checking.use_pool(None)
+
+
+def test_a_sound_file_is_accepted_though_its_first_process_is_killed():
     class KilledOnce:
         was_killed = False
 
@@ -18,12 +24,12 @@ def test_a_sound_file_is_accepted_though_its_first_process_is_killed(monkeypatch
                 raise CrashedError
             return work(file)
 
-    monkeypatch.setattr(checking, "_pool", KilledOnce())
+    checking.use_pool(KilledOnce())
     assert check_file(io.BytesIO(SAMPLE.read_bytes())) == CheckedFile(1, "image/png")
 
 
-def test_a_file_is_not_called_unreadable_because_the_server_is_stopping(monkeypatch):
+def test_a_file_is_not_called_unreadable_because_the_server_is_stopping():
     (pool := ProcessPool(1)).close()
-    monkeypatch.setattr(checking, "_pool", pool)
+    checking.use_pool(pool)
     with pytest.raises(OSError, match="stopping"):
         check_file(io.BytesIO(SAMPLE.read_bytes()))

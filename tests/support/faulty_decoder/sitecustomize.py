@@ -11,12 +11,14 @@ from pathlib import Path
 CRASHES_WHEN_OPENED, CRASHES, HANGS, IS_COUNTED = 201, 202, 203, 1000
 
 if "DECODER_NOTES" in os.environ:
+    from PIL import Image
+
     from core.intake.images import ImagePages
 
-    real_open, real_render = ImagePages._open, ImagePages.render
+    real_open, real_render = Image.open, ImagePages.render
 
-    def crash_or_open(pages):
-        image = real_open(pages)
+    def crash_or_open(*arguments, **options):
+        image = real_open(*arguments, **options)
         if image.width == CRASHES_WHEN_OPENED:
             os.kill(os.getpid(), signal.SIGKILL)
         return image
@@ -31,4 +33,4 @@ if "DECODER_NOTES" in os.environ:
             time.sleep(600)
         return real_render(pages, number, *arguments)
 
-    ImagePages._open, ImagePages.render = crash_or_open, render
+    Image.open, ImagePages.render = crash_or_open, render
