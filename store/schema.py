@@ -52,7 +52,7 @@ def migrate(database: Database) -> None:
     upgrade_copies.delete_old(database)
     # An archive that is up to date opens without a write, and so also on a full disk.
     with database.engine.connect() as connection:
-        _require_fit(connection)
+        _require_supported_database(connection)
         if not pending_migrations(connection):
             return
     with _migration_transaction(database) as connection:
@@ -86,7 +86,7 @@ def _migration_transaction(database: Database) -> Iterator[Connection]:
             yield connection
 
 
-def _require_fit(connection: Connection) -> None:
+def _require_supported_database(connection: Connection) -> None:
     """Refuse a database that would take uploads, and then fail to read or keep them."""
     if connection.dialect.name == "sqlite":
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:

@@ -45,6 +45,7 @@ def _ask_if_full(asked: Database, found: Future[bool]) -> None:
 @blueprint.get("/metrics")
 @blueprint.auth_required(bearer)
 def metrics() -> Response:
+    """Give an admin's Prometheus the gauges of the queue, the workers and the disk."""
     require_admin()
     with database().read() as session:
         counts = progress.document_counts(session)

@@ -23,7 +23,7 @@ from workers.logs import start_logging
 from workers.scratch import Scratch
 
 log = logging.getLogger(__name__)
-# A process that a huge page has swollen to this many bytes ends, and is replaced.
+# A process that has grown to this many bytes ends, and is replaced.
 MAX_MEMORY = 1500 << 20
 
 
@@ -66,7 +66,7 @@ def _start_deadline(**_: object) -> None:
 
 def _end_task(task: Task, state: str, **_: object) -> None:
     signal.setitimer(signal.ITIMER_REAL, 0)
-    # Ending in mid-page could make that page start again, and swell the next process too.
+    # Ending in mid-page could make that page start again, and make the next process too large as well.
     if state == states.SUCCESS and task.name not in (tasks.summarize.name, tasks.learn.name):
         return
     unit = 1 if sys.platform == "darwin" else 1024

@@ -15,7 +15,7 @@ def process_name(pid: int | None, kind: str = "process") -> str:
 
 
 class Heartbeat:
-    """Reports come from the loop that does the work, so they stop when it does."""
+    """Reports to the database every few seconds. The main loop calls it, so a hang stops the reports."""
 
     def __init__(self, database: Database, kind: str) -> None:
         self._name = process_name(os.getpid(), kind)
@@ -35,5 +35,6 @@ class Heartbeat:
         return True
 
     def stop(self) -> None:
+        """Remove this process from the list of those that are running."""
         with unless_outage(), self._database.write() as session:
             progress.sign_off(session, self._name)

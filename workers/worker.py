@@ -46,7 +46,7 @@ class Slot:
 
     def __init__(self, patience: float, scratch_folder: Path) -> None:
         self._patience, self._scratch_folder = patience, scratch_folder
-        self._fine_at, self._start_seconds = time.monotonic(), START_SECONDS
+        self._healthy_at, self._start_seconds = time.monotonic(), START_SECONDS
         self.start()
 
     def start(self) -> None:
@@ -59,14 +59,14 @@ class Slot:
 
     @property
     def is_stalled(self) -> bool:
-        return time.monotonic() > self._fine_at + self._patience
+        return time.monotonic() > self._healthy_at + self._patience
 
     def observe(self, working: set[str | None], is_work_offered: bool) -> None:
         """Note whether the process is doing its job, and kill it if it has long failed to."""
         is_working = process_name(self.process.pid) in working
         self._has_worked |= is_working
         if is_working or not is_work_offered:
-            self._fine_at = time.monotonic()
+            self._healthy_at = time.monotonic()
         has_loaded = self._has_worked or time.monotonic() > self._started_at + self._start_seconds
         if self.is_stalled and has_loaded:
             log.warning("worker process %s takes none of the waiting work", self.process.pid)
@@ -105,7 +105,7 @@ def _supervise(database: Database, scratch: Scratch, processes: int, stop: threa
     slots = [Slot(patience, scratch.folder) for _ in range(processes)]
     try:
         while not stop.wait(LOOK_SECONDS):
-            working, is_work_offered = _look(database, scratch.host_name)
+            working, is_work_offered = _work_in_progress(database, scratch.host_name)
             for slot in slots:
                 slot.observe(working, is_work_offered)
                 slot.replace_if_ended()
@@ -131,7 +131,7 @@ def remove_abandoned_pages(database: Database, scratch: Scratch) -> None:
                 scratch.remove(*attempt)
 
 
-def _look(database: Database, host: str) -> tuple[set[str | None], bool]:
+def _work_in_progress(database: Database, host: str) -> tuple[set[str | None], bool]:
     """Return the processes that are working, and whether there is work for those that are not."""
     with unless_outage(), database.read() as session:
         working = progress.working_processes(session, 4 * LOOK_SECONDS)

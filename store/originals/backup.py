@@ -27,7 +27,7 @@ from store.originals.ownership import ARCHIVE_ID
 from store.originals.verifying import Progress, Report, checked_copy, for_each_file
 from store.outages import StorageUnavailableError
 from store.settings import Settings
-from store.submissions import changing, deletion
+from store.submissions import deletion
 from store.tables import Chunk, File, StoredDocument, StrayCopy, new_public_id
 
 log = logging.getLogger(__name__)
@@ -173,7 +173,7 @@ def _delete_documents(copy: Database, file_id: str) -> None:
     with copy.write() as session:
         own = select(StoredDocument).where(StoredDocument.file_id == file_id, NOT_DELETED)
         for document in session.scalars(own).all():
-            changing.remove(session, document)
+            deletion.hide(session, document)
 
 
 def _finish_copy(database: Database, file: Path, folder: Path, progress: Progress | None) -> Report:

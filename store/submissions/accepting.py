@@ -33,7 +33,7 @@ from store.tables import (
     User,
 )
 
-# Someone waits for what comes through the form, unless this many pages are already ahead of it.
+# An upload through the form goes to the interactive queue, unless that would then hold more pages.
 INTERACTIVE_PAGES = 24
 
 
@@ -73,7 +73,7 @@ def accept(database: Database, user: User, upload: Upload) -> StoredDocument:
         raise
 
 
-def mend(database: Database, document: StoredDocument, file: IO[bytes]) -> bool:
+def replace_scan(database: Database, document: StoredDocument, file: IO[bytes]) -> bool:
     """Store a document's scan again. Return False if the file is not the one that was uploaded."""
     if files.digest(file) != document.file_id:
         return False
@@ -106,6 +106,7 @@ def _storing(database: Database, file: IO[bytes], file_id: str) -> Iterator[Sess
 
 
 def _fingerprint(upload: Upload, file_id: str) -> str:
+    """Return a hash of all that must be the same when an upload is repeated."""
     if not upload.must_repeat_exactly:
         return file_id
     choices = [asdict(one) for one in (upload.details, upload.mode, upload.length)]
@@ -115,6 +116,7 @@ def _fingerprint(upload: Upload, file_id: str) -> str:
 def _sent_before(
     database: Database, user: User, upload: Upload, file_id: str
 ) -> StoredDocument | None:
+    """Return the document that an earlier upload with the same key made, if there is one."""
     if upload.key is None:
         return None
     with database.read() as session:
@@ -147,12 +149,12 @@ def _add_document(
     if upload.batch_id is not None:
         add_to_batch(session, document, upload.batch_id)
     common = {"document_id": document.id, "queue": _queue_for(session, upload, pages.count)}
-    summary = common | {"page": 0, "stage": Stage.SUMMARIZE, "state": State.BLOCKED}
+    ending = common | {"page": 0, "stage": Stage.SUMMARIZE, "state": State.BLOCKED}
     page_jobs = [
         common | {"page": number, "stage": Stage.PREPROCESS, "state": State.WAITING}
         for number in range(1, pages.count + 1)
     ]
-    session.execute(insert(Job), [summary, *page_jobs])
+    session.execute(insert(Job), [ending, *page_jobs])
     session.refresh(document)
     return document
 

@@ -31,6 +31,7 @@ def create_batch(session: Session, user: User, name: str, key: str | None = None
 
 
 def get_batch(session: Session, batch_id: str, viewer: User) -> Batch:
+    """Return a batch that the viewer made. An admin gets anyone's."""
     batch = session.get(Batch, one_line(batch_id))
     if batch is None or not (viewer.is_admin or batch.user_id == viewer.id):
         raise NotFoundError("There is no such batch.")

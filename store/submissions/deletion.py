@@ -7,12 +7,21 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from store import upgrade_copies
-from store.database import Database, is_full, is_sqlite, upsert
+from store.archive import placing
+from store.database import Database, Now, is_full, is_sqlite, upsert
 from store.originals import files
 from store.pacing import Pacer
 from store.searching import search_index
-from store.submissions import changing, documents, jobs
-from store.tables import Chore, Preview, StoredArticle, StoredDocument, StoredPage, User
+from store.submissions import documents, jobs
+from store.tables import (
+    BatchMember,
+    Chore,
+    Preview,
+    StoredArticle,
+    StoredDocument,
+    StoredPage,
+    User,
+)
 
 # A request goes on removing for this long, which finishes all but long documents. The dispatcher
 # does the rest.
@@ -30,9 +39,17 @@ def delete_document(database: Database, document_id: str, viewer: User) -> None:
     A scan in a folder or bucket is left to `store.originals.strays`, so that this never waits for it.
     """
     with database.write() as session:
-        changing.remove(session, documents.get(session, document_id, viewer, lock=True))
+        hide(session, documents.get(session, document_id, viewer, lock=True))
         upgrade_copies.delete_all(database)
     purge(database, REQUEST_SECONDS)
+
+
+def hide(session: Session, document: StoredDocument) -> None:
+    """Mark a locked document as deleted, and stop its jobs. `purge` then removes its rows."""
+    jobs.cancel_all(session, document.id)
+    session.execute(delete(BatchMember).filter_by(document_id=document.id))
+    document.deleted_at, document.batch_id = session.scalar(select(Now())), None
+    placing.place(session, [document])
 
 
 def purge(database: Database, seconds: float = float("inf")) -> bool:

@@ -77,7 +77,10 @@ class Filters:
     def _of_paper_and_dates(
         self, document_id: InstrumentedAttribute[str]
     ) -> list[ColumnElement[bool]]:
-        """Match a file of several issues by any of its pages, and one not yet read by itself."""
+        """Return the conditions of paper and date.
+
+        A file passes if any of its pages does. One that has not been read passes by its own details.
+        """
         if not (of_page := self.page_conditions()):
             return []
         placed = select(Placement.document_id).where(*of_page)
@@ -103,7 +106,7 @@ class Filters:
 
 
 def get(session: Session, document_id: str, viewer: User, lock: bool = False) -> StoredDocument:
-    """Return a document. One that the viewer may not see is as absent as one that never was.
+    """Return a document. Raise NotFoundError if it does not exist, or the viewer may not see it.
 
     With `lock` it is locked for a change, which the viewer must have the right to make.
     """
@@ -157,7 +160,7 @@ def labels_in_use(session: Session, viewer: User) -> dict[str, Sequence[str | No
 
 
 def _collections_of(viewer: User) -> Select[Any]:
-    """Return the query for the viewer's collections. It leaps through the index from name to name."""
+    """Return the query for the viewer's collections. It reads one index entry for each name."""
     name = StoredDocument.collection
     names = select(func.min(name).label("name")).where(name > "").cte(recursive=True)
     following = select(func.min(name)).where(name > names.c.name).scalar_subquery()

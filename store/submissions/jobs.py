@@ -55,7 +55,7 @@ class Stage(StrEnum):
 
 
 class Queue(StrEnum):
-    """The broker's queues, which keep someone who is waiting from standing behind bulk work."""
+    """The broker's queues, so that uploads through the form need not wait behind bulk work."""
 
     INTERACTIVE = "interactive"
     BULK = "bulk"

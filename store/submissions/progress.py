@@ -183,13 +183,13 @@ def failures(session: Session, limit: int = 50) -> list[tuple[Job, StoredDocumen
 
 
 def with_damaged_scans(session: Session, limit: int = 50) -> Sequence[StoredDocument]:
-    """Return the newest documents whose scans were found missing or damaged, and are not mended."""
+    """Return the newest documents whose scans were found missing or damaged, and not yet replaced."""
     query = select(StoredDocument).where(_HAS_DAMAGED_SCAN)
     return session.scalars(query.order_by(StoredDocument.created_at.desc()).limit(limit)).all()
 
 
 def count_with_damaged_scans(session: Session) -> int:
-    """Return how many documents have a scan that was found missing or damaged, and is not mended."""
+    """Return how many documents have a scan that was found missing or damaged, and not yet replaced."""
     return session.scalar(select(func.count(StoredDocument.id)).where(_HAS_DAMAGED_SCAN)) or 0
 
 

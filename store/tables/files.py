@@ -20,7 +20,7 @@ class File(Base):
 
 
 class StrayCopy(Base):
-    """A file that may be in a folder or bucket without belonging there, and is then swept away."""
+    """A copy of a scan that a broken upload, a deletion or a move may have left in a folder or bucket."""
 
     __tablename__ = "stray_copies"
     file_id: Mapped[str] = mapped_column(primary_key=True)

@@ -72,7 +72,7 @@ class Model(Base):
 
 
 class Chore(Base):
-    """Housekeeping that is due, and how far it has come."""
+    """A piece of housekeeping that is due, and whether it has started."""
 
     __tablename__ = "chores"
     name: Mapped[str] = mapped_column(primary_key=True)

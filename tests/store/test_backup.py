@@ -12,7 +12,7 @@ from store.database import Database
 from store.originals import files
 from store.originals.backup import back_up, back_up_files
 from store.settings import Settings
-from store.submissions import changing
+from store.submissions import deletion
 from store.tables import DamagedFile, StoredDocument
 from tests.store import archive_0001, archive_0005
 from tests.support.scans import (
@@ -48,7 +48,7 @@ def test_a_backup_covers_the_scans_and_restores_elsewhere(database, users, url, 
     database.settings.files_url = url
     kept, hidden = upload(database, users, scan(1)), upload(database, users, scan(2))
     with database.write() as session:
-        changing.remove(session, session.get_one(StoredDocument, hidden.id))
+        deletion.hide(session, session.get_one(StoredDocument, hidden.id))
     assert run("backup", backup).exit_code == 0
     assert (len(held(url)), held(f"{backup.as_uri()}.files")) == (2, {kept.file_id})
     delete(database, users, kept)

@@ -14,7 +14,7 @@ from core.errors import NotFoundError
 from store.originals import files
 from store.originals.backup import back_up
 from store.searching import search_index
-from store.submissions import changing, deletion, documents
+from store.submissions import deletion, documents
 from store.tables import Chunk, File, StoredArticle, StoredPage
 from tests.support.archive import page, story
 
@@ -79,7 +79,7 @@ def test_the_index_is_compacted_before_most_of_it_is_deleted_words(archive, monk
 @embedded
 def test_a_backup_is_private_and_lacks_what_is_still_being_deleted(archive, secret, tmp_path):
     with archive.database.write() as session:
-        changing.remove(session, documents.get(session, secret.id, archive.users["one"]))
+        deletion.hide(session, documents.get(session, secret.id, archive.users["one"]))
     (folder := tmp_path / "backups").mkdir()
     back_up(archive.database, copy := folder / "copy.sqlite")
     assert (list(folder.iterdir()), stat.S_IMODE(copy.stat().st_mode)) == ([copy], 0o600)

@@ -9,7 +9,7 @@ from PIL import Image
 from sqlalchemy import select
 
 from core.readers.print_pages import PrintPageReader
-from store.submissions import accepting, changing, jobs
+from store.submissions import accepting, job_control, jobs
 from store.tables import Job, StoredArticle, StoredDocument, StoredPage
 from tests.support import pages
 from tests.support.portal import as_host, publish, work_off
@@ -59,7 +59,7 @@ def first_page(database):
 def cancel(database, document):
     with database.write() as session:
         jobs.lock_document(session, document.id)
-        changing.cancel(session, session.get_one(StoredDocument, document.id))
+        job_control.cancel(session, session.get_one(StoredDocument, document.id))
 
 
 def test_each_task_does_its_own_step_and_only_the_last_stores_anything(database, users, steps):

@@ -14,7 +14,7 @@ from core.options import Length, Mode
 from store import access
 from store.archive import describing
 from store.originals import files
-from store.submissions import accepting, batching, changing, deletion, documents, progress
+from store.submissions import accepting, batching, deletion, documents, job_control, progress
 from store.submissions.accepting import Upload
 from store.submissions.details import Details
 from store.submissions.documents import Filters
@@ -157,7 +157,7 @@ def mend(document_id: str, form: Json) -> Json:
     with database().read() as session:
         document = documents.get(session, document_id, viewer())
         access.require_right_to_change(viewer(), document)
-    if not accepting.mend(database(), document, form["file"].stream):
+    if not accepting.replace_scan(database(), document, form["file"].stream):
         raise AkhbarError("This is not the file that was uploaded for the document.")
     with database().read() as session:
         return _status(session, documents.get(session, document_id, viewer()))
@@ -174,7 +174,7 @@ def cancel(document_id: str) -> Json:
     """
     with database().write() as session:
         document = documents.get(session, document_id, viewer(), lock=True)
-        changing.cancel(session, document)
+        job_control.cancel(session, document)
         return _status(session, document)
 
 
@@ -186,7 +186,7 @@ def retry(document_id: str) -> Json:
     """Queue the pages that failed or were cancelled"""
     with database().write() as session:
         document = documents.get(session, document_id, viewer(), lock=True)
-        changing.retry(session, document)
+        job_control.retry(session, document)
         return _status(session, document)
 
 
@@ -201,7 +201,7 @@ def reprocess(document_id: str) -> Json:
     """
     with database().write() as session:
         document = documents.get(session, document_id, viewer(), lock=True)
-        changing.retry(session, document, every_page=True)
+        job_control.retry(session, document, every_page=True)
         return _status(session, document)
 
 

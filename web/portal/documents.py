@@ -12,7 +12,7 @@ from core.intake.limits import MAX_BYTES
 from core.languages import all_languages
 from store.archive import describing
 from store.readings import notices
-from store.submissions import batching, changing, deletion, documents, progress, uploads
+from store.submissions import batching, deletion, documents, job_control, progress, uploads
 from store.tables import UNFINISHED, Status, StoredDocument
 from web import downloads, errors
 from web.context import PER_PAGE, database, filters, page_number, public, viewer
@@ -93,9 +93,9 @@ def act(document_id: str, action: str) -> ResponseReturnValue:
     with database().write() as session:
         document = documents.get(session, document_id, viewer(), lock=True)
         if action == "cancel":
-            changing.cancel(session, document)
+            job_control.cancel(session, document)
         else:
-            changing.retry(session, document, every_page=action == "reprocess")
+            job_control.retry(session, document, every_page=action == "reprocess")
             flash(gettext("%(name)s has been queued again.", name=document.filename))
     return _back_to_form(document_id)
 

@@ -1,7 +1,6 @@
-"""Change a document that the caller has locked: cancel, retry or remove it."""
+"""Cancel or retry the reading of a document. The caller has locked the document."""
 
 from sqlalchemy import (
-    delete,
     exists,
     select,
     true,
@@ -10,13 +9,11 @@ from sqlalchemy import (
 from sqlalchemy.orm import Session
 
 from core.errors import ConflictError
-from store.archive import placing
 from store.database import Now
 from store.submissions import jobs
 from store.submissions.jobs import Stage, State
 from store.tables import (
     UNFINISHED,
-    BatchMember,
     Job,
     Status,
     StoredDocument,
@@ -66,11 +63,3 @@ def retry(session: Session, document: StoredDocument, every_page: bool = False) 
         own.where(Job.page == 0).values(state=State.BLOCKED if again else State.WAITING)
     )
     document.status, document.remaining, document.finished_at = Status.QUEUED, len(again), None
-
-
-def remove(session: Session, document: StoredDocument) -> None:
-    """Hide a document and stop its jobs. `store.submissions.deletion` then removes its rows."""
-    jobs.cancel_all(session, document.id)
-    session.execute(delete(BatchMember).filter_by(document_id=document.id))
-    document.deleted_at, document.batch_id = session.scalar(select(Now())), None
-    placing.place(session, [document])
