@@ -14,8 +14,8 @@ class AkhbarError(Exception):
     code = "invalid_request"
 
     def __init__(self, template: str, **values: object) -> None:
-        self.message = Message(template, values)
-        super().__init__(str(self.message))
+        self.explanation = Message(template, values)
+        super().__init__(str(self.explanation))
 
 
 class UnreadableFileError(AkhbarError):

@@ -151,8 +151,8 @@ def _spreadsheet(filters: Filters) -> Fill:
 
 def _lacking(found: Batch, members: Iterable[StoredDocument]) -> Iterator[str]:
     """Yield a line for each file or page of a batch that has no new result, with the reason."""
-    for name, reason in refusals_of(found):
-        yield f"{name}: refused: {reason}"
+    for name, refusal in refusals_of(found):
+        yield f"{name}: refused: {refusal}"
     with database().read() as session:
         for document in (member for member in members if member.status != Status.DONE):
             if not document.has_result:

@@ -68,7 +68,7 @@ def _answer(status: int, code: str, message: str) -> Response:
 
 def own_error(error: AkhbarError) -> Response:
     """Answer an error of Akhbar's own."""
-    return answer(status_of(error), error.code, error.message)
+    return answer(status_of(error), error.code, error.explanation)
 
 
 def too_many_files() -> Message:

@@ -69,7 +69,7 @@ def _translated_value(name: str, value: object) -> object:
 
 def error_message(error: AkhbarError) -> str:
     """Return the error's message in the interface's language."""
-    return translated(error.message)
+    return translated(error.explanation)
 
 
 def install(app: Flask) -> None:

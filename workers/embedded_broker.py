@@ -71,4 +71,4 @@ class Transport(virtual.Transport):
     # An idle process waits this many seconds before it looks again.
     polling_interval = 0.1
     driver_type = driver_name = "sqlite"
-    connection_errors = (*virtual.Transport.connection_errors, sqlite3.OperationalError)
+    connection_errors = (sqlite3.OperationalError,)

@@ -73,7 +73,7 @@ def _record_failure(database: Database, held: Claim, error: Exception) -> None:
         elif is_outage(error):
             jobs.postpone(session, held, Message(_kind_of_outage(error)), POSTPONE_SECONDS)
         elif isinstance(error, AkhbarError):
-            jobs.fail(session, held, error.message, may_retry=False)
+            jobs.fail(session, held, error.explanation, may_retry=False)
         else:
             values = {"stage": held.stage, "error": type(error).__name__}
             jobs.fail(session, held, Message(Problem.STAGE_FAILED, values))

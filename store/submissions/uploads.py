@@ -97,7 +97,7 @@ def _accept_file(
         placed = replace(upload, key=key, must_repeat_exactly=False, batch_id=receipt.batch_id)
         document = accepting.accept(database, user, placed)
     except UnreadableFileError as error:
-        receipt.refusals.append((one_line(upload.filename)[-MAX_TEXT:], error.message))
+        receipt.refusals.append((one_line(upload.filename)[-MAX_TEXT:], error.explanation))
         return 0
     receipt.document_ids.append(document.id)
     return document.page_count
