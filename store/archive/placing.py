@@ -7,6 +7,7 @@ a file says about itself, and in `core.furniture.other_files`.
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -33,12 +34,18 @@ _UNSYNCED: dict[str, Any] = {"synchronize_session": False}
 _Key = tuple[str, int]
 
 
+@dataclass(eq=False)
 class _Page:
     """A page whose details are being decided, with the row that holds or will hold them."""
 
-    def __init__(self, row: Placement, in_file: PageInFile) -> None:
-        self.row, self.in_file = row, in_file
-        self.decided = in_file.details
+    row: Placement
+    # What its own file says.
+    in_file: PageInFile
+    # The same, once spellings are merged and the day's other files have filled the gaps.
+    decided: PageDetails = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.decided = self.in_file.details
 
 
 def lock_issues(session: Session) -> None:

@@ -80,6 +80,13 @@ def test_a_blank_page_says_so_and_keeps_its_number(tmp_path):
     assert (result["title"], [article["page"] for article in result["articles"]]) == ("सवेरा", [2])
 
 
+def test_a_date_that_is_given_as_unknown_overrules_the_printed_one():
+    done = run("read", pages.SAMPLE, "--format", "json", "--date", "unknown")
+    result = json.loads(done.stdout)
+    assert result["title"]
+    assert (result["date"], result["pages"][0]["date"]) == (None, None)
+
+
 def test_summarize_prints_a_sentence_a_line_however_the_file_was_saved(tmp_path):
     (text := tmp_path / "story.txt").write_text(
         f"\n{HEADLINES[0]}\n{TEXTS[0]}", "utf-8-sig", newline="\r\n"

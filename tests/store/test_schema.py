@@ -147,6 +147,36 @@ def test_an_archive_of_the_second_release_opens_whole_and_keeps_its_folder(
     database.engine.dispose()
 
 
+def test_an_upgrade_keeps_what_users_gave_and_the_ids_of_issues(settings, request, tmp_path):
+    answers = archive_0005.restore(settings, request, tmp_path)
+    given, unnamed = ({"id": answers["ids"][name]} for name in ("corrected", "inside"))
+    with (database := Database(settings)).write() as session:
+        described = (
+            "UPDATE documents SET title = 'आज', date = '1998-05', edition = 'नगर', first_page = 7,"
+            " title_is_given = true, date_is_given = true WHERE id = :id"
+        )
+        session.execute(text(described), given)
+        own = text("SELECT issue_id, user_id FROM placements WHERE document_id = :id")
+        issue_id, user_id = session.execute(own, unnamed).one()
+        # Its name gave it a date, and would have joined it to files that were named like it.
+        for statement in (
+            "UPDATE documents SET filename = 'a 1998-05-12 p2.jpg', date = '1998-05-12' WHERE id = :id",
+            "UPDATE placements SET date = '1998-05-12' WHERE document_id = :id",
+            f"UPDATE issues SET date = '1998-05-12', document_id = '{user_id} a 1998-05-12 '"
+            f" WHERE id = '{issue_id}'",
+        ):
+            session.execute(text(statement), unnamed)
+    api = opened(database, settings).api("admin")
+    while housekeeping.tidy(database):
+        pass
+    status = api.get(f"/api/v1/documents/{given['id']}").json
+    details = [status[name] for name in ("title", "date", "edition", "first_page")]
+    assert details == ["आज", "1998-05", "नगर", 7]
+    issue = api.get(f"/api/v1/issues/{issue_id}").json
+    assert (issue["id"], issue["pages"][0]["origins"]["date"]) == (issue_id, "file_name")
+    database.engine.dispose()
+
+
 @embedded
 def test_a_sqlite_that_is_too_old_is_refused_with_what_to_do(settings, monkeypatch):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
