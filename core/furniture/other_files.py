@@ -26,6 +26,7 @@ class PageInFile(NamedTuple):
     details: PageDetails
 
     def with_detail(self, **changed: Detail) -> "PageInFile":
+        """Return the page with some of its details replaced."""
         return self._replace(details=self.details._replace(**changed))
 
 
@@ -127,7 +128,7 @@ def _lacks_number(page: PageInFile) -> bool:
 
 def _positions(pages: Sequence[PageInFile]) -> list[int]:
     """Return each page's place in its series of files, from 1. A missing file counts as one page."""
-    serials = [serial.number for page in pages if (serial := read_serial(page.filename))]
+    serials = [found.number for page in pages if (found := read_serial(page.filename))]
     sizes = Counter[int]()
     for serial, page in zip(serials, pages, strict=True):
         sizes[serial] = max(sizes[serial], page.number)
@@ -148,7 +149,6 @@ def _count(known: dict[int, int], positions: set[int]) -> Iterator[tuple[int, in
         return
     for earlier, later in pairwise(sorted(offsets)):
         if offsets[earlier] == offsets[later]:
-            # Two numbers have at most four digits, so this range is short.
             yield from ((n, n + offsets[later]) for n in range(earlier + 1, later))
     votes = Counter(offsets.values())
     for position, step in ((min(offsets), -1), (max(offsets), 1)):

@@ -56,7 +56,8 @@ def details_in_file(file: FileFacts, known_titles: Sequence[str] = ()) -> list[P
     is_one_issue = len(file.given.date or "") == _DAY
     issues = [list(file.pages)] if is_one_issue else split_into_issues(file.pages)
     titles = [*known_titles, *filter(None, [whole.title])]
-    title, details = whole.title, []
+    title = whole.title
+    details: list[PageDetails] = []
     for pages in issues:
         is_first, printed = pages is issues[0], document_masthead(pages, titles)
         # An issue whose name was not read is of the same paper as the one before it.

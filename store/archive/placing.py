@@ -8,10 +8,10 @@ a file says about itself, and in `core.furniture.other_files`.
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
-from sqlalchemy import ColumnElement, func, select, tuple_, update
+from sqlalchemy import ColumnElement, func, or_, select, tuple_, update
 from sqlalchemy.orm import Session
 
 from core.document import PageHeader
@@ -30,6 +30,14 @@ from store.tables import Placement, StoredDocument, StoredPage
 DOCUMENTS_A_STATEMENT = 5000
 _ADVISORY_LOCK = 0x414B49
 _UNSYNCED: dict[str, Any] = {"synchronize_session": False}
+# Whether some of a group of placements lack a detail that the others may tell.
+_HAS_GAPS = or_(
+    func.count(Placement.own_title) < func.count(),
+    func.count(Placement.own_edition).between(1, func.count() - 1),
+    func.min(Placement.own_edition) < func.max(Placement.own_edition),
+    func.count().filter(Placement.label_origin.not_in((Origin.OTHER_FILES, Origin.POSITION)))
+    < func.count(),
+)
 # A page's document id, and its number in that file.
 _Key = tuple[str, int]
 
@@ -107,10 +115,11 @@ def follow_audiences(session: Session, documents: ColumnElement[bool]) -> None:
     lock_issues(session)
     are_theirs = Placement.document_id.in_(select(StoredDocument.id).where(documents))
     day = Placement.user_id, Placement.date
-    # Nothing changes on a day whose pages have one audience, both before and after.
+    # Nothing changes on a day whose pages have one audience both before and after, or have no gaps.
     is_mixed = func.min(Placement.audience) < func.max(Placement.audience)
     theirs = tuple_(*day).in_(select(*day).where(are_theirs).correlate(None))
-    mixed_days = select(*day).where(theirs).group_by(*day).having(is_mixed).correlate(None)
+    mixed_days = select(*day).where(theirs).group_by(*day).having(is_mixed, _HAS_GAPS)
+    mixed_days = mixed_days.correlate(None)
     on_mixed_days = select(Placement.document_id).where(are_theirs, tuple_(*day).in_(mixed_days))
     ids = set(session.scalars(on_mixed_days))
     audience = select(StoredDocument.audience).where(StoredDocument.id == Placement.document_id)
@@ -146,15 +155,15 @@ def _pages_from_files(session: Session, documents: Sequence[StoredDocument]) -> 
             number, title=title, date=date, edition=edition, label=label
         )
         corrected[document_id][number] = names.split()
-    titles_of = cache(lambda user_id: known_titles(session, user_id, list(headers)))
+    titles_of = cache(partial(known_titles, session, changing=list(headers)))
     pages = []
     for document in documents:
         read = headers.get(document.id, {})
         every = [read.get(n) or PageHeader(n) for n in range(1, document.page_count + 1)]
         file = FileFacts(document.filename, document.given, every, corrected[document.id])
         needs_titles = not document.given_title and any(header.title for header in every)
-        decided = details_in_file(file, titles_of(document.user_id) if needs_titles else ())
-        for number, details in enumerate(decided, 1):
+        titles = titles_of(document.user_id, document.audience) if needs_titles else ()
+        for number, details in enumerate(details_in_file(file, titles), 1):
             row = Placement(
                 document_id=document.id,
                 number=number,
@@ -228,7 +237,7 @@ def _complete(pages: Sequence[_Page], spellings: Mapping[str, str]) -> None:
     days = defaultdict[tuple[int, str], list[_Page]](list)
     for page in pages:
         title, origin = page.decided.title
-        if title in spellings:
+        if title and title in spellings:
             page.decided = page.decided._replace(title=Detail(spellings[title], origin))
         if date := _shared_date(page):
             days[page.row.user_id, date].append(page)

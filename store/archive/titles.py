@@ -9,15 +9,18 @@ from sqlalchemy.orm import Session
 from core.furniture.origins import Origin
 from store.access import NOT_DELETED
 from store.archive.issues import DOCUMENT_OF_PLACEMENT
-from store.tables import Paper, Placement, Spelling, StoredDocument
+from store.tables import Audience, Paper, Placement, Spelling, StoredDocument
 
 # Mastheads are compared with the titles of so many documents, which takes a few milliseconds.
 DOCUMENTS_FOR_TITLES = 5000
 
 
-def known_titles(session: Session, user_id: int, changing: Collection[str] = ()) -> list[str]:
+def known_titles(
+    session: Session, user_id: int, audience: int = Audience.PRIVATE, changing: Collection[str] = ()
+) -> list[str]:
     """Return the names of the papers among a user's latest documents, the commonest first.
 
+    Documents that fewer people than `audience` may see are left out.
     Of the documents in `changing` only a printed name counts, so that a given or corrected name
     that is taken back does not return as the known spelling.
     """
@@ -26,7 +29,8 @@ def known_titles(session: Session, user_id: int, changing: Collection[str] = ())
         select(func.coalesce(Placement.own_title, StoredDocument.title))
         .select_from(StoredDocument)
         .outerjoin(Placement, DOCUMENT_OF_PLACEMENT & (Placement.number == 1))
-        .where(StoredDocument.user_id == user_id, NOT_DELETED)
+        .where(StoredDocument.user_id == user_id, StoredDocument.audience >= audience)
+        .where(NOT_DELETED)
         .where(Placement.number.is_(None) | counts)
         .where(Placement.own_title.is_not(None) | StoredDocument.given_title.is_not(None))
         .order_by(StoredDocument.created_at.desc())

@@ -219,6 +219,16 @@ def test_a_private_pages_details_are_not_copied_to_an_open_one(archive):
 
 
 @embedded
+def test_a_misread_name_takes_a_known_spelling_but_not_a_private_files_in_an_open_one(archive):
+    archive.add(plain(), user="admin", collection="खुला")
+    archive.open("खुला", Audience.PUBLIC)
+    archive.add(plain(), user="admin", title=PAPER)
+    misread = plain(title="नदीपुर समाधार")
+    titles = [archive.add(misread, user="admin", collection=one).title for one in (None, "खुला")]
+    assert titles == [PAPER, "नदीपुर समाधार"]
+
+
+@embedded
 def test_a_jump_inside_a_file_follows_a_first_page_that_is_named_or_given_later(archive):
     start = story("s", 0, "नहर की मरम्मत अगले महीने से", "विभाग ने नहर की", pointer="शेष पृष्ठ 6 पर")
     both = page(1, start), page(2, story("r", 0, "नहर की मरम्मत", "मरम्मत का ठेका दे दिया है।"))

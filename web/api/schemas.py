@@ -43,8 +43,8 @@ class PageNumber(Field[int | str]):
             allow_none=allow_none, metadata={"description": description, "oneOf": kinds}
         )
 
-    def _serialize(self, value: str | None, *_: object, **__: object) -> int | str | None:
-        return int(value) if value and value.isdecimal() else value
+    def _serialize(self, value: int | str | None, *_: object, **__: object) -> int | str | None:
+        return int(value) if value and str(value).isdecimal() else value
 
     def _deserialize(self, value: object, *_: object, **__: object) -> int | str:
         # JSON has one kind of number, and some programs write 5 as 5.0.
