@@ -33,6 +33,8 @@ def open_network(model: Path | bytes, optimise: bool = True) -> onnxruntime.Infe
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     # Every line has its own width, so a memory plan for each would only pile up.
     options.enable_mem_pattern = False
+    # A pool of its own would keep a network's buffers from the other steps.
+    options.enable_cpu_mem_arena = False
     options.log_severity_level = 3
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 

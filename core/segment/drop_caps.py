@@ -56,5 +56,5 @@ def _edges(profile: np.ndarray, first_cell: int) -> tuple[float, float]:
 
 def _starts_at(cap: Track, track: Track) -> bool:
     """Return whether a track begins on the cap, or close beside it."""
-    is_level = abs(track.ys[0] - cap.y) < (cap.core + track.core) / 2
-    return is_level and cap.left - track.core < track.left < cap.right + 2 * track.core
+    is_beside = cap.left - track.core < track.left < cap.right + 2 * track.core
+    return is_beside and abs(track.ys[0] - cap.y) < (cap.core + track.core) / 2

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from onnxruntime import InferenceSession, RunOptions
+from onnxruntime import InferenceSession
 
 # The marked band is this share of a line's core, so that tightly set lines stay apart.
 BAND_SHARE = 0.7
@@ -18,11 +18,8 @@ STRIDE = 4
 # The network halves an image five times.
 _MULTIPLE = 32
 # Tall images go through in overlapping slices, which keeps memory flat.
-_SLICE_PIXELS = 2_500_000
-_OVERLAP = 96
-# From RGB to how much redder, less red, bluer and less blue a pixel is than grey of its brightness.
-_REDNESS, _BLUENESS = np.array([[0.701, -0.587, -0.114], [-0.299, -0.587, 0.886]])
-_TO_TINTS = np.array([_REDNESS, -_REDNESS, _BLUENESS, -_BLUENESS], np.float32)
+_SLICE_PIXELS = 3_200_000
+_OVERLAP = 64
 
 
 @dataclass(frozen=True)
@@ -67,39 +64,36 @@ def network_input(grey: np.ndarray, colour: np.ndarray | None) -> np.ndarray:
 
     The sides of `grey` are even, and `colour` is RGB at half its size. White paper is all zeros.
     """
-    cells = np.zeros((len(grey) // 2, grey.shape[1] // 2, 8), np.uint8)
-    # Bytes are copied two and four at a time, which is several times as fast.
-    pairs, darkness = cells.view(np.uint16), cv2.bitwise_not(grey).view(np.uint16)
-    pairs[..., 0], pairs[..., 1] = darkness[::2], darkness[1::2]
-    if colour is not None:
-        tints = cv2.transform(colour, _TO_TINTS).view(np.uint32)[..., 0]
-        rows, columns = np.minimum(tints.shape, cells.shape[:2])
-        cells.view(np.uint32)[:rows, :columns, 1] = tints[:rows, :columns]
-    return cells
+    # Bytes are interleaved two at a time, which is several times as fast.
+    darkness = cv2.bitwise_not(grey).view(np.uint16)
+    tints = np.zeros((2, *darkness[::2].shape), np.uint16)
+    if colour is not None and colour.size:
+        rows, columns = np.minimum(colour.shape[:2], tints.shape[1:])
+        red, _, blue = cv2.split(colour[:rows, :columns])
+        level = cv2.cvtColor(colour[:rows, :columns], cv2.COLOR_RGB2GRAY)
+        # How much redder, less red, bluer and less blue a pixel is than grey of its brightness.
+        for tint, channel in zip(tints, (red, blue), strict=True):
+            more_and_less = cv2.merge([cv2.subtract(channel, level), cv2.subtract(level, channel)])
+            tint[:rows, :columns] = more_and_less.view(np.uint16)[..., 0]
+    return cv2.merge([darkness[::2], darkness[1::2], *tints]).view(np.uint8)
 
 
 def predict(network: InferenceSession, grey: np.ndarray, colour: np.ndarray | None = None) -> Maps:
     """Return the network's maps of a grey image of any size. `colour` is RGB at half that size."""
-    height, width = grey.shape
-    padded = np.pad(grey, ((0, -height % _MULTIPLE), (0, -width % _MULTIPLE)), mode="edge")
-    slices = -(-padded.size // _SLICE_PIXELS)
-    step = -(-len(padded) // (slices * _MULTIPLE)) * _MULTIPLE
+    slices = -(-grey.size // _SLICE_PIXELS)
+    step = -(-len(grey) // (slices * _MULTIPLE)) * _MULTIPLE
     parts = []
-    for top in range(0, len(padded), step):
+    for top in range(0, len(grey), step):
         start, end = max(0, top - _OVERLAP), top + step + _OVERLAP
+        down, across = (-side % _MULTIPLE for side in grey[start:end].shape)
+        padded = cv2.copyMakeBorder(grey[start:end], 0, down, 0, across, cv2.BORDER_REPLICATE)
         its_colour = None if colour is None else colour[start // 2 : end // 2]
-        image = network_input(padded[start:end], its_colour)[None]
-        is_last = top + step >= len(padded)
-        levels = network.run(None, {"image": image}, _freeing() if is_last else None)[0]
-        parts.append(levels[0, :, (top - start) // STRIDE :][:, : step // STRIDE])
-    planes = np.concatenate(parts, axis=1)[:, : -(-height // STRIDE), : -(-width // STRIDE)]
-    band = np.empty((2 * planes.shape[1], 2 * planes.shape[2]), np.uint8)
-    band[::2, ::2], band[::2, 1::2], band[1::2, ::2], band[1::2, 1::2] = planes[:4]
-    return Maps(band, *(np.ascontiguousarray(plane) for plane in planes[4:]))
-
-
-def _freeing() -> RunOptions:
-    """Return options that free the network's buffers, up to 80 MB, to make room for the next scan."""
-    options = RunOptions()
-    options.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
-    return options
+        levels = network.run(None, {"image": network_input(padded, its_colour)[None]})[0]
+        rows, columns = (-(-side // STRIDE) for side in grey[top : top + step].shape)
+        parts.append(levels[0, :, (top - start) // STRIDE :][:, :rows, :columns])
+    planes = [np.concatenate(its_parts) for its_parts in zip(*parts, strict=True)]
+    # The first four planes are the corners of each square of four pixels of the band map.
+    band = np.hstack(
+        [cv2.merge(pair).reshape(len(pair[0]), -1) for pair in (planes[:2], planes[2:4])]
+    )
+    return Maps(band.reshape(2 * len(band), -1), *planes[4:])

@@ -53,15 +53,14 @@ def _trace(
 ) -> list[Track]:
     """Trace a window of the band map with that attempt's threshold. `corner` is its x and y."""
     marked = band > _THRESHOLDS[attempt]
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(
-        marked.view(np.uint8), connectivity=4
-    )
+    count, labels = cv2.connectedComponents(marked.view(np.uint8), connectivity=4)
     if count == 1:
         return []
-    lefts, tops, widths, heights, areas = stats[1:].T.astype(int)
     (x0, y0), pixels = corner, np.flatnonzero(marked)
     owners, rows = labels.take(pixels) - np.intp(1), pixels // band.shape[1]
     xs = pixels - rows * band.shape[1]
+    areas = np.bincount(owners)
+    lefts, widths = _extents(owners, xs, count - 1)
     cells = ((rows + y0) >> 1) * maps.size.shape[1] + ((xs + x0) >> 1)
     cores = core_height(np.bincount(owners, maps.size.take(cells)) / areas)
     is_reversed = np.bincount(owners, maps.reversed.take(cells)) > 128 * areas
@@ -77,6 +76,7 @@ def _trace(
     is_line = is_solid & (widths * BAND_STRIDE > 0.4 * cores)
     chosen = (areas >= _MIN_AREA) & (widths > 1) & (cores > min_core) & (touches | is_line)
 
+    tops, heights = _extents(owners, rows, count - 1)
     tracks, ys = [], (knots + (y0 + 0.5)) * BAND_STRIDE
     for n in np.flatnonzero(chosen).tolist():
         x, width = lefts.item(n), widths.item(n)
@@ -90,6 +90,14 @@ def _trace(
             left, right = (x0 + x) * BAND_STRIDE, (x0 + x + width) * BAND_STRIDE
             tracks.append(Track(left, right, ys[n], cores.item(n), is_reversed.item(n)))
     return tracks
+
+
+def _extents(owners: np.ndarray, places: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return each band's first row or column, and how many it spans. OpenCV's statistics are slower."""
+    firsts, lasts = np.full(count, places.max()), np.zeros(count, int)
+    np.minimum.at(firsts, owners, places)
+    np.maximum.at(lasts, owners, places)
+    return firsts, lasts + 1 - firsts
 
 
 def _weights(
