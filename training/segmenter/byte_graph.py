@@ -1,4 +1,4 @@
-"""Rewrite the quantised page network so that it works on bytes, channels last, from end to end.
+"""Rewrite the quantised page network so that it works on bytes, channels last, up to its head.
 
 ONNX Runtime would otherwise spend a third of its time converting, transposing and enlarging. The
 maps stay the same but for rounding. The operators are ONNX Runtime's own, from `com.microsoft`.
@@ -69,9 +69,7 @@ class _Graph:
     ) -> None:
         """Add the convolution that makes `y` of `x`."""
         scales = np.maximum(np.abs(weight).max(axis=(1, 2, 3)), 1e-9) / _MAX_WEIGHT
-        # Each weight's rounding error is carried to the next, or the errors would add up to a bias.
-        totals = np.rint((weight.reshape(len(weight), -1) / scales[:, None]).cumsum(1, float))
-        levels = np.diff(totals, prepend=0).reshape(weight.shape).astype(np.int8)
+        levels = np.rint(weight / scales[:, None, None, None]).astype(np.int8)
         kernel = [levels, scales.astype(np.float32), np.zeros(len(levels), np.int8)]
         offsets = np.rint(bias / (scales * x.scale)).astype(np.int32)
         inputs = [x.name, *x.coding, *kernel, *y.coding, offsets]
@@ -100,13 +98,18 @@ class _Graph:
         return replace(y, name=total)
 
     def head(self, x: _Bytes, weight: np.ndarray, bias: np.ndarray) -> None:
-        """Add the last layer, which gives the maps as planes."""
-        weight, bias = weight.copy(), bias.copy()
+        """Add the last layer, which gives the maps as planes. Rounded weights would bias them."""
+        weight, bias = weight[:, :, 0, 0].copy(), bias.copy()
         weight[_SIZE] *= _SIZE_GAIN
         bias[_SIZE] = bias[_SIZE] * _SIZE_GAIN + _SIZE_SHIFT
+        cells = self.add("Reshape", [x.name, [-1, x.channels]])
+        # After a DequantizeLinear, ONNX Runtime would round the weights by itself.
+        values = self.add("Cast", [cells], to=onnx.TensorProto.FLOAT)
+        self.add("Gemm", [values, weight, bias], HEAD, transB=1, alpha=x.scale)
         logits = _Bytes(HEAD, len(bias), _LOGIT_STEP, _LOGIT_ZERO)
-        self.convolve(x, weight, bias, logits)
-        planes = self.add("Transpose", [HEAD], perm=[0, 3, 1, 2])
+        shape = self.add("Concat", [[1, -1], self.add("Shape", [x.name], start=1, end=3)], axis=0)
+        rows = self.add("Transpose", [self.add("QuantizeLinear", [HEAD, *logits.coding])])
+        planes = self.add("Reshape", [rows, shape])
         band, size, rest = (
             self.add("Slice", [planes, [start], [end], [1]])
             for start, end in ((0, _SIZE), (_SIZE, _SIZE + 1), (_SIZE + 1, len(bias)))
@@ -161,13 +164,16 @@ def convolutions(path: Path) -> dict[str, list[np.ndarray]]:
     graph = onnx.load(path).graph
     arrays = {array.name: numpy_helper.to_array(array) for array in graph.initializer}
     layers = {}
-    for node in (node for node in graph.node if node.op_type == "QLinearConv"):
-        input_scale, levels, scales, offsets = (arrays[node.input[n]] for n in (1, 3, 4, 8))
-        weight, bias = (levels.T * scales).T, offsets.astype(np.float32) * scales * input_scale
-        if node.name == FIRST:
-            weight, bias = weight[: len(bias) // 2, :, :, :3], bias[: len(bias) // 2]
-        elif node.name == HEAD:
+    for node in graph.node:
+        if node.op_type == "QLinearConv":
+            input_scale, levels, scales, offsets = (arrays[node.input[n]] for n in (1, 3, 4, 8))
+            weight, bias = (levels.T * scales).T, offsets.astype(np.float32) * scales * input_scale
+            if node.name == FIRST:
+                weight, bias = weight[: len(bias) // 2, :, :, :3], bias[: len(bias) // 2]
+            layers[node.name] = [weight, bias]
+        elif node.op_type == "Gemm":
+            weight, bias = (arrays[name].copy() for name in node.input[1:])
             weight[_SIZE] /= _SIZE_GAIN
             bias[_SIZE] = (bias[_SIZE] - _SIZE_SHIFT) / _SIZE_GAIN
-        layers[node.name] = [weight, bias]
+            layers[node.name] = [weight[:, :, None, None], bias]
     return layers
