@@ -38,10 +38,10 @@ class LineSearch:
         return np.bincount(self.line_at(np.flatnonzero(inside)), minlength=len(self.starts))
 
 
-def compile_apart(sources: Iterable[str]) -> list[regex.Pattern[str]]:
+def compile_apart(sources: Iterable[str], flags: int = 0) -> list[regex.Pattern[str]]:
     """Return a pattern for each alternative of these regular expressions, for `LineSearch.count`.
 
     A single word is found by skipping through a text, where a choice of words tries every letter.
     """
     alternatives = dict.fromkeys(one for source in sources for one in _ALTERNATIVE.findall(source))
-    return [regex.compile(alternative, regex.MULTILINE) for alternative in alternatives]
+    return [regex.compile(alternative, flags | regex.MULTILINE) for alternative in alternatives]

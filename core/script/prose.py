@@ -8,6 +8,7 @@ from typing import Self
 import regex
 
 from core.languages import summarised_languages
+from core.script.line_search import compile_apart
 
 # The script of a long text shows in this many of its first characters.
 SCRIPT_SAMPLE = 2000
@@ -48,6 +49,11 @@ class Pattern:
         return regex.compile(
             rf"(?<![\p{{L}}\p{{M}}])(?:{self.source})(?![\p{{L}}\p{{M}}])", self.flags
         )
+
+    @cached_property
+    def alternatives(self) -> list[regex.Pattern[str]]:
+        """The pattern in the parts that `LineSearch.count` takes."""
+        return compile_apart([self.source], self.flags)
 
     @cached_property
     def ending(self) -> regex.Pattern[str]:

@@ -1,60 +1,45 @@
 """How alike a story's sentences and headline are, by the stems that they share."""
 
-import math
-from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
+from core.summarize.terms import Terms
 
-@dataclass(frozen=True)
-class Likeness:
-    """Each sentence's cosine with the rest of the text, its first sentence and its headline."""
+
+class Likeness(NamedTuple):
+    """Each sentence's cosine with the rest of its story, its first sentence and its headline."""
 
     rest: np.ndarray
     lead: np.ndarray
     headline: np.ndarray
 
 
-Stems = Sequence[Sequence[str]]
-Encoder = Callable[[Stems, Sequence[str]], Likeness]
+Encoder = Callable[[Terms], Likeness]
 
 
-def tf_idf(sentences: Stems, headline: Sequence[str]) -> Likeness:
-    """Compare sentences by their stems, each weighted by how few of the text's sentences have it."""
-    spread = Counter(stem for stems in sentences for stem in set(stems))
+def tf_idf(terms: Terms) -> Likeness:
+    """Compare sentences by their stems, each weighted by how few of the story's sentences have it."""
+    batch = terms.batch
+    rarity = np.log(1 + batch.counts[batch.starts][terms.owners] / np.maximum(terms.spread, 1))
+    weights = (1 + np.log(terms.uses)) * rarity[terms.terms]
+    weights /= np.sqrt(terms.by_sentence(weights**2))[terms.rows]
+    headline = (1 + np.log(np.maximum(terms.in_headline, 1))) * rarity * (terms.in_headline > 0)
+    whole, lead = terms.by_term(weights), terms.by_term(weights * (batch.places == 0)[terms.rows])
 
-    def encode(stems: Sequence[str]) -> dict[str, float]:
-        weights = {
-            s: (1 + math.log(n)) * math.log(1 + len(sentences) / spread.get(s, 1))
-            for s, n in Counter(stems).items()
-        }
-        norm = math.hypot(*weights.values())
-        return {stem: weight / norm for stem, weight in weights.items()}
+    def product(other: np.ndarray) -> np.ndarray:
+        return terms.by_sentence(weights * other[terms.terms])
 
-    vectors = [encode(stems) for stems in sentences]
-    whole: dict[str, float] = {}
-    for vector in vectors:
-        for stem, weight in vector.items():
-            whole[stem] = whole.get(stem, 0) + weight
+    def length(vector: np.ndarray) -> np.ndarray:
+        return np.maximum(np.sqrt(terms.by_story(vector**2)), 1e-9)
 
-    def against(other: dict[str, float]) -> np.ndarray:
-        return np.array(
-            [math.fsum([own[s] * other[s] for s in own.keys() & other.keys()]) for own in vectors]
-        )
-
-    rest = (against(whole) - [bool(vector) for vector in vectors]) / (
-        math.hypot(*whole.values()) or 1
-    )
-    return Likeness(rest, against(vectors[0]), against(encode(headline)))
+    rest = (product(whole) - (terms.sizes > 0)) / length(whole)
+    return Likeness(rest, product(lead), product(headline) / length(headline))
 
 
-def text_rank_degrees(sentences: Stems) -> list[float]:
+def text_rank_degrees(terms: Terms) -> np.ndarray:
     """Return each sentence's degree in TextRank's graph, which its rank there closely follows."""
-    weighted = [(set(stems), 1 / math.log(len(set(stems)) + 2)) for stems in sentences]
-    totals: dict[str, float] = {}
-    for stems, weight in weighted:
-        for stem in stems:
-            totals[stem] = totals.get(stem, 0) + weight
-    return [weight * math.fsum(totals[s] - weight for s in stems) for stems, weight in weighted]
+    weights = 1 / np.log(terms.sizes + 2)
+    own = weights[terms.rows]
+    return weights * terms.by_sentence(terms.by_term(own)[terms.terms] - own)

@@ -1,6 +1,6 @@
 """Score sentences with the pairwise ranking SVM, and choose among them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import chain
@@ -40,15 +40,18 @@ class Ranker:
     encoder: Encoder = tf_idf
 
     def score(
-        self, story: Story, phrases: Sequence[str], wanted: int
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Return each sentence's score, and what each of GROUPS adds to it, as (sentences, GROUPS)."""
-        features = describe_sentences(story, phrases, wanted, self.encoder)
+        self, stories: Sequence[Story], phrases: Sequence[Sequence[str]], wanted: Sequence[int]
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Yield the scores of each story's sentences, and what each of GROUPS adds to them.
+
+        The arguments are those of `describe_sentences`. The second array is (sentences, GROUPS).
+        """
+        features = describe_sentences(stories, phrases, wanted, self.encoder)
         if features.names != self.network.names:
             raise RuntimeError("summary.npz was fitted on other features.")
-        values = features.values
-        parts = self.network.slopes(values) * (values - values.mean(axis=0))
-        return self.network.score(values), parts @ self._in_group
+        for values in np.split(features.values, np.cumsum([len(s.spans) for s in stories])[:-1]):
+            parts = self.network.slopes(values) * (values - values.mean(axis=0))
+            yield self.network.score(values), parts @ self._in_group
 
     @cached_property
     def _in_group(self) -> np.ndarray:
@@ -85,33 +88,61 @@ def rank_story(
 
     A caller that has already found the story's key phrases passes them as `phrases`.
     """
-    if not story.spans:
-        return []
-    numbers = range(len(story.spans))
-    garbled_words, lead = count_garbled(story, garbled), find_lead(story)
+    phrases = key_phrases(story, garbled) if phrases is None else phrases
+    return rank_stories([story], length, [garbled], [phrases], ranker)[0]
+
+
+def rank_stories(
+    stories: Sequence[Story],
+    length: Length,
+    garbled: Sequence[Collection[str]],
+    phrases: Sequence[Sequence[str]],
+    ranker: Ranker | None = None,
+) -> list[list[Sentence]]:
+    """Return what `rank_story` does for each story, in much less time than one by one."""
+    ranked: list[list[Sentence]] = [[] for _ in stories]
+    for language in {story.language for story in stories if story.spans}:
+        batch = [n for n, story in enumerate(stories) if story.language == language and story.spans]
+        scored = (ranker or load_ranker()).score(
+            [stories[n].from_sentence(find_lead(stories[n])) for n in batch],
+            [phrases[n] for n in batch],
+            [length.of(len(stories[n].spans)) for n in batch],
+        )
+        for n, (scores, groups) in zip(batch, scored, strict=True):
+            ranked[n] = _rank(stories[n], length, garbled[n], scores, groups)
+    return ranked
+
+
+def _rank(
+    story: Story, length: Length, garbled: Collection[str], scores: np.ndarray, groups: np.ndarray
+) -> list[Sentence]:
+    """Rank a story's sentences, given what `Ranker.score` says of those from its lead on."""
+    numbers, wanted = range(len(story.spans)), length.of(len(story.spans))
+    garbled_words, lead = count_garbled(story, garbled), len(story.spans) - len(scores)
     unfit = [
         n < lead or not is_prose(story, n) or is_garbled(span.text, garbled_words[n])
         for n, span in enumerate(story.spans)
     ]
-    wanted = length.of(len(story.spans))
-    if phrases is None:
-        phrases = key_phrases(story, garbled)
-    scores, groups = _score(story, lead, phrases, wanted, ranker or load_ranker())
+    scores = np.append(np.zeros(lead), scores)
+    groups = np.concatenate([np.zeros((lead, len(GROUPS))), groups])
+    if story.headline.words and wanted <= BLURB_SENTENCES and wanted < Length().of(len(numbers)):
+        scores[lead : lead + BLURB_SENTENCES] += BLURB_BONUS
+        groups[lead : lead + BLURB_SENTENCES, GROUPS.index("position")] += BLURB_BONUS
     penalties = GARBLED_PENALTY * np.array(garbled_words)
     groups[:, GROUPS.index("wording")] -= penalties
-    scores, supports = (scores - penalties).tolist(), find_supports(story)
+    merits, supports = (scores - penalties).tolist(), find_supports(story)
     # By default, a brief's best sentence is not given up for want of the one that it leans on.
     is_brief = length.max_words and wanted == 1 and story.headline.words
-    if is_brief and supports[max(numbers, key=lambda n: (not unfit[n], scores[n]))].one_of:
+    if is_brief and supports[max(numbers, key=lambda n: (not unfit[n], merits[n]))].one_of:
         wanted = 2
-    chosen = choose_sentences(story, scores, supports, unfit, wanted, length.max_words)
+    chosen = choose_sentences(story, merits, supports, unfit, wanted, length.max_words)
     # A share of the text is a guide, and a flawed sentence is not added just to reach it.
     if length.sentences is None and length.ratio != 1:
         wanted = max(1, len(chosen))
     if len(chosen) < wanted:
         rest = order_fillers(chosen, supports, unfit)
     else:
-        rest = sorted(set(numbers).difference(chosen), key=lambda n: (unfit[n], -scores[n], n))
+        rest = sorted(set(numbers).difference(chosen), key=lambda n: (unfit[n], -merits[n], n))
     ranks = np.argsort([*chosen, *rest]).tolist()
     return [
         Sentence(span.text, rank + 1, rank < wanted, _reasons(own))
@@ -128,19 +159,6 @@ def find_lead(story: Story) -> int:
     )
     # A text that is mostly a list starts with its first item.
     return first if running > len(story.spans) / 2 else running
-
-
-def _score(
-    story: Story, lead: int, phrases: Sequence[str], wanted: int, ranker: Ranker
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return what `Ranker.score` does from the lead on, with the opening favoured in a blurb."""
-    scores, groups = np.zeros(len(story.spans)), np.zeros((len(story.spans), len(GROUPS)))
-    scores[lead:], groups[lead:] = ranker.score(story.from_sentence(lead), phrases, wanted)
-    is_short = wanted <= BLURB_SENTENCES and wanted < Length().of(len(story.spans))
-    if story.headline.words and is_short:
-        scores[lead : lead + BLURB_SENTENCES] += BLURB_BONUS
-        groups[lead : lead + BLURB_SENTENCES, GROUPS.index("position")] += BLURB_BONUS
-    return scores, groups
 
 
 def _reasons(groups: Sequence[float]) -> tuple[str, ...]:

@@ -3,14 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from core.document import Article
+from core.document import Article, Sentence
 from core.options import Length
 from core.script.datelines import read_byline
 from core.script.sentences import ends_sentence
 from core.summarize.choices import apply_choices
 from core.summarize.phrases import key_phrases
-from core.summarize.ranking import rank_story
-from core.summarize.story import parse_story
+from core.summarize.ranking import rank_stories
+from core.summarize.story import Story, parse_story
+
+# So many stories are summarised together.
+BATCH_SIZE = 30
 
 
 def stories(articles: Sequence[Article]) -> Iterator[list[Article]]:
@@ -26,13 +29,28 @@ def stories(articles: Sequence[Article]) -> Iterator[list[Article]]:
 
 def summarize_story(parts: Sequence[Article], length: Length) -> Article:
     """Return a story's first part, with the summary, key phrases, place and agency of the whole."""
+    return summarize_each([parts], length)[0]
+
+
+def summarize_each(stories: Sequence[Sequence[Article]], length: Length) -> list[Article]:
+    """Return what `summarize_story` does for each story, in much less time than one by one."""
+    parsed = list(map(_parse, stories))
+    garbled = [{word for part in parts for word in part.garbled} for parts in stories]
+    phrases = list(map(key_phrases, parsed, garbled))
+    ranked = rank_stories(parsed, length, garbled, phrases)
+    return list(map(_with_summary, [parts[0] for parts in stories], parsed, ranked, phrases))
+
+
+def _parse(parts: Sequence[Article]) -> Story:
     first, text = parts[0], parts[0].text
     for part in parts[1:]:
         text += ("\n" if ends_sentence(text, first.language) else " ") + part.text
-    story = parse_story(text, first.headline, first.language)
-    garbled = {word for part in parts for word in part.garbled}
-    phrases = key_phrases(story, garbled)
-    ranked = rank_story(story, length, garbled, phrases=phrases)
+    return parse_story(text, first.headline, first.language)
+
+
+def _with_summary(
+    first: Article, story: Story, ranked: list[Sentence], phrases: tuple[str, ...]
+) -> Article:
     sentences = apply_choices(ranked, first.choices, story.opening, story.start)
     bylines = (read_byline(extra, story.language) for extra in first.extras)
     datelines = [own for own in (story.dateline, *bylines, *story.credits) if own]
@@ -53,5 +71,10 @@ def without_summary(article: Article) -> Article:
 
 def summarize_stories(articles: Sequence[Article], length: Length) -> list[Article]:
     """Return the articles, with the first part of each story summarised."""
-    firsts = {parts[0].id: summarize_story(parts, length) for parts in stories(articles)}
+    wholes, firsts = list(stories(articles)), {}
+    # A bound volume's stories are not all held in pieces at once.
+    for start in range(0, len(wholes), BATCH_SIZE):
+        firsts |= {
+            own.id: own for own in summarize_each(wholes[start : start + BATCH_SIZE], length)
+        }
     return [firsts.get(article.id, article) for article in articles]

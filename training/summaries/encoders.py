@@ -1,13 +1,14 @@
 """The two sentence encoders that TF-IDF is compared with: Word2Vec means, and SIF."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 
 import numpy as np
 from gensim.models import KeyedVectors, Word2Vec
 
 from core.script.words import content_stems
-from core.summarize.likeness import Likeness, Stems
+from core.summarize.likeness import Likeness
+from core.summarize.terms import Terms
 from training.paths import CHECKPOINTS
 from training.synth.corpus import sentences
 
@@ -32,7 +33,7 @@ def _frequencies() -> np.ndarray:
     return counts / counts.sum()
 
 
-def _encode(texts: Stems, weights: np.ndarray) -> np.ndarray:
+def _encode(texts: Sequence[Sequence[str]], weights: np.ndarray) -> np.ndarray:
     table = word_vectors()
     known = [[table.key_to_index[stem] for stem in stems if stem in table] for stems in texts]
     return np.array([weights[rows] @ table.vectors[rows] / max(len(rows), 1) for rows in known])
@@ -46,9 +47,15 @@ def _likeness(vectors: np.ndarray) -> Likeness:
     return Likeness(rest, own @ own[0], own @ unit[-1])
 
 
-def word2vec(stems: Stems, headline: Sequence[str]) -> Likeness:
+def _each_story(terms: Terms, encode: Callable[[list[list[str]]], np.ndarray]) -> Likeness:
+    """Compare each story's sentences by the vectors that a function gives for texts' stems."""
+    texts = ([own.stems for own in (*s.sentences, s.headline)] for s in terms.batch.stories)
+    return Likeness(*np.hstack([_likeness(encode(own)) for own in texts]))
+
+
+def word2vec(terms: Terms) -> Likeness:
     """Compare sentences by the means of their words' vectors."""
-    return _likeness(_encode([*stems, headline], np.ones(len(word_vectors()))))
+    return _each_story(terms, partial(_encode, weights=np.ones(len(word_vectors()))))
 
 
 @cache
@@ -59,8 +66,8 @@ def _sif_parts() -> tuple[np.ndarray, np.ndarray]:
     return weights, np.linalg.svd(_encode(sample, weights), full_matrices=False)[2][:1]
 
 
-def sif(stems: Stems, headline: Sequence[str]) -> Likeness:
+def sif(terms: Terms) -> Likeness:
     """Compare sentences by smooth inverse frequency (Arora, Liang and Ma, 2017)."""
     weights, common = _sif_parts()
-    vectors = _encode([*stems, headline], weights)
-    return _likeness(vectors - vectors @ common.T @ common)
+    without_common = np.eye(common.size) - common.T @ common
+    return _each_story(terms, lambda texts: _encode(texts, weights) @ without_common)

@@ -59,7 +59,9 @@ def _examples(record: Record, find_phrases: PhraseFinder, encoder: Encoder) -> l
         stories.append(record.untitled)
     return (HUMAN_REPEATS if record.is_by_people else 1) * [
         _Example(
-            describe_sentences(own.from_sentence(lead), find_phrases(record, own), wanted, encoder),
+            describe_sentences(
+                [own.from_sentence(lead)], [find_phrases(record, own)], [wanted], encoder
+            ),
             better,
             worse,
             weights,

@@ -1,5 +1,6 @@
+import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from akhbar import summarize
@@ -158,9 +159,28 @@ def test_the_words_of_a_misread_speaker_are_not_given_to_another():
 
 def test_a_key_phrase_counts_for_the_sentence_that_brings_it_in():
     story = parse_story("नया पुल खुल गया। सेतु निगम ने इसे बनाया था। सेतु निगम को इनाम मिलेगा।")
-    features = describe_sentences(story, ["सेतु निगम"], 1)
+    features = describe_sentences([story], [["सेतु निगम"]], [1])
     brings_in = features.values[:, features.names.index("keywords.phrases_covered_first")]
     assert brings_in.tolist() == [0, 1, 0]
+
+
+@given(
+    st.lists(
+        st.lists(st.sampled_from([*SENTENCES, "वह है।"]), min_size=1, max_size=6),
+        min_size=2,
+        max_size=4,
+    )
+)
+@settings(max_examples=25, derandomize=True, deadline=None)
+def test_a_story_has_the_same_features_alone_as_among_others(texts):
+    headlines = [HEADLINES[0], None, HEADLINES[1], "के"]
+    stories = list(map(parse_story, map(" ".join, texts), headlines))
+    phrases = [story.sentences[0].content[:n] for n, story in enumerate(stories)]
+    together = describe_sentences(stories, phrases, [2] * len(stories)).values
+    alone = [
+        describe_sentences([s], [p], [2]).values for s, p in zip(stories, phrases, strict=True)
+    ]
+    assert np.allclose(together, np.vstack(alone), atol=1e-4)
 
 
 def test_a_doubtful_word_that_recurs_does_not_cost_the_lead():
