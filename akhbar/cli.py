@@ -1,7 +1,6 @@
 """The `akhbar` command. Each subcommand imports what it needs only when it runs."""
 
 import io
-import os
 import sys
 
 import click
@@ -19,6 +18,7 @@ from akhbar.commands import (
     summarize,
 )
 from core.errors import AkhbarError
+from core.runtime import tune_process
 
 
 class _Commands(click.Group):
@@ -59,9 +59,7 @@ for command in (
 
 
 def main() -> None:
-    # Pages run in parallel processes, a thread each. This has to be set before NumPy loads.
-    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
-        os.environ.setdefault(name, "1")
+    tune_process()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

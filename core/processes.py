@@ -21,6 +21,7 @@ from multiprocessing.reduction import recv_handle, send_handle
 from typing import IO, Any, TypeVar, cast
 
 from core.errors import AkhbarError
+from core.runtime import tune_process
 
 Result = TypeVar("Result")
 # What a piece of work returned, and what it raised.
@@ -232,6 +233,7 @@ class _Process:
 
 def _serve(connection: Connection) -> None:
     """Do the work that comes through the pipe, until the parent ends."""
+    tune_process()
     # Ctrl-C reaches every process of a terminal, and it is for the parent to act on.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()

@@ -78,7 +78,7 @@ def open_pages(file: IO[bytes]) -> Pages:
     if head.startswith(jpeg_xl.SIGNATURES):
         jpeg_xl.prepare(file)
         return ImagePages(file, ("JXL",))
-    if ImagePages.recognises(head):
+    if not head.startswith(b"%PDF-") and ImagePages.recognises(head):
         return ImagePages(file)
     if head.startswith(b"AT&TFORM"):
         raise UnreadableFileError(Problem.DJVU)

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
 
-import pi_heif
 from PIL import ExifTags, Image, ImageFile, ImageOps, TiffImagePlugin
 
 from core.errors import UnreadableFileError
@@ -22,12 +21,11 @@ from core.intake.damage import (
 from core.intake.frames import find_frames
 from core.problems import Problem
 
-pi_heif.register_heif_opener()
 # Pillow's own guard stops below a 600 dpi broadsheet; limits.check_pixels takes its place.
 Image.MAX_IMAGE_PIXELS = None
 warnings.filterwarnings("ignore", module=r"PIL\.")
 
-FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "GIF", "WEBP", "JPEG2000", "AVIF", "HEIF", "PPM")
+FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "GIF", "PPM", "WEBP", "JPEG2000", "AVIF", "HEIF")
 # Larger images of the rarer formats are too slow to try at upload; their page fails instead.
 MAX_TRIAL_PIXELS = 30_000_000
 # Programs write 72 or 96 dpi where they know no better.
@@ -66,12 +64,18 @@ class ImagePages:
     @staticmethod
     def recognises(head: bytes) -> bool:
         """Say whether a file that starts with these bytes is in one of the image formats."""
-        Image.init()
         # Netpbm's signature is two letters that a text might also start with.
         if head.startswith(b"P") and not head[2:3].isspace():
             return False
-        tests = [Image.OPEN[name][1] for name in FORMATS]
-        return any(accepts and accepts(head) for accepts in tests)
+        Image.preinit()
+        if _is_accepted(head):
+            return True
+        # The rarer formats' plug-ins take as long to load as a clipping takes to decode and prepare.
+        import pi_heif
+
+        Image.init()
+        pi_heif.register_heif_opener()
+        return _is_accepted(head)
 
     def verify(self) -> None:
         """Find truncation without the cost of decoding every pixel."""
@@ -195,6 +199,12 @@ class ImagePages:
     def _read(self, start: int, length: int) -> bytes:
         self._file.seek(start)
         return self._file.read(length)
+
+
+def _is_accepted(head: bytes) -> bool:
+    """Say whether one of the plug-ins that are loaded so far takes a file that starts like this."""
+    tests = [Image.OPEN[name][1] for name in FORMATS if name in Image.OPEN]
+    return any(accepts and accepts(head) for accepts in tests)
 
 
 def _strips(image: TiffImagePlugin.TiffImageFile) -> Iterator[tuple[int, int]]:

@@ -3,17 +3,19 @@
 import hashlib
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import onnxruntime
 
 from core.articles.networks import Assembler
-from core.characters.model import CharacterModel
-from core.characters.svm import GlyphSvm
 from core.errors import AkhbarError
 from core.options import CHARACTER_MODELS
 from core.recognize.confidence import ConfidenceModel
 from core.recognize.labelled_strips import Recognizer
 from core.recognize.svm import CharacterSvm
+
+if TYPE_CHECKING:
+    from core.characters.model import CharacterModel
 
 FOLDER = Path(__file__).parent
 
@@ -55,7 +57,7 @@ def load_recognizer(name: str = "print") -> Recognizer:
     return Recognizer(load_network(name), svm, None, calibration)
 
 
-def load_character_model(name: str) -> CharacterModel:
+def load_character_model(name: str) -> "CharacterModel":
     """Return a shipped model by its name, or a user's own by its path, which is read on every call."""
     if name in CHARACTER_MODELS:
         return _shipped_character_model(name)
@@ -63,11 +65,14 @@ def load_character_model(name: str) -> CharacterModel:
 
 
 @cache
-def _shipped_character_model(name: str) -> CharacterModel:
+def _shipped_character_model(name: str) -> "CharacterModel":
     return _character_model(FOLDER / "characters" / f"{name}.npz")
 
 
-def _character_model(path: Path) -> CharacterModel:
+def _character_model(path: Path) -> "CharacterModel":
+    from core.characters.model import CharacterModel
+    from core.characters.svm import GlyphSvm
+
     svm = GlyphSvm.load(path)
     if svm.network != network_hash("glyphs"):
         raise AkhbarError(
