@@ -24,7 +24,6 @@ from store import accounts, schema
 from store.archive import placing
 from store.database import Database
 from store.readings import pages, stories
-from store.readings.summaries import put_article
 from store.searching import index_terms, search_index
 from store.submissions import accepting, deletion
 from store.tables import Job, StoredArticle, StoredDocument, StoredPage, User
@@ -91,7 +90,7 @@ def _repeat_first_page(database: Database, document: StoredDocument) -> None:
         copies: list[StoredArticle] = []
         for row, article in zip(rows, articles, strict=True):
             copies.append(_copy(row, page=number, key=f"p{number}{row.key[2:]}"))
-            put_article(copies[-1], replace(article, id=copies[-1].key, page=number))
+            stories.put_article(copies[-1], replace(article, id=copies[-1].key, page=number))
         with database.write() as session:
             session.add_all([_copy(first, number=number), *copies])
             session.flush()

@@ -77,6 +77,7 @@ class Word:
     text: str
     box: Box
     confidence: float
+    # In a stored page this is a sequence that stands for the tuple, and unpacks it when it is used.
     characters: tuple[Character, ...] = ()
     alternatives: tuple[Choice, ...] = ()
     corrected: bool = False
@@ -105,7 +106,7 @@ class Line:
 
     @property
     def text(self) -> str:
-        return " ".join(word.text for word in self.words)
+        return " ".join([word.text for word in self.words])
 
 
 @dataclass(frozen=True, slots=True)
@@ -296,7 +297,7 @@ class Document:
 
 
 def running_text(lines: Iterable[Line]) -> str:
-    """Lines as paragraphs, one a line of text, with line-end hyphens resolved."""
+    """Return lines as paragraphs, one a line of text, with line-end hyphens resolved."""
     parts: list[str] = []
     for line in lines:
         if not (text := line.text):
@@ -310,5 +311,5 @@ def running_text(lines: Iterable[Line]) -> str:
 
 
 def unread_page(number: int, reason: str) -> ReadPage:
-    """Stands in for a page that failed, so that the others keep their numbers."""
+    """Return an empty page in place of one that failed, so that the others keep their numbers."""
     return ReadPage(Page(number, 1, 1, notice=Notice("failed", reason)))

@@ -7,7 +7,7 @@ print page, handwriting, a line or characters is in that kind's reader, in `core
 from collections.abc import Iterable, Sequence
 
 from core.articles.jumps import join_jumps
-from core.document import Article, Page, ReadPage
+from core.document import Article, PageHeader, ReadPage
 from core.intake import Pages
 from core.options import Length, Mode
 from core.readers import reader_for
@@ -25,10 +25,10 @@ def read_page(pages: Pages, number: int, mode: Mode, svm: CharacterSvm | None = 
 
 
 def summarize(
-    articles: Iterable[Article], length: Length, pages: Sequence[Page] = ()
+    articles: Iterable[Article], length: Length, pages: Sequence[PageHeader] = ()
 ) -> tuple[Article, ...]:
     """Join the stories that run over several pages, and give each story its summary.
 
-    The pages give the printed numbers that jumps name. They need no blocks.
+    The pages give the printed numbers that jumps name.
     """
     return tuple(summarize_stories(join_jumps(list(articles), pages), length))

@@ -3,16 +3,24 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from core.document import Article, Block, Box, Item, Page, unread_page
+from core.languages import DEFAULT_CODE
 from core.review.highlights import sentence_boxes
 from core.review.outlines import outline
-from store.readings import pages, stories
+from store.readings import pages, stories, story_links
 from store.submissions import progress
-from store.tables import Placement, StoredDocument
+from store.tables import Placement, StoredArticle, StoredDocument, User
 from web.translation import translated
+
+
+@dataclass(frozen=True)
+class LinkedPart:
+    """A story's part on another page, with that page's printed number or else another name for it."""
+
+    row: StoredArticle
+    page_name: str
 
 
 @dataclass(frozen=True)
@@ -22,10 +30,9 @@ class PageView:
     page: Page
     articles: list[Article]
     items: list[Item]
-    # The parts of its stories that are on other pages, by id.
-    linked: dict[str, Article]
-    # The printed numbers of those pages, by their places in the file.
-    labels: dict[int, str | None]
+    # The parts on other pages that its stories continue from, and in, by the stories' ids.
+    starts: dict[str, LinkedPart]
+    rests: dict[str, LinkedPart]
 
     @cached_property
     def _blocks(self) -> dict[str, Block]:
@@ -40,12 +47,8 @@ class PageView:
 
     @property
     def language(self) -> str:
-        """The code of the page's language. Pages that were read before it was kept are Hindi."""
-        return self.page.language or "hi"
-
-    def label_of(self, linked: Article) -> str:
-        """Return the printed number of the page that one of the linked parts is on."""
-        return self.labels.get(linked.page) or str(linked.page)
+        """The code of the page's language. If it is not known, that is the default one."""
+        return self.page.language or DEFAULT_CODE
 
     def blocks_of(self, group: Article | Item) -> list[Block]:
         """Return a story's or an item's blocks in their order."""
@@ -62,20 +65,25 @@ class PageView:
         return sentence_boxes(self.page, article)
 
 
-def load_page_view(session: Session, document: StoredDocument, number: int) -> PageView:
-    """Return a page of the document. One that failed has only its notice."""
-    articles = stories.articles_on_page(session, document.id, number)
-    linked = stories.linked_articles(session, document.id, articles)
-    labels = select(Placement.number, Placement.label).where(
-        Placement.document_id == document.id,
-        Placement.number.in_({article.page for article in linked.values()}),
+def load_page_view(
+    session: Session, document: StoredDocument, number: int, viewer: User
+) -> PageView:
+    """Return a page of the document, with the links that the viewer may see.
+
+    A page that failed has only its notice.
+    """
+    rows = stories.rows_of(session, document.id, StoredArticle.page == number, stories.IS_STORY)
+    links = story_links.links_of(session, rows, story_links.seen_by(viewer))
+    starts, rests = (
+        {row.key: linked_part(session, ends[row], document.id) for row in rows if row in ends}
+        for ends in (links.starts, links.rests)
     )
     return PageView(
         _load_page(session, document, number),
-        articles,
+        story_links.articles_in_file(session, rows),
         stories.items_on_page(session, document.id, number),
-        linked,
-        dict(session.execute(labels).all()) if linked else {},
+        starts,
+        rests,
     )
 
 
@@ -86,3 +94,13 @@ def _load_page(session: Session, document: StoredDocument, number: int) -> Page:
     if is_unread and (error := progress.page_error(session, document, number)):
         return unread_page(number, translated(error)).page
     return page
+
+
+def linked_part(session: Session, row: StoredArticle, shown_document_id: str) -> LinkedPart:
+    """Return a part with the name of its page, as it is called on a page of the shown document."""
+    placement = session.get(Placement, (row.document_id, row.page))
+    if placement and placement.label:
+        return LinkedPart(row, placement.label)
+    if row.document_id == shown_document_id:
+        return LinkedPart(row, str(row.page))
+    return LinkedPart(row, session.get_one(StoredDocument, row.document_id).filename)

@@ -52,7 +52,7 @@ def recognize(host: Host, held: Claim) -> None:
     prepared, layout = scratch.load(held, Stage.PREPROCESS), scratch.load(held, Stage.SEGMENT)
     reading = reader_for(document.mode, svm).recognize(prepared, layout, held.page)
     read = assembly.assemble(database, document, reading)
-    _end_stage(host, held, (reading, read), Stage.SUMMARIZE)
+    _end_stage(host, held, pages.draft_page(database, document, reading, read), Stage.SUMMARIZE)
 
 
 def _end_stage(host: Host, held: Claim, result: object, following: Stage) -> None:
@@ -74,15 +74,13 @@ def summarize(host: Host, held: Claim) -> Claim | None:
             ending = jobs.claim_ending(session, held, host.claimant)
 
     document = _load_document(host.database, held)
-    reading, read = host.scratch.load(held, Stage.RECOGNIZE)
-    pages.save_reading(host.database, document, reading, read, finish)
+    pages.save_draft(host.database, document, host.scratch.load(held, Stage.RECOGNIZE), finish)
     host.scratch.remove(held.job_id, held.token)
     return ending
 
 
 def end_document(host: Host, held: Claim) -> None:
     """Join and summarise the stories that run over several pages, and set the final status."""
-    completion.join_stories(host.database, _load_document(host.database, held))
     with host.database.write() as session:
         jobs.finish(session, held)
         completion.complete(session, _document(session, held))

@@ -1,16 +1,15 @@
 """Join the parts of stories that go on on another page."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
-from typing import NamedTuple
+from typing import Generic, TypeVar
 
 import regex
 from rapidfuzz import fuzz, process
 
-from core.document import Article, Page, ReadPage
+from core.document import Article, PageHeader
 from core.furniture.page_numbers import number_pages
 from core.furniture.pointers import Direction, Pointer, find_pointer, read_pointer
 from core.script.words import content_stems
@@ -31,73 +30,97 @@ MIN_SHARED_TEXT_UNDER_NEW_HEADING = 0.2
 OPENING = 200
 
 _ENDS_IN_DOTS = regex.compile(r"(?:\.\s?\.|…)\W*$")
+Id = TypeVar("Id", bound=Hashable)
 
 
-class Place(NamedTuple):
-    """An article among some pages: the index of its page, and its id."""
-
-    page: int
-    article: str
-
-
-def join_jumps(articles: Sequence[Article], pages: Iterable[Page] = ()) -> list[Article]:
+def join_jumps(articles: Sequence[Article], pages: Iterable[PageHeader] = ()) -> list[Article]:
     """Return one document's articles, with the parts of each story linked to each other.
 
-    Of the pages only `number`, `label` and `date` are used. Without them, a page's number in the
-    file is taken for its printed number.
+    Without `pages`, a page's number in the file is taken for its printed number.
     """
     known = {page.number: page for page in pages}
     by_page: defaultdict[int, list[Article]] = defaultdict(list)
     for article in articles:
         by_page[article.page].append(article)
-    read = [
-        ReadPage(known.get(number) or Page(number, 1, 1), tuple(by_page[number]))
-        for number in range(1, max([*known, *by_page], default=0) + 1)
-    ]
-    rests = {start.article: rest.article for start, rest in find_continuations(read).items()}
+    numbers = range(1, max([*known, *by_page], default=0) + 1)
+    rests = find_continuations([(known.get(n) or PageHeader(n), by_page[n]) for n in numbers])
     starts = {rest: start for start, rest in rests.items()}
-    return [
-        replace(
-            article,
-            continued_in=rests.get(article.id),
-            continued_from=starts.get(article.id),
-            continues_elsewhere=article.id not in rests
-            and _pointer_of(article, Direction.ONWARD) is not None,
-        )
-        for article in articles
-    ]
+    return [with_links(one, starts.get(one.id), rests.get(one.id)) for one in articles]
 
 
-def find_continuations(pages: Sequence[ReadPage]) -> dict[Place, Place]:
-    """Return the continuation of each article that has one. No two articles share one.
+def with_links(article: Article, start_id: str | None, rest_id: str | None) -> Article:
+    """Return an article with the ids of the parts before and after it."""
+    is_cut_short = rest_id is None and _pointer_of(article, Direction.ONWARD) is not None
+    return replace(
+        article, continued_from=start_id, continued_in=rest_id, continues_elsewhere=is_cut_short
+    )
 
-    The pages may come from several files, and need no blocks. A reviewer's links come first.
+
+def has_pointer(article: Article) -> bool:
+    """Return whether an article prints a pointer to or from another page. Every jump has one."""
+    return bool(article.jump or _pointer_of(article, Direction.BACK))
+
+
+def find_continuations(
+    pages: Sequence[tuple[PageHeader, Sequence[Article]]], known: Collection[tuple[str, str]] = ()
+) -> dict[str, str]:
+    """Return the id of the continuation of each article that has one. No two articles share one.
+
+    The pages may come from several files, if the articles' ids differ. `known` holds links that
+    stand already, as (start, rest). Their ends get no other link, and they are not returned.
     """
-    issue = _Pages(pages)
-    chosen: dict[Place, Place] = {}
-    for pair in issue.reviewers_pairs():
-        _link(pair, chosen)
-    pairs = [pair for pair in issue.candidate_pairs() if not pair.start.article.unlinked]
-    links = [(_heading_evidence(pair), pair) for pair in pairs]
-    for evidence, pair in sorted(links, key=lambda link: -link[0]):
+    links = Links(known)
+    pairs = [pair for pair in _Pages(pages).candidate_pairs() if links.has_free_ends(*pair.ids)]
+    weighed = [(_heading_evidence(pair), pair) for pair in pairs]
+    for evidence, pair in sorted(weighed, key=lambda link: -link[0]):
         if evidence:
-            _link(pair, chosen)
-    open_pairs = [p for p in pairs if p.start.place not in chosen and not p.rest.has_start]
-    for pair in _matched_by_text(open_pairs):
-        _link(pair, chosen)
-    return chosen
+            links.add(*pair.ids)
+    for pair in _matched_by_text([pair for pair in pairs if links.has_free_ends(*pair.ids)]):
+        links.add(*pair.ids)
+    settled = dict(known)
+    return {start: rest for start, rest in links.rests.items() if start not in settled}
+
+
+class Links(Generic[Id]):
+    """Links between parts, in which no part has two starts or two rests, and none runs in a circle."""
+
+    def __init__(self, known: Collection[tuple[Id, Id]] = ()) -> None:
+        self.rests = dict(known)
+        self.starts = {rest: start for start, rest in known}
+
+    def has_free_ends(self, start: Id, rest: Id) -> bool:
+        """Return whether `start` has no continuation yet, and `rest` continues nothing yet."""
+        return start not in self.rests and rest not in self.starts
+
+    def add(self, start: Id, rest: Id) -> bool:
+        """Add a link and return True, unless an end is taken or the story would run in a circle."""
+        if not self.has_free_ends(start, rest) or start in self.parts_from(rest):
+            return False
+        self.rests[start], self.starts[rest] = rest, start
+        return True
+
+    def parts_with(self, part: Id) -> list[Id]:
+        """Return all the parts of a part's story, in order."""
+        while part in self.starts:
+            part = self.starts[part]
+        return self.parts_from(part)
+
+    def parts_from(self, part: Id) -> list[Id]:
+        """Return a part and those that follow it."""
+        parts = [part]
+        while (rest := self.rests.get(parts[-1])) is not None and rest not in parts:
+            parts.append(rest)
+        return parts
 
 
 class _Part:
     """An article, with what matching needs to know of it."""
 
-    def __init__(self, article: Article, page: int) -> None:
+    def __init__(self, article: Article) -> None:
         self.article = article
-        self.place = Place(page, article.id)
         self.onward = _pointer_of(article, Direction.ONWARD)
         self.back = _pointer_of(article, Direction.BACK)
         self.is_shortened = bool(_ENDS_IN_DOTS.search(article.headline or ""))
-        self.has_start = False
 
     @cached_property
     def heading(self) -> list[str]:
@@ -129,6 +152,10 @@ class _Pair:
     points_onward: bool
     points_back: bool
 
+    @property
+    def ids(self) -> tuple[str, str]:
+        return self.start.article.id, self.rest.article.id
+
     @cached_property
     def shared_text(self) -> float:
         shorter = min(len(self.start.stems), len(self.rest.stems))
@@ -138,21 +165,12 @@ class _Pair:
 class _Pages:
     """The pages in their given order, which may run through several issues."""
 
-    def __init__(self, pages: Sequence[ReadPage]) -> None:
-        self.numbers = number_pages([read.page for read in pages])
-        self.unlabelled = [None if read.page.label else read.page.number for read in pages]
-        self.parts = [[_Part(a, n) for a in read.articles] for n, read in enumerate(pages)]
-        self.dates = [read.page.date for read in pages]
-
-    def reviewers_pairs(self) -> Iterator[_Pair]:
-        """Yield the pairs that a reviewer linked."""
-        by_id: defaultdict[str, list[_Part]] = defaultdict(list)
-        for part in chain.from_iterable(self.parts):
-            by_id[part.article.id].append(part)
-        for start in chain.from_iterable(self.parts):
-            # Ids repeat from file to file, and one that names several articles says nothing.
-            if len(rests := by_id.get(start.article.linked_to or "", [])) == 1:
-                yield _Pair(start, rests[0], True, True)
+    def __init__(self, pages: Sequence[tuple[PageHeader, Sequence[Article]]]) -> None:
+        headers = [header for header, _ in pages]
+        self.numbers = number_pages(headers)
+        self.unlabelled = [None if header.label else header.number for header in headers]
+        self.dates = [header.date for header in headers]
+        self.parts = [list(map(_Part, articles)) for _, articles in pages]
 
     def candidate_pairs(self) -> Iterator[_Pair]:
         """Yield the pairs of which a pointer names the other's page, or both have pointers."""
@@ -237,12 +255,12 @@ def _heading_evidence(pair: _Pair) -> float:
 def _matched_by_text(pairs: Sequence[_Pair]) -> Iterator[_Pair]:
     """Yield the pairs that the pointers allow and whose text agrees clearly better than any rival's."""
     allowed = [pair for pair in pairs if _pointers_agree(pair)]
-    rivals: defaultdict[tuple[bool, Place], list[_Pair]] = defaultdict(list)
+    rivals: defaultdict[tuple[bool, _Part], list[_Pair]] = defaultdict(list)
     for pair in allowed:
-        rivals[True, pair.start.place].append(pair)
-        rivals[False, pair.rest.place].append(pair)
+        rivals[True, pair.start].append(pair)
+        rivals[False, pair.rest].append(pair)
     for pair in allowed:
-        others = rivals[True, pair.start.place] + rivals[False, pair.rest.place]
+        others = rivals[True, pair.start] + rivals[False, pair.rest]
         best_rival = max((other.shared_text for other in others if other is not pair), default=0)
         least = MIN_SHARED_TEXT_UNDER_NEW_HEADING if pair.rest.article.headline else MIN_SHARED_TEXT
         is_only_pair = len(others) == 2 and pair.points_onward and pair.points_back
@@ -259,16 +277,3 @@ def _pointers_agree(pair: _Pair) -> bool:
     return (pair.points_onward and (pair.points_back or back.page is None)) or (
         pair.points_back and onward.page is None
     )
-
-
-def _link(pair: _Pair, chosen: dict[Place, Place]) -> None:
-    """Add the link, unless either part is taken or the story would run in a circle."""
-    start, rest = pair.start.place, pair.rest.place
-    if start in chosen or pair.rest.has_start:
-        return
-    end = rest
-    while end in chosen:
-        end = chosen[end]
-    if end != start:
-        chosen[start] = rest
-        pair.rest.has_start = True

@@ -24,7 +24,8 @@ def write(document: Document, source: Source, out: IO[bytes]) -> None:
     # The object is left open, so that only one page at a time is in memory.
     out.write(msgspec.json.encode(head).removesuffix(b"}") + b',"pages":[')
     for index, page in enumerate(document.pages):
-        out.write((b"," if index else b"") + msgspec.json.encode(_page(page)))
+        # The hook unpacks the characters of a stored page's words.
+        out.write((b"," if index else b"") + msgspec.json.encode(_page(page), enc_hook=tuple))
     out.write(b"]}\n")
 
 

@@ -7,11 +7,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import IO
 
-from core.articles.jumps import Place
 from core.document import Document, Page, ReadPage
 from core.export import Source, alto
 from core.export.geometry import ImageFrame
-from core.export.mets_xml import Issue, Links, PackedFile, PackedPage, mets_xml
+from core.export.mets_xml import Issue, Links, PackedFile, PackedPage, Place, mets_xml
 from core.export.pictures import full_size_jpeg
 from core.furniture.issues import split_into_issues
 from core.furniture.masthead import document_masthead

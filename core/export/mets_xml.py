@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from lxml import etree
 from lxml.builder import ElementMaker
 
-from core.articles.jumps import Place
 from core.document import Article, Item, ItemKind, ReadPage, Role
 from core.export.markup import SCHEMA_LOCATION, VERSION, XSI, timestamp, xml_text
 from core.languages import language_of
@@ -61,7 +61,16 @@ class PackedPage:
 
 # A story is its part on each page that it runs over.
 Story = list[tuple[PackedPage, Article]]
+
+
 # The next part of each story that has one.
+class Place(NamedTuple):
+    """An article among a package's pages: the index of its page, and its id."""
+
+    page: int
+    article: str
+
+
 Links = Mapping[Place, Place]
 
 

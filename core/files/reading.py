@@ -221,7 +221,7 @@ def _document(read: Sequence[ReadPage], length: Length) -> Document:
     masthead = document_masthead(pages)
     return Document(
         pages,
-        pipeline.summarize(articles, length, pages),
+        pipeline.summarize(articles, length, [page.header for page in pages]),
         title=masthead.title,
         date=masthead.date,
         items=tuple(item for each in read for item in each.items),

@@ -5,6 +5,7 @@ such as the order of a story's blocks, is decided beforehand (see `actions`) and
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Literal
 
 import msgspec
@@ -12,6 +13,10 @@ import msgspec
 from core.document import Band, Box, ItemKind, Line, ReadPage, Role, Word
 from core.errors import AkhbarError
 from core.review.draft import Draft
+from core.review.mastheads import with_corrected_masthead
+
+# The codes of the notices of pages that hold no text.
+NOTHING_TO_READ = ("blank", "picture_only")
 
 
 class _Change(msgspec.Struct, frozen=True, tag_field="kind", forbid_unknown_fields=True):
@@ -32,38 +37,10 @@ class SetLine(_Change, frozen=True, tag="line"):
     text: str
 
 
-class SetRole(_Change, frozen=True, tag="role"):
-    """Gives a block a role. An advert or masthead leaves its article."""
-
-    block: str
-    role: Role
-
-
-class Merge(_Change, frozen=True, tag="merge"):
-    """Appends the other article's blocks to the first's."""
-
-    article: str
-    other: str
-
-
-class Split(_Change, frozen=True, tag="split"):
-    """Starts a new article at a line, with every block that follows it."""
-
-    line: str
-
-
 class MoveArticle(_Change, frozen=True, tag="move_article"):
     """Moves an article to a position in the page's order."""
 
     article: str
-    position: int
-
-
-class MoveBlock(_Change, frozen=True, tag="move_block"):
-    """Moves a block to a position among an article's blocks, or out of all articles."""
-
-    block: str
-    article: str | None
     position: int
 
 
@@ -138,9 +115,7 @@ class Verdict(_Change, frozen=True, tag="verdict"):
 
 
 # What a request may give as it is to be stored. The other kinds are made by the server.
-DirectCorrection = (
-    SetWord | SetLine | SetRole | Merge | Split | MoveArticle | MoveBlock | ChooseSentence | Link
-)
+DirectCorrection = SetWord | SetLine | MoveArticle | ChooseSentence | Link
 Correction = DirectCorrection | Arrange | AddLine | Verdict
 
 
@@ -152,14 +127,24 @@ def parse(data: str | bytes) -> Correction:
         raise AkhbarError("That is not a correction: %(cause)s.", cause=error) from error
 
 
-def corrected(machine: ReadPage, corrections: Iterable[Correction]) -> ReadPage:
-    """Return the page with the corrections applied in order."""
+def derive_page(reading: ReadPage, corrections: Iterable[Correction]) -> ReadPage:
+    """Return the page that is shown, exported and searched: a reading with its corrections applied.
+
+    The paper, date, edition and number are what the corrected masthead prints. The language and
+    notice are the reading's, except that a page on which a reviewer has added text is not blank.
+    """
     draft = None
     for serial, correction in enumerate(corrections, 1):
         if not isinstance(correction, Verdict):
-            draft = draft or Draft(machine)
+            draft = draft or Draft(reading)
             apply(draft, correction, serial)
-    return draft.finish() if draft else machine
+    if draft is None:
+        return reading
+    read = draft.finish()
+    page = with_corrected_masthead(read.page, reading.page)
+    if page.notice and page.notice.code in NOTHING_TO_READ and any(page.words):
+        page = replace(page, notice=None)
+    return replace(read, page=page)
 
 
 def apply(draft: Draft, correction: Correction, serial: int) -> None:
@@ -169,16 +154,8 @@ def apply(draft: Draft, correction: Correction, serial: int) -> None:
             draft.retype_word(word_id, text, serial)
         case SetLine(line_id, text):
             draft.retype_line(line_id, text, serial)
-        case SetRole(block_id, role):
-            _set_role(draft, block_id, role, serial)
-        case Merge(article_id, other_id):
-            _merge(draft, article_id, other_id)
-        case Split(line_id):
-            _split(draft, line_id, serial)
         case MoveArticle(article_id, position):
             draft.move_article(article_id, position)
-        case MoveBlock(block_id, article_id, position):
-            _move_block(draft, block_id, article_id, position)
         case ChooseSentence(article_id, text, keep):
             choices = draft.article(article_id).choices
             draft.change_article(article_id, choices=(*choices, (text, keep)))
@@ -191,52 +168,6 @@ def apply(draft: Draft, correction: Correction, serial: int) -> None:
     draft.drop_empty_groups()
 
 
-def _set_role(draft: Draft, block_id: str, role: Role, serial: int) -> None:
-    draft.set_role(block_id, role)
-    if role in (Role.ADVERT, Role.MASTHEAD):
-        draft.release([block_id])
-    elif home := draft.article_holding(block_id):
-        draft.set_article(home.id, home.block_ids)
-    elif role in (Role.BODY, Role.HEADLINE):
-        draft.set_article(draft.new_id("a", serial), [block_id], len(draft.articles))
-
-
-def _merge(draft: Draft, article_id: str, other_id: str) -> None:
-    if article_id == other_id:
-        raise AkhbarError("An article cannot be merged with itself.")
-    first, other = draft.article(article_id), draft.article(other_id)
-    if any(draft.block(block_id).role is Role.HEADLINE for block_id in first.block_ids):
-        for block_id in other.block_ids:
-            if draft.block(block_id).role is Role.HEADLINE:
-                draft.set_role(block_id, Role.SUBHEAD)
-    draft.change_article(first.id, choices=first.choices + other.choices)
-    draft.set_article(first.id, first.block_ids + other.block_ids)
-
-
-def _split(draft: Draft, line_id: str, serial: int) -> None:
-    block, index = draft.find_line(line_id)
-    home = draft.article_holding(block.id)
-    if home is None or (not index and home.block_ids[0] == block.id):
-        raise AkhbarError("Choose a line inside an article, after its start.")
-    first = block.id
-    if index:
-        first = draft.new_id("b", serial)
-        draft.cut(line_id, first)
-    block_ids = draft.article(home.id).block_ids
-    moved = block_ids[block_ids.index(first) :]
-    draft.set_article(draft.new_id("a", serial), moved, draft.position_of(home.id) + 1)
-
-
-def _move_block(draft: Draft, block_id: str, article_id: str | None, position: int) -> None:
-    draft.block(block_id)
-    if article_id is None:
-        draft.release([block_id])
-        return
-    block_ids = [other for other in draft.article(article_id).block_ids if other != block_id]
-    block_ids.insert(draft.clamp(position), block_id)
-    draft.set_article(article_id, block_ids)
-
-
 def _arrange(draft: Draft, change: Arrange) -> None:
     if change.cut:
         draft.cut(change.cut.line, change.cut.block)
@@ -247,7 +178,7 @@ def _arrange(draft: Draft, change: Arrange) -> None:
         if group.kind:
             draft.set_item(group.id, group.kind, group.blocks)
         else:
-            draft.carry_over(group.id, group.blocks, group.position)
+            draft.set_article(group.id, group.blocks, group.position)
     for line_id in change.run_on:
         draft.run_on(line_id)
 

@@ -149,22 +149,21 @@ class Draft:
         self.articles = [replace(a, block_ids=without(a.block_ids)) for a in self.articles]
         self.items = [replace(item, block_ids=without(item.block_ids)) for item in self.items]
 
-    def set_article(self, article_id: str, block_ids: Sequence[str], position: int = 0) -> None:
-        """Give an article exactly these blocks. A new article goes to the position."""
-        self.release(block_ids)
-        if all(article.id != article_id for article in self.articles):
-            self.articles.insert(position, Article(article_id, self.page.number, ()))
-        self.change_article(article_id, block_ids=self.with_unbroken_body(block_ids))
+    def set_article(self, article_id: str, block_ids: Sequence[str], position: int) -> None:
+        """Give an article exactly these blocks. A new article goes to the position.
 
-    def carry_over(self, article_id: str, block_ids: Sequence[str], position: int) -> None:
-        """Do as `set_article`, and keep what reviewers said of the articles that it absorbs whole."""
+        It takes over the chosen sentences and the link of each article that it absorbs whole.
+        """
         absorbed = [
             article
             for article in self.articles
             if article.id != article_id and set(article.block_ids) <= set(block_ids)
         ]
-        self.set_article(article_id, block_ids, position)
-        self.change_article(article_id, confidence=1.0)
+        self.release(block_ids)
+        if all(article.id != article_id for article in self.articles):
+            self.articles.insert(position, Article(article_id, self.page.number, ()))
+        blocks = self.with_unbroken_body(block_ids)
+        self.change_article(article_id, block_ids=blocks, confidence=1.0)
         for other in absorbed:
             own = self.article(article_id)
             linked_to = own.linked_to or other.linked_to

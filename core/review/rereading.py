@@ -1,13 +1,14 @@
 """What is stored when a page that has corrections is read again."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from core.articles.text import with_text
-from core.document import Box, Line, ReadPage
-from core.review.corrections import AddLine, Correction, Verdict, corrected
+from core.document import Article, Box, Line, ReadPage
+from core.review.corrections import AddLine, Correction, Verdict, derive_page
 from core.review.geometry import holds_centre
 
 # Two readings' lines are one line if their boxes share this much of their union.
@@ -23,7 +24,7 @@ def keep_corrections(
     """
     if not keep_layout and all(isinstance(change, Verdict) for change in changes):
         return new
-    words_now = {line.id: line.words for line in corrected(old, changes).page.lines}
+    words_now = {line.id: line.words for line in derive_page(old, changes).page.lines}
     retyped = {line.id for line in old.page.lines if line.words != words_now[line.id]}
     added = [change.box for change in changes if isinstance(change, AddLine)]
     return reread(old, new, retyped, added)
@@ -34,6 +35,7 @@ def reread(
 ) -> ReadPage:
     """Return the old layout and ids, with the new reading's words in all but the kept lines.
 
+    The page's masthead, language and notice, and its stories' languages, are the new reading's.
     `added` has the boxes of the lines that reviewers added. A line that the new reading joins to
     another, or parts, also stays as it is, since its words would be doubled or lost.
     """
@@ -55,8 +57,22 @@ def reread(
         return replace(line, words=words, hyphenated=match.hyphenated)
 
     blocks = tuple(replace(b, lines=tuple(map(update, b.lines))) for b in old.page.blocks)
-    page = replace(old.page, blocks=blocks, model=new.page.model)
-    return with_text(page, old.articles, old.items)
+    articles = [replace(a, language=_language_now(a, old, new)) for a in old.articles]
+    return with_text(replace(new.page, blocks=blocks), articles, old.items)
+
+
+def _language_now(article: Article, old: ReadPage, new: ReadPage) -> str | None:
+    """Return the language of the new reading's story that covers most of an old story's blocks."""
+    language_of = {block_id: one.language for one in new.articles for block_id in one.block_ids}
+    own = [block.box for block in old.page.blocks if block.id in article.block_ids]
+    lines = Counter(
+        language
+        for block in new.page.blocks
+        if (language := language_of.get(block.id))
+        for line in block.lines
+        if any(holds_centre(box, line.box) for box in own)
+    )
+    return lines.most_common(1)[0][0] if lines else new.page.language or article.language
 
 
 def _spills_over(line: Line, box: Box, others: Sequence[Box]) -> bool:

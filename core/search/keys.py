@@ -94,14 +94,9 @@ def word_key(word: str) -> str:
     return whole or keys[0]
 
 
-def without_last_vowel(key: str) -> str:
-    """Return a key without the ा that tells चर्चा from चर्च. Release 0.1.0 kept none."""
-    return _LAST_VOWEL.sub("", key)
-
-
 def loose_key(word: str) -> str:
     """Return a key that a word also shares with itself misread at its end."""
-    return without_last_vowel(word_key(word))
+    return _LAST_VOWEL.sub("", word_key(word))
 
 
 @cache

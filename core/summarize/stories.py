@@ -38,7 +38,7 @@ def summarize_each(stories: Sequence[Sequence[Article]], length: Length) -> list
     garbled = [{word for part in parts for word in part.garbled} for parts in stories]
     phrases = list(map(key_phrases, parsed, garbled))
     ranked = rank_stories(parsed, length, garbled, phrases)
-    return list(map(_with_summary, [parts[0] for parts in stories], parsed, ranked, phrases))
+    return list(map(_with_summary, stories, parsed, ranked, phrases))
 
 
 def _parse(parts: Sequence[Article]) -> Story:
@@ -49,9 +49,12 @@ def _parse(parts: Sequence[Article]) -> Story:
 
 
 def _with_summary(
-    first: Article, story: Story, ranked: list[Sentence], phrases: tuple[str, ...]
+    parts: Sequence[Article], story: Story, ranked: list[Sentence], phrases: tuple[str, ...]
 ) -> Article:
-    sentences = apply_choices(ranked, first.choices, story.opening, story.start)
+    first = parts[0]
+    # The first part shows the whole summary, so what a reviewer chose there comes last, and wins.
+    choices = [choice for part in reversed(parts) for choice in part.choices]
+    sentences = apply_choices(ranked, choices, story.opening, story.start)
     bylines = (read_byline(extra, story.language) for extra in first.extras)
     datelines = [own for own in (story.dateline, *bylines, *story.credits) if own]
     return replace(

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from core.articles.jumps import Links
 from store.archive.issues import PLACEMENT_OF_ARTICLE, IssuePage
-from store.readings import stories, whole_stories
+from store.readings import stories, story_links
 from store.tables import EntryKind, Placement, StoredArticle, User
 
 # A story with no headline is listed by this many of its first words.
@@ -17,22 +18,19 @@ OPENING_WORDS = 10
 
 @dataclass(frozen=True)
 class Contents:
-    """The rows of some pages by the pages' keys, and the next and previous parts by a row's id."""
+    """The rows of some pages by the pages' keys, and the links between them."""
 
     rows: dict[tuple[str, int], list[StoredArticle]]
-    rests: dict[int, StoredArticle]
-    starts: dict[int, StoredArticle]
+    links: Links[StoredArticle]
 
     def stories_on(self, page: IssuePage) -> list[StoredArticle]:
         """Return a page's stories and parts of stories, in reading order."""
         return [row for row in self.rows[page.key] if row.kind == EntryKind.STORY]
 
-    def chain_from(self, row: StoredArticle) -> list[StoredArticle]:
-        """Return a story's parts from this one on."""
-        chain = [row]
-        while (rest := self.rests.get(chain[-1].id)) and rest not in chain:
-            chain.append(rest)
-        return chain
+    def whole_stories(self, pages: Sequence[IssuePage]) -> list[list[StoredArticle]]:
+        """Return the parts of each story that starts on these pages."""
+        rows = (row for page in pages for row in self.stories_on(page))
+        return [self.links.parts_from(row) for row in rows if row not in self.links.starts]
 
 
 def of_pages(session: Session, issue_id: str, viewer: User, pages: Sequence[IssuePage]) -> Contents:
@@ -48,15 +46,8 @@ def of_pages(session: Session, issue_id: str, viewer: User, pages: Sequence[Issu
     found = [row for row in session.scalars(query) if (row.document_id, row.page) in keys]
     for row in sorted(found, key=lambda row: row.position):
         rows[row.document_id, row.page].append(row)
-    by_id, by_key = {r.id: r for r in found}, {(r.document_id, r.key): r for r in found}
-    pairs = [(row, by_key.get((row.document_id, row.continued_in or ""))) for row in found]
-    jumps = whole_stories.jumps_between_files(session, issue_id, viewer)
-    pairs += [(by_id[start], by_id.get(rest)) for start, rest in jumps.items() if start in by_id]
-    return Contents(
-        rows,
-        {start.id: rest for start, rest in pairs if rest},
-        {rest.id: start for start, rest in pairs if rest},
-    )
+    links, here = story_links.links_of(session, found, story_links.seen_by(viewer)), set(found)
+    return Contents(rows, Links([link for link in links.rests.items() if here.issuperset(link)]))
 
 
 def name_of(row: StoredArticle) -> str:

@@ -15,8 +15,6 @@ from store import access
 from store.archive import placing
 from store.archive.issues import DOCUMENT_OF_PLACEMENT
 from store.database import Database
-from store.readings import links
-from store.readings.summaries import summarize_again
 from store.submissions import documents
 from store.submissions.details import DETAILS, Details, column_of
 from store.submissions.documents import Filters
@@ -117,8 +115,6 @@ def _set(session: Session, document: StoredDocument, by: User, changes: Changes)
         )
     for column, value in clean.columns(changes).items():
         setattr(document, column, value)
-    if "first_page" in changes and document.has_result:
-        summarize_again(session, document, links.link_first_issue(session, document))
 
 
 def describe_many(

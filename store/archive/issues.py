@@ -130,10 +130,10 @@ def pages_by_issue(
     found: defaultdict[str | None, list[IssuePage]] = defaultdict(list)
     for document, placement, row in rows:
         found[placement.issue_id].append(IssuePage(document, placement, row))
-    return {issue_id: _in_printed_order(found[issue_id]) for issue_id in issue_ids}
+    return {issue_id: in_printed_order(found[issue_id]) for issue_id in issue_ids}
 
 
-def _in_printed_order(pages: Sequence[IssuePage]) -> list[IssuePage]:
+def in_printed_order(pages: Sequence[IssuePage]) -> list[IssuePage]:
     """Sort pages by their numbers in digits.
 
     A page with a Roman number or none stays beside its neighbours in its file, or in a series of

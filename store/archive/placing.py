@@ -24,7 +24,7 @@ from store.archive.issues import DOCUMENT_OF_PLACEMENT
 from store.archive.renamed_papers import Rename
 from store.archive.titles import known_titles, merged_spellings
 from store.database import Database, is_sqlite
-from store.searching import search_jumps
+from store.readings import links
 from store.tables import Placement, StoredDocument, StoredPage
 
 DOCUMENTS_A_STATEMENT = 5000
@@ -74,7 +74,7 @@ def place(session: Session, documents: Sequence[StoredDocument]) -> None:
         new = _pages_from_files(session, [one for one in finished if not one.deleted_at])
         lock_issues(session)
         ids = {document.id for document in finished}
-        _relink(session, ids | _decide(session, ids, new))
+        links.relink(session, ids | _decide(session, ids, new))
     # A document's own title, date, edition and first page are read from what has just been stored.
     own = select(StoredDocument).where(StoredDocument.id.in_([one.id for one in documents]))
     session.scalars(own.execution_options(populate_existing=True)).all()
@@ -110,7 +110,7 @@ def regroup(session: Session, which: ColumnElement[bool]) -> set[str]:
 def follow_audiences(session: Session, documents: ColumnElement[bool]) -> None:
     """Give the pages of these locked documents their new audience.
 
-    The details that they share with other files change with it.
+    The details and the stories that they share with other files change with it.
     """
     lock_issues(session)
     are_theirs = Placement.document_id.in_(select(StoredDocument.id).where(documents))
@@ -126,18 +126,20 @@ def follow_audiences(session: Session, documents: ColumnElement[bool]) -> None:
     copied = update(Placement).where(are_theirs).values(audience=audience.scalar_subquery())
     session.execute(copied, execution_options=_UNSYNCED)
     ids.update(session.scalars(on_mixed_days))
-    for some in _in_steps(ids):
-        _relink(session, _decide(session, some))
+    # Where several owners share an issue, its links depend on who sees each of their files.
+    issues = select(Placement.issue_id).where(are_theirs).correlate(None)
+    shared = select(Placement.issue_id).where(Placement.issue_id.in_(issues)).correlate(None)
+    shared = shared.group_by(Placement.issue_id).having(
+        func.count(Placement.user_id.distinct()) > 1
+    )
+    in_shared = select(Placement.document_id).where(are_theirs, Placement.issue_id.in_(shared))
+    for some in _in_steps(ids.union(session.scalars(in_shared))):
+        links.relink(session, _decide(session, some).union(some))
 
 
 def _in_steps(document_ids: Iterable[str]) -> list[list[str]]:
     ids, step = sorted(document_ids), DOCUMENTS_A_STATEMENT
     return [ids[start : start + step] for start in range(0, len(ids), step)]
-
-
-def _relink(session: Session, document_ids: Collection[str]) -> None:
-    for document_id in sorted(document_ids):
-        search_jumps.join_files(session, session.get_one(StoredDocument, document_id))
 
 
 def _pages_from_files(session: Session, documents: Sequence[StoredDocument]) -> list[_Page]:

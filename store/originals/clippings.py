@@ -3,7 +3,6 @@
 import io
 from collections.abc import Callable, Sequence
 
-import msgspec
 from PIL import Image
 
 from core.document import Box, Page
@@ -28,17 +27,7 @@ def cut_part(database: Database, part: Part, marks: Marks | None = None) -> Imag
     with database.read() as session:
         row = pages.page_row(session, part.document, part.row.page)
         on_page = stories.rows_of(session, row.document_id, StoredArticle.page == row.number)
-        # Unpacking is slow, and only marks or a page that 0.1.0 stored need it.
-        page = pages.current(session, row).page if marks or row.width is None else None
-    own, others = boxes_of(part.row, page), [b for one in on_page for b in boxes_of(one, page)]
-    size = (page.width, page.height) if page else (row.width or 1, row.height or 1)
+        marked = marks(pages.current(session, row).page) if marks else ()
+    own, others = stories.boxes_of(part.row), [b for one in on_page for b in stories.boxes_of(one)]
     scan = Image.open(io.BytesIO(scans.preview(database, part.document, row)))
-    return cut_out(scan, size, own, others, marks(page) if marks and page else ())
-
-
-def boxes_of(row: StoredArticle, page: Page | None) -> list[Box]:
-    """Return the boxes of a row's blocks: from its page if that is given, and else as stored."""
-    if page is None:
-        return msgspec.json.decode(row.boxes, type=list[Box])
-    held = set(stories.unpacked(row).block_ids)
-    return [block.box for block in page.blocks if block.id in held]
+    return cut_out(scan, (row.width, row.height), own, others, marked)

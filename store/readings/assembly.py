@@ -17,14 +17,14 @@ from store.archive import placing
 from store.archive.titles import known_titles
 from store.database import Database
 from store.readings import pages
-from store.submissions import completion, jobs
+from store.submissions import jobs
 from store.tables import StoredDocument, StoredPage
 
 
 class Outcome(StrEnum):
     ASSEMBLED = "assembled again"
     APPROVED = "left as approved"
-    NO_READING = "left, as only reading them again can change pages from release 0.1.0"
+    NO_READING = "left, as they were stored without their lines and must be read again"
 
 
 def assemble(database: Database, document: StoredDocument, reading: PageReading) -> ReadPage:
@@ -70,7 +70,6 @@ def assemble_again(database: Database, document: StoredDocument) -> Counter[Outc
         else:
             outcomes[Outcome.APPROVED] += 1
     if outcomes[Outcome.ASSEMBLED]:
-        completion.join_stories(database, document)
         with database.write() as session:
             jobs.lock_document(session, document.id)
             if locked := session.get(StoredDocument, document.id):

@@ -4,38 +4,42 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 
 import msgspec
+from sqlalchemy import true
 from sqlalchemy.orm import Session
 
+from core.articles.jumps import has_pointer
 from core.document import Article, Box, ReadPage, Role
 from core.options import Length
 from core.search.alternatives import Alternatives, close_alternatives
-from core.summarize.stories import summarize_story
-from store.readings import links, permanent_ids, stories
-from store.readings.summaries import as_assembled, put_article, summarize_again
+from core.summarize.stories import summarize_story, without_summary
+from store.readings import permanent_ids, stories, story_links
+from store.readings.summaries import summarize_again
 from store.searching import search_index
 from store.searching.index_terms import Keys, keys_of
-from store.tables import EntryKind, StoredArticle, StoredDocument
+from store.tables import EntryKind, StoredArticle
 
 
 @dataclass(frozen=True)
-class Entry:
+class EntryDraft:
     """What goes into one row of `articles`. Items and other text are held as articles too."""
 
     kind: EntryKind
     article: Article
     boxes: tuple[Box, ...]
     alternatives: Alternatives = ()
-    # Set by `worked_out`, which also summarises a story as if it ended on this page.
     keys: Keys | None = None
 
-    def worked_out(self, length: Length) -> "Entry":
-        """Return the entry with the slow work done, which is best done outside a transaction."""
+    def with_summary_and_keys(self, length: Length) -> "EntryDraft":
+        """Return the draft with its slow parts made, which is best done outside a transaction.
+
+        A story is summarised and keyed as if it had no part on another page.
+        """
         is_story = self.kind is EntryKind.STORY
         article = summarize_story([self.article], length) if is_story else self.article
         return replace(self, article=article, keys=keys_of(article, self.alternatives))
 
 
-def entries_of(read: ReadPage) -> list[Entry]:
+def entries_of(read: ReadPage) -> list[EntryDraft]:
     """Return a page's stories, then its items, then all its other text but the masthead."""
     number, blocks = read.page.number, {block.id: block for block in read.page.blocks}
     held = [(EntryKind.STORY, article) for article in read.articles]
@@ -58,55 +62,63 @@ def entries_of(read: ReadPage) -> list[Entry]:
         if kind is not EntryKind.STORY:
             # It is searched by the rules of its page's language.
             article = replace(article, language=read.page.language)
-        entries.append(Entry(kind, article, tuple(b.box for b in own), close_alternatives(own)))
+        entries.append(
+            EntryDraft(kind, article, tuple(b.box for b in own), close_alternatives(own))
+        )
     return entries
 
 
 def save_entries(
-    session: Session,
-    document: StoredDocument,
-    number: int,
-    entries: Sequence[Entry],
-    same_ids: bool,
-) -> None:
-    """Replace what is stored for a page. The caller holds the document's lock.
+    session: Session, document_id: str, number: int, entries: Sequence[EntryDraft], same_ids: bool
+) -> bool:
+    """Replace what is stored for a page, and return whether its stories' links may have changed.
 
     `same_ids` says that an article's id still means the same article, as after a correction.
+    The caller holds the document's lock.
     """
-    old = stories.rows_of(session, document.id, StoredArticle.page == number)
+    old = stories.rows_of(session, document_id, StoredArticle.page == number)
+    evidence = {
+        row.key: _link_evidence(stories.unpacked(row)) for row in old if row.kind == EntryKind.STORY
+    }
+    links = story_links.links_of(session, old, true())
+    linked = {*links.rests, *links.starts}
     wanted = {(entry.article.id, entry.kind.value) for entry in entries if same_ids}
-    rows = {row.key: row for row in old if (row.key, row.kind) in wanted}
-    gone = [row for row in old if row.key not in rows]
-    stale = _delete(session, gone)
-    must_link, new, to_index = any(row.kind == EntryKind.STORY for row in gone), [], []
+    kept = {row.key: row for row in old if (row.key, row.kind) in wanted}
+    gone = [row for row in old if row.key not in kept]
+    # The stories of these rows are summarised and indexed from what is stored, once all of it is.
+    stale = linked.difference(gone) if linked.intersection(gone) else set()
+    earlier_boxes = {row: row.boxes for row in kept.values()}
+    _delete(session, gone)
+    new, retyped = [], {}
     for position, entry in enumerate(entries):
-        article, row = entry.article, rows.get(entry.article.id)
-        before = as_assembled(stories.unpacked(row)) if row else None
+        article, row = entry.article, kept.get(entry.article.id)
         if row is None:
-            row = StoredArticle(document_id=document.id, page=number, key=article.id)
-            new.append(row)
+            new.append(row := StoredArticle(document_id=document_id, page=number, key=article.id))
         row.kind, row.position = entry.kind, position
         row.boxes = msgspec.json.encode(entry.boxes).decode()
         if entry.kind is EntryKind.STORY:
-            row.has_pointer, row.linked_to = links.has_pointer(article), article.linked_to
-            must_link |= not before or links.link_evidence(before) != links.link_evidence(article)
-        if before and _words_of(before) == _words_of(article):
-            put_article(row, _with_changes(stories.unpacked(row), before, article))
-            continue
-        put_article(row, article)
-        to_index.append((row, entry.keys or keys_of(article, entry.alternatives)))
-        if entry.keys is None or row.continued_in or row.continued_from:
-            stale.add(row.key)
-    if new:
-        permanent_ids.hand_on(session, document.id, number, new)
+            row.has_pointer, row.linked_to = has_pointer(article), article.linked_to
+        if row.key in kept and _words_of(stored := stories.unpacked(row)) == _words_of(article):
+            stories.put_article(row, _with_summary_of(stored, article))
+        else:
+            stories.put_article(row, article)
+            retyped[row] = entry
+    if gone or new:
+        stale |= permanent_ids.reassign(session, new, earlier_boxes)
         session.add_all(new)
         session.flush()
-    search_index.add(session, [(row.id, keys) for row, keys in to_index])
-    stale.update(row.key for row, _ in to_index if row.summary_sentences)
-    # A document's first reading is linked as a whole, when its last page is done.
-    if must_link and (document.has_result or same_ids):
-        stale |= links.link_page(session, document, number)
-    summarize_again(session, document, stale)
+    search_index.keep_alternatives(session, {row.id: e.alternatives for row, e in retyped.items()})
+    search_index.add(session, [(row.id, e.keys) for row, e in retyped.items() if e.keys])
+    stale |= {row for row, entry in retyped.items() if not entry.keys}
+    summarize_again(session, list(stale))
+    search_index.index_again(session, list(stale))
+    now = {e.article.id: _link_evidence(e.article) for e in entries if e.kind is EntryKind.STORY}
+    return now != evidence or not same_ids
+
+
+def _link_evidence(article: Article) -> tuple[object, ...]:
+    """Return what an article's links mainly rest on. Other changes leave them as they are."""
+    return article.headline, article.jump, has_pointer(article), article.linked_to, article.unlinked
 
 
 def _words_of(article: Article) -> tuple[object, ...]:
@@ -121,21 +133,19 @@ def _words_of(article: Article) -> tuple[object, ...]:
     )
 
 
-def _with_changes(stored: Article, before: Article, after: Article) -> Article:
-    """Return a stored article, summary and all, with the fields changed that differ between two."""
-    after = as_assembled(after)
-    names = [f.name for f in fields(Article) if getattr(before, f.name) != getattr(after, f.name)]
-    return replace(stored, **{name: getattr(after, name) for name in names})
+def _with_summary_of(stored: Article, article: Article) -> Article:
+    """Return an article with the fields that summarising filled in the stored one."""
+    bare = without_summary(stored)
+    names = [f.name for f in fields(Article) if getattr(bare, f.name) != getattr(stored, f.name)]
+    return replace(article, **{name: getattr(stored, name) for name in names})
 
 
-def _delete(session: Session, rows: Sequence[StoredArticle]) -> set[str]:
-    """Delete rows, and return the keys of the articles elsewhere that were linked to them."""
+def _delete(session: Session, rows: Sequence[StoredArticle]) -> None:
+    """Delete rows with their links and index entries, and keep their permanent ids."""
     if not rows:
-        return set()
-    stale = {key for row in rows for key in links.unlink(session, row)}
+        return
     search_index.remove(session, StoredArticle.id.in_([row.id for row in rows]))
     for row in rows:
-        permanent_ids.retire(session, row)
+        permanent_ids.retire(session, row, row.boxes)
         session.delete(row)
     session.flush()
-    return stale - {row.key for row in rows}

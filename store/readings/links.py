@@ -1,154 +1,310 @@
-"""Keep the links between the parts of stories that go on on another page.
+"""Decide which story goes on in which, and keep the table `story_links` true to that.
 
-Whatever changes a link returns the keys of the articles whose summaries are then out of date.
+The machine's links are found first, and take no notice of reviewers. A reviewer's link or unlink
+then removes those that it contradicts, so it never gives another story a new continuation.
+
+Links are found within each file, and then among ever wider sets of an issue's files, each of which
+some viewer sees whole. So no private page changes the links between pages that others see.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from sqlalchemy import select
-from sqlalchemy.orm import Session
+from sqlalchemy import delete, insert, select, tuple_, union
+from sqlalchemy.orm import Session, aliased
 
-from core.articles.jumps import MAX_PAGES_APART, join_jumps
-from core.document import Article, Page
-from core.furniture.file_names import read_file_name
-from core.furniture.page_numbers import printed_number
-from core.furniture.pointers import find_pointer
-from store.readings import stories
-from store.readings.summaries import as_assembled
-from store.tables import StoredArticle, StoredDocument, StoredPage
+from core.articles.jumps import MAX_PAGES_APART, Links, find_continuations
+from core.document import Article, PageHeader
+from store.archive import issues
+from store.archive.issues import PLACEMENT_OF_ARTICLE, IssuePage
+from store.readings import permanent_ids, stories, summaries
+from store.searching import search_index
+from store.searching.long_lists import is_among
+from store.tables import (
+    Audience,
+    EntryKind,
+    Placement,
+    StoredArticle,
+    StoredDocument,
+    StoryLink,
+    User,
+)
 
-# After a change to one page, a part that prints no pointer is looked for within this many pages.
-UNMARKED_PAGES_APART = 24
-# No issue has more pages.
+# More pages than this are no issue but, say, a year's clippings. Nothing jumps between their files.
 MAX_ISSUE_PAGES = 200
-# A pointer back to the story's start may stand within this many characters of the text's start.
-OPENING = 60
+_ROWS_A_STATEMENT = 2000
+_SEES_EVERYTHING = User(id=0, is_admin=True)
 
 
-def link_evidence(article: Article) -> tuple[object, ...]:
-    """Return what an article's links mainly rest on. Other changes leave them as they are."""
-    return article.headline, article.jump, has_pointer(article), article.linked_to, article.unlinked
+class _End(NamedTuple):
+    """One end of a link: a row of `articles`, and where it stands."""
+
+    id: int
+    document_id: str
+    page: int
+    issue_id: str | None
 
 
-def has_pointer(article: Article) -> bool:
-    texts = (article.headline or "", *article.extras[:2], article.text[:OPENING])
-    return bool(article.jump or any(find_pointer(text) for text in texts))
+@dataclass(frozen=True)
+class _Link:
+    start: _End
+    rest: _End
+    is_reviewers: bool = False
+    is_indexed: bool = False
+
+    @property
+    def ends(self) -> tuple[_End, _End]:
+        return self.start, self.rest
+
+    @property
+    def ids(self) -> tuple[int, int]:
+        return self.start.id, self.rest.id
+
+    @property
+    def is_in_one_file(self) -> bool:
+        return self.start.document_id == self.rest.document_id
+
+    @property
+    def is_in_one_issue(self) -> bool:
+        return self.start.issue_id is not None and self.start.issue_id == self.rest.issue_id
 
 
-def _first_number(document: StoredDocument, labels: Iterable[str | None]) -> int | None:
-    """Return the number from which a file's pages are counted, in place of what they print."""
-    is_printed = any(map(printed_number, labels))
-    given = printed_number(document.given_first_page)
-    return given or (None if is_printed else read_file_name(document.filename).page)
+def relink(session: Session, document_ids: Collection[str], page: int | None = None) -> None:
+    """Decide afresh the links of these documents' issues, and update the summaries and the index.
+
+    Call it, under `lock_issues`, after their placements, audiences or stories have changed. Given
+    the only `page` that changed, it leaves the distant pages of a long file alone.
+    """
+    changed = set(document_ids)
+    stored = _stored_links(session, changed)
+    issue_ids = _issues_to_decide(session, changed, page, stored)
+    pages_by_issue = issues.pages_by_issue(session, sorted(issue_ids), _SEES_EVERYTHING)
+    documents = changed | {one.document.id for own in pages_by_issue.values() for one in own}
+    stored |= _stored_links(session, documents - changed)
+    # The machine's links never leave their issue.
+    guessed: defaultdict[str | None, list[_Link]] = defaultdict(list)
+    for link in stored:
+        if link.is_in_one_issue and not link.is_reviewers:
+            guessed[link.start.issue_id].append(link)
+    for issue_id, pages in pages_by_issue.items():
+        guessed[issue_id] = _Guesser(session, pages).links(guessed[issue_id], changed, page)
+    reviewers = _reviewers_links(session, documents, stored)
+    _store(session, stored, _overruled([one for own in guessed.values() for one in own], reviewers))
 
 
-def joined(
-    session: Session, document: StoredDocument, rows: Sequence[StoredArticle]
-) -> list[Article]:
-    """Return the articles of these rows, in reading order, with the links that they should have."""
-    if not rows:
-        return []
-    found = session.execute(
-        select(StoredPage.number, StoredPage.label, StoredPage.date).where(
-            StoredPage.document_id == document.id,
-            StoredPage.number.between(
-                rows[0].page - MAX_PAGES_APART, rows[-1].page + MAX_PAGES_APART
-            ),
-        )
-    ).all()
-    first = _first_number(document, (page.label for page in found))
-    pages = [
-        Page(number, 1, 1, label=str(first + number - 1) if first else label, date=date)
-        for number, label, date in found
-    ]
-    articles = [as_assembled(stories.unpacked(row)) for row in rows]
-    # Nothing is guessed for a story that a reviewer linked, be it to one in another file.
-    return join_jumps([replace(a, unlinked=True) if a.linked_to else a for a in articles], pages)
-
-
-def link_first_issue(session: Session, document: StoredDocument) -> set[str]:
-    """Decide afresh the links among a file's first pages, which have been given other numbers."""
-    early = StoredArticle.page <= MAX_ISSUE_PAGES, stories.IS_STORY
-    rows = {row.key: row for row in stories.rows_of(session, document.id, *early)}
-    stale: set[str] = set()
-    for wanted in joined(session, document, list(rows.values())):
-        start = rows[wanted.id]
-        if start.continued_in is None or start.continued_in in rows:
-            stale |= set_continuation(session, start, rows.get(wanted.continued_in or ""))
-            start.continues_elsewhere = wanted.continues_elsewhere
-    return stale
-
-
-def unlink(session: Session, row: StoredArticle) -> set[str]:
-    """Cut an article off from the parts before and after it."""
-    stale = set_continuation(session, row, None)
-    if start := stories.story_row(session, row.document_id, row.continued_from):
-        stale |= set_continuation(session, start, None)
-    return stale
-
-
-def set_continuation(
-    session: Session, start: StoredArticle, rest: StoredArticle | None
-) -> set[str]:
-    """Make `rest` the next part after `start`, undoing the links that this replaces."""
-    if start.continued_in == (rest.key if rest else None):
+def _stored_links(session: Session, document_ids: Collection[str]) -> set[_Link]:
+    """Return the links that have an end in one of these documents."""
+    if not document_ids:
         return set()
-    stale = {start.key}
-    if earlier_rest := stories.story_row(session, start.document_id, start.continued_in):
-        earlier_rest.continued_from = None
-        stale.add(earlier_rest.key)
-    start.continued_in, start.continues_elsewhere = None, True
-    if rest is None:
-        return stale
-    if rival := stories.story_row(session, start.document_id, rest.continued_from):
-        stale |= set_continuation(session, rival, None)
-    # A story never runs in a circle.
-    if start not in stories.chain_of(session, rest):
-        start.continued_in, start.continues_elsewhere = rest.key, False
-        rest.continued_from = start.key
-    return stale
+    own = select(StoredArticle.id)
+    own = own.where(is_among(session, StoredArticle.document_id.expression, list(document_ids)))
+    ends = StoryLink.start_id, StoryLink.rest_id
+    links = union(*(select(StoryLink.__table__).where(end.in_(own)) for end in ends)).subquery()
+    query = select(links.c.is_reviewers, links.c.is_indexed)
+    for row_id in (links.c.start_id, links.c.rest_id):
+        row, place = aliased(StoredArticle), aliased(Placement)
+        query = query.add_columns(row.id, row.document_id, row.page, place.issue_id)
+        query = query.join_from(links, row, row.id == row_id)
+        query = query.outerjoin(
+            place, (place.document_id == row.document_id) & (place.number == row.page)
+        )
+    return {_Link(_End(*row[2:6]), _End(*row[6:]), *row[:2]) for row in session.execute(query)}
 
 
-def link_page(session: Session, document: StoredDocument, number: int) -> set[str]:
-    """Decide afresh the links to and from one page, and leave those between other pages."""
-    rows = {row.key: row for row in _candidates(session, document.id, number)}
-    own = {key for key, row in rows.items() if row.page == number}
-    stale: set[str] = set()
-    for wanted in joined(session, document, list(rows.values())):
-        start, rest = rows[wanted.id], rows.get(wanted.continued_in or "")
-        if own.isdisjoint((start.key, start.continued_in, wanted.continued_in)):
-            if start.continued_in is None and rest is None:
-                start.continues_elsewhere = wanted.continues_elsewhere
-            continue
-        # Only a reviewer's word takes a part away from a story on other pages.
-        if rest and start.linked_to != rest.key:
-            if start.key not in own and start.continued_in not in (None, *own):
+def _issues_to_decide(
+    session: Session, changed: Collection[str], page: int | None, stored: Iterable[_Link]
+) -> set[str]:
+    """Return the issues that hold the changed pages or their partners, and any pointer or link."""
+    own = select(Placement.issue_id).where(
+        is_among(session, Placement.document_id.expression, list(changed)),
+        *([Placement.number == page] if page else []),
+    )
+    may_link = StoredArticle.has_pointer | StoredArticle.linked_to.is_not(None)
+    pointing = select(Placement.issue_id).join(StoredArticle, PLACEMENT_OF_ARTICLE).distinct()
+    found = session.scalars(pointing.where(Placement.issue_id.in_(own.correlate(None)), may_link))
+    linked = (
+        end.issue_id
+        for link in stored
+        if any(end.document_id in changed and page in (None, end.page) for end in link.ends)
+        for end in link.ends
+    )
+    return set(filter(None, [*found, *linked]))
+
+
+class _Guesser:
+    """Finds the machine's links in one issue. A page's stories are loaded only if it takes part."""
+
+    def __init__(self, session: Session, pages: Sequence[IssuePage]) -> None:
+        self._session, self._pages = session, pages
+        self._articles: dict[tuple[str, int], list[Article]] = {}
+        self._ends: dict[str, _End] = {}
+
+    def links(
+        self, stored: Sequence[_Link], changed: Collection[str], page: int | None
+    ) -> list[_Link]:
+        """Return the issue's links. In one that is too long, only changed files are looked at."""
+        files: defaultdict[str, list[IssuePage]] = defaultdict(list)
+        for one in sorted(self._pages, key=lambda one: one.key):
+            is_near = page is None or abs(one.placement.number - page) <= MAX_PAGES_APART
+            if len(self._pages) <= MAX_ISSUE_PAGES or (one.document.id in changed and is_near):
+                files[one.document.id].append(one)
+        redone = {one.key for own in files.values() for one in own}
+        by_file: defaultdict[str, list[_Link]] = defaultdict(list)
+        for link in stored:
+            if link.is_in_one_file and any(
+                (e.document_id, e.page) not in redone for e in link.ends
+            ):
+                by_file[link.start.document_id].append(link)
+        for document_id, own in files.items():
+            numbers = [one.placement.number for one in own]
+            by_file[document_id] += self._find(own, numbers, by_file[document_id])
+        links = [link for own in by_file.values() for link in own]
+        decided: list[set[str]] = []
+        for seen in _sets_seen_together(self._pages):
+            ids = {one.document.id for one in seen}
+            if len(ids) < 2 or len(seen) > MAX_ISSUE_PAGES or ids in decided:
                 continue
-            if rest.key not in own and rest.continued_from not in (None, *own):
-                rest = None
-        stale |= set_continuation(session, start, rest)
-        if rest is None:
-            start.continues_elsewhere = wanted.continues_elsewhere or bool(wanted.continued_in)
-    return stale
+            known = [link for link in links if all(end.document_id in ids for end in link.ends)]
+            links += [
+                link
+                for link in self._find(
+                    issues.in_printed_order(seen), range(1, len(seen) + 1), known
+                )
+                if not link.is_in_one_file
+                and not any({end.document_id for end in link.ends} <= done for done in decided)
+            ]
+            decided.append(ids)
+        unlinked = {
+            a.id for own in self._articles.values() for a in own if a.unlinked or a.linked_to
+        }
+        return [link for link in links if str(link.start.id) not in unlinked]
+
+    def _find(
+        self, pages: Sequence[IssuePage], numbers: Iterable[int], known: Sequence[_Link]
+    ) -> list[_Link]:
+        """Return the links among these pages that the known ones leave room for."""
+        if len(pages) < 2:
+            return []
+        self._load([one for one in pages if one.key not in self._articles])
+        read = [
+            (
+                PageHeader(n, date=one.placement.date, label=one.placement.label),
+                self._articles[one.key],
+            )
+            for n, one in zip(numbers, pages, strict=True)
+        ]
+        found = find_continuations(read, [(str(one.start.id), str(one.rest.id)) for one in known])
+        return [_Link(self._ends[start], self._ends[rest]) for start, rest in found.items()]
+
+    def _load(self, pages: Sequence[IssuePage]) -> None:
+        """Load the pages' stories under their rows' ids, as their own ids repeat from file to file."""
+        if not pages:
+            return
+        issue_id, wanted = pages[0].placement.issue_id, {one.key for one in pages}
+        self._articles |= {key: [] for key in wanted}
+        numbers = [number for _, number in wanted]
+        query = select(StoredArticle).where(
+            StoredArticle.document_id.in_({document_id for document_id, _ in wanted}),
+            StoredArticle.page.between(min(numbers), max(numbers)),
+            stories.IS_STORY,
+        )
+        for row in sorted(self._session.scalars(query), key=lambda row: row.position):
+            if (key := (row.document_id, row.page)) in wanted:
+                self._articles[key].append(replace(stories.unpacked(row), id=str(row.id)))
+                self._ends[str(row.id)] = _End(row.id, *key, issue_id)
 
 
-def _candidates(session: Session, document_id: str, number: int) -> list[StoredArticle]:
-    """Return a page's stories and those that may be linked to them, in reading order."""
+def _sets_seen_together(pages: Sequence[IssuePage]) -> Iterator[list[IssuePage]]:
+    """Yield each owner's pages of each audience, and then what each kind of viewer sees."""
+    alike: defaultdict[tuple[int, int], list[IssuePage]] = defaultdict(list)
+    for page in pages:
+        alike[page.document.user_id, page.document.audience].append(page)
+    yield from alike.values()
+    yield [page for page in pages if page.document.audience == Audience.PUBLIC]
+    yield (opened := [page for page in pages if page.document.audience != Audience.PRIVATE])
+    yield from (
+        opened + own for (_, audience), own in alike.items() if audience == Audience.PRIVATE
+    )
+    yield list(pages)
 
-    def within(pages: int) -> list[StoredArticle]:
-        near = StoredArticle.page.between(number - pages, number + pages)
-        return stories.rows_of(session, document_id, near, stories.IS_STORY)
 
-    own = within(0)
-    near = StoredArticle.page.between(number - MAX_PAGES_APART, number + MAX_PAGES_APART)
-    named = [key for row in own for key in (row.continued_in, row.continued_from, row.linked_to)]
-    rows = {
-        *own,
-        *stories.rows_with_keys(session, document_id, named),
-        *stories.rows_of(session, document_id, StoredArticle.has_pointer == True, near),  # noqa: E712
-        *stories.rows_of(session, document_id, StoredArticle.linked_to.in_([r.key for r in own])),
+def _reviewers_links(
+    session: Session, document_ids: Collection[str], stored: Collection[_Link]
+) -> list[_Link]:
+    """Return the reviewers' links that are possible. Of two that conflict, the stored one wins."""
+    starts = select(StoredArticle).where(
+        is_among(session, StoredArticle.document_id.expression, list(document_ids)),
+        StoredArticle.linked_to.is_not(None),
+    )
+    asked = [
+        one for one in stored if one.is_reviewers and one.start.document_id not in document_ids
+    ]
+    for start in session.scalars(starts).all():
+        rest = stories.story_row(session, start.document_id, start.linked_to)
+        rest = rest or permanent_ids.resolve(session, start.linked_to or "")
+        is_elsewhere = rest and (rest.document_id, rest.page) != (start.document_id, start.page)
+        if rest and is_elsewhere and rest.kind == EntryKind.STORY:
+            asked.append(_Link(_end(session, start), _end(session, rest), is_reviewers=True))
+    held, links = {link.ids for link in stored if link.is_reviewers}, Links[int]()
+    return [
+        link
+        for link in sorted(asked, key=lambda link: (link.ids not in held, link.ids))
+        if (link.is_in_one_file or link.is_in_one_issue) and links.add(*link.ids)
+    ]
+
+
+def _end(session: Session, row: StoredArticle) -> _End:
+    its_page = {"document_id": row.document_id, "number": row.page}
+    issue_id = session.scalar(select(Placement.issue_id).filter_by(**its_page))
+    return _End(row.id, row.document_id, row.page, issue_id)
+
+
+def _overruled(guessed: Sequence[_Link], reviewers: Sequence[_Link]) -> list[_Link]:
+    """Return the reviewers' links, and those of the machine's that agree with them."""
+    said = Links([link.ids for link in reviewers])
+    kept, links = list(reviewers), Links([link.ids for link in reviewers])
+    for link in guessed:
+        start, rest = link.ids
+        if said.has_free_ends(start, rest) and start not in links.parts_from(rest):
+            links.add(start, rest)
+            kept.append(link)
+    return kept
+
+
+def _store(session: Session, stored: set[_Link], wanted: Sequence[_Link]) -> None:
+    """Replace the stored links with the wanted ones, and bring the stories that change up to date."""
+    ids = list({end.document_id for link in (*stored, *wanted) for end in link.ends})
+    if not ids:
+        return
+    file = StoredDocument
+    alive = select(file.id, file.user_id, file.collection, file.audience).where(
+        is_among(session, file.id.expression, ids), file.deleted_at.is_(None)
+    )
+    # The index is the same for everyone, so it joins only files that the same searches find.
+    seen_as = {document_id: tuple(rest) for document_id, *rest in session.execute(alive)}
+    new = {
+        replace(one, is_indexed=seen_as[one.start.document_id] == seen_as[one.rest.document_id])
+        for one in wanted
+        if all(end.document_id in seen_as for end in one.ends)
     }
-    if any(row.has_pointer and not (row.continued_in or row.continued_from) for row in own):
-        rows.update(within(UNMARKED_PAGES_APART))
-    return sorted(rows, key=lambda row: (row.page, row.position))
+    gone = [link.ids for link in stored - new]
+    for n in range(0, len(gone), _ROWS_A_STATEMENT):
+        these = tuple_(StoryLink.start_id, StoryLink.rest_id).in_(gone[n : n + _ROWS_A_STATEMENT])
+        session.execute(delete(StoryLink).where(these).execution_options(synchronize_session=False))
+    rows = [
+        {"start_id": one.start.id, "rest_id": one.rest.id}
+        | {"is_reviewers": one.is_reviewers, "is_indexed": one.is_indexed}
+        for one in new - stored
+    ]
+    if rows:
+        session.execute(insert(StoryLink), rows)
+    changed = [
+        (session.get_one(StoredArticle, end.id), link)
+        for link in stored ^ new
+        for end in link.ends
+        if end.document_id in seen_as
+    ]
+    summaries.summarize_again(session, [row for row, link in changed if link.is_in_one_file])
+    search_index.index_again(session, [row for row, link in changed if link.is_indexed])

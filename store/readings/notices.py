@@ -21,12 +21,13 @@ class NoticeCount:
 def of_documents(
     session: Session, documents: Sequence[StoredDocument]
 ) -> dict[str, list[NoticeCount]]:
-    """Return the notices of each document, by its id."""
+    """Return the notices of each document, by its id. An approved page's have been dealt with."""
     found: dict[str, list[NoticeCount]] = {document.id: [] for document in documents}
     first_page = func.min(StoredPage.number)
     rows = session.execute(
         select(StoredPage.document_id, StoredPage.notice, func.count(), first_page)
         .where(StoredPage.document_id.in_(found), StoredPage.notice.is_not(None))
+        .where(StoredPage.review != "approved")
         .group_by(StoredPage.document_id, StoredPage.notice)
         .order_by(first_page)
     )

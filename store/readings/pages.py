@@ -1,34 +1,36 @@
 """Stored pages: the machine's reading of each, and the page as its corrections leave it."""
 
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Any
 
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from core.document import Page, ReadPage, unread_page
 from core.errors import NotFoundError
-from core.review import corrections
+from core.recognize.page_reading import PageReading
+from core.review.corrections import NOTHING_TO_READ, Correction, derive_page, parse
 from core.review.doubt import layout_confidence
 from core.review.rereading import keep_corrections
 from core.translatable import translatable
+from store.archive import placing
 from store.database import Database
-from store.readings import stories
-from store.readings.entries import Entry, entries_of, save_entries
+from store.readings import links, stories
+from store.readings.entries import EntryDraft, entries_of, save_entries
 from store.readings.page_packing import pack_assembly, pack_reading, unpack_assembly, unpack_reading
 from store.searching import search_index
 from store.submissions import jobs
 from store.tables import Job, StoredArticle, StoredCorrection, StoredDocument, StoredPage
 
-if TYPE_CHECKING:
-    from core.recognize.page_reading import PageReading
-
 # Raise this when what is derived from a page changes, such as its search keys. The running service
 # then refreshes every stored page.
 FORMAT = 2
 NOT_READ = translatable("The page has not been read.")
+_MASTHEAD = ("title", "date", "edition", "label")
+# The fields of a `Page` that have columns of the same names.
+_COPIED = (*_MASTHEAD, "width", "height", "rotation", "language")
 
 
 def page_row(session: Session, document: StoredDocument, number: int) -> StoredPage:
@@ -46,23 +48,28 @@ def active_corrections(session: Session, row: StoredPage) -> Sequence[StoredCorr
     return session.scalars(query).all()
 
 
+def changes_of(session: Session, row: StoredPage) -> list[Correction]:
+    """Return what the page's corrections in force do, oldest first."""
+    return [parse(stored.change) for stored in active_corrections(session, row)]
+
+
 def machine_reading(row: StoredPage) -> ReadPage:
     """Return the page as the machine read and assembled it."""
     return unpack_assembly(row.machine)
 
 
-def reading_before_assembly(row: StoredPage) -> "PageReading | None":
-    """Return what the page was assembled from, unless the release that read it did not keep that."""
+def reading_before_assembly(row: StoredPage) -> PageReading | None:
+    """Return what the page was assembled from, if that was stored."""
     return unpack_reading(row.reading, machine_reading(row)) if row.reading else None
 
 
 def current(session: Session, row: StoredPage) -> ReadPage:
     """Return the page with its corrections applied."""
-    return corrections.corrected(machine_reading(row), _changes(session, row))
+    return derive_page(machine_reading(row), changes_of(session, row))
 
 
 def load_page(session: Session, document: StoredDocument, number: int) -> Page:
-    """Return the corrected page, or a stand-in that says why it was not read."""
+    """Return the corrected page, or an empty one that says why it was not read."""
     if row := session.get(StoredPage, (document.id, number)):
         return current(session, row).page
     error = session.scalar(select(Job.error).filter_by(document_id=document.id, page=number))
@@ -78,32 +85,24 @@ def plain_text(session: Session, document: StoredDocument, number: int) -> str:
 def follow_corrections(
     session: Session, document: StoredDocument, row: StoredPage, read: ReadPage | None = None
 ) -> None:
-    """Bring the page's stories, summaries and index entries into line with its corrections.
+    """Bring all that is derived from a page into line with its corrections, its citation included.
 
     `read` is the corrected page, if the caller has it. The caller holds the document's lock.
     """
-    _derive(session, document, row, read or current(session, row))
+    read = read or current(session, row)
+    _write(session, document, row, _columns_of(read, machine_reading(row)), entries_of(read), True)
     row.revision += 1
 
 
-def refresh(session: Session, document: StoredDocument, row: StoredPage) -> None:
-    """Bring a page of an earlier format up to date. Its text and summaries stay as they are."""
-    if row.format < FORMAT:
-        machine = machine_reading(row)
-        _derive(session, document, row, corrections.corrected(machine, _changes(session, row)))
-        row.machine = pack_assembly(machine)
+def refresh_one(database: Database, skip: int = 0) -> bool:
+    """Derive and index afresh a page of an earlier `FORMAT`, passing over the first `skip`.
 
-
-def refresh_one(database: Database, document_id: str | None = None, skip: int = 0) -> bool:
-    """Refresh a page of an earlier format, of any document or this one, passing over the first `skip`.
-
-    Return False if there is none.
+    Its text and summaries stay as they are. Return False if there is no such page.
     """
     outdated = (
         select(StoredPage.document_id, StoredPage.number)
         .join(StoredDocument)
         .where(StoredPage.format < FORMAT, StoredDocument.deleted_at.is_(None))
-        .where(*([StoredPage.document_id == document_id] if document_id else []))
     )
     with database.read() as session:
         found = session.execute(outdated.offset(skip).limit(1)).first()
@@ -112,114 +111,131 @@ def refresh_one(database: Database, document_id: str | None = None, skip: int = 
     with database.write() as session:
         jobs.lock_document(session, found.document_id)
         if row := session.get(StoredPage, tuple(found)):
-            refresh(session, session.get_one(StoredDocument, found.document_id), row)
+            document, read = session.get_one(StoredDocument, row.document_id), current(session, row)
+            columns = _columns_of(read, machine_reading(row))
+            _write(session, document, row, columns, entries_of(read), same_ids=True)
     return True
 
 
 @dataclass(frozen=True)
-class _Draft:
-    """A new reading with the page's corrections carried over, ready to be written."""
+class PageDraft:
+    """A new reading with the page's corrections carried over. It is small, and has no summaries yet."""
 
-    machine: bytes
-    reading: bytes
-    corrected: ReadPage
-    entries: list[Entry]
+    number: int
+    # The revision of the stored page whose corrections it has, or 0 if there was none.
+    revision: int
+    # The values of its row in `pages`, by the columns' names.
+    columns: dict[str, Any]
+    entries: list[EntryDraft]
 
 
-def save_reading(
+def draft_page(
+    database: Database, document: StoredDocument, reading: PageReading, read: ReadPage
+) -> PageDraft:
+    """Return what is to be stored for a page's new reading and its assembly."""
+    number = read.page.number
+    with database.read() as session:
+        row = session.get(StoredPage, (document.id, number))
+        revision, changes = (row.revision, changes_of(session, row)) if row else (0, [])
+        if row and ((is_linked_to := _is_linked_to(session, row)) or changes):
+            read = keep_corrections(machine_reading(row), read, changes, keep_layout=is_linked_to)
+    derived = derive_page(read, changes)
+    packed = {"machine": pack_assembly(read), "reading": pack_reading(reading, read)}
+    return PageDraft(number, revision, _columns_of(derived, read) | packed, entries_of(derived))
+
+
+def save_draft(
     database: Database,
     document: StoredDocument,
-    reading: "PageReading",
-    read: ReadPage,
+    draft: PageDraft,
     in_same_transaction: Callable[[Session], object] = lambda session: None,
 ) -> bool:
-    """Store a page's new reading and assembly. Return False if the page is approved, and so stays.
+    """Summarise a drafted page's stories, and store it. Return False if it is approved, and so stays.
 
     The slow work is done before the transaction, and again if a reviewer came in between.
     """
-    key = document.id, read.page.number
     while True:
-        with database.read() as session:
-            row = session.get(StoredPage, key)
-            revision, is_approved = (row.revision, row.review == "approved") if row else (0, False)
-            machine = _with_corrections_kept(session, row, read) if row else read
-            changes = _changes(session, row) if row else []
-        draft = None if is_approved else _draft(reading, machine, changes, document)
+        entries = [entry.with_summary_and_keys(document.length) for entry in draft.entries]
         with database.write() as session:
             jobs.lock_document(session, document.id)
-            row = session.get(StoredPage, key)
-            if (row.revision if row else 0) != revision:
-                continue
-            in_same_transaction(session)
-            locked = session.get(StoredDocument, document.id)
-            if draft is None or locked is None or locked.deleted_at:
-                return False
-            _write(session, locked, row, draft)
-            return True
+            row = session.get(StoredPage, (document.id, draft.number))
+            if (row.revision if row else 0) == draft.revision:
+                in_same_transaction(session)
+                locked = session.get(StoredDocument, document.id)
+                if locked is None or locked.deleted_at or (row and row.review == "approved"):
+                    return False
+                row = row or StoredPage(document_id=document.id, number=draft.number)
+                row.revision = draft.revision + 1
+                _write(session, locked, row, draft.columns, entries, same_ids=False)
+                return True
+        read = unpack_assembly(draft.columns["machine"])
+        draft = draft_page(database, document, unpack_reading(draft.columns["reading"], read), read)
 
 
-def _changes(session: Session, row: StoredPage) -> list[corrections.Correction]:
-    return [corrections.parse(stored.change) for stored in active_corrections(session, row)]
+def save_reading(
+    database: Database, document: StoredDocument, reading: PageReading, read: ReadPage
+) -> bool:
+    """Draft and save a page's new reading and assembly, and return what `save_draft` does."""
+    return save_draft(database, document, draft_page(database, document, reading, read))
 
 
-def _with_corrections_kept(session: Session, row: StoredPage, read: ReadPage) -> ReadPage:
-    """Return a new assembly in a form to which the corrections of and about its page still apply."""
+def _is_linked_to(session: Session, row: StoredPage) -> bool:
+    """Return whether a reviewer's link in the same file names one of the page's stories."""
     own = StoredArticle.document_id == row.document_id
     keys = session.scalars(select(StoredArticle.key).where(own, StoredArticle.page == row.number))
-    is_linked_to = session.scalar(
-        select(exists().where(own, StoredArticle.linked_to.in_(keys.all())))
+    return bool(
+        session.scalar(select(exists().where(own, StoredArticle.linked_to.in_(keys.all()))))
     )
-    if (changes := _changes(session, row)) or is_linked_to:
-        return keep_corrections(machine_reading(row), read, changes, keep_layout=bool(is_linked_to))
-    return read
 
 
-def _draft(
-    reading: "PageReading",
-    machine: ReadPage,
-    changes: list[corrections.Correction],
-    document: StoredDocument,
-) -> _Draft:
-    corrected = corrections.corrected(machine, changes)
-    entries = [entry.worked_out(document.length) for entry in entries_of(corrected)]
-    return _Draft(pack_assembly(machine), pack_reading(reading, machine), corrected, entries)
+def _columns_of(derived: ReadPage, machine: ReadPage) -> dict[str, Any]:
+    """Return what lists and queues need to know of a corrected page, by the columns' names."""
+    page, confidence = derived.page, derived.page.confidence
+    # A blank page needs no review, and an unreadable one needs it first.
+    has_nothing_to_read = page.notice is None or page.notice.code in NOTHING_TO_READ
+    return {name: getattr(page, name) for name in _COPIED} | {
+        "confidence": float(has_nothing_to_read) if confidence is None else confidence,
+        "layout_confidence": layout_confidence(derived),
+        "corrected_details": " ".join(
+            name for name in _MASTHEAD if getattr(page, name) != getattr(machine.page, name)
+        ),
+        "notice": page.notice.message if page.notice else None,
+        "text": zlib.compress(page.text.encode()),
+    }
 
 
 def _write(
-    session: Session, document: StoredDocument, row: StoredPage | None, draft: _Draft
+    session: Session,
+    document: StoredDocument,
+    row: StoredPage,
+    columns: Mapping[str, Any],
+    entries: Sequence[EntryDraft],
+    same_ids: bool,
 ) -> None:
-    number = draft.corrected.page.number
-    if row:
-        # Its stories need their boxes, to hand their permanent ids on.
-        refresh(session, document, row)
-    row = row or StoredPage(document_id=document.id, number=number, revision=0)
-    row.machine, row.reading, row.revision = draft.machine, draft.reading, row.revision + 1
+    """Store a derived page with its stories, and update their links and the page's place.
+
+    A document that is being read is placed and linked as a whole, when its last page is done.
+    """
+    if document.has_result:
+        # Linking changes rows of other documents, so it must not wait for a lock on this one's.
+        placing.lock_issues(session)
+    has_new_masthead = same_ids and any(getattr(row, name) != columns[name] for name in _MASTHEAD)
+    has_old_keys = same_ids and row.format < FORMAT
+    for name, value in columns.items():
+        setattr(row, name, value)
     row.format = FORMAT
-    _describe(row, draft.corrected)
     session.add(row)
-    save_entries(session, document, number, draft.entries, same_ids=False)
+    may_link = save_entries(session, document.id, row.number, entries, same_ids)
+    if has_old_keys:
+        _index_again(session, row, entries)
+    if has_new_masthead and document.has_result:
+        placing.place(session, [document])
+    elif may_link and (document.has_result or same_ids):
+        links.relink(session, [document.id], row.number)
 
 
-def _derive(session: Session, document: StoredDocument, row: StoredPage, read: ReadPage) -> None:
-    """Write all that follows from the corrected page."""
-    _describe(row, read)
-    entries = entries_of(read)
-    save_entries(session, document, row.number, entries, same_ids=True)
-    if row.format < FORMAT:
-        held = stories.rows_of(session, document.id, StoredArticle.page == row.number)
-        search_index.renew(session, held, {e.article.id: e.alternatives for e in entries})
-        row.format = FORMAT
-
-
-def _describe(row: StoredPage, read: ReadPage) -> None:
-    """Copy what lists and queues need to know of a page into its columns."""
-    page = read.page
-    # A blank page needs no review, and an unreadable one needs it first.
-    has_nothing_to_read = page.notice is None or page.notice.code in ("blank", "picture_only")
-    confidence = page.confidence
-    row.confidence = float(has_nothing_to_read) if confidence is None else confidence
-    row.layout_confidence = layout_confidence(read)
-    row.width, row.height, row.rotation = page.width, page.height, page.rotation
-    row.title, row.date, row.edition, row.label = page.title, page.date, page.edition, page.label
-    row.language, row.notice = page.language, page.notice.message if page.notice else None
-    row.text = zlib.compress(page.text.encode())
+def _index_again(session: Session, row: StoredPage, entries: Sequence[EntryDraft]) -> None:
+    rows = stories.rows_of(session, row.document_id, StoredArticle.page == row.number)
+    alternatives = {entry.article.id: entry.alternatives for entry in entries}
+    search_index.keep_alternatives(session, {one.id: alternatives[one.key] for one in rows})
+    search_index.index_again(session, rows)

@@ -1,6 +1,6 @@
 """A story's permanent id belongs to its patch of the page, however the page is divided later."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import msgspec
 import numpy as np
@@ -9,38 +9,57 @@ from sqlalchemy.orm import Session
 
 from core.script.one_line import one_line
 from store.readings import stories
-from store.tables import EntryKind, RetiredId, StoredArticle
+from store.tables import EntryKind, RetiredId, StoredArticle, new_public_id
 
 
-def retire(session: Session, row: StoredArticle) -> None:
-    """Keep the id of a row that is about to be deleted."""
+def retire(session: Session, row: StoredArticle, boxes: str) -> None:
+    """Keep the id of a row that is about to lose it, with the boxes that the id stands for."""
     session.add(
         RetiredId(
             permanent_id=row.permanent_id,
             document_id=row.document_id,
             page=row.page,
             kind=row.kind,
-            boxes=row.boxes,
+            boxes=boxes,
             summary_sentences=row.summary_sentences,
         )
     )
 
 
-def hand_on(session: Session, document_id: str, number: int, new: Sequence[StoredArticle]) -> None:
-    """Give each retired id of a page to the row that overlaps it most, if that row is new and free."""
-    on_page = RetiredId.document_id == document_id, RetiredId.page == number
+def reassign(
+    session: Session, new: Sequence[StoredArticle], kept: Mapping[StoredArticle, str]
+) -> set[StoredArticle]:
+    """Give each retired id of a page to the row that overlaps it most, if that row has none yet.
+
+    `new` are the page's rows that are not yet stored, and `kept` its others, with the boxes that
+    each had before. Return the rows whose chosen summary length has changed with their id.
+    """
+    if not (rows := [*new, *kept]):
+        return set()
+    lengths = {row: row.summary_sentences for row in rows}
+    free = {*new, *(row for row in kept if _gives_up_id(session, row, new))}
+    on_page = RetiredId.document_id == rows[0].document_id, RetiredId.page == rows[0].page
     retired = session.scalars(select(RetiredId).where(*on_page).order_by(RetiredId.id.desc())).all()
-    if not retired:
-        return
-    rows = [*new, *stories.rows_of(session, document_id, StoredArticle.page == number)]
-    pairs = [(heir, old) for old in retired if (heir := _in_place_of(old, rows))]
-    free = set(new)
-    for row, old in sorted(pairs, key=lambda pair: -_shared_area(*pair)):
+    pairs = [(heir, old) for old in retired if (heir := _in_place_of(old.boxes, rows))]
+    for row, old in sorted(pairs, key=lambda pair: -_shared_area(pair[0].boxes, pair[1].boxes)):
         # A story's id stays retired while its words are among the leftovers, so that it can return.
         if row in free and (row.kind == EntryKind.OTHER) == (old.kind == EntryKind.OTHER):
             row.permanent_id, row.summary_sentences = old.permanent_id, old.summary_sentences
             session.delete(old)
             free.remove(row)
+        elif row in kept:
+            row.boxes_before_merge = row.boxes_before_merge or kept[row]
+    return {row for row in rows if row.summary_sentences != lengths[row]}
+
+
+def _gives_up_id(session: Session, row: StoredArticle, new: Sequence[StoredArticle]) -> bool:
+    """Retire a merged story's id if the blocks that it stood for have been split off again."""
+    own = row.boxes_before_merge
+    if not own or _in_place_of(own, [row, *new]) in (row, None):
+        return False
+    retire(session, row, own)
+    row.permanent_id, row.summary_sentences, row.boxes_before_merge = new_public_id(), None, None
+    return True
 
 
 def resolve(session: Session, permanent_id: str) -> StoredArticle | None:
@@ -54,17 +73,18 @@ def resolve(session: Session, permanent_id: str) -> StoredArticle | None:
     if not (old := session.scalar(select(RetiredId).filter_by(permanent_id=permanent_id))):
         return None
     on_page = StoredArticle.page == old.page
-    return _in_place_of(old, stories.rows_of(session, old.document_id, on_page))
+    return _in_place_of(old.boxes, stories.rows_of(session, old.document_id, on_page))
 
 
-def _in_place_of(old: RetiredId, rows: Sequence[StoredArticle]) -> StoredArticle | None:
-    best = max(rows, key=lambda row: _shared_area(row, old), default=None)
-    return best if best and _shared_area(best, old) else None
+def _in_place_of(boxes: str, rows: Sequence[StoredArticle]) -> StoredArticle | None:
+    """Return the row that overlaps these boxes most, if any does."""
+    best = max(rows, key=lambda row: _shared_area(row.boxes, boxes), default=None)
+    return best if best and _shared_area(best.boxes, boxes) else None
 
 
-def _shared_area(row: StoredArticle, old: RetiredId) -> int:
-    """Return the square pixels that two rows' blocks share."""
-    ours = np.array(msgspec.json.decode(row.boxes), int).reshape(-1, 1, 4)
-    theirs = np.array(msgspec.json.decode(old.boxes), int).reshape(1, -1, 4)
+def _shared_area(boxes: str, others: str) -> int:
+    """Return the square pixels that two lists of boxes share, each given as JSON."""
+    ours = np.array(msgspec.json.decode(boxes), int).reshape(-1, 1, 4)
+    theirs = np.array(msgspec.json.decode(others), int).reshape(1, -1, 4)
     sides = np.minimum(ours, theirs)[..., 2:] - np.maximum(ours, theirs)[..., :2]
     return int(sides.clip(0).prod(axis=-1).sum())

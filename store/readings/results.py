@@ -10,7 +10,7 @@ from core.errors import ConflictError, NotFoundError
 from core.files.packing import LazyPages
 from core.furniture.page_details import without_unknown
 from store.database import Database
-from store.readings import pages, stories
+from store.readings import pages, stories, story_links
 from store.submissions.progress import first_error
 from store.tables import EntryKind, Placement, StoredArticle, StoredDocument
 
@@ -26,9 +26,11 @@ def load(database: Database, document: StoredDocument, only_page: int | None = N
     which = [StoredArticle.page == only_page] if only_page else []
     with database.read() as session:
         rows = stories.rows_of(session, document.id, StoredArticle.kind != EntryKind.OTHER, *which)
+        own = [row for row in rows if row.kind == EntryKind.STORY]
+        articles = story_links.articles_in_file(session, own)
     return Document(
         [fetch(only_page)] if only_page else LazyPages(document.page_count, fetch),
-        tuple(stories.unpacked(row) for row in rows if row.kind == EntryKind.STORY),
+        tuple(articles),
         document.title,
         document.date,
         tuple(stories.as_item(row) for row in rows if row.kind in tuple(ItemKind)),

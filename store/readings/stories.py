@@ -1,14 +1,13 @@
-"""Look up stored stories and items. Nothing here costs more in a longer document."""
+"""Read and write the rows of stories and items. Nothing here costs more in a longer document."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+import zlib
 
+import msgspec
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
-from core.document import Article, Item, ItemKind
-from core.errors import NotFoundError
-from core.files.packing import unpack
+from core.document import Article, Box, Item, ItemKind
+from core.files.packing import pack, unpack
 from core.script.one_line import one_line
 from store.tables import EntryKind, StoredArticle
 
@@ -16,13 +15,20 @@ IS_STORY = StoredArticle.kind == EntryKind.STORY
 
 
 def unpacked(row: StoredArticle) -> Article:
-    """Return the article that a row holds, with its present links to other pages."""
-    return replace(
-        unpack(row.packed, Article),
-        continued_in=row.continued_in,
-        continued_from=row.continued_from,
-        continues_elsewhere=row.continues_elsewhere,
-    )
+    """Return the article that a row holds. Its links are in `store.readings.story_links`."""
+    return unpack(row.packed, Article)
+
+
+def put_article(row: StoredArticle, article: Article) -> None:
+    """Store an article in a row, and copy the fields that have columns of their own."""
+    row.packed = zlib.compress(pack(article, compress=False))
+    row.headline, row.language = article.headline, article.language
+    row.place, row.agency = article.place, article.agency
+
+
+def boxes_of(row: StoredArticle) -> list[Box]:
+    """Return the boxes of a row's blocks on the upright page."""
+    return msgspec.json.decode(row.boxes, type=list[Box])
 
 
 def as_item(row: StoredArticle) -> Item:
@@ -38,38 +44,10 @@ def rows_of(session: Session, document_id: str, *which: ColumnElement[bool]) -> 
     return sorted(session.scalars(query), key=lambda row: (row.page, row.position))
 
 
-def rows_with_keys(
-    session: Session, document_id: str, keys: Iterable[str | None]
-) -> list[StoredArticle]:
-    wanted = {key for key in keys if key}
-    return rows_of(session, document_id, StoredArticle.key.in_(wanted)) if wanted else []
-
-
 def story_row(session: Session, document_id: str, key: str | None) -> StoredArticle | None:
-    rows = rows_with_keys(session, document_id, [one_line(key or "")])
-    return next((row for row in rows if row.kind == EntryKind.STORY), None)
-
-
-def chain_of(session: Session, row: StoredArticle) -> list[StoredArticle]:
-    """Return the rows of all the parts of this row's story, the first part first."""
-    chain = [row]
-    while earlier := story_row(session, row.document_id, chain[0].continued_from):
-        chain.insert(0, earlier)
-    while later := story_row(session, row.document_id, chain[-1].continued_in):
-        chain.append(later)
-    return chain
-
-
-def article(session: Session, document_id: str, key: str) -> Article | None:
-    """Return the article with this id in the JSON result, if there is one."""
-    row = story_row(session, document_id, key)
-    return unpacked(row) if row else None
-
-
-def articles_on_page(session: Session, document_id: str, number: int) -> list[Article]:
-    """Return a page's articles in reading order, with their summaries."""
-    rows = rows_of(session, document_id, StoredArticle.page == number, IS_STORY)
-    return [unpacked(row) for row in rows]
+    """Return the row of the story that has this id in the JSON result, if there is one."""
+    rows = rows_of(session, document_id, StoredArticle.key == one_line(key or ""), IS_STORY)
+    return rows[0] if rows else None
 
 
 def items_on_page(session: Session, document_id: str, number: int) -> list[Item]:
@@ -82,18 +60,3 @@ def summary_lengths(session: Session, document_id: str, number: int) -> dict[str
     """Return the number of sentences that users chose for the summaries of a page, by article id."""
     rows = rows_of(session, document_id, StoredArticle.page == number)
     return {row.key: row.summary_sentences for row in rows if row.summary_sentences}
-
-
-def linked_articles(
-    session: Session, document_id: str, articles: Sequence[Article]
-) -> dict[str, Article]:
-    """Return, by id, the parts on other pages that these articles continue from or in."""
-    keys = [key for part in articles for key in (part.continued_from, part.continued_in)]
-    return {row.key: unpacked(row) for row in rows_with_keys(session, document_id, keys)}
-
-
-def parts_of(session: Session, document_id: str, article_id: str) -> list[Article]:
-    """Return all the parts of the story that an article belongs to, the first one first."""
-    if (row := story_row(session, document_id, article_id)) is None:
-        raise NotFoundError("There is no such article.")
-    return [unpacked(part) for part in chain_of(session, row)]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from store.tables import Placement, StoredArticle, StoredDocument, StoredPage
+from store.tables import Placement, StoredArticle, StoredDocument, StoredPage, StoryLink
 
 
 def version_of(session: Session, pages: Iterable[tuple[str, int | None]]) -> str:
@@ -25,6 +25,10 @@ def version_of(session: Session, pages: Iterable[tuple[str, int | None]]) -> str
             rows = select(table.__table__).filter_by(document_id=document_id)
             rows = rows.order_by(*table.__table__.primary_key)
             queries.append(rows if number is None else rows.where(page == number))
+        own = select(StoredArticle.id).filter_by(document_id=document_id)
+        own = own if number is None else own.filter_by(page=number)
+        ends = StoryLink.start_id, StoryLink.rest_id
+        queries += [select(*ends).where(end.in_(own)).order_by(*ends) for end in ends]
         for query in queries:
             for row in session.execute(query, execution_options={"yield_per": 50}):
                 for value in row:

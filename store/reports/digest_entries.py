@@ -10,11 +10,12 @@ from sqlalchemy.orm import Session
 
 from core.document import Article
 from core.furniture.page_numbers import printed_number
+from core.search.alternatives import Alternatives
 from core.search.copies import Printed, group_copies
 from core.search.excerpts import focused_summary, passages
 from core.search.matching import KeyedText, Span
 from core.search.query import Query
-from store.readings import stories, whole_stories
+from store.readings import whole_stories
 from store.readings.whole_stories import Part
 from store.reports import digest_edits, topics
 from store.reports.digest_edits import Edits
@@ -50,7 +51,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Entry:
+class Clipping:
     """A story or an item, as the digest shows it."""
 
     parts: list[Part]
@@ -59,7 +60,7 @@ class Entry:
     summary: Marked
     note: str = ""
     # Where else it ran.
-    copies: tuple["Entry", ...] = ()
+    copies: tuple["Clipping", ...] = ()
 
     @property
     def id(self) -> str:
@@ -90,8 +91,8 @@ class Digest:
     source: Source
     # The title that the user gave it, if any.
     title: str
-    entries: list[Entry]
-    dropped: list[Entry]
+    entries: list[Clipping]
+    dropped: list[Clipping]
     # Matches beyond MAX_STORIES, and those that a filter left out for having no date or no paper.
     left_out: int
     undated: int
@@ -125,7 +126,11 @@ def gather(session: Session, viewer: User, source: Source) -> Digest:
     if source.topic and source.after is not None:
         ids = topics.unreported(session, source.topic, ids, source.after)
     shown = ids[:MAX_STORIES].tolist()
-    found = [_entry(session, viewer, part, search.query) for part in first_parts(session, shown)]
+    whole = whole_stories.parts_of(
+        session, [one.row for one in first_parts(session, shown)], viewer
+    )
+    alternatives = search_index.alternatives_of(session, [[p.row for p in own] for own in whole])
+    found = [_clipping(*story, search.query) for story in zip(whole, alternatives, strict=True)]
     entries = list({entry.id: entry for entry in found}.values())
     if search.sort != "relevance":
         entries = _in_reading_order(entries)
@@ -157,23 +162,21 @@ def _with_defaults(source: Source) -> Search:
     return search if has_words or search.kind else replace(search, kind=EntryKind.STORY.value)
 
 
-def _entry(session: Session, viewer: User, matched: Part, query: Query) -> Entry:
-    parts = whole_stories.parts_of(session, matched.row, viewer)
-    articles = [whole_stories.summarized(parts), *(stories.unpacked(p.row) for p in parts[1:])]
-    alternatives = search_index.alternatives_of(session, [part.row.id for part in parts])
+def _clipping(parts: list[Part], alternatives: Alternatives, query: Query) -> Clipping:
+    articles = whole_stories.articles_of(parts)
 
     def marked(text: str) -> Marked:
         return text, KeyedText(text, articles[0].language, alternatives).marks(query.terms)
 
     summary = " ".join(focused_summary(articles, query.terms, alternatives))
-    return Entry(parts, articles, marked(articles[0].headline or ""), marked(summary))
+    return Clipping(parts, articles, marked(articles[0].headline or ""), marked(summary))
 
 
-def _in_reading_order(entries: Sequence[Entry]) -> list[Entry]:
+def _in_reading_order(entries: Sequence[Clipping]) -> list[Clipping]:
     """Keep the order of the dates, and put each day's entries by paper, page and place on the page."""
     days = list(dict.fromkeys(entry.placement.date for entry in entries))
 
-    def place(entry: Entry) -> tuple[object, ...]:
+    def place(entry: Clipping) -> tuple[object, ...]:
         where, first = entry.placement, entry.parts[0]
         paper = where.title is None, where.title or "", where.edition or ""
         page = printed_number(where.label) or 0, first.document.created_at, where.number
@@ -182,7 +185,7 @@ def _in_reading_order(entries: Sequence[Entry]) -> list[Entry]:
     return sorted(entries, key=place)
 
 
-def _with_copies_merged(entries: Sequence[Entry], edits: Edits) -> list[Entry]:
+def _with_copies_merged(entries: Sequence[Clipping], edits: Edits) -> list[Clipping]:
     printed = [
         Printed(
             "" if entry.id in edits.apart else " ".join(passages(entry.articles)),
@@ -199,7 +202,7 @@ def _with_copies_merged(entries: Sequence[Entry], edits: Edits) -> list[Entry]:
     ]
 
 
-def _edited(entries: Sequence[Entry], edits: Edits) -> list[Entry]:
+def _edited(entries: Sequence[Clipping], edits: Edits) -> list[Clipping]:
     """Return the entries with their notes, in the user's order. A fuller copy inherits both."""
     places = {permanent_id: n for n, permanent_id in enumerate(edits.order)}
     noted = [

@@ -1,7 +1,7 @@
 """A digest's clippings as JPEGs that are small enough to send, with each page decoded once."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -20,8 +20,6 @@ from store.database import Database
 from store.originals import scans
 from store.originals.files import StoredFile
 from store.readings import pages, stories
-from store.readings.page_packing import unpack_blocks
-from store.readings.whole_stories import Part
 from store.reports.digest_entries import Digest
 from store.tables import StoredDocument, StoredPage
 
@@ -59,22 +57,15 @@ def pictures_of(database: Database, digest: Digest) -> dict[int, Picture]:
     for wanted in on_page.values():
         held = {part.row.id: stories.unpacked(part.row).block_ids for part, _ in wanted}
         first = wanted[0][0]
-        row, page = _page(database, first, {one for ids in held.values() for one in ids})
+        with database.read() as session:
+            row = pages.page_row(session, first.document, first.row.page)
+            page = pages.current(session, row).page
         with _regions(database, first.document, row, (page.width, page.height)) as region:
             for part, most_bytes in wanted:
                 own = [block for block in page.blocks if block.id in held[part.row.id]]
                 image, width = _clipping(region, page, own, digest.source.search.query)
                 found[part.row.id] = _picture(image, width, most_bytes)
     return found
-
-
-def _page(database: Database, part: Part, block_ids: Collection[str]) -> tuple[StoredPage, Page]:
-    """Return a part's page as corrected, with the words of at least these blocks."""
-    with database.read() as session:
-        row = pages.page_row(session, part.document, part.row.page)
-        if pages.active_corrections(session, row):
-            return row, pages.current(session, row).page
-        return row, unpack_blocks(row.machine, block_ids)
 
 
 @contextmanager

@@ -11,17 +11,14 @@ from core.errors import AkhbarError, ConflictError
 from core.review import corrections
 from core.review.corrections import Correction, Link, Verdict
 from core.review.draft import Draft
-from store.archive import placing
-from store.archive.issues import PLACEMENT_OF_ARTICLE
 from store.database import Now
-from store.readings import links, pages, permanent_ids, stories, whole_stories
-from store.searching import search_jumps
+from store.readings import pages, stories
 from store.tables import (
-    Placement,
     StoredArticle,
     StoredCorrection,
     StoredDocument,
     StoredPage,
+    StoryLink,
     User,
 )
 
@@ -82,17 +79,17 @@ def correct(
 
     The caller holds the document's lock, as for `undo` and `judge`.
     """
-    earlier = [corrections.parse(one.change) for one in pages.active_corrections(session, row)]
+    earlier = pages.changes_of(session, row)
     machine = pages.machine_reading(row)
-    read = corrections.corrected(machine, [*earlier, correction])
+    read = corrections.derive_page(machine, [*earlier, correction])
     # Any correction sets the page's blocks in the order of its stories, which is no change.
-    before = corrections.corrected(machine, earlier)
+    before = corrections.derive_page(machine, earlier)
     if read in (before, Draft(before).finish()):
         return False
     _record(session, row, user, correction, key)
     _follow_corrections(session, document, row, read)
     if isinstance(correction, Link) and correction.continuation:
-        _check_link(session, row, user, correction)
+        _check_link(session, row, correction)
     return True
 
 
@@ -111,45 +108,19 @@ def _follow_corrections(
             " %(number)s first.",
             number=starts[0].page,
         )
-    evidence = _link_evidence(session, row)
     pages.follow_corrections(session, document, row, read)
-    if document.has_result and _link_evidence(session, row) != evidence:
-        placing.lock_issues(session)
-        whole_stories.forget_jumps(session)
-        search_jumps.join_files(session, document)
 
 
-def _link_evidence(session: Session, row: StoredPage) -> dict[str, object]:
-    articles = stories.articles_on_page(session, row.document_id, row.number)
-    return {article.id: links.link_evidence(article) for article in articles}
-
-
-def _check_link(session: Session, row: StoredPage, user: User, link: Link) -> None:
-    start = stories.story_row(session, row.document_id, link.article)
-    is_linked = start and (
-        start.continued_in == link.continuation or _is_linked_across_files(session, start, user)
-    )
-    if not is_linked:
+def _check_link(session: Session, row: StoredPage, link: Link) -> None:
+    """Refuse a reviewer's link that `links.relink` found to be impossible."""
+    start = select(StoredArticle.id).filter_by(document_id=row.document_id, key=link.article)
+    if not session.scalar(
+        select(exists().where(StoryLink.start_id.in_(start), StoryLink.is_reviewers))
+    ):
         raise AkhbarError(
             "These stories cannot be linked. The continuation must be on another page, and must"
             " neither continue another story nor come earlier in this one."
         )
-
-
-def _is_linked_across_files(session: Session, start: StoredArticle, user: User) -> bool:
-    """Return whether a story goes on in the one that it names, and no other story names that."""
-    placement = session.get(Placement, (start.document_id, start.page))
-    rest = permanent_ids.resolve(session, start.linked_to or "")
-    if not (rest and placement and placement.issue_id):
-        return False
-    rivals = select(StoredArticle.id).join(Placement, PLACEMENT_OF_ARTICLE)
-    rivals = rivals.where(
-        Placement.issue_id == placement.issue_id,
-        StoredArticle.linked_to == start.linked_to,
-        StoredArticle.id != start.id,
-    )
-    jumps = whole_stories.jumps_between_files(session, placement.issue_id, user)
-    return jumps.get(start.id) == rest.id and session.scalar(rivals.limit(1)) is None
 
 
 def _record(
@@ -189,23 +160,12 @@ def undo(
     session: Session, document: StoredDocument, row: StoredPage, user: User, key: str | None = None
 ) -> None:
     """Take back the page's latest correction or verdict. Later ones may build on earlier ones."""
-    latest = _latest_change(session, row)
+    if not (active := pages.active_corrections(session, row)):
+        raise AkhbarError("There is nothing to undo.")
+    latest = active[-1]
     latest.undone_at, latest.undone_by = session.scalar(select(Now())), user.id
     latest.undo_key = key
     if isinstance(change := corrections.parse(latest.change), Verdict):
         _set_verdict(session, row, user, change.before)
     else:
         _follow_corrections(session, document, row, pages.current(session, row))
-
-
-def _latest_change(session: Session, row: StoredPage) -> StoredCorrection:
-    active = pages.active_corrections(session, row)
-    is_recorded = any(isinstance(corrections.parse(one.change), Verdict) for one in active)
-    is_latest = not active or (row.reviewed_at or 0) >= active[-1].created_at
-    # Release 0.1.0 kept a verdict on the page alone, so it enters the history now.
-    if row.review != UNREVIEWED and not is_recorded and is_latest:
-        reviewer = session.get_one(User, row.reviewer_id)
-        return _record(session, row, reviewer, Verdict(row.review, UNREVIEWED), None)
-    if not active:
-        raise AkhbarError("There is nothing to undo.")
-    return active[-1]

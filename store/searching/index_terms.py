@@ -17,8 +17,6 @@ from core.search.keys import GAP, keyed, words_of
 HEADLINE_PREFIX, ALTERNATIVE_PREFIX = "^", "?"
 # This key marks a vector that lacks some positions, so that its phrases are checked in the text.
 LONG = "!long"
-# This one marks a vector of release 0.1.0, which has no keys for pairs of words.
-UNPAIRED = "!unpaired"
 # PostgreSQL keeps no greater position, and no more positions of one word.
 _LAST_POSITION, _MAX_POSITIONS = 16_383, 255
 # An alternative is indexed with this many words on each side, so that phrases find it too.
@@ -31,8 +29,6 @@ class Keys(NamedTuple):
     headline: str
     body: str
     alternatives: str
-    # What the last were made from.
-    pairs: Alternatives = ()
 
 
 def keys_of(article: Article, alternatives: Alternatives = ()) -> Keys:
@@ -41,6 +37,7 @@ def keys_of(article: Article, alternatives: Alternatives = ()) -> Keys:
 
 
 def keys_of_story(parts: Sequence[Article], pairs: Alternatives) -> Keys:
+    """Return the keys of a story. `pairs` are its doubtful words, each with another reading."""
     language = parts[0].language
     headline, body = [words_of(parts[0].headline or "")], list(map(words_of, passages(parts)))
     others = defaultdict(list)
@@ -52,7 +49,7 @@ def keys_of_story(parts: Sequence[Article], pairs: Alternatives) -> Keys:
         for n, word in enumerate(words)
         for other in others.get(word, ())
     ]
-    return Keys(_run(headline, language), _run(body, language), _run(contexts, language), pairs)
+    return Keys(_run(headline, language), _run(body, language), _run(contexts, language))
 
 
 def _run(texts: Sequence[Sequence[str]], language: str | None) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from sqlalchemy import and_, func, select
+from sqlalchemy import and_, exists, func, select
 from sqlalchemy.orm import Session
 
 from core.errors import AkhbarError
@@ -14,7 +14,7 @@ from store.readings.pages import FORMAT
 from store.searching import search_catalogue
 from store.searching.long_lists import is_among, joined_ids
 from store.searching.search_catalogue import DATE, DOCUMENT, KIND, PAPER, Catalogue
-from store.searching.search_hits import Hit, hits_of, indexed_story
+from store.searching.search_hits import Hit, hits_of, indexed_texts
 from store.searching.search_lookup import Lookup, look_up
 from store.submissions.documents import Filters
 from store.tables import (
@@ -97,7 +97,7 @@ class Matches:
 
     def unindexed(self) -> int:
         """Return how many pages pass the filters, but still have the keys of an earlier release."""
-        if not self.lookup.has_old_keys:
+        if not self.session.scalar(select(exists().where(StoredPage.format < FORMAT))):
             return 0
         filters = self.search.filters
         its_place = and_(
@@ -121,7 +121,7 @@ class Matches:
     def hits(self, page: int = 1, per_page: int = 20) -> list[Hit]:
         """Return one page of the matches, in the search's order."""
         ids = self.ordered()[(page - 1) * per_page : page * per_page].tolist()
-        return hits_of(self.session, ids, self.search.query)
+        return hits_of(self.session, self.viewer, ids, self.search.query)
 
     def ordered(self) -> np.ndarray:
         """Return the ids in the search's order. By date, what has none comes last."""
@@ -151,7 +151,7 @@ def find(session: Session, viewer: User, search: Search) -> Matches:
 
     def matches_by_its_text(row_id: int) -> bool:
         row = session.get(StoredArticle, row_id)
-        return row is not None and is_match(query, indexed_story(session, row).texts())
+        return row is not None and is_match(query, indexed_texts(session, row))
 
     lookup = look_up(session, query, matches_by_its_text)
     catalogue = search_catalogue.current(session)

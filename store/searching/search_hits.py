@@ -12,27 +12,10 @@ from core.search.excerpts import passages, snippet
 from core.search.matching import KeyedText, Span
 from core.search.query import Query
 from store.archive.issues import PLACEMENT_OF_ARTICLE
-from store.readings import stories
+from store.readings import stories, story_links, whole_stories
 from store.readings.whole_stories import Part
 from store.searching import search_index
-from store.tables import FileJump, Placement, StoredAlternatives, StoredArticle, StoredDocument
-
-
-@dataclass(frozen=True)
-class IndexedStory:
-    """The parts that are one entry of the index. An item, or a page's other text, is one part."""
-
-    rows: list[StoredArticle]
-    parts: list[Article]
-    alternatives: Alternatives
-
-    def keyed(self, text: str | None) -> KeyedText:
-        """Return some of the story's text, ready to be matched."""
-        return KeyedText(text or "", self.parts[0].language, self.alternatives)
-
-    def texts(self) -> list[KeyedText]:
-        """Return its headline and each of its passages."""
-        return list(map(self.keyed, [self.parts[0].headline, *passages(self.parts)]))
+from store.tables import Placement, StoredArticle, StoredDocument, User
 
 
 @dataclass(frozen=True)
@@ -51,15 +34,17 @@ class Hit:
     headline_highlights: list[Span]
     # The first of the story's parts that holds a match.
     matched_row: StoredArticle
+    # The printed numbers of all the pages that the story runs over.
+    page_labels: list[str]
 
 
-def indexed_story(session: Session, row: StoredArticle) -> IndexedStory:
-    """Return the story that is indexed under this row."""
-    rows = search_index.with_other_files(session, stories.chain_of(session, row))
-    # Until an upgraded page is indexed anew, each part of a story has its own entry.
-    rows = rows[rows.index(row) :]
-    alternatives = search_index.alternatives_of(session, [one.id for one in rows])
-    return IndexedStory(rows, list(map(stories.unpacked, rows)), alternatives)
+def indexed_texts(session: Session, row: StoredArticle) -> list[KeyedText]:
+    """Return the headline and each passage of the story that is indexed under this row."""
+    [rows] = story_links.stories_of(session, [row], story_links.IN_INDEX)
+    [alternatives] = search_index.alternatives_of(session, [rows])
+    parts = list(map(stories.unpacked, rows))
+    texts = [parts[0].headline or "", *passages(parts)]
+    return [KeyedText(text, parts[0].language, alternatives) for text in texts]
 
 
 def first_parts(session: Session, ids: Sequence[int]) -> list[Part]:
@@ -75,37 +60,44 @@ def first_parts(session: Session, ids: Sequence[int]) -> list[Part]:
     return [parts[row_id] for row_id in ids if row_id in parts]
 
 
-def hits_of(session: Session, ids: Sequence[int], query: Query) -> list[Hit]:
+def hits_of(session: Session, viewer: User, ids: Sequence[int], query: Query) -> list[Hit]:
     """Return the hits for these matching rows."""
-    # Most stories have one part and no doubtful word, and so need no queries of their own.
-    jumping = select(FileJump.start_id).where(FileJump.start_id.in_(ids))
-    doubted = select(StoredAlternatives.article_id).where(StoredAlternatives.article_id.in_(ids))
-    has_more = set(session.scalars(jumping.union(doubted)))
-
-    def story_of(row: StoredArticle) -> IndexedStory:
-        if row.continued_in or row.id in has_more:
-            return indexed_story(session, row)
-        return IndexedStory([row], [stories.unpacked(row)], ())
-
-    return [_hit(part, story_of(part.row), query) for part in first_parts(session, ids)]
+    firsts = first_parts(session, ids)
+    rows = [part.row for part in firsts]
+    indexed = story_links.stories_of(session, rows, story_links.IN_INDEX)
+    alternatives = search_index.alternatives_of(session, indexed)
+    visible = whole_stories.parts_of(session, rows, viewer)
+    found = zip(firsts, indexed, alternatives, visible, strict=True)
+    return [_hit(*story, query) for story in found]
 
 
-def _hit(first: Part, story: IndexedStory, query: Query) -> Hit:
-    terms = query.terms
-    shown, highlights = snippet(story.keyed(" ".join(passages(story.parts))), terms)
+def _hit(
+    first: Part,
+    indexed: Sequence[StoredArticle],
+    alternatives: Alternatives,
+    visible: Sequence[Part],
+    query: Query,
+) -> Hit:
+    parts, terms = list(map(stories.unpacked, indexed)), query.terms
+
+    def keyed(*texts: str | None) -> KeyedText:
+        return KeyedText(" ".join(filter(None, texts)), parts[0].language, alternatives)
+
+    shown, highlights = snippet(keyed(*passages(parts)), terms)
     matched = (
         row
-        for row, part in zip(story.rows, story.parts, strict=True)
-        if story.keyed(" ".join([part.headline or "", *passages([part])])).marks(terms)
+        for row, part in zip(indexed, parts, strict=True)
+        if keyed(part.headline, *passages([part])).marks(terms)
     )
     return Hit(
         first.document,
         first.placement,
-        story.parts[0],
+        parts[0],
         first.row.kind,
         first.row.permanent_id,
         shown,
         highlights,
-        story.keyed(story.parts[0].headline).marks(terms),
-        next(matched, first.row) if len(story.rows) > 1 else first.row,
+        keyed(parts[0].headline).marks(terms),
+        next(matched, first.row) if len(indexed) > 1 else first.row,
+        whole_stories.page_labels(visible),
     )

@@ -5,7 +5,7 @@ A story that goes on elsewhere is indexed whole, under the id of its first part.
 """
 
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import msgspec
 from sqlalchemy import (
@@ -22,13 +22,14 @@ from sqlalchemy.orm import Session
 
 from core.search.alternatives import Alternatives
 from store.database import is_sqlite, upsert
-from store.readings import stories
+from store.readings import stories, story_links
 from store.searching.index_terms import Keys, columns, keys_of_story, vector
-from store.tables import Chore, FileJump, StoredAlternatives, StoredArticle
+from store.tables import Chore, StoredAlternatives, StoredArticle
 
 _COMPACTION = "compact the index"
 # In index pages of 4 KB, which takes a small fraction of a second.
 _COMPACTION_STEP = 300
+_STORIES_A_STEP = 200
 _COLUMNS = "rowid, headline, body, alternatives, prefixed"
 _VALUES = ":id, :headline, :body, :alternatives, :prefixed"
 _UNSYNCED = {"synchronize_session": False}
@@ -40,72 +41,38 @@ VECTORS = table("article_index", column("rowid"), column("terms"))
 def add(session: Session, added: Sequence[tuple[int, Keys]]) -> None:
     """Index rows of `articles`, given by id, in place of what the index held for them."""
     if added:
-        _keep_alternatives(session, {row_id: keys.pairs for row_id, keys in added})
         _write(session, added)
 
 
-def join_parts(session: Session, chain: Sequence[StoredArticle]) -> None:
-    """Index a story as one entry, given its parts in one file, after its text or links have changed."""
-    first, *later = rows = with_other_files(session, chain)
-    ids = [row.id for row in rows]
-    keys = keys_of_story(list(map(stories.unpacked, rows)), alternatives_of(session, ids))
-    if later:
-        _forget(session, StoredArticle.id.in_(ids[1:]))
-    _write(session, [(first.id, keys)])
+def index_again(session: Session, rows: Sequence[StoredArticle]) -> None:
+    """Index the stories that these rows are parts of, each as one entry, from what is stored."""
+    found = story_links.stories_of(session, rows, story_links.IN_INDEX)
+    whole = list({parts[0]: parts for parts in found}.values())
+    for start in range(0, len(whole), _STORIES_A_STEP):
+        some = whole[start : start + _STORIES_A_STEP]
+        pairs = alternatives_of(session, some)
+        keys = map(keys_of_story, ([*map(stories.unpacked, parts)] for parts in some), pairs)
+        if later := [row.id for parts in some for row in parts[1:]]:
+            remove(session, StoredArticle.id.in_(later))
+        _write(session, [(parts[0].id, own) for parts, own in zip(some, keys, strict=True)])
 
 
-def renew(
-    session: Session, rows: Sequence[StoredArticle], alternatives: Mapping[str, Alternatives]
-) -> None:
-    """Index a page's rows by the present rules. `alternatives` are given by the rows' keys."""
-    _keep_alternatives(session, {row.id: alternatives.get(row.key, ()) for row in rows})
-    for row in rows:
-        join_parts(session, stories.chain_of(session, row))
+def alternatives_of(
+    session: Session, parts_of_stories: Sequence[Sequence[StoredArticle]]
+) -> list[Alternatives]:
+    """Return the close alternatives of the words in each story."""
+    ids = [row.id for parts in parts_of_stories for row in parts]
+    query = select(StoredAlternatives.article_id, StoredAlternatives.pairs)
+    found = session.execute(query.where(StoredAlternatives.article_id.in_(ids)))
+    of_row = {row_id: msgspec.json.decode(pairs, type=Alternatives) for row_id, pairs in found}
+    return [
+        tuple(pair for row in parts for pair in of_row.get(row.id, ()))
+        for parts in parts_of_stories
+    ]
 
 
-def remove(session: Session, *which: ColumnElement[bool]) -> None:
-    """Take the rows of `articles` that meet the conditions out of the index, before they are deleted."""
-    ids = select(StoredArticle.id).where(*which)
-    cut_jumps(session, FileJump.start_id.in_(ids) | FileJump.rest_id.in_(ids))
-    _forget(session, *which)
-
-
-def cut_jumps(session: Session, which: ColumnElement[bool]) -> None:
-    """Forget some links between files, and index the parts on each side apart."""
-    if jumps := session.execute(select(FileJump.start_id, FileJump.rest_id).where(which)).all():
-        session.execute(delete(FileJump).where(which), execution_options=_UNSYNCED)
-        for row_id in sorted({row_id for jump in jumps for row_id in jump}):
-            join_parts(session, _chain_with(session, row_id))
-
-
-def with_other_files(session: Session, chain: Sequence[StoredArticle]) -> list[StoredArticle]:
-    """Return all the parts that are indexed as one story with these parts of one file."""
-    rows = list(chain)
-
-    def linked(query: ColumnElement[bool], end: object) -> list[StoredArticle]:
-        row_id = session.scalar(select(end).where(query))  # type: ignore[call-overload]
-        more = _chain_with(session, row_id) if row_id else []
-        return [] if set(more) & set(rows) else more
-
-    while earlier := linked(FileJump.rest_id == rows[0].id, FileJump.start_id):
-        rows = earlier + rows
-    while later := linked(FileJump.start_id == rows[-1].id, FileJump.rest_id):
-        rows += later
-    return rows
-
-
-def alternatives_of(session: Session, row_ids: Iterable[int]) -> Alternatives:
-    """Return the close alternatives of the words in these rows."""
-    own = select(StoredAlternatives.pairs).where(StoredAlternatives.article_id.in_(row_ids))
-    lists = (msgspec.json.decode(pairs, type=Alternatives) for pairs in session.scalars(own))
-    return tuple(pair for pairs in lists for pair in pairs)
-
-
-def _chain_with(session: Session, row_id: int) -> list[StoredArticle]:
-    return stories.chain_of(session, session.get_one(StoredArticle, row_id))
-
-
-def _keep_alternatives(session: Session, pairs_by_id: Mapping[int, Alternatives]) -> None:
+def keep_alternatives(session: Session, pairs_by_id: Mapping[int, Alternatives]) -> None:
+    """Store the close alternatives of the words in rows of `articles`, given by id."""
     earlier = delete(StoredAlternatives).where(StoredAlternatives.article_id.in_(pairs_by_id))
     session.execute(earlier, execution_options=_UNSYNCED)
     rows = [
@@ -118,13 +85,13 @@ def _keep_alternatives(session: Session, pairs_by_id: Mapping[int, Alternatives]
 
 
 def _write(session: Session, added: Sequence[tuple[int, Keys]]) -> None:
-    _forget(session, StoredArticle.id.in_([row_id for row_id, _ in added]))
+    remove(session, StoredArticle.id.in_([row_id for row_id, _ in added]))
     described = "INSERT INTO article_index_entries SELECT id, document_id, page, kind FROM articles"
     statements = [f"{described} WHERE id = :id ON CONFLICT (rowid) DO NOTHING"]
     rows: list[dict[str, object]]
     if is_sqlite(session):
         rows = [
-            {"id": n, **columns(*keys[:3]), "packed": zlib.compress("\n".join(keys[:3]).encode())}
+            {"id": n, **columns(*keys), "packed": zlib.compress("\n".join(keys).encode())}
             for n, keys in added
         ]
         statements += [
@@ -142,7 +109,8 @@ def _write(session: Session, added: Sequence[tuple[int, Keys]]) -> None:
         session.execute(text(statement), rows)
 
 
-def _forget(session: Session, *which: ColumnElement[bool]) -> None:
+def remove(session: Session, *which: ColumnElement[bool]) -> None:
+    """Take the rows of `articles` that meet the conditions out of the index."""
     ids = select(StoredArticle.id).where(*which)
     session.execute(delete(ENTRIES).where(ENTRIES.c.rowid.in_(ids)))
     if not is_sqlite(session):
@@ -170,6 +138,7 @@ def request_compaction(session: Session) -> None:
 
 
 def is_compaction_due(session: Session) -> bool:
+    """Return whether a compaction has been asked for, and is not finished."""
     return session.get(Chore, _COMPACTION) is not None
 
 

@@ -3,31 +3,22 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
-from functools import cached_property
 from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
-from sqlalchemy import ARRAY, Text, any_, cast, exists, func, literal, select, text
+from sqlalchemy import ARRAY, Text, any_, cast, func, literal, select, text
 from sqlalchemy.dialects.postgresql import TSQUERY
 from sqlalchemy.orm import Session
 
-from core.search.keys import Keys, stand_ins, without_last_vowel
+from core.search.keys import Keys, stand_ins
 from core.search.query import Query, Term
-from core.search.spellings import Pattern, Slot
+from core.search.spellings import Pattern
 from store.database import is_sqlite
-from store.readings.pages import FORMAT
-from store.searching.index_terms import (
-    ALTERNATIVE_PREFIX,
-    HEADLINE_PREFIX,
-    LONG,
-    UNPAIRED,
-    pair_key,
-)
+from store.searching.index_terms import ALTERNATIVE_PREFIX, HEADLINE_PREFIX, LONG, pair_key
 from store.searching.long_lists import as_ids, joined_ids
 from store.searching.search_index import VECTORS
-from store.tables import StoredPage
 
 # When the spellings of a phrase multiply past this, those that no story holds are dropped.
 MAX_UNCHECKED_PHRASES = 32
@@ -62,7 +53,6 @@ class Lookup(ABC):
 
     def __init__(self, session: Session, query: Query) -> None:
         self.session, self.query = session, query
-        self.has_old_keys = bool(session.scalar(select(exists().where(StoredPage.format < FORMAT))))
         self._known = self._runs_worth_asking_for([*query.terms, *query.excluded])
         # Wordings share most of their clauses, and each is spelt out once.
         clauses = dict.fromkeys(clause for wording in query.wordings for clause in wording)
@@ -135,7 +125,7 @@ class Lookup(ABC):
     def _runs_worth_asking_for(self, terms: Sequence[Term]) -> set[Keys]:
         """Return the keys of each spelling of the terms' words, but for unlikely ones that are absent."""
         slots = {slot for term in terms for pattern in term.patterns for slot in pattern.slots}
-        runs = {run for slot in slots for run in self._runs(slot)}
+        runs = {run for slot in slots for run in slot}
         # To ask whether a key is there, PostgreSQL reads its whole list, which for these is long.
         first_runs = (run for term in terms for slot in term.patterns[0].slots for run in slot[:2])
         likely = {run for run in first_runs if len(run) == 1}
@@ -147,17 +137,11 @@ class Lookup(ABC):
         """Return what is quick to look for, and is all in the index if this run of keys is."""
         return [Phrase((key,)) for key in run]
 
-    def _runs(self, slot: Slot) -> Slot:
-        """Return a word's keys, with those of release 0.1.0 until its pages are indexed anew."""
-        if not self.has_old_keys:
-            return slot
-        return tuple(dict.fromkeys([*slot, *(tuple(map(without_last_vowel, run)) for run in slot)]))
-
     def _spell(self, pattern: Pattern) -> list[Phrase]:
         phrases = [Phrase(())]
         for number, slot in enumerate(pattern.slots, 1):
             is_open = pattern.is_prefix and number == len(pattern.slots)
-            runs = [run for run in self._runs(slot) if is_open or run in self._known]
+            runs = [run for run in slot if is_open or run in self._known]
             steps = [Phrase(run) for run in runs]
             if len(pattern.slots) > 1 and not is_open:
                 # A whole key has no place in the running text, so no phrase can be made of it.
@@ -244,12 +228,8 @@ class PostgresqlLookup(Lookup):
         rows = self.session.execute(select(VECTORS.c.rowid, rank).where(VECTORS.c.rowid.in_(ids)))
         return {row[0]: row[1] for row in rows}
 
-    @cached_property
-    def _has_pairs(self) -> bool:
-        return not self._present([f"'{UNPAIRED}'"])
-
     def _probes(self, run: Keys) -> list[Phrase]:
-        if len(run) > 1 and self._has_pairs:
+        if len(run) > 1:
             return list(map(Phrase, pairwise(run)))
         return super()._probes(run)
 
@@ -273,7 +253,7 @@ class PostgresqlLookup(Lookup):
     def _phrase(self, phrase: Phrase, prefix: str) -> str:
         """Return the query for a phrase. Only a link by position makes PostgreSQL read vectors."""
         closed = phrase.keys[:-1] if phrase.is_prefix else phrase.keys
-        pairs = list(pairwise(closed)) if len(closed) > 1 and self._has_pairs else []
+        pairs = list(pairwise(closed))
         parts = [f"'{prefix}{key}'" for key in (*starmap(pair_key, pairs), *phrase.wholes)]
         if not pairs or len(phrase.keys) > 2:
             parts.append(self._linked(phrase, prefix, " <-> "))

@@ -20,12 +20,12 @@ from store.tables.files import Chunk, DamagedFile, File, StrayCopy, UsedTrash
 from store.tables.jobs import Chore, Heartbeat, Job, Model
 from store.tables.readings import (
     EntryKind,
-    FileJump,
     Preview,
     RetiredId,
     StoredArticle,
     StoredCorrection,
     StoredPage,
+    StoryLink,
 )
 from store.tables.reports import DigestDraft, ReportedStory, Topic
 from store.tables.search import StoredAlternatives
@@ -42,7 +42,6 @@ __all__ = [
     "DigestDraft",
     "EntryKind",
     "File",
-    "FileJump",
     "Heartbeat",
     "Issue",
     "Job",
@@ -64,6 +63,7 @@ __all__ = [
     "StoredCorrection",
     "StoredDocument",
     "StoredPage",
+    "StoryLink",
     "StrayCopy",
     "Token",
     "Topic",

@@ -49,9 +49,9 @@ class StoredPage(Base):
     confidence: Mapped[float]
     layout_confidence: Mapped[float] = mapped_column(default=1.0)
     rotation: Mapped[int]
-    # In pixels, upright. Like `text`, these are null until a page of release 0.1.0 is refreshed.
-    width: Mapped[int | None]
-    height: Mapped[int | None]
+    # In pixels, upright.
+    width: Mapped[int] = mapped_column(nullable=True)
+    height: Mapped[int] = mapped_column(nullable=True)
     # What the masthead or folio prints.
     title: Mapped[str | None]
     date: Mapped[str | None]
@@ -69,9 +69,9 @@ class StoredPage(Base):
     # The `store.readings.pages.FORMAT` under which its columns, stories and index entries were made.
     format: Mapped[int] = mapped_column(default=0, index=True)
     # The plain text, compressed.
-    text: Mapped[bytes | None] = mapped_column(deferred=True)
+    text: Mapped[bytes] = mapped_column(nullable=True, deferred=True)
     # Packed by `page_packing`: the assembled page without corrections, and the reading that it
-    # was assembled from. Release 0.1.0 kept no reading.
+    # was assembled from. The oldest pages have no reading.
     machine: Mapped[bytes] = mapped_column(deferred=True)
     reading: Mapped[bytes | None] = mapped_column(deferred=True)
 
@@ -132,10 +132,6 @@ class StoredArticle(Base):
     place: Mapped[str | None]
     agency: Mapped[str | None]
     language: Mapped[str | None]
-    # The keys of the story's next and previous parts. The two ends of a link always agree.
-    continued_in: Mapped[str | None]
-    continued_from: Mapped[str | None]
-    continues_elsewhere: Mapped[bool] = mapped_column(default=False)
     # Whether it prints a pointer to or from another page, and the part that a reviewer linked it to.
     has_pointer: Mapped[bool] = mapped_column(default=False)
     linked_to: Mapped[str | None]
@@ -143,7 +139,9 @@ class StoredArticle(Base):
     summary_sentences: Mapped[int | None]
     # The boxes of its blocks on the upright page, as JSON.
     boxes: Mapped[str] = mapped_column(default="[]")
-    # The Article with its text and summary. The links above overrule its own.
+    # What `boxes` held before another story was merged into it. Its permanent id stands for these.
+    boxes_before_merge: Mapped[str | None]
+    # The Article with its text and summary, and without its links.
     packed: Mapped[bytes]
     # What SQLite's index was given, compressed. It needs the same again to forget the row.
     index_keys: Mapped[bytes | None] = mapped_column(deferred=True)
@@ -163,9 +161,16 @@ class RetiredId(Base):
     summary_sentences: Mapped[int | None]
 
 
-class FileJump(Base):
-    """Two parts of a story that are in different files, and are one entry of the search index."""
+class StoryLink(Base):
+    """A story's part, and the part that continues it. `store.readings.links` writes these.
 
-    __tablename__ = "file_jumps"
+    A part has several links only if different owners' private pages continue it, or lead to it.
+    """
+
+    __tablename__ = "story_links"
     start_id: Mapped[int] = article_column(primary_key=True)
-    rest_id: Mapped[int] = article_column(unique=True)
+    rest_id: Mapped[int] = article_column(primary_key=True, index=True)
+    # Whether a reviewer made it, and not the machine.
+    is_reviewers: Mapped[bool]
+    # Whether the two parts are one entry of the search index.
+    is_indexed: Mapped[bool]

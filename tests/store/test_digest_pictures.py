@@ -6,8 +6,6 @@ from PIL import Image
 
 from core.document import Box
 from core.intake import regions
-from store.readings.page_packing import pack_assembly, unpack_blocks
-from tests.support.archive import page, story
 
 
 @pytest.mark.parametrize("kind", ["PDF", "WEBP", "PNG"])
@@ -23,10 +21,3 @@ def test_each_way_to_cut_a_region_gives_the_same_part_in_the_same_colours(kind):
     else:
         found = regions.of_picture(scan.reduce(2), scan.size)(box, size)
     assert np.abs(np.asarray(found, int) - np.asarray(scan.crop(box).resize(size))).mean() < 3
-
-
-def test_a_storys_blocks_are_unpacked_without_the_rest():
-    read = page(1, story("a", 0, "पुल", "पुल खुला"), story("b", 300, "मेला", "मेला लगा", "आज"))
-    blocks = unpack_blocks(pack_assembly(read), {"bb"}).blocks
-    assert blocks[3] == read.page.blocks[3]
-    assert (blocks[1].box, blocks[1].lines[0].words) == (read.page.blocks[1].box, ())

@@ -5,7 +5,8 @@ from sqlalchemy import event
 from core import pipeline
 from core.document import Item, ItemKind
 from core.options import Length
-from core.review.corrections import Link, Merge, SetLine
+from core.review.actions import AddToStory
+from core.review.corrections import Link, SetLine
 from store.readings import permanent_ids, results, summaries
 from store.reports import digest
 from store.submissions.documents import Filters
@@ -70,7 +71,7 @@ def test_a_permanent_id_follows_its_story_through_a_new_reading_and_a_merge(arch
         swapped,
         {"p1a2": "p3a1"},
     )
-    archive.correct(document, 1, Merge("p1a1", "p1a2"))
+    archive.correct(document, 1, AddToStory(("ah", "ab", "aj"), "p1a1"))
     with archive.database.read() as session:
         assert permanent_ids.resolve(session, swapped["p1a2"]).permanent_id == swapped["p1a1"]
         assert permanent_ids.resolve(session, "unknown\0") is None

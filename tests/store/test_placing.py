@@ -163,7 +163,9 @@ def test_a_story_jumps_between_files_for_those_who_see_both(archive):
         with archive.database.read() as session:
             viewer = archive.users[user]
             named = whole_stories.find(session, archive.permanent_ids(document)["p1a1"], viewer)
-            return [p.placement.label for p in whole_stories.parts_of(session, named.row, viewer)]
+            return whole_stories.page_labels(
+                whole_stories.parts_of(session, [named.row], viewer)[0]
+            )
 
     assert labels(start, "one") == labels(rest, "one") == ["1", "3"]
     assert labels(start, "two") == ["1"]

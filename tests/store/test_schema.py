@@ -13,6 +13,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import select, text
 
 from core.errors import AkhbarError, ConflictError, NotFoundError
+from core.review.corrections import parse
 from store import schema, upgrade_copies
 from store.database import Database
 from store.originals import strays, verifying
@@ -54,6 +55,10 @@ def add_migration(tmp_path, monkeypatch):
 def counts(database):
     with database.read() as session:
         return {name: session.scalar(text(f"SELECT count(*) FROM {name}")) for name in KEPT}
+
+
+def with_the_approval_recorded(before):
+    return before | {"corrections": before["corrections"] + 1}
 
 
 def with_keys_of(old, new):
@@ -107,14 +112,22 @@ def test_an_archive_of_the_first_release_opens_whole(released, settings):
     database, answers = released
     before = counts(database)
     portal = opened(database, settings)
-    assert counts(database) == before
+    assert counts(database) == with_the_approval_recorded(before)
     assert_same_answers(portal, answers)
     for name in ("admin", "one", "Ravi", "ravi"):
         assert portal.browser(name).get("/").status_code == 200
     with database.read() as session:
         assert session.get_one(StoredPage, (answers["ids"]["approved"], 1)).review == "approved"
         changes = session.scalars(select(StoredCorrection.change)).all()
-        assert len({change.split('"')[3] for change in changes}) == 8
+        kinds = {type(parse(change)).__name__ for change in changes}
+        assert kinds == {
+            "SetWord",
+            "SetLine",
+            "ChooseSentence",
+            "MoveArticle",
+            "Arrange",
+            "Verdict",
+        }
         model = session.scalars(select(Model)).one()
         assert (model.collection, model.active, bool(model.svm)) == ("पुराना", True, True)
     while housekeeping.tidy(database):
@@ -123,6 +136,12 @@ def test_an_archive_of_the_first_release_opens_whole(released, settings):
     portal.work()
     [article] = portal.result(answers["ids"]["mid_chain"])["articles"]
     assert article["text"] == pages.TEXTS[1]
+    admin = portal.browser("admin")
+    assert (
+        "Undone: Approved" in portal.review(admin, answers["ids"]["approved"], "undo", key="a").text
+    )
+    desk = admin.get(f"/review/{answers['ids']['corrected']}/1").text
+    assert "Started a new story at" in desk and "an earlier reading" not in desk
 
 
 def test_an_archive_of_the_second_release_opens_whole_and_keeps_its_folder(
@@ -131,7 +150,7 @@ def test_an_archive_of_the_second_release_opens_whole_and_keeps_its_folder(
     answers, url = archive_0005.restore(settings, request, tmp_path), settings.files_url
     before, scans = counts(database := Database(settings)), held(url)
     portal = opened(database, settings)
-    assert counts(database) == before
+    assert counts(database) == with_the_approval_recorded(before)
     assert_same_answers(portal, answers)
     while housekeeping.tidy(database):
         pass
@@ -217,7 +236,7 @@ def test_rebuilding_a_table_keeps_the_rows_that_refer_to_it(released, add_migrat
         "    batch.create_foreign_key('fk_later', 'users', ['user_id'], ['id'])",
     )
     schema.migrate(database)
-    assert counts(database) == before
+    assert counts(database) == with_the_approval_recorded(before)
     assert all(before.values())
 
 

@@ -305,14 +305,6 @@ def test_the_paper_filter_counts_what_it_cannot_judge_and_unread_files(archive, 
     assert (matches("पुल").untitled, matches("पुल").unread()) == (0, 2)
 
 
-def test_keys_without_a_last_vowel_serve_until_their_page_is_indexed_anew(archive, matches):
-    archive.add(page_of("चर्च"))
-    assert matches("चर्चा").total == 0
-    with archive.database.write() as session:
-        session.execute(update(StoredPage).values(format=0))
-    assert matches("चर्चा").total == 1
-
-
 def test_every_match_is_counted_and_reached_once(archive, matches, monkeypatch):
     monkeypatch.setattr(search, "MAX_SCORED", 3)
     stored = [f"पुल {n}" for n in range(8)]

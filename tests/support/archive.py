@@ -11,9 +11,10 @@ from sqlalchemy import update
 from core.articles.text import with_text
 from core.document import Article, Page
 from core.recognize.page_reading import PageReading
+from core.review import actions
 from core.segment.layout import Layout
 from store.archive import collections, describing, issues
-from store.readings import pages, stories
+from store.readings import pages, stories, story_links
 from store.searching import search
 from store.submissions import accepting, completion, documents
 from store.submissions.details import Details
@@ -67,16 +68,19 @@ class Archive:
         for read in read_pages:
             reading = PageReading(replace(read.page, blocks=()), (), Layout.of(()), np.eye(2, 3))
             pages.save_reading(self.database, document, reading, read)
-        completion.join_stories(self.database, document)
         with self.database.write() as session:
             session.execute(update(Job).filter_by(document_id=document.id).values(state="done"))
             completion.complete(session, document := session.get_one(StoredDocument, document.id))
         return document
 
     def correct(self, document, number, change):
-        """Store a correction or, given None, undo the last."""
+        """Store a correction, or the one that an action comes to, or, given None, undo the last."""
         with self.database.write() as session:
+            document = session.get_one(StoredDocument, document.id)
             row = pages.page_row(session, document, number)
+            if isinstance(change, actions.Action):
+                serial = len(pages.active_corrections(session, row)) + 1
+                change = actions.plan(pages.current(session, row), change, serial)
             if change is None:
                 pages.active_corrections(session, row)[-1].undone_at = 1
             else:
@@ -92,7 +96,7 @@ class Archive:
         """Return the document's articles by id."""
         with self.database.read() as session:
             rows = stories.rows_of(session, document.id, stories.IS_STORY)
-            return {row.key: stories.unpacked(row) for row in rows}
+            return {one.id: one for one in story_links.articles_in_file(session, rows)}
 
     def permanent_ids(self, document):
         with self.database.read() as session:

@@ -7,12 +7,11 @@ from dataclasses import replace
 import msgspec
 import pytest
 from PIL import Image, ImageFilter
-from sqlalchemy import update
 
 from core.document import ItemKind
 from core.labels.page import LabelledPage
-from core.review.actions import MakeItem, PlaceBlock
-from core.review.corrections import ChooseSentence, Link, SetLine, SetWord, Split
+from core.review.actions import MakeItem, PlaceBlock, SplitStory
+from core.review.corrections import ChooseSentence, Link, SetLine, SetWord
 from store.readings.pages import machine_reading
 from store.tables import StoredPage
 from tests.support import pages
@@ -152,19 +151,6 @@ def test_a_request_that_is_sent_again_is_carried_out_once(portal, desk):
     assert (portal.page(desk[1])[0], hits(portal, "गेहूं")) == (revision + 3, 1)
 
 
-def test_an_approval_that_the_first_release_stored_is_what_undo_takes_back(portal, desk):
-    portal.review(*desk, "correct", SetWord(word(portal, desk[1], "धान"), "गेहूं"))
-    with portal.database.write() as session:
-        verdict = {
-            "review": "approved",
-            "reviewer_id": portal.users["admin"].id,
-            "reviewed_at": 4e9,
-        }
-        session.execute(update(StoredPage).values(verdict))
-    assert outcome(portal.review(*desk, "undo", key="a")) == "Undone: Approved the page"
-    assert (desk[1] in desk[0].get("/review/").text, hits(portal, "गेहूं")) == (True, 1)
-
-
 def test_a_change_that_changes_nothing_is_not_logged(portal, desk):
     portal.misread(
         desk[1], lambda read: replace(read, page=replace(read.page, blocks=read.page.blocks[::-1]))
@@ -225,7 +211,7 @@ def test_corrected_pages_download_as_labelled_pages(portal, desk, tmp_path):
     admin, document_id = desk
     assert admin.get("/review/learning/layouts.zip").status_code == 302
     line = list(portal.page(document_id)[1].page.lines)[4]
-    portal.review(*desk, "correct", Split(line.id))
+    portal.review(*desk, "correct", SplitStory(line.id))
     portal.review(*desk, "correct", SetLine(line.id, "नई पंक्ति"))
     assert admin.get("/review/learning/layouts.zip?approved=on").status_code == 302
     zipfile.ZipFile(io.BytesIO(admin.get("/review/learning/layouts.zip").data)).extractall(tmp_path)
@@ -274,7 +260,7 @@ def test_a_story_that_another_page_is_linked_to_is_neither_dissolved_nor_undone(
     admin = portal.browser("admin")
     document_id = portal.read(pages.book(pages.clipping(), pages.clipping()))
     read = portal.page(document_id)[1]
-    portal.review(admin, document_id, "correct", Split(list(read.page.lines)[4].id))
+    portal.review(admin, document_id, "correct", SplitStory(list(read.page.lines)[4].id))
     rest = portal.page(document_id)[1].articles[1]
     link = msgspec.json.encode(Link("p2a1", rest.id)).decode()
     assert (

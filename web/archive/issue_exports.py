@@ -5,16 +5,14 @@ from dataclasses import replace
 from typing import IO
 
 from flask import Response, jsonify, url_for
-from sqlalchemy.orm import Session
 
-from core.articles.jumps import Place
 from core.document import Document
 from core.errors import AkhbarError
 from core.export import FORMATS, Source, iiif, mets, mets_xml, pdf, text
 from core.export.file_names import safe_name
 from store.archive import contents, issues
 from store.archive.issues import IssuePage
-from store.originals import clippings, scans
+from store.originals import scans
 from store.readings import pages as stored_pages
 from store.readings import results, stories, whole_stories
 from store.tables import Issue, StoredArticle, StoredPage
@@ -64,16 +62,15 @@ def _write_mets(issue: Issue, pages: Sequence[IssuePage], file: IO[bytes]) -> No
     with database().read() as session:
         held = contents.of_pages(session, issue.id, viewer(), pages)
         rows = [(n, row) for n, page in enumerate(pages) for row in held.stories_on(page)]
-        chains = [held.chain_from(row) for _, row in rows if row.id not in held.starts]
         whole = {
-            (chain[0].document_id, chain[0].key): whole_stories.summarized(
-                [whole_stories.part_of(session, row) for row in chain]
-            )
-            for chain in chains
-            if len(chain) > 1
+            (parts[0].document_id, parts[0].key): whole_stories.articles_of(
+                [whole_stories.part_of(session, row) for row in parts]
+            )[0]
+            for parts in held.whole_stories(pages)
+            if len(parts) > 1
         }
-    places = {row.id: Place(n, row.key) for n, row in rows}
-    links = {places[start]: places[rest.id] for start, rest in held.rests.items()}
+    places = {row: mets_xml.Place(n, row.key) for n, row in rows}
+    links = {places[start]: places[rest] for start, rest in held.links.rests.items()}
 
     def load(page: IssuePage) -> mets.IssuePage:
         read, source = _load(page)
@@ -95,16 +92,15 @@ def manifest(issue_id: str) -> Response:
         issue = issues.get(session, issue_id, viewer())
         pages = issues.pages_of(session, issue.id, viewer())
         held = contents.of_pages(session, issue.id, viewer(), pages)
-        canvases = [_canvas(session, p, p.row, held.rows[p.key]) for p in pages if p.row]
-    firsts = [row for page in pages for row in held.stories_on(page) if row.id not in held.starts]
+        canvases = [_canvas(p, p.row, held.rows[p.key]) for p in pages if p.row]
     ranges = [
         iiif.Story(
-            contents.name_of(row) or "…",
-            row.language,
-            url_for("stories.show", permanent_id=row.permanent_id, _external=True),
-            [part.permanent_id for part in held.chain_from(row)],
+            contents.name_of(parts[0]) or "…",
+            parts[0].language,
+            url_for("stories.show", permanent_id=parts[0].permanent_id, _external=True),
+            [part.permanent_id for part in parts],
         )
-        for row in firsts
+        for parts in held.whole_stories(pages)
     ]
     url = url_for("archive_api.manifest", issue_id=issue.id, _external=True)
     response = jsonify(iiif.manifest(url, _details(issue), canvases, ranges))
@@ -112,17 +108,13 @@ def manifest(issue_id: str) -> Response:
     return response
 
 
-def _canvas(
-    session: Session, page: IssuePage, row: StoredPage, entries: Sequence[StoredArticle]
-) -> iiif.Canvas:
-    # A page that 0.1.0 stored has its size and boxes only inside itself, until it is refreshed.
-    unpacked = stored_pages.current(session, row).page if row.width is None else None
+def _canvas(page: IssuePage, row: StoredPage, entries: Sequence[StoredArticle]) -> iiif.Canvas:
     passages = [
         iiif.Passage(
             entry.permanent_id,
             "\n".join(filter(None, [article.headline, article.text, *article.extras])),
             entry.language or row.language,
-            clippings.boxes_of(entry, unpacked),
+            stories.boxes_of(entry),
         )
         for entry, article in zip(entries, map(stories.unpacked, entries), strict=True)
     ]
@@ -130,6 +122,7 @@ def _canvas(
         url_for(endpoint, document_id=row.document_id, number=row.number, _external=True)
         for endpoint in ("pictures.scan", "pictures.page_thumbnail")
     )
-    size = (unpacked.width, unpacked.height) if unpacked else (row.width or 1, row.height or 1)
     name = f"{row.document_id}-{row.number}"
-    return iiif.Canvas(name, page.placement.label, *size, image, thumbnail, passages)
+    return iiif.Canvas(
+        name, page.placement.label, row.width, row.height, image, thumbnail, passages
+    )

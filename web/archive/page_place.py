@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from store.archive import issues
 from store.archive.issues import IssuePage
 from store.readings import stories
-from store.tables import FileJump, Issue, Placement, StoredArticle, StoredDocument, User
+from store.tables import Issue, Placement, StoredArticle, StoredDocument, User
 
 # In a longer issue, such as a book, only the pages this near have a link.
 PAGES_EACH_SIDE = 24
@@ -22,8 +21,6 @@ class PagePlace:
     permanent_ids: dict[str, str]
     issue: Issue | None = None
     pages: list[IssuePage] = field(default_factory=list)
-    # The keys of its stories that have a part in another file.
-    joined: frozenset[str] = frozenset()
 
 
 def load_page_place(
@@ -35,11 +32,7 @@ def load_page_place(
     ids = {row.key: row.permanent_id for row in rows}
     if placement is None or (issue := session.get(Issue, placement.issue_id or "")) is None:
         return PagePlace(placement, ids)
-    pages, keys = issues.pages_of(session, issue.id, viewer), {row.id: row.key for row in rows}
-    # The jumps that are stored for search join only files that the same people see.
-    is_own = FileJump.start_id.in_(keys) | FileJump.rest_id.in_(keys)
-    jumps = session.execute(select(FileJump.start_id, FileJump.rest_id).where(is_own))
-    joined = frozenset(keys[row_id] for jump in jumps for row_id in jump if row_id in keys)
+    pages = issues.pages_of(session, issue.id, viewer)
     here = next((n for n, page in enumerate(pages) if page.placement is placement), 0)
     near = pages[max(0, here - PAGES_EACH_SIDE) : here + PAGES_EACH_SIDE + 1]
-    return PagePlace(placement, ids, issue, near, joined)
+    return PagePlace(placement, ids, issue, near)

@@ -12,7 +12,7 @@ from core.review.highlights import hit_boxes
 from core.script.sentences import ends_sentence
 from store.archive import contents
 from store.originals import clippings
-from store.readings import stories, whole_stories
+from store.readings import whole_stories
 from store.readings.whole_stories import Part
 from store.tables import Issue, Placement
 from web.context import database, viewer
@@ -60,7 +60,7 @@ class StoryView:
     def citation(self) -> str:
         """The citation, in the interface's language. What is not known is left out."""
         place = self.placement
-        labels = list(dict.fromkeys(p.placement.label for p in self.parts if p.placement.label))
+        labels = whole_stories.page_labels(self.parts)
         source = place.title or self.parts[0].document.filename
         details = [f"{source} ({place.edition})" if place.edition else source]
         details.append(place.date or gettext("no date"))
@@ -86,16 +86,15 @@ def load_story(permanent_id: str) -> StoryView:
     """Return the story that a permanent id leads to, with the parts that the viewer may see."""
     with database().read() as session:
         named = whole_stories.find(session, permanent_id, viewer())
-        parts = whole_stories.parts_of(session, named.row, viewer())
+        [parts] = whole_stories.parts_of(session, [named.row], viewer())
         issue = session.get(Issue, named.placement.issue_id or "")
-    later = [stories.unpacked(part.row) for part in parts[1:]]
-    return StoryView(named, parts, [whole_stories.summarized(parts), *later], issue)
+    return StoryView(named, parts, whole_stories.articles_of(parts), issue)
 
 
 def clipping_jpeg(permanent_id: str, query: str = "", only_part: bool = False) -> Response:
     """Send the picture of a whole story, or of only the part with this id, with a query's words marked."""
     with database().read() as session:
         named = whole_stories.find(session, permanent_id, viewer())
-        parts = [named] if only_part else whole_stories.parts_of(session, named.row, viewer())
+        [parts] = [[named]] if only_part else whole_stories.parts_of(session, [named.row], viewer())
     marks = (lambda page: hit_boxes(page, query)) if query else None
     return Response(jpeg(clippings.clipping(database(), parts, marks)), mimetype="image/jpeg")

@@ -7,7 +7,7 @@ import pikepdf
 from flask_babel import gettext
 from pikepdf import Dictionary, Name
 
-from store.reports.digest_entries import Digest, Entry
+from store.reports.digest_entries import Clipping, Digest
 from store.reports.digest_pictures import Picture
 from web.digest import wording
 from web.digest.pdf_pages import (
@@ -96,7 +96,7 @@ def _add_section(flow: Flow, name: str) -> None:
     flow.paragraph(name, SECTION)
 
 
-def _add_entry(flow: Flow, number: int, entry: Entry, pictures: Sequence[Picture]) -> Place:
+def _add_entry(flow: Flow, number: int, entry: Clipping, pictures: Sequence[Picture]) -> Place:
     """Add an entry, and return where it starts."""
     lead = f"{number}. "
     marks = [(start + len(lead), end + len(lead)) for start, end in entry.headline[1]]

@@ -1,12 +1,13 @@
 """The sentences that every form of a digest shares, in the language of the request."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 
 from flask_babel import gettext, ngettext
 
 from core.errors import NotFoundError
-from store.reports.digest_entries import Digest, Entry
+from store.readings.whole_stories import page_labels
+from store.reports.digest_entries import Clipping, Digest
 from store.submissions import batching
 from store.tables import EntryKind, Placement, StoredDocument
 from web.context import database, viewer
@@ -87,7 +88,7 @@ def _items(count: int) -> str:
     )
 
 
-def heading(entry: Entry) -> str:
+def heading(entry: Clipping) -> str:
     """Return the headline or, where there is none, what kind of thing the entry is."""
     return entry.headline[0] or without_headline(entry.kind)
 
@@ -101,25 +102,28 @@ def without_headline(kind: str) -> str:
     return translated(kind).capitalize()
 
 
-def citation(entry: Entry) -> str:
+def citation(entry: Clipping) -> str:
     """Return an entry's paper, edition, date and printed pages."""
-    return cited(entry.placement, entry.parts[0].document, [printed_pages(entry)])
+    return cited(entry.placement, entry.parts[0].document, page_labels(entry.parts))
 
 
-def printed_pages(entry: Entry) -> str:
+def printed_pages(entry: Clipping) -> str:
     """Return the printed numbers of all the pages that an entry runs over."""
-    return ", ".join(dict.fromkeys(filter(None, (part.placement.label for part in entry.parts))))
+    return ", ".join(page_labels(entry.parts))
 
 
-def cited(where: Placement, document: StoredDocument, labels: Iterable[str | None]) -> str:
+def cited(where: Placement, document: StoredDocument, labels: Sequence[str]) -> str:
     """Return a citation. The file's name stands in for a paper that is not known."""
-    numbers = ", ".join(dict.fromkeys(filter(None, labels)))
-    pages = gettext("page %(number)s", number=numbers) if numbers else None
+    numbers = ", ".join(labels)
+    if len(labels) > 1:
+        pages = ngettext("p. %(pages)s", "pp. %(pages)s", len(labels), pages=numbers)
+    else:
+        pages = gettext("page %(number)s", number=numbers) if numbers else ""
     parts = where.title or document.filename, where.edition, where.date or gettext("no date"), pages
     return ", ".join(filter(None, parts))
 
 
-def copy_line(entry: Entry, copy: Entry) -> str:
+def copy_line(entry: Clipping, copy: Clipping) -> str:
     """Return where a copy ran, with its own headline if that differs."""
     own = copy.headline[0]
     return f"{citation(copy)}: {own}" if own and own != entry.headline[0] else citation(copy)

@@ -39,7 +39,7 @@ def show(document_id: str) -> str:
             pages = progress.of_pages(session, document) if is_short else []
             return render_template("status.html", **state, pages=pages)
         number = min(page_number(), document.page_count)
-        view = load_page_view(session, document, number)
+        view = load_page_view(session, document, number, viewer())
         lengths = stories.summary_lengths(session, document.id, number)
         place = load_page_place(session, document, number, viewer())
     hits = hit_boxes(view.page, request.args.get("q", ""))

@@ -18,15 +18,14 @@ from core.review.missed_lines import read_missed_line
 from core.script.one_line import one_line
 from store.archive import contents
 from store.originals import scans
-from store.readings import pages, stories
+from store.readings import pages
 from store.reviewing import review, review_queue
 from store.submissions import documents
-from store.tables import StoredArticle, StoredDocument, StoredPage
+from store.tables import StoredDocument, StoredPage
 from web.context import database, page_number, require_admin, viewer
 from web.page_view import load_page_view
-from web.review import history
+from web.review import history, linking
 from web.review.markup import line_html
-from web.review.other_files import load_other_files
 from web.review.queue import chosen_filters
 
 blueprint = APIBlueprint("desk", __name__, url_prefix="/review", enable_openapi=False)
@@ -47,14 +46,9 @@ def continuations(document_id: str, number: int) -> str:
     """List the stories of the query's file and page, one of which may continue one of this page."""
     with database().read() as session:
         file = documents.get(session, request.args.get("file") or document_id, viewer())
-        on_page = StoredArticle.page == page_number()
-        rows = stories.rows_of(session, file.id, on_page, stories.IS_STORY)
-    choices = [
-        (row.key if file.id == document_id else row.permanent_id, stories.unpacked(row))
-        for row in rows
-        if (file.id, row.page) != (document_id, number)
-    ]
-    return render_template("review/continuations.html", choices=choices)
+        is_this_page = (file.id, page_number()) == (document_id, number)
+        choices = [] if is_this_page else linking.choices(session, document_id, file, page_number())
+    return render_template("review/continuations.html", choices=choices, name_of=contents.name_of)
 
 
 @blueprint.post("/<document_id>/<int:number>/correct")
@@ -144,15 +138,16 @@ def _render(document_id: str, number: int, changed: bool | None = None) -> str:
     with database().read() as session:
         document = documents.get(session, document_id, viewer())
         row = pages.page_row(session, document, number)
-        view = load_page_view(session, document, number)
+        view = load_page_view(session, document, number, viewer())
+        view = linking.with_whole_summaries(session, document, view)
         entries, score = history.of_page(session, row), review_queue.score(session, row)
-        other_files = load_other_files(session, row, viewer())
+        other_pages = linking.pages_in_other_files(session, row)
     return render_template(
         "review/desk.html",
         document=document,
         row=row,
         view=view,
-        other_files=other_files,
+        other_pages=other_pages,
         history=entries,
         outcome=None if changed is None else _outcome(entries, changed),
         changed=changed,
@@ -165,7 +160,7 @@ def _render(document_id: str, number: int, changed: bool | None = None) -> str:
     )
 
 
-def _outcome(entries: list[history.Entry], changed: bool) -> str:
+def _outcome(entries: list[history.Step], changed: bool) -> str:
     """Return, in words, what the request did."""
     if not changed:
         return gettext("That changed nothing.")

@@ -21,15 +21,15 @@ MAX_QUOTE_LENGTH = 40
 
 
 @dataclass(frozen=True)
-class Entry:
+class Step:
     """A stored correction, and what it did in the interface's language."""
 
     stored: StoredCorrection
     text: str
 
 
-def of_page(session: Session, row: StoredPage) -> list[Entry]:
-    """Return the page's history, the latest entry first."""
+def of_page(session: Session, row: StoredPage) -> list[Step]:
+    """Return the page's history, the latest step first."""
     if not (rows := review.history(session, row)):
         return []
     records = [Record(kinds.parse(one.change), one.created_at, one.undone_at) for one in rows]
@@ -40,7 +40,7 @@ def of_page(session: Session, row: StoredPage) -> list[Entry]:
             text = describe(record.correction, draft)
         except AkhbarError:
             text = gettext("Corrected an earlier reading of the page")
-        entries.append(Entry(stored, text))
+        entries.append(Step(stored, text))
     return entries[::-1]
 
 
@@ -56,20 +56,12 @@ def describe(correction: kinds.Correction, page: Draft) -> str:
         case kinds.AddLine(words=words):
             text = _quote(" ".join(word[0] for word in words))
             return gettext("Added the missed line “%(text)s”", text=text)
-        case kinds.SetRole(block_id, role):
-            return _role(_opening(page, [block_id]), role)
-        case kinds.Merge(article_id, other_id):
-            return _addition(_story(page, other_id), _story(page, article_id))
-        case kinds.Split(line_id):
-            return _split(page, line_id)
         case kinds.MoveArticle(article_id, position):
             return gettext(
                 "Made “%(story)s” story %(number)s",
                 story=_story(page, article_id),
                 number=page.clamp(position) + 1,
             )
-        case kinds.MoveBlock(block_id, article_id):
-            return _move(page, block_id, article_id)
         case kinds.ChooseSentence(_, text, keep):
             if keep:
                 return gettext("Added “%(text)s” to the summary", text=_quote(text))

@@ -1,11 +1,9 @@
-from dataclasses import replace
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.articles.jumps import Place, find_continuations, join_jumps
-from core.document import Article, Page, ReadPage
+from core.articles.jumps import find_continuations, join_jumps
+from core.document import Article, PageHeader
 
 ROAD = "नगर निगम ने नई सड़क का काम शुरू किया"
 SCHOOL = "गांव के स्कूल में पुस्तकालय खुला"
@@ -18,7 +16,7 @@ def article(page, number, headline, jump=None, text=""):
 
 
 def page(number, label=None, date=None):
-    return Page(number, 1, 1, label=label, date=date)
+    return PageHeader(number, label=label, date=date)
 
 
 def links(articles, pages=()):
@@ -104,10 +102,12 @@ def test_pages_of_different_days_are_not_joined():
 
 
 def test_pages_from_several_files_are_joined_in_any_order():
-    rest = ReadPage(page(1, "5"), (article(1, 1, "नगर निगम...", "पेज 1 का शेष"),))
-    front = ReadPage(page(1), (article(1, 1, ROAD, "शेष पेज 5 पर"),))
-    assert find_continuations([rest, front]) == {Place(1, "p1a1"): Place(0, "p1a1")}
-    assert find_continuations([front, rest]) == {Place(0, "p1a1"): Place(1, "p1a1")}
+    rest = page(1, "5"), [article(1, 2, "नगर निगम...", "पेज 1 का शेष")]
+    front = page(1), [article(1, 1, ROAD, "शेष पेज 5 पर")]
+    assert (
+        find_continuations([rest, front]) == find_continuations([front, rest]) == {"p1a1": "p1a2"}
+    )
+    assert find_continuations([front, rest], known=[("elsewhere", "p1a2")]) == {}
 
 
 JUMPS = st.sampled_from([f"पेज {m} का शेष\nशेष पेज {n} पर" for m in (1, 2, 3) for n in (1, 2, 3)])
@@ -123,14 +123,3 @@ def test_every_article_is_in_exactly_one_story(parts):
             reached.append(part.id)
             part = by_id.get(part.continued_in)
     assert sorted(reached) == sorted(by_id)
-
-
-def test_a_reviewers_links_come_before_any_guess():
-    start, rest = article(1, 1, ROAD, "शेष पेज 2 पर"), article(2, 1, "नगर निगम...")
-    other = article(3, 1, SCHOOL)
-    assert links([replace(start, linked_to="p3a1"), rest, other]) == {"p1a1": "p3a1"}
-    assert links([start, rest, replace(other, linked_to="p2a1")]) == {"p3a1": "p2a1"}
-    assert links([replace(start, linked_to="p9a9"), rest]) == {"p1a1": "p2a1"}
-    assert links([start, replace(rest, linked_to="p1a1")]) == {"p2a1": "p1a1"}
-    unlinked, _ = join_jumps([replace(start, unlinked=True), rest])
-    assert (unlinked.continued_in, unlinked.continues_elsewhere) == (None, True)

@@ -18,7 +18,7 @@ from core.review.actions import (
     SplitStory,
     plan,
 )
-from core.review.corrections import Link, corrected, parse
+from core.review.corrections import Link, derive_page, parse
 from tests.support.layouts import block, outline, page_of, two_stories
 
 
@@ -27,9 +27,9 @@ def after(machine, *actions):
     changes = []
     for serial, action in enumerate(actions, 1):
         changes.append(
-            parse(msgspec.json.encode(plan(corrected(machine, changes), action, serial)))
+            parse(msgspec.json.encode(plan(derive_page(machine, changes), action, serial)))
         )
-    return corrected(machine, changes)
+    return derive_page(machine, changes)
 
 
 def wrongly_split():
@@ -192,5 +192,5 @@ def test_a_block_that_is_put_where_it_is_changes_nothing_in_a_doubtful_story():
 def test_a_story_that_was_unlinked_stays_so_when_it_is_added_to_another():
     changes = [Link("p1a1", None)]
     page = wrongly_split()
-    changes.append(plan(corrected(page, changes), AddToStory(("second",), "p1a2"), 2))
-    assert [article.unlinked for article in corrected(page, changes).articles] == [True]
+    changes.append(plan(derive_page(page, changes), AddToStory(("second",), "p1a2"), 2))
+    assert [article.unlinked for article in derive_page(page, changes).articles] == [True]

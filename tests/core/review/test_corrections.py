@@ -4,20 +4,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.document import Role
+from core.document import Notice, Page, ReadPage, Role
 from core.errors import AkhbarError
 from core.review.corrections import (
-    Merge,
+    AddLine,
     MoveArticle,
-    MoveBlock,
     SetLine,
-    SetRole,
     SetWord,
-    Split,
-    corrected,
+    derive_page,
 )
 from core.review.rereading import reread
 from core.review.retyping import retyped
+from tests.support.layouts import block
 from tests.support.pages import HEADLINES, TEXTS
 
 
@@ -31,7 +29,7 @@ def body(read, n):
 
 def test_a_corrected_word_keeps_its_id_and_box(sample):
     word = body(sample, 0)[0].lines[0].words[1]
-    read = corrected(sample, [SetWord(word.id, "ज़िला")])
+    read = derive_page(sample, [SetWord(word.id, "ज़िला")])
     after = body(read, 0)[0].lines[0].words[1]
     assert (after.id, after.box, after.text, after.corrected) == (word.id, word.box, "ज़िला", True)
     assert read.articles[0].text == TEXTS[0].replace("नगर", "ज़िला", 1)
@@ -49,80 +47,19 @@ def test_a_retyped_line_has_that_text_distinct_ids_and_boxes_within_the_line(sam
     )
 
 
-def test_merging_keeps_one_headline_and_an_unbroken_text(sample):
-    read = corrected(sample, [Merge(*(article.id for article in sample.articles))])
-    [article] = read.articles
-    assert (article.headline, article.text, article.extras) == (
-        HEADLINES[0],
-        "\n".join(TEXTS),
-        (HEADLINES[1],),
-    )
-    assert article.text in read.page.text
-
-
-def test_splitting_in_the_middle_of_a_block_makes_two_articles(sample):
-    start = next(
-        line
-        for block in body(sample, 0)
-        for line in block.lines
-        if line.text.startswith("परियोजना")
-    )
-    first, rest = TEXTS[0].split("\n", 1)
-    assert [article.text for article in corrected(sample, [Split(start.id)]).articles] == [
-        first,
-        rest,
-        TEXTS[1],
-    ]
-
-
 def test_reordering_articles_reorders_the_pages_text(sample):
-    text = corrected(sample, [MoveArticle(sample.articles[1].id, 0)]).page.text
+    text = derive_page(sample, [MoveArticle(sample.articles[1].id, 0)]).page.text
     assert text.index(HEADLINES[1]) < text.index(HEADLINES[0])
-
-
-def test_a_block_marked_as_an_advert_leaves_its_article(sample):
-    read = corrected(sample, [SetRole(body(sample, 1)[-1].id, Role.ADVERT)])
-    assert read.articles[1].block_ids == sample.articles[1].block_ids[:-1]
-
-
-@given(st.data())
-def test_no_series_of_layout_corrections_loses_or_doubles_a_line(sample, data):
-    changes, read = [], sample
-    for _ in range(6):
-        blocks, lines = (
-            st.sampled_from([node.id for node in nodes])
-            for nodes in (read.page.blocks, read.page.lines)
-        )
-        articles, position = (
-            st.sampled_from([a.id for a in read.articles] or ["none"]),
-            st.integers(-1, 9),
-        )
-        change = data.draw(
-            st.builds(Merge, articles, articles)
-            | st.builds(Split, lines)
-            | st.builds(SetRole, blocks, st.sampled_from(Role))
-            | st.builds(MoveArticle, articles, position)
-            | st.builds(MoveBlock, blocks, st.none() | articles, position)
-        )
-        try:
-            read = corrected(sample, [*changes, change])
-        except AkhbarError:
-            continue
-        changes.append(change)
-    assert sorted(line.id for line in read.page.lines) == sorted(
-        line.id for line in sample.page.lines
-    )
-    assert len({article.id for article in read.articles}) == len(read.articles)
 
 
 def test_a_correction_of_something_absent_is_refused(sample):
     with pytest.raises(AkhbarError, match="no such word"):
-        corrected(sample, [SetWord("p9l9w9", "x")])
+        derive_page(sample, [SetWord("p9l9w9", "x")])
 
 
 def test_a_new_reading_changes_only_lines_that_nobody_corrected(sample):
     first, second = body(sample, 0)[0].lines[:2]
-    new = corrected(sample, [SetLine(first.id, "नया एक"), SetLine(second.id, "नया दो")])
+    new = derive_page(sample, [SetLine(first.id, "नया एक"), SetLine(second.id, "नया दो")])
     renamed = tuple(
         replace(b, id="x" + b.id, lines=tuple(replace(n, id="x" + n.id) for n in b.lines))
         for b in new.page.blocks
@@ -132,3 +69,10 @@ def test_a_new_reading_changes_only_lines_that_nobody_corrected(sample):
         (first.id, first.text),
         (second.id, "नया दो"),
     ]
+
+
+def test_a_page_on_which_a_reviewer_found_text_is_no_longer_blank():
+    [line] = block("text", "body", 0, 0, "छूटी पंक्ति").lines
+    blank = ReadPage(Page(1, 500, 500, notice=Notice("blank", "The page is blank.")))
+    added = AddLine(line.box, line.band, (("छूटी", line.box, 0.9),))
+    assert derive_page(blank, [added]).page.notice is None

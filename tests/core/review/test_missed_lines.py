@@ -5,7 +5,7 @@ from PIL import Image
 
 from core.document import Box, Role
 from core.errors import AkhbarError
-from core.review.corrections import corrected
+from core.review.corrections import derive_page
 from core.review.missed_lines import read_missed_line
 from core.review.rereading import keep_corrections
 from tests.support.pages import SAMPLE
@@ -23,9 +23,9 @@ def missed(sample):
 def test_a_missed_line_is_read_takes_its_place_and_survives_a_new_reading(sample, missed):
     machine, line = missed
     change = read_missed_line(Image.open(SAMPLE), machine.page, line.box, "print")
-    assert corrected(machine, [change]).articles[0].text == sample.articles[0].text
+    assert derive_page(machine, [change]).articles[0].text == sample.articles[0].text
     again = keep_corrections(machine, sample, [change])
-    assert corrected(again, [change]).articles[0].text == sample.articles[0].text
+    assert derive_page(again, [change]).articles[0].text == sample.articles[0].text
 
 
 def test_a_box_round_words_that_were_read_is_refused(sample, missed):
@@ -45,4 +45,4 @@ def test_a_storys_missed_first_line_opens_the_paragraph_in_place_of_the_second(s
     blocks = tuple(short if block is column else block for block in sample.page.blocks)
     machine = replace(sample, page=replace(sample.page, blocks=blocks))
     change = read_missed_line(Image.open(SAMPLE), machine.page, first.box, "print")
-    assert corrected(machine, [change]).articles[0].text == sample.articles[0].text
+    assert derive_page(machine, [change]).articles[0].text == sample.articles[0].text

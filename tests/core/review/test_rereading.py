@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.review.corrections import AddLine, SetWord, corrected
+from core.review.corrections import AddLine, SetWord, derive_page
 from core.review.rereading import keep_corrections
 from tests.support.layouts import block, page_of
 
@@ -15,7 +15,7 @@ END = block("end", "body", 400, 60, "खुला।", width=100)
 def words_after_rereading(old, new, *changes):
     changes = [SetWord("head1w1", "बड़ा"), *changes]
     machine = keep_corrections(page_of([HEAD, *old]), page_of([HEAD, *new]), changes)
-    return corrected(machine, changes).articles[0].text.split()
+    return derive_page(machine, changes).articles[0].text.split()
 
 
 @pytest.mark.parametrize(("old", "new"), [([START, END], [WHOLE]), ([WHOLE], [START, END])])

@@ -17,7 +17,7 @@ from sqlalchemy import update
 from core.review.corrections import Link
 from store.archive import describing
 from store.originals import scans
-from store.tables import Audience, FileJump, User
+from store.tables import Audience, StoryLink, User
 from tests.support.archive import jumping_pages, page, story
 from tests.support.exports import assert_valid
 from tests.support.needs import need
@@ -249,7 +249,7 @@ def test_a_reviewer_links_unlinks_and_undoes_across_an_issues_files(portal, arch
         """Return the pages of the story, and the links that search has."""
         parts = api.get(f"/api/v1/articles/{wanted}").json["parts"]
         with portal.database.read() as session:
-            return [part["page_label"] for part in parts], session.query(FileJump).count()
+            return [part["page_label"] for part in parts], session.query(StoryLink).count()
 
     assert link("p1a1", archive.permanent_ids(stranger)["p1a1"]).status_code == 422
     assert "Continues on page 4" in link("p1a2", wanted).text

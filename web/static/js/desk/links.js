@@ -1,4 +1,5 @@
 // The dialog in which a reviewer chooses the story, on another page, that continues one of this page.
+import { ask } from "../forms.js";
 import { get, parse } from "../requests.js";
 
 const dialog = document.querySelector("#linker");
@@ -32,7 +33,8 @@ export function chooseContinuation() {
 
 pageNumber.addEventListener("input", listStories);
 otherFile.addEventListener("change", listStories);
-list.addEventListener("click", ({ target }) => {
-  const id = target.closest("button")?.dataset.continuation;
-  if (id) dialog.close(id);
+list.addEventListener("click", async ({ target }) => {
+  const { continuation, question, anyway } = target.closest("button")?.dataset ?? {};
+  // A part that continues another story is taken from it only if the reviewer agrees.
+  if (continuation && (!question || await ask(question, anyway))) dialog.close(continuation);
 });

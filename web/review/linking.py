@@ -1,0 +1,84 @@
+"""What the desk shows of stories that run on to other pages, and of the parts that they could."""
+
+from dataclasses import dataclass, replace
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from core.document import Article, Sentence
+from store.archive import issues
+from store.readings import stories, story_links, summaries
+from store.readings.links import MAX_ISSUE_PAGES
+from store.tables import Placement, StoredArticle, StoredDocument, StoredPage, StoryLink
+from web.context import viewer
+from web.page_view import LinkedPart, PageView, linked_part
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A story that a reviewer may choose as a continuation."""
+
+    # What a correction calls it: its id in the same file, and else its permanent id.
+    name: str
+    article: Article
+    # The part that it continues now, and whether a reviewer said so.
+    start: LinkedPart | None
+    is_reviewers: bool
+
+
+def choices(
+    session: Session, shown_document_id: str, file: StoredDocument, number: int
+) -> list[Candidate]:
+    """Return the stories of a page of `file`, for the desk of the shown document."""
+    rows = stories.rows_of(session, file.id, StoredArticle.page == number, stories.IS_STORY)
+    starts = story_links.links_of(session, rows, story_links.seen_by(viewer())).starts
+    by_reviewers = select(StoryLink.rest_id).where(StoryLink.is_reviewers)
+    taken = set(session.scalars(by_reviewers.where(StoryLink.rest_id.in_([r.id for r in rows]))))
+    return [
+        Candidate(
+            row.key if file.id == shown_document_id else row.permanent_id,
+            stories.unpacked(row),
+            linked_part(session, starts[row], shown_document_id) if row in starts else None,
+            row.id in taken,
+        )
+        for row in rows
+    ]
+
+
+def pages_in_other_files(session: Session, row: StoredPage) -> list[issues.IssuePage]:
+    """Return the pages that have been read in the other files of a page's issue."""
+    placement = session.get(Placement, (row.document_id, row.number))
+    if not (placement and placement.issue_id):
+        return []
+    pages = issues.pages_of(session, placement.issue_id, viewer())
+    others = [page for page in pages if page.row and page.document.id != row.document_id]
+    return others if len(pages) <= MAX_ISSUE_PAGES else []
+
+
+def with_whole_summaries(session: Session, document: StoredDocument, view: PageView) -> PageView:
+    """Return the view with each story that runs into another file ticked as its whole summary is."""
+    linked = StoredArticle.key.in_([*view.starts, *view.rests])
+    rows = stories.rows_of(session, document.id, linked)
+    found = story_links.stories_of(session, rows, story_links.seen_by(viewer()))
+    whole = {
+        row.key: summaries.summary_of(session.get_one(StoredDocument, parts[0].document_id), parts)
+        for row, parts in zip(rows, found, strict=True)
+        if any(part.document_id != document.id for part in parts)
+    }
+    articles = [_as_in(whole[a.id], a) if a.id in whole else a for a in view.articles]
+    return replace(view, articles=articles)
+
+
+def _as_in(whole: Article, part: Article) -> Article:
+    """Return a part with the whole story's sentences in place of its own.
+
+    A sentence that the jump cuts in two is then shown whole on both pages.
+    """
+
+    def in_whole(own: Sentence) -> Sentence:
+        holding = (one for one in whole.sentences if own.text in one.text)
+        return min(holding, key=lambda one: len(one.text), default=replace(own, chosen=False))
+
+    sentences = tuple(map(in_whole, part.sentences))
+    summary = tuple(sentence.text for sentence in sentences if sentence.chosen)
+    return replace(part, sentences=sentences, summary=summary)
