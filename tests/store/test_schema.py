@@ -17,6 +17,7 @@ from core.review.corrections import parse
 from store import schema, upgrade_copies
 from store.database import Database
 from store.originals import strays, verifying
+from store.readings.pages import machine_reading, reading_before_assembly
 from store.reviewing import learning
 from store.settings import Settings
 from store.tables import Model, StoredCorrection, StoredPage, User
@@ -157,6 +158,12 @@ def test_an_archive_of_the_second_release_opens_whole_and_keeps_its_folder(
     assert_same_answers(portal, answers)
     articles = portal.result(answers["ids"]["inside"])["articles"]
     assert [article["text"] for article in articles] == answers["texts"]
+    with database.read() as session:
+        row = session.get_one(StoredPage, (answers["ids"]["inside"], 1))
+        lines = [read.line for read in reading_before_assembly(row).lines]
+        assert {line.words for line in lines} == {
+            line.words for line in machine_reading(row).page.lines
+        }
     assert verifying.verify_all(database) == verifying.Report(len(scans) + 1, [])
     added = portal.upload(scan(1))
     assert held(url) == {*scans, added.json["sha256"]}
@@ -193,6 +200,25 @@ def test_an_upgrade_keeps_what_users_gave_and_the_ids_of_issues(settings, reques
     assert details == ["आज", "1998-05", "नगर", 7]
     issue = api.get(f"/api/v1/issues/{issue_id}").json
     assert (issue["id"], issue["pages"][0]["origins"]["date"]) == (issue_id, "file_name")
+    database.engine.dispose()
+
+
+def test_linked_stories_of_the_second_release_are_the_same_to_every_user(settings, request):
+    answers = archive_0005.restore_linked(settings, request)
+    portal = opened(database := Database(settings), settings)
+
+    def assert_same(name):
+        api = portal.api(name)
+        for address, answer in answers[name].items():
+            # A story that runs over several files is summarised when it is asked for.
+            before = {key: answer[key] for key in answer.keys() - {"summary", "keywords"}}
+            assert with_keys_of(before, api.get(address).json) == before, (name, address)
+
+    assert_same("one")
+    while housekeeping.tidy(database):
+        pass
+    for name in answers:
+        assert_same(name)
     database.engine.dispose()
 
 

@@ -1,6 +1,7 @@
 """Archives that release 0.2.0 made, with their scans in a folder. `make.py` says how."""
 
 import json
+import lzma
 import tarfile
 from pathlib import Path
 
@@ -29,3 +30,14 @@ def restore(settings, request, folder):
             (folder / "scans" / "akhbar-archive-id").write_text(mark)
     database.engine.dispose()
     return json.loads((folder / "answers.json").read_text())
+
+
+def restore_linked(settings, request):
+    """Put the archive of `make_linked.py` into the empty database, and return its answers by user."""
+    name = "postgresql" if settings.database_url else "sqlite"
+    dump, answers = (
+        lzma.decompress((FOLDER / f"linked.{name}{suffix}").read_bytes())
+        for suffix in (".xz", ".json.xz")
+    )
+    archive_0001.load(dump, settings, request)
+    return json.loads(answers)
