@@ -11,7 +11,7 @@ from core.articles.jumps import has_pointer
 from core.document import Article, Box, ReadPage, Role
 from core.options import Length
 from core.search.alternatives import Alternatives, close_alternatives
-from core.summarize.stories import summarize_story, without_summary
+from core.summarize.stories import summarize_each, without_summary
 from store.readings import permanent_ids, stories, story_links
 from store.readings.summaries import summarize_again
 from store.searching import search_index
@@ -29,14 +29,22 @@ class EntryDraft:
     alternatives: Alternatives = ()
     keys: Keys | None = None
 
-    def with_summary_and_keys(self, length: Length) -> "EntryDraft":
-        """Return the draft with its slow parts made, which is best done outside a transaction.
 
-        A story is summarised and keyed as if it had no part on another page.
-        """
-        is_story = self.kind is EntryKind.STORY
-        article = summarize_story([self.article], length) if is_story else self.article
-        return replace(self, article=article, keys=keys_of(article, self.alternatives))
+def with_summaries_and_keys(entries: Sequence[EntryDraft], length: Length) -> list[EntryDraft]:
+    """Return a page's drafts with their slow parts made, which is best done outside a transaction.
+
+    Each story is summarised and keyed as if it had no part on another page.
+    """
+    own = [[entry.article] for entry in entries if entry.kind is EntryKind.STORY]
+    summarized = {article.id: article for article in summarize_each(own, length)}
+    return [
+        replace(
+            entry,
+            article=summarized.get(entry.article.id, entry.article),
+            keys=keys_of(entry.article, entry.alternatives),
+        )
+        for entry in entries
+    ]
 
 
 def entries_of(read: ReadPage) -> list[EntryDraft]:

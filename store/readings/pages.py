@@ -18,7 +18,7 @@ from core.translatable import translatable
 from store.archive import placing
 from store.database import Database
 from store.readings import links, stories
-from store.readings.entries import EntryDraft, entries_of, save_entries
+from store.readings.entries import EntryDraft, entries_of, save_entries, with_summaries_and_keys
 from store.readings.page_packing import pack_assembly, pack_reading, unpack_assembly, unpack_reading
 from store.searching import search_index
 from store.submissions import jobs
@@ -155,7 +155,7 @@ def save_draft(
     The slow work is done before the transaction, and again if a reviewer came in between.
     """
     while True:
-        entries = [entry.with_summary_and_keys(document.length) for entry in draft.entries]
+        entries = with_summaries_and_keys(draft.entries, document.length)
         with database.write() as session:
             jobs.lock_document(session, document.id)
             row = session.get(StoredPage, (document.id, draft.number))
