@@ -2,27 +2,40 @@
 
 import io
 import sys
+from importlib import import_module
 
 import click
 
 from akhbar.client import ApiError
-from akhbar.commands import (
-    accounts,
-    characters,
-    digest,
-    evaluate,
-    reading,
-    service,
-    storage,
-    submit,
-    summarize,
-)
 from core.errors import AkhbarError
 from core.runtime import tune_process
 
+# The subcommands in each module of `akhbar.commands`.
+_COMMANDS = {
+    "accounts": ("user", "token"),
+    "characters": ("characters",),
+    "digest": ("digest",),
+    "evaluate": ("evaluate",),
+    "reading": ("read",),
+    "service": ("serve", "web", "worker", "dispatcher", "alive", "migrate", "assemble"),
+    "storage": ("files", "backup", "restore"),
+    "submit": ("submit",),
+    "summarize": ("summarize",),
+}
+_MODULE_OF = {name: module for module, names in _COMMANDS.items() for name in names}
+
 
 class _Commands(click.Group):
-    """Shows the errors that a user can act on as one line, with no traceback."""
+    """Loads only the subcommand that runs, and shows errors that a user can act on as one line."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(_MODULE_OF)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        # For a name that is mistyped, Click suggests one of those that are loaded.
+        for name in [cmd_name] if cmd_name in _MODULE_OF else _MODULE_OF:
+            self.add_command(getattr(import_module(f"akhbar.commands.{_MODULE_OF[name]}"), name))
+        return super().get_command(ctx, cmd_name)
 
     def invoke(self, ctx: click.Context) -> object:
         try:
@@ -41,21 +54,6 @@ class _Commands(click.Group):
 @click.version_option(package_name="akhbar")
 def akhbar() -> None:
     """Scanned Hindi newspapers in; separate articles with text and summaries out."""
-
-
-for command in (
-    reading.read,
-    summarize.summarize,
-    evaluate.evaluate,
-    submit.submit,
-    digest.digest,
-    accounts.user,
-    accounts.token,
-    *service.COMMANDS,
-    *storage.COMMANDS,
-    characters.characters,
-):
-    akhbar.add_command(command)
 
 
 def main() -> None:

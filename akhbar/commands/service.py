@@ -166,6 +166,3 @@ def assemble(document_ids: tuple[str, ...]) -> None:
         outcomes.update(assembly.assemble_again(database, document))
     for outcome in assembly.Outcome:
         click.echo(f"{outcomes[outcome]} pages {outcome}")
-
-
-COMMANDS = (serve, web, worker, dispatcher, alive, migrate, assemble)

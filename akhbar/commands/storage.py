@@ -263,6 +263,3 @@ def _command_to_go_on(folder: Path) -> str:
         return shlex.join(["akhbar", "restore", "--files", str(folder)])
     # With no folder to copy from, all that is left is to find the scans that the place still has.
     return "akhbar files move"
-
-
-COMMANDS = (files, backup, restore)

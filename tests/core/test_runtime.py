@@ -17,4 +17,7 @@ def test_onnx_runtime_is_told_to_report_nothing_before_it_loads():
 
 
 def test_the_command_loads_no_numpy_before_its_threads_are_set():
-    assert printed_by("import akhbar.cli; print('numpy' in sys.modules)") == "False"
+    assert (
+        printed_by("import akhbar.cli, akhbar.commands.reading; print('numpy' in sys.modules)")
+        == "False"
+    )
