@@ -14,7 +14,7 @@ from training.paths import data_set
 from training.synth import corpus
 
 _FOLDER_OF_LANGUAGE = {"hi": "dailies", "ne": "dailies", "en": "outlines"}
-_MICROFILMS = ("ndnp-1920", "ndnp-1887")
+MICROFILMS = ("ndnp-1920", "ndnp-1887")
 _LONG_WORD = re.compile("[a-z]{4,}")
 
 
@@ -53,6 +53,13 @@ def line_errors() -> dict[str, float]:
     return {language: round(100 * wrong[language] / size[language], 2) for language in size}
 
 
+def microfilm_files(name: str) -> tuple[bytes, bytes]:
+    """Return the PDF of one of the MICROFILMS, and the library's ALTO of it."""
+    with zipfile.ZipFile(data_set(f"packages/{name}.zip")) as package:
+        [pdf] = [member for member in package.namelist() if member.endswith(".pdf")]
+        return package.read(pdf), package.read(pdf.replace(".pdf", ".xml"))
+
+
 def dictionary_words() -> dict[str, str]:
     """Return how many dictionary words are read on each microfilm page, beside the library's OCR.
 
@@ -62,11 +69,9 @@ def dictionary_words() -> dict[str, str]:
     english = " ".join(line for name in corpus.TEXTS["en"] for line in corpus.sentences(name))
     counts = Counter(_LONG_WORD.findall(english.lower()))
     figures = {}
-    for name in _MICROFILMS:
-        with zipfile.ZipFile(data_set(f"packages/{name}.zip")) as package:
-            [pdf] = [member for member in package.namelist() if member.endswith(".pdf")]
-            page = engines.first_page(package.read(pdf)).pages[0]
-            alto = etree.fromstring(package.read(pdf.replace(".pdf", ".xml")))
+    for name in MICROFILMS:
+        pdf, xml = microfilm_files(name)
+        page, alto = engines.first_page(pdf).pages[0], etree.fromstring(xml)
         library = " ".join(string.get("CONTENT", "") for string in alto.iterfind(".//{*}String"))
         ours, theirs = (
             sum(counts[word] > 1 for word in _LONG_WORD.findall(text.lower()))
