@@ -108,10 +108,15 @@ def any_of(wordings: Iterable[str]) -> str:
     return f"(?:{choices or '(?!)'})"
 
 
-def whole_words(wordings: Callable[[Cues], Iterable[str]]) -> regex.Pattern[str]:
-    """Return a pattern for every language's wordings of one kind, as whole words."""
+def whole_words_source(wordings: Callable[[Cues], Iterable[str]]) -> str:
+    """Return a regular expression for every language's wordings of one kind, as whole words."""
     choices = any_of(wording for cues in all_cues() for wording in wordings(cues))
-    return regex.compile(f"{WORD_START}{choices}{WORD_END}", regex.IGNORECASE)
+    return f"{WORD_START}{choices}{WORD_END}"
+
+
+def whole_words(wordings: Callable[[Cues], Iterable[str]]) -> regex.Pattern[str]:
+    """Return `whole_words_source` as a pattern that ignores case."""
+    return regex.compile(whole_words_source(wordings), regex.IGNORECASE)
 
 
 def word_set(words: Callable[[Cues], str]) -> frozenset[str]:

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 import regex
 from rapidfuzz import fuzz, process
 
-from core.furniture.cues import WORD_END, WORD_START, all_cues, whole_words
+from core.furniture.cues import WORD_END, WORD_START, all_cues, whole_words, whole_words_source
 from core.script.prose import fold
 
 # India's first newspaper appeared in 1780. Later years than the last are of the Vikram era.
@@ -39,7 +39,7 @@ _STROKE_FOR_ONE = regex.compile(
 MAY_HOLD_DATE = regex.compile(r"\d\s?\d\s?[\d।|]\s?[\d।|]|\d\s?[./-]\s?\d")
 ISSUE_DETAILS = whole_words(lambda cues: [rf"{cue}\d*" for cue in cues.masthead.issue_details])
 INTRODUCTION = whole_words(lambda cues: cues.dates.introductions)
-_UNTIL = whole_words(lambda cues: cues.dates.until).pattern
+_UNTIL = whole_words_source(lambda cues: cues.dates.until)
 
 # Widely set digits are read with spaces between them.
 _DAY = r"(?<!\d)(?P<day>\d(?:\s?\d)?)(?:st|nd|rd|th)?"

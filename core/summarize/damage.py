@@ -1,9 +1,8 @@
 """Sentences that are no prose, or were read too badly to stand in a summary."""
 
-from collections import Counter
 from collections.abc import Collection
 from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import pairwise
 
 import regex
 
@@ -46,14 +45,12 @@ def misread_words(story: Story, doubtful: Collection[str], among: set[str]) -> s
 
 def _untrusted(story: Story, doubtful: Collection[str]) -> set[str]:
     """Return the doubtful words that the word table lacks, and that the story has only once."""
-    if not doubtful:
-        return set()
-    uses = Counter(chain.from_iterable(own.content for own in story.sentences))
+    known = story.lexicon.rows
     return {
         text
         for text in doubtful
         for word in map(fold, WORD.findall(text))
-        if uses[word] == 1 and word not in story.lexicon.rows
+        if word not in known and story.uses[word] == 1
     }
 
 

@@ -1,8 +1,9 @@
 """A story's text, taken apart once for both its summary and its key phrases."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress, repeat
+from itertools import chain, compress, repeat
 from operator import not_
 
 import regex
@@ -62,6 +63,11 @@ class Story:
     @property
     def lexicon(self) -> Lexicon:
         return load_lexicon(self.language)
+
+    @cached_property
+    def uses(self) -> Counter[str]:
+        """How often the sentences have each content word."""
+        return Counter(chain.from_iterable(own.content for own in self.sentences))
 
     @cached_property
     def reports_speech(self) -> list[bool]:

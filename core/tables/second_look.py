@@ -5,7 +5,7 @@ The page network may miss a digit or a short word that stands alone, or the firs
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import count, product
 from statistics import median
 
 import numpy as np
@@ -57,12 +57,7 @@ def complete_tables(
         return list(lines)
     # A number that turns out to be in no table may well be part of a drawing.
     in_tables = {word.id for table in tables for read in table.lines for word in read.line.words}
-    completed = [
-        read
-        if in_tables.isdisjoint([word.id for word in read.line.words])
-        else _with_lost_digits(read, traced, page, recognizer, next(prefixes))
-        for read in lines
-    ]
+    completed = _with_lost_digits(lines, in_tables, traced, page, recognizer, next(prefixes))
     # A digit that was found alone may now be part of a longer number.
     traced = PieceIndex(cut_again(completed, rules, pieces))
     numbers = [read for read in numbers if not _is_traced(read.track, traced)]
@@ -75,33 +70,45 @@ def complete_tables(
 
 def _number_blobs(finder: TableFinder, page: Prepared) -> list[Blob]:
     """Return the unread ink with the shape of a number that is level with any possible column."""
-    found: dict[tuple[int, int], Blob] = {}
-    for piece in _one_of_each_row(finder.stacks):
-        reach, core = 2 * MAX_COLUMN_GAP * piece.core, piece.core
-        blobs = _unread_blobs(piece, piece.left - reach, piece.right + reach, finder.index, page)
-        for blob in group_digits([b for b in blobs if b.height < DIGIT_HEIGHTS[1] * core]):
-            # The entries of a long row find the same ink, by a slightly different threshold.
-            x, y = (blob.left + blob.right) // 2, (blob.top + blob.bottom) // 2
-            is_known = any((x + dx, y + dy) in found for dx in range(-3, 4) for dy in range(-3, 4))
-            if not is_known and _stands_on_paper(blob, piece.source, page):
-                found[x, y] = blob
-    return list(found.values())[:MAX_NUMBERS]
-
-
-def _one_of_each_row(stacks: list[list[Piece]]) -> Iterator[Piece]:
-    """Yield the entries of the stacks that may be columns, but none that is close beside another."""
-    rows: defaultdict[int, list[Piece]] = defaultdict(list)
-    for stack in stacks:
+    search = _NumberSearch(finder.index, page)
+    for stack in finder.stacks:
         if stack[0].core > MAX_ENTRY_CORE or is_prose(stack):
             continue
-        for piece in stack:
-            y, reach = round(piece.y), MAX_COLUMN_GAP * piece.core
-            level = rows[y - 1] + rows[y] + rows[y + 1]
-            if not any(
-                p.left - reach < piece.left and piece.right < p.right + reach for p in level
-            ):
-                rows[y].append(piece)
-                yield piece
+        # Words alone are a column only if most rows have a number, so half the rows are a test.
+        has_figure = any(piece.is_figure for piece in stack)
+        if has_figure or any(map(search.finds_any_beside, stack[::2])):
+            for piece in stack:
+                search.finds_any_beside(piece)
+    return list(search.found.values())[:MAX_NUMBERS]
+
+
+class _NumberSearch:
+    """Searches the rows of a page for lone numbers, each row only once."""
+
+    def __init__(self, traced: PieceIndex, page: Prepared) -> None:
+        self._traced, self._page = traced, page
+        # By their y: the entries that were searched beside, and whether anything was found.
+        self._searched: defaultdict[int, list[tuple[Piece, bool]]] = defaultdict(list)
+        # The blobs, by the x and y of their middles.
+        self.found: dict[tuple[int, int], Blob] = {}
+
+    def finds_any_beside(self, entry: Piece) -> bool:
+        """Add the numbers that are level with an entry to `found`, and say whether there are any."""
+        y, reach = round(entry.y), MAX_COLUMN_GAP * entry.core
+        for other, has_any in self._searched[y - 1] + self._searched[y] + self._searched[y + 1]:
+            if other.left - reach < entry.left and entry.right < other.right + reach:
+                return has_any
+        left, right = entry.left - 2 * reach, entry.right + 2 * reach
+        blobs = _unread_blobs(entry, left, right, self._traced, self._page)
+        blobs = group_digits([b for b in blobs if b.height < DIGIT_HEIGHTS[1] * entry.core])
+        blobs = [blob for blob in blobs if _stands_on_paper(blob, entry.source, self._page)]
+        self._searched[y].append((entry, bool(blobs)))
+        for blob in blobs:
+            # The entries of a long row find the same ink, by slightly different thresholds.
+            x, y = (blob.left + blob.right) // 2, (blob.top + blob.bottom) // 2
+            if self.found.keys().isdisjoint(product(range(x - 3, x + 4), range(y - 3, y + 4))):
+                self.found[x, y] = blob
+        return bool(blobs)
 
 
 def _stands_on_paper(blob: Blob, entry: ReadLine, page: Prepared) -> bool:
@@ -137,24 +144,42 @@ def _unread_blobs(
 
 
 def _with_lost_digits(
-    read: ReadLine, traced: PieceIndex, page: Prepared, recognizer: Recognizer, prefix: str
-) -> ReadLine:
-    """Return a line read again to the ends of its ink, where its track stops inside a number."""
+    lines: Sequence[ReadLine],
+    in_tables: set[str],
+    traced: PieceIndex,
+    page: Prepared,
+    recognizer: Recognizer,
+    prefix: str,
+) -> list[ReadLine]:
+    """Return the lines, with those of tables read again where their tracks stop inside a number."""
+    longer = {
+        n: track
+        for n, read in enumerate(lines)
+        if not in_tables.isdisjoint([word.id for word in read.line.words])
+        and (track := _track_to_ends_of_number(read, traced, page))
+    }
+    completed, places = list(lines), {id(track): n for n, track in longer.items()}
+    for again in read_tracks(page, list(longer.values()), recognizer, prefix) if longer else ():
+        n = places[id(again.track)]
+        if lines[n].line.text in again.line.text:
+            completed[n] = again
+    return completed
+
+
+def _track_to_ends_of_number(read: ReadLine, traced: PieceIndex, page: Prepared) -> Track | None:
+    """Return a longer track for a line that starts or ends with a digit, if its ink goes on."""
     track, core, text = read.track, read.track.core, read.line.text
     if not (text[0].isdigit() or text[-1].isdigit()):
-        return read
+        return None
     left, right = working_span(read, read.line.box)
     entry = Piece(read, read.line.words, left, right, track.y, core)
     ink = _unread_blobs(entry, left - 3 * core, right + 3 * core, PieceIndex([]), page)
     own = [b for b in _cells(ink, core, MAX_DIGIT_GAP) if b.left < right and left < b.right]
     if not own or max(left - own[0].left, own[-1].right - right) < MAX_DIGIT_GAP * core:
-        return read
+        return None
     whole = track.between(min(track.left, own[0].left), max(track.right, own[-1].right))
     others = [p for p in traced.between(track.y - core, track.y + core) if p.source is not read]
-    if any(p.left < whole.right and whole.left < p.right for p in others):
-        return read
-    again = read_tracks(page, [whole], recognizer, prefix)
-    return again[0] if again and text in again[0].line.text else read
+    return None if any(p.left < whole.right and whole.left < p.right for p in others) else whole
 
 
 def _is_traced(track: Track, traced: PieceIndex) -> bool:
