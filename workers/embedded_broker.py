@@ -8,7 +8,7 @@ import sqlite3
 from functools import cached_property
 from pathlib import Path
 from queue import Empty
-from typing import Any
+from typing import Any, ClassVar
 
 from kombu.transport import virtual
 
@@ -70,5 +70,7 @@ class Transport(virtual.Transport):
     Channel = Channel
     # An idle process waits this many seconds before it looks again.
     polling_interval = 0.1
+    # Without this, kombu warns that it is connecting to "localhost".
+    default_connection_params: ClassVar[dict[str, str]] = {}
     driver_type = driver_name = "sqlite"
     connection_errors = (sqlite3.OperationalError,)
