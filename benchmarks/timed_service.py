@@ -13,13 +13,14 @@ from typing import Any
 
 # The engine comes first, so that the store imports the timed functions.
 TIMED = [
-    ("engine", "core.summarize.stories", "summarize_story"),
+    ("engine", "core.summarize.stories", "summarize_each"),
     ("engine", "core.readers.print_pages", "PrintPageReader.preprocess"),
     ("engine", "core.readers.print_pages", "PrintPageReader.segment"),
     ("engine", "core.readers.print_pages", "PrintPageReader.recognize"),
     ("engine", "core.readers.print_pages", "PrintPageReader.assemble"),
     ("fetching the scan", "store.originals.files", "StoredFile.readinto"),
-    ("storing and indexing", "store.readings.pages", "save_reading"),
+    ("storing and indexing", "store.readings.pages", "draft_page"),
+    ("storing and indexing", "store.readings.pages", "save_draft"),
     ("storing and indexing", "store.submissions.completion", "complete"),
     ("scratch files", "workers.scratch", "Scratch.save"),
     ("scratch files", "workers.scratch", "Scratch.load"),
