@@ -142,7 +142,7 @@ def numbers(column: Ext | np.ndarray) -> np.ndarray:
     if isinstance(column, np.ndarray):
         return column
     if column.code == _BYTES:
-        return np.frombuffer(zstandard.decompress(column.data), np.uint8)
+        return np.frombuffer(zstandard.decompress(bytes(column.data)), np.uint8)
     return _unpack_numbers(msgspec.msgpack.decode(column.data, type=_Numbers))
 
 

@@ -49,6 +49,8 @@ class _End(NamedTuple):
 
 @dataclass(frozen=True)
 class _Link:
+    """A row of `story_links`, whether it is stored or is to be."""
+
     start: _End
     rest: _End
     is_reviewers: bool = False
@@ -61,6 +63,10 @@ class _Link:
     @property
     def ids(self) -> tuple[int, int]:
         return self.start.id, self.rest.id
+
+    @property
+    def document_ids(self) -> set[str]:
+        return {self.start.document_id, self.rest.document_id}
 
     @property
     def is_in_one_file(self) -> bool:
@@ -110,13 +116,16 @@ def _stored_links(session: Session, document_ids: Collection[str]) -> set[_Link]
         query = query.outerjoin(
             place, (place.document_id == row.document_id) & (place.number == row.page)
         )
-    return {_Link(_End(*row[2:6]), _End(*row[6:]), *row[:2]) for row in session.execute(query)}
+    return {
+        _Link(_End._make(ends[:4]), _End._make(ends[4:]), is_reviewers, is_indexed)
+        for is_reviewers, is_indexed, *ends in session.execute(query)
+    }
 
 
 def _issues_to_decide(
     session: Session, changed: Collection[str], page: int | None, stored: Iterable[_Link]
 ) -> set[str]:
-    """Return the issues that hold the changed pages or their partners, and any pointer or link."""
+    """Return the changed pages' issues that may have links, and those that the pages are linked to."""
     own = select(Placement.issue_id).where(
         is_among(session, Placement.document_id.expression, list(changed)),
         *([Placement.number == page] if page else []),
@@ -144,7 +153,17 @@ class _Guesser:
     def links(
         self, stored: Sequence[_Link], changed: Collection[str], page: int | None
     ) -> list[_Link]:
-        """Return the issue's links. In one that is too long, only changed files are looked at."""
+        """Return the issue's links, but for those from stories that a reviewer linked or unlinked."""
+        links = self._within_files(stored, changed, page)
+        links += self._between_files(links)
+        articles = (article for own in self._articles.values() for article in own)
+        reviewed = {article.id for article in articles if article.unlinked or article.linked_to}
+        return [link for link in links if str(link.start.id) not in reviewed]
+
+    def _within_files(
+        self, stored: Sequence[_Link], changed: Collection[str], page: int | None
+    ) -> list[_Link]:
+        """Return the links inside each file. In an overlong issue, those far from the change stay."""
         files: defaultdict[str, list[IssuePage]] = defaultdict(list)
         for one in sorted(self._pages, key=lambda one: one.key):
             is_near = page is None or abs(one.placement.number - page) <= MAX_PAGES_APART
@@ -153,33 +172,31 @@ class _Guesser:
         redone = {one.key for own in files.values() for one in own}
         by_file: defaultdict[str, list[_Link]] = defaultdict(list)
         for link in stored:
-            if link.is_in_one_file and any(
-                (e.document_id, e.page) not in redone for e in link.ends
-            ):
+            pages = {(end.document_id, end.page) for end in link.ends}
+            if link.is_in_one_file and not pages <= redone:
                 by_file[link.start.document_id].append(link)
         for document_id, own in files.items():
             numbers = [one.placement.number for one in own]
             by_file[document_id] += self._find(own, numbers, by_file[document_id])
-        links = [link for own in by_file.values() for link in own]
+        return [link for own in by_file.values() for link in own]
+
+    def _between_files(self, within: Sequence[_Link]) -> list[_Link]:
+        """Return the links between files. The first set that holds two files decides theirs."""
+        links: list[_Link] = []
         decided: list[set[str]] = []
         for seen in _sets_seen_together(self._pages):
             ids = {one.document.id for one in seen}
             if len(ids) < 2 or len(seen) > MAX_ISSUE_PAGES or ids in decided:
                 continue
-            known = [link for link in links if all(end.document_id in ids for end in link.ends)]
+            known = [link for link in (*within, *links) if link.document_ids <= ids]
+            found = self._find(issues.in_printed_order(seen), range(1, len(seen) + 1), known)
             links += [
                 link
-                for link in self._find(
-                    issues.in_printed_order(seen), range(1, len(seen) + 1), known
-                )
-                if not link.is_in_one_file
-                and not any({end.document_id for end in link.ends} <= done for done in decided)
+                for link in found
+                if not (link.is_in_one_file or any(link.document_ids <= done for done in decided))
             ]
             decided.append(ids)
-        unlinked = {
-            a.id for own in self._articles.values() for a in own if a.unlinked or a.linked_to
-        }
-        return [link for link in links if str(link.start.id) not in unlinked]
+        return links
 
     def _find(
         self, pages: Sequence[IssuePage], numbers: Iterable[int], known: Sequence[_Link]
@@ -287,7 +304,7 @@ def _store(session: Session, stored: set[_Link], wanted: Sequence[_Link]) -> Non
     new = {
         replace(one, is_indexed=seen_as[one.start.document_id] == seen_as[one.rest.document_id])
         for one in wanted
-        if all(end.document_id in seen_as for end in one.ends)
+        if one.document_ids <= seen_as.keys()
     }
     gone = [link.ids for link in stored - new]
     for n in range(0, len(gone), _ROWS_A_STATEMENT):

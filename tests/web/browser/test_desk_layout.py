@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from core.document import Article, Box, Role
 from tests.support import pages
+from tests.support.archive import jumping_pages
 from tests.support.browser import button, drag, middle_on_scan, serious_faults, show_on_scan
 
 
@@ -158,6 +159,24 @@ def test_a_continuation_is_found_in_another_file_of_the_issue(page, portal):
     assert serious_faults(page) == []
     choice.click()
     expect(page.get_by_role("link", name="Continues on page 4")).to_be_visible()
+
+
+def test_the_desk_asks_before_it_takes_a_part_from_another_story(page, archive):
+    front, third = jumping_pages()
+    start = archive.add(front, title="आज", date="1998-05-12", first_page=1)
+    archive.add(third, title="आज", date="1998-05-12", first_page=3)
+    page.goto(f"/review/{start.id}/1")
+    button(page, "Link a continuation").click()
+    choice = button(page.locator("#linker"), "Already continues")
+    expect(choice).to_be_visible()
+    assert serious_faults(page) == []
+    choice.click()
+    expect(page.locator("#question")).to_contain_text("that story is left with no continuation")
+    page.keyboard.press("Escape")
+    choice.click()
+    button(page, "Link it anyway").click()
+    expect(page.locator("#p1a2").get_by_role("link", name="Continues on page 3")).to_be_visible()
+    expect(button(page.locator("#p1a1"), "Link a continuation")).to_be_visible()
 
 
 def test_an_arrow_key_opens_the_menu_of_roles_and_sets_none(page, open_desk):
