@@ -45,7 +45,7 @@ _COLUMNS = {
 
 
 @dataclass(frozen=True)
-class Entry:
+class ListedFile:
     """One row. If it cannot be used, `problem` says where and why."""
 
     path: Path
@@ -57,7 +57,7 @@ class Entry:
 class Manifest:
     """A manifest's rows, and a warning for each column or line in it that is not used."""
 
-    entries: list[Entry]
+    entries: list[ListedFile]
     warnings: list[str]
 
 
@@ -90,9 +90,11 @@ def read_manifest(path: Path, date_order: str | None = None) -> Manifest:
             warnings.append(f"{path}, line {row.line}: It names no file, and is passed over.")
             continue
         try:
-            entries.append(Entry(file, _details(record, row.cells, headings.cells, date_order)))
+            entries.append(
+                ListedFile(file, _details(record, row.cells, headings.cells, date_order))
+            )
         except AkhbarError as error:
-            entries.append(Entry(file, Details(), f"{path}, line {row.line}: {error}"))
+            entries.append(ListedFile(file, Details(), f"{path}, line {row.line}: {error}"))
     return Manifest(entries, warnings)
 
 
