@@ -81,6 +81,7 @@ def summarize(host: Host, held: Claim) -> Claim | None:
 
 def end_document(host: Host, held: Claim) -> None:
     """Join and summarise the stories that run over several pages, and set the final status."""
+    completion.link_in_steps(host.database, _load_document(host.database, held))
     with host.database.write() as session:
         jobs.finish(session, held)
         completion.complete(session, _document(session, held))

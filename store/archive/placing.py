@@ -62,11 +62,11 @@ def lock_issues(session: Session) -> None:
         session.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
 
 
-def place(session: Session, documents: Sequence[StoredDocument]) -> None:
+def place(session: Session, documents: Sequence[StoredDocument], link: bool = True) -> None:
     """Decide afresh the details of these locked documents' pages, and link their stories.
 
     The pages of their owners' other files of the same days follow. A document with no result has no
-    placements, and a deleted one loses them.
+    placements, and a deleted one loses them. Without `link`, the caller links these documents.
     """
     for document in documents:
         document.needs_placing = False
@@ -74,7 +74,8 @@ def place(session: Session, documents: Sequence[StoredDocument]) -> None:
         new = _pages_from_files(session, [one for one in finished if not one.deleted_at])
         lock_issues(session)
         ids = {document.id for document in finished}
-        links.relink(session, ids | _decide(session, ids, new))
+        changed = _decide(session, ids, new)
+        links.relink(session, changed | ids if link else changed - ids)
     # A document's own title, date, edition and first page are read from what has just been stored.
     own = select(StoredDocument).where(StoredDocument.id.in_([one.id for one in documents]))
     session.scalars(own.execution_options(populate_existing=True)).all()

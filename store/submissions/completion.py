@@ -1,12 +1,42 @@
 """Finish a document whose pages have been read: give it its status, and place and link its pages."""
 
-from sqlalchemy import func, select
+from sqlalchemy import exists, func, select
 from sqlalchemy.orm import Session
 
+from core.articles.jumps import MAX_PAGES_APART
 from store.archive import placing
-from store.database import Now
+from store.database import Database, Now
+from store.pacing import Pacer
+from store.readings import links
+from store.submissions import jobs
 from store.submissions.jobs import State
-from store.tables import Job, Status, StoredDocument
+from store.tables import Job, Placement, Status, StoredDocument, StoredPage
+
+
+def link_in_steps(database: Database, document: StoredDocument) -> None:
+    """Place a long document that has been read, and link it a few pages in each transaction.
+
+    Summarising all its jumps in `complete` would keep other writers waiting.
+    """
+    if document.page_count <= MAX_PAGES_APART:
+        return
+    with database.write() as session:
+        jobs.lock_document(session, document.id)
+        is_read = exists().where(StoredPage.document_id == document.id)
+        if not (
+            session.scalar(select(is_read)) and (locked := session.get(StoredDocument, document.id))
+        ):
+            return
+        locked.has_result = True
+        placing.place(session, [locked], link=False)
+        own = select(Placement.issue_id, Placement.number).filter_by(document_id=document.id)
+        steps = {(issue_id, n // MAX_PAGES_APART): n for issue_id, n in session.execute(own)}
+    pacer = Pacer(database)
+    for number in sorted(steps.values()):
+        pacer.let_others_write()
+        with database.write() as session:
+            placing.lock_issues(session)
+            links.relink(session, [document.id], number)
 
 
 def complete(session: Session, document: StoredDocument) -> None:

@@ -1,5 +1,7 @@
 """Stories as rows: their links, summaries, permanent ids and cost."""
 
+from unittest import mock
+
 from sqlalchemy import event
 
 from core import pipeline
@@ -146,6 +148,19 @@ def test_a_correction_loads_no_more_stories_in_a_longer_document(archive):
         return loaded
 
     assert loads(3) == loads(12) == [2, 2]
+
+
+def test_a_long_file_is_linked_before_it_ends_and_a_correction_leaves_distant_links(
+    archive, monkeypatch
+):
+    monkeypatch.setattr("store.readings.links.MAX_ISSUE_PAGES", 10)
+    start = story("a", 0, "नदी पर नया पुल बना", "पुल कल खुला।", pointer="शेष पेज 70 पर")
+    jumps = {1: page(1, BRIDGE), 3: page(3, REST), 63: page(63, start), 70: page(70, REST)}
+    with mock.patch("store.submissions.completion.complete"):
+        document = archive.add(*(jumps.get(n) or page(n) for n in range(1, 71)))
+    assert links(archive, document) == {"p1a1": "p3a1", "p63a1": "p70a1"}
+    archive.correct(document, 1, Link("p1a1", None))
+    assert links(archive, document) == {"p63a1": "p70a1"}
 
 
 def test_a_phrase_is_found_however_often_its_words_occur(archive):

@@ -68,6 +68,7 @@ class Archive:
         for read in read_pages:
             reading = PageReading(replace(read.page, blocks=()), (), Layout.of(()), np.eye(2, 3))
             pages.save_reading(self.database, document, reading, read)
+        completion.link_in_steps(self.database, document)
         with self.database.write() as session:
             session.execute(update(Job).filter_by(document_id=document.id).values(state="done"))
             completion.complete(session, document := session.get_one(StoredDocument, document.id))
