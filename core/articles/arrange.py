@@ -7,10 +7,10 @@ import numpy as np
 
 from core.articles.block_table import BlockTable
 from core.articles.graphics import around
+from core.articles.group_scores import BlockGroup, confidence, part_of_aside
 from core.articles.networks import Category, Part, Predictions
 from core.articles.order import reading_order
 from core.articles.paragraphs import paragraphed
-from core.articles.stories import BlockGroup, confidence, part_of_aside
 from core.document import Block, Box, Line, Role
 from core.languages.detect import commonest_language
 from core.recognize.page_reading import PageReading
@@ -115,7 +115,7 @@ class _Arranger:
         return Role.MASTHEAD if is_folio or blocks.text.is_masthead[stack].any() else Role.SUBHEAD
 
     def _table(self, members: Sequence[int]) -> list[Placed]:
-        """Return blocks that are a table's columns as one block of rows. Beside one, they are its title."""
+        """Return blocks as the columns of one table, or as captions if one is a table already."""
         blocks = self._blocks
         texts = [block for block in members if not blocks.is_picture[block]]
         if texts and not blocks.is_table[texts].any():

@@ -11,7 +11,7 @@ from core.articles.block_table import BlockTable
 from core.articles.grouping import group_blocks
 from core.articles.networks import Assembler, Category, Predictions
 from core.articles.page_order import in_book_order, in_newspaper_order
-from core.articles.page_text import PageText, sort_text
+from core.articles.page_text import PageText, find_page_text
 from core.articles.pointer_owners import with_pointers
 from core.articles.stacking import MIN_JOINING_ODDS, adjacent_lines, line_pair_features, stack_lines
 from core.articles.text import with_text
@@ -28,7 +28,7 @@ _ITEM_KINDS = {
 
 def assemble(reading: PageReading, assembler: Assembler) -> ReadPage:
     """Return the page with what its masthead says, and with every line in one of its blocks."""
-    text, jumps = sort_text(reading)
+    text, jumps = find_page_text(reading)
     if text is None:
         groups = with_pointers(_pictures_alone(reading), jumps)
         return _numbered(reading, in_newspaper_order(groups))

@@ -10,7 +10,7 @@ from core.articles.features import Features, compress, nearness, prefixed
 from core.articles.graphics import around, free_runs
 from core.articles.line_table import own_style
 
-# Beyond this distance one length is as good as another.
+# Longer distances than this count as this.
 FAR = 80
 _SIDES = ("left", "top", "right", "bottom")
 _OUTWARDS = np.array([-1, -1, 1, 1])

@@ -21,5 +21,5 @@ def compress(lengths: np.ndarray) -> np.ndarray:
 
 
 def nearness(lengths: np.ndarray, scale: float = 1.0) -> np.ndarray:
-    """Return 1 for a length of nothing, falling to a half at `scale` on either side."""
+    """Return 1 for a length of 0, falling to a half at `scale` on either side."""
     return 1 / (1 + (lengths / scale) ** 2)

@@ -19,7 +19,7 @@ MIN_RULE_CELLS = 6
 MIN_RULE_SHARE = 0.6
 # No rule is looked for beyond this many cells from a box: about 100 lines of text.
 MAX_RULE_DISTANCE = 400
-# Lines are compared with obstacles in bands of this many, so that a huge page costs no more for each.
+# Lines are compared with obstacles in bands of this many, so that time grows with their number.
 LINES_AT_ONCE = 200
 
 

@@ -14,8 +14,8 @@ import numpy as np
 from msgspec import Struct
 
 from core.articles.block_table import BlockTable
+from core.articles.group_scores import BlockGroup, GroupScorer
 from core.articles.networks import Category, Predictions
-from core.articles.stories import BlockGroup, GroupScorer
 
 # One pair counts for at most these log odds, so that no single one outvotes the rest.
 MAX_ODDS = 6.0

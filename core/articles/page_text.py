@@ -1,4 +1,4 @@
-"""A page's lines, sorted into the pointers and tables that rules find, and the rest."""
+"""A page's text before it is stacked into blocks, with its pointers, tables and masthead found."""
 
 from dataclasses import dataclass
 
@@ -20,7 +20,7 @@ POINTER_REACH = 3.0
 
 @dataclass(frozen=True)
 class PageText:
-    """In `lines`, the lines that have yet to be stacked into blocks come before those of the tables."""
+    """A page's lines without its pointers. The loose ones come first, then those of the tables."""
 
     lines: LineTable
     graphics: Graphics
@@ -40,7 +40,7 @@ class PageText:
         return len(self.lines) - sum(len(table.lines) for table in self.tables)
 
 
-def sort_text(reading: PageReading) -> tuple[PageText | None, list[Jump]]:
+def find_page_text(reading: PageReading) -> tuple[PageText | None, list[Jump]]:
     """Return the page's text, or None if it has none, and its pointers to other pages."""
     text, jumps = split_off_jumps(reading.lines)
     if not text:

@@ -91,7 +91,7 @@ def _between(blocks: BlockTable, pairs: Pairs, shared: np.ndarray) -> Features:
     gap = np.hstack(
         [np.minimum(shared[:, :2], shared[:, 2:]), np.maximum(shared[:, :2], shared[:, 2:])]
     )
-    # A way across the gap in the target's own column or row, and one in the source's.
+    # The gap is measured within the target's column and row. The reversed pair gives the source's.
     target = blocks.boxes[pairs.target]
     column = np.where(is_beside[:, None], target, gap)
     column[:, [1, 3]] = gap[:, [1, 3]] + (0.3 * unit, -0.8 * unit)

@@ -12,7 +12,7 @@ from core.document import Role
 from core.furniture.jump_lines import Jump
 from core.furniture.pointers import Direction
 
-# A pointer further than this from a story's first or last line, in its core heights, is not its.
+# A pointer further than this from a story's first or last line, in core heights, is not that story's.
 MAX_DISTANCE = 25
 # A pointer stands in its story's column, so a distance sideways counts this many times over.
 SIDEWAYS_COST = 3
@@ -25,10 +25,8 @@ def with_pointers(groups: Sequence[ArrangedGroup], jumps: Sequence[Jump]) -> lis
     for jump in jumps:
         tracks = [read.track for read in jump.lines]
         edges = [(t.left, t.y - t.core / 2, t.right, t.y + t.core / 2) for t in tracks]
-        pointer, is_back = (
-            Placed(jump.block, around(np.array(edges))),
-            jump.direction is Direction.BACK,
-        )
+        pointer = Placed(jump.block, around(np.array(edges)))
+        is_back = jump.direction is Direction.BACK
         distances = [_distance(groups[n], pointer.box, is_back) / tracks[0].core for n in stories]
         if min(distances, default=np.inf) > MAX_DISTANCE:
             result.append(ArrangedGroup(Category.SCRAP, (pointer,)))

@@ -12,7 +12,7 @@ from core.articles.networks import Part, Predictions
 BEAM = 6
 # The least log probability of a link, which is also that of one between blocks that are no neighbours.
 UNLIKELY_LINK = -10.0
-# Links are set against the blocks' parts with this weight.
+# A link's log probability counts this much beside that of a block's being a headline or text.
 LINK_WEIGHT = 0.8
 
 

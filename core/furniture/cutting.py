@@ -1,4 +1,4 @@
-"""Cut a read line into shorter ones."""
+"""Cut a read line into shorter ones, and find where its words lie along its track."""
 
 from collections.abc import Sequence
 from dataclasses import replace

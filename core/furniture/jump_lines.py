@@ -70,7 +70,7 @@ def _pointer_in(run: Sequence[ReadLine], own: int) -> Pointer | None:
     if len(run[1].line.words) > MAX_POINTER_WORDS:
         return None
     pointer = find_pointer(" ".join(texts))
-    if pointer is None or pointer.end <= len(" ".join(texts)) - 1:
+    if pointer is None or pointer.end < len(" ".join(texts)):
         return None
     in_upper = any(map(str.isalpha, texts[0][pointer.start :]))
     # The upper line's own pointer does not take in the line beneath it.

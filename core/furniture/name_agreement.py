@@ -18,7 +18,7 @@ SURE = 0.8
 
 
 def agreement_features(name: str, printed: PrintedName) -> Features:
-    """Return how far printed words are a spelling: the same, misread, cut short or another name."""
+    """Return the features that say if printed words are a name, a misreading or part of it, or not."""
     key, read = name_key(name), name_key(printed.text)
     if key == read:
         adds_prefix = len(letters_key(name)) > len(letters_key(printed.text))

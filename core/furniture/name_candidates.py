@@ -24,7 +24,7 @@ from core.furniture.ranker import Candidate, Features
 # Printed words may be the few known names that are at least this alike, in percent.
 MIN_LIKENESS = 66
 MAX_LIKE_NAMES = 2
-# Less will do for a name that the page also mentions, or this likeness to a part of it.
+# A name that the page also mentions need only be this alike, or one part of it this much.
 MIN_MENTION_LIKENESS = 56
 MIN_PART_LIKENESS = 86
 # The text is searched for a better spelling of this many of the largest logos of so few words.
@@ -120,7 +120,7 @@ def _best_spelling(name: str, evidence: NameEvidence) -> str:
 
 
 def _may_be_given(name: str, evidence: NameEvidence) -> bool:
-    """Return whether a text could be a name. Of one in two scripts, only the page's own is given."""
+    """Return whether a text could be the answer. A name printed in two scripts is given in the page's."""
     if not could_be_name(name):
         return evidence.is_known(name)
     return all(twin.script != evidence.mentions.script for twin in twins_of(name, evidence.printed))

@@ -59,7 +59,9 @@ def number_in(text: str) -> str | None:
     match = _NUMBER.fullmatch(_L_FOR_I.sub("I", text))
     if not match:
         return None
-    return match["roman"].upper() if match["roman"] else str(int(match["digits"]) or "") or None
+    if match["roman"]:
+        return match["roman"].upper()
+    return str(number) if (number := int(match["digits"])) else None
 
 
 def _numbers(phrases: list[Phrase], date: DateLine | None) -> Iterator[tuple[PageNumber, int]]:
@@ -68,7 +70,8 @@ def _numbers(phrases: list[Phrase], date: DateLine | None) -> Iterator[tuple[Pag
     for phrase in phrases:
         # Widely set digits are read with a space between them.
         if split := _SPLIT_NUMBER.fullmatch(phrase.text):
-            yield PageNumber(str(int(split[1] + split[2])), phrase), 0
+            if label := number_in(split[1] + split[2]):
+                yield PageNumber(label, phrase), 0
             continue
         worded = [n for n, word in enumerate(phrase.words) if any(map(str.isalnum, word.text))]
         for n in sorted({*worded[:1], *worded[-1:]}):

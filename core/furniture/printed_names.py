@@ -129,7 +129,7 @@ def _with_neighbours(
         )
         forms.append(joined.marked(joined=True, gap=max(0, *gaps) / 2, has_more_beside=is_cut))
     for form in forms:
-        first = next((other for other in runs if _is_first_word(other, form.phrase, page)), None)
+        first = next((other for other in runs if _is_first_word(other, form.phrase)), None)
         if first:
             is_prefix = fold(first.text) in PREFIXES
             size = first.phrase.core / phrase.core
@@ -151,7 +151,7 @@ def _is_beside(phrase: Phrase, other: Phrase) -> bool:
     return is_level and phrase.gap_to(other) < MAX_EMBLEM_WIDTH * large
 
 
-def _is_first_word(small: PrintedName, plate: Phrase, page: HeadAndFoot) -> bool:
+def _is_first_word(small: PrintedName, plate: Phrase) -> bool:
     """Return whether a single word is set smaller, over or just before the start of a logo."""
     word = small.phrase
     is_higher = -0.3 * plate.core < plate.y - word.y < 1.2 * plate.core + 1.2 * word.core

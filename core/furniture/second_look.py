@@ -1,4 +1,4 @@
-"""Read the nameplate and the page number again, from the ink, where the traced lines fail them."""
+"""Read the nameplate and the page number again, from the ink, where they were traced badly."""
 
 from collections.abc import Sequence
 

@@ -7,8 +7,6 @@ import Stemmer
 
 from core.script.prose import fold, prose_for_word
 
-__all__ = ["WORD", "content_stem", "content_stems", "fold"]
-
 # Python's own \w stops at every vowel sign.
 WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u200c\u200d]*")
 

@@ -6,8 +6,9 @@ from itertools import pairwise
 
 import regex
 
+from core.script.prose import fold
 from core.script.sentences import MAX_CROSSHEAD_WORDS
-from core.script.words import WORD, fold
+from core.script.words import WORD
 from core.summarize.story import Story
 
 # A sentence is garbled with two garbled words or more, if they are this share of it.

@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 from msgspec import Struct
 
-from core.script.words import fold
+from core.script.prose import fold
 from core.summarize.candidates import NAMES, WORD_NAMES, Candidates, find_candidates
 from core.summarize.damage import misread_words
 from core.summarize.network import Network, load_network

@@ -11,7 +11,7 @@ from core.summarize.story import Story
 
 # Speech with no attribution of its own is taken to run on for this many sentences.
 MAX_SPEECH_RUN = 5
-# So many of a speaker's latest namings are remembered, which keeps a book's cost linear.
+# Only so many of the latest sentences that name a speaker are kept, which bounds the time on a book.
 REMEMBERED_NAMINGS = 8
 _DOUBLE_QUOTES = regex.compile(r"[\"“”]|''|‘‘|’’")
 

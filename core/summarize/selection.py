@@ -9,7 +9,7 @@ from core.summarize.story import Story
 
 # A sentence with this share of its stems in one that is already chosen says nothing new.
 REPETITION = 0.75
-# Only so many chosen sentences are remembered for each stem, which keeps a book's cost linear.
+# Only so many chosen sentences are remembered for each stem, which bounds the time on a book.
 REMEMBERED = 20
 # A sentence brings no more than this many others into a summary with it.
 MAX_SUPPORTS = 3

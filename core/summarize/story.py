@@ -16,7 +16,7 @@ from core.summarize.lexicon import Lexicon, load_lexicon
 
 # A dateline is looked for under no more characters than this.
 MAX_ABOVE_DATELINE = 1200
-# The word table lists the commonest words first. So many hold the verb of any two-word sentence.
+# The word table lists the commonest words first. A two-word sentence's verb is among so many.
 COMMON_WORDS = 10_000
 _AROUND_WORDS = regex.compile(f"({WORD.pattern})")
 _PARAGRAPH_BREAK = regex.compile(r"\n\s*")

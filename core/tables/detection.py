@@ -13,7 +13,7 @@ from statistics import median
 from core.furniture.cutting import part_of_line
 from core.recognize.reader import ReadLine
 from core.segment.layout import Layout
-from core.tables.grid import ROW_TOLERANCE, Table, column_borders, height_of, rows_of, table_of
+from core.tables.grid import ROW_TOLERANCE, Table, column_borders, row_y, rows_of, table_of
 from core.tables.pieces import Piece, PieceIndex, pieces_of
 from core.tables.rules import Rules
 from core.tables.wording import (
@@ -200,7 +200,7 @@ class TableFinder:
     def _with_other_rows(self, rows: list[list[Piece]], seed: Column) -> list[Piece]:
         """Return all that lies among these rows, and the rows above and below that fit with them."""
         core = median(piece.core for row in rows for piece in row)
-        pitch = median(height_of(b) - height_of(a) for a, b in pairwise(rows))
+        pitch = median(row_y(b) - row_y(a) for a, b in pairwise(rows))
         left, right = min(row[0].left for row in rows), max(row[-1].right for row in rows)
         borders = column_borders(rows)
 
@@ -216,7 +216,7 @@ class TableFinder:
             is_short = len(piece.words) <= MAX_ENTRY_WORDS
             return in_one_column and is_inside and is_short and _are_alike(piece, rows[0][0])
 
-        ends = [height_of(rows[0]), height_of(rows[-1])]
+        ends = [row_y(rows[0]), row_y(rows[-1])]
         for end, side in enumerate((-1, 1)):
             y = ends[end]
             while True:
@@ -224,7 +224,7 @@ class TableFinder:
                 row = (rows_of(within(*sorted((near, far))))[::side] or [[]])[0]
                 if not row or not all(map(fits, row)) or is_line_of_prose(row):
                     break
-                y = height_of(row)
+                y = row_y(row)
                 # A row of one piece counts only if a fuller one follows, a rule closes it in, or
                 # it is the next figure of the first column found, and its name was not traced.
                 top, bottom = sorted((y, y + side * pitch))

@@ -68,14 +68,14 @@ def rows_of(pieces: Sequence[Piece]) -> list[list[Piece]]:
     """Return the pieces in rows of text from the top down, each from left to right."""
     rows: list[list[Piece]] = []
     for piece in sorted(pieces, key=lambda piece: piece.y):
-        if rows and piece.y - height_of(rows[-1]) < ROW_TOLERANCE * piece.core:
+        if rows and piece.y - row_y(rows[-1]) < ROW_TOLERANCE * piece.core:
             rows[-1].append(piece)
         else:
             rows.append([piece])
     return [sorted(row, key=lambda piece: piece.left) for row in rows]
 
 
-def height_of(row: Sequence[Piece]) -> float:
+def row_y(row: Sequence[Piece]) -> float:
     """Return where the row lies down the page, as the median y of its pieces."""
     return median(piece.y for piece in row)
 
@@ -94,7 +94,7 @@ def column_borders(rows: Sequence[Sequence[Piece]]) -> list[float]:
     is_open = (text <= MAX_CROSSING_SHARE * len(rows)) & (gaps > text)
     edges = np.flatnonzero(np.diff(is_open, prepend=False, append=False))
     for left, right in edges.reshape(-1, 2).tolist():
-        # A column with few entries lies within one such stretch, so each clearest part counts.
+        # A column with few entries may lie within the stretch, so each emptiest part is a border.
         is_clearest = text[left:right] == text[left:right].min()
         parts = np.flatnonzero(np.diff(is_clearest, prepend=False, append=False)).reshape(-1, 2)
         borders += (start + left + parts.mean(axis=1)).tolist()
@@ -102,7 +102,7 @@ def column_borders(rows: Sequence[Sequence[Piece]]) -> list[float]:
 
 
 def _without_needless(borders: list[float], rows: Sequence[Sequence[Piece]]) -> list[float]:
-    """Drop the borders that part two pieces of a row too seldom, as a wide space in one cell does."""
+    """Drop each border that few rows have text on both sides of. It is a wide space in one cell."""
     least = 1 if len(rows) < 4 else 2
     for border in list(borders):
         n = borders.index(border)
@@ -123,7 +123,7 @@ def _join_wrapped(
 ) -> list[list[list[Piece]]]:
     """Group the rows of text that are one row of the table, since a cell's text wraps."""
     left, right = min(row[0].left for row in rows), max(row[-1].right for row in rows)
-    heights = [height_of(row) for row in rows]
+    heights = [row_y(row) for row in rows]
     groups = [[rows[0]]]
     for row, (above, y) in zip(rows[1:], pairwise(heights), strict=True):
         margin = min(row[0].core / 2, (y - above) / 2)
@@ -152,7 +152,7 @@ def _is_one_row(group: list[list[Piece]], borders: list[float]) -> bool:
 def _by_pitch(rows: list[list[Piece]], pitch: float) -> list[list[list[Piece]]]:
     groups = [[rows[0]]]
     for above, row in pairwise(rows):
-        is_close = height_of(row) - height_of(above) < MAX_WRAPPED_PITCH * pitch
+        is_close = row_y(row) - row_y(above) < MAX_WRAPPED_PITCH * pitch
         both_have_figures = _has_figure(row) and any(map(_has_figure, groups[-1]))
         if not is_close or both_have_figures:
             groups.append([])

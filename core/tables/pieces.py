@@ -68,7 +68,7 @@ def cut_into_pieces(lines: Sequence[ReadLine], rules: Rules) -> list[Piece]:
 
 
 def cut_again(lines: Sequence[ReadLine], rules: Rules, earlier: Sequence[Piece]) -> list[Piece]:
-    """Return what `cut_into_pieces` would, with the earlier pieces of the lines that have any."""
+    """Return what `cut_into_pieces` would. A line that was cut earlier keeps those pieces."""
     known = {key: list(same) for key, same in groupby(earlier, lambda piece: id(piece.source))}
     return [piece for read in lines for piece in known.get(id(read)) or pieces_of(read, rules)]
 

@@ -1,4 +1,4 @@
-"""Read again, from the ink, what the traced lines of a table lose.
+"""Read the cells and digits of a table that its traced lines lack, from the ink itself.
 
 The page network may miss a digit or a short word that stands alone, or the first digit of a number.
 """
@@ -20,7 +20,7 @@ from core.segment.layout import Layout
 from core.segment.maps import WORKING_CORE
 from core.segment.tracks import Track
 from core.tables.detection import MAX_COLUMN_GAP, TableFinder
-from core.tables.grid import Table, height_of, rows_of
+from core.tables.grid import Table, row_y, rows_of
 from core.tables.pieces import Piece, PieceIndex, cut_again, cut_into_pieces
 from core.tables.rules import Rules
 from core.tables.wording import is_prose
@@ -194,7 +194,7 @@ def _read_empty_cells(
     left, _, right, _ = table.box.tolist()
     blobs, tracks = [], []
     for row in rows_of(cut_into_pieces(table.lines, Rules(None))):
-        y, core = height_of(row), median(piece.core for piece in row)
+        y, core = row_y(row), median(piece.core for piece in row)
         unread = _unread_blobs(row[len(row) // 2], left - core, right + core, traced, page)
         for blob in _cells(
             [b for b in unread if b.height < MAX_WORD_HEIGHT * core], core, MAX_WORD_GAP

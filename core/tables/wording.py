@@ -59,7 +59,7 @@ def is_prose(column: Sequence[Piece]) -> bool:
     in_line = fmean([len(p.words if p.is_figure else p.source.line.words) for p in column])
     if _mean_words(column) > LONG_LINE:
         return True
-    if in_line > SHORT_LINE and _share_in(column) > PROSE_STOP_WORDS:
+    if in_line > SHORT_LINE and _stop_word_share_of_pieces(column) > PROSE_STOP_WORDS:
         return True
     # A justified line may have gaps as wide as a table's, but it is long and has no figures.
     cut, least = [piece for piece in column if not piece.is_whole_line], MIN_FILLED * len(column)
@@ -73,7 +73,7 @@ def _is_long_line_of_words(piece: Piece) -> bool:
     return (
         len(line.words) > LONG_LINE
         or any(_CLAUSE_END.search(word.text) or "?" in word.text for word in line.words)
-        or _share_in([piece]) > 0
+        or _stop_word_share_of_pieces([piece]) > 0
     )
 
 
@@ -90,7 +90,7 @@ def is_list_of_names(column: Sequence[Piece]) -> bool:
     whole = sum(piece.is_whole_line for piece in column)
     is_long = len(column) >= MIN_ROWS_OF_WORDS and whole >= MIN_FILLED * len(column)
     is_terse = _mean_words(column) < SHORT_LINE
-    return is_long and is_terse and _share_in(column) < PROSE_STOP_WORDS / 3
+    return is_long and is_terse and _stop_word_share_of_pieces(column) < PROSE_STOP_WORDS / 3
 
 
 def is_line_of_prose(row: Sequence[Piece]) -> bool:
@@ -98,7 +98,9 @@ def is_line_of_prose(row: Sequence[Piece]) -> bool:
     words = [word.text for piece in row for word in piece.words]
     has_sentence = any(word.endswith("।") and len(word) > 2 for word in words)
     is_cut = any(not piece.is_whole_line for piece in row)
-    is_wordy = is_cut and len(words) > SHORT_LINE and _share_in(row) > PROSE_STOP_WORDS
+    is_wordy = (
+        is_cut and len(words) > SHORT_LINE and _stop_word_share_of_pieces(row) > PROSE_STOP_WORDS
+    )
     return not any(piece.is_figure for piece in row) and (has_sentence or is_wordy)
 
 
@@ -116,8 +118,7 @@ def _mean_words(pieces: Sequence[Piece]) -> float:
     return fmean([len(piece.words) for piece in pieces])
 
 
-def _share_in(pieces: Sequence[Piece]) -> float:
-    """Return the share of the pieces' words that are stop words."""
+def _stop_word_share_of_pieces(pieces: Sequence[Piece]) -> float:
     words = [word.text for piece in pieces for word in piece.words]
     return _stop_word_share(words, pieces[0].source.language)
 

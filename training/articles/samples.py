@@ -9,7 +9,7 @@ from core.articles.block_features import block_features
 from core.articles.block_table import BlockTable
 from core.articles.features import as_matrix
 from core.articles.neighbours import Pairs, neighbouring_blocks
-from core.articles.page_text import PageText, sort_text
+from core.articles.page_text import PageText, find_page_text
 from core.articles.pair_features import pair_features
 from core.articles.stacking import LinePairs, adjacent_lines, line_pair_features, stack_lines
 from training.articles.truth import UNKNOWN, GraphTruth, graph_truth, lines_under, stacking_truth
@@ -50,7 +50,7 @@ class Sample:
 def make_sample(example: Example, graphs: int = 1, is_legible: bool = True) -> Sample | None:
     """Return nothing for a page that was not read, or was read the wrong way up."""
     reading, rng = example.reading, random.Random(f"{example.name} {len(example.reading.lines)}")
-    text, _ = sort_text(reading)
+    text, _ = find_page_text(reading)
     if text is None or reading.page.rotation:
         return None
     lines, pairs = text.lines, adjacent_lines(text)

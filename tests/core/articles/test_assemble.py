@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from core.articles.assemble import assemble, find_blocks
 from core.articles.block_features import block_features
 from core.articles.neighbours import NEIGHBOURS, neighbouring_blocks
-from core.articles.page_text import sort_text
+from core.articles.page_text import find_page_text
 from core.document import Box, ItemKind, Page, Role
 from core.evaluation.layout import score_layout
 from core.labels.from_result import label_page
@@ -65,7 +65,7 @@ def test_every_word_is_in_one_block_and_no_block_has_two_owners(placed):
 
 def test_the_pairs_that_are_compared_grow_in_proportion_to_the_blocks():
     lines = [read_line(PHRASES[5], 200 * x, 70 * y) for x in range(20) for y in range(1, 50)]
-    text, _ = sort_text(reading_of(lines, 4000))
+    text, _ = find_page_text(reading_of(lines, 4000))
     blocks = find_blocks(replace(text, tables=[]), load_assembler())
     assert len(blocks) == len(lines)
     assert len(neighbouring_blocks(blocks).source) <= 2 * NEIGHBOURS * len(blocks)

@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import log_softmax
 
+from core.articles.group_scores import MAX_SEARCHED
 from core.articles.grouping import group_blocks
 from core.articles.neighbours import Pairs
 from core.articles.networks import Category, Part, Predictions
-from core.articles.stories import MAX_SEARCHED
 
 
 def all_pairs(count):

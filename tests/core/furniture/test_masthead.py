@@ -249,3 +249,8 @@ def test_bars_that_were_read_as_letters_still_part_an_english_folio():
     ]
     masthead = read_masthead(folio + columns(200))
     assert (masthead.date, masthead.edition) == ("2024-07-13", "New Delhi")
+
+
+def test_two_widely_set_zeros_are_no_page_number():
+    folio = [read_line("0 0", 0, 30, 24), read_line(DATE, 90, 30)]
+    assert read_masthead(folio + columns(100)).label is None

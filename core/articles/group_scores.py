@@ -1,4 +1,7 @@
-"""What a group of blocks is, judged as a whole: a story with its thread, an advert, or the like."""
+"""Score a group of blocks as a story, an advert or the like, and say which is likeliest.
+
+A story's thread is its headline and running text, in order. Its other blocks are asides.
+"""
 
 from collections.abc import Iterable
 from itertools import pairwise
@@ -21,7 +24,7 @@ class BlockGroup(Struct, frozen=True):
 
     category: Category
     members: tuple[int, ...]
-    # The log probability of all that this says about the blocks.
+    # The log probability of the category, and of a story's thread and asides.
     score: float
     thread: Thread = Thread()
 
@@ -32,7 +35,7 @@ class BlockGroup(Struct, frozen=True):
 
 
 class GroupScorer:
-    """Finds the likeliest account of any group of one page's blocks."""
+    """Finds the likeliest category, and thread, of any group of one page's blocks."""
 
     def __init__(self, blocks: BlockTable, predictions: Predictions) -> None:
         is_text = ~blocks.is_picture & ~blocks.is_table
@@ -46,7 +49,7 @@ class GroupScorer:
         self._threads: dict[tuple[int, ...], Thread] = {}
 
     def score(self, members: Iterable[int]) -> BlockGroup:
-        """Return the likeliest account of these blocks as one group."""
+        """Return these blocks as one group of the likeliest category."""
         blocks = tuple(sorted(members))
         as_story, *others = map(sum, zip(*[self._category[n] for n in blocks], strict=True))
         best = max(others)
@@ -80,7 +83,7 @@ class GroupScorer:
 def part_of_aside(predictions: Predictions, block: int) -> Part:
     """Return the likeliest part for a block of a story that is not in its thread."""
     chances = np.exp(predictions.part[block]).tolist()
-    # What looks like a headline or text, but is not the story's, stands beside it as these.
+    # An aside that looks like a headline is a subhead, and one that looks like text is a sidebar.
     chances[Part.SUBHEAD] += chances[Part.HEADLINE]
     chances[Part.SIDEBAR] += chances[Part.BODY]
     chances[Part.HEADLINE] = chances[Part.BODY] = 0
