@@ -15,7 +15,8 @@ from training.summaries.records import training_records
 
 
 def _save(name: str, arrays: dict[str, np.ndarray]) -> None:
-    np.savez_compressed(MODELS / name, allow_pickle=False, **arrays)
+    # Unpacking the word table would double the time that it takes to load.
+    np.savez(MODELS / name, allow_pickle=False, **arrays)
 
 
 @click.command()
