@@ -123,7 +123,7 @@ def isolate(page: Prepared, blobs: Sequence[Blob]) -> Prepared:
     for blob in blobs:
         _draw(blob, scan, to_scan, canvas)
     parts = {field.name: getattr(page, field.name) for field in fields(Prepared)}
-    return _PartOfPage(**parts | {"detail": canvas, "to_detail": to_scan}, corner=corner)
+    return replace(_PartOfPage(**parts), detail=canvas, to_detail=to_scan, corner=corner)
 
 
 def _detail_area(

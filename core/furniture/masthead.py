@@ -53,7 +53,10 @@ class MastheadFinder:
         page, date, number = self.page, self.date, self.number()
         names = name_candidates(page, date, papers or well_known_papers(), list(known_titles))
         name = self._rankers.name.choose(names)
-        title, edition = name.text if name else None, date and edition_of(date.phrase, page)
+        title, edition = (
+            name.text if name else None,
+            edition_of(date.phrase, page) if date else None,
+        )
         return Masthead(
             title,
             date.date.iso if date else None,

@@ -150,7 +150,7 @@ def _adds_to(longer: Dateline, shorter: Dateline, text: str) -> bool:
 @lru_cache(maxsize=64)
 def _parts(opening: str) -> list[tuple[str, str, list[str]]]:
     """Return each part's opening bracket, text and folded words, or none if any part is too long."""
-    parts = []
+    parts: list[tuple[str, str, list[str]]] = []
     for bracket, part in _PART.findall(opening):
         if words := WORD.findall(fold_text(part)):
             if len(words) > MAX_PART_WORDS or len(parts) == MAX_PARTS:

@@ -17,7 +17,7 @@ def label_patches(mask: np.ndarray, connectivity: int = 8) -> tuple[np.ndarray, 
     starts = np.flatnonzero(starts_run)
     ys, lefts = np.divmod(starts, width)
     rights = np.append(starts[1:], mask.size) - ys * width
-    owners, boxes = labels.ravel()[starts], np.zeros((4, count), int)
+    owners, boxes = labels.ravel()[starts].astype(int), np.zeros((4, count), int)
     boxes[0], boxes[1] = width, height
     np.minimum.at(boxes[0], owners, lefts)
     np.minimum.at(boxes[1], owners, ys)

@@ -74,7 +74,7 @@ def without_summary(article: Article) -> Article:
 
 def summarize_stories(articles: Sequence[Article], length: Length) -> list[Article]:
     """Return the articles, with the first part of each story summarised."""
-    wholes, firsts = list(stories(articles)), {}
+    wholes, firsts = list(stories(articles)), dict[str, Article]()
     # A bound volume's stories are not all held in pieces at once.
     for start in range(0, len(wholes), BATCH_SIZE):
         firsts |= {
