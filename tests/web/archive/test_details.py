@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 from sqlalchemy import event
 
+from core.review.corrections import SetWord
 from store.archive import describing
 from store.tables import Audience
 from tests.support import pages
@@ -121,6 +122,26 @@ def test_a_roman_first_page_is_counted_on_in_roman_after_the_other_pages(portal,
     assert labels(portal) == [["8", "III", "IV", "V"]]
     for wrong in ("IIII", 0, 1.5, True, [1]):
         assert api.patch(address, json={"first_page": wrong}).status_code == 422
+
+
+@embedded
+def test_a_real_pages_corrected_masthead_is_cited_with_that_origin(portal):
+    document_id, admin, api = portal.read(), portal.browser("admin"), portal.api()
+    words = {word.text: word.id for word in reversed(list(portal.page(document_id)[1].page.words))}
+    headline = portal.result(document_id)["articles"][0]["headline"]
+
+    def cited():
+        [hit, *_] = api.get("/api/v1/search", query_string={"q": headline}).json["hits"]
+        found = api.get(f"/api/v1/articles/{hit['permanent_id']}").json
+        assert api.get(f"/api/v1/documents/{document_id}").json["title"] == found["title"]
+        return found["citation"].split(". ")[1], found["origins"]["title"]
+
+    for printed, typed in (("नमूना", "नगीना"), ("2024", "2019")):
+        portal.review(admin, document_id, "correct", SetWord(words[printed], typed))
+    assert cited() == ("नगीना समाचार (नदीपुर), 2019-03-12", "corrected")
+    for _ in range(2):
+        portal.review(admin, document_id, "undo")
+    assert cited() == ("नमूना समाचार (नदीपुर), 2024-03-12", "printed")
 
 
 def test_the_review_queue_shows_the_date_that_was_given(portal, archive):
