@@ -100,7 +100,7 @@ def place_later(session: Session, document_ids: Iterable[str]) -> None:
 
 
 def regroup(session: Session, which: ColumnElement[bool]) -> set[str]:
-    """Sort these placements into issues again, after a change of spellings or audiences.
+    """Sort these placements into issues again, after spellings were merged or separated.
 
     Return the documents whose pages changed. The caller has called `lock_issues`.
     """
