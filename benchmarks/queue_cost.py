@@ -3,11 +3,11 @@
 import io
 import sys
 import time
-from collections import Counter
-from contextlib import suppress
+from collections import defaultdict
 from itertools import cycle, islice
 from pathlib import Path
 
+import numpy as np
 import psutil
 from sqlalchemy import func, select
 
@@ -15,20 +15,15 @@ from akhbar import Client
 from benchmarks.back_ends import BACK_ENDS, installation
 from store.database import Database
 from store.tables import UNFINISHED, StoredDocument
-from tests.support.services import Site
+from tests.support.services import Site, worker_processes
 from training.paths import data_set
 
 PAGES = 20
-IDLE_SECONDS = 10
 
 
-def _cpu_seconds(parents: list[psutil.Process]) -> float:
-    seconds = 0.0
-    for parent in parents:
-        for process in (parent, *parent.children(recursive=True)):
-            with suppress(psutil.NoSuchProcess):
-                seconds += sum(process.cpu_times()[:4])
-    return seconds
+def _cpu_seconds(*groups: list[psutil.Process]) -> np.ndarray:
+    """Return the CPU time so far of each group of processes."""
+    return np.array([sum(sum(one.cpu_times()[:2]) for one in group) for group in groups])
 
 
 def _read(site: Site, client: Client, files: list[Path]) -> None:
@@ -45,7 +40,7 @@ def _read(site: Site, client: Client, files: list[Path]) -> None:
 
 
 def run_on(back_end: str, pages: int = PAGES) -> None:
-    """Print the milliseconds a page of the worker and the dispatcher, by kind of work."""
+    """Print the milliseconds a page of a worker process by kind of work, and the cost of polling."""
     sources = sorted(p for p in data_set("newspapers/pages").iterdir() if p.suffix != ".json")
     command = (sys.executable, "-m", "benchmarks.timed_service")
     with installation(back_end) as (settings, _):
@@ -55,21 +50,21 @@ def run_on(back_end: str, pages: int = PAGES) -> None:
             client = site.client()
             site.start("web")
             service = [site.start("worker", "--workers", "1"), site.start("dispatcher")]
-            # The first page loads the models.
-            _read(site, client, sources[:1])
+            # A photograph and a PDF come first, to load the models and the libraries.
+            _read(site, client, sources[:2])
             times.unlink()
-            before, started = _cpu_seconds(service), time.monotonic()
+            readers = worker_processes(service[0])
+            before, started = _cpu_seconds(readers, service), time.monotonic()
             _read(site, client, list(islice(cycle(sources), pages)))
-            after, elapsed = _cpu_seconds(service), time.monotonic() - started
-            time.sleep(IDLE_SECONDS)
-            idle = (_cpu_seconds(service) - after) / IDLE_SECONDS
-            kinds = Counter[str]()
+            reading, polling = _cpu_seconds(readers, service) - before
+            elapsed, kinds = time.monotonic() - started, defaultdict[str, float](float)
             for kind, seconds in (line.split("\t") for line in times.read_text().splitlines()):
-                kinds[kind] += round(1e6 * float(seconds))
-    kinds["tasks, claims and dispatching"] = round(1e6 * (after - before)) - kinds.total()
+                kinds[kind] += float(seconds)
+    kinds["tasks and claims"] = reading - sum(kinds.values())
+    costs = ", ".join(f"{kind} {1000 * seconds / pages:.0f}" for kind, seconds in kinds.items())
     print(
-        f"{back_end}: {', '.join(f'{kind} {us / 1000 / pages:.0f}' for kind, us in kinds.items())} ms"
-        f" a page, in {elapsed / pages:.1f} s; {1000 * idle:.0f} ms a second when idle",
+        f"{back_end}: {costs} ms a page;"
+        f" dispatcher and supervisor {1000 * polling / elapsed:.0f} ms a second",
         flush=True,
     )
 

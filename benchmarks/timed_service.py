@@ -14,6 +14,7 @@ from typing import Any
 # The engine comes first, so that the store imports the timed functions.
 TIMED = [
     ("engine", "core.summarize.stories", "summarize_each"),
+    ("engine", "core.intake", "open_pages"),
     ("engine", "core.readers.print_pages", "PrintPageReader.preprocess"),
     ("engine", "core.readers.print_pages", "PrintPageReader.segment"),
     ("engine", "core.readers.print_pages", "PrintPageReader.recognize"),

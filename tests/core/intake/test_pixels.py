@@ -3,11 +3,12 @@ import io
 import cv2
 import numpy as np
 import pikepdf
+import pypdfium2 as pdfium
 import pytest
 from PIL import ExifTags, Image
 
 from core.errors import UnreadableFileError
-from core.intake import open_pages, pdfs
+from core.intake import open_pages
 from tests.core.intake.test_damage import DAMAGE, pdf_with
 from tests.support.pages import clipping, saved
 
@@ -46,7 +47,7 @@ def assert_reads_as_it_is_shown(pages):
 )
 def test_a_page_that_shows_only_a_scan_is_read_without_being_drawn(commands, monkeypatch):
     assert_reads_as_it_is_shown(pages := scanned_pdf(commands))
-    monkeypatch.delattr(pdfs, "_draw")
+    monkeypatch.delattr(pdfium.PdfPage, "render")
     assert pages.pixels(1).array.shape[1] >= clipping().width
 
 

@@ -15,7 +15,7 @@ if "DECODER_NOTES" in os.environ:
 
     from core.intake.images import ImagePages
 
-    real_open, real_render = Image.open, ImagePages.render
+    real_open = Image.open
 
     def crash_or_open(*arguments, **options):
         image = real_open(*arguments, **options)
@@ -23,14 +23,18 @@ if "DECODER_NOTES" in os.environ:
             os.kill(os.getpid(), signal.SIGKILL)
         return image
 
-    def render(pages, number, *arguments):
-        width = pages.stored_size(number)[0]
-        with Path(os.environ["DECODER_NOTES"]).open("a") as notes:
-            print(width, os.getpid(), file=notes)
-        if width == CRASHES:
-            os.kill(os.getpid(), signal.SIGKILL)
-        if width == HANGS:
-            time.sleep(600)
-        return real_render(pages, number, *arguments)
+    def faulty(decode):
+        def decode_or_fail(pages, number, *arguments):
+            width = pages.stored_size(number)[0]
+            with Path(os.environ["DECODER_NOTES"]).open("a") as notes:
+                print(width, os.getpid(), file=notes)
+            if width == CRASHES:
+                os.kill(os.getpid(), signal.SIGKILL)
+            if width == HANGS:
+                time.sleep(600)
+            return decode(pages, number, *arguments)
 
-    Image.open, ImagePages.render = crash_or_open, render
+        return decode_or_fail
+
+    Image.open = crash_or_open
+    ImagePages.render, ImagePages.pixels = faulty(ImagePages.render), faulty(ImagePages.pixels)
