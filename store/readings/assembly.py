@@ -33,7 +33,7 @@ def assemble(database: Database, document: StoredDocument, reading: PageReading)
     if read.page.title or document.given_title or document.mode.layout != "page":
         return read
     with database.read() as session:
-        known = known_titles(session, document.user_id)
+        known = known_titles(session, document.user_id, document.audience)
     title = read_masthead(reading.lines, known).title if known else None
     return replace(read, page=replace(read.page, title=title))
 

@@ -116,10 +116,8 @@ def _stored_links(session: Session, document_ids: Collection[str]) -> set[_Link]
         query = query.outerjoin(
             place, (place.document_id == row.document_id) & (place.number == row.page)
         )
-    return {
-        _Link(_End._make(ends[:4]), _End._make(ends[4:]), is_reviewers, is_indexed)
-        for is_reviewers, is_indexed, *ends in session.execute(query)
-    }
+    rows = map(list, session.execute(query))
+    return {_Link(_End._make(row[2:6]), _End._make(row[6:]), row[0], row[1]) for row in rows}
 
 
 def _issues_to_decide(
