@@ -94,13 +94,6 @@ def _fill(database: Database, template: str) -> None:
             boxes=literal("[]"),
             headline=None,
         )
-        # Every page of the real issue prints a pointer, so that jumps are looked for.
-        session.execute(
-            text(
-                "UPDATE articles SET has_pointer = true WHERE document_id IN"
-                f" (SELECT 'd' || n FROM numbers WHERE issue < {REAL_ISSUES}) AND position = 0"
-            )
-        )
     if not database.is_sqlite:
         # The server does this by itself as an archive grows.
         with database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as server:
