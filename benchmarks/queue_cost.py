@@ -1,10 +1,8 @@
 """The CPU time that the service adds to a whole page, beyond the engine's own."""
 
-import io
 import sys
 import time
 from collections import defaultdict
-from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
@@ -18,28 +16,29 @@ from store.tables import UNFINISHED, StoredDocument
 from tests.support.services import Site, worker_processes
 from training.paths import data_set
 
-PAGES = 20
-
 
 def _cpu_seconds(*groups: list[psutil.Process]) -> np.ndarray:
     """Return the CPU time so far of each group of processes."""
     return np.array([sum(sum(one.cpu_times()[:2]) for one in group) for group in groups])
 
 
-def _read(site: Site, client: Client, files: list[Path]) -> None:
-    for number, path in enumerate(files):
-        client.submit(io.BytesIO(path.read_bytes() + f"\n{len(files)} {number}".encode()))
+def _read(site: Site, client: Client, files: list[Path]) -> int:
+    """Wait until the service has read these files, and return their number of pages."""
+    ids = [client.submit(path).id for path in files]
     database = Database(site.settings)
     unfinished = select(func.count()).where(StoredDocument.status.in_(UNFINISHED))
+    page_count = select(func.sum(StoredDocument.page_count)).where(StoredDocument.id.in_(ids))
     while True:
         with database.read() as session:
             if not session.scalar(unfinished):
+                pages = session.scalars(page_count).one()
                 break
         time.sleep(0.5)
     database.engine.dispose()
+    return int(pages or 0)
 
 
-def run_on(back_end: str, pages: int = PAGES) -> None:
+def run_on(back_end: str) -> None:
     """Print the milliseconds a page of a worker process by kind of work, and the cost of polling."""
     sources = sorted(p for p in data_set("newspapers/pages").iterdir() if p.suffix != ".json")
     command = (sys.executable, "-m", "benchmarks.timed_service")
@@ -50,12 +49,12 @@ def run_on(back_end: str, pages: int = PAGES) -> None:
             client = site.client()
             site.start("web")
             service = [site.start("worker", "--workers", "1"), site.start("dispatcher")]
-            # A photograph and a PDF come first, to load the models and the libraries.
-            _read(site, client, sources[:2])
+            # The first page loads the models.
+            _read(site, client, sources[:1])
             times.unlink()
             readers = worker_processes(service[0])
             before, started = _cpu_seconds(readers, service), time.monotonic()
-            _read(site, client, list(islice(cycle(sources), pages)))
+            pages = _read(site, client, sources)
             reading, polling = _cpu_seconds(readers, service) - before
             elapsed, kinds = time.monotonic() - started, defaultdict[str, float](float)
             for kind, seconds in (line.split("\t") for line in times.read_text().splitlines()):
