@@ -1,5 +1,6 @@
 """The CPU time that the service adds to a whole page, beyond the engine's own."""
 
+import io
 import sys
 import time
 from collections import defaultdict
@@ -22,9 +23,9 @@ def _cpu_seconds(*groups: list[psutil.Process]) -> np.ndarray:
     return np.array([sum(sum(one.cpu_times()[:2]) for one in group) for group in groups])
 
 
-def _read(site: Site, client: Client, files: list[Path]) -> int:
+def _read(site: Site, client: Client, files: list[bytes]) -> int:
     """Wait until the service has read these files, and return their number of pages."""
-    ids = [client.submit(path).id for path in files]
+    ids = [client.submit(io.BytesIO(file)).id for file in files]
     database = Database(site.settings)
     unfinished = select(func.count()).where(StoredDocument.status.in_(UNFINISHED))
     page_count = select(func.sum(StoredDocument.page_count)).where(StoredDocument.id.in_(ids))
@@ -49,12 +50,12 @@ def run_on(back_end: str) -> None:
             client = site.client()
             site.start("web")
             service = [site.start("worker", "--workers", "1"), site.start("dispatcher")]
-            # The first page loads the models.
-            _read(site, client, sources[:1])
+            # The first page loads the models. An added byte makes it a different file.
+            _read(site, client, [sources[0].read_bytes() + b"\0"])
             times.unlink()
             readers = worker_processes(service[0])
             before, started = _cpu_seconds(readers, service), time.monotonic()
-            pages = _read(site, client, sources)
+            pages = _read(site, client, [path.read_bytes() for path in sources])
             reading, polling = _cpu_seconds(readers, service) - before
             elapsed, kinds = time.monotonic() - started, defaultdict[str, float](float)
             for kind, seconds in (line.split("\t") for line in times.read_text().splitlines()):
