@@ -17,6 +17,7 @@ from core.preprocess.survey import (
     resize,
     stretch_contrast,
     survey,
+    whole_scales,
 )
 from core.segment.maps import WORKING_CORE, shrunk
 
@@ -102,7 +103,7 @@ def preprocess(
     return Prepared(
         working,
         detail,
-        unrotate / scale,
+        unrotate / whole_scales(detail, scale)[:, None],
         reduction * max(width, height) / max(grey.shape),
         width,
         height,

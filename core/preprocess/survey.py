@@ -134,15 +134,23 @@ def weighted_median(values: np.ndarray, weights: np.ndarray) -> float:
     return float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))
 
 
-def resize(image: np.ndarray, scale: float) -> np.ndarray:
-    """Return the image at exactly this scale, and at least one pixel high and wide.
+def whole_scales(image: np.ndarray, scale: float) -> np.ndarray:
+    """Return the scales across and down, nearest to this one, that give a whole number of pixels."""
+    sides = np.array(image.shape[1::-1])
+    return np.maximum(np.rint(sides * scale), 1) / sides
 
-    It is first halved as often as fits, which averages it several times as fast as INTER_AREA.
+
+def resize(image: np.ndarray, scale: float) -> np.ndarray:
+    """Return the image at exactly its `whole_scales`.
+
+    It is first halved as often as fits, which is the quickest way to average it.
     """
-    while scale < 0.5 and min(image.shape[:2]) > 1:
-        image, scale = maps.shrunk(image, 2), 2 * scale
-    down, across = (max(scale, 1 / side) for side in image.shape[:2])
-    return cv2.resize(image, None, fx=across, fy=down)
+    scales = whole_scales(image, scale)
+    while scales.max() < 0.5:
+        image, scales = maps.shrunk(image, 2), 2 * scales
+    # Interpolation alone would leave faint print, such as show-through, sharper than in training.
+    method = cv2.INTER_AREA if scales.min() < 0.7 else cv2.INTER_LINEAR
+    return cv2.resize(image, None, fx=scales[0], fy=scales[1], interpolation=method)
 
 
 def percentiles(
