@@ -44,7 +44,10 @@ def scanned_page(page: pdfium.PdfPage, contents: Contents, max_scale: float) -> 
     if np.abs(size - scan.size).max() > 1:
         pixels = cv2.resize(pixels, size.tolist())
     if margins.max() > 1:
-        pixels = cv2.copyMakeBorder(pixels, *margins.clip(0), cv2.BORDER_CONSTANT, value=(255,) * 3)
+        top, bottom, left, right = margins.clip(0).tolist()
+        pixels = cv2.copyMakeBorder(
+            pixels, top, bottom, left, right, cv2.BORDER_CONSTANT, value=(255,) * 3
+        )
     return pixels
 
 

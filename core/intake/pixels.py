@@ -23,7 +23,8 @@ def as_array(image: Image.Image) -> np.ndarray:
     width, height = image.size
     array = np.empty((height, width) if image.mode == "L" else (height, width, 3), np.uint8)
     for top in range(0, height, _BAND_ROWS):
-        array[top : top + _BAND_ROWS] = image.crop((0, top, width, min(top + _BAND_ROWS, height)))
+        band = image.crop((0, top, width, min(top + _BAND_ROWS, height)))
+        array[top : top + _BAND_ROWS] = np.asarray(band)
     return array
 
 
