@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
 from core.document import Page
 from core.models import network_hash
@@ -37,7 +36,7 @@ def read_image(rgb: np.ndarray, is_legible: bool = True) -> PageReading:
     A page in a script that is not read keeps all its lines, whose words are then gibberish.
     """
     reader = PrintPageReader("print")
-    prepared = reader.prepare(Scan.of(Image.fromarray(rgb)))
+    prepared = reader.prepare(Scan.of(rgb))
     layout = reader.segment(prepared)
     if is_legible:
         return reader.recognize(prepared, layout, 1)

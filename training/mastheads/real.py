@@ -4,8 +4,6 @@ import zlib
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from PIL import Image
-
 from core.furniture.masthead import Masthead
 from core.furniture.names import name_key
 from core.languages import all_languages
@@ -64,7 +62,7 @@ def _reading(page: RealPage) -> PageReading:
     path = READINGS / f"{page.name}.reading"
     if not path.exists():
         reader = PrintPageReader("print")
-        prepared = reader.prepare(Scan.of(Image.fromarray(page.rgb())))
+        prepared = reader.prepare(Scan.of(page.rgb()))
         READINGS.mkdir(parents=True, exist_ok=True)
         path.write_bytes(reader.recognize(prepared, reader.segment(prepared), 1).to_bytes())
     return PageReading.from_bytes(path.read_bytes())

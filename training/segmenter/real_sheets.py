@@ -12,7 +12,6 @@ from dataclasses import replace
 import cv2
 import numpy as np
 from onnxruntime import InferenceSession
-from PIL import Image
 
 from core.labels.page import LabelledLine, LabelledPage, LabelledPart
 from core.preprocess import Prepared, preprocess
@@ -54,7 +53,7 @@ def training_sheets(teacher: InferenceSession) -> tuple[list[Sheet], list[float]
 
 def prepare(page: RealPage, network: InferenceSession) -> Prepared:
     """Return a labelled page at the working scale. It is upright, whatever the network thinks."""
-    return preprocess(Scan.of(Image.fromarray(page.rgb())), network, lambda *_: False)
+    return preprocess(Scan.of(page.rgb()), network, lambda *_: False)
 
 
 def real_sheet(page: RealPage, teacher: InferenceSession) -> Sheet:
