@@ -14,7 +14,7 @@ from akhbar.manifest_dates import find_date_order, parse_date
 from core.errors import AkhbarError
 from core.files import text_files
 from core.script.one_line import one_line
-from store.submissions.details import Details
+from store.catalogue.details import Details
 
 # The headings that each column may have. Of two that a manifest has, the earlier one is used.
 HEADINGS = {

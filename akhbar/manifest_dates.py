@@ -9,7 +9,7 @@ from core.errors import AkhbarError
 from core.furniture.dates import month_named
 from core.furniture.origins import UNKNOWN
 from core.script.one_line import one_line
-from store.submissions.details import is_unknown
+from store.catalogue.details import is_unknown
 
 _TIME = regex.compile(r"[ T]\d{1,2}:\d\d.*$")
 _YEAR_LAST = regex.compile(r"(\d{1,2})[-/. ]+(\d{1,2})[-/. ]+(\d{4})\.?")

@@ -16,7 +16,7 @@ from akhbar.folders import exists, find_scans, is_clutter, is_file, is_folder
 from akhbar.manifest import read_manifest
 from core.errors import AkhbarError
 from core.intake.limits import check_bytes
-from store.submissions.details import Details
+from store.catalogue.details import Details
 
 MANIFEST_SUFFIXES = (".csv", ".tsv", ".txt")
 ARCHIVE_SUFFIXES = (".zip", ".cbz")

@@ -20,12 +20,13 @@ from core.options import Mode
 from core.readers import reader_for
 from core.recognize.page_reading import PageReading
 from core.review.corrections import SetWord
-from store import accounts, schema
+from store import accounts, deletion, schema
 from store.archive import placing
 from store.database import Database
-from store.readings import pages, stories
-from store.searching import index_terms, search_index
-from store.submissions import accepting, deletion
+from store.index import index_terms, search_index
+from store.readings import stories
+from store.saving import page_saving
+from store.submissions import accepting
 from store.tables import Job, StoredArticle, StoredDocument, StoredPage, User
 from tests.support.pages import book
 from tests.support.portal import PASSWORD, Portal
@@ -65,7 +66,7 @@ def store_document(
     """Store a finished document whose first page is the dense one, and whose scans are tiny."""
     file = io.BytesIO(book(*[Image.new("L", (9, 9))] * length))
     document = accepting.accept(database, user, accepting.Upload(file, "a.tif"))
-    pages.save_reading(database, document, *page)
+    page_saving.save_reading(database, document, *page)
     with database.write() as session:
         session.execute(update(Job).filter_by(document_id=document.id).values(state="done"))
         stored = session.get_one(StoredDocument, document.id)

@@ -25,8 +25,8 @@ from core.document import Article, Band, Block, Box, Character, Line, Page, Read
 from core.recognize.page_reading import PageReading
 from core.segment.layout import Layout
 from store.database import Database
-from store.readings import pages
-from store.submissions import accepting, completion
+from store.saving import completion, page_saving
+from store.submissions import accepting
 from store.tables import StoredDocument, User
 from tests.support.services import Site
 from training.paths import data_set
@@ -117,7 +117,7 @@ def _fill(database: Database) -> list[str]:
             document = accepting.accept(database, user, accepting.Upload(file, path.name))
         for read in read_pages:
             reading = PageReading(replace(read.page, blocks=()), (), Layout.of(()), np.eye(2, 3))
-            pages.save_reading(database, document, reading, read)
+            page_saving.save_reading(database, document, reading, read)
         with database.write() as session:
             completion.complete(session, session.get_one(StoredDocument, document.id))
         stored.append(document.id)

@@ -16,10 +16,10 @@ from sqlalchemy import func, select
 
 from akhbar import Client
 from benchmarks.back_ends import BACK_ENDS, installation
+from store.catalogue.progress import BEAT_SECONDS
 from store.database import Database
-from store.searching import search_index
-from store.submissions.jobs import State
-from store.submissions.progress import BEAT_SECONDS
+from store.index import search_index
+from store.job_queue.jobs import State
 from store.tables import UNFINISHED, Job, StoredArticle, StoredPage
 from tests.support import pages
 from tests.support.services import Site, worker_processes

@@ -15,9 +15,9 @@ from benchmarks import search_archive
 from benchmarks.back_ends import BACK_ENDS, installation
 from core.script.words import WORD, content_stem
 from store import schema
+from store.catalogue.documents import Filters
 from store.database import Database, is_sqlite
 from store.searching.search import Search, find
-from store.submissions.documents import Filters
 from store.tables import User
 from training.paths import data_set
 

@@ -12,7 +12,7 @@ from core.files.packing import pack
 from core.search.keys import words_of
 from store import accounts
 from store.database import Database, is_sqlite
-from store.searching import index_terms
+from store.index import index_terms
 from store.tables import Audience, File, Placement, Status, StoredDocument
 from training.synth.corpus import sentences
 

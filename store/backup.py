@@ -18,6 +18,7 @@ from sqlalchemy import URL, delete, inspect, select, update
 from sqlalchemy.exc import DBAPIError
 
 from core.errors import AkhbarError, NotFoundError
+from store import deletion
 from store.access import NOT_DELETED
 from store.database import SQLITE_NAME, Database, copy_sqlite
 from store.disk import sync
@@ -27,7 +28,6 @@ from store.originals.ownership import ARCHIVE_ID
 from store.originals.verifying import Progress, Report, checked_copy, for_each_file
 from store.outages import StorageUnavailableError
 from store.settings import Settings
-from store.submissions import deletion
 from store.tables import Chunk, File, StoredDocument, StrayCopy, new_public_id
 
 log = logging.getLogger(__name__)

@@ -8,11 +8,12 @@ from sqlalchemy.orm import Session
 
 from store import upgrade_copies
 from store.archive import placing
+from store.catalogue import documents
 from store.database import Database, Now, is_full, is_sqlite, upsert
+from store.index import search_index
+from store.job_queue import jobs
 from store.originals import files
 from store.pacing import Pacer
-from store.searching import search_index
-from store.submissions import documents, jobs
 from store.tables import (
     BatchMember,
     Chore,

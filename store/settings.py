@@ -6,7 +6,7 @@ from platformdirs import user_data_path
 from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from store.originals.buckets import standard_url
+from store.storage_urls import standard_url
 
 
 class Settings(BaseSettings):

@@ -8,8 +8,8 @@ from flask import abort, current_app, g, request
 
 from core.translatable import translatable
 from store.access import VISITOR
+from store.catalogue.documents import Filters
 from store.database import Database
-from store.submissions.documents import Filters
 from store.tables import User
 
 View = TypeVar("View", bound=Callable[..., Any])

@@ -25,14 +25,14 @@ from core.export.file_names import Stems, safe_stem
 from core.export.pictures import PREVIEW_SIDE
 from core.recognize.learning import line_picture
 from store.access import VISITOR
+from store.catalogue import documents, progress
+from store.catalogue.documents import Filters
+from store.exporting import results
+from store.exporting.versions import version_of
 from store.originals import scans
 from store.originals.files import CHUNK, StoredFile
-from store.readings import results
-from store.readings.versions import version_of
 from store.reports import digest
 from store.reviewing import learning
-from store.submissions import documents, progress
-from store.submissions.documents import Filters
 from store.submissions.uploads import refusals_of
 from store.tables import Batch, Status, StoredDocument
 from web.context import database, viewer

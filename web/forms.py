@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 import regex
 from flask import Flask, Response, jsonify, request
 
-from store.submissions.details import DETAILS
+from store.catalogue.details import DETAILS
 
 _LOCAL_PATH = regex.compile(r"/(?![/\\])[^\s\\\p{C}]*")
 

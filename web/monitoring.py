@@ -7,9 +7,9 @@ from apiflask import APIBlueprint
 from flask import Response
 from sqlalchemy import select
 
+from store.catalogue import progress
 from store.database import Database, is_full
 from store.disk import DISK_FULL
-from store.submissions import progress
 from store.tables import Status
 from web import errors
 from web.api.tokens import bearer

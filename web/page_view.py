@@ -9,8 +9,8 @@ from core.document import Article, Block, Box, Item, Page, unread_page
 from core.languages import DEFAULT_CODE
 from core.review.highlights import sentence_boxes
 from core.review.outlines import outline
+from store.catalogue import progress
 from store.readings import pages, stories, story_links
-from store.submissions import progress
 from store.tables import Placement, StoredArticle, StoredDocument, User
 from web.translation import translated
 

@@ -5,8 +5,8 @@ import os
 from celery import Celery, signals
 from kombu import Queue as BrokerQueue
 
+from store.job_queue.jobs import Queue
 from store.settings import Settings
-from store.submissions.jobs import Queue
 from workers import broker
 from workers.logs import start_logging
 

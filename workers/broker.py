@@ -6,8 +6,8 @@ from urllib.parse import parse_qsl, urlencode
 from celery import Celery
 
 from core.errors import AkhbarError
+from store.job_queue.jobs import Queue
 from store.settings import Settings
-from store.submissions.jobs import Queue
 
 
 def embedded_file(settings: Settings) -> Path:

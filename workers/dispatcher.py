@@ -5,9 +5,10 @@ import threading
 
 from sqlalchemy.orm import Session
 
+from store.catalogue import progress
 from store.database import Database, is_full
+from store.job_queue import jobs
 from store.settings import Settings
-from store.submissions import jobs, progress
 from workers import broker, housekeeping
 from workers.app import app, configure
 from workers.heartbeat import Heartbeat

@@ -4,9 +4,9 @@ import os
 import socket
 import time
 
+from store.catalogue import progress
 from store.database import Database
 from store.outages import unless_outage
-from store.submissions import progress
 
 
 def process_name(pid: int | None, kind: str = "process") -> str:

@@ -4,13 +4,12 @@ import logging
 import threading
 import time
 
-from store import upgrade_copies
+from store import deletion, upgrade_copies
 from store.archive import placing
 from store.database import Database, is_full
 from store.originals import ownership, strays, trash
 from store.outages import is_outage
-from store.readings import pages
-from store.submissions import deletion
+from store.saving import page_saving
 
 log = logging.getLogger(__name__)
 # While there is work it rests between steps, so that the database stays free for others.
@@ -28,7 +27,7 @@ def tidy(database: Database, failures: int = 0) -> bool:
     end = time.monotonic() + STEP_SECONDS
     while time.monotonic() < end:
         # A page that cannot be refreshed must not hold up those after it.
-        has_refreshed = pages.refresh_one(database, skip=failures)
+        has_refreshed = page_saving.refresh_one(database, skip=failures)
         if not (placing.place_one(database, skip=failures) or has_refreshed):
             return False
     return True

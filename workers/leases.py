@@ -12,9 +12,9 @@ from core.errors import AkhbarError
 from core.problems import Problem
 from core.translatable import Message
 from store.database import Database
+from store.job_queue import jobs
+from store.job_queue.jobs import Claim, Claimant, LeaseLostError, Stage
 from store.outages import StorageUnavailableError, is_disk_full, is_outage, unless_outage
-from store.submissions import jobs
-from store.submissions.jobs import Claim, Claimant, LeaseLostError, Stage
 from workers.heartbeat import process_name
 from workers.scratch import Scratch, ScratchLostError
 

@@ -11,8 +11,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
+from store.job_queue.jobs import Claim, Stage
 from store.settings import Settings
-from store.submissions.jobs import Claim, Stage
 
 
 class ScratchLostError(Exception):

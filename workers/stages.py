@@ -13,11 +13,11 @@ from core.readers import reader_for
 from core.recognize.learning import VerifiedPage, learn_from_pages
 from core.recognize.svm import CharacterSvm
 from store.database import Database
+from store.job_queue import jobs
+from store.job_queue.jobs import Claim, LeaseLostError, Stage
 from store.originals import scans
-from store.readings import assembly, pages
 from store.reviewing import learning
-from store.submissions import completion, jobs
-from store.submissions.jobs import Claim, LeaseLostError, Stage
+from store.saving import assembly, completion, page_saving
 from store.tables import Model, StoredDocument
 from workers.leases import Host
 
@@ -52,7 +52,9 @@ def recognize(host: Host, held: Claim) -> None:
     prepared, layout = scratch.load(held, Stage.PREPROCESS), scratch.load(held, Stage.SEGMENT)
     reading = reader_for(document.mode, svm).recognize(prepared, layout, held.page)
     read = assembly.assemble(database, document, reading)
-    _end_stage(host, held, pages.draft_page(database, document, reading, read), Stage.SUMMARIZE)
+    _end_stage(
+        host, held, page_saving.draft_page(database, document, reading, read), Stage.SUMMARIZE
+    )
 
 
 def _end_stage(host: Host, held: Claim, result: object, following: Stage) -> None:
@@ -74,7 +76,9 @@ def summarize(host: Host, held: Claim) -> Claim | None:
             ending = jobs.claim_ending(session, held, host.claimant)
 
     document = _load_document(host.database, held)
-    pages.save_draft(host.database, document, host.scratch.load(held, Stage.RECOGNIZE), finish)
+    page_saving.save_draft(
+        host.database, document, host.scratch.load(held, Stage.RECOGNIZE), finish
+    )
     host.scratch.remove(held.job_id, held.token)
     return ending
 

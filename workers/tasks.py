@@ -5,7 +5,7 @@ from contextvars import ContextVar
 from celery import Signature, chain
 from celery.exceptions import Ignore
 
-from store.submissions.jobs import Claim, Order, Stage
+from store.job_queue.jobs import Claim, Order, Stage
 from workers import leases
 from workers.app import app
 from workers.leases import Host

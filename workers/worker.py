@@ -12,10 +12,11 @@ import time
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 
+from store.catalogue import progress
 from store.database import Database
+from store.job_queue import jobs
 from store.outages import unless_outage
 from store.settings import Settings
-from store.submissions import jobs, progress
 from workers.heartbeat import Heartbeat, process_name
 from workers.scratch import Scratch, own_scratch
 

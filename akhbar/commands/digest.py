@@ -8,7 +8,7 @@ import click
 from akhbar.client import Client
 from akhbar.progress import warn
 from core.errors import AkhbarError
-from store.submissions.details import iso_date
+from store.catalogue.details import iso_date
 
 FORMATS = ("pdf", "html", "csv")
 

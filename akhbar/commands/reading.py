@@ -29,7 +29,7 @@ from core.errors import AkhbarError
 from core.export import FORMATS, Format, Source
 from core.furniture.origins import UNKNOWN, Given
 from core.options import Length, Mode
-from store.submissions.details import Details
+from store.catalogue.details import Details
 
 OVERLAY = Format("pictures", ".overlay.jpg", "image/jpeg", file_a_page=True)
 # Several documents in these formats can follow each other on standard output.

@@ -135,7 +135,7 @@ def dispatcher(supervised: bool) -> None:
 @click.argument("kind", type=click.Choice(["worker", "dispatcher"]))
 def alive(kind: str) -> None:
     """A health check: fails unless one on this host is making progress. It changes nothing."""
-    from store.submissions import progress
+    from store.catalogue import progress
 
     with explaining_errors(), existing_database().read() as session:
         here = f"@{socket.gethostname()}"
@@ -159,7 +159,7 @@ def assemble(document_ids: tuple[str, ...]) -> None:
 
     Corrections and approved pages are kept.
     """
-    from store.readings import assembly
+    from store.saving import assembly
 
     database, outcomes = open_database(create=False), Counter[str]()
     for document in assembly.documents_to_assemble(database, document_ids):

@@ -49,7 +49,7 @@ def _counting() -> "Progress":
 
 
 def _place(_: click.Context, __: click.Parameter, url: str | None) -> str | None:
-    from store.originals.buckets import standard_url
+    from store.storage_urls import standard_url
 
     try:
         return standard_url(url) if url else None
@@ -59,8 +59,8 @@ def _place(_: click.Context, __: click.Parameter, url: str | None) -> str | None
 
 def _sweep(database: "Database") -> list[str]:
     """Finish deletions now, as the dispatcher would. Return why any place could not be swept."""
+    from store import deletion
     from store.originals import strays
-    from store.submissions import deletion
 
     deletion.purge(database)
     with database.write() as session:
@@ -188,7 +188,7 @@ file_argument = click.argument(
 
 
 def _folder(file: Path | None, folder: Path | None) -> Path:
-    from store.originals.backup import files_folder_of
+    from store.backup import files_folder_of
 
     if folder:
         return folder
@@ -206,7 +206,7 @@ def backup(file: Path | None, folder: Path | None) -> None:
     Every scan in the backup is verified, and one that is whole in the folder is not copied again.
     With PostgreSQL give only --files.
     """
-    from store.originals.backup import back_up, back_up_files
+    from store.backup import back_up, back_up_files
 
     folder, database = _folder(file, folder), existing_database()
     with explaining_errors():
@@ -227,8 +227,8 @@ def restore(file: Path | None, folder: Path | None) -> None:
 
     After pg_restore, or to go on after an interruption, give only --files.
     """
+    from store.backup import restore_database
     from store.originals import moving
-    from store.originals.backup import restore_database
     from store.settings import Settings
 
     if folder and not folder.is_dir():

@@ -26,7 +26,7 @@ from core.errors import AkhbarError
 from core.export import FORMATS
 from core.options import Length, Mode
 from core.script.one_line import one_line
-from store.submissions.details import Details
+from store.catalogue.details import Details
 
 if TYPE_CHECKING:
     from akhbar.bulk import BulkSender, Outcome

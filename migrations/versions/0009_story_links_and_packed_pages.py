@@ -13,8 +13,8 @@ from alembic import op, util
 
 from core.document import Article, ReadPage
 from core.review.corrections import derive_page, parse
+from store.index import index_terms
 from store.readings.page_packing import unpack_assembly
-from store.searching import index_terms
 
 revision = "0009"
 down_revision = "0008"

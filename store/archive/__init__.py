@@ -1,1 +1,1 @@
-"""Papers, their issues and collections, and the place of each page among them."""
+"""Place each page in its issue, and change the details and collections that decide where."""

@@ -13,11 +13,11 @@ from core.furniture.origins import UNKNOWN, Origin
 from core.script.one_line import one_line
 from store import access
 from store.archive import placing
-from store.archive.issues import DOCUMENT_OF_PLACEMENT
+from store.catalogue import documents
+from store.catalogue.details import DETAILS, Details, column_of
+from store.catalogue.documents import Filters
+from store.catalogue.issues import DOCUMENT_OF_PLACEMENT
 from store.database import Database
-from store.submissions import documents
-from store.submissions.details import DETAILS, Details, column_of
-from store.submissions.documents import Filters
 from store.tables import Placement, StoredDocument, User
 
 # The newest files that a filter finds are listed, in the order of their names.

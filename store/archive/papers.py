@@ -11,7 +11,7 @@ from core.errors import AkhbarError, NotFoundError
 from core.script.one_line import one_line
 from store.access import moved_paper_visible_to
 from store.archive import issue_rows, placing
-from store.archive.issues import has_visible_issue, has_visible_page, within
+from store.catalogue.issues import has_visible_issue, has_visible_page, within
 from store.tables import (
     Issue,
     MovedIssue,

@@ -20,11 +20,11 @@ from core.furniture.other_files import PageInFile, complete_from_other_files
 from core.furniture.page_details import Detail, FileFacts, PageDetails, details_in_file
 from store.archive import issue_rows, renamed_papers
 from store.archive.issue_rows import IssueKey
-from store.archive.issues import DOCUMENT_OF_PLACEMENT
 from store.archive.renamed_papers import Rename
-from store.archive.titles import known_titles, merged_spellings
+from store.catalogue.issues import DOCUMENT_OF_PLACEMENT
+from store.catalogue.titles import known_titles, merged_spellings
 from store.database import Database, is_sqlite
-from store.readings import links
+from store.linking import links
 from store.tables import Placement, StoredDocument, StoredPage
 
 DOCUMENTS_A_STATEMENT = 5000

@@ -8,7 +8,7 @@ import msgspec
 from sqlalchemy import exists, select, update
 from sqlalchemy.orm import Session
 
-from store.archive.issues import has_visible_issue
+from store.catalogue.issues import has_visible_issue
 from store.tables import Audience, MovedPaper, Paper, Placement, Spelling, Topic, User
 
 

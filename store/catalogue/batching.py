@@ -9,9 +9,9 @@ from sqlalchemy.orm import Session
 from core.errors import NotFoundError
 from core.script.one_line import one_line
 from store import access
+from store.catalogue.details import MAX_TEXT
+from store.catalogue.request_keys import hash_of
 from store.database import insert_into
-from store.submissions.details import MAX_TEXT
-from store.submissions.request_keys import hash_of
 from store.tables import (
     Batch,
     BatchMember,

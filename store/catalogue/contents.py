@@ -8,7 +8,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from core.articles.jumps import Links
-from store.archive.issues import PLACEMENT_OF_ARTICLE, IssuePage
+from store.catalogue.issues import PLACEMENT_OF_ARTICLE, IssuePage
 from store.readings import stories, story_links
 from store.tables import EntryKind, Placement, StoredArticle, User
 

@@ -17,11 +17,11 @@ from core.errors import NotFoundError
 from core.furniture.origins import UNKNOWN
 from core.script.one_line import one_line
 from store import access
-from store.archive.issues import has_visible_issue, paper_name
+from store.catalogue.batching import in_batch
+from store.catalogue.details import iso_date, last_day
+from store.catalogue.issues import has_visible_issue, paper_name
+from store.job_queue import jobs
 from store.query_forms import is_among
-from store.submissions import jobs
-from store.submissions.batching import in_batch
-from store.submissions.details import iso_date, last_day
 from store.tables import (
     Paper,
     Placement,

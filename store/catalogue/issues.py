@@ -13,7 +13,7 @@ from core.furniture.file_names import natural_order, read_serial
 from core.furniture.page_numbers import printed_number, roman_number
 from core.script.one_line import one_line
 from store.access import placement_visible_to, visible_to
-from store.submissions.details import last_day
+from store.catalogue.details import last_day
 from store.tables import (
     Issue,
     MovedIssue,

@@ -8,10 +8,10 @@ from sqlalchemy.orm import Session
 
 from core.translatable import Message, translatable
 from store.access import NOT_DELETED
+from store.catalogue.batching import in_batch
 from store.database import Now, is_full, upsert
 from store.disk import DISK_FULL
-from store.submissions.batching import in_batch
-from store.submissions.jobs import PENDING, Queue, State
+from store.job_queue.jobs import PENDING, Queue, State
 from store.tables import Batch, DamagedFile, Heartbeat, Job, StoredDocument, StoredPage, User
 
 BEAT_SECONDS = 3

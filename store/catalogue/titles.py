@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from core.furniture.origins import Origin
 from store.access import NOT_DELETED
-from store.archive.issues import DOCUMENT_OF_PLACEMENT
+from store.catalogue.issues import DOCUMENT_OF_PLACEMENT
 from store.tables import Audience, Paper, Placement, Spelling, StoredDocument
 
 # Mastheads are compared with the titles of so many documents, which takes a few milliseconds.

@@ -9,9 +9,9 @@ from core.document import Document, ItemKind, Page
 from core.errors import ConflictError, NotFoundError
 from core.files.packing import LazyPages
 from core.furniture.page_details import without_unknown
+from store.catalogue.progress import first_error
 from store.database import Database
 from store.readings import pages, stories, story_links
-from store.submissions.progress import first_error
 from store.tables import EntryKind, Placement, StoredArticle, StoredDocument
 
 

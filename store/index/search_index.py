@@ -22,14 +22,12 @@ from sqlalchemy.orm import Session
 
 from core.search.alternatives import Alternatives
 from store.database import is_sqlite, upsert
-from store.readings import stories, story_links
-from store.searching.index_terms import Keys, columns, keys_of_story, vector
+from store.index.index_terms import Keys, columns, vector
 from store.tables import Chore, StoredAlternatives, StoredArticle
 
 _COMPACTION = "compact the index"
 # In index pages of 4 KB, which takes a small fraction of a second.
 _COMPACTION_STEP = 300
-_STORIES_A_STEP = 200
 _COLUMNS = "rowid, headline, body, alternatives, prefixed"
 _VALUES = ":id, :headline, :body, :alternatives, :prefixed"
 _UNSYNCED = {"synchronize_session": False}
@@ -42,19 +40,6 @@ def add(session: Session, added: Sequence[tuple[int, Keys]]) -> None:
     """Index rows of `articles`, given by id, in place of what the index held for them."""
     if added:
         _write(session, added)
-
-
-def index_again(session: Session, rows: Sequence[StoredArticle]) -> None:
-    """Index the stories that these rows are parts of, each as one entry, from what is stored."""
-    found = story_links.stories_of(session, rows, story_links.IN_INDEX)
-    whole = list({parts[0]: parts for parts in found}.values())
-    for start in range(0, len(whole), _STORIES_A_STEP):
-        some = whole[start : start + _STORIES_A_STEP]
-        pairs = alternatives_of(session, some)
-        keys = map(keys_of_story, ([*map(stories.unpacked, parts)] for parts in some), pairs)
-        if later := [row.id for parts in some for row in parts[1:]]:
-            remove(session, StoredArticle.id.in_(later))
-        _write(session, [(parts[0].id, own) for parts, own in zip(some, keys, strict=True)])
 
 
 def alternatives_of(

@@ -10,8 +10,8 @@ from sqlalchemy.orm import Session
 
 from core.errors import ConflictError
 from store.database import Now
-from store.submissions import jobs
-from store.submissions.jobs import Stage, State
+from store.job_queue import jobs
+from store.job_queue.jobs import Stage, State
 from store.tables import (
     UNFINISHED,
     Job,

@@ -17,11 +17,11 @@ from sqlalchemy.orm import Session, aliased
 
 from core.articles.jumps import MAX_PAGES_APART, Links, find_continuations
 from core.document import Article, PageHeader
-from store.archive import issues
-from store.archive.issues import PLACEMENT_OF_ARTICLE, IssuePage
+from store.catalogue import issues
+from store.catalogue.issues import PLACEMENT_OF_ARTICLE, IssuePage
+from store.linking import story_indexing
+from store.long_lists import is_among
 from store.readings import permanent_ids, stories, summaries
-from store.searching import search_index
-from store.searching.long_lists import is_among
 from store.tables import (
     Audience,
     EntryKind,
@@ -322,4 +322,4 @@ def _store(session: Session, stored: set[_Link], wanted: Sequence[_Link]) -> Non
         if end.document_id in seen_as
     ]
     summaries.summarize_again(session, [row for row, link in changed if link.is_in_one_file])
-    search_index.index_again(session, [row for row, link in changed if link.is_indexed])
+    story_indexing.index_again(session, [row for row, link in changed if link.is_indexed])

@@ -10,15 +10,14 @@ import io
 import secrets
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 from typing import IO
-from urllib.parse import unquote
 
 import regex
 
 from store.originals.folder_storage import FolderStorage
 from store.originals.storage import DiskError, Storage
 from store.outages import StorageUnavailableError
+from store.storage_urls import folder_of
 
 # The marks with the id of the place's archive, and with where that archive's database is.
 ARCHIVE_MARK, DATABASE_MARK = "akhbar-archive-id", "akhbar-database"
@@ -27,18 +26,7 @@ _LONGEST_MARK = 1 << 14
 _TRASH = "trash/"
 # What else lies in the folder or bucket is not Akhbar's, and is never touched.
 _KEY = regex.compile(r"(?P<start>[0-9a-f]{2})/(?P<id>(?P=start)[0-9a-f]{62})")
-_S3_URL = regex.compile(r"s3://(?P<bucket>[\w.-]+)(?:/(?P<prefix>.*))?")
 _HASHED_AT_ONCE = 4 << 20
-
-
-def standard_url(url: str) -> str:
-    """Return the one spelling of a folder's or bucket's URL under which files are recorded."""
-    if url.startswith("file:///"):
-        return _folder_of(url).as_uri()
-    if match := _S3_URL.fullmatch(url):
-        prefix = filter(None, (match["prefix"] or "").split("/"))
-        return "/".join([f"s3://{match['bucket']}", *prefix])
-    raise ValueError("it must be file:///folder or s3://bucket/prefix")
 
 
 @cache
@@ -49,11 +37,7 @@ def bucket_at(url: str) -> "Bucket":
         from store.originals.s3_storage import S3Storage
 
         return Bucket(S3Storage(url), url)
-    return Bucket(FolderStorage(_folder_of(url)), url)
-
-
-def _folder_of(url: str) -> Path:
-    return Path(unquote(url.removeprefix("file://")))
+    return Bucket(FolderStorage(folder_of(url)), url)
 
 
 def key_of(file_id: str) -> str:

@@ -1,1 +1,1 @@
-"""What was read from each page, and the stories that were made of it."""
+"""Stored readings: the packed pages, and the rows of their stories and links."""

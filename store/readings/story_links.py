@@ -1,4 +1,4 @@
-"""Follow the stored links between the parts of stories. `store.readings.links` decides them.
+"""Follow the stored links between the parts of stories. `store.linking.links` decides them.
 
 Each function takes a condition that says which links count: `IN_ONE_FILE`, `IN_INDEX` or
 `seen_by(viewer)`. Only the last is safe for showing a part that is in another file.

@@ -6,9 +6,9 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from core.document import Article, Item
-from store.archive.issues import PLACEMENT_OF_ARTICLE
+from store.catalogue.documents import Filters
+from store.catalogue.issues import PLACEMENT_OF_ARTICLE
 from store.readings import stories
-from store.submissions.documents import Filters
 from store.tables import EntryKind, Placement, StoredArticle, StoredDocument, User
 
 

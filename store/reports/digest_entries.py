@@ -15,11 +15,11 @@ from core.search.copies import Printed, group_copies
 from core.search.excerpts import focused_summary, passages
 from core.search.matching import KeyedText, Span
 from core.search.query import Query
+from store.index import search_index
 from store.readings import whole_stories
 from store.readings.whole_stories import Part
 from store.reports import digest_edits, topics
 from store.reports.digest_edits import Edits
-from store.searching import search_index
 from store.searching.search import Search, find
 from store.searching.search_hits import first_parts
 from store.tables import EntryKind, Placement, Topic, User

@@ -11,11 +11,11 @@ from sqlalchemy.orm import Session
 from core.errors import AkhbarError, ConflictError, NotFoundError
 from core.script.one_line import one_line
 from core.search.query import parse_query
+from store.catalogue.details import MAX_TEXT
 from store.database import Now, insert_into
+from store.long_lists import as_ids, joined_ids
 from store.reports import digest_edits
-from store.searching.long_lists import as_ids, joined_ids
 from store.searching.search import Search, find
-from store.submissions.details import MAX_TEXT
 from store.tables import ReportedStory, StoredArticle, Topic, User
 
 # The filters that a topic keeps. Dates belong to each digest.

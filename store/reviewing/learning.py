@@ -12,10 +12,10 @@ from core.errors import ConflictError, NotFoundError
 from core.models import network_hash
 from store.access import NOT_DELETED
 from store.database import Database, Now
+from store.job_queue.jobs import PENDING, Queue, Stage, State
 from store.originals import scans
 from store.readings import pages
 from store.reviewing import review
-from store.submissions.jobs import PENDING, Queue, Stage, State
 from store.tables import Job, Model, StoredDocument, StoredPage, User
 
 # A refit may fail by ending its worker, and the next worker must not queue it again at once.

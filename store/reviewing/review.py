@@ -13,6 +13,7 @@ from core.review.corrections import Correction, Link, Verdict
 from core.review.draft import Draft
 from store.database import Now
 from store.readings import pages, stories
+from store.saving import page_saving
 from store.tables import (
     StoredArticle,
     StoredCorrection,
@@ -108,7 +109,7 @@ def _follow_corrections(
             " %(number)s first.",
             number=starts[0].page,
         )
-    pages.follow_corrections(session, document, row, read)
+    page_saving.follow_corrections(session, document, row, read)
 
 
 def _check_link(session: Session, row: StoredPage, link: Link) -> None:

@@ -6,9 +6,9 @@ from sqlalchemy import ColumnElement, Select, case, func, select, tuple_
 from sqlalchemy.orm import Session
 
 from store.access import NOT_DELETED
-from store.archive.issues import PAGE_OF_PLACEMENT
+from store.catalogue.documents import Filters
+from store.catalogue.issues import PAGE_OF_PLACEMENT
 from store.reviewing.review import IS_CORRECTED, UNREVIEWED, VERDICTS
-from store.submissions.documents import Filters
 from store.tables import Placement, StoredDocument, StoredPage, User
 
 # Words' confidence is nearly always above 0.9, so at this weight an even chance of a wrong layout

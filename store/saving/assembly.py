@@ -14,10 +14,11 @@ from core.readers import reader_for
 from core.recognize.page_reading import PageReading
 from store.access import NOT_DELETED
 from store.archive import placing
-from store.archive.titles import known_titles
+from store.catalogue.titles import known_titles
 from store.database import Database
+from store.job_queue import jobs
 from store.readings import pages
-from store.submissions import jobs
+from store.saving import page_saving
 from store.tables import StoredDocument, StoredPage
 
 
@@ -65,7 +66,9 @@ def assemble_again(database: Database, document: StoredDocument) -> Counter[Outc
             reading = pages.reading_before_assembly(row) if row else None
         if reading is None:
             outcomes[Outcome.NO_READING] += 1
-        elif pages.save_reading(database, document, reading, assemble(database, document, reading)):
+        elif page_saving.save_reading(
+            database, document, reading, assemble(database, document, reading)
+        ):
             outcomes[Outcome.ASSEMBLED] += 1
         else:
             outcomes[Outcome.APPROVED] += 1

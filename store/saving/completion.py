@@ -6,10 +6,10 @@ from sqlalchemy.orm import Session
 from core.articles.jumps import MAX_PAGES_APART
 from store.archive import placing
 from store.database import Database, Now
+from store.job_queue import jobs
+from store.job_queue.jobs import State
+from store.linking import links
 from store.pacing import Pacer
-from store.readings import links
-from store.submissions import jobs
-from store.submissions.jobs import State
 from store.tables import Job, Placement, Status, StoredDocument, StoredPage
 
 

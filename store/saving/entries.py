@@ -12,10 +12,11 @@ from core.document import Article, Box, ReadPage, Role
 from core.options import Length
 from core.search.alternatives import Alternatives, close_alternatives
 from core.summarize.stories import summarize_each, without_summary
+from store.index import search_index
+from store.index.index_terms import Keys, keys_of
+from store.linking import story_indexing
 from store.readings import permanent_ids, stories, story_links
 from store.readings.summaries import summarize_again
-from store.searching import search_index
-from store.searching.index_terms import Keys, keys_of
 from store.tables import EntryKind, StoredArticle
 
 
@@ -119,7 +120,7 @@ def save_entries(
     search_index.add(session, [(row.id, e.keys) for row, e in retyped.items() if e.keys])
     stale |= {row for row, entry in retyped.items() if not entry.keys}
     summarize_again(session, list(stale))
-    search_index.index_again(session, list(stale))
+    story_indexing.index_again(session, list(stale))
     now = {e.article.id: _link_evidence(e.article) for e in entries if e.kind is EntryKind.STORY}
     return now != evidence or not same_ids
 

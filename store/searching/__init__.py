@@ -1,1 +1,1 @@
-"""The full-text index, and the searches that are put to it."""
+"""Search the full-text index, and show what was found."""

@@ -10,13 +10,13 @@ from sqlalchemy.orm import Session
 from core.errors import AkhbarError
 from core.search.matching import is_match
 from core.search.query import Query, parse_query
+from store.catalogue.documents import Filters
+from store.long_lists import is_among, joined_ids
 from store.readings.pages import FORMAT
 from store.searching import search_catalogue
-from store.searching.long_lists import is_among, joined_ids
 from store.searching.search_catalogue import DATE, DOCUMENT, KIND, PAPER, Catalogue
 from store.searching.search_hits import Hit, hits_of, indexed_texts
 from store.searching.search_lookup import Lookup, look_up
-from store.submissions.documents import Filters
 from store.tables import (
     UNFINISHED,
     EntryKind,

@@ -16,8 +16,8 @@ from sqlalchemy import Connection, Engine, column, func, select, table, text
 from sqlalchemy.orm import Session
 
 from store.database import is_sqlite
-from store.searching.long_lists import as_ids, is_among, joined_ids
-from store.searching.search_index import ENTRIES
+from store.index.search_index import ENTRIES
+from store.long_lists import as_ids, is_among, joined_ids
 from store.tables import Placement
 
 # The columns of a catalogue.

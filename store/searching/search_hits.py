@@ -11,10 +11,10 @@ from core.search.alternatives import Alternatives
 from core.search.excerpts import passages, snippet
 from core.search.matching import KeyedText, Span
 from core.search.query import Query
-from store.archive.issues import PLACEMENT_OF_ARTICLE
+from store.catalogue.issues import PLACEMENT_OF_ARTICLE
+from store.index import search_index
 from store.readings import stories, story_links, whole_stories
 from store.readings.whole_stories import Part
-from store.searching import search_index
 from store.tables import Placement, StoredArticle, StoredDocument, User
 
 

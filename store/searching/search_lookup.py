@@ -16,9 +16,9 @@ from core.search.keys import Keys, stand_ins
 from core.search.query import Query, Term
 from core.search.spellings import Pattern
 from store.database import is_sqlite
-from store.searching.index_terms import ALTERNATIVE_PREFIX, HEADLINE_PREFIX, LONG, pair_key
-from store.searching.long_lists import as_ids, joined_ids
-from store.searching.search_index import VECTORS
+from store.index.index_terms import ALTERNATIVE_PREFIX, HEADLINE_PREFIX, LONG, pair_key
+from store.index.search_index import VECTORS
+from store.long_lists import as_ids, joined_ids
 
 # When the spellings of a phrase multiply past this, those that no story holds are dropped.
 MAX_UNCHECKED_PHRASES = 32

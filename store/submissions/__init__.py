@@ -1,1 +1,1 @@
-"""A document's way from its upload, through its jobs, to its deletion."""
+"""Accept uploads: store each file, and make its document and its jobs."""

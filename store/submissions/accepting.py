@@ -19,14 +19,15 @@ from core.intake.checking import CheckedFile, check_file
 from core.options import Length, Mode
 from core.script.one_line import one_line
 from store import access
+from store.catalogue import request_keys
+from store.catalogue.batching import add_to_batch, own_batch
+from store.catalogue.details import MAX_TEXT, Details
 from store.database import Database, has_room
 from store.disk import DiskFullError
+from store.job_queue import jobs
+from store.job_queue.jobs import Queue, Stage, State
 from store.originals import files
 from store.outages import is_disk_full
-from store.submissions import jobs, request_keys
-from store.submissions.batching import add_to_batch, own_batch
-from store.submissions.details import MAX_TEXT, Details
-from store.submissions.jobs import Queue, Stage, State
 from store.tables import (
     Job,
     StoredDocument,

@@ -16,12 +16,13 @@ from core.furniture.origins import UNKNOWN
 from core.script.one_line import one_line
 from core.translatable import Message
 from store import access
+from store.catalogue import batching
+from store.catalogue.details import MAX_TEXT
 from store.database import Database
 from store.disk import DiskFullError
 from store.originals import files
-from store.submissions import accepting, batching
+from store.submissions import accepting
 from store.submissions.accepting import Upload
-from store.submissions.details import MAX_TEXT
 from store.tables import Batch, BatchMember, User
 
 _STORE_FAILURES = (DiskFullError, OperationalError, OSError)

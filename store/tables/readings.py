@@ -109,7 +109,7 @@ class StoredCorrection(Base):
 class StoredArticle(Base):
     """A story's part on one page, or an item. Its id is also its key in the full-text index.
 
-    Delete rows only after `store.searching.search_index.remove`, and never by cascade.
+    Delete rows only after `store.index.search_index.remove`, and never by cascade.
     """
 
     __tablename__ = "articles"
@@ -162,7 +162,7 @@ class RetiredId(Base):
 
 
 class StoryLink(Base):
-    """A story's part, and the part that continues it. `store.readings.links` writes these.
+    """A story's part, and the part that continues it. `store.linking.links` writes these.
 
     A part has several links only if different owners' private pages continue it, or lead to it.
     """

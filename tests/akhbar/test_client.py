@@ -13,7 +13,7 @@ from akhbar.client import ApiError, Client
 from akhbar.sources import find_uploads
 from akhbar.watching import SETTLE_SECONDS, Watcher
 from store import accounts
-from store.submissions.details import Details
+from store.catalogue.details import Details
 from store.tables import Batch, StoredDocument
 from tests.support.scans import content, count, flipped, overwrite, run, scan, upload
 

@@ -2,7 +2,7 @@ import pytest
 
 from akhbar.manifest import read_manifest
 from core.errors import AkhbarError
-from store.submissions.details import Details
+from store.catalogue.details import Details
 
 
 def read(tmp_path, text, encoding="utf-8", **options):

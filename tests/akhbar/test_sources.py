@@ -3,7 +3,7 @@ import zipfile
 import pytest
 
 from akhbar.sources import find_uploads
-from store.submissions.details import Details
+from store.catalogue.details import Details
 
 LONG_NOTE = "यह सूची मई में जाँची गई " * 10
 

@@ -7,7 +7,7 @@ from akhbar.client import ApiError, DocumentStatus
 from akhbar.outputs import ResultFolder
 from akhbar.sources import find_uploads
 from akhbar.watching import SETTLE_SECONDS, Watcher
-from store.submissions.details import Details
+from store.catalogue.details import Details
 
 
 class Server:

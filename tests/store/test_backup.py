@@ -8,11 +8,11 @@ from contextlib import closing
 import pytest
 
 from core.errors import AkhbarError
+from store import deletion
+from store.backup import back_up, back_up_files
 from store.database import Database
 from store.originals import files
-from store.originals.backup import back_up, back_up_files
 from store.settings import Settings
-from store.submissions import deletion
 from store.tables import DamagedFile, StoredDocument
 from tests.store import archive_0001, archive_0005
 from tests.support.scans import (
@@ -32,7 +32,7 @@ pytestmark = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 KILLED_BACKUP = """
 import os, sys, pathlib
 from store.database import Database
-from store.originals.backup import back_up
+from store.backup import back_up
 from store.settings import Settings
 back_up(Database(Settings()), pathlib.Path(sys.argv[1]), progress=lambda: os._exit(9))
 """

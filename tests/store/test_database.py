@@ -12,8 +12,9 @@ from sqlalchemy.exc import DBAPIError, OperationalError
 
 from store import disk
 from store.database import Database
+from store.job_queue import jobs
 from store.outages import is_outage
-from store.submissions import accepting, jobs
+from store.submissions import accepting
 from store.tables import Job
 from tests.support import pages
 from tests.support.portal import as_host, publish

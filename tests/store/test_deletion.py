@@ -11,10 +11,11 @@ from sqlalchemy import func, select, update
 
 from akhbar.cli import akhbar
 from core.errors import NotFoundError
+from store import deletion
+from store.backup import back_up
+from store.catalogue import documents
+from store.index import search_index
 from store.originals import files
-from store.originals.backup import back_up
-from store.searching import search_index
-from store.submissions import deletion, documents
 from store.tables import Chunk, File, StoredArticle, StoredPage
 from tests.support.archive import page, story
 

@@ -9,9 +9,10 @@ from core.document import Item, ItemKind
 from core.options import Length
 from core.review.actions import AddToStory
 from core.review.corrections import Link, SetLine
-from store.readings import permanent_ids, results, summaries
+from store.catalogue.documents import Filters
+from store.exporting import results
+from store.readings import permanent_ids, summaries
 from store.reports import digest
-from store.submissions.documents import Filters
 from store.tables import StoredArticle
 from tests.support.archive import page, story
 from tests.support.layouts import block
@@ -153,10 +154,10 @@ def test_a_correction_loads_no_more_stories_in_a_longer_document(archive):
 def test_a_long_file_is_linked_before_it_ends_and_a_correction_leaves_distant_links(
     archive, monkeypatch
 ):
-    monkeypatch.setattr("store.readings.links.MAX_ISSUE_PAGES", 10)
+    monkeypatch.setattr("store.linking.links.MAX_ISSUE_PAGES", 10)
     start = story("a", 0, "नदी पर नया पुल बना", "पुल कल खुला।", pointer="शेष पेज 70 पर")
     jumps = {1: page(1, BRIDGE), 3: page(3, REST), 63: page(63, start), 70: page(70, REST)}
-    with mock.patch("store.submissions.completion.complete"):
+    with mock.patch("store.saving.completion.complete"):
         document = archive.add(*(jumps.get(n) or page(n) for n in range(1, 71)))
     assert links(archive, document) == {"p1a1": "p3a1", "p63a1": "p70a1"}
     archive.correct(document, 1, Link("p1a1", None))

@@ -10,9 +10,10 @@ from sqlalchemy.exc import OperationalError
 from core.problems import Problem
 from core.translatable import Message
 from store.disk import DiskFullError
+from store.job_queue import jobs
+from store.job_queue.jobs import LeaseLostError, Stage, State
 from store.originals import files
-from store.submissions import accepting, jobs
-from store.submissions.jobs import LeaseLostError, Stage, State
+from store.submissions import accepting
 from store.tables import Chunk, File, Job, StoredDocument
 from tests.support import pages
 from tests.support.portal import as_host, publish

@@ -9,16 +9,17 @@ import pytest
 from PIL import Image
 from sqlalchemy import update
 
+from store import deletion
+from store.backup import back_up_files
 from store.database import Database
 from store.originals import buckets, files, moving, scans, strays
-from store.originals.backup import back_up_files
 from store.originals.buckets import ARCHIVE_MARK, bucket_at
 from store.originals.files import MissingFileError
 from store.originals.folder_storage import FolderStorage
 from store.originals.verifying import Report
 from store.outages import StorageUnavailableError, is_outage
 from store.settings import Settings
-from store.submissions import deletion
+from store.storage_urls import standard_url
 from store.tables import Chunk, File, StoredDocument, StrayCopy
 from tests.support import pages
 from tests.support.scans import (
@@ -295,8 +296,8 @@ def test_scans_alone_are_restored_without_touching_their_first_place(
 
 
 def test_a_place_has_one_spelling_and_a_wrong_one_is_refused():
-    assert buckets.standard_url("s3://scans//a/b/") == "s3://scans/a/b"
-    assert buckets.standard_url("file:///a b/") == "file:///a%20b"
+    assert standard_url("s3://scans//a/b/") == "s3://scans/a/b"
+    assert standard_url("file:///a b/") == "file:///a%20b"
     assert "AKHBAR_FILES_URL" in run("migrate", files_url="/scans").output
 
 

@@ -8,11 +8,13 @@ import pytest
 from PIL import Image
 from sqlalchemy import select
 
-from store.archive import issues, papers
+from store import deletion
+from store.archive import papers
+from store.catalogue import documents, issues
+from store.catalogue.details import Details
+from store.catalogue.documents import Filters
 from store.readings import whole_stories
-from store.submissions import accepting, deletion, documents
-from store.submissions.details import Details
-from store.submissions.documents import Filters
+from store.submissions import accepting
 from store.tables import Audience, Issue, Paper
 from tests.support.archive import jumping_pages, page, story
 from tests.support.pages import saved

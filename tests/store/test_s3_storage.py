@@ -8,10 +8,10 @@ from PIL import Image
 from sqlalchemy import select
 
 from core.problems import Problem
+from store import deletion
+from store.backup import back_up_files
 from store.originals import moving, s3_storage, strays, trash, verifying
-from store.originals.backup import back_up_files
 from store.outages import StorageUnavailableError
-from store.submissions import deletion
 from store.tables import Job
 from tests.support import pages, strict_s3
 from tests.support.scans import content, delete, scan, upload

@@ -11,13 +11,14 @@ from core.errors import AkhbarError
 from core.review.corrections import SetLine
 from core.search.matching import KeyedText, is_match
 from core.search.query import parse_query
+from store import deletion
+from store.catalogue.details import Details
+from store.catalogue.documents import Filters
 from store.searching import search
 from store.searching.search import Search
 from store.searching.search_lookup import Scope
 from store.searching.search_suggestions import suggestions
-from store.submissions import accepting, deletion
-from store.submissions.details import Details
-from store.submissions.documents import Filters
+from store.submissions import accepting
 from store.tables import StoredPage
 from tests.support import pages
 from tests.support.archive import page, story

@@ -1,8 +1,8 @@
 import pytest
 from sqlalchemy import event, update
 
+from store import deletion
 from store.searching import search
-from store.submissions import deletion
 from store.tables import Audience, Placement, StoredDocument
 from tests.support.archive import page, story
 

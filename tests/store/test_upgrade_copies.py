@@ -4,8 +4,7 @@ import time
 import pytest
 
 from core.errors import NotFoundError
-from store import schema, upgrade_copies
-from store.submissions import deletion
+from store import deletion, schema, upgrade_copies
 from tests.support.scans import scan, upload
 
 pytestmark = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)

@@ -13,11 +13,13 @@ from core.document import Article, Page
 from core.recognize.page_reading import PageReading
 from core.review import actions
 from core.segment.layout import Layout
-from store.archive import collections, describing, issues
+from store.archive import collections, describing
+from store.catalogue import documents, issues
+from store.catalogue.details import Details
 from store.readings import pages, stories, story_links
+from store.saving import completion, page_saving
 from store.searching import search
-from store.submissions import accepting, completion, documents
-from store.submissions.details import Details
+from store.submissions import accepting
 from store.tables import Job, StoredCorrection, StoredDocument
 from tests.support.layouts import block
 from tests.support.pages import book
@@ -67,7 +69,7 @@ class Archive:
         """Store new readings of some pages, and finish the document."""
         for read in read_pages:
             reading = PageReading(replace(read.page, blocks=()), (), Layout.of(()), np.eye(2, 3))
-            pages.save_reading(self.database, document, reading, read)
+            page_saving.save_reading(self.database, document, reading, read)
         completion.link_in_steps(self.database, document)
         with self.database.write() as session:
             session.execute(update(Job).filter_by(document_id=document.id).values(state="done"))
@@ -91,7 +93,7 @@ class Archive:
                         document_id=document.id, page=number, user_id=user_id, change=text
                     )
                 )
-            pages.follow_corrections(session, document, row)
+            page_saving.follow_corrections(session, document, row)
 
     def articles(self, document):
         """Return the document's articles by id."""

@@ -14,8 +14,8 @@ from jinja2.ext import extract_from_ast
 
 from core.document import ItemKind, Role
 from core.summarize.features import GROUPS
+from store.job_queue.jobs import Stage
 from store.reviewing.review import VERDICTS
-from store.submissions.jobs import Stage
 from store.tables import Status
 from web.translation import catalogue
 
@@ -30,13 +30,13 @@ ENGLISH_ONLY = (
     "core/evaluation/",
     "core/labels/",
     "core/models/",
-    "store/originals/backup",
+    "store/backup",
     "store/originals/moving",
     "store/database",
-    "store/readings/assembly",
+    "store/saving/assembly",
     "store/schema",
     "store/settings",
-    "store/submissions/request_keys",
+    "store/catalogue/request_keys",
     "store/upgrade_copies",
     "web/api/",
     "web/server",

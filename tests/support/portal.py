@@ -12,12 +12,12 @@ from core.articles.text import with_text
 from core.intake.images import ImagePages
 from core.intake.pdfs import PdfPages
 from store import accounts
+from store.job_queue import jobs
+from store.job_queue.jobs import Queue
 from store.originals.files import StoredFile
 from store.readings import pages as stored_pages
 from store.readings.page_packing import pack_assembly
 from store.searching.search_lookup import Lookup
-from store.submissions import jobs
-from store.submissions.jobs import Queue
 from store.tables import StoredDocument, StoredPage
 from tests.support import pages
 from tests.support.services import PASSWORD

@@ -10,9 +10,10 @@ from PIL import Image
 from sqlalchemy import func, select, update
 
 from akhbar.cli import akhbar
+from store import deletion
 from store.originals import files, strays
 from store.originals.buckets import bucket_at, key_of
-from store.submissions import accepting, deletion
+from store.submissions import accepting
 from store.tables import Chunk
 from tests.support import pages
 

@@ -11,9 +11,9 @@ from sqlalchemy import event
 from core.document import Notice
 from core.review.actions import AddToStory, SplitStory
 from core.review.corrections import ChooseSentence, Link, SetWord
+from store import deletion
 from store.archive import placing
-from store.readings import links
-from store.submissions import deletion
+from store.linking import links
 from store.tables import Audience
 from tests.support.archive import jumping_pages, page, story
 from tests.support.layouts import block

@@ -7,8 +7,8 @@ from celery import Celery
 from kombu import Queue as BrokerQueue
 from kombu.exceptions import OperationalError
 
+from store.job_queue.jobs import Queue
 from store.settings import Settings
-from store.submissions.jobs import Queue
 from tests.support.needs import program
 from tests.support.services import free_port, listening, until
 from workers import broker

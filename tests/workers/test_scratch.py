@@ -2,8 +2,8 @@ import os
 
 import pytest
 
+from store.job_queue.jobs import Claim, Stage
 from store.settings import Settings
-from store.submissions.jobs import Claim, Stage
 from workers.scratch import Scratch, ScratchLostError, own_scratch
 
 

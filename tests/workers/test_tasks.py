@@ -9,7 +9,8 @@ from PIL import Image
 from sqlalchemy import select
 
 from core.readers.print_pages import PrintPageReader
-from store.submissions import accepting, job_control, jobs
+from store.job_queue import job_control, jobs
+from store.submissions import accepting
 from store.tables import Job, StoredArticle, StoredDocument, StoredPage
 from tests.support import pages
 from tests.support.portal import as_host, publish, work_off

@@ -9,9 +9,9 @@ from flask import Response, request, url_for
 
 from core.furniture.origins import Origin
 from store import access
-from store.archive import issues
-from store.archive.issues import IssuePage
-from store.submissions.details import iso_date
+from store.catalogue import issues
+from store.catalogue.details import iso_date
+from store.catalogue.issues import IssuePage
 from store.tables import EntryKind
 from store.tables import Issue as StoredIssue
 from web import errors

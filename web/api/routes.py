@@ -11,13 +11,15 @@ from sqlalchemy.orm import Session
 from core.errors import AkhbarError
 from core.export import FORMATS
 from core.options import Length, Mode
-from store import access
+from store import access, deletion
 from store.archive import describing
+from store.catalogue import batching, documents, progress
+from store.catalogue.details import Details
+from store.catalogue.documents import Filters
+from store.job_queue import job_control
 from store.originals import files
-from store.submissions import accepting, batching, deletion, documents, job_control, progress
+from store.submissions import accepting
 from store.submissions.accepting import Upload
-from store.submissions.details import Details
-from store.submissions.documents import Filters
 from store.tables import UNFINISHED, StoredDocument
 from web import downloads
 from web.api import schemas

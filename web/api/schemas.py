@@ -8,7 +8,7 @@ from marshmallow import EXCLUDE, ValidationError
 from core.errors import AkhbarError
 from core.export import FORMATS
 from core.options import CHARACTER_MODELS, LANGUAGES, LAYOUTS, LINE_MODELS, MAX_SENTENCES
-from store.submissions.details import MAX_FIRST_PAGE, MAX_TEXT, Details, iso_date
+from store.catalogue.details import MAX_FIRST_PAGE, MAX_TEXT, Details, iso_date
 from store.tables import Status
 from web.context import MAX_PAGE, PER_PAGE
 

@@ -5,7 +5,8 @@ from flask import Response, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
-from store.archive import contents, issues, papers, placing
+from store.archive import papers, placing
+from store.catalogue import contents, issues
 from store.tables import Audience
 from web.archive import calendar, issue_exports
 from web.context import database, page_number, public, require_admin, viewer

@@ -9,8 +9,8 @@ from sqlalchemy.orm import Session
 from core.errors import AkhbarError, ConflictError
 from store import access
 from store.archive import describing
-from store.submissions import documents
-from store.submissions.details import DETAILS
+from store.catalogue import documents
+from store.catalogue.details import DETAILS
 from web.context import database, filters, page_number, viewer
 from web.forms import changed_details
 from web.templating import with_query

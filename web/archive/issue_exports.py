@@ -10,11 +10,12 @@ from core.document import Document
 from core.errors import AkhbarError
 from core.export import FORMATS, Source, iiif, mets, mets_xml, pdf, text
 from core.export.file_names import safe_name
-from store.archive import contents, issues
-from store.archive.issues import IssuePage
+from store.catalogue import contents, issues
+from store.catalogue.issues import IssuePage
+from store.exporting import results
 from store.originals import scans
 from store.readings import pages as stored_pages
-from store.readings import results, stories, whole_stories
+from store.readings import stories, whole_stories
 from store.tables import Issue, StoredArticle, StoredPage
 from web import downloads
 from web.context import database, viewer

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from sqlalchemy.orm import Session
 
-from store.archive import issues
-from store.archive.issues import IssuePage
+from store.catalogue import issues
+from store.catalogue.issues import IssuePage
 from store.readings import stories
 from store.tables import Issue, Placement, StoredArticle, StoredDocument, User
 

@@ -10,8 +10,8 @@ from core.document import Article
 from core.export.pictures import jpeg
 from core.review.highlights import hit_boxes
 from core.script.sentences import ends_sentence
-from store.archive import contents
-from store.originals import clippings
+from store.catalogue import contents
+from store.exporting import clippings
 from store.readings import whole_stories
 from store.readings.whole_stories import Part
 from store.tables import Issue, Placement

@@ -5,9 +5,9 @@ from flask import Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from core.script.one_line import one_line
+from store.catalogue.details import MAX_TEXT
 from store.reports import digest_edits
 from store.reports.digest_entries import gather
-from store.submissions.details import MAX_TEXT
 from web.context import database, public, viewer
 from web.digest import files, wording
 from web.searching.search_request import marked_words, requested_source

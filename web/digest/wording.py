@@ -6,9 +6,9 @@ from contextlib import suppress
 from flask_babel import gettext, ngettext
 
 from core.errors import NotFoundError
+from store.catalogue import batching
 from store.readings.whole_stories import page_labels
 from store.reports.digest_entries import Clipping, Digest
-from store.submissions import batching
 from store.tables import EntryKind, Placement, StoredDocument
 from web.context import database, viewer
 from web.translation import translated

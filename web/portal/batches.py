@@ -5,7 +5,8 @@ from flask import Response, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
-from store.submissions import batching, progress, uploads
+from store.catalogue import batching, progress
+from store.submissions import uploads
 from web import downloads
 from web.context import PER_PAGE, database, page_number, viewer
 

@@ -10,9 +10,12 @@ from flask_babel import gettext
 from core.export import FORMATS
 from core.intake.limits import MAX_BYTES
 from core.languages import all_languages
+from store import deletion
 from store.archive import describing
+from store.catalogue import batching, documents, progress
+from store.job_queue import job_control
 from store.readings import notices
-from store.submissions import batching, deletion, documents, job_control, progress, uploads
+from store.submissions import uploads
 from store.tables import UNFINISHED, Status, StoredDocument
 from web import downloads, errors
 from web.context import PER_PAGE, database, filters, page_number, public, viewer

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from apiflask import APIBlueprint
 from flask import Response, request
 
+from store.catalogue import documents
 from store.database import Database
 from store.originals import scans
 from store.readings import pages
-from store.submissions import documents
 from store.tables import StoredDocument, StoredPage
 from web.context import database, public, viewer
 

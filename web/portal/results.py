@@ -6,9 +6,9 @@ from flask import get_template_attribute, render_template, request
 from core.export import FORMATS
 from core.review.highlights import hit_boxes
 from store import access
+from store.catalogue import documents, progress
 from store.originals import files
 from store.readings import stories, summaries
-from store.submissions import documents, progress
 from store.tables import UNFINISHED
 from web.archive.page_place import load_page_place
 from web.context import database, page_number, public, viewer

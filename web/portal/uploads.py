@@ -15,8 +15,8 @@ from werkzeug.exceptions import RequestEntityTooLarge
 from core.errors import AkhbarError
 from core.options import Length, Mode
 from core.translatable import Message
+from store.catalogue.details import DETAILS, Details
 from store.submissions.accepting import Upload
-from store.submissions.details import DETAILS, Details
 from store.submissions.uploads import accept_form
 from web import errors
 from web.context import database, viewer

@@ -16,11 +16,10 @@ from core.review import actions
 from core.review.corrections import DirectCorrection
 from core.review.missed_lines import read_missed_line
 from core.script.one_line import one_line
-from store.archive import contents
+from store.catalogue import contents, documents
 from store.originals import scans
 from store.readings import pages
 from store.reviewing import review, review_queue
-from store.submissions import documents
 from store.tables import StoredDocument, StoredPage
 from web.context import database, page_number, require_admin, viewer
 from web.page_view import load_page_view

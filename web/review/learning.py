@@ -6,11 +6,11 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
 from core.models import network_hash
+from store.catalogue import documents
+from store.catalogue.details import label
+from store.job_queue.jobs import PENDING
 from store.readings import pages
 from store.reviewing import learning, review_queue
-from store.submissions import documents
-from store.submissions.details import label
-from store.submissions.jobs import PENDING
 from web import downloads
 from web.context import database, require_admin, viewer
 from web.review.layouts import send_layouts

@@ -6,9 +6,9 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from core.document import Article, Sentence
-from store.archive import issues
+from store.catalogue import issues
+from store.linking.links import MAX_ISSUE_PAGES
 from store.readings import stories, story_links, summaries
-from store.readings.links import MAX_ISSUE_PAGES
 from store.tables import Placement, StoredArticle, StoredDocument, StoredPage, StoryLink
 from web.context import viewer
 from web.page_view import LinkedPart, PageView, linked_part

@@ -8,8 +8,8 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
 from core.script.one_line import one_line
+from store.catalogue import documents
 from store.reviewing import review, review_queue
-from store.submissions import documents
 from web.context import MAX_PAGE, PER_PAGE, database, filters, page_number, require_admin, viewer
 
 blueprint = APIBlueprint("queue", __name__, url_prefix="/review", enable_openapi=False)

@@ -10,10 +10,10 @@ from markupsafe import Markup
 from core.errors import AkhbarError
 from core.search.matching import KeyedText, pieces
 from core.search.query import parse_query
+from store.catalogue import documents
+from store.catalogue.documents import Filters
 from store.searching.search import Search, find
 from store.searching.search_suggestions import suggestions
-from store.submissions import documents
-from store.submissions.documents import Filters
 from web.context import PER_PAGE, database, page_number, public, viewer
 from web.digest import wording
 from web.errors import status_of

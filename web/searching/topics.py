@@ -5,8 +5,8 @@ from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
+from store.catalogue import documents
 from store.reports import topics
-from store.submissions import documents
 from web.context import database, viewer
 
 blueprint = APIBlueprint("topics", __name__, enable_openapi=False)

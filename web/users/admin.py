@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
 from store import accounts
-from store.submissions import progress
+from store.catalogue import progress
 from web.context import database, require_admin, viewer
 
 blueprint = APIBlueprint("admin", __name__, url_prefix="/admin", enable_openapi=False)

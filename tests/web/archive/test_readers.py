@@ -5,8 +5,7 @@ import re
 import pytest
 from sqlalchemy import select
 
-from store import accounts
-from store.submissions import deletion
+from store import accounts, deletion
 from store.tables import Audience, Base, Issue, Placement
 from tests.support.archive import jumping_pages, page, story
 from tests.support.portal import PASSWORD

@@ -1,0 +1,1 @@
+"""Look up documents, batches and issues, and how far their reading has come."""

@@ -1,0 +1,1 @@
+"""The job queue: the rows that say which page is read next, and by whom."""

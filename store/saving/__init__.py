@@ -1,0 +1,1 @@
+"""Derive a page from its reading and corrections, and save it with its stories."""
