@@ -1,6 +1,5 @@
 """The sentences that every form of a digest shares, in the language of the request."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 
 from flask_babel import gettext, ngettext
@@ -9,9 +8,15 @@ from core.errors import NotFoundError
 from store.catalogue import batching
 from store.readings.whole_stories import page_labels
 from store.reports.digest_entries import Clipping, Digest
-from store.tables import EntryKind, Placement, StoredDocument
 from web.context import database, viewer
-from web.translation import translated
+from web.searching.search_wording import (
+    cited,
+    undated,
+    unindexed,
+    unread,
+    untitled,
+    without_headline,
+)
 
 
 def title(digest: Digest) -> str:
@@ -58,29 +63,6 @@ def too_many(count: int) -> str:
     )
 
 
-def undated(count: int) -> str:
-    """Return the sentence for matches that a date filter cannot judge."""
-    return gettext("Matches left out for having no date: %(count)s.", count=count)
-
-
-def untitled(count: int) -> str:
-    """Return the sentence for matches that the filter of papers cannot judge."""
-    return gettext("Matches left out because their paper is not known: %(count)s.", count=count)
-
-
-def unread(count: int) -> str:
-    """Return the sentence for documents that are waiting, being read, or have failed."""
-    return gettext("Documents that are not wholly read, and may hold more: %(count)s.", count=count)
-
-
-def unindexed(count: int) -> str:
-    """Return the sentence for pages that the service has yet to index anew after an upgrade."""
-    return gettext(
-        "Pages that are still being indexed after an upgrade, and may hold more: %(count)s.",
-        count=count,
-    )
-
-
 def _items(count: int) -> str:
     return gettext(
         "Adverts, tables and photographs left out: %(count)s. Choose a kind to reach them.",
@@ -93,15 +75,6 @@ def heading(entry: Clipping) -> str:
     return entry.headline[0] or without_headline(entry.kind)
 
 
-def without_headline(kind: str) -> str:
-    """Return what stands in place of a headline."""
-    if kind == EntryKind.STORY:
-        return gettext("No headline")
-    if kind == EntryKind.OTHER:
-        return gettext("Other text on the page")
-    return translated(kind).capitalize()
-
-
 def citation(entry: Clipping) -> str:
     """Return an entry's paper, edition, date and printed pages."""
     return cited(entry.placement, entry.parts[0].document, page_labels(entry.parts))
@@ -110,17 +83,6 @@ def citation(entry: Clipping) -> str:
 def printed_pages(entry: Clipping) -> str:
     """Return the printed numbers of all the pages that an entry runs over."""
     return ", ".join(page_labels(entry.parts))
-
-
-def cited(where: Placement, document: StoredDocument, labels: Sequence[str]) -> str:
-    """Return a citation. The file's name stands in for a paper that is not known."""
-    numbers = ", ".join(labels)
-    if len(labels) > 1:
-        pages = ngettext("p. %(pages)s", "pp. %(pages)s", len(labels), pages=numbers)
-    else:
-        pages = gettext("page %(number)s", number=numbers) if numbers else ""
-    parts = where.title or document.filename, where.edition, where.date or gettext("no date"), pages
-    return ", ".join(filter(None, parts))
 
 
 def copy_line(entry: Clipping, copy: Clipping) -> str:

@@ -15,8 +15,8 @@ from store.catalogue.documents import Filters
 from store.searching.search import Search, find
 from store.searching.search_suggestions import suggestions
 from web.context import PER_PAGE, database, page_number, public, viewer
-from web.digest import wording
 from web.errors import status_of
+from web.searching import search_wording
 from web.searching.search_chart import chart_of
 from web.searching.search_request import as_one_query, marked_words, requested_source
 from web.translation import error_message
@@ -52,7 +52,7 @@ def show() -> ResponseReturnValue:
             chart=chart_of(matches.by_date()),
             words=marked_words(search),
             one_query=as_one_query(search),
-            wording=wording,
+            wording=search_wording,
             unread=matches.unread(),
             unindexed=matches.unindexed(),
             suggestions=[] if matches.total else suggestions(session, viewer(), matches),
