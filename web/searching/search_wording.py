@@ -1,0 +1,51 @@
+"""The sentences that the search page and digests share, in the language of the request."""
+
+from collections.abc import Sequence
+
+from flask_babel import gettext, ngettext
+
+from store.tables import EntryKind, Placement, StoredDocument
+from web.translation import translated
+
+
+def undated(count: int) -> str:
+    """Return the sentence for matches that a date filter cannot judge."""
+    return gettext("Matches left out for having no date: %(count)s.", count=count)
+
+
+def untitled(count: int) -> str:
+    """Return the sentence for matches that the filter of papers cannot judge."""
+    return gettext("Matches left out because their paper is not known: %(count)s.", count=count)
+
+
+def unread(count: int) -> str:
+    """Return the sentence for documents that are waiting, being read, or have failed."""
+    return gettext("Documents that are not wholly read, and may hold more: %(count)s.", count=count)
+
+
+def unindexed(count: int) -> str:
+    """Return the sentence for pages that the service has yet to index anew after an upgrade."""
+    return gettext(
+        "Pages that are still being indexed after an upgrade, and may hold more: %(count)s.",
+        count=count,
+    )
+
+
+def without_headline(kind: str) -> str:
+    """Return what stands in place of a headline."""
+    if kind == EntryKind.STORY:
+        return gettext("No headline")
+    if kind == EntryKind.OTHER:
+        return gettext("Other text on the page")
+    return translated(kind).capitalize()
+
+
+def cited(where: Placement, document: StoredDocument, labels: Sequence[str]) -> str:
+    """Return a citation. The file's name stands in for a paper that is not known."""
+    numbers = ", ".join(labels)
+    if len(labels) > 1:
+        pages = ngettext("p. %(pages)s", "pp. %(pages)s", len(labels), pages=numbers)
+    else:
+        pages = gettext("page %(number)s", number=numbers) if numbers else ""
+    parts = where.title or document.filename, where.edition, where.date or gettext("no date"), pages
+    return ", ".join(filter(None, parts))
