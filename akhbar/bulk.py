@@ -1,4 +1,4 @@
-"""Sends many files in parallel and collects their results. One failure never stops the rest."""
+"""Send many files in parallel, and collect their results. One failure never stops the rest."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -13,10 +13,10 @@ from akhbar.sources import Upload
 from core.errors import AkhbarError
 from core.export import FORMATS
 
-# Only these answers refuse the file itself. After any other, the same file may be taken later.
-_REFUSALS_OF_FILE = (400, 409, 413, 422)
-# A result is also beyond reach once its document has been deleted.
-_REFUSALS_OF_RESULT = (*_REFUSALS_OF_FILE, 404)
+# These HTTP statuses mean that the file itself is refused. After any other, a retry may succeed.
+_FINAL_UPLOAD_STATUSES = (400, 409, 413, 422)
+# A download also fails for good once its document has been deleted.
+_FINAL_DOWNLOAD_STATUSES = (*_FINAL_UPLOAD_STATUSES, 404)
 
 
 @dataclass(frozen=True)
@@ -27,12 +27,12 @@ class Outcome:
     status: DocumentStatus | None = None
     failure: str | None = None
     # Whether the same attempt may succeed later.
-    may_pass: bool = False
+    is_temporary: bool = False
 
 
 @dataclass
 class BulkSender:
-    """Sends with the same `options` for `Client.submit`, and saves results if there is a `folder`."""
+    """A sender that gives `options` to each `Client.submit`, and saves results into any `folder`."""
 
     client: Client
     parallel: int
@@ -45,14 +45,16 @@ class BulkSender:
         """Upload the files, and yield their outcomes in order."""
         if self.folder:
             self.folder.protect({upload.path for upload in uploads})
-            places = self.folder.assign([upload.location for upload in uploads])
-            self._destinations.update(zip(uploads, places, strict=True))
-        return self._attempt_each(uploads, self._send_one, _REFUSALS_OF_FILE)
+            destinations = self.folder.assign([upload.location for upload in uploads])
+            self._destinations.update(zip(uploads, destinations, strict=True))
+        return self._attempt_each(uploads, self._send_one, _FINAL_UPLOAD_STATUSES)
 
     def collect(self, sent: dict[Upload, DocumentStatus]) -> Iterator[Outcome]:
         """Wait for the documents, save their results, and yield their outcomes in order."""
         return self._attempt_each(
-            list(sent), lambda upload: self._collect_one(upload, sent[upload]), _REFUSALS_OF_RESULT
+            list(sent),
+            lambda upload: self._collect_one(upload, sent[upload]),
+            _FINAL_DOWNLOAD_STATUSES,
         )
 
     def _send_one(self, upload: Upload) -> DocumentStatus:
@@ -61,7 +63,7 @@ class BulkSender:
             status = self.client.submit(file, name=upload.name, **details, **self.options)
         if status.status not in ("cancelled", "failed", "partial"):
             return status
-        # An earlier run sent it, and it did not come through.
+        # An earlier run sent the file, and it was not wholly read.
         with suppress(ApiError):
             self.client.retry(status.id)
         retried = self.client.status(status.id)
@@ -86,7 +88,7 @@ class BulkSender:
         self,
         uploads: Sequence[Upload],
         action: Callable[[Upload], DocumentStatus],
-        refusals: Sequence[int],
+        final_statuses: Sequence[int],
     ) -> Iterator[Outcome]:
         def attempt(upload: Upload) -> Outcome:
             try:
@@ -95,11 +97,13 @@ class BulkSender:
                 # With no server or no valid token, every other file would fail in the same way.
                 if error.is_outage or error.status == 401:
                     raise
-                return Outcome(upload, failure=str(error), may_pass=error.status not in refusals)
+                return Outcome(
+                    upload, failure=str(error), is_temporary=error.status not in final_statuses
+                )
             except AkhbarError as error:
                 return Outcome(upload, failure=str(error))
             except OSError as error:
-                return Outcome(upload, failure=error.strerror or str(error), may_pass=True)
+                return Outcome(upload, failure=error.strerror or str(error), is_temporary=True)
 
         # Its threads are daemons, so Ctrl-C does not wait for documents that are still queued.
         with ThreadPool(self.parallel) as pool:

@@ -18,10 +18,10 @@ if TYPE_CHECKING:
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 _OUTAGE_STATUSES = (0, 502, 503, 504, 507)
-# The code of an answer that is not Akhbar's own, but that of a proxy or some other server.
-_FOREIGN = "http_error"
+# The error code for an answer that comes from a proxy or some other server.
+_NOT_FROM_AKHBAR = "http_error"
 # These can be changed on a document that is already there.
-_CHANGEABLE = ("title", "date", "collection", "edition", "first_page", "batch")
+_CHANGEABLE_FIELDS = ("title", "date", "collection", "edition", "first_page", "batch")
 T = TypeVar("T")
 
 
@@ -34,10 +34,10 @@ class ApiError(Exception):
 
     @property
     def is_outage(self) -> bool:
-        """Whether the server is away, so that the same request may succeed later."""
+        """Whether the server is down, so that the same request may succeed later."""
         # While Akhbar restarts, a proxy may have no route to it, or show a page of its own.
-        is_stand_in = self.code == _FOREIGN and (self.status == 404 or self.status < 400)
-        return self.status in _OUTAGE_STATUSES or is_stand_in
+        is_from_proxy = self.code == _NOT_FROM_AKHBAR and (self.status == 404 or self.status < 400)
+        return self.status in _OUTAGE_STATUSES or is_from_proxy
 
 
 @dataclass(frozen=True)
@@ -57,10 +57,12 @@ class DocumentStatus:
 
     @property
     def finished(self) -> bool:
+        """Whether the server has stopped reading the document, with or without success."""
         return self.status not in ("queued", "running")
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
+        """Return the status in one of the API's answers."""
         return cls(**{field.name: data[field.name] for field in fields(cls) if field.name in data})
 
 
@@ -103,7 +105,7 @@ class Client:
             )
         self._retries = retries
         self._content_locks = WeakValueDictionary[str, threading.Lock]()
-        self._finding_lock = threading.Lock()
+        self._locks_lock = threading.Lock()
         # An upload keeps its key until it succeeds, as one that failed may still be on its way.
         self._upload_keys: dict[tuple[object, ...], str] = {}
         self._http = httpx.Client(
@@ -169,29 +171,34 @@ class Client:
         request = (digest, name, *form.items())
 
         def send_if_missing() -> dict[str, Any]:
-            # Asked again on each try, since an upload whose answer was lost may have been stored.
+            # Each try asks again, since an upload whose answer was lost may have been stored.
             found = self._json("GET", "/documents", params={"sha256": digest})["documents"]
-            known = next((each for each in found if _reading_of(each) == _reading_of(given)), None)
+            known = next(
+                (each for each in found if _reading_options(each) == _reading_options(given)), None
+            )
             if known is None:
-                # The key covers an upload that the server is still storing.
-                headers = _repeatable(self._upload_keys.setdefault(request, secrets.token_hex(16)))
+                # The key prevents a second document if the server is still storing an earlier try.
+                headers = _idempotency_header(
+                    self._upload_keys.setdefault(request, secrets.token_hex(16))
+                )
                 return self._json("POST", "/documents", data=form, files=upload, headers=headers)
             path = _path(known["id"])
-            changes = {field: given[field] for field in _CHANGEABLE if field in given}
+            changes = {field: given[field] for field in _CHANGEABLE_FIELDS if field in given}
             known = self._json("PATCH", path, json=changes) if changes else self._json("GET", path)
             if known.get("scan_is_damaged"):
                 known = self._json("PUT", f"{path}/original", files=upload) | {"mended": True}
             return {**known, "already_sent": request not in self._upload_keys}
 
-        with self._finding_lock:
-            turn = self._content_locks.setdefault(digest, threading.Lock())
+        with self._locks_lock:
+            content_lock = self._content_locks.setdefault(digest, threading.Lock())
         # Copies of one file take turns, or two threads would each find it missing.
-        with turn:
+        with content_lock:
             answer = self._retrying(send_if_missing)
             self._upload_keys.pop(request, None)
         return DocumentStatus.from_json(answer)
 
     def status(self, document_id: str) -> DocumentStatus:
+        """Return a document's present status."""
         return DocumentStatus.from_json(self._get_json(_path(document_id)))
 
     def wait(self, document_id: str, timeout: float | None = None) -> DocumentStatus:
@@ -204,9 +211,11 @@ class Client:
         return status
 
     def result(self, document_id: str) -> dict[str, Any]:
+        """Return a document's result as decoded JSON."""
         return self._get_json(f"{_path(document_id)}/result", format="json")
 
     def export(self, document_id: str, format: str, page: int | None = None) -> bytes:
+        """Return a document's result, or one page of it, in a format."""
         return self._get(f"{_path(document_id)}/result", format=format, page=page).content
 
     def documents(self, **filters: str) -> Iterator[DocumentStatus]:
@@ -236,7 +245,8 @@ class Client:
         return list(self._get_json("/topics", name=name)["topics"])
 
     def create_batch(self, name: str = "") -> str:
-        request = {"json": {"name": name}, "headers": _repeatable(secrets.token_hex(16))}
+        """Start a batch, and return its id."""
+        request = {"json": {"name": name}, "headers": _idempotency_header(secrets.token_hex(16))}
         return str(self._retrying(lambda: self._json("POST", "/batches", **request))["id"])
 
     def batch(self, batch_id: str) -> dict[str, Any]:
@@ -244,12 +254,15 @@ class Client:
         return self._get_json(f"/batches/{quote(batch_id, safe='')}")
 
     def cancel(self, document_id: str) -> DocumentStatus:
+        """Stop the reading of a document."""
         return DocumentStatus.from_json(self._json("POST", f"{_path(document_id)}/cancel"))
 
     def retry(self, document_id: str) -> DocumentStatus:
+        """Queue a document's failed and cancelled pages again."""
         return DocumentStatus.from_json(self._json("POST", f"{_path(document_id)}/retry"))
 
     def delete(self, document_id: str) -> None:
+        """Delete a document with all that was made from it."""
         self._send("DELETE", _path(document_id))
 
     def _get(self, path: str, **query: object) -> "httpx.Response":
@@ -264,7 +277,7 @@ class Client:
             if isinstance(answer := response.json(), dict):
                 return answer
         message = f"What answers at {self.url} is not Akhbar."
-        raise ApiError(response.status_code, _FOREIGN, message)
+        raise ApiError(response.status_code, _NOT_FROM_AKHBAR, message)
 
     def _retrying(self, action: Callable[[], T]) -> T:
         for attempt in range(self._retries):
@@ -289,10 +302,10 @@ class Client:
             problem = response.json()["error"]
             raise ApiError(response.status_code, problem["code"], problem["message"])
         message = f"The server answered {response.status_code} {response.reason_phrase}."
-        raise ApiError(response.status_code, _FOREIGN, message)
+        raise ApiError(response.status_code, _NOT_FROM_AKHBAR, message)
 
 
-def _repeatable(key: str) -> dict[str, str]:
+def _idempotency_header(key: str) -> dict[str, str]:
     return {"Idempotency-Key": key}
 
 
@@ -300,8 +313,8 @@ def _without_none(values: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def _reading_of(options: dict[str, Any]) -> tuple[object, ...]:
-    """Return the options that make one reading of a file differ from another, with their defaults."""
+def _reading_options(options: dict[str, Any]) -> tuple[object, ...]:
+    """Return the options that decide how a file is read, with the defaults filled in."""
     layout = options.get("layout") or "page"
     model = options.get("model") or ("devanagari" if layout == "character" else "print")
     language = options.get("language") or "auto"

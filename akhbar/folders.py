@@ -1,10 +1,10 @@
-"""Finds the scans in a folder."""
+"""Find the scans in a folder."""
 
 import os
 from collections.abc import Iterator
 from pathlib import Path, PurePath
 
-# What folders hold beside their scans. Anything else is tried, and judged by its content.
+# Files with these suffixes are passed over. Any other file is opened, and judged by its content.
 SIDE_FILE_SUFFIXES = frozenset(
     ".txt .csv .tsv .json .xml .hocr .md .md5 .sha256 .log .ini .db .html .xlsx .lnk .url".split()  # noqa: SIM905
 )
@@ -30,12 +30,12 @@ SYSTEM_NAMES = frozenset(
         "~snapshot",
     }
 )
-# Path's own tests raise an error for a name that is too long, or in a folder that is closed.
+# These return False where Path's methods raise: for a name that is too long, or a closed folder.
 exists, is_file, is_folder = os.path.exists, os.path.isfile, os.path.isdir
 
 
 def is_clutter(path: PurePath) -> bool:
-    """Say whether a path inside a folder or archive is hidden or is a side file."""
+    """Say whether a path in a folder or archive is hidden, or has a suffix that no scan has."""
     return any(map(_is_hidden, path.parts)) or path.suffix.lower() in SIDE_FILE_SUFFIXES
 
 

@@ -16,7 +16,7 @@ from core.files import text_files
 from core.script.one_line import one_line
 from store.catalogue.details import Details
 
-# The headings that each column may have. Of two that a manifest has, the earlier one is used.
+# The headings that each column may have. If a manifest has two, the earlier here is used.
 HEADINGS = {
     "file": "file, file name, path, file path, फ़ाइल, फ़ाइल का नाम, फ़ाइल नाम",
     "title": "title, paper, newspaper, newspaper name, newspaper title, paper name, publication,"
@@ -33,7 +33,7 @@ MAX_ROWS_ABOVE_HEADINGS = 50
 
 
 def _heading_key(heading: str) -> str:
-    """Return a heading without its case, spaces, punctuation, nuktas and note in brackets."""
+    """Return a heading without its case, spaces, punctuation, nuktas and any note in brackets."""
     return regex.sub(r"\(.*\)|[^\p{L}\p{M}\p{N}]|\u093c", "", one_line(heading).lower())
 
 
@@ -57,7 +57,7 @@ class ListedFile:
 class Manifest:
     """A manifest's rows, and a warning for each column or line in it that is not used."""
 
-    entries: list[ListedFile]
+    files: list[ListedFile]
     warnings: list[str]
 
 
@@ -65,7 +65,7 @@ class Manifest:
 class _Row:
     line: int
     cells: list[str]
-    # Where quotes make the row run over several lines, each further line split as a row would be.
+    # If quotes make the row run over several lines, these are the later lines, split into cells.
     further_lines: list[list[str]]
 
 
@@ -73,29 +73,27 @@ def read_manifest(path: Path, date_order: str | None = None) -> Manifest:
     """Read a manifest. A bad row fails alone, and only an unusable file raises an error."""
     try:
         headings, rows = _read_table(text_files.decode(path.read_bytes()))
-        places = _column_places(headings.cells)
-        _check_no_row_is_swallowed(rows, places["file"], path.parent)
+        indexes = _column_indexes(headings.cells)
+        _check_no_row_is_swallowed(rows, indexes["file"], path.parent)
     except AkhbarError as error:
         raise AkhbarError("%(path)s: %(problem)s", path=path, problem=error) from error
-    warnings = [f"{path}: {text}" for text in _unused_columns(headings.cells, places, rows)]
+    warnings = [f"{path}: {text}" for text in _unused_columns(headings.cells, indexes, rows)]
     records = [
-        {column: row.cells[place] for column, place in places.items() if place < len(row.cells)}
+        {column: row.cells[index] for column, index in indexes.items() if index < len(row.cells)}
         for row in rows
     ]
     date_order = date_order or find_date_order(record.get("date", "") for record in records)
-    entries = []
+    files = []
     for row, record in zip(rows, records, strict=True):
         file = _path_of(record.get("file", ""), path.parent)
         if _is_comment(row, file) or not any(record.values()):
             warnings.append(f"{path}, line {row.line}: It names no file, and is passed over.")
             continue
         try:
-            entries.append(
-                ListedFile(file, _details(record, row.cells, headings.cells, date_order))
-            )
+            files.append(ListedFile(file, _details(record, row.cells, headings.cells, date_order)))
         except AkhbarError as error:
-            entries.append(ListedFile(file, Details(), f"{path}, line {row.line}: {error}"))
-    return Manifest(entries, warnings)
+            files.append(ListedFile(file, Details(), f"{path}, line {row.line}: {error}"))
+    return Manifest(files, warnings)
 
 
 def _path_of(cell: str, folder: Path) -> Path:
@@ -103,7 +101,10 @@ def _path_of(cell: str, folder: Path) -> Path:
 
 
 def _check_no_row_is_swallowed(rows: list[_Row], file_column: int, folder: Path) -> None:
-    """Refuse stray quotes that happen to pair up, as ditto marks do, round the row of a file."""
+    """Refuse a manifest in which two stray quotes, such as ditto marks, enclose a file's row.
+
+    CSV takes all between them for one cell, so that file would silently be left out.
+    """
     for row in rows:
         names = [cells[file_column] for cells in row.further_lines if file_column < len(cells)]
         if any(is_file(_path_of(name, folder)) for name in names):
@@ -141,7 +142,10 @@ def _details(
 
 
 def _read_table(text: str) -> tuple[_Row, list[_Row]]:
-    """Return the row of headings, which shows what separates the cells, and the rows under it."""
+    """Return the row of headings and the rows under it.
+
+    The delimiter is the one under which the most known headings are found.
+    """
     candidates = []
     for delimiter in DELIMITERS:
         try:
@@ -179,23 +183,25 @@ def _rows(text: str, delimiter: str) -> Iterator[_Row]:
         raise _unclosed_quote(start + 1) from error
 
 
-def _column_places(headings: Sequence[str]) -> dict[str, int]:
+def _column_indexes(headings: Sequence[str]) -> dict[str, int]:
     """Return the index of each column that is used."""
     known = sorted(
-        (*_COLUMNS[key], place)
-        for place, key in enumerate(map(_heading_key, headings))
+        (*_COLUMNS[key], index)
+        for index, key in enumerate(map(_heading_key, headings))
         if key in _COLUMNS
     )
     if len({(column, preference) for column, preference, _ in known}) < len(known):
         raise AkhbarError("It has two columns with the same heading.")
-    return {column: place for column, _, place in reversed(known)}
+    return {column: index for column, _, index in reversed(known)}
 
 
-def _unused_columns(headings: list[str], places: dict[str, int], rows: list[_Row]) -> Iterator[str]:
-    for place, heading in enumerate(headings):
-        if place in places.values():
+def _unused_columns(
+    headings: list[str], indexes: dict[str, int], rows: list[_Row]
+) -> Iterator[str]:
+    for index, heading in enumerate(headings):
+        if index in indexes.values():
             continue
         if heading:
             yield f'The column "{one_line(heading)}" is not used.'
-        elif any(any(row.cells[place : place + 1]) for row in rows):
-            yield f"Column {place + 1} has no heading, and is not used."
+        elif any(any(row.cells[index : index + 1]) for row in rows):
+            yield f"Column {index + 1} has no heading, and is not used."

@@ -23,7 +23,7 @@ _WORD = regex.compile(r"[\p{L}\p{M}]+")
 def find_date_order(cells: Iterable[str]) -> str | None:
     """Return "dmy" or "mdy" if the dates that can be read only one way all agree.
 
-    A spreadsheet writes all its dates one way, so those settle the rest.
+    A spreadsheet writes all its dates one way, so 25/01/2024 tells how to read 01/02/2024.
     """
     orders = set()
     for cell in cells:

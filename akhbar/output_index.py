@@ -15,7 +15,10 @@ _HEADINGS = ["source", "output", "stem", "sha256"]
 
 @dataclass(frozen=True)
 class IndexEntry:
-    """A result's source, and its digest as written. One that was set aside has an empty `stem`."""
+    """A result's source, and the SHA-256 that the result had when it was written.
+
+    `stem` is empty if the result was later moved aside to make room for another.
+    """
 
     source: Path
     stem: str
@@ -54,7 +57,7 @@ def append_to_index(folder: Path, name: str, entry: IndexEntry) -> None:
         writer.writerow([entry.source, f"./{name}", f"./{entry.stem}", entry.digest])
 
 
-def unedited_result_test() -> Callable[[Path], bool]:
+def unedited_result_checker() -> Callable[[Path], bool]:
     """Return a function that says whether a file is a result, just as Akhbar wrote it."""
     index_of = cache(read_index)
 

@@ -1,11 +1,11 @@
-"""Where the command line's results go."""
+"""Write the command line's results into a folder, without overwriting anything of value."""
 
 import os
 import secrets
 import shutil
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import count
@@ -15,12 +15,12 @@ from typing import IO
 from akhbar.output_index import IndexEntry, append_to_index, digest_of, read_index
 from akhbar.progress import warn
 from core.errors import AkhbarError
+from core.export import Writer
 from core.export.file_names import Stems, comparable, safe_name, safe_stem
 
-# A file whose name a result takes is moved to this folder, unless it is that source's own result.
+# A file that a result would overwrite is moved here, unless it is an unedited earlier result of
+# the same source.
 REPLACED_FOLDER = "akhbar-replaced"
-
-Fill = Callable[[IO[bytes]], object]
 
 
 class OutputFolder:
@@ -37,26 +37,28 @@ class OutputFolder:
         self._inputs.update(filter(None, map(_identity, inputs)))
 
     def is_input(self, name: str) -> bool:
+        """Say whether the file with this name in the folder is one of the inputs."""
         return _identity(self.path / name) in self._inputs
 
-    def write(self, name: str, fill: Fill) -> None:
-        with self._draft(name, fill) as draft:
-            draft.replace(self.path / name)
+    def write(self, name: str, writer: Writer) -> None:
+        """Write a file under a temporary name, and then give it this one."""
+        with self._temporary_file(name, writer) as temporary:
+            temporary.replace(self.path / name)
 
     @contextmanager
-    def _draft(self, name: str, fill: Fill) -> Iterator[Path]:
-        """Yield a filled, hidden file beside the place of this name."""
+    def _temporary_file(self, name: str, writer: Writer) -> Iterator[Path]:
+        """Write a hidden file in the folder in which `name` belongs, and yield its path."""
         target = self.path / name
         if self.is_input(name):
             raise AkhbarError("%(path)s is an input. Choose another --out.", path=target)
         target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f".{secrets.token_hex(8)}.part")
+        temporary = target.with_name(f".{secrets.token_hex(8)}.part")
         try:
-            with draft.open("wb") as file:
-                fill(file)
-            yield draft
+            with temporary.open("wb") as file:
+                writer(file)
+            yield temporary
         finally:
-            draft.unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ class Destination:
 
 
 class ResultFolder(OutputFolder):
-    """Names one run's results after their sources, and sets aside the files that had those names."""
+    """A folder of results that are named after their sources. Files in their way are moved aside."""
 
     def __init__(self, folder: Path, suffixes: Sequence[str]) -> None:
         super().__init__(folder, [])
@@ -85,15 +87,15 @@ class ResultFolder(OutputFolder):
         self._stems = Stems(self._is_taken)
 
     def holds(self, path: Path) -> bool:
-        """Say whether the file is a result, so that a folder that holds this one is not read twice."""
+        """Say whether a file is one of this folder's results, which must not be taken for a scan."""
         name = Path(os.path.relpath(path.resolve(), self.path.resolve())).as_posix()
         return name in self._index or name.startswith(f"{REPLACED_FOLDER}/")
 
     def assign(self, sources: Sequence[Path]) -> list[Destination]:
         """Return where each source's results go.
 
-        A result is named by its source's stem alone. Sources of this run that share a stem keep the
-        names that they had, and new ones among them have their folders mirrored.
+        A result is named by its source's stem alone. If sources share a stem, as a/1.jpg and b/1.jpg
+        do, each keeps the name that an earlier run gave it, or else gets its folder: a/1 and b/1.
         """
         sources = [source.parent.resolve() / source.name for source in sources]
         for source in sources:
@@ -115,7 +117,7 @@ class ResultFolder(OutputFolder):
             seen[source] += 1
         return destinations
 
-    def save(self, destination: Destination, name: str, fill: Fill) -> None:
+    def save(self, destination: Destination, name: str, writer: Writer) -> None:
         """Write one of a source's results, also under any other name that an earlier run gave it."""
         source, ending = destination.source, name.removeprefix(destination.stem)
 
@@ -123,25 +125,25 @@ class ResultFolder(OutputFolder):
             with (self.path / name).open("rb") as saved:
                 shutil.copyfileobj(saved, file)
 
-        self._save_as(destination, ending, fill)
+        self._save_as(destination, ending, writer)
         for stem in self._earlier_stems.get(source, ()):
             entry = self._index.get(stem + ending)
             if entry and entry.source == source and not self._is_taken(stem):
                 self._save_as(Destination(source, stem), ending, copy)
 
-    def _save_as(self, destination: Destination, ending: str, fill: Fill) -> None:
+    def _save_as(self, destination: Destination, ending: str, writer: Writer) -> None:
         name = destination.stem + ending
         target = self.path / name
-        with self._draft(name, fill) as draft:
-            entry = IndexEntry(destination.source, destination.stem, digest_of(draft))
+        with self._temporary_file(name, writer) as temporary:
+            entry = IndexEntry(destination.source, destination.stem, digest_of(temporary))
             with self._lock:
                 if target.is_file():
                     found = replace(entry, digest=digest_of(target))
-                    # Only a copy of the new result, or the source's own unedited one, is no loss.
+                    # It may be overwritten if it equals the new result, or is the unedited old one.
                     if found not in (entry, self._index.get(name)):
                         self._set_aside(destination.stem, ending)
-                draft.replace(target)
-                self._enter(name, entry)
+                temporary.replace(target)
+                self._add_to_index(name, entry)
 
     def _set_aside(self, stem: str, ending: str) -> None:
         names = (f"{REPLACED_FOLDER}/{stem}{f'~{n}' if n > 1 else ''}{ending}" for n in count(1))
@@ -150,10 +152,10 @@ class ResultFolder(OutputFolder):
         new.parent.mkdir(parents=True, exist_ok=True)
         old.rename(new)
         if entry := self._index.get(stem + ending):
-            self._enter(name, replace(entry, stem=""))
+            self._add_to_index(name, replace(entry, stem=""))
         warn(f"{old}: The file that had this name is kept as {new}.")
 
-    def _enter(self, name: str, entry: IndexEntry) -> None:
+    def _add_to_index(self, name: str, entry: IndexEntry) -> None:
         if self._index.get(name) != entry:
             self._index[name] = entry
             append_to_index(self.path, name, entry)
@@ -179,7 +181,7 @@ def _stem_key(source: Path) -> str:
 
 
 def _identity(path: Path) -> tuple[int, int] | None:
-    """Return what is the same for every name of one file, whatever its case or links."""
+    """Return a file's device and inode, which are the same under all its names and links."""
     try:
         status = path.stat()
     except OSError:

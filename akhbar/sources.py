@@ -44,7 +44,7 @@ class Upload:
 
     @property
     def location(self) -> Path:
-        """Its path, with an archive taken for a folder that nothing can point out of."""
+        """Its path, with an archive treated as a folder. Any ".." in a member's name is dropped."""
         parts = self.member_name.split("/")
         return self.path.joinpath(*(part for part in parts if part != ".."))
 
@@ -53,6 +53,7 @@ class Upload:
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
+        """Open the file, or a temporary copy of the member. Raise an error if it cannot be sent."""
         if self.problem:
             raise AkhbarError(self.problem)
         if self.member is None:
@@ -60,7 +61,7 @@ class Upload:
             with self.path.open("rb") as file:
                 yield file
             return
-        # Never unpacked under the member's own name, which may point anywhere.
+        # A member is never unpacked under its own name, which may point anywhere.
         with tempfile.TemporaryFile() as copy:
             try:
                 archive = _open_archive(self.path)
@@ -80,9 +81,10 @@ def find_uploads(
     warn: Callable[[str], object],
     is_excluded: Callable[[Path], bool] = lambda path: False,
 ) -> list[Upload]:
-    """Return each file once. Its own row outranks a folder's, and a manifest outranks a path.
+    """Return each file once, with its details.
 
-    `is_excluded` is asked about the files that are found in folders.
+    A file that is named twice takes the details of its own row in a manifest, or else of its nearest
+    folder's row, or else the defaults. `is_excluded` is asked about each file found in a folder.
     """
     manifests = [p for p in paths if p.suffix.lower() in MANIFEST_SUFFIXES and not p.is_dir()]
     rows = [row for path in manifests for row in _manifest_rows(path, defaults, date_order, warn)]
@@ -104,9 +106,9 @@ def _manifest_rows(
     manifest = read_manifest(path, date_order)
     for warning in manifest.warnings:
         warn(warning)
-    for entry in manifest.entries:
-        given = {name: value for name, value in asdict(entry.details).items() if value}
-        yield Upload(entry.path, replace(defaults, **given), problem=entry.problem)
+    for listed in manifest.files:
+        given = {name: value for name, value in asdict(listed.details).items() if value}
+        yield Upload(listed.path, replace(defaults, **given), problem=listed.problem)
 
 
 def _most_specific_first(rows: list[Upload], warn: Callable[[str], object]) -> list[Upload]:
@@ -185,5 +187,8 @@ def _open_archive(path: Path) -> zipfile.ZipFile:
 
 @lru_cache(maxsize=8)
 def _open_archive_version(path: Path, version: object) -> zipfile.ZipFile:
-    """Keep archives open, as reading a large one's index for each member takes quadratic time."""
+    """Open an archive once, as reading a large one's index for each member takes quadratic time.
+
+    `version` only serves as a key of the cache, so that a changed file is opened again.
+    """
     return zipfile.ZipFile(path)

@@ -1,4 +1,4 @@
-"""Keep the worker and the dispatcher running beside the portal, and no longer than it."""
+"""Keep the worker and the dispatcher running for as long as the portal runs."""
 
 import logging
 import os
@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 log = logging.getLogger(__name__)
-# Time to finish the stage in hand. One that is cut short is done again after the next start.
+# A worker gets this long to finish its stage. A page that is cut short is read after the next start.
 GRACE_SECONDS = 8
 
 
@@ -23,7 +23,7 @@ def _start(arguments: Sequence[str]) -> subprocess.Popen[bytes]:
 
 def _kill(child: subprocess.Popen[bytes]) -> None:
     """Kill the child, and the worker processes in its session."""
-    # Closed input marks a child that was killed before, whose id may now be another process's.
+    # A child whose input is closed was killed before, and its id may now be another process's.
     if child.stdin and not child.stdin.closed:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(child.pid, signal.SIGKILL)
@@ -46,13 +46,13 @@ def supervising(commands: Sequence[Sequence[str]]) -> Iterator[None]:
     """Run each command as a child while the block runs, and start again any that ends."""
     children, stop = [_start(arguments) for arguments in commands], threading.Event()
 
-    def restart_the_dead() -> None:
+    def restart_ended_children() -> None:
         while not stop.wait(1):
             for n, child in enumerate(children):
                 if child.poll() is not None:
                     children[n] = _restart(child, commands[n])
 
-    watcher = threading.Thread(target=restart_the_dead, daemon=True)
+    watcher = threading.Thread(target=restart_ended_children, daemon=True)
     watcher.start()
     try:
         yield

@@ -1,4 +1,4 @@
-"""Sends what a scanner drops into a folder, once each file has stopped growing."""
+"""Send the files that a scanner drops into a folder, each once it has stopped growing."""
 
 import time
 from collections.abc import Callable
@@ -11,10 +11,10 @@ from core.errors import AkhbarError
 
 POLL_SECONDS = 1.0
 # A file counts as whole once it has not changed for this long.
-SETTLE_SECONDS = 4.0
+QUIET_SECONDS = 4.0
 # A sheet feeder adds to these files a page at a time, and they are readable after each.
-BOOK_SUFFIXES, BOOK_SETTLE_SECONDS = (".pdf", ".tif", ".tiff"), 30.0
-# After a failure that may pass, the pause before the next attempt doubles from the one to the other.
+MULTI_PAGE_SUFFIXES, MULTI_PAGE_QUIET_SECONDS = (".pdf", ".tif", ".tiff"), 30.0
+# After each temporary failure the pause before the next attempt doubles, within these seconds.
 FIRST_PAUSE, LONGEST_PAUSE = 4.0, 600.0
 # Programs give a file these suffixes until they have finished writing it.
 UNFINISHED_SUFFIXES = (".part", ".partial", ".tmp", ".crdownload", ".filepart")
@@ -23,7 +23,7 @@ MAX_POLLED = 50
 
 
 class Watcher:
-    """Remembers which version of each file was sent, and which documents are still being read."""
+    """A watch, which remembers the files that it has sent and the documents still being read."""
 
     def __init__(
         self,
@@ -37,11 +37,11 @@ class Watcher:
         self._handled: set[tuple[Upload, object]] = set()
         self._unfinished: dict[Upload, DocumentStatus] = {}
         self._sent: set[Upload] = set()
-        # When each upload that has failed is next tried, and after how long a pause.
+        # For each upload that has failed: the time of its next attempt, and the pause before that.
         self._retries: dict[Upload, tuple[float, float]] = {}
 
     def run(self) -> None:
-        """Watch until interrupted. Anything but a refused token only delays the files."""
+        """Watch until interrupted. A refused token ends the watch, and any other error is retried."""
         trouble = None
         while True:
             started = time.monotonic()
@@ -58,7 +58,7 @@ class Watcher:
             time.sleep(min(max(POLL_SECONDS, time.monotonic() - started), 60))
 
     def step(self, now: float) -> None:
-        """Send the files that have settled, and collect the documents that have finished."""
+        """Send the files that have stopped changing, and collect the documents that have finished."""
         found = [
             (upload, file_version(upload.path))
             for upload in self._find()
@@ -69,13 +69,13 @@ class Watcher:
         ready = {
             upload: version
             for (upload, version), since in self._first_seen.items()
-            if now - since >= _settling_time(upload)
+            if now - since >= _quiet_seconds(upload)
             and (upload, version) not in self._handled
             and self._is_due(upload, now)
         }
         for outcome in self._sender.send(list(ready)) if ready else ():
             self._report(outcome)
-            if self._is_settled(outcome, now):
+            if not self._schedule_retry(outcome, now):
                 self._handled.add((outcome.upload, ready[outcome.upload]))
             if outcome.status:
                 self._note_sent(outcome.upload, outcome.status)
@@ -90,19 +90,19 @@ class Watcher:
     def _is_due(self, upload: Upload, now: float) -> bool:
         return upload not in self._retries or now >= self._retries[upload][0]
 
-    def _is_settled(self, outcome: Outcome, now: float) -> bool:
-        """Return whether an outcome is final, and else note when to try again."""
+    def _schedule_retry(self, outcome: Outcome, now: float) -> bool:
+        """Set the time of the next attempt if a failure is temporary, and return whether it is."""
         _, pause = self._retries.pop(outcome.upload, (now, FIRST_PAUSE / 2))
-        if outcome.may_pass:
+        if outcome.is_temporary:
             pause = min(2 * pause, LONGEST_PAUSE)
             self._retries[outcome.upload] = now + pause, pause
-        return not outcome.may_pass
+        return outcome.is_temporary
 
     def _collect_finished(self, now: float) -> None:
         due = (pair for pair in self._unfinished.items() if self._is_due(pair[0], now))
         finished = {one: sent for one, sent in islice(due, MAX_POLLED) if self._has_ended(sent)}
         for outcome in self._sender.collect(finished) if finished else ():
-            if self._is_settled(outcome, now):
+            if not self._schedule_retry(outcome, now):
                 del self._unfinished[outcome.upload]
             if outcome.failure:
                 self._report(outcome)
@@ -116,5 +116,9 @@ class Watcher:
             raise
 
 
-def _settling_time(upload: Upload) -> float:
-    return BOOK_SETTLE_SECONDS if upload.path.suffix.lower() in BOOK_SUFFIXES else SETTLE_SECONDS
+def _quiet_seconds(upload: Upload) -> float:
+    return (
+        MULTI_PAGE_QUIET_SECONDS
+        if upload.path.suffix.lower() in MULTI_PAGE_SUFFIXES
+        else QUIET_SECONDS
+    )

@@ -180,6 +180,11 @@ class Page:
     language: str | None = None
 
     @property
+    def has_failed(self) -> bool:
+        """Whether the page could not be read, and is only an empty stand-in."""
+        return self.notice is not None and self.notice.code == "failed"
+
+    @property
     def header(self) -> PageHeader:
         return PageHeader(self.number, self.title, self.date, self.edition, self.label)
 

@@ -19,9 +19,9 @@ from web.review import desk, learning, queue
 from web.searching import search, topics
 from web.users import account, admin, auth
 
-# The largest file, and room for the form round it.
+# A request may hold the largest file, and a megabyte for the rest of its form.
 MAX_REQUEST = MAX_BYTES + (1 << 20)
-# A form's fields beside its files.
+# The most fields that a form may have beside its files.
 MAX_FORM_FIELDS = 50
 # The modules that have a blueprint.
 AREAS = (
@@ -52,7 +52,7 @@ AREAS = (
 def create_app(database: Database, cookie_key: str | None = None) -> Flask:
     """Return the portal and the API over a database that has been migrated.
 
-    Given the database's `cookie_key`, it can be made while the database is away.
+    If `cookie_key` is given, no connection is opened, so this works while the database is down.
     """
     app = APIFlask(
         __name__,

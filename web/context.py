@@ -23,7 +23,7 @@ def database() -> Database:
 
 
 def viewer() -> User:
-    """Return the owner of the request's token or, in the portal, of its cookie, or else `VISITOR`."""
+    """Return the user whom the request's token or cookie names, or `VISITOR` if there is none."""
     return cast(User, g.get("token_user") or g.get("user") or VISITOR)
 
 

@@ -9,21 +9,19 @@ import tempfile
 import time
 import unicodedata
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from importlib.metadata import version
 from itertools import chain
 from typing import IO
 from urllib.parse import quote
 
-import cv2
 import regex
 from flask import Response, request, send_file
 
 from core.errors import AkhbarError
-from core.export import FORMATS, Format, csv, text
+from core.export import FORMATS, Format, Writer, csv, text
 from core.export.file_names import Stems, safe_stem
 from core.export.pictures import PREVIEW_SIDE
-from core.recognize.learning import line_picture
 from store.access import VISITOR
 from store.catalogue import documents, progress
 from store.catalogue.documents import Filters
@@ -32,22 +30,19 @@ from store.exporting.versions import version_of
 from store.originals import scans
 from store.originals.files import CHUNK, StoredFile
 from store.reports import digest
-from store.reviewing import learning
 from store.submissions.uploads import refusals_of
 from store.tables import Batch, Status, StoredDocument
 from web.context import database, viewer
 
-# Writes a download's content.
-Fill = Callable[[IO[bytes]], object]
 # A smaller download stays in memory, and so also works on a full disk.
 MAX_IN_MEMORY = 4 << 20
-MISSING = "missing.txt"
+MISSING_LIST = "missing.txt"
 _SUFFIXES = regex.compile(r"(\.[A-Za-z0-9]{1,8})*$")
 
 
 def result(document: StoredDocument, format_name: str, page: int | None = None) -> Response:
     """Send a document's result, or that of one of its pages."""
-    chosen, stem = _format(format_name), safe_stem(document.filename)
+    chosen, stem = format_named(format_name), safe_stem(document.filename)
 
     def make() -> Response:
         files = _files_of(document, chosen, stem, page)
@@ -61,25 +56,28 @@ def result(document: StoredDocument, format_name: str, page: int | None = None) 
 def original(document: StoredDocument) -> Response:
     """Send the file as it was uploaded."""
 
-    def fill(file: IO[bytes]) -> None:
+    def write(file: IO[bytes]) -> None:
         with StoredFile(database(), document.file_id) as stored:
             shutil.copyfileobj(stored, file, CHUNK)
 
     name = document.filename.replace("\\", "/").rpartition("/")[2] or "document"
-    return send(name, document.media_type, fill)
+    return send(name, document.media_type, write)
 
 
 def batch(found: Batch, format_name: str) -> Response:
-    """Send one spreadsheet, or a zip of that, each result, and a list of what is lacking."""
-    chosen, filters, stems = _format(format_name), Filters(batch=found.id), Stems()
+    """Send a batch's spreadsheet for the format "csv", and otherwise a zip.
+
+    The zip holds the spreadsheet, each document's result, and a list of the results that are missing.
+    """
+    chosen, filters, stems = format_named(format_name), Filters(batch=found.id), Stems()
     if format_name == "csv":
         return send(f"batch-{found.id}.csv", chosen.media_type, _spreadsheet(filters))
     with database().read() as session:
         members = session.scalars(documents.matching(viewer(), filters)).all()[::-1]
     lists = [("articles.csv", _spreadsheet(filters))]
-    if lacking := "".join(f"{line}\n" for line in _lacking(found, members)):
-        stems.claim(MISSING)
-        lists.append((MISSING, lambda file: file.write(lacking.encode())))
+    if missing := "".join(f"{line}\n" for line in _missing_results(found, members)):
+        stems.claim(MISSING_LIST)
+        lists.append((MISSING_LIST, lambda file: file.write(missing.encode())))
     exports = (
         file
         for document in members
@@ -87,21 +85,6 @@ def batch(found: Batch, format_name: str) -> Response:
         for file in _files_of(document, chosen, stems.claim(document.filename))
     )
     return _send_zip(f"batch-{found.id}", chain(lists, exports))
-
-
-def line_pairs(collection: str) -> Response:
-    """Send each corrected or approved line as NAME.png and NAME.gt.txt, as OCR trainers take them."""
-
-    def fill(file: IO[bytes]) -> None:
-        with zipfile.ZipFile(file, "w") as archive:
-            for page in learning.verified_pages(database(), collection):
-                for line in page.lines:
-                    name = f"{page.document.id}-{line.id}"
-                    picture = cv2.imencode(".png", line_picture(page.grey, line.band))[1]
-                    archive.writestr(f"{name}.png", picture.tobytes())
-                    archive.writestr(f"{name}.gt.txt", line.text + "\n")
-
-    return send("lines.zip", "application/zip", fill)
 
 
 def ascii_name(name: str) -> str:
@@ -113,21 +96,22 @@ def ascii_name(name: str) -> str:
     return "-".join(["document", *regex.findall("[A-Za-z0-9]+", stem)]) + suffix
 
 
-def _format(name: str) -> Format:
-    if name not in FORMATS:
-        raise AkhbarError("The format must be one of: %(formats)s.", formats=", ".join(FORMATS))
+def format_named(name: str, allowed: Collection[str] = FORMATS) -> Format:
+    """Return an export format, or raise an error that lists the allowed ones."""
+    if name not in allowed:
+        raise AkhbarError("The format must be one of: %(formats)s.", formats=", ".join(allowed))
     return FORMATS[name]
 
 
 def _files_of(
     document: StoredDocument, chosen: Format, stem: str, page: int | None = None
-) -> Iterator[tuple[str, Fill]]:
+) -> Iterator[tuple[str, Writer]]:
     """Yield the name of each file that a document makes, and a function that writes it."""
     if chosen is FORMATS["text"]:
         texts = results.page_texts(database(), document, page)
         yield chosen.name(stem), lambda file: text.write_pages(texts, file)
     else:
-        # The JSON result says what each page prints.
+        # JSON gives each page's details as printed. Other formats give them as they are cited.
         load = results.load if chosen is FORMATS["json"] else results.load_as_cited
         read = load(database(), document, page)
         # A PDF holds pages no larger than previews, so a huge one need not be decoded here.
@@ -135,8 +119,8 @@ def _files_of(
         yield from chosen.files(read, scans.source(database(), document, longest_side), stem)
 
 
-def _spreadsheet(filters: Filters) -> Fill:
-    def fill(file: IO[bytes]) -> None:
+def _spreadsheet(filters: Filters) -> Writer:
+    def write(file: IO[bytes]) -> None:
         with database().read() as session:
             rows = (
                 csv.Row(
@@ -146,10 +130,10 @@ def _spreadsheet(filters: Filters) -> Fill:
             )
             csv.write_rows(rows, file)
 
-    return fill
+    return write
 
 
-def _lacking(found: Batch, members: Iterable[StoredDocument]) -> Iterator[str]:
+def _missing_results(found: Batch, members: Iterable[StoredDocument]) -> Iterator[str]:
     """Yield a line for each file or page of a batch that has no new result, with the reason."""
     for name, refusal in refusals_of(found):
         yield f"{name}: refused: {refusal}"
@@ -165,11 +149,11 @@ def _lacking(found: Batch, members: Iterable[StoredDocument]) -> Iterator[str]:
                     yield f"{document.filename}, page {page.number}: {reason}"
 
 
-def send(name: str, media_type: str, fill: Fill) -> Response:
-    """Return a download with this name, whose content `fill` writes."""
+def send(name: str, media_type: str, write: Writer) -> Response:
+    """Return a download with this name, whose content `write` writes."""
     file = tempfile.SpooledTemporaryFile(MAX_IN_MEMORY)  # noqa: SIM115 (the response closes it)
     try:
-        fill(file)
+        write(file)
     except BaseException:
         file.close()
         raise
@@ -188,9 +172,10 @@ def send(name: str, media_type: str, fill: Fill) -> Response:
 def unless_current(
     pages: Iterable[tuple[str, int | None]], make: Callable[[], Response]
 ) -> Response:
-    """Return the export of some pages, or 304 if a visitor's cache or the server's has it already.
+    """Return the export that `make` writes, or 304 if a visitor's request has its current ETag.
 
-    The pages are named as for `version_of`, and the viewer must be allowed to see them.
+    `pages` holds each document's id with a page number, or with None for all its pages. The caller
+    has checked that the viewer may see them.
     """
     if viewer() is not VISITOR:
         return make()
@@ -203,17 +188,17 @@ def unless_current(
     return response
 
 
-def _send_zip(stem: str, members: Iterable[tuple[str, Fill]]) -> Response:
-    def fill(file: IO[bytes]) -> None:
+def _send_zip(stem: str, members: Iterable[tuple[str, Writer]]) -> Response:
+    def write(file: IO[bytes]) -> None:
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-            for name, write in members:
+            for name, write_member in members:
                 # The PDF writer seeks, which a zip member cannot. The file has no name, so that
                 # nothing is left of it if this process is killed.
                 with tempfile.TemporaryFile() as member:
-                    write(member)
+                    write_member(member)
                     _add_to_zip(archive, name, member)
 
-    return send(f"{stem}.zip", "application/zip", fill)
+    return send(f"{stem}.zip", "application/zip", write)
 
 
 def _add_to_zip(archive: zipfile.ZipFile, name: str, file: IO[bytes]) -> None:

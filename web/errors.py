@@ -58,6 +58,7 @@ def answer(status: int, code: str, message: Message | str) -> Response:
 
 
 def _answer(status: int, code: str, message: str) -> Response:
+    """Return JSON, or go back to the form that was sent, or else show the error page."""
     if _is_for_a_program() or wants_json():
         return make_response(jsonify(error={"code": code, "message": message}), status)
     if request.method == "POST" and (form_page := page_of_form()):
@@ -66,8 +67,8 @@ def _answer(status: int, code: str, message: str) -> Response:
     return make_response(render_template("error.html", message=message), status)
 
 
-def own_error(error: AkhbarError) -> Response:
-    """Answer an error of Akhbar's own."""
+def answer_error(error: AkhbarError) -> Response:
+    """Answer an `AkhbarError` with its status, code and message."""
     return answer(status_of(error), error.code, error.explanation)
 
 
@@ -118,6 +119,7 @@ def _validation_error(error: HTTPError) -> Response:
 
 
 def _unavailable(error: Exception) -> Response:
+    """Answer 503 for an outage or a full disk, and 500 for any other error of the database."""
     if not (isinstance(error, OSError) or is_outage(error)):
         log.error("%s %s failed", request.method, request.path, exc_info=error)
         return _http_error(InternalServerError())
@@ -136,6 +138,6 @@ def install(app: APIFlask) -> None:
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(RequestEntityTooLarge, _too_large)
     app.register_error_handler(CSRFError, _stale_form)
-    app.register_error_handler(AkhbarError, own_error)
+    app.register_error_handler(AkhbarError, answer_error)
     for kind in (OperationalError, PoolTimeoutError, OSError):
         app.register_error_handler(kind, _unavailable)

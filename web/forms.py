@@ -1,4 +1,4 @@
-"""Answers to forms, which scripts send in the background so that a failure loses nothing typed."""
+"""Support for forms. Scripts send them in the background, so that a failure loses nothing typed."""
 
 from urllib.parse import urlsplit
 
@@ -30,7 +30,10 @@ def page_of_form() -> str | None:
 
 
 def _redirect_as_json(response: Response) -> Response:
-    """Tell a script where to go next. Following the redirect itself would use up the message."""
+    """Give a script a redirect's address as JSON.
+
+    If the script followed the redirect itself, that request would use up the flashed message.
+    """
     if request.method == "POST" and response.status_code in (302, 303) and wants_json():
         return jsonify(location=response.location)
     return response
@@ -42,7 +45,10 @@ def install(app: Flask) -> None:
 
 
 def changed_details(prefix: str = "") -> dict[str, str]:
-    """Return the details whose fields in the form now differ from what they showed."""
+    """Return the details that the user changed in a form, by name.
+
+    Each field has a hidden twin, `shown_NAME`, with the value that the form first showed.
+    """
     form = request.form
     typed = {name: form[prefix + name] for name in DETAILS if prefix + name in form}
     return {name: text for name, text in typed.items() if text != form.get(f"{prefix}shown_{name}")}

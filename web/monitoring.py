@@ -23,23 +23,23 @@ HEALTH_SECONDS = 0.9
 @blueprint.get("/healthz")
 def health() -> dict[str, str] | Response:
     """Answer 200 if an upload could be stored now, which needs only the database and its disk."""
-    found = Future[bool]()
-    threading.Thread(target=_ask_if_full, args=(database(), found), daemon=True).start()
+    is_disk_full = Future[bool]()
+    threading.Thread(target=_check_disk, args=(database(), is_disk_full), daemon=True).start()
     try:
-        if found.result(HEALTH_SECONDS):
+        if is_disk_full.result(HEALTH_SECONDS):
             return errors.answer(503, "unavailable", DISK_FULL)
     except TimeoutError:
         return errors.answer(503, "unavailable", "The database did not answer within a second.")
     return {"status": "ok"}
 
 
-def _ask_if_full(asked: Database, found: Future[bool]) -> None:
+def _check_disk(db: Database, is_disk_full: Future[bool]) -> None:
     try:
-        with asked.read() as session:
+        with db.read() as session:
             session.execute(select(1))
-            found.set_result(is_full(session))
+            is_disk_full.set_result(is_full(session))
     except Exception as error:
-        found.set_exception(error)
+        is_disk_full.set_exception(error)
 
 
 @blueprint.get("/metrics")

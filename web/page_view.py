@@ -17,7 +17,7 @@ from web.translation import translated
 
 @dataclass(frozen=True)
 class LinkedPart:
-    """A story's part on another page, with that page's printed number or else another name for it."""
+    """A story's part on another page, with what that page is called."""
 
     row: StoredArticle
     page_name: str
@@ -30,7 +30,7 @@ class PageView:
     page: Page
     articles: list[Article]
     items: list[Item]
-    # The parts on other pages that its stories continue from, and in, by the stories' ids.
+    # By each story's id: the part on another page that it continues, and the part that continues it.
     starts: dict[str, LinkedPart]
     rests: dict[str, LinkedPart]
 
@@ -90,14 +90,17 @@ def load_page_view(
 def _load_page(session: Session, document: StoredDocument, number: int) -> Page:
     """Return a page. If it failed, its notice gives the error in the interface's language."""
     page = pages.load_page(session, document, number)
-    is_unread = page.notice is not None and page.notice.code == "failed"
-    if is_unread and (error := progress.page_error(session, document, number)):
+    if page.has_failed and (error := progress.page_error(session, document, number)):
         return unread_page(number, translated(error)).page
     return page
 
 
 def linked_part(session: Session, row: StoredArticle, shown_document_id: str) -> LinkedPart:
-    """Return a part with the name of its page, as it is called on a page of the shown document."""
+    """Return a part with its page's printed number.
+
+    Without one, a page of the shown document is called by its place in the file, and a page of
+    another document by that file's name.
+    """
     placement = session.get(Placement, (row.document_id, row.page))
     if placement and placement.label:
         return LinkedPart(row, placement.label)

@@ -4,19 +4,20 @@ from flask import Flask, Response, request
 from flask.sessions import SecureCookieSessionInterface
 from flask_wtf import CSRFProtect
 
-POLICY = (
+CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 # No JSON body comes near this, in bytes; only uploads may be larger.
 MAX_BODY = 1 << 20
-# IIIF viewers run on other sites. Under "*" a browser shows them no answer that a cookie obtained.
-_FOR_OTHER_SITES = ("archive_api", "pictures")
+# IIIF viewers on other sites may call these blueprints. That exposes nothing private, as a browser
+# hides an answer that allows any origin if the request carried a cookie.
+_CROSS_ORIGIN_BLUEPRINTS = ("archive_api", "pictures")
 
 
 class _Cookies(SecureCookieSessionInterface):
     def get_cookie_secure(self, app: Flask) -> bool:
-        """Browsers drop a Secure cookie that comes over plain HTTP, as it does on a local network."""
+        """Mark the cookie Secure only over HTTPS, as browsers drop such a cookie over plain HTTP."""
         return request.is_secure
 
 
@@ -29,22 +30,23 @@ def _limit_body() -> None:
 
 
 def _add_headers(response: Response) -> Response:
-    response.headers["Content-Security-Policy"] = POLICY
+    response.headers["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
     response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers["Referrer-Policy"] = "same-origin"
     response.headers.setdefault("Cache-Control", "no-store")
-    if request.blueprint in _FOR_OTHER_SITES:
+    if request.blueprint in _CROSS_ORIGIN_BLUEPRINTS:
         response.headers["Access-Control-Allow-Origin"] = "*"
         response.headers["Access-Control-Allow-Headers"] = "Authorization"
     return response
 
 
 def install(app: Flask) -> CSRFProtect:
+    """Set the cookie's flags, the security headers and the limit on bodies. Return the CSRF check."""
     app.config.update(
         SESSION_COOKIE_NAME="akhbar",
         SESSION_COOKIE_HTTPONLY=True,
         SESSION_COOKIE_SAMESITE="Lax",
-        # A poll that is answered late would otherwise bring back an older cookie.
+        # Otherwise a slow poll's answer could overwrite a newer cookie with an older one.
         SESSION_REFRESH_EACH_REQUEST=False,
         # A reviewer's page stays open all day.
         WTF_CSRF_TIME_LIMIT=None,

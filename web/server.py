@@ -26,7 +26,7 @@ OPEN_FILES = 10_240
 # A browser keeps six connections open. Each may need two more files, for its body and its answer.
 MAX_CONNECTIONS, FILES_A_CONNECTION = 1000, 3
 CHECKING_PROCESSES = 2
-# After each call to a socket or the database, a thread waits this long for a busy one to give way.
+# After each call to a socket or the database, a thread may wait this long for the interpreter's lock.
 # A login makes dozens of such calls, so Python's 5 ms is too long.
 SWITCH_SECONDS = 0.0005
 
@@ -43,7 +43,10 @@ def allow_more_open_files() -> int:
 
 
 class Server:
-    """Listens as soon as it is made, so that a busy port is refused before anything else starts."""
+    """The web server.
+
+    It listens as soon as it is made, so that a busy port is reported before anything else starts.
+    """
 
     def __init__(self, database: Database, host: str, port: int) -> None:
         self._database, self._host = database, host

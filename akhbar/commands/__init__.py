@@ -8,7 +8,7 @@ import click
 from core.export import FORMATS
 from core.options import CHARACTER_MODELS, LANGUAGES, LAYOUTS
 
-# Each worker takes up to 700 MB, so a large machine is not filled unasked.
+# Each worker takes up to 700 MB, so even a large machine gets only four by default.
 DEFAULT_WORKERS = min(4, os.cpu_count() or 1)
 
 paths_argument = click.argument(

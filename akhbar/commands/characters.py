@@ -79,17 +79,17 @@ def evaluate(folder: Path, model: str | None, out: Path) -> None:
 
     loaded = load_character_model(Mode.of("character", model, allow_file=True).model)
     found = _examples(folder)
-    if foreign := sorted(set(found.labels) - set(loaded.svm.labels.tolist())):
-        click.echo(f"The model has no class for: {', '.join(foreign)}", err=True)
+    if unknown_labels := sorted(set(found.labels) - set(loaded.svm.labels.tolist())):
+        click.echo(f"The model has no class for: {', '.join(unknown_labels)}", err=True)
     predictions = evaluation.predict(found, loaded)
     wrong = evaluation.mistakes(predictions)
     right = len(predictions) - len(wrong)
     click.echo(f"Accuracy: {100 * right / len(predictions):.2f}% ({right} of {len(predictions)})")
-    for verdict in wrong[: evaluation.WORST]:
+    for mistake in wrong[: evaluation.WORST]:
         click.echo(
-            f"{verdict.path}: {verdict.truth} read as {verdict.read} ({verdict.confidence:.0%} sure)"
+            f"{mistake.path}: {mistake.truth} read as {mistake.read} ({mistake.confidence:.0%} sure)"
         )
-    drawn = evaluation.picture(predictions)
-    OutputFolder(out, found.paths).write("confusion.svg", lambda file: file.write(drawn))
+    svg = evaluation.picture(predictions)
+    OutputFolder(out, found.paths).write("confusion.svg", lambda file: file.write(svg))
     click.echo(f"Wrote {out / 'confusion.svg'}.")
     sys.exit(int(bool(found.refused)))

@@ -8,7 +8,7 @@ import click
 
 from akhbar.commands import language_option, workers_option
 from akhbar.folders import find_scans
-from akhbar.output_index import unedited_result_test
+from akhbar.output_index import unedited_result_checker
 from akhbar.progress import progress_bar, warn, warn_of_notices
 from core.errors import AkhbarError
 from core.evaluation.scores import Scores
@@ -53,7 +53,7 @@ def evaluate(
 
     if not labels.is_dir():
         raise AkhbarError("%(path)s is not a folder. If it is a zip, unpack it first.", path=labels)
-    samples, problems = find_samples(labels, list(find_scans(labels)), unedited_result_test())
+    samples, problems = find_samples(labels, list(find_scans(labels)), unedited_result_checker())
     for problem in problems:
         warn(problem)
     if not samples:

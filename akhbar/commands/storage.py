@@ -16,13 +16,13 @@ if TYPE_CHECKING:
 
 # A long run says how far it has come after this many files.
 REPORT_EVERY = 1000
-LOST = (
+LOST_SCANS_ADVICE = (
     "The scans of the documents above are missing or damaged. To mend them, send the same files"
     " again, or run `akhbar restore --files FOLDER` with a backup's folder that has them."
 )
 
 
-def _show(database: "Database", report: "Report", done: str) -> None:
+def _print_report(database: "Database", report: "Report", done: str) -> None:
     """Print what was done, and fail with the documents whose scans are lost."""
     from sqlalchemy import select
 
@@ -35,10 +35,11 @@ def _show(database: "Database", report: "Report", done: str) -> None:
             for document in session.execute(named):
                 click.echo(f"{document.id}\t{document.filename}")
     if report.lost:
-        raise AkhbarError(LOST)
+        raise AkhbarError(LOST_SCANS_ADVICE)
 
 
-def _counting() -> "Progress":
+def _progress_printer() -> "Progress":
+    """Return a function to call after each file, which now and then prints their number."""
     counter = count(1)
 
     def on_file() -> None:
@@ -48,7 +49,7 @@ def _counting() -> "Progress":
     return on_file
 
 
-def _place(_: click.Context, __: click.Parameter, url: str | None) -> str | None:
+def _parse_url(_: click.Context, __: click.Parameter, url: str | None) -> str | None:
     from store.storage_urls import standard_url
 
     try:
@@ -68,9 +69,9 @@ def _sweep(database: "Database") -> list[str]:
     return strays.sweep(database)
 
 
-def _fail_with(troubles: list[str]) -> None:
-    if troubles:
-        raise click.ClickException("\n".join(dict.fromkeys(troubles)))
+def _raise_if_any(problems: list[str]) -> None:
+    if problems:
+        raise click.ClickException("\n".join(dict.fromkeys(problems)))
 
 
 @click.group()
@@ -92,7 +93,7 @@ def move(into_database: bool) -> None:
     if into_database == bool(database.settings.files_url):
         raise click.UsageError("Either set AKHBAR_FILES_URL, or give --into-database.")
     with explaining_errors():
-        _show(database, moving.move_all(database, _counting()), "moved")
+        _print_report(database, moving.move_all(database, _progress_printer()), "moved")
         for place in moving.former_places(database):
             click.echo(_advice_on_former_place(database, place), err=True)
 
@@ -108,7 +109,7 @@ def _advice_on_former_place(database: "Database", place: str) -> str:
 
 
 @files.command()
-@click.argument("url", callback=_place)
+@click.argument("url", callback=_parse_url)
 def empty(url: str) -> None:
     """Delete the copies that `move` has left in the folder or bucket at URL.
 
@@ -118,9 +119,9 @@ def empty(url: str) -> None:
 
     database = open_database(create=False)
     with explaining_errors():
-        report = moving.empty_former_place(database, url, _counting())
-        _fail_with(_sweep(database))
-        _show(database, report, "put into the trash")
+        report = moving.empty_former_place(database, url, _progress_printer())
+        _raise_if_any(_sweep(database))
+        _print_report(database, report, "put into the trash")
 
 
 @files.command()
@@ -133,7 +134,7 @@ def verify() -> None:
 
     database = open_database(create=False)
     with explaining_errors():
-        _show(database, verifying.verify_all(database, _counting()), "verified")
+        _print_report(database, verifying.verify_all(database, _progress_printer()), "verified")
 
 
 @files.command()
@@ -148,7 +149,7 @@ def sweep(unknown: bool) -> None:
 
     database = open_database(create=False)
     with explaining_errors():
-        place, troubles = database.settings.files_url, _sweep(database)
+        place, problems = database.settings.files_url, _sweep(database)
         if unknown and place:
             ownership.require(database, place)
         for file_id in moving.unknown_files(database):
@@ -156,11 +157,11 @@ def sweep(unknown: bool) -> None:
             if unknown and place:
                 with database.write() as session:
                     strays.note_unwanted(session, file_id, place)
-        _fail_with(troubles + strays.sweep(database) + trash.look_through(database))
+        _raise_if_any(problems + strays.sweep(database) + trash.look_through(database))
 
 
 @files.command()
-@click.argument("url", required=False, callback=_place)
+@click.argument("url", required=False, callback=_parse_url)
 def claim(url: str | None) -> None:
     """Mark the place at URL, or at AKHBAR_FILES_URL, as this database's.
 
@@ -187,7 +188,8 @@ file_argument = click.argument(
 )
 
 
-def _folder(file: Path | None, folder: Path | None) -> Path:
+def _scans_folder(file: Path | None, folder: Path | None) -> Path:
+    """Return the folder of a backup's scans: the one that was given, or the one beside the file."""
     from store.backup import files_folder_of
 
     if folder:
@@ -208,15 +210,15 @@ def backup(file: Path | None, folder: Path | None) -> None:
     """
     from store.backup import back_up, back_up_files
 
-    folder, database = _folder(file, folder), existing_database()
+    folder, database = _scans_folder(file, folder), existing_database()
     with explaining_errors():
         if file:
-            report = back_up(database, file, folder, _counting())
+            report = back_up(database, file, folder, _progress_printer())
         else:
-            report = back_up_files(database, folder, progress=_counting())
+            report = back_up_files(database, folder, progress=_progress_printer())
     if report.lost:
         click.echo(f"The backup is kept in {file or folder}, and can be restored.", err=True)
-    _show(database, report, "verified in the backup")
+    _print_report(database, report, "verified in the backup")
 
 
 @click.command()
@@ -233,20 +235,20 @@ def restore(file: Path | None, folder: Path | None) -> None:
 
     if folder and not folder.is_dir():
         raise AkhbarError("There is no backup at %(path)s.", path=str(folder))
-    folder = _folder(file, folder)
+    folder = _scans_folder(file, folder)
     with explaining_errors():
         if file:
             restore_database(file, Settings())
         database = open_database(create=False)
         try:
-            report = moving.restore_all(database, folder, _counting())
+            report = moving.restore_all(database, folder, _progress_printer())
         except OSError as error:
             if not file:
                 raise
             raise AkhbarError(
                 "%(cause)s\nThe database is restored, but not yet its scans. To go on, run: %(command)s",
                 cause=str(error),
-                command=_command_to_go_on(folder),
+                command=_command_to_finish_restore(folder),
             ) from error
         if report.lost and not folder.is_dir():
             click.echo(
@@ -254,10 +256,10 @@ def restore(file: Path | None, folder: Path | None) -> None:
                 " akhbar restore --files FOLDER",
                 err=True,
             )
-        _show(database, report, "restored")
+        _print_report(database, report, "restored")
 
 
-def _command_to_go_on(folder: Path) -> str:
+def _command_to_finish_restore(folder: Path) -> str:
     """Return the command that finishes a restore whose database is in place."""
     if folder.is_dir():
         return shlex.join(["akhbar", "restore", "--files", str(folder)])

@@ -11,6 +11,9 @@ from core.document import Document, Page
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+# A function that writes the content of one file.
+Writer = Callable[[IO[bytes]], object]
+
 
 @dataclass(frozen=True)
 class Source:
@@ -27,7 +30,7 @@ class Source:
         """Return the page's picture, or a blank one for a failed page, which may not decode."""
         from PIL import Image
 
-        if page.notice and page.notice.code == "failed":
+        if page.has_failed:
             return Image.new("RGB", (page.width, page.height), "white")
         return self.scans(page.number)
 
@@ -48,9 +51,7 @@ class Format:
     def name(self, stem: str, page: int | None = None) -> str:
         return f"{stem}.p{page:04}{self.suffix}" if page else stem + self.suffix
 
-    def files(
-        self, document: Document, source: Source, stem: str
-    ) -> Iterator[tuple[str, Callable[[IO[bytes]], None]]]:
+    def files(self, document: Document, source: Source, stem: str) -> Iterator[tuple[str, Writer]]:
         """Yield the name of each file that the document makes, and a function that writes it."""
         if self.file_a_page and len(document.pages) > 1:
             for page in document.pages:

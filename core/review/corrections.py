@@ -6,7 +6,7 @@ such as the order of a story's blocks, is decided beforehand (see `actions`) and
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 
@@ -121,8 +121,13 @@ Correction = DirectCorrection | Arrange | AddLine | Verdict
 
 def parse(data: str | bytes) -> Correction:
     """Return the correction that was stored as this JSON."""
+    return decode(data, Correction)
+
+
+def decode(data: str | bytes, kind: Any) -> Any:  # noqa: ANN401
+    """Return JSON as a value of this type or union, or raise an error that says what is wrong."""
     try:
-        return msgspec.json.decode(data, type=Correction)
+        return msgspec.json.decode(data, type=kind)
     except (msgspec.DecodeError, UnicodeError) as error:
         raise AkhbarError("That is not a correction: %(cause)s.", cause=error) from error
 

@@ -11,7 +11,7 @@ from core.review.draft import Draft
 
 
 @dataclass(frozen=True)
-class Record:
+class TimedCorrection:
     """A correction, with the times in seconds at which it was made and undone."""
 
     correction: Correction
@@ -19,7 +19,7 @@ class Record:
     undone_at: float | None
 
 
-def drafts_before(machine: ReadPage, records: Iterable[Record]) -> Iterator[Draft]:
+def drafts_before(machine: ReadPage, records: Iterable[TimedCorrection]) -> Iterator[Draft]:
     """Yield, for each record from the oldest on, the page that its reviewer was looking at."""
     # Undo always takes back the latest correction, so those in force at any time form a stack.
     stack: list[tuple[float | None, Draft]] = [(None, Draft(machine))]

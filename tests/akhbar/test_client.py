@@ -11,7 +11,7 @@ from akhbar import client as client_module
 from akhbar.bulk import BulkSender
 from akhbar.client import ApiError, Client
 from akhbar.sources import find_uploads
-from akhbar.watching import SETTLE_SECONDS, Watcher
+from akhbar.watching import QUIET_SECONDS, Watcher
 from store import accounts
 from store.catalogue.details import Details
 from store.tables import Batch, StoredDocument
@@ -111,7 +111,7 @@ def test_watching_loses_no_file_while_a_proxy_answers(client, proxy, database, t
 
     def step(rounds):
         try:
-            watcher.step(rounds * SETTLE_SECONDS)
+            watcher.step(rounds * QUIET_SECONDS)
         except ApiError as error:
             assert error.status == answer.status_code
 

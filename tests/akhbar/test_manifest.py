@@ -15,7 +15,7 @@ def entries(tmp_path, text, **options):
         entry.problem.partition(": ")[2]
         if entry.problem
         else (entry.path.relative_to(tmp_path).as_posix(), entry.details)
-        for entry in read(tmp_path, text, **options).entries
+        for entry in read(tmp_path, text, **options).files
     ]
 
 
@@ -77,7 +77,7 @@ def test_a_date_that_would_need_a_guess_fails_its_row(tmp_path, cell):
 def test_a_row_may_start_with_a_hash_and_a_note_is_passed_over_aloud(tmp_path):
     (tmp_path / "#2.jpg").touch()
     manifest = read(tmp_path, "file,title\n#1.jpg,सवेरा\n#2.jpg,\n# checked in May\n")
-    assert [entry.path.name for entry in manifest.entries] == ["#1.jpg", "#2.jpg"]
+    assert [entry.path.name for entry in manifest.files] == ["#1.jpg", "#2.jpg"]
     assert manifest.warnings == [
         f"{tmp_path}/list.csv, line 4: It names no file, and is passed over."
     ]
@@ -85,7 +85,7 @@ def test_a_row_may_start_with_a_hash_and_a_note_is_passed_over_aloud(tmp_path):
 
 def test_every_column_that_is_not_used_is_named(tmp_path):
     manifest = read(tmp_path, "Shelf,file,Paper,Title,,Edition,First page\n7,a,क,ख,x,पुणे,५\n")
-    assert manifest.entries[0].details == Details("ख", edition="पुणे", first_page=5)
+    assert manifest.files[0].details == Details("ख", edition="पुणे", first_page=5)
     assert [warning.partition(": ")[2] for warning in manifest.warnings] == [
         'The column "Shelf" is not used.',
         'The column "Paper" is not used.',

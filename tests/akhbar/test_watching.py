@@ -6,7 +6,7 @@ from akhbar.bulk import BulkSender
 from akhbar.client import ApiError, DocumentStatus
 from akhbar.outputs import ResultFolder
 from akhbar.sources import find_uploads
-from akhbar.watching import SETTLE_SECONDS, Watcher
+from akhbar.watching import QUIET_SECONDS, Watcher
 from store.catalogue.details import Details
 
 
@@ -38,7 +38,7 @@ def watched(tmp_path):
     server, folder = Server(), ResultFolder(tmp_path / "out", [".pdf"])
     find = partial(find_uploads, [tmp_path], Details(), None, print, folder.holds)
     watcher = Watcher(find, BulkSender(server, 1, {}, folder, "pdf"), print, print)
-    return server, lambda rounds: watcher.step(rounds * SETTLE_SECONDS)
+    return server, lambda rounds: watcher.step(rounds * QUIET_SECONDS)
 
 
 def test_a_file_is_sent_once_and_only_when_it_has_stopped_growing(watched, tmp_path):

@@ -13,7 +13,7 @@ OPEN = {
     "auth.log_in",
     "auth.set_language",
     "auth.log_out",
-    "auth.who",
+    "auth.current_session",
     "monitoring.health",
     "openapi.spec",
     "api.docs",

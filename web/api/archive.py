@@ -14,9 +14,8 @@ from store.catalogue.details import iso_date
 from store.catalogue.issues import IssuePage
 from store.tables import EntryKind
 from store.tables import Issue as StoredIssue
-from web import errors
 from web.api import schemas
-from web.api.tokens import bearer, user_of_token
+from web.api.tokens import bearer, refuse_token, user_of_request
 from web.archive import issue_exports
 from web.archive.story_view import clipping_jpeg, load_story
 from web.context import database, public, viewer
@@ -26,22 +25,18 @@ Json = dict[str, Any]
 token_or_public = blueprint.auth_required(bearer, optional=True)  # type: ignore[arg-type]
 
 
-def _answers(*media_types: str) -> dict[int, Any]:
+def _file_response(*media_types: str) -> dict[int, Any]:
     return {200: {"description": "The file", "content": {name: {} for name in media_types}}}
 
 
 @blueprint.before_request
 def _require_token_or_public_collection() -> Response | None:
     if "Authorization" in request.headers:
-        is_admitted = bool(
-            request.authorization and user_of_token(request.authorization.token or "")
-        )
+        is_admitted = user_of_request() is not None
     else:
         with database().read() as session:
             is_admitted = request.method == "OPTIONS" or access.has_public_collection(session)
-    if is_admitted:
-        return None
-    return errors.answer(401, "unauthorized", "The token is missing, wrong or revoked.")
+    return None if is_admitted else refuse_token()
 
 
 class IssueQuery(schemas.Paging):
@@ -87,7 +82,8 @@ class Issue(Schema):
     pages = List(Nested(PageOfIssue), metadata={"description": "In printed order."})
 
 
-# APIFlask would add a schema twice that it meets nested before it meets it as an answer.
+# The list has a class of its own, as APIFlask would otherwise put `Issue` into the OpenAPI document
+# twice: once as a nested field, and once as an answer.
 class ListedIssue(Issue):
     pass
 
@@ -127,7 +123,7 @@ class Article(Schema):
     continues_elsewhere = Boolean(metadata={"description": "Its end is on a page that is lacking."})
 
 
-def _issue(issue: StoredIssue, pages: list[IssuePage]) -> Json:
+def _issue_json(issue: StoredIssue, pages: list[IssuePage]) -> Json:
     def image(page: IssuePage) -> str:
         document_id, number = page.key
         return url_for("pictures.scan", document_id=document_id, number=number, _external=True)
@@ -158,7 +154,7 @@ def get_issue(issue_id: str) -> Json:
     """Get an issue with its pages"""
     with database().read() as session:
         issue = issues.get(session, issue_id, viewer())
-        return _issue(issue, issues.pages_of(session, issue.id, viewer()))
+        return _issue_json(issue, issues.pages_of(session, issue.id, viewer()))
 
 
 @blueprint.get("/issues")
@@ -175,14 +171,18 @@ def list_issues(query: Json) -> Json:
     with database().read() as session:
         found, total = issues.listing(session, viewer(), title, date, **query)
         pages = issues.pages_by_issue(session, [issue.id for issue in found], viewer())
-    return {"issues": [_issue(issue, pages[issue.id]) for issue in found], "total": total, **query}
+    return {
+        "issues": [_issue_json(issue, pages[issue.id]) for issue in found],
+        "total": total,
+        **query,
+    }
 
 
 @blueprint.get("/issues/<issue_id>/export")
 @public
 @token_or_public
 @blueprint.input(IssueExportQuery, location="query", arg_name="query")
-@blueprint.doc(responses=_answers("application/zip", "application/pdf", "text/plain"))
+@blueprint.doc(responses=_file_response("application/zip", "application/pdf", "text/plain"))
 def export_issue(issue_id: str, query: Json) -> Response:
     """Get an issue as METS/ALTO, a searchable PDF or text
 
@@ -194,7 +194,7 @@ def export_issue(issue_id: str, query: Json) -> Response:
 @blueprint.get("/issues/<issue_id>/manifest")
 @public
 @token_or_public
-@blueprint.doc(responses=_answers("application/ld+json"))
+@blueprint.doc(responses=_file_response("application/ld+json"))
 def manifest(issue_id: str) -> Response:
     """Get an issue's IIIF Presentation 3 manifest
 
@@ -232,7 +232,7 @@ def get_article(permanent_id: str) -> Json:
 @public
 @token_or_public
 @blueprint.input(ClippingQuery, location="query", arg_name="query")
-@blueprint.doc(responses=_answers("image/jpeg"))
+@blueprint.doc(responses=_file_response("image/jpeg"))
 def get_clipping(permanent_id: str, query: Json) -> Response:
     """Get a story's picture, with all its parts, cut from the scan"""
     return clipping_jpeg(permanent_id, query["q"])

@@ -6,7 +6,7 @@ from flask import Flask, current_app, request
 from marshmallow import Schema
 
 from core.errors import AkhbarError
-from web.api.tokens import user_of_token
+from web.api.tokens import user_of_request
 
 # These are pages for browsers, not operations.
 _NOT_OPERATIONS = (None, "api.docs", "openapi.spec")
@@ -22,7 +22,7 @@ def _check_request() -> None:
     _check_names([name for name, _ in request.args.items(multi=True)], queries)
     # A JSON body is checked by its schema, and a stranger's form is never read.
     has_form = declared.get("content_type") == "multipart/form-data"
-    if has_form and request.authorization and user_of_token(request.authorization.token or ""):
+    if has_form and user_of_request():
         parts = (*request.form.items(multi=True), *request.files.items(multi=True))
         _check_names([name for name, _ in parts], [declared["body"]])
 

@@ -29,16 +29,16 @@ from web.context import database, viewer
 blueprint = APIBlueprint("api", __name__, url_prefix="/api/v1", tag="Akhbar")
 Json = dict[str, Any]
 _MEDIA_TYPES = {chosen.media_type for chosen in FORMATS.values()} | {"application/zip"}
-_A_FILE: dict[int, Any] = {
+_EXPORT_RESPONSE: dict[int, Any] = {
     200: {
         "description": "The export",
         "content": {media_type: {} for media_type in sorted(_MEDIA_TYPES)},
     }
 }
-_ANY_FILE: dict[int, Any] = {200: {"description": "The file", "content": {"*/*": {}}}}
+_ORIGINAL_RESPONSE: dict[int, Any] = {200: {"description": "The file", "content": {"*/*": {}}}}
 
 
-def _status(session: Session, document: StoredDocument) -> Json:
+def _status_json(session: Session, document: StoredDocument) -> Json:
     return {
         column.key: getattr(document, column.key) for column in inspect(StoredDocument).column_attrs
     } | {
@@ -49,7 +49,7 @@ def _status(session: Session, document: StoredDocument) -> Json:
     }
 
 
-def _paging(query: Json) -> tuple[Json, Filters]:
+def _paging_and_filters(query: Json) -> tuple[Json, Filters]:
     paging = {name: query.pop(name) for name in ("page", "per_page")}
     return paging, Filters(**{name: str(value) for name, value in query.items()})
 
@@ -57,7 +57,7 @@ def _paging(query: Json) -> tuple[Json, Filters]:
 @blueprint.post("/documents")
 @blueprint.auth_required(bearer)
 @blueprint.input(schemas.Upload, location="files", arg_name="form")
-@blueprint.input(schemas.Repeatable, location="headers", arg_name="headers")
+@blueprint.input(schemas.IdempotencyHeader, location="headers", arg_name="headers")
 @blueprint.output(schemas.DocumentStatus, status_code=202)
 @blueprint.doc(responses=[400, 404, 409, 413, 503])
 def upload(form: Json, headers: Json) -> tuple[Json, int, dict[str, str]]:
@@ -74,7 +74,7 @@ def upload(form: Json, headers: Json) -> tuple[Json, int, dict[str, str]]:
     document = accepting.accept(database(), viewer(), sent)
     with database().read() as session:
         return (
-            _status(session, document),
+            _status_json(session, document),
             202,
             {"Location": url_for("api.status", document_id=document.id)},
         )
@@ -86,7 +86,7 @@ def upload(form: Json, headers: Json) -> tuple[Json, int, dict[str, str]]:
 @blueprint.output(schemas.Documents)
 def list_documents(query: Json) -> Json:
     """List documents, newest first"""
-    paging, filters = _paging(query)
+    paging, filters = _paging_and_filters(query)
     with database().read() as session:
         found, total = documents.listing(session, viewer(), filters, **paging)
     return {"documents": found, "total": total, **paging}
@@ -98,7 +98,7 @@ def list_documents(query: Json) -> Json:
 def status(document_id: str) -> Json:
     """Get a document's status, with each page's stage and error"""
     with database().read() as session:
-        return _status(session, documents.get(session, document_id, viewer()))
+        return _status_json(session, documents.get(session, document_id, viewer()))
 
 
 @blueprint.patch("/documents/<document_id>")
@@ -113,7 +113,7 @@ def change(document_id: str, changes: Json) -> Json:
         if batch_id := changes.pop("batch", None):
             batching.add_to_batch(session, document, batch_id)
         describing.set_details(session, document, viewer(), changes)
-        return _status(session, document)
+        return _status_json(session, document)
 
 
 @blueprint.delete("/documents/<document_id>")
@@ -128,7 +128,7 @@ def delete(document_id: str) -> str:
 @blueprint.get("/documents/<document_id>/result")
 @blueprint.auth_required(bearer)
 @blueprint.input(schemas.ResultQuery, location="query", arg_name="query")
-@blueprint.doc(responses=_A_FILE | {409: "The document has no result yet"})
+@blueprint.doc(responses=_EXPORT_RESPONSE | {409: "The document has no result yet"})
 def result(document_id: str, query: Json) -> Response:
     """Get a document's result, with corrections applied
 
@@ -141,7 +141,7 @@ def result(document_id: str, query: Json) -> Response:
 
 @blueprint.get("/documents/<document_id>/original")
 @blueprint.auth_required(bearer)
-@blueprint.doc(responses=_ANY_FILE)
+@blueprint.doc(responses=_ORIGINAL_RESPONSE)
 def original(document_id: str) -> Response:
     """Get the file as it was uploaded"""
     with database().read() as session:
@@ -162,7 +162,7 @@ def mend(document_id: str, form: Json) -> Json:
     if not accepting.replace_scan(database(), document, form["file"].stream):
         raise AkhbarError("This is not the file that was uploaded for the document.")
     with database().read() as session:
-        return _status(session, documents.get(session, document_id, viewer()))
+        return _status_json(session, documents.get(session, document_id, viewer()))
 
 
 @blueprint.post("/documents/<document_id>/cancel")
@@ -177,7 +177,7 @@ def cancel(document_id: str) -> Json:
     with database().write() as session:
         document = documents.get(session, document_id, viewer(), lock=True)
         job_control.cancel(session, document)
-        return _status(session, document)
+        return _status_json(session, document)
 
 
 @blueprint.post("/documents/<document_id>/retry")
@@ -189,7 +189,7 @@ def retry(document_id: str) -> Json:
     with database().write() as session:
         document = documents.get(session, document_id, viewer(), lock=True)
         job_control.retry(session, document)
-        return _status(session, document)
+        return _status_json(session, document)
 
 
 @blueprint.post("/documents/<document_id>/reprocess")
@@ -204,13 +204,13 @@ def reprocess(document_id: str) -> Json:
     with database().write() as session:
         document = documents.get(session, document_id, viewer(), lock=True)
         job_control.retry(session, document, every_page=True)
-        return _status(session, document)
+        return _status_json(session, document)
 
 
 @blueprint.post("/batches")
 @blueprint.auth_required(bearer)
 @blueprint.input(schemas.NewBatch, arg_name="body")
-@blueprint.input(schemas.Repeatable, location="headers", arg_name="headers")
+@blueprint.input(schemas.IdempotencyHeader, location="headers", arg_name="headers")
 @blueprint.output(schemas.Batch, status_code=201)
 @blueprint.doc(responses=[400])
 def create_batch(body: Json, headers: Json) -> progress.BatchProgress:
@@ -243,7 +243,7 @@ def batch(batch_id: str) -> progress.BatchProgress:
 @blueprint.get("/batches/<batch_id>/export")
 @blueprint.auth_required(bearer)
 @blueprint.input(schemas.ExportQuery, location="query", arg_name="query")
-@blueprint.doc(responses=_A_FILE)
+@blueprint.doc(responses=_EXPORT_RESPONSE)
 def export_batch(batch_id: str, query: Json) -> Response:
     """Get a batch's finished documents as a zip, or its articles as one CSV
 

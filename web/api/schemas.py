@@ -96,7 +96,7 @@ class Original(Schema):
     file = File(required=True, metadata={"description": "The file that was first uploaded."})
 
 
-class Repeatable(Schema):
+class IdempotencyHeader(Schema):
     class Meta:
         unknown = EXCLUDE
 

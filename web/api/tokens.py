@@ -1,7 +1,7 @@
 """Bearer tokens."""
 
-from apiflask import HTTPError, HTTPTokenAuth
-from flask import Response, g
+from apiflask import HTTPTokenAuth
+from flask import Response, g, request
 
 from store import accounts
 from store.tables import User
@@ -13,9 +13,12 @@ bearer = HTTPTokenAuth(
 )
 
 
-@bearer.error_processor
-def _refuse(_: HTTPError) -> Response:
+def refuse_token() -> Response:
+    """Answer a request that has no valid token."""
     return errors.answer(401, "unauthorized", "The token is missing, wrong or revoked.")
+
+
+bearer.error_processor(lambda _: refuse_token())
 
 
 @bearer.verify_token
@@ -24,3 +27,8 @@ def user_of_token(token: str) -> User | None:
     with database().read() as session:
         user = g.token_user = accounts.user_of_token(session, token or "")
     return user
+
+
+def user_of_request() -> User | None:
+    """Return what `user_of_token` does for the token in the request's Authorization header."""
+    return user_of_token(request.authorization.token or "") if request.authorization else None

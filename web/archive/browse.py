@@ -14,7 +14,7 @@ from web.templating import with_query
 
 blueprint = APIBlueprint("browse", __name__, enable_openapi=False)
 PAPERS_A_PAGE, UNDATED_A_PAGE = 100, 48
-# More than any real issue has. A book, or a year's clippings, is shown in parts.
+# No real issue has more pages than this. A book, or a year's clippings, is shown in parts.
 PAGES_AT_ONCE = 48
 UNDATED = "none"
 
@@ -44,7 +44,8 @@ def paper(paper_id: str) -> ResponseReturnValue:
             return redirect(with_query(url_for(".paper", paper_id=found.id)))
         counts = papers.years(session, found, viewer())
         undated, asked = counts.pop("", 0), request.args.get("year")
-        year = asked if asked in counts else None if asked == UNDATED else max(counts, default=None)
+        default_year = None if asked == UNDATED else max(counts, default=None)
+        year = asked if asked in counts else default_year
         if year:
             listed = papers.issues_in(session, found, viewer(), year)
         else:
@@ -66,7 +67,7 @@ def paper(paper_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/papers/merge")
 def merge() -> ResponseReturnValue:
-    """Make one paper a spelling of another."""
+    """Merge two papers, one of which is a misspelling of the other."""
     require_admin()
     with database().write() as session:
         placing.lock_issues(session)

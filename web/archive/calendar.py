@@ -1,4 +1,4 @@
-"""A year of a paper's issues, laid out so that the days without one show."""
+"""A year of a paper's issues as a calendar, on which missing days can be seen."""
 
 import calendar
 from collections import defaultdict
@@ -26,7 +26,7 @@ class Month:
 
 
 def months_of(year: int, issues: Iterable[Any]) -> list[Month]:
-    """Return the twelve months with those of the issues that have one. An issue has a `date`."""
+    """Return the year's twelve months with their issues. One whose month is not known is left out."""
     names = get_month_names("wide", locale=language())
     months = [
         Month(names[number], _SUNDAY_FIRST.monthdayscalendar(year, number), defaultdict(list))

@@ -17,7 +17,7 @@ blueprint.before_request(require_admin)
 
 @blueprint.get("/collections")
 def index() -> str:
-    """Show the collections or, for one that is named, whose documents opening it would expose."""
+    """List the collections or, if the query names one, the owners of its documents."""
     with database().read() as session:
         if not (name := one_line(request.args.get("name", ""))):
             return render_template("archive/collections.html", found=collections.overviews(session))

@@ -42,7 +42,7 @@ def table() -> str:
 
 @blueprint.post("/details")
 def save() -> ResponseReturnValue:
-    """Save what was typed for the ticked files, and over that what was changed in each row."""
+    """Save the details typed for all ticked files. A change in a file's own row takes precedence."""
     access.require_uploader(viewer())
     form, chosen = request.form, request.form.getlist("ticked")
     common = {name: value for name in DETAILS if (value := form.get(name, "").strip())}

@@ -7,8 +7,7 @@ from typing import IO
 from flask import Response, jsonify, url_for
 
 from core.document import Document
-from core.errors import AkhbarError
-from core.export import FORMATS, Source, iiif, mets, mets_xml, pdf, text
+from core.export import Source, iiif, mets, mets_xml, pdf, text
 from core.export.file_names import safe_name
 from store.catalogue import contents, issues
 from store.catalogue.issues import IssuePage
@@ -25,17 +24,13 @@ ISSUE_FORMATS = ("mets", "text", "pdf")
 
 def download(issue_id: str, format_name: str) -> Response:
     """Send the pages of an issue that the viewer may see, in printed order."""
-    if format_name not in ISSUE_FORMATS:
-        raise AkhbarError(
-            "The format must be one of: %(formats)s.", formats=", ".join(ISSUE_FORMATS)
-        )
+    chosen = downloads.format_named(format_name, ISSUE_FORMATS)
     with database().read() as session:
         issue = issues.get(session, issue_id, viewer())
         pages = issues.pages_of(session, issue.id, viewer())
     names = list(filter(None, [issue.paper.name, issue.date, issue.edition])) or ["issue"]
-    chosen = FORMATS[format_name]
 
-    def fill(file: IO[bytes]) -> None:
+    def write(file: IO[bytes]) -> None:
         if format_name == "mets":
             _write_mets(issue, pages, file)
         elif format_name == "pdf":
@@ -45,7 +40,7 @@ def download(issue_id: str, format_name: str) -> Response:
 
     name = chosen.name(safe_name(" ".join(names)))
     return downloads.unless_current(
-        [page.key for page in pages], lambda: downloads.send(name, chosen.media_type, fill)
+        [page.key for page in pages], lambda: downloads.send(name, chosen.media_type, write)
     )
 
 
@@ -61,21 +56,21 @@ def _details(issue: Issue) -> mets_xml.Issue:
 def _write_mets(issue: Issue, pages: Sequence[IssuePage], file: IO[bytes]) -> None:
     """Write the package, with the stories joined and summarised as on their own pages."""
     with database().read() as session:
-        held = contents.of_pages(session, issue.id, viewer(), pages)
-        rows = [(n, row) for n, page in enumerate(pages) for row in held.stories_on(page)]
-        whole = {
+        issue_contents = contents.of_pages(session, issue.id, viewer(), pages)
+        rows = [(n, row) for n, page in enumerate(pages) for row in issue_contents.stories_on(page)]
+        joined = {
             (parts[0].document_id, parts[0].key): whole_stories.articles_of(
                 [whole_stories.part_of(session, row) for row in parts]
             )[0]
-            for parts in held.whole_stories(pages)
+            for parts in issue_contents.whole_stories(pages)
             if len(parts) > 1
         }
     places = {row: mets_xml.Place(n, row.key) for n, row in rows}
-    links = {places[start]: places[rest] for start, rest in held.links.rests.items()}
+    links = {places[start]: places[rest] for start, rest in issue_contents.links.rests.items()}
 
     def load(page: IssuePage) -> mets.IssuePage:
         read, source = _load(page)
-        articles = tuple(whole.get((page.document.id, a.id), a) for a in read.articles)
+        articles = tuple(joined.get((page.document.id, a.id), a) for a in read.articles)
         return mets.IssuePage(replace(read, articles=articles), source)
 
     mets.write_issue(map(load, pages), file, _details(issue), links)
@@ -92,8 +87,8 @@ def manifest(issue_id: str) -> Response:
     with database().read() as session:
         issue = issues.get(session, issue_id, viewer())
         pages = issues.pages_of(session, issue.id, viewer())
-        held = contents.of_pages(session, issue.id, viewer(), pages)
-        canvases = [_canvas(p, p.row, held.rows[p.key]) for p in pages if p.row]
+        issue_contents = contents.of_pages(session, issue.id, viewer(), pages)
+        canvases = [_canvas(p, p.row, issue_contents.rows[p.key]) for p in pages if p.row]
     ranges = [
         iiif.Story(
             contents.name_of(parts[0]) or "…",
@@ -101,7 +96,7 @@ def manifest(issue_id: str) -> Response:
             url_for("stories.show", permanent_id=parts[0].permanent_id, _external=True),
             [part.permanent_id for part in parts],
         )
-        for parts in held.whole_stories(pages)
+        for parts in issue_contents.whole_stories(pages)
     ]
     url = url_for("archive_api.manifest", issue_id=issue.id, _external=True)
     response = jsonify(iiif.manifest(url, _details(issue), canvases, ranges))

@@ -15,7 +15,7 @@ blueprint = APIBlueprint("stories", __name__, enable_openapi=False)
 @blueprint.get("/stories/<permanent_id>")
 @public
 def show(permanent_id: str) -> ResponseReturnValue:
-    """Show a story. An id that has lost its story in a merge leads to the merged one."""
+    """Show a story. The id of one that was merged into another redirects to that one."""
     story, query = load_story(permanent_id), request.args.get("q") or None
     if story.named.row.permanent_id != permanent_id:
         # Not a permanent redirect, since undoing the merge brings the id back.

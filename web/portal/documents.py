@@ -31,7 +31,7 @@ def _document(document_id: str) -> StoredDocument:
 
 @blueprint.get("/")
 def index() -> ResponseReturnValue:
-    """Show the upload form over the user's documents, or one batch's progress over its own."""
+    """Show the upload form and the user's documents, or a batch's progress and its documents."""
     if viewer().is_reader:
         return redirect(url_for("browse.index"))
     chosen = filters()
@@ -81,7 +81,7 @@ def original(document_id: str) -> Response:
 
 @blueprint.post("/documents/<document_id>/details")
 def save_details(document_id: str) -> ResponseReturnValue:
-    """Save the details that the user changed. Others may have been found since the form was shown."""
+    """Save only the details that the user changed, as others may have been read in the meantime."""
     with database().write() as session:
         document = documents.get(session, document_id, viewer(), lock=True)
         changes = describing.changes_in_form(document, changed_details())

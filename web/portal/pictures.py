@@ -19,31 +19,33 @@ blueprint = APIBlueprint("pictures", __name__, enable_openapi=False)
 @public
 def scan(document_id: str, number: int) -> Response:
     """Send a page's upright scan."""
-    return _of_page(document_id, number, scans.preview)
+    return _send_page_picture(document_id, number, scans.preview)
 
 
 @blueprint.get("/documents/<document_id>/pages/<int:number>/thumbnail.jpg")
 @public
 def page_thumbnail(document_id: str, number: int) -> Response:
     """Send a small picture of a page that has been read."""
-    return _of_page(document_id, number, lambda db, file, _: scans.thumbnail(db, file, number))
+    return _send_page_picture(
+        document_id, number, lambda db, file, _: scans.thumbnail(db, file, number)
+    )
 
 
 @blueprint.get("/documents/<document_id>/thumbnail.jpg")
 @public
 def thumbnail(document_id: str) -> Response:
     """Send a small picture of the first page, which is set upright once it has been read."""
-    return _of_document(document_id, scans.thumbnail)
+    return _send_document_picture(document_id, scans.thumbnail)
 
 
 @blueprint.get("/documents/<document_id>/masthead.jpg")
 @public
 def masthead(document_id: str) -> Response:
     """Send the top of the first page."""
-    return _of_document(document_id, scans.masthead)
+    return _send_document_picture(document_id, scans.masthead)
 
 
-def _of_page(
+def _send_page_picture(
     document_id: str, number: int, make: Callable[[Database, StoredDocument, StoredPage], bytes]
 ) -> Response:
     with database().read() as session:
@@ -53,7 +55,9 @@ def _of_page(
     return _send_jpeg(version, lambda: make(database(), document, row))
 
 
-def _of_document(document_id: str, make: Callable[[Database, StoredDocument], bytes]) -> Response:
+def _send_document_picture(
+    document_id: str, make: Callable[[Database, StoredDocument], bytes]
+) -> Response:
     with database().read() as session:
         document = documents.get(session, document_id, viewer())
     return _send_jpeg(f"{document.id}-{document.finished_at}", lambda: make(database(), document))
@@ -62,7 +66,7 @@ def _of_document(document_id: str, make: Callable[[Database, StoredDocument], by
 def _send_jpeg(version: str, load: Callable[[], bytes]) -> Response:
     is_cached = request.if_none_match.contains(version)
     response = Response(status=304) if is_cached else Response(load(), mimetype="image/jpeg")
-    # Checked with the server each time, so a shared browser shows it to nobody else.
+    # The browser must ask the server each time, so a shared one never shows it to another user.
     response.headers["Cache-Control"] = "private, no-cache"
     response.set_etag(version)
     return response

@@ -10,7 +10,7 @@ from store.catalogue import documents, progress
 from store.originals import files
 from store.readings import stories, summaries
 from store.tables import UNFINISHED
-from web.archive.page_place import load_page_place
+from web.archive.issue_navigation import load_navigation
 from web.context import database, page_number, public, viewer
 from web.page_view import load_page_view
 
@@ -41,10 +41,16 @@ def show(document_id: str) -> str:
         number = min(page_number(), document.page_count)
         view = load_page_view(session, document, number, viewer())
         lengths = stories.summary_lengths(session, document.id, number)
-        place = load_page_place(session, document, number, viewer())
+        navigation = load_navigation(session, document, number, viewer())
     hits = hit_boxes(view.page, request.args.get("q", ""))
     return render_template(
-        "result.html", **state, view=view, place=place, lengths=lengths, hits=hits, formats=FORMATS
+        "result.html",
+        **state,
+        view=view,
+        navigation=navigation,
+        lengths=lengths,
+        hits=hits,
+        formats=FORMATS,
     )
 
 

@@ -1,4 +1,4 @@
-"""The answers to the upload form."""
+"""The views that accept the upload form."""
 
 import io
 import secrets

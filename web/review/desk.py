@@ -1,19 +1,16 @@
 """The desk, on which one page is corrected. Each change is answered with the desk as it then is."""
 
 from collections.abc import Callable
-from typing import Any
 
-import msgspec
 from apiflask import APIBlueprint
 from flask import render_template, request
 from flask_babel import gettext
 from sqlalchemy.orm import Session
 
 from core.document import Box, Role
-from core.errors import AkhbarError
 from core.recognize.confidence import DOUBTFUL
 from core.review import actions
-from core.review.corrections import DirectCorrection
+from core.review.corrections import DirectCorrection, decode
 from core.review.missed_lines import read_missed_line
 from core.script.one_line import one_line
 from store.catalogue import contents, documents
@@ -30,7 +27,7 @@ from web.review.queue import chosen_filters
 blueprint = APIBlueprint("desk", __name__, url_prefix="/review", enable_openapi=False)
 blueprint.before_request(require_admin)
 MAX_KEY_LENGTH = 64
-# Makes a change under the document's lock, and returns whether the page is any different.
+# A function that changes a page under its document's lock, and returns whether anything changed.
 Change = Callable[[Session, StoredDocument, StoredPage], bool]
 
 
@@ -42,27 +39,29 @@ def show(document_id: str, number: int) -> str:
 
 @blueprint.get("/<document_id>/<int:number>/continuations")
 def continuations(document_id: str, number: int) -> str:
-    """List the stories of the query's file and page, one of which may continue one of this page."""
+    """List the stories from which a continuation is chosen. The query names their file and page."""
     with database().read() as session:
         file = documents.get(session, request.args.get("file") or document_id, viewer())
         is_this_page = (file.id, page_number()) == (document_id, number)
-        choices = [] if is_this_page else linking.choices(session, document_id, file, page_number())
+        choices = (
+            [] if is_this_page else linking.candidates(session, document_id, file, page_number())
+        )
     return render_template("review/continuations.html", choices=choices, name_of=contents.name_of)
 
 
 @blueprint.post("/<document_id>/<int:number>/correct")
 def correct(document_id: str, number: int) -> str:
-    """Store a correction as it is given, or the one that a request about the layout comes to."""
-    wanted = _decode("change", DirectCorrection | actions.Action)
+    """Store a correction. A request about the layout is first turned into one."""
+    wanted = decode(request.form["change"], DirectCorrection | actions.Action)
 
     def change(session: Session, document: StoredDocument, row: StoredPage) -> bool:
         correction = wanted
         if isinstance(wanted, actions.Action):
             serial = len(pages.active_corrections(session, row)) + 1
             correction = actions.plan(pages.current(session, row), wanted, serial)
-        return review.correct(session, document, row, viewer(), correction, _key())
+        return review.correct(session, document, row, viewer(), correction, _request_key())
 
-    return _carry_out(document_id, number, change)
+    return _apply_and_render(document_id, number, change)
 
 
 @blueprint.post("/<document_id>/<int:number>/read")
@@ -71,18 +70,18 @@ def read_line(document_id: str, number: int) -> str:
     with database().read() as session:
         document = documents.get(session, document_id, viewer())
         row = pages.page_row(session, document, number)
-        if review.was_done(session, row, _key()):
+        if review.was_done(session, row, _request_key()):
             return _render(document_id, number, changed=True)
         review.check_revision(row, _revision())
         page = pages.current(session, row).page
-    drawn = _decode("box", Box)
+    drawn = decode(request.form["box"], Box)
     scan = scans.scan(database(), document, number, "L")
     line = read_missed_line(scan, page=page, drawn=drawn, model=document.model)
 
     def change(session: Session, document: StoredDocument, row: StoredPage) -> bool:
-        return review.correct(session, document, row, viewer(), line, _key())
+        return review.correct(session, document, row, viewer(), line, _request_key())
 
-    return _carry_out(document_id, number, change)
+    return _apply_and_render(document_id, number, change)
 
 
 @blueprint.post("/<document_id>/<int:number>/judge")
@@ -90,9 +89,9 @@ def judge(document_id: str, number: int) -> str:
     """Approve, reject or reopen the page."""
 
     def change(session: Session, _: StoredDocument, row: StoredPage) -> bool:
-        return review.judge(session, row, viewer(), request.form["state"], _key())
+        return review.judge(session, row, viewer(), request.form["state"], _request_key())
 
-    return _carry_out(document_id, number, change)
+    return _apply_and_render(document_id, number, change)
 
 
 @blueprint.post("/<document_id>/<int:number>/undo")
@@ -100,33 +99,28 @@ def undo(document_id: str, number: int) -> str:
     """Take back the latest correction or verdict."""
 
     def change(session: Session, document: StoredDocument, row: StoredPage) -> bool:
-        review.undo(session, document, row, viewer(), _key())
+        review.undo(session, document, row, viewer(), _request_key())
         return True
 
-    return _carry_out(document_id, number, change)
+    return _apply_and_render(document_id, number, change)
 
 
-def _key() -> str | None:
+def _request_key() -> str | None:
     """Return the key that the browser repeats when it sends a request again."""
     return one_line(request.form.get("key", ""))[:MAX_KEY_LENGTH] or None
 
 
 def _revision() -> int:
+    """Return the revision of the page that the reviewer was looking at."""
     return request.form.get("revision", -1, type=int)
 
 
-def _decode(field: str, kind: Any) -> Any:  # noqa: ANN401
-    try:
-        return msgspec.json.decode(request.form[field], type=kind)
-    except (msgspec.DecodeError, UnicodeError) as error:
-        raise AkhbarError("That is not a correction: %(cause)s.", cause=error) from error
-
-
-def _carry_out(document_id: str, number: int, change: Change) -> str:
+def _apply_and_render(document_id: str, number: int, change: Change) -> str:
+    """Apply a change once, unless the page has changed since it was shown, and return the desk."""
     with database().write() as session:
         document = documents.get(session, document_id, viewer(), lock=True)
         row = pages.page_row(session, document, number)
-        if not (changed := review.was_done(session, row, _key())):
+        if not (changed := review.was_done(session, row, _request_key())):
             review.check_revision(row, _revision())
             changed = change(session, document, row)
     return _render(document_id, number, changed)
@@ -139,7 +133,7 @@ def _render(document_id: str, number: int, changed: bool | None = None) -> str:
         row = pages.page_row(session, document, number)
         view = load_page_view(session, document, number, viewer())
         view = linking.with_whole_summaries(session, document, view)
-        entries, score = history.of_page(session, row), review_queue.score(session, row)
+        steps, score = history.of_page(session, row), review_queue.score(session, row)
         other_pages = linking.pages_in_other_files(session, row)
     return render_template(
         "review/desk.html",
@@ -147,8 +141,8 @@ def _render(document_id: str, number: int, changed: bool | None = None) -> str:
         row=row,
         view=view,
         other_pages=other_pages,
-        history=entries,
-        outcome=None if changed is None else _outcome(entries, changed),
+        history=steps,
+        outcome=None if changed is None else _describe_outcome(steps, changed),
         changed=changed,
         score=score,
         chosen=chosen_filters(),
@@ -159,13 +153,13 @@ def _render(document_id: str, number: int, changed: bool | None = None) -> str:
     )
 
 
-def _outcome(entries: list[history.Step], changed: bool) -> str:
+def _describe_outcome(steps: list[history.Step], changed: bool) -> str:
     """Return, in words, what the request did."""
     if not changed:
         return gettext("That changed nothing.")
-    for entry in entries:
-        if entry.stored.undone_at and entry.stored.undo_key == _key():
-            return gettext("Undone: %(change)s", change=entry.text)
-        if entry.stored.request_key == _key():
+    for step in steps:
+        if step.stored.undone_at and step.stored.undo_key == _request_key():
+            return gettext("Undone: %(change)s", change=step.text)
+        if step.stored.request_key == _request_key():
             break
-    return gettext("Saved: %(change)s", change=entry.text)
+    return gettext("Saved: %(change)s", change=step.text)

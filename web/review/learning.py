@@ -11,9 +11,8 @@ from store.catalogue.details import label
 from store.job_queue.jobs import PENDING
 from store.readings import pages
 from store.reviewing import learning, review_queue
-from web import downloads
 from web.context import database, require_admin, viewer
-from web.review.layouts import send_layouts
+from web.review.training_data import send_layouts, send_line_pairs
 
 blueprint = APIBlueprint("learning", __name__, url_prefix="/review", enable_openapi=False)
 blueprint.before_request(require_admin)
@@ -57,7 +56,7 @@ def adopt() -> ResponseReturnValue:
 @blueprint.get("/learning/lines.zip")
 def lines() -> Response:
     """Download a collection's verified lines as pictures and text."""
-    return downloads.line_pairs(_collection())
+    return send_line_pairs(_collection())
 
 
 @blueprint.get("/learning/layouts.zip")

@@ -1,4 +1,4 @@
-"""What the desk shows of stories that run on to other pages, and of the parts that they could."""
+"""What the desk shows of stories that continue on other pages, and of possible continuations."""
 
 from dataclasses import dataclass, replace
 
@@ -18,28 +18,30 @@ from web.page_view import LinkedPart, PageView, linked_part
 class Candidate:
     """A story that a reviewer may choose as a continuation."""
 
-    # What a correction calls it: its id in the same file, and else its permanent id.
+    # The id that a `Link` correction gives: the article's id, or its permanent id in another file.
     name: str
     article: Article
-    # The part that it continues now, and whether a reviewer said so.
+    # The part that it continues at present, if any, and whether a reviewer made that link.
     start: LinkedPart | None
     is_reviewers: bool
 
 
-def choices(
+def candidates(
     session: Session, shown_document_id: str, file: StoredDocument, number: int
 ) -> list[Candidate]:
     """Return the stories of a page of `file`, for the desk of the shown document."""
     rows = stories.rows_of(session, file.id, StoredArticle.page == number, stories.IS_STORY)
     starts = story_links.links_of(session, rows, story_links.seen_by(viewer())).starts
     by_reviewers = select(StoryLink.rest_id).where(StoryLink.is_reviewers)
-    taken = set(session.scalars(by_reviewers.where(StoryLink.rest_id.in_([r.id for r in rows]))))
+    linked_by_reviewer = set(
+        session.scalars(by_reviewers.where(StoryLink.rest_id.in_([r.id for r in rows])))
+    )
     return [
         Candidate(
             row.key if file.id == shown_document_id else row.permanent_id,
             stories.unpacked(row),
             linked_part(session, starts[row], shown_document_id) if row in starts else None,
-            row.id in taken,
+            row.id in linked_by_reviewer,
         )
         for row in rows
     ]
@@ -56,7 +58,10 @@ def pages_in_other_files(session: Session, row: StoredPage) -> list[issues.Issue
 
 
 def with_whole_summaries(session: Session, document: StoredDocument, view: PageView) -> PageView:
-    """Return the view with each story that runs into another file ticked as its whole summary is."""
+    """Return the view with the summaries of whole stories.
+
+    A stored summary covers one file, so a story that continues in another is summarised afresh.
+    """
     linked = StoredArticle.key.in_([*view.starts, *view.rests])
     rows = stories.rows_of(session, document.id, linked)
     found = story_links.stories_of(session, rows, story_links.seen_by(viewer()))
@@ -65,11 +70,11 @@ def with_whole_summaries(session: Session, document: StoredDocument, view: PageV
         for row, parts in zip(rows, found, strict=True)
         if any(part.document_id != document.id for part in parts)
     }
-    articles = [_as_in(whole[a.id], a) if a.id in whole else a for a in view.articles]
+    articles = [_with_sentences_of(whole[a.id], a) if a.id in whole else a for a in view.articles]
     return replace(view, articles=articles)
 
 
-def _as_in(whole: Article, part: Article) -> Article:
+def _with_sentences_of(whole: Article, part: Article) -> Article:
     """Return a part with the whole story's sentences in place of its own.
 
     A sentence that the jump cuts in two is then shown whole on both pages.

@@ -16,13 +16,13 @@ _DIGIT = regex.compile(r"\d")
 
 
 def line_html(line: Line) -> Markup:
-    """Return a paragraph with a span for each word or, if there is none, one to click on."""
+    """Return a paragraph with a span for each word. An empty line gets one span to click on."""
     words = " ".join(map(_word_html, line.words))
-    words = words or f'<span class="word empty-line" {_place(line.box)}></span>'
-    return Markup(f'<p class="line" id="{escape(line.id)}" {_place(line.box)}>{words}</p>')
+    words = words or f'<span class="word empty-line" {_box_attribute(line.box)}></span>'
+    return Markup(f'<p class="line" id="{escape(line.id)}" {_box_attribute(line.box)}>{words}</p>')
 
 
-def _place(box: Box) -> str:
+def _box_attribute(box: Box) -> str:
     return f'data-boxes="{box.left},{box.top},{box.right},{box.bottom}"'
 
 
@@ -30,7 +30,7 @@ def _word_html(word: Word) -> str:
     classes = "word corrected" if word.corrected else "word"
     if word.confidence < DOUBTFUL:
         classes += " doubtful figure" if _DIGIT.search(word.text) else " doubtful"
-    attributes = f'id="{escape(word.id)}" class="{classes}" {_place(word.box)}'
+    attributes = f'id="{escape(word.id)}" class="{classes}" {_box_attribute(word.box)}'
     if word.alternatives:
         texts = json.dumps([choice.text for choice in word.alternatives], ensure_ascii=False)
         attributes += f' data-alternatives="{escape(texts)}"'

@@ -1,4 +1,4 @@
-"""The list of pages to review, and the way from one to the next."""
+"""The review queue: its list of pages, and the link from one page to the next."""
 
 from typing import Any
 

@@ -1,1 +1,1 @@
-"""What stands between the sockets and the application, so that no client can stop the others."""
+"""Limit and queue requests before the application sees them, so that no client blocks others."""

@@ -54,8 +54,8 @@ class RoomMakingChannel(HTTPChannel):
         return len(self.requests) > 1 and self.total_outbufs_len > self.adj.outbuf_high_watermark
 
     def writable(self) -> bool:
-        # waitress closes a connection that has timed out when it can next write to it. That is
-        # never, if the client has stopped reading. And one with a request waiting never times out.
+        # waitress closes a timed-out connection only once it can write to it, and never times out
+        # one with a request waiting. A client that stops reading would thus stay for ever.
         is_silent = time.time() - self.last_activity > self.adj.channel_timeout
         if (self.will_close and not self.requests) or (is_silent and self.is_blocked_by_client):
             self.handle_close()

@@ -37,14 +37,14 @@ class Answer:
 
 
 class HelperProcesses:
-    """A pool for users and one for visitors, each as large as the lanes can keep busy."""
+    """Two pools of processes, for users and for visitors, with a process for each slot."""
 
     def __init__(self, settings: Settings, cookie_key: str) -> None:
         lanes = [lane for lane in ENDPOINTS if lane.seconds]
         load = partial(_load_app, settings, cookie_key)
-        self._users = ProcessPool(sum(lane.places for lane in lanes), load)
+        self._users = ProcessPool(sum(lane.slots for lane in lanes), load)
         self._visitors = ProcessPool(
-            sum(lane.visitor_places for lane in lanes), load, VISITORS_NICENESS
+            sum(lane.visitor_slots for lane in lanes), load, VISITORS_NICENESS
         )
 
     def start(self) -> None:

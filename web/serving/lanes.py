@@ -1,8 +1,9 @@
 """The kinds of request. Each has a lane of its own, so that no kind ever waits behind another.
 
-A view that decodes a scan, runs a search or writes an export must be listed here, in a lane with a
-time limit. Those lanes are answered by helper processes, which may crash or be killed. So is every
-view that is open to the public.
+A lane has a few slots, and a request holds one while it is answered. Lanes with a time limit are
+answered by helper processes, which can be killed, or crash, without harm to the server. A view that
+decodes a scan, runs a search or writes an export must be listed in such a lane. A public view that
+is not listed goes to `PUBLIC_PAGES`, and any other to `PAGES`.
 """
 
 from dataclasses import dataclass
@@ -18,14 +19,14 @@ from web.context import is_public_view
 class Lane:
     """How many requests of one kind are answered at once, and for how long each may run."""
 
-    # One user, or one visitor's address, may take half of the places.
-    places: int
-    # So many of the places are open to all the people who are not logged in, taken together.
-    visitor_places: int
+    # One user, or one visitor's address, may take half of the slots.
+    slots: int
+    # The most slots that all the people who are not logged in may hold together.
+    visitor_slots: int
     # A lane with no time limit is answered by the web process itself.
     seconds: float | None = None
     visitor_seconds: float | None = None
-    # So many requests of one sender may wait, and twice as many of all visitors together. This
+    # The most waiting requests of one sender. All visitors together may have twice as many. This
     # leaves some of the server's connections to others when every lane is full.
     max_waiting: int = 64
 
@@ -46,7 +47,7 @@ DOWNLOADS = Lane(4, 1, seconds=3600, visitor_seconds=300)
 ENDPOINTS = {
     STATIC: ("static",),
     HEALTH: ("monitoring.health",),
-    LOGINS: ("auth.log_in", "auth.set_up", "auth.who"),
+    LOGINS: ("auth.log_in", "auth.set_up", "auth.current_session"),
     PAGES: (),
     PUBLIC_PAGES: (),
     UPLOADS: ("api.mend", "api.upload", "uploads.sample", "uploads.upload"),

@@ -1,7 +1,7 @@
 """Keep the latest public downloads, so that each is made once however many visitors want it.
 
-A copy is sent only after the application has answered 304 to its version. So a copy of what has
-since been changed, closed or deleted is never sent.
+Each request still goes to the application, with the copy's ETag, and the copy is sent only if the
+answer is 304. A download that has since been changed, made private or deleted is thus never sent.
 """
 
 import io
@@ -23,13 +23,13 @@ KEEP_SECONDS = 3600
 
 
 class PublicCache:
-    """The answers that were marked public and have a version, by their address."""
+    """A cache, by address, of the answers that are marked public and have an ETag."""
 
     def __init__(self) -> None:
         # The answer that was used last comes last.
         self._answers: dict[str, Answer] = {}
         self._lock = threading.Lock()
-        threading.Thread(target=self._empty_now_and_then, daemon=True).start()
+        threading.Thread(target=self._empty_regularly, daemon=True).start()
 
     def answer(self, environ: WSGIEnvironment, ask: Callable[[WSGIEnvironment], Answer]) -> Answer:
         """Return what `ask` answers to a request, or the kept copy if `ask` says that it is current."""
@@ -43,7 +43,7 @@ class PublicCache:
         elif not _may_be_kept(answer):
             return answer
         self._keep(address, answer)
-        return replace(answer, body=_own_reader(answer.body))
+        return replace(answer, body=_separate_reader(answer.body))
 
     def _keep(self, address: str, answer: Answer) -> None:
         with self._lock:
@@ -53,7 +53,7 @@ class PublicCache:
             while len(answers) > MAX_ANSWERS or sum(map(_size, answers.values())) > MAX_BYTES:
                 del answers[next(iter(answers))]
 
-    def _empty_now_and_then(self) -> None:
+    def _empty_regularly(self) -> None:
         while True:
             time.sleep(KEEP_SECONDS)
             with self._lock:
@@ -74,7 +74,7 @@ def _may_be_kept(answer: Answer) -> bool:
     )
 
 
-def _own_reader(body: IO[bytes]) -> IO[bytes]:
+def _separate_reader(body: IO[bytes]) -> IO[bytes]:
     if isinstance(body, io.BytesIO):
         return io.BytesIO(body.getvalue())
     return cast(IO[bytes], _SharedFileReader(body))

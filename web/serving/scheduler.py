@@ -1,4 +1,4 @@
-"""Give each request a place in its lane, and have it answered here or by a helper process."""
+"""Give each request a slot in its lane, and have it answered here or by a helper process."""
 
 import logging
 import threading
@@ -12,15 +12,15 @@ from werkzeug.wsgi import wrap_file
 
 from core.errors import AkhbarError
 from core.processes import AbandonedError, CrashedError, OutOfTimeError
+from web.serving.fair_queue import BusyError, FairQueue
 from web.serving.helper_processes import Answer, HelperProcesses
 from web.serving.lanes import ENDPOINTS, Lane, lane_of
 from web.serving.public_cache import PublicCache
 from web.serving.senders import Sender, user_id_of
-from web.serving.turns import BusyError, Turns
 from web.serving.unsent import UnsentAnswers
 
 log = logging.getLogger(__name__)
-# So many threads at once may work outside the lanes, to identify a sender or to word a refusal.
+# The most threads that work outside the lanes at once, to identify a sender or write a refusal.
 THREADS_OUTSIDE_LANES = 2
 _REFUSAL = "akhbar.refusal"
 
@@ -34,14 +34,15 @@ class HelperCrashedError(AkhbarError):
 
 
 class Scheduler:
-    """The WSGI application that waitress runs, round the portal's own."""
+    """The WSGI application that waitress runs. It wraps the Flask application."""
 
     def __init__(self, app: Flask, helpers: HelperProcesses) -> None:
         self._app, self._helpers, self._cache = app, helpers, PublicCache()
-        self._turns = {lane: Turns(lane) for lane in ENDPOINTS}
+        self._queues = {lane: FairQueue(lane) for lane in ENDPOINTS}
         self._unsent = {lane: UnsentAnswers() for lane in ENDPOINTS}
         self._outside_lanes = threading.Semaphore(THREADS_OUTSIDE_LANES)
-        # After the login check, which the error page's menu needs, and before any body is read.
+        # A refusal is raised after the login check, which the error page's menu needs, and before
+        # any body is read.
         app.before_request_funcs[None].insert(1, _raise_refusal)
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
@@ -50,7 +51,7 @@ class Scheduler:
         sender = self._sender_of(arriving, lane)
         seconds = lane.visitor_seconds if sender.is_visitor else lane.seconds
         try:
-            with self._turns[lane].place_for(sender, is_gone):
+            with self._queues[lane].slot_for(sender, is_gone):
                 if seconds is None:
                     return self._app(environ, start_response)
                 self._unsent[lane].require_room(sender)
@@ -61,7 +62,7 @@ class Scheduler:
             start_response("503 Service Unavailable", [("Content-Length", "0")])
             return []
         except (BusyError, TooSlowError, HelperCrashedError, OSError) as error:
-            # The application words the refusal, in the sender's language and format.
+            # The application writes the refusal, so that it is in the sender's language and format.
             with self._outside_lanes:
                 return self._app(environ | {_REFUSAL: error}, start_response)
         start_response(answer.status, answer.headers.to_wsgi_list())
@@ -70,7 +71,7 @@ class Scheduler:
     def _sender_of(self, arriving: Request, lane: Lane) -> Sender:
         headers, user_id = arriving.headers, None
         # A lane that treats all senders alike must not wait for the database to tell them apart.
-        if lane.visitor_places < lane.places:
+        if lane.visitor_slots < lane.slots:
             with self._outside_lanes:
                 user_id = user_id_of(self._app, headers.get("Authorization"), headers.get("Cookie"))
         return Sender(address=arriving.remote_addr) if user_id is None else Sender(user_id)

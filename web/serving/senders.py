@@ -3,10 +3,10 @@
 import logging
 from dataclasses import dataclass
 
-from flask import Flask, request
+from flask import Flask
 from flask_login import current_user
 
-from web.api.tokens import user_of_token
+from web.api.tokens import user_of_request
 
 log = logging.getLogger(__name__)
 
@@ -30,10 +30,10 @@ def user_id_of(app: Flask, authorization: str | None, cookie: str | None) -> int
         return None
     try:
         with app.test_request_context(headers=headers):
-            if request.authorization and (user := user_of_token(request.authorization.token or "")):
+            if user := user_of_request():
                 return user.id
             return int(current_user.user.id) if current_user.is_authenticated else None
     except Exception as error:
-        # The application meets the same fault, and answers for it.
+        # The application will meet the same error when it checks the login, and will report it.
         log.warning("cannot check the sender of a request: %s", error)
         return None

@@ -1,13 +1,13 @@
-"""Bound the answers that wait, in memory or on disk, for visitors who read slowly or not at all."""
+"""Limit the answers that are held, in memory or on disk, for visitors who read slowly or never."""
 
 import io
 import threading
 from typing import IO
 
+from web.serving.fair_queue import too_many_waiting
 from web.serving.senders import Sender
-from web.serving.turns import too_many_waiting
 
-# No new answer is made once so many bytes wait for one address, or for all visitors together.
+# No new answer is made once this many bytes wait for one address, or for all visitors together.
 MAX_BYTES, MAX_VISITORS_BYTES = 512 << 20, 2 << 30
 
 
@@ -19,7 +19,7 @@ class UnsentAnswers:
         self._lock = threading.Lock()
 
     def require_room(self, sender: Sender) -> None:
-        """Raise BusyError if a visitor must first take the answers that have been made."""
+        """Raise BusyError for a visitor if too many bytes are still waiting to be sent."""
         with self._lock:
             self._bodies = bodies = [entry for entry in self._bodies if not entry[1].closed]
         own = sum(size for one, _, size in bodies if one == sender)

@@ -16,7 +16,7 @@ blueprint = APIBlueprint("account", __name__, enable_openapi=False)
 
 @blueprint.get("/account")
 def index() -> str:
-    """Show the tokens and, this once, the text of one that has just been made."""
+    """Show the tokens. The text of a new token is shown once, right after it is made."""
     with database().read() as db:
         return render_template(
             "account.html",
@@ -28,7 +28,7 @@ def index() -> str:
 
 @blueprint.post("/account/tokens")
 def create_token() -> ResponseReturnValue:
-    """Make a token. Its name is its owner's only one, so a repeated request makes no second."""
+    """Make a token. A user's tokens have different names, so a repeated request makes no second."""
     if not (name := request.form.get("name", "").strip()):
         raise AkhbarError("Give the token a name that says what it is for.")
     owner_name = request.form.get("user") if viewer().is_admin else None

@@ -21,9 +21,15 @@ from web.forms import local_path, page_of_form, wants_json
 from web.translation import LANGUAGES, error_message
 
 blueprint = APIBlueprint("auth", __name__, enable_openapi=False)
-# Every other page needs a login.
-_OPEN_ENDPOINTS = ("auth.log_in", "auth.log_out", "auth.set_up", "auth.set_language", "auth.who")
-# These check a token themselves.
+# These endpoints need no login.
+_OPEN_ENDPOINTS = (
+    "auth.log_in",
+    "auth.log_out",
+    "auth.set_up",
+    "auth.set_language",
+    "auth.current_session",
+)
+# These blueprints check an API token themselves.
 _TOKEN_BLUEPRINTS = ("api", "archive_api", "openapi", "monitoring")
 # Browsers keep no cookie for longer.
 LANGUAGE_COOKIE_SECONDS = 400 * 86400
@@ -40,21 +46,22 @@ def _load_login(key: str) -> _Login | None:
     return _Login(user) if user else None
 
 
-def _note_user() -> None:
+def _remember_user() -> None:
     """Keep the user for the menu, so that an error page never needs the database."""
     g.user = current_user.user if current_user.is_authenticated else None
 
 
 def _require_login() -> ResponseReturnValue | None:
+    """Return None to let the request through, or else the answer that refuses it."""
     if request.endpoint in (None, "api.docs"):
         with suppress(OperationalError):
-            _note_user()
+            _remember_user()
         return None
     if request.endpoint == "static" or request.blueprint in _TOKEN_BLUEPRINTS:
         return None
-    _note_user()
+    _remember_user()
     if request.blueprint == "pictures":
-        # A viewer on another site asks first whether it may send a token.
+        # A IIIF viewer on another site sends a CORS preflight request, which has no token.
         if request.method == "OPTIONS":
             return None
         if token := request.authorization and request.authorization.token:
@@ -82,27 +89,27 @@ def _ask_to_log_in() -> ResponseReturnValue:
 
 
 def _not_found(error: NotFoundError) -> ResponseReturnValue:
-    """Offer a visitor the login, as what is absent for them may be there for a user."""
+    """Send a visitor to the login, as the page may exist for a user. Others get the 404."""
     is_portal = request.blueprint not in _TOKEN_BLUEPRINTS
     if is_portal and is_public() and viewer() is access.VISITOR:
         return _ask_to_log_in()
-    return errors.own_error(error)
+    return errors.answer_error(error)
 
 
 def install(app: Flask) -> None:
     """Require a login for every page but a few."""
     LoginManager(app, add_context_processor=False).user_loader(_load_login)
     app.register_error_handler(NotFoundError, _not_found)
-    # Ahead of the CSRF check, which reads the whole of a stranger's upload.
+    # This must run before the CSRF check, which would read the whole of a stranger's upload.
     app.before_request_funcs[None].insert(0, _require_login)
 
 
-def _go_on() -> ResponseReturnValue:
+def _redirect_to_next() -> ResponseReturnValue:
     return redirect(local_path(request.args.get("next")) or url_for("documents.index"))
 
 
 def keep_logged_in(user: User) -> None:
-    """Give this browser the user's present session key."""
+    """Store the user's current session key in this browser's cookie."""
     login_user(_Login(user))
 
 
@@ -110,13 +117,13 @@ def _start_session(user: User) -> ResponseReturnValue:
     session.clear()
     session.permanent = True
     keep_logged_in(user)
-    return _go_on()
+    return _redirect_to_next()
 
 
-def _refuse(status: int, message: str, first: bool = False) -> ResponseReturnValue:
+def _refuse_login(status: int, message: str, is_setup: bool = False) -> ResponseReturnValue:
     if wants_json():
         return {"error": {"code": "refused", "message": message}}, status
-    return render_template("login.html", first=first, problem=message), status
+    return render_template("login.html", first=is_setup, problem=message), status
 
 
 @blueprint.route("/login", methods=["GET", "POST"])
@@ -127,7 +134,7 @@ def log_in() -> ResponseReturnValue:
     name, password = request.form["name"], request.form["password"]
     if user := accounts.log_in(database(), name, password, request.remote_addr or ""):
         return _start_session(user)
-    return _refuse(401, gettext("The name or the password is wrong."))
+    return _refuse_login(401, gettext("The name or the password is wrong."))
 
 
 @blueprint.post("/logout")
@@ -141,7 +148,7 @@ def log_out() -> ResponseReturnValue:
 
 
 @blueprint.get("/session")
-def who() -> dict[str, str]:
+def current_session() -> dict[str, str]:
     """Tell a page that has long been open who is logged in now, and the present CSRF token."""
     return {"user": g.user.name if g.user else "", "csrf": generate_csrf()}
 
@@ -158,14 +165,14 @@ def set_up(token: str) -> ResponseReturnValue:
         with database().write() as db:
             user = accounts.create_first_admin(db, token, name, password)
     except AkhbarError as error:
-        return _refuse(errors.status_of(error), error_message(error), first=True)
+        return _refuse_login(errors.status_of(error), error_message(error), is_setup=True)
     return _start_session(user)
 
 
 @blueprint.get("/language/<code>")
 def set_language(code: str) -> ResponseReturnValue:
     """Remember the interface's language in this browser."""
-    response = make_response(_go_on())
+    response = make_response(_redirect_to_next())
     response.set_cookie(
         "language",
         code if code in LANGUAGES else LANGUAGES[0],

@@ -147,7 +147,7 @@ def test_a_body_goes_to_a_helper_and_a_large_file_comes_back(site, admin):
 def test_a_browser_may_ask_for_the_thumbnails_of_a_large_issue_at_once(site):
     stuck, sound = public(site, HANGS), public(site, 9)
     with ExitStack() as held:
-        # These two take the visitor's places, so that all the others have to wait.
+        # These two take the visitor's slots, so that all the others have to wait.
         with ExitStack() as blocking:
             for _ in range(2):
                 blocking.enter_context(connect(site, f"/documents/{stuck.id}/thumbnail.jpg"))

@@ -3,8 +3,8 @@ import io
 import pytest
 
 from web.serving import unsent
+from web.serving.fair_queue import BusyError
 from web.serving.senders import Sender
-from web.serving.turns import BusyError
 
 
 def test_visitors_get_no_more_answers_until_they_have_taken_their_earlier_ones(monkeypatch):

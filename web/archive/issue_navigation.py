@@ -1,4 +1,4 @@
-"""Where the page that is shown stands in its issue."""
+"""The links from a page of a result to its issue, the pages near it and its stories."""
 
 from dataclasses import dataclass, field
 
@@ -14,8 +14,8 @@ PAGES_EACH_SIDE = 24
 
 
 @dataclass(frozen=True)
-class PagePlace:
-    """A page's issue, the issue's pages round it, and the permanent ids of its stories by their keys."""
+class IssueNavigation:
+    """What a page links to. `permanent_ids` maps each story's id in the file to its permanent id."""
 
     placement: Placement | None
     permanent_ids: dict[str, str]
@@ -23,16 +23,16 @@ class PagePlace:
     pages: list[IssuePage] = field(default_factory=list)
 
 
-def load_page_place(
+def load_navigation(
     session: Session, document: StoredDocument, number: int, viewer: User
-) -> PagePlace:
-    """Return the place of a page of a document that has a result."""
+) -> IssueNavigation:
+    """Return the links of a page of a document that has a result."""
     placement = session.get(Placement, (document.id, number))
     rows = stories.rows_of(session, document.id, StoredArticle.page == number)
     ids = {row.key: row.permanent_id for row in rows}
     if placement is None or (issue := session.get(Issue, placement.issue_id or "")) is None:
-        return PagePlace(placement, ids)
+        return IssueNavigation(placement, ids)
     pages = issues.pages_of(session, issue.id, viewer)
     here = next((n for n, page in enumerate(pages) if page.placement is placement), 0)
     near = pages[max(0, here - PAGES_EACH_SIDE) : here + PAGES_EACH_SIDE + 1]
-    return PagePlace(placement, ids, issue, near)
+    return IssueNavigation(placement, ids, issue, near)

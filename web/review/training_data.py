@@ -1,4 +1,4 @@
-"""Corrected pages as a zip of labelled pages, which training and `akhbar evaluate` read."""
+"""Corrected pages as training data: zips of labelled pages, or of lines with their text."""
 
 import io
 import zipfile
@@ -6,15 +6,17 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import IO
 
+import cv2
 from flask import Response
 from PIL.Image import Image
 
 from core.document import ReadPage
 from core.export.file_names import safe_stem
 from core.labels.from_result import label_page
+from core.recognize.learning import line_picture
 from store.originals import scans
 from store.readings import pages
-from store.reviewing import review
+from store.reviewing import learning, review
 from store.tables import StoredDocument
 from web import downloads
 from web.context import database
@@ -25,14 +27,29 @@ WEBP_QUALITY = 92
 
 
 def send_layouts(wanted: Iterable[tuple[StoredDocument, int]]) -> Response:
-    """Return a zip with NAME.json and the upright image NAME.webp for each page."""
+    """Send NAME.json and the upright NAME.webp for each page, as `akhbar evaluate` reads them."""
 
-    def fill(file: IO[bytes]) -> None:
+    def write(file: IO[bytes]) -> None:
         with zipfile.ZipFile(file, "w") as archive:
             for document, number in wanted:
                 _add_page(archive, document, number)
 
-    return downloads.send("layouts.zip", "application/zip", fill)
+    return downloads.send("layouts.zip", "application/zip", write)
+
+
+def send_line_pairs(collection: str) -> Response:
+    """Send each corrected or approved line as NAME.png and NAME.gt.txt, as OCR trainers take them."""
+
+    def write(file: IO[bytes]) -> None:
+        with zipfile.ZipFile(file, "w") as archive:
+            for page in learning.verified_pages(database(), collection):
+                for line in page.lines:
+                    name = f"{page.document.id}-{line.id}"
+                    picture = cv2.imencode(".png", line_picture(page.grey, line.band))[1]
+                    archive.writestr(f"{name}.png", picture.tobytes())
+                    archive.writestr(f"{name}.gt.txt", line.text + "\n")
+
+    return downloads.send("lines.zip", "application/zip", write)
 
 
 def _without_deleted_lines(read: ReadPage) -> ReadPage:

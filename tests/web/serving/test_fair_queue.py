@@ -6,23 +6,23 @@ import pytest
 
 from core.processes import AbandonedError
 from tests.support.services import until
-from web.serving import turns
+from web.serving import fair_queue
+from web.serving.fair_queue import BusyError, FairQueue
 from web.serving.lanes import Lane
 from web.serving.senders import Sender
-from web.serving.turns import BusyError, Turns
 
 HERE, THERE = Sender(address="here"), Sender(address="there")
 
 
 class Queue:
-    """Requests that ask for a place one after another, and note the order in which they get it."""
+    """Requests that ask for a slot one after another, and note the order in which they get it."""
 
     def __init__(self, lane, threads):
-        self.turns, self.threads, self.served = Turns(lane), threads, []
+        self.fair_queue, self.threads, self.served = FairQueue(lane), threads, []
         self.gone = threading.Event()
 
     def hold(self, sender):
-        return self.turns.place_for(sender, lambda: False)
+        return self.fair_queue.slot_for(sender, lambda: False)
 
     def wait(self, sender):
         is_waiting = threading.Event()
@@ -32,7 +32,7 @@ class Queue:
             return self.gone.is_set()
 
         def ask():
-            with self.turns.place_for(sender, is_gone):
+            with self.fair_queue.slot_for(sender, is_gone):
                 self.served.append(sender)
 
         asked = self.threads.submit(ask)
@@ -42,13 +42,13 @@ class Queue:
 
 @pytest.fixture
 def queue(monkeypatch):
-    monkeypatch.setattr(turns, "LOOK_SECONDS", 0.02)
+    monkeypatch.setattr(fair_queue, "POLL_SECONDS", 0.02)
     with ThreadPoolExecutor(10) as threads:
         yield (queue := Queue(Lane(4, 1), threads))
         queue.gone.set()
 
 
-def test_visitors_and_one_user_leave_places_for_others(queue):
+def test_visitors_and_one_user_leave_slots_for_others(queue):
     with ExitStack() as held:
         for sender in (HERE, Sender(1), Sender(1)):
             held.enter_context(queue.hold(sender))
@@ -75,7 +75,7 @@ def test_a_request_whose_client_has_gone_gives_up_its_turn(queue):
 
 
 def test_too_many_waiting_requests_are_refused_at_once(queue):
-    queue.turns = Turns(Lane(4, 1, max_waiting=1))
+    queue.fair_queue = FairQueue(Lane(4, 1, max_waiting=1))
     with queue.hold(HERE):
         asked = [queue.wait(one) for one in (HERE, HERE, THERE, Sender(address="far"), Sender(1))]
         refused = [n for n, one in enumerate(asked) if one.done() and one.exception()]

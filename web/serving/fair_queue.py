@@ -1,4 +1,4 @@
-"""Share a lane's places fairly among those who are waiting for one."""
+"""Share a lane's slots fairly among those who are waiting for one."""
 
 import threading
 from collections import deque
@@ -10,8 +10,8 @@ from core.processes import AbandonedError
 from web.serving.lanes import Lane
 from web.serving.senders import Sender
 
-# A request that waits looks this often whether its client has gone.
-LOOK_SECONDS = 1
+# A waiting request checks this often whether its client has disconnected.
+POLL_SECONDS = 1
 
 
 class BusyError(AkhbarError):
@@ -19,25 +19,28 @@ class BusyError(AkhbarError):
 
 
 def too_many_waiting() -> BusyError:
-    """Return the error for a request that there is no room to wait for."""
+    """Return the error for a request that finds the queue full."""
     return BusyError("Too many requests are waiting. Try again in a moment.")
 
 
-class Turns:
-    """The places of one lane. Senders take turns, and each one's requests keep their order."""
+class FairQueue:
+    """The slots of one lane. Senders take turns, and each one's requests keep their order."""
 
     def __init__(self, lane: Lane) -> None:
         self._lane, self._lock = lane, threading.Lock()
         self._holders: list[Sender] = []
-        # The sender that has waited longest for a place comes first.
+        # The sender that has waited longest for a slot comes first.
         self._waiting: dict[Sender, deque[threading.Event]] = {}
 
     @contextmanager
-    def place_for(self, sender: Sender, is_gone: Callable[[], bool]) -> Iterator[None]:
-        """Wait for a place and hold it. Raise BusyError or AbandonedError if there will be none."""
+    def slot_for(self, sender: Sender, is_gone: Callable[[], bool]) -> Iterator[None]:
+        """Wait for a slot, and hold it while the block runs.
+
+        Raise BusyError if the queue is full, and AbandonedError if the client disconnects.
+        """
         granted = self._join(sender)
         try:
-            while not granted.wait(LOOK_SECONDS) and not is_gone():
+            while not granted.wait(POLL_SECONDS) and not is_gone():
                 pass
             if is_gone():
                 raise AbandonedError
@@ -52,7 +55,7 @@ class Turns:
             if own >= most or (sender.is_visitor and visitors >= 2 * most):
                 raise too_many_waiting()
             self._waiting.setdefault(sender, deque()).append(granted := threading.Event())
-            self._grant_places()
+            self._grant_slots()
         return granted
 
     def _leave(self, sender: Sender, granted: threading.Event) -> None:
@@ -61,12 +64,12 @@ class Turns:
                 self._holders.remove(sender)
             else:
                 self._waiting[sender].remove(granted)
-            # Those who came while this sender was being served go before its next request.
+            # The sender goes to the back, behind those who arrived while it was being served.
             if own := self._waiting.pop(sender, None):
                 self._waiting[sender] = own
-            self._grant_places()
+            self._grant_slots()
 
-    def _grant_places(self) -> None:
+    def _grant_slots(self) -> None:
         while sender := next(filter(self._has_room_for, self._waiting), None):
             own = self._waiting.pop(sender)
             self._holders.append(sender)
@@ -78,7 +81,7 @@ class Turns:
         lane, holders = self._lane, self._holders
         visitors = sum(holder.is_visitor for holder in holders)
         return (
-            len(holders) < lane.places
-            and holders.count(sender) < lane.places / 2
-            and not (sender.is_visitor and visitors >= lane.visitor_places)
+            len(holders) < lane.slots
+            and holders.count(sender) < lane.slots / 2
+            and not (sender.is_visitor and visitors >= lane.visitor_slots)
         )
