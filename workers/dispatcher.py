@@ -23,7 +23,11 @@ def run(stop: threading.Event) -> None:
     database = Database(Settings())
     heartbeat, pause = Heartbeat(database, "dispatcher"), 0.0
     configure(database.settings)
-    for chores in (housekeeping.run, housekeeping.clean_up_scans):
+    for chores in (
+        housekeeping.run,
+        housekeeping.clean_up_scans,
+        housekeeping.measure_stored_pages,
+    ):
         threading.Thread(target=chores, args=(database, stop), daemon=True).start()
     while not stop.wait(pause):
         try:

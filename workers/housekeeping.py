@@ -9,7 +9,7 @@ from store.archive import placing
 from store.database import Database, is_full
 from store.originals import ownership, strays, trash
 from store.outages import is_outage
-from store.saving import page_saving
+from store.saving import page_saving, page_sizes
 
 log = logging.getLogger(__name__)
 # While there is work it rests between steps, so that the database stays free for others.
@@ -46,6 +46,23 @@ def run(database: Database, stop: threading.Event) -> None:
         except Exception as error:
             log.warning("housekeeping failed, and will be tried again: %s", error)
             failures += not is_outage(error)
+            pause = 10 * IDLE_SECONDS
+
+
+def measure_stored_pages(database: Database, stop: threading.Event) -> None:
+    """Measure the pages that were stored without their sizes, until `stop` is set.
+
+    This too may wait long for a folder or bucket, and so has a thread of its own.
+    """
+    pause = 0.0
+    while not stop.wait(pause):
+        try:
+            end = time.monotonic() + STEP_SECONDS
+            while (has_measured := page_sizes.measure_one(database)) and time.monotonic() < end:
+                pass
+            pause = REST_SECONDS if has_measured else IDLE_SECONDS
+        except Exception as error:
+            log.warning("measuring the stored pages failed, and will be tried again: %s", error)
             pause = 10 * IDLE_SECONDS
 
 

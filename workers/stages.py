@@ -17,7 +17,7 @@ from store.job_queue import jobs
 from store.job_queue.jobs import Claim, LeaseLostError, Stage
 from store.originals import scans
 from store.reviewing import learning
-from store.saving import assembly, completion, page_saving
+from store.saving import assembly, completion, page_saving, page_sizes
 from store.tables import Model, StoredDocument
 from workers.leases import Host
 
@@ -33,7 +33,11 @@ def preprocess(host: Host, held: Claim) -> None:
     document = _load_document(host.database, held)
     with scans.opened(host.database, document, held.page) as scan:
         prepared = reader_for(document.mode).preprocess(scan, held.page)
-    _end_stage(host, held, prepared, Stage.SEGMENT)
+        area = page_sizes.stated_area(scan, held.page)
+    host.scratch.save(held, prepared)
+    with host.database.write() as session:
+        jobs.offer_next_stage(session, held, Stage.SEGMENT, host.claimant.lease)
+        page_sizes.record(session, document.id, held.page, area)
 
 
 def segment(host: Host, held: Claim) -> None:

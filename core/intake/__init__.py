@@ -43,6 +43,9 @@ class Pages(Protocol):
     def stored_size(self, number: int) -> tuple[int, int] | None:
         """Return an image's width and height as a viewer shows it, or None for a PDF."""
 
+    def stated_inches(self, number: int) -> tuple[float, float] | None:
+        """Return the paper's width and height, unless the file gives none or only a default."""
+
     def pixels(self, number: int) -> Pixels:
         """Return the page with as much detail and colour as reading it needs."""
 

@@ -30,6 +30,8 @@ FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "GIF", "PPM", "WEBP", "JPEG2000", "AVIF
 MAX_TRIAL_PIXELS = 30_000_000
 # Programs write 72 or 96 dpi where they know no better.
 MIN_TRUE_DPI = 97
+# Screenshots state these: 96 dpi at Windows' scales, and 72 dpi doubled or tripled by Apple's.
+SCREEN_DPI = (120, 144, 168, 192, 216, 288)
 # A fax has half or a quarter as many rows to the inch as columns.
 FAX_RATIOS = (1.2, 4.5)
 # Its columns to the inch, which tell a fax that was saved in grey.
@@ -100,6 +102,13 @@ class ImagePages:
     def stored_size(self, number: int) -> tuple[int, int]:
         with _decoding():
             return _shown_size(self._open_header(number))
+
+    def stated_inches(self, number: int) -> tuple[float, float] | None:
+        with _decoding():
+            image = self._open_header(number)
+            (width, height), (across, down) = _shown_size(image), _resolution(image)
+            is_stated = min(across, down) > 0 and _is_true_dpi(max(across, down))
+            return (width / across, height / down) if is_stated and not _is_photo(image) else None
 
     def pixels(self, number: int) -> Pixels:
         with _decoding():
@@ -215,11 +224,25 @@ def _strips(image: TiffImagePlugin.TiffImageFile) -> Iterator[tuple[int, int]]:
     return zip(starts, lengths or (), strict=False)
 
 
-def _is_sideways(image: Image.Image) -> bool:
+def _is_true_dpi(dpi: float) -> bool:
+    """Say whether a resolution may be a scanner's or a publisher's, and is not a screen's."""
+    return dpi >= MIN_TRUE_DPI and round(dpi) not in SCREEN_DPI
+
+
+def _exif(image: Image.Image) -> Image.Exif:
     # A PNG's getexif decodes every pixel, in search of a chunk that belongs before them.
-    if image.format == "PNG" and "exif" not in image.info:
-        return False
-    return image.getexif().get(ExifTags.Base.Orientation) in _SIDEWAYS_ORIENTATIONS
+    return Image.Exif() if image.format == "PNG" and "exif" not in image.info else image.getexif()
+
+
+def _is_photo(image: Image.Image) -> bool:
+    """Say whether a camera took the image. It states one resolution, however far away the paper is."""
+    shot = _exif(image).get_ifd(ExifTags.IFD.Exif)
+    tags = ExifTags.Base.ExposureTime, ExifTags.Base.FNumber, ExifTags.Base.FocalLength
+    return any(tag in shot for tag in tags)
+
+
+def _is_sideways(image: Image.Image) -> bool:
+    return _exif(image).get(ExifTags.Base.Orientation) in _SIDEWAYS_ORIENTATIONS
 
 
 def _is_shown_as_stored(image: Image.Image) -> bool:

@@ -20,6 +20,7 @@ from core.intake.pdf_scans import scanned_page
 from core.problems import Problem
 
 POINTS_AN_INCH = 72
+DEFAULT_DPI = (72, 96)
 VECTOR_DPI = 250
 # A page's stated size is often arbitrary, so its long side is held within these pixels.
 MIN_VECTOR_SIDE, MAX_VECTOR_SIDE = 3200, 6500
@@ -73,6 +74,17 @@ class PdfPages:
 
     def stored_size(self, number: int) -> None:
         return None
+
+    def stated_inches(self, number: int) -> tuple[float, float] | None:
+        with self._open() as pdf:
+            page = pdf[number - 1]
+            (width, height), contents = page.get_size(), list_contents(page)
+            # A PDF that only wraps an image of no stated size gives it a screen's resolution.
+            if len(contents.images) == 1 and not contents.has_drawing:
+                dpi = contents.images[0].pixels_a_point({}) * POINTS_AN_INCH
+                if round(dpi) in DEFAULT_DPI:
+                    return None
+        return width / POINTS_AN_INCH, height / POINTS_AN_INCH
 
     def pixels(self, number: int) -> Pixels:
         with self._open() as pdf:

@@ -16,6 +16,9 @@ def index_again(session: Session, rows: Sequence[StoredArticle]) -> None:
     """Index the stories that these rows are parts of, each as one entry, from what is stored."""
     found = story_links.stories_of(session, rows, story_links.IN_INDEX)
     whole = list({parts[0]: parts for parts in found}.values())
+    for first, *others in whole:
+        # A continuation may have been marked before its start arrived.
+        first.tone = first.tone or next((row.tone for row in others if row.tone), None)
     for start in range(0, len(whole), _STORIES_A_STEP):
         some = whole[start : start + _STORIES_A_STEP]
         pairs = search_index.alternatives_of(session, some)

@@ -46,6 +46,9 @@ class _OnePage:
     def stored_size(self, number: int) -> tuple[int, int] | None:
         return self.page.stored_size(1)
 
+    def stated_inches(self, number: int) -> tuple[float, float] | None:
+        return self.page.stated_inches(1)
+
     def pixels(self, number: int) -> Pixels:
         return self.page.pixels(1)
 

@@ -13,7 +13,10 @@ from store.tables import EntryKind, RetiredId, StoredArticle, new_public_id
 
 
 def retire(session: Session, row: StoredArticle, boxes: str) -> None:
-    """Keep the id of a row that is about to lose it, with the boxes that the id stands for."""
+    """Keep the id of a row that is about to lose it, with the boxes that the id stands for.
+
+    A tone that the row only took over stays with the id of the story that it came from.
+    """
     session.add(
         RetiredId(
             permanent_id=row.permanent_id,
@@ -22,6 +25,7 @@ def retire(session: Session, row: StoredArticle, boxes: str) -> None:
             kind=row.kind,
             boxes=boxes,
             summary_sentences=row.summary_sentences,
+            tone=None if row.tone_from else row.tone,
         )
     )
 
@@ -45,11 +49,33 @@ def reassign(
         # A story's id stays retired while its words are among the leftovers, so that it can return.
         if row in free and (row.kind == EntryKind.OTHER) == (old.kind == EntryKind.OTHER):
             row.permanent_id, row.summary_sentences = old.permanent_id, old.summary_sentences
+            _return_tone(old, row, rows)
             session.delete(old)
             free.remove(row)
         elif row in kept:
             row.boxes_before_merge = row.boxes_before_merge or kept[row]
     return {row for row in rows if row.summary_sentences != lengths[row]}
+
+
+def _return_tone(old: RetiredId, owner: StoredArticle, rows: Sequence[StoredArticle]) -> None:
+    """Give a retired id's tone to the row that gets the id, and take it from any that took it over."""
+    for row in rows:
+        if row.tone_from == old.permanent_id:
+            row.tone = row.tone_from = None
+    owner.tone = old.tone
+
+
+def inherit_tones(gone: Sequence[StoredArticle], rows: Sequence[StoredArticle]) -> None:
+    """Give the tone of each row that was merged away to the story in its place, if that has none.
+
+    `rows` are all that the page has now, after `reassign`.
+    """
+    surviving = {row.permanent_id for row in rows}
+    for old in gone:
+        if old.tone and (old.tone_from or old.permanent_id) not in surviving:
+            heir = _in_place_of(old.boxes, rows)
+            if heir and heir.kind != EntryKind.OTHER and not heir.tone:
+                heir.tone, heir.tone_from = old.tone, old.tone_from or old.permanent_id
 
 
 def _gives_up_id(session: Session, row: StoredArticle, new: Sequence[StoredArticle]) -> bool:
@@ -59,6 +85,7 @@ def _gives_up_id(session: Session, row: StoredArticle, new: Sequence[StoredArtic
         return False
     retire(session, row, own)
     row.permanent_id, row.summary_sentences, row.boxes_before_merge = new_public_id(), None, None
+    row.tone = row.tone_from = None
     return True
 
 

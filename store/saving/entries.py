@@ -114,6 +114,7 @@ def save_entries(
             retyped[row] = entry
     if gone or new:
         stale |= permanent_ids.reassign(session, new, earlier_boxes)
+        permanent_ids.inherit_tones(gone, [*new, *kept.values()])
         session.add_all(new)
         session.flush()
     search_index.keep_alternatives(session, {row.id: e.alternatives for row, e in retyped.items()})

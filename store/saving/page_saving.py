@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
+from core.articles.space import is_whole_page
 from core.document import ReadPage
 from core.recognize.page_reading import PageReading
 from core.review.corrections import NOTHING_TO_READ, derive_page
@@ -18,7 +19,7 @@ from store.database import Database
 from store.index import search_index
 from store.job_queue import jobs
 from store.linking import links, story_indexing
-from store.readings import stories
+from store.readings import stories, story_sizes
 from store.readings.page_packing import pack_assembly, pack_reading, unpack_assembly, unpack_reading
 from store.readings.pages import FORMAT, changes_of, current, machine_reading
 from store.saving.entries import EntryDraft, entries_of, save_entries, with_summaries_and_keys
@@ -142,6 +143,7 @@ def _columns_of(derived: ReadPage, machine: ReadPage) -> dict[str, Any]:
     has_nothing_to_read = page.notice is None or page.notice.code in NOTHING_TO_READ
     return {name: getattr(page, name) for name in _COPIED} | {
         "confidence": float(has_nothing_to_read) if confidence is None else confidence,
+        "is_whole_page": is_whole_page(derived),
         "layout_confidence": layout_confidence(derived),
         "corrected_details": " ".join(
             name for name in _MASTHEAD if getattr(page, name) != getattr(machine.page, name)
@@ -173,6 +175,7 @@ def _write(
     row.format = FORMAT
     session.add(row)
     may_link = save_entries(session, document.id, row.number, entries, same_ids)
+    story_sizes.update(session, row)
     if has_old_keys:
         _index_again(session, row, entries)
     if has_new_masthead and document.has_result:

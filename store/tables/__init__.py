@@ -20,12 +20,14 @@ from store.tables.files import Chunk, DamagedFile, File, StrayCopy, UsedTrash
 from store.tables.jobs import Chore, Heartbeat, Job, Model
 from store.tables.readings import (
     EntryKind,
+    PageSize,
     Preview,
     RetiredId,
     StoredArticle,
     StoredCorrection,
     StoredPage,
     StoryLink,
+    Tone,
 )
 from store.tables.reports import DigestDraft, ReportedStory, Topic
 from store.tables.search import StoredAlternatives
@@ -50,6 +52,7 @@ __all__ = [
     "MovedIssue",
     "MovedPaper",
     "OpenCollection",
+    "PageSize",
     "Paper",
     "Placement",
     "Preview",
@@ -66,6 +69,7 @@ __all__ = [
     "StoryLink",
     "StrayCopy",
     "Token",
+    "Tone",
     "Topic",
     "UploadKey",
     "UsedTrash",

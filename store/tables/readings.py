@@ -28,6 +28,14 @@ class EntryKind(StrEnum):
     OTHER = "other"
 
 
+class Tone(StrEnum):
+    """How a person judged a story."""
+
+    POSITIVE = "positive"
+    NEUTRAL = "neutral"
+    NEGATIVE = "negative"
+
+
 class StoredPage(Base):
     """A page that has been read. Its small columns describe it as its corrections leave it."""
 
@@ -52,6 +60,8 @@ class StoredPage(Base):
     # In pixels, upright.
     width: Mapped[int] = mapped_column(nullable=True)
     height: Mapped[int] = mapped_column(nullable=True)
+    # False for a clipping.
+    is_whole_page: Mapped[bool] = mapped_column(default=False)
     # What the masthead or folio prints.
     title: Mapped[str | None]
     date: Mapped[str | None]
@@ -74,6 +84,17 @@ class StoredPage(Base):
     # was assembled from. The oldest pages have no reading.
     machine: Mapped[bytes] = mapped_column(deferred=True)
     reading: Mapped[bytes | None] = mapped_column(deferred=True)
+
+
+class PageSize(Base):
+    """The area that a page's file states for it. It is recorded before the page is read."""
+
+    __tablename__ = "page_sizes"
+    document_id: Mapped[OfDocument] = mapped_column(primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    # False until the file has been looked at.
+    is_measured: Mapped[bool] = mapped_column(default=False, index=True)
+    area_cm2: Mapped[float | None]
 
 
 class Preview(Base):
@@ -137,6 +158,13 @@ class StoredArticle(Base):
     linked_to: Mapped[str | None]
     # The length that a user chose for this story's summary.
     summary_sentences: Mapped[int | None]
+    # The share of the page that this part covers, which a clipping lacks, and its area on the paper.
+    page_share: Mapped[float | None]
+    area_cm2: Mapped[float | None]
+    # A `Tone`. Show it only through `store.searching.tones.tone_for`.
+    tone: Mapped[str | None] = mapped_column(index=True)
+    # The permanent id of the story whose tone it took over when that was merged into it.
+    tone_from: Mapped[str | None]
     # The boxes of its blocks on the upright page, as JSON.
     boxes: Mapped[str] = mapped_column(default="[]")
     # What `boxes` held before another story was merged into it. Its permanent id stands for these.
@@ -159,6 +187,7 @@ class RetiredId(Base):
     kind: Mapped[str]
     boxes: Mapped[str]
     summary_sentences: Mapped[int | None]
+    tone: Mapped[str | None]
 
 
 class StoryLink(Base):
