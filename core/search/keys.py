@@ -11,6 +11,7 @@ import regex
 
 from core.languages import DEFAULT_CODE
 from core.script.prose import fold
+from core.search.letters import plain_letters
 from core.search.rules import compiled, language_of_letter, replaced, rules_of
 
 # Characters beyond these, of a key and of a word, are ignored.
@@ -26,6 +27,8 @@ TOKEN = regex.compile(
 )
 # What is left of a name without its ending has two syllables, and is no half of a conjunct.
 _NAME = regex.compile(r"(?:\p{L}(?:्\p{L})*+\p{M}*+){2,}(?<!्)")
+# Shorter words keep the length of their vowels, since दिन is not दीन, nor पिता पीता.
+_LONGER_WORD = regex.compile(r"(?:\p{L}\p{M}*+){3}")
 _LAST_VOWEL = regex.compile(r"(?<=\p{L}\p{M}*\p{L})ा$")
 
 # The keys of one word, or of words that follow each other.
@@ -49,7 +52,7 @@ def words_of(text: str) -> list[str]:
 
 def spelling(word: str, language: str | None = None) -> str:
     """Return the one spelling that stands for all of a word's, with its endings still on."""
-    letters = fold(word[:MAX_WORD]).replace(":", "").replace(" ", "")
+    letters = plain_letters(fold(word[:MAX_WORD])).replace(":", "").replace(" ", "")
     if not letters.isalpha():
         letters = "".join(str(unicodedata.decimal(letter, letter)) for letter in letters)
     return replaced(letters, rules_of(language_of_letter(word[:1], language)).spellings) or letters
@@ -99,6 +102,16 @@ def loose_key(word: str) -> str:
     return _LAST_VOWEL.sub("", word_key(word))
 
 
+def with_short_vowels(letters: str, language: str) -> str:
+    """Return letters with each long vowel made short, as they are in the key of a longer word."""
+    return letters.translate(_short_vowels(language))
+
+
+@cache
+def _short_vowels(language: str) -> dict[int, str]:
+    return {ord(pair[0]): pair[1] for pair in rules_of(language).long_vowels.split()}
+
+
 @cache
 def name_endings(language: str) -> tuple[str, ...]:
     """Return the words that this language prints both joined to a name and apart from it."""
@@ -126,5 +139,7 @@ def _name_parts(word: str, language: str) -> list[str]:
 def _key(stem: str, language: str) -> str:
     rules = rules_of(language)
     key = replaced(stem, rules.endings)[:MAX_KEY]
+    if _LONGER_WORD.match(key) and key not in rules.keep_long_vowels.split():
+        key = with_short_vowels(key, language)
     # The mark is at the end, so that a prefix matches in every language. Numbers are in none.
     return f"{key}{MARK}{language}" if rules.own_keys and not key.isdigit() else key

@@ -10,6 +10,7 @@ import regex
 
 from core.errors import AkhbarError
 from core.search.keys import TOKEN, spelling, words_of
+from core.search.letters import plain_letters
 from core.search.spellings import Joiner, Pattern, joined_patterns, patterns_of
 
 MAX_WORDS = 64
@@ -103,9 +104,13 @@ def without_word(text: str, word: str) -> str:
     return regex.sub(r"^(?:OR|AND) | (?:OR|AND)(?= OR | AND |$)", "", left)
 
 
+def _plain_words(text: str) -> tuple[str, ...]:
+    return tuple(map(plain_letters, words_of(text)))
+
+
 def _chunk(found: regex.Match[str]) -> _Chunk | None:
     is_phrase = found["phrase"] is not None
-    words = tuple(words_of(found[0] if is_phrase else _POSSESSIVE.sub("", found[0])))
+    words = _plain_words(found[0] if is_phrase else _POSSESSIVE.sub("", found[0]))
     return _Chunk(words, is_phrase, bool(_ENDS_IN_STAR.search(found[0]))) if words else None
 
 
@@ -114,7 +119,7 @@ def _unwanted(text: str, joiner: Joiner) -> Iterator[Term]:
     for found in _CHUNK.finditer(text):
         if found["unwanted"] is not None:
             for phrase in regex.split(r"\bOR\b", found["unwanted"]):
-                if words := tuple(words_of(phrase)):
+                if words := _plain_words(phrase):
                     yield _Chunk(words, True, bool(_ENDS_IN_STAR.search(phrase))).term(joiner)
         elif found["minus"] and (chunk := _chunk(found)):
             yield chunk.term(joiner)

@@ -23,6 +23,10 @@ class SearchRules:
     postposition: str = "(?!)"
     # These take off number and case. They are applied in turn.
     endings: Replacements = ()
+    # Pairs of a long vowel and the short one that stands for it in the key of a longer word.
+    long_vowels: str = ""
+    # Keys that would be those of other words with short vowels.
+    keep_long_vowels: str = ""
     # These turn an ending that two kinds of word share into that of the second. It is keyed as both.
     second_stems: Replacements = ()
     # These undo those: each gives a second stem the shared ending again.

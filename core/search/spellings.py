@@ -10,7 +10,15 @@ import regex
 
 from core.languages import all_languages
 from core.script.prose import all_prose, fold
-from core.search.keys import MAX_KEY, Keys, keyed, name_endings, query_keys, spelling
+from core.search.keys import (
+    MAX_KEY,
+    Keys,
+    keyed,
+    name_endings,
+    query_keys,
+    spelling,
+    with_short_vowels,
+)
 from core.search.rules import language_of_letter, rules_of
 from core.search.transliteration import devanagari_spellings
 
@@ -168,7 +176,8 @@ def _prefix_slot(word: str, language: str) -> Slot:
     starts = [word, *devanagari_spellings(fold(word))[:SPELLINGS_APART]]
     # Some rules of spelling depend on whether the word goes on.
     forms = [(spelling(s, language), spelling(s + s[0] * 2, language)[:-2]) for s in starts]
-    return tuple((form[:MAX_KEY],) for form in dict.fromkeys(chain(*forms)) if len(form) > 1)
+    keys = (key for form in chain(*forms) for key in (form, with_short_vowels(form, language)))
+    return tuple((key[:MAX_KEY],) for key in dict.fromkeys(keys) if len(key) > 1)
 
 
 def _apart(word: str, language: str) -> list[list[str]]:
