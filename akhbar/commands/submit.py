@@ -49,7 +49,7 @@ MAX_BATCH_NAME = 200
 @ratio_option
 @sentences_option
 @click.option("--title", help="The paper's name, where a manifest gives none.")
-@click.option("--date", help="Likewise its date, as YYYY-MM-DD, YYYY-MM or YYYY.")
+@click.option("--date", help="Likewise its date, as YYYY-MM-DD, YYYY-MM, YYYY, today or yesterday.")
 @click.option("--collection", help="Likewise the collection.")
 @click.option("--edition", help="Likewise the edition.")
 @click.option("--first-page", metavar="N", help="Likewise each file's first page, as 5 or IV.")

@@ -15,6 +15,7 @@ MAX_TEXT = 300
 MAX_FIRST_PAGE = 99_999
 _YEAR_OR_MONTH = regex.compile(r"(?!0000)[0-9]{4}(-(0[1-9]|1[0-2]))?")
 _WORDS_FOR_UNKNOWN = (UNKNOWN, "अज्ञात")
+_DAYS_AGO = {"today": 0, "yesterday": 1, "आज": 0, "कल": 1}
 
 
 def is_unknown(value: int | str | None) -> bool:
@@ -47,6 +48,14 @@ def iso_date(text: str | None) -> str | None:
             "The date %(date)s is not a date in the form YYYY-MM-DD, YYYY-MM or YYYY.",
             date=text[:40],
         ) from error
+
+
+def typed_date(text: str | None) -> str | None:
+    """Return what `iso_date` does, and also take the words for today and yesterday."""
+    days_ago = _DAYS_AGO.get(one_line(text or "").casefold())
+    if days_ago is None:
+        return iso_date(text)
+    return (datetime.date.today() - datetime.timedelta(days_ago)).isoformat()
 
 
 def page_number(value: int | str | None) -> int | str | None:
@@ -87,7 +96,7 @@ class Details:
         """Check and tidy what was typed."""
         return cls(
             UNKNOWN if is_unknown(title) else label(title, "title"),
-            UNKNOWN if is_unknown(date) else iso_date(date),
+            UNKNOWN if is_unknown(date) else typed_date(date),
             label(collection, "collection"),
             UNKNOWN if is_unknown(edition) else label(edition, "edition"),
             UNKNOWN if is_unknown(first_page) else page_number(first_page),

@@ -20,6 +20,7 @@ from store import access
 from store.catalogue.batching import in_batch
 from store.catalogue.details import iso_date, last_day
 from store.catalogue.issues import has_visible_issue, paper_name
+from store.catalogue.received import received_between
 from store.job_queue import jobs
 from store.query_forms import is_among
 from store.tables import (
@@ -44,6 +45,9 @@ class Filters:
     collection: str | None = None
     date_from: str | None = None
     date_to: str | None = None
+    # The days on which the document was uploaded, whatever is printed on it.
+    received_from: str | None = None
+    received_to: str | None = None
 
     def conditions(self, viewer: User) -> list[ColumnElement[bool]]:
         """Return the conditions for what the viewer may see, narrowed by the filters."""
@@ -60,6 +64,7 @@ class Filters:
             found.append(table.user_id == viewer.id)
         if self.batch:
             found.append(in_batch(one_line(self.batch)))
+        found += received_between(self.received_from, self.received_to)
         return found + self._of_paper_and_dates(table.id)
 
     def on_document_id(

@@ -11,6 +11,7 @@ from core.errors import AkhbarError
 from core.search.matching import is_match
 from core.search.query import Query, parse_query
 from store.catalogue.documents import Filters
+from store.catalogue.received import is_current_news
 from store.long_lists import is_among, joined_ids
 from store.readings.pages import FORMAT
 from store.searching import search_catalogue
@@ -51,6 +52,8 @@ class Search:
     spellings: tuple[str, ...] = ()
     # Only what has no paper, whatever the filters' title.
     untitled: bool = False
+    # Whether the words must stand in the headline.
+    in_headline: bool = False
 
     def __post_init__(self) -> None:
         if self.kind not in (None, *EntryKind):
@@ -155,7 +158,7 @@ def find(session: Session, viewer: User, search: Search) -> Matches:
 
     lookup = look_up(session, query, matches_by_its_text)
     catalogue = search_catalogue.current(session)
-    ids = lookup.matching(catalogue.ids)
+    ids = (lookup.matching_headlines if search.in_headline else lookup.matching)(catalogue.ids)
     if search.kind:
         ids = ids[catalogue.have(KIND, ids, [search.kind])]
     elif not query.wordings:
@@ -167,6 +170,11 @@ def find(session: Session, viewer: User, search: Search) -> Matches:
     has_date, lacks_date = _passing(
         session, catalogue, DATE, ids, replace(filters, title=None), search.undated
     )
+    if lacks_date.any() and is_current_news(filters.date_from, filters.date_to):
+        in_those_days = Filters(received_from=filters.date_from, received_to=filters.date_to)
+        received = _visible(session, viewer, in_those_days, catalogue, ids[lacks_date])
+        is_received = np.isin(ids, received)
+        has_date, lacks_date = has_date | is_received, lacks_date & ~is_received
     undated = np.count_nonzero(has_paper & lacks_date)
     untitled = np.count_nonzero(lacks_paper & (has_date | lacks_date))
     found = ids[has_paper & has_date]

@@ -12,6 +12,7 @@ from core.search.excerpts import passages, snippet
 from core.search.matching import KeyedText, Span
 from core.search.query import Query
 from store.catalogue.issues import PLACEMENT_OF_ARTICLE
+from store.catalogue.received import day_received
 from store.index import search_index
 from store.readings import stories, story_links, whole_stories
 from store.readings.whole_stories import Part
@@ -36,6 +37,10 @@ class Hit:
     matched_row: StoredArticle
     # The printed numbers of all the pages that the story runs over.
     page_labels: list[str]
+
+    @property
+    def received(self) -> str:
+        return day_received(self.document)
 
 
 def indexed_texts(session: Session, row: StoredArticle) -> list[KeyedText]:

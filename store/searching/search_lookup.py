@@ -63,10 +63,11 @@ class Lookup(ABC):
         self._clauses = dict.fromkeys(clause for wording in self.wordings for clause in wording)
         self.wanted = list(dict.fromkeys(phrase for one in self._clauses for phrase in one))
         self.excluded = self._phrases(query.excluded)
+        self._is_hopeless = query.is_noise or bool(query.wordings and not self.wordings)
 
     def matching(self, everything: Callable[[], np.ndarray]) -> np.ndarray:
         """Return the ids of the entries that match, visible or not. `everything` gives all ids."""
-        if self.query.is_noise or (self.query.wordings and not self.wordings):
+        if self._is_hopeless:
             return as_ids([])
         if self.wordings:
             return self._ids(self._but_excluded(self._expression(Scope.ALL)))
@@ -74,6 +75,16 @@ class Lookup(ABC):
             return everything()
         unwanted = self._ids(self._any_of(self.excluded, Scope.TEXT))
         return np.setdiff1d(everything(), unwanted, assume_unique=True)
+
+    def matching_headlines(self, everything: Callable[[], np.ndarray]) -> np.ndarray:
+        """Return what `matching` would if each entry were only its headline."""
+        if self._is_hopeless:
+            return as_ids([])
+        ids = self.in_headlines() if self.wordings else everything()
+        if not self.excluded:
+            return ids
+        unwanted = self._ids(self._any_of(self.excluded, Scope.HEADLINE))
+        return np.setdiff1d(ids, unwanted, assume_unique=True)
 
     def in_headlines(self) -> np.ndarray:
         """Return the ids of the entries whose headlines alone match, visible or not."""
@@ -241,7 +252,7 @@ class PostgresqlLookup(Lookup):
             for prefix in Scope.ALL.value
             if "<->" in self._phrase(phrase, prefix)
         ]
-        if not unclear or (self.query.wordings and not self.wordings):
+        if not unclear or self._is_hopeless:
             return as_ids([])
         is_any_long = self._present([f"'{LONG}'"])
         return self._ids(f"'{LONG}' & ({' | '.join(unclear)})") if is_any_long else as_ids([])

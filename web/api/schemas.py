@@ -127,6 +127,8 @@ class Filtering(Paging):
     collection = _text("The collection, exactly.")
     date_from = _date("The earliest day, month or year.")
     date_to = _date("The latest day, month or year.")
+    received_from = _date("The earliest day, month or year of upload, by the server's clock.")
+    received_to = _date("The latest day, month or year of upload.")
 
 
 class DocumentQuery(Filtering):

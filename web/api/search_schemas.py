@@ -26,6 +26,9 @@ class SearchQuery(Filtering):
     sort = String(load_default=SORTS[0], validate=OneOf([*SORTS, ""]))
     undated = Boolean(**_about("Only what has no date."))
     untitled = Boolean(**_about("Only what has no paper."))
+    within = String(
+        data_key="in", validate=OneOf(["headline", ""]), **_about("Search headlines alone.")
+    )
 
 
 class DigestQuery(SearchQuery):
@@ -45,6 +48,7 @@ class Hit(Schema):
     filename = String(attribute="document.filename")
     title = String(attribute="placement.title", allow_none=True)
     date = String(attribute="placement.date", allow_none=True)
+    received = String(**_about("The day of upload, by which a story with no date is cited."))
     edition = String(attribute="placement.edition", allow_none=True)
     article_id = String(attribute="article.id")
     permanent_id = String(**_about("Outlasts corrections and new readings."))

@@ -11,6 +11,7 @@ from core.export.pictures import jpeg
 from core.review.highlights import hit_boxes
 from core.script.sentences import ends_sentence
 from store.catalogue import contents
+from store.catalogue.received import day_received
 from store.exporting import clippings
 from store.readings import whole_stories
 from store.readings.whole_stories import Part
@@ -63,7 +64,8 @@ class StoryView:
         labels = whole_stories.page_labels(self.parts)
         source = place.title or self.parts[0].document.filename
         details = [f"{source} ({place.edition})" if place.edition else source]
-        details.append(place.date or gettext("no date"))
+        received = day_received(self.parts[0].document)
+        details.append(place.date or gettext("no date, received %(day)s", day=received))
         if labels:
             pages = ", ".join(labels)
             details.append(ngettext("p. %(pages)s", "pp. %(pages)s", len(labels), pages=pages))

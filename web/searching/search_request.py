@@ -23,6 +23,7 @@ def requested_source() -> Source:
         query.get("sort") or SORTS[0],
         _is_set("undated"),
         untitled=_is_set("untitled"),
+        in_headline=query.get("in") == "headline",
     )
     if not query.get("topic"):
         if _is_set("new"):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from flask_babel import gettext, ngettext
 
+from store.catalogue.received import day_received
 from store.tables import EntryKind, Placement, StoredDocument
 from web.translation import translated
 
@@ -47,5 +48,6 @@ def cited(where: Placement, document: StoredDocument, labels: Sequence[str]) -> 
         pages = ngettext("p. %(pages)s", "pp. %(pages)s", len(labels), pages=numbers)
     else:
         pages = gettext("page %(number)s", number=numbers) if numbers else ""
-    parts = where.title or document.filename, where.edition, where.date or gettext("no date"), pages
+    date = where.date or gettext("no date, received %(day)s", day=day_received(document))
+    parts = where.title or document.filename, where.edition, date, pages
     return ", ".join(filter(None, parts))

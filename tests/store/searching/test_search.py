@@ -1,3 +1,4 @@
+import datetime
 import io
 from dataclasses import replace
 
@@ -19,7 +20,7 @@ from store.searching.search import Search
 from store.searching.search_lookup import Scope
 from store.searching.search_suggestions import suggestions
 from store.submissions import accepting
-from store.tables import StoredPage
+from store.tables import StoredDocument, StoredPage
 from tests.support import pages
 from tests.support.archive import page, story
 from tests.support.layouts import block
@@ -83,6 +84,27 @@ def test_a_word_is_found_in_any_spelling_and_nothing_else_is(archive):
         "कॉलेज": ["काॅलेज"],
     }
     assert_finds(archive, expected, "कम", "कौम", "कमी", "कॉम")
+
+
+def test_long_and_short_vowels_are_one_in_longer_words(archive):
+    hospital, name = ["हॉस्पिटल", "हॉस्पीटलों"], ["सिसोदिया", "सिसौदिया"]
+    expected = {
+        **dict.fromkeys(["हॉस्पिटल", "हॉस्पीटल", "हॉस्पी*", "hospital"], hospital),
+        **dict.fromkeys(name, name),
+        **dict.fromkeys(['"बेंगलुरु में"', "बैंगलूरू"], ("बेंगलूरू में",)),
+        **{
+            word: [word]
+            for word in ("दिन", "दीन", "पिता", "पीता", "कुल", "ओर", "और", "जितना", "जीतना")
+        },
+    }
+    assert_finds(archive, expected, "कूल")
+
+
+def test_vowels_typed_in_two_parts_and_latin_accents_match(archive):
+    last, people = ["आखिरी", "अ\u093eखिरी"], ["लोगों", "ल\u093e\u0947ग\u093e\u0902\u0947"]
+    october, cafe = ["ऑक्टोबर", "आ\u0945क्टोबर"], ["Café", "cafe", "cafe\u0301s"]
+    expected = {word: own for own in (last, people, october, cafe) for word in own}
+    assert_finds(archive, expected | {"dillī": ["दिल्ली"], "lodz": ["Łódź"]})
 
 
 def test_a_phrase_finds_its_words_in_any_number_and_case(archive):
@@ -217,6 +239,19 @@ def test_a_headline_outranks_the_text_and_is_marked(archive, monkeypatch):
         )
 
 
+def test_headlines_are_searched_alone(archive):
+    archive.add(page_of(("नया पुल बना", "मेला लगा"), ("पुल पर मेला", "भीड़"), ("मेला", "नया पुल")))
+
+    def headlines(query):
+        with archive.database.read() as session:
+            found = search.find(session, archive.users["one"], Search(query, in_headline=True))
+            return sorted(hit.article.headline for hit in found.hits())
+
+    assert headlines("pul") == ["नया पुल बना", "पुल पर मेला"]
+    assert headlines('"नया पुल"') == headlines("पुल -मेला") == headlines("-मेला") == ["नया पुल बना"]
+    assert headlines("भीड़") == headlines("नदी") == []
+
+
 def test_the_snippet_surrounds_its_highlighted_hit(archive):
     archive.add(page_of(pages.TEXTS[0]))
     [hit] = archive.find("पत्रिका")
@@ -295,6 +330,25 @@ def test_filters_and_ownership_narrow_the_hits_and_every_count(archive, matches)
         assert [hit.placement.date for hit in matches("पुल", sort=sort).hits()] == [*dates, None]
 
 
+def test_the_day_received_is_a_filter_and_dates_a_clipping_that_prints_none(archive, matches):
+    archive.add(page_of("पुल पुराना"), date="1990-05-01")
+    archive.add(page_of("पुल बिना तारीख"))
+    with archive.database.write() as session:
+        evening = datetime.datetime(2024, 12, 31, 23, 59).timestamp()
+        session.execute(update(StoredDocument).values(created_at=evening))
+    for day in ("2024-12-31", "2024-12", "2024"):
+        assert matches("पुल", received_from=day, received_to=day).total == 2
+    assert matches("पुल", received_from="0001", received_to="9999-12-31").total == 2
+    assert matches(received_from="2025").total == matches(received_to="2024-12-30").total == 0
+    for day in ("2024-12-31", "2024-12"):
+        found = matches("पुल", date_from=day, date_to=day)
+        [hit] = found.hits()
+        assert (hit.placement.date, hit.received, found.undated) == (None, "2024-12-31", 0)
+    for start, end in (("2024-12-30", "2024-12-30"), ("2024", "2024"), ("2000", None)):
+        found = matches("पुल", date_from=start, date_to=end)
+        assert (found.total, found.undated) == (0, 1)
+
+
 def test_the_paper_filter_counts_what_it_cannot_judge_and_unread_files(archive, matches):
     archive.add(page_of("पुल एक"), title="सवेरा", date="2020")
     archive.add(page_of("पुल दो"))
@@ -322,7 +376,7 @@ def test_suggestions_find_something_that_the_viewer_may_see(archive, matches):
         found = matches(query)
         return [one.text for one in suggestions(found.session, archive.users["one"], found)][:1]
 
-    assert offered("गहलौत दौरा") == ["गहलोत दौरा"]
+    assert offered("गहलोद दौरा") == ["गहलोत दौरा"]
     assert offered("libary") == ["library"]
     assert offered("विश्वविद्") == ["विश्वविद्*"]
     assert offered('"दौरा गहलोत"') == ["दौरा गहलोत"]
