@@ -89,7 +89,7 @@ def evaluate(folder: Path, model: str | None, out: Path) -> None:
         click.echo(
             f"{mistake.path}: {mistake.truth} read as {mistake.read} ({mistake.confidence:.0%} sure)"
         )
-    svg = evaluation.picture(predictions)
+    svg = evaluation.confusion_svg(predictions)
     OutputFolder(out, found.paths).write("confusion.svg", lambda file: file.write(svg))
     click.echo(f"Wrote {out / 'confusion.svg'}.")
     sys.exit(int(bool(found.refused)))

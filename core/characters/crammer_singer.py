@@ -1,4 +1,4 @@
-"""Fit a linear multi-class SVM from nothing."""
+"""Fit a linear multi-class SVM by Crammer and Singer's method."""
 
 import warnings
 
@@ -8,7 +8,10 @@ import numpy as np
 def fit_crammer_singer(
     vectors: np.ndarray, labels: np.ndarray, cost: float
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return the classes, of which there must be three or more, their weights and their biases."""
+    """Return the classes, the weights, shaped (features, classes), and the biases.
+
+    There must be at least three classes.
+    """
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import LinearSVC
 

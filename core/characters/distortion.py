@@ -1,4 +1,4 @@
-"""Other ways in which a character might have been written."""
+"""Distort a character at random, to imitate other hands and pens."""
 
 import math
 import random

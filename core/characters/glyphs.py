@@ -1,4 +1,4 @@
-"""Any picture of a character as a glyph: bright ink of a standard size on black."""
+"""Turn a picture of a character into a glyph: bright ink of a standard size on black."""
 
 import math
 
@@ -23,7 +23,7 @@ SPECK_SHARE, DOT_REACH = 0.03, 0.45
 def is_light_on_dark(grey: np.ndarray) -> bool:
     """Return whether the ink is lighter than the paper.
 
-    Ink is the rarer extreme, and paper is what the rim of the image mostly shows.
+    Ink covers less of the image than paper does, and the image's rim is mostly paper.
     """
     sample = grey.astype(np.float32)
     if min(grey.shape) > SMALL:
@@ -63,7 +63,7 @@ def _evenly_lit(grey: np.ndarray) -> np.ndarray:
     paper = cv2.morphologyEx(paper, cv2.MORPH_CLOSE, np.ones((19, 19), np.uint8))
     paper = cv2.resize(np.maximum(paper, 24), grey.shape[::-1])
     even = cv2.divide(cv2.GaussianBlur(grey, (3, 3), 0.7), paper, scale=240)
-    # With its grain cut off, a wide margin cannot outweigh a small character.
+    # The paper's grain is flattened, or in a wide margin it would outweigh a small character.
     middle, high = np.percentile(even[::3, ::3], (70, 97))
     return np.minimum(even, max(0, int(middle - 2 * (high - middle))))
 
@@ -90,7 +90,7 @@ def glyph_of(ink: np.ndarray) -> np.ndarray:
 
 
 def undistorted(crop: np.ndarray) -> np.ndarray:
-    """Return the glyph of what `cropped` gives, without its frame."""
+    """Return the glyph of a crop that `cropped` made."""
     return standardised(crop[1:-1, 1:-1])
 
 
@@ -113,7 +113,7 @@ def standardised(crop: np.ndarray) -> np.ndarray:
 
 
 def cropped(ink: np.ndarray) -> np.ndarray:
-    """Return the character in a frame of one pixel, and no larger than a data set's."""
+    """Return the character shrunk to about `SMALL` pixels at most, with a blank border of one pixel."""
     left, top, right, bottom = ink_box(ink) or (0, 0, *ink.shape[::-1])
     crop = ink[top:bottom, left:right]
     if (factor := max(crop.shape) / SMALL) > 1:

@@ -8,7 +8,7 @@ import numpy as np
 from core.characters import sheet
 from core.characters.glyphs import SMALL, cropped, ink_box, ink_of
 from core.characters.model import CharacterModel
-from core.characters.paper import without_table
+from core.characters.paper import without_background
 from core.characters.ruling import without_ruling
 from core.characters.svm import UNKNOWN
 from core.document import Box, Character, Choice, Line, Notice, Word
@@ -26,19 +26,19 @@ NO_CHARACTER = Notice("unknown_character", "This is no character that the model 
 
 
 def prepare(grey: np.ndarray) -> Prepared:
-    """Return the page with the ink less the form's ruling as `working`, and all of it as `detail`."""
+    """Return the prepared page. `working` is its ink without a form's ruling, and `detail` all of it."""
     height, width = grey.shape
     reduction = -(-max(grey.shape) // MAX_SIDE)
     size = (max(1, width // reduction), max(1, height // reduction))
     grey = cv2.resize(grey, size, interpolation=cv2.INTER_AREA)
     is_photo = min(size) > SMALL
-    ink = ink_of(without_table(grey) if is_photo else grey)
+    ink = ink_of(without_background(grey) if is_photo else grey)
     written = without_ruling(ink) if is_photo else ink
     return Prepared(written, ink, np.eye(2, 3), reduction, width, height, 0, 0.0)
 
 
 def find_tracks(page: Prepared) -> list[Track]:
-    """Return a track as tall as each character. A data set's small image is never cut."""
+    """Return a track for each character, or none for a small image, which is a single character."""
     boxes = sheet.cut(page.working).tolist() if max(page.working.shape) > SMALL else []
     return [_track(box) for box in boxes]
 
@@ -52,7 +52,7 @@ def read_rows(
     page: Prepared, tracks: Sequence[Track], model: CharacterModel, prefix: str
 ) -> tuple[list[ReadLine], Notice | None]:
     """Return a line for each row of characters or, if none is known, the notice that says so."""
-    boxes, choices = _likeliest(page, tracks, model)
+    boxes, choices = _best_segmentation(page, tracks, model)
     if all(options[0].text == UNKNOWN for options in choices):
         return [], NO_CHARACTER if choices else BLANK
     lines = [
@@ -62,24 +62,27 @@ def read_rows(
     return lines, None
 
 
-def _likeliest(
+def _best_segmentation(
     page: Prepared, tracks: Sequence[Track], model: CharacterModel
 ) -> tuple[np.ndarray, list[tuple[Choice, ...]]]:
-    """Return the characters as they were cut or, if the model finds that likelier, all the ink as one."""
+    """Return the characters' boxes and readings.
+
+    The pieces that were found are compared with all the ink taken as one character.
+    """
     cells = np.array([(t.left, t.y - t.core / 2, t.right, t.y + t.core / 2) for t in tracks], int)
-    ways = [(page.working, cells)] if tracks else []
+    segmentations = [(page.working, cells)] if tracks else []
     if len(tracks) <= MAX_PARTS:
         inks = [page.working] + [page.detail] * (not np.array_equal(page.working, page.detail))
-        ways += [(ink, np.array([box])) for ink in inks if (box := ink_box(ink))]
+        segmentations += [(ink, np.array([box])) for ink in inks if (box := ink_box(ink))]
     readings = [
         (boxes, model.choices([cropped(ink[t:b, left:right]) for left, t, right, b in boxes]))
-        for ink, boxes in ways
+        for ink, boxes in segmentations
     ]
     return max(readings, key=lambda reading: _score(reading[1]), default=(cells, []))
 
 
 def _score(choices: list[tuple[Choice, ...]]) -> float:
-    """Return how likely a cut is. Pieces often look like characters, so a tie goes to the whole."""
+    """Return how likely a segmentation is. Pieces often look like characters, so they get a penalty."""
     known = [next(c.confidence for c in options if c.text != UNKNOWN) for options in choices]
     return float(np.mean(known)) - 0.25 * (len(choices) > 1)
 

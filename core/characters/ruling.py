@@ -1,4 +1,4 @@
-"""Rub out what is printed on a form: boxes, grids, ruled lines and the edge of the sheet."""
+"""Erase what is printed on a form: boxes, grids, ruled lines and the edge of the sheet."""
 
 from collections.abc import Sequence
 
@@ -25,7 +25,7 @@ def without_ruling(ink: np.ndarray) -> np.ndarray:
 
 
 def character_size(ink: np.ndarray) -> float:
-    """Return the longer side of the piece that a typical inked pixel belongs to."""
+    """Return the typical size of a character in pixels, from the sizes of the pieces of ink."""
     stats = cv2.connectedComponentsWithStats((ink >= INKED).view(np.uint8))[2][1:]
     if not len(stats):
         return 0.0
@@ -84,7 +84,7 @@ def _holds_ink(contours: Sequence[np.ndarray], tree: np.ndarray, hole: int, area
 
 
 def _without_lines(ink: np.ndarray, stroke: int) -> np.ndarray:
-    """Erase the lines that run across. Strokes that cross them, or are darker, stay."""
+    """Erase horizontal ruled lines. Strokes that cross them, or are darker, stay."""
     height, width = ink.shape
     ys, xs = np.nonzero(ink >= INKED // 2)
     if not len(xs) or width < MIN_RULE_STROKES * stroke:
@@ -117,7 +117,7 @@ def _without_lines(ink: np.ndarray, stroke: int) -> np.ndarray:
 
 
 def _without_edges(ink: np.ndarray) -> np.ndarray:
-    """Erase the table round a photographed sheet, which lies along the image's rim."""
+    """Erase the surface round a photographed sheet, which shows along the image's rim."""
     count, pieces = cv2.connectedComponents((ink >= INKED // 2).view(np.uint8))
     is_edge = np.zeros(count, bool)
     for rim in (pieces[0], pieces[-1], pieces[:, 0], pieces[:, -1]):

@@ -9,11 +9,12 @@ from core.errors import TooLargeError
 from core.problems import Problem
 
 MAX_PIECES = 10_000
-# In character sizes: pieces this near are one character, unless that would make it too large.
+# These lengths are in character sizes. Pieces within NEAR of each other are one character, unless
+# that would be larger than LARGEST.
 NEAR, LARGEST = 0.25, 1.9
 # A piece smaller than MARK is a dot or a vowel sign, and joins a letter from further away.
 MARK, MARK_REACH = 0.5, 0.6
-# Alone, anything smaller is dirt.
+# A piece that is smaller than this, and has joined no other, is dirt.
 SMALLEST = 0.3
 
 
@@ -35,20 +36,20 @@ def cut(ink: np.ndarray) -> np.ndarray:
 def _joined(boxes: np.ndarray, size: float, reach: float, smaller_than: float) -> np.ndarray:
     """Return the boxes after each piece, smallest first, has joined its nearest neighbour."""
     boxes = boxes[np.argsort((boxes[:, 2:] - boxes[:, :2]).max(axis=1), kind="stable")]
-    is_left = np.ones(len(boxes), bool)
+    remains = np.ones(len(boxes), bool)
     for n, box in enumerate(boxes):
         if (box[2:] - box[:2]).max() >= smaller_than * size:
             continue
         lows, highs = np.minimum(boxes[:, :2], box[:2]), np.maximum(boxes[:, 2:], box[2:])
         gaps = np.maximum(boxes[:, :2] - box[2:], box[:2] - boxes[:, 2:]).max(axis=1) / size
         fits = (
-            is_left & (gaps < reach) & (((highs - lows).max(axis=1) < LARGEST * size) | (gaps < 0))
+            remains & (gaps < reach) & (((highs - lows).max(axis=1) < LARGEST * size) | (gaps < 0))
         )
         fits[n] = False
         if fits.any():
             other = np.where(fits, gaps, np.inf).argmin()
-            boxes[other], is_left[n] = (*lows[other], *highs[other]), False
-    return boxes[is_left]
+            boxes[other], remains[n] = (*lows[other], *highs[other]), False
+    return boxes[remains]
 
 
 def rows(boxes: np.ndarray) -> list[list[int]]:

@@ -16,7 +16,7 @@ FORMAT = 1
 COST = 0.002
 # Margins times this are log probabilities.
 INVERSE_TEMPERATURE = 7.0
-# Added to UNKNOWN's margin: the most that costs under 0.1 points of accuracy in validation.
+# This is added to UNKNOWN's margin. Any more costs over 0.1 points of accuracy in validation.
 UNKNOWN_BONUS = 0.12
 
 
@@ -39,7 +39,7 @@ class GlyphSvm:
     def probabilities(self, vectors: np.ndarray) -> np.ndarray:
         """Return each label's probability, as an array of vectors x labels."""
         scores = INVERSE_TEMPERATURE * (vectors @ self.weights + self.bias)
-        # Many columns stand for UNKNOWN, each for a foreign letter. The first speaks for them all.
+        # Several columns are UNKNOWN, one for each foreign letter. The first takes their best score.
         if len(unknown := np.flatnonzero(self.labels == UNKNOWN)):
             best = scores[:, unknown].max(axis=1) + INVERSE_TEMPERATURE * UNKNOWN_BONUS
             scores[:, unknown[1:]], scores[:, unknown[0]] = -np.inf, best

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.characters.distortion import distorted
 from core.characters.glyphs import undistorted
-from core.characters.model import describe
+from core.characters.model import glyph_vectors
 from core.characters.svm import UNKNOWN, GlyphSvm
 from core.errors import AkhbarError
 from core.models import FOLDER, load_network, network_hash
@@ -16,9 +16,9 @@ from core.models import FOLDER, load_network, network_hash
 MIN_EXAMPLES = 2
 # A class with fewer examples than this is made up to it with distorted copies.
 FULL_CLASS = 200
-# The shipped vectors of things that are no character are bytes, this many steps to the unit.
+# The shipped vectors of things that are no character are stored as bytes, multiplied by this.
 NONSENSE_STEPS = 16
-# The network may never have seen these shapes, so the SVM has more to do than a shipped one.
+# The network may never have seen these shapes, so the SVM is regularised less than a shipped one.
 COST = 0.02
 
 
@@ -40,7 +40,7 @@ def fit_user_model(crops: Sequence[np.ndarray], labels: Sequence[str]) -> GlyphS
         classes += [label] * (1 + copies)
     nonsense = np.load(FOLDER / "characters" / "nonsense.npy") / NONSENSE_STEPS
     return GlyphSvm.fit(
-        np.vstack([describe(load_network("glyphs"), glyphs), nonsense]),
+        np.vstack([glyph_vectors(load_network("glyphs"), glyphs), nonsense]),
         np.array(classes + [UNKNOWN] * len(nonsense)),
         network_hash("glyphs"),
         COST,

@@ -32,11 +32,14 @@ class Sample:
 
     @property
     def has_unchecked_layout(self) -> bool:
-        """Say whether the labelled stories may be Akhbar's own, which are no test of it."""
+        """Whether nobody has checked the labelled stories, so that they may be Akhbar's own output."""
         return isinstance(self.truth, LabelledPage) and not self.truth.is_checked
 
     def score(self, document: Document | None) -> tuple[Scores, list[str]]:
-        """Return a reading's scores and a line for each story that it missed. None scores as blank."""
+        """Return a reading's scores, and a line for each story that it missed.
+
+        A scan that could not be read is given as None, and is scored as a blank page.
+        """
         if isinstance(self.truth, Transcript):
             return _score_transcribed_page(self.truth, document), []
         document = document or Document([Page(1, 1, 1)], ())
@@ -69,7 +72,7 @@ def find_samples(
 ) -> tuple[list[Sample], list[str]]:
     """Return the scans that have labels, and a message for each scan or label that is left out.
 
-    `is_result` tells Akhbar's own readings, which are neither scans nor labels.
+    `is_result` says whether a file is Akhbar's own output, which is neither a scan nor a label.
     """
     scans_of: defaultdict[Path, list[Path]] = defaultdict(list)
     for scan in scans:

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from core.document import Article, Document, ReadPage, Role
-from core.evaluation.placement import Placement, TrueLine
+from core.evaluation.alignment import TrueLine, WordAlignment
 from core.evaluation.scores import Scores
 from core.evaluation.text import is_close, normalize, passage_errors
 from core.labels.page import LabelledPage
 
-# A body or headline is right with at least the first share of its length, and at most the second
-# share of other text.
+# A body or headline is right if it has at least the first share of the labelled text, and other
+# text of at most the second share of that length.
 MIN_BODY, MAX_FOREIGN_IN_BODY = 0.95, 0.05
 MIN_HEADLINE, MAX_FOREIGN_IN_HEADLINE = 0.85, 0.2
 MIN_IN_ORDER = 0.95
@@ -29,22 +29,22 @@ _OPTIONAL_ROLES = {
     Role.BODY: ("byline", "crosshead", "jump"),
 }
 
-Fate = Literal["whole", "lost", "incomplete", "mixed", "order", "headline"]
+Verdict = Literal["whole", "lost", "incomplete", "mixed", "order", "headline"]
 
 
 @dataclass(frozen=True)
 class StoryResult:
-    """What became of the labelled story `labels.items[item]`, and the article with most of its text."""
+    """The verdict on the labelled story `labels.items[item]`, and the article with most of its text."""
 
     item: int
     headline: str | None
-    verdict: Fate
+    verdict: Verdict
     article: Article | None
 
 
 @dataclass(frozen=True)
 class LayoutResult:
-    """A page's scores, its stories' fates, and the output articles that lowered precision."""
+    """A page's scores, its stories' verdicts, and the output articles that lowered precision."""
 
     scores: Scores
     stories: tuple[StoryResult, ...]
@@ -65,15 +65,19 @@ def score_layout(labels: LabelledPage, reading: ReadPage | Document) -> LayoutRe
         page, title, date = reading.pages[0], reading.title, reading.date
     else:
         page, title, date = reading.page, reading.page.title, reading.page.date
-    judge = _Judge(Placement(labels, page), [a for a in reading.articles if a.page == page.number])
+    scorer = _LayoutScorer(
+        WordAlignment(labels, page), [a for a in reading.articles if a.page == page.number]
+    )
     stories = tuple(
-        judge.judge_story(index, item.headline)
+        scorer.score_story(index, item.headline)
         for index, item in enumerate(labels.items)
         if item.kind == "article"
     )
-    false_articles = judge.judge_precision(stories)
-    judge.judge_adverts()
-    return LayoutResult(judge.scores + score_masthead(labels, title, date), stories, false_articles)
+    false_articles = scorer.score_precision(stories)
+    scorer.score_adverts()
+    return LayoutResult(
+        scorer.scores + score_masthead(labels, title, date), stories, false_articles
+    )
 
 
 def score_masthead(labels: LabelledPage, title: str | None, date: str | None) -> Scores:
@@ -89,19 +93,19 @@ def score_masthead(labels: LabelledPage, title: str | None, date: str | None) ->
     return scores
 
 
-class _Judge:
+class _LayoutScorer:
     """Compares one page's articles with its labels, and keeps the scores."""
 
-    def __init__(self, placement: Placement, articles: list[Article]) -> None:
+    def __init__(self, alignment: WordAlignment, articles: list[Article]) -> None:
         self.scores = Scores()
-        self._placement, self._articles = placement, articles
+        self._alignment, self._articles = alignment, articles
         self._coverage = {
-            role: [placement.coverage(placement.words(a.block_ids, role)) for a in articles]
+            role: [alignment.coverage(alignment.words(a.block_ids, role)) for a in articles]
             for role in _OPTIONAL_ROLES
         }
 
-    def judge_story(self, item: int, headline: str | None) -> StoryResult:
-        headed = self._judge_headline(item, headline)
+    def score_story(self, item: int, headline: str | None) -> StoryResult:
+        with_headline = self._score_headline(item, headline)
         body, article = max(
             zip(self._overlaps(item, Role.BODY), self._articles, strict=True),
             key=lambda pair: pair[0].own,
@@ -109,7 +113,7 @@ class _Judge:
         )
         length = self._true_length(item, Role.BODY)
         self.scores.add("text_placed", round(body.own * length), round(length))
-        verdict: Fate
+        verdict: Verdict
         if article is None or body.own < MIN_FOUND:
             verdict = "lost"
         elif body.own < MIN_BODY:
@@ -119,11 +123,11 @@ class _Judge:
         elif self._share_in_order(item, article) < MIN_IN_ORDER:
             verdict = "order"
         else:
-            verdict = "whole" if article in headed else "headline"
+            verdict = "whole" if article in with_headline else "headline"
         self.scores.add("articles", verdict == "whole")
         return StoryResult(item, headline, verdict, article)
 
-    def judge_precision(self, stories: tuple[StoryResult, ...]) -> tuple[Article, ...]:
+    def score_precision(self, stories: tuple[StoryResult, ...]) -> tuple[Article, ...]:
         """Score precision, and return the articles that are neither whole nor harmless."""
         whole = {s.article.id for s in stories if s.article and s.verdict == "whole"}
         false_articles = tuple(
@@ -134,31 +138,31 @@ class _Judge:
         self.scores.add("precision", len(whole), len(whole) + len(false_articles))
         return false_articles
 
-    def judge_adverts(self) -> None:
+    def score_adverts(self) -> None:
         block_ids = [block_id for article in self._articles for block_id in article.block_ids]
-        taken = self._placement.coverage(self._placement.words(block_ids))
-        adverts = [line for line in self._placement.lines if line.kind == "advert"]
+        taken = self._alignment.coverage(self._alignment.words(block_ids))
+        adverts = [line for line in self._alignment.lines if line.kind == "advert"]
         kept_out = sum(line.length - taken.get(line, 0) for line in adverts)
         total = sum(line.length for line in adverts)
         self.scores.add("adverts_kept_out", round(kept_out), round(total))
 
-    def _judge_headline(self, item: int, headline: str | None) -> list[Article]:
+    def _score_headline(self, item: int, headline: str | None) -> list[Article]:
         """Score the story's headline, and return the articles that carry it."""
         overlaps = self._overlaps(item, Role.HEADLINE)
-        headed = [
+        with_headline = [
             article
             for article, overlap in zip(self._articles, overlaps, strict=True)
             if overlap.own >= MIN_HEADLINE and overlap.foreign <= MAX_FOREIGN_IN_HEADLINE
         ]
         if headline or self._true_length(item, Role.HEADLINE):
-            self.scores.add("headlines", bool(headed))
-        if headline and headed:
-            errors = passage_errors(headline, headed[0].headline or "")
+            self.scores.add("headlines", bool(with_headline))
+        if headline and with_headline:
+            errors = passage_errors(headline, with_headline[0].headline or "")
             self.scores.add("headline_cer", errors, len(normalize(headline)))
-        return headed
+        return with_headline
 
     def _true_length(self, item: int, role: Role) -> float:
-        lines = self._placement.lines
+        lines = self._alignment.lines
         return sum(line.length for line in lines if line.item == item and line.role == role)
 
     def _overlaps(self, item: int, role: Role) -> list[_Overlap]:
@@ -179,8 +183,8 @@ class _Judge:
         return overlaps
 
     def _share_in_order(self, item: int, article: Article) -> float:
-        """Return the share of the story's words in their longest subsequence that keeps line order."""
-        lines = [word.line for word in self._placement.words(article.block_ids, Role.BODY)]
+        """Return the share of the story's words that are in order: their longest sorted subsequence."""
+        lines = [word.line for word in self._alignment.words(article.block_ids, Role.BODY)]
         numbers = [line.number for line in lines if line.item == item and line.role == "body"]
         lowest_ends: list[int] = []
         for number in numbers:

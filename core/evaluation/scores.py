@@ -10,6 +10,7 @@ class Scores:
     fractions: dict[str, tuple[float, float]] = field(default_factory=dict)
 
     def add(self, measure: str, count: float, total: float = 1) -> None:
+        """Add to a measure's count and total."""
         old_count, old_total = self.fractions.get(measure, (0, 0))
         self.fractions[measure] = (old_count + count, old_total + total)
 

@@ -32,9 +32,13 @@ MIN_STORY_WORDS = 30
 
 @dataclass(frozen=True)
 class TranscribedStory:
-    """A story with its whole `body`, or else its ends, its column breaks and its rough length."""
+    """A typed story. It has its whole `body`, or else `starts`, `joins`, `ends` and `words`.
 
-    # It is empty for a brief.
+    Those are its first words, the words across each column break, its last words, and its rough
+    number of words.
+    """
+
+    # A brief has an empty headline.
     headline: str
     body: str | None = None
     extras: tuple[str, ...] = ()
@@ -47,7 +51,7 @@ class TranscribedStory:
     def passages(self) -> tuple[str, ...]:
         return (self.starts, *self.joins, self.ends) if self.body is None else (self.body,)
 
-    def is_told_by(self, text: str) -> bool:
+    def matches(self, text: str) -> bool:
         """Say whether the text is this story's body, whole and alone."""
         if self.body is not None:
             return is_close(self.body, text, BODY_TOLERANCE)
@@ -88,7 +92,7 @@ def as_transcript(data: dict[str, Any]) -> Transcript:
 def score_transcript(
     transcript: Transcript, text: str, articles: Sequence[Article] | None = None
 ) -> Scores:
-    """Score a page's text, and its articles unless the engine is one that finds none."""
+    """Score a page's text and its articles. Give None for an engine that finds no articles."""
     stories = transcript.articles
     passages = [passage for story in stories for passage in story.passages]
     truth = " ".join(passages + [story.headline for story in stories])
@@ -106,14 +110,14 @@ def score_transcript(
 def _score_articles(transcript: Transcript, articles: Sequence[Article]) -> Scores:
     scores, unmatched = Scores(), list(articles)
     for story in transcript.articles:
-        headed = [
+        with_headline = [
             article
             for article in articles
             if is_close(story.headline, article.headline or "", HEADLINE_TOLERANCE)
         ]
-        match = next((a for a in headed if a in unmatched and story.is_told_by(a.text)), None)
+        match = next((a for a in with_headline if a in unmatched and story.matches(a.text)), None)
         if story.headline:
-            scores.add("headlines", bool(headed))
+            scores.add("headlines", bool(with_headline))
         scores.add("articles", match is not None)
         if match is not None:
             unmatched.remove(match)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from core.document import Page
-from core.evaluation.placement import PlacedWord, Placement, TrueLine
+from core.evaluation.alignment import AlignedWord, TrueLine, WordAlignment
 from core.evaluation.scores import Scores
 from core.evaluation.text import score_text
 from core.labels.page import LabelledPage
@@ -14,11 +14,11 @@ def score_verified_lines(labels: LabelledPage, page: Page) -> Scores:
 
     Any other line's text is a machine's reading, and would only measure agreement with it.
     """
-    placement, scores = Placement(labels, page), Scores()
-    words_on: defaultdict[TrueLine, list[PlacedWord]] = defaultdict(list)
-    for word in placement.words(block.id for block in page.blocks):
+    alignment, scores = WordAlignment(labels, page), Scores()
+    words_on: defaultdict[TrueLine, list[AlignedWord]] = defaultdict(list)
+    for word in alignment.words(block.id for block in page.blocks):
         words_on[word.line].append(word)
-    for line in placement.lines:
+    for line in alignment.lines:
         if line.label.verified:
             words = sorted(words_on[line], key=lambda word: word.x)
             scores += score_text(line.label.text, " ".join(word.text for word in words))

@@ -23,7 +23,7 @@ class Source:
     # Returns the page's picture as the file holds it, in RGB.
     scans: Callable[[int], "Image"]
     collection: str | None = None
-    # As `core.intake.Pages.stored_size`. A fax is stored at another size than it is read at.
+    # Returns the size of the file's own image, or None for a PDF. A fax is read at another size.
     stored_size: Callable[[int], tuple[int, int] | None] | None = None
 
     def picture_of(self, page: Page) -> "Image":
@@ -42,13 +42,16 @@ class Format:
     module: str
     suffix: str
     media_type: str
+    # Whether a file of this format can hold only one page.
     file_a_page: bool = False
 
     def write(self, document: Document, source: Source, out: IO[bytes]) -> None:
+        """Write a document in this format."""
         # Imported late, so that plain text does not pay for lxml and pikepdf.
         import_module(f"core.export.{self.module}").write(document, source, out)
 
     def name(self, stem: str, page: int | None = None) -> str:
+        """Return the name of the file for a document, or for one of its pages."""
         return f"{stem}.p{page:04}{self.suffix}" if page else stem + self.suffix
 
     def files(self, document: Document, source: Source, stem: str) -> Iterator[tuple[str, Writer]]:
@@ -72,13 +75,3 @@ FORMATS = {
     "csv": Format("csv", ".csv", "text/csv"),
     "mets": Format("mets", ".mets.zip", "application/zip"),
 }
-
-
-def only_page(document: Document, number: int) -> Document:
-    """Return the document cut down to one page, with that page's articles and items."""
-    return replace(
-        document,
-        pages=[document.pages[number - 1]],
-        articles=tuple(article for article in document.articles if article.page == number),
-        items=tuple(item for item in document.items if item.page == number),
-    )

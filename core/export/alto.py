@@ -82,7 +82,7 @@ def _position(box: Box) -> dict[str, str]:
 
 
 def _broken_words(blocks: Iterable[Block]) -> dict[str, dict[str, str]]:
-    """Return, by word id, the attributes that give each half of a broken word its whole."""
+    """Return, by word id, the attributes that link each half of a hyphenated word to the whole word."""
     attributes = {}
     for _, run in groupby(blocks, lambda block: block.role):
         lines = [line for block in run for line in block.lines if line.words]

@@ -8,7 +8,7 @@ from core.document import Box
 
 # The margin round a story, as a share of the page's longer side.
 MARGIN = 0.004
-# What lies inside a clipping's rectangle but belongs to a neighbour keeps this much of its ink.
+# Other stories that reach into a clipping's rectangle are faded to this share of their darkness.
 NEIGHBOUR_INK = 0.12
 MARKER_COLOUR = (255, 226, 110)
 GAP_COLOUR, GAP_PIXELS = "#d9d3c7", 24

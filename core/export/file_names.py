@@ -29,7 +29,7 @@ def comparable(name: str) -> str:
 
 
 class Stems:
-    """Hands out stems that differ even on a file system that ignores case."""
+    """A source of file names, without suffixes, that differ even on a file system that ignores case."""
 
     def __init__(self, is_taken: Callable[[str], bool] = lambda stem: False) -> None:
         self._is_taken = is_taken

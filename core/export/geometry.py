@@ -1,4 +1,4 @@
-"""Positions on the upright page, carried over to the image that an export names."""
+"""Convert positions on the upright page to positions in the image that an export refers to."""
 
 from dataclasses import dataclass
 
@@ -17,6 +17,7 @@ class ImageFrame:
 
     @classmethod
     def upright(cls, page: Page) -> "ImageFrame":
+        """Return the frame of an image that shows the page upright and at its own size."""
         return cls(page, page.width, page.height)
 
     @classmethod
@@ -28,6 +29,7 @@ class ImageFrame:
         return cls(page, *size, page.rotation)
 
     def point(self, x: float, y: float) -> tuple[int, int]:
+        """Return where a point of the upright page is in the image."""
         across = min(max(x / self.page.width, 0), 1)
         down = min(max(y / self.page.height, 0), 1)
         for _ in range(self.rotation // 90):
@@ -35,6 +37,7 @@ class ImageFrame:
         return round(across * self.width), round(down * self.height)
 
     def box(self, box: Box) -> Box:
+        """Return where a box of the upright page is in the image."""
         xs, ys = zip(self.point(*box[:2]), self.point(*box[2:]), strict=True)
         return Box(min(xs), min(ys), max(xs), max(ys))
 

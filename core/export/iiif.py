@@ -13,7 +13,7 @@ Json = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Passage:
+class TextAnnotation:
     """A story's part on one page, or an item: its text, and the boxes of its blocks."""
 
     name: str
@@ -24,7 +24,7 @@ class Passage:
 
 @dataclass(frozen=True)
 class Canvas:
-    """A page. Its `name` is unique in the issue, and its size is that which boxes refer to."""
+    """A page. Its `name` is unique in the issue, and boxes are in the pixels of its size."""
 
     name: str
     label: str | None
@@ -32,23 +32,23 @@ class Canvas:
     height: int
     image_url: str
     thumbnail_url: str
-    passages: Sequence[Passage]
+    annotations: Sequence[TextAnnotation]
 
 
 @dataclass(frozen=True)
-class Story:
-    """A story, with the address of its page in the portal and the names of its passages."""
+class Range:
+    """A story, with the address of its page in the portal and the names of its annotations."""
 
     label: str
     language: str | None
     url: str
-    passages: Sequence[str]
+    annotations: Sequence[str]
 
 
-def manifest(url: str, issue: Issue, canvases: Sequence[Canvas], stories: Sequence[Story]) -> Json:
+def manifest(url: str, issue: Issue, canvases: Sequence[Canvas], stories: Sequence[Range]) -> Json:
     """Return the manifest that is served at `url`."""
     details = {"Title": issue.title, "Date": issue.date, "Edition": issue.edition}
-    found: Json = {
+    node: Json = {
         "@context": CONTEXT,
         "id": url,
         "type": "Manifest",
@@ -56,17 +56,17 @@ def manifest(url: str, issue: Issue, canvases: Sequence[Canvas], stories: Sequen
         "items": [_canvas(url, canvas) for canvas in canvases],
     }
     if known := [(name, value) for name, value in details.items() if value]:
-        found["metadata"] = [{"label": _text(n, "en"), "value": _text(v)} for n, v in known]
+        node["metadata"] = [{"label": _text(n, "en"), "value": _text(v)} for n, v in known]
     if len(issue.date or "") == len("YYYY-MM-DD"):
-        found["navDate"] = f"{issue.date}T00:00:00Z"
+        node["navDate"] = f"{issue.date}T00:00:00Z"
     regions = {
-        passage.name: [_region(url, canvas, box) for box in passage.boxes]
+        annotation.name: [_region(url, canvas, box) for box in annotation.boxes]
         for canvas in canvases
-        for passage in canvas.passages
+        for annotation in canvas.annotations
     }
     if stories:
-        found["structures"] = [_range(url, story, regions) for story in stories]
-    return found
+        node["structures"] = [_range(url, story, regions) for story in stories]
+    return node
 
 
 def _text(text: str, language: str | None = None) -> Json:
@@ -90,7 +90,7 @@ def _image(address: str) -> Json:
 def _canvas(url: str, canvas: Canvas) -> Json:
     own = _canvas_id(url, canvas)
     painting = _annotation(f"{own}/image", "painting", _image(canvas.image_url), own)
-    found: Json = {
+    node: Json = {
         "id": own,
         "type": "Canvas",
         "width": canvas.width,
@@ -99,21 +99,21 @@ def _canvas(url: str, canvas: Canvas) -> Json:
         "items": [{"id": f"{own}/painting", "type": "AnnotationPage", "items": [painting]}],
     }
     if canvas.label:
-        found["label"] = _text(canvas.label)
+        node["label"] = _text(canvas.label)
     texts = [
         _annotation(
-            f"{own}/text/{passage.name}",
+            f"{own}/text/{annotation.name}",
             "supplementing",
-            {"type": "TextualBody", "format": "text/plain", "value": passage.text}
-            | ({"language": passage.language} if passage.language else {}),
-            _region(url, canvas, Box.around(passage.boxes)),
+            {"type": "TextualBody", "format": "text/plain", "value": annotation.text}
+            | ({"language": annotation.language} if annotation.language else {}),
+            _region(url, canvas, Box.around(annotation.boxes)),
         )
-        for passage in canvas.passages
-        if passage.text and passage.boxes
+        for annotation in canvas.annotations
+        if annotation.text and annotation.boxes
     ]
     if texts:
-        found["annotations"] = [{"id": f"{own}/text", "type": "AnnotationPage", "items": texts}]
-    return found
+        node["annotations"] = [{"id": f"{own}/text", "type": "AnnotationPage", "items": texts}]
+    return node
 
 
 def _annotation(address: str, motivation: str, body: Json, target: str) -> Json:
@@ -126,14 +126,16 @@ def _annotation(address: str, motivation: str, body: Json, target: str) -> Json:
     }
 
 
-def _range(url: str, story: Story, regions: dict[str, list[str]]) -> Json:
+def _range(url: str, story: Range, regions: dict[str, list[str]]) -> Json:
     label = _text(story.label, story.language)
     return {
-        "id": f"{url}/range/{story.passages[0]}",
+        "id": f"{url}/range/{story.annotations[0]}",
         "type": "Range",
         "label": label,
         "homepage": [{"id": story.url, "type": "Text", "label": label, "format": "text/html"}],
         "items": [
-            {"id": region, "type": "Canvas"} for name in story.passages for region in regions[name]
+            {"id": region, "type": "Canvas"}
+            for name in story.annotations
+            for region in regions[name]
         ],
     }

@@ -16,10 +16,11 @@ from core.export.structure import group_blocks, main_language
 from core.script.one_line import one_line
 
 POINTS_AN_INCH = 72
-# Where the file does not say how large the paper was, body type gets this core height in points.
+# If the file does not give the paper's size, the page is scaled so that its usual type is this
+# many points high, from shirorekha to baseline.
 BODY_CORE = 5.5
 USUAL_DPI = 300
-# Readers refuse a page with a side outside these points.
+# PDF readers refuse a page whose side, in points, is outside this range.
 MIN_SIDE, MAX_SIDE = 3, 14_400
 # The bookmark of a story with no headline is this many of its first words.
 BOOKMARK_WORDS = 8
@@ -50,7 +51,7 @@ def write_joined(documents: Iterable[tuple[Document, Source]], title: str, out: 
 
 
 def _add_page(pdf: pikepdf.Pdf, page: Page, scan: Image, text: HiddenText) -> float:
-    """Add the page to the PDF, and return its points to a pixel."""
+    """Add the page to the PDF, and return its scale in points per pixel."""
     width, height = _page_size(page, scan.info.get("inches"))
     scan = upright(scan, page.rotation)
     picture = pdf.make_stream(

@@ -74,7 +74,7 @@ class HiddenText:
     def _line(self, line: Line, page_height: int, scale: float) -> str:
         size = FONT_SIZE_TO_CORE * max(line.band.height, 1) * scale
         across, down = writing_direction(line)
-        # One straight baseline for a whole line, or readers break it into pieces.
+        # The whole line gets one straight baseline, as PDF readers would otherwise break it up.
         middle_x, middle_y = line.band.points[len(line.band.points) // 2]
         commands = [f"/Hidden {size:.2f} Tf"]
         for word in (word for word in line.words if word.text):
@@ -88,7 +88,7 @@ class HiddenText:
             start_x = x * scale - down * BASELINE_DROP * size
             start_y = (page_height - y) * scale - across * BASELINE_DROP * size
             stretch = 100 * max(length, 1) * scale / (len(word.text) * GLYPH_WIDTH * size)
-            # Each word brings its space, as PDFium drops a lone empty glyph.
+            # The space is drawn together with its word, as PDFium drops a lone empty glyph.
             commands.append(
                 f"{across} {-down} {down} {across} {start_x:.2f} {start_y:.2f} Tm {stretch:.2f} Tz"
                 f" <{self._encode(word.text + ' ')}> Tj"

@@ -19,7 +19,10 @@ NO_ARTICLE = "#666666"
 
 
 def upright(scan: Image.Image, rotation: int, side: int = PREVIEW_SIDE) -> Image.Image:
-    """Return the scan turned clockwise by `rotation` degrees, and at most `side` pixels long."""
+    """Return the scan turned clockwise by `rotation` degrees, and at most `side` pixels long.
+
+    The image that is passed in is itself shrunk.
+    """
     scan.thumbnail((side, side))
     return scan.rotate(-rotation, expand=True)
 

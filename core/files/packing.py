@@ -1,4 +1,4 @@
-"""Parts of the result tree as bytes, and pages that are unpacked only when they are looked at."""
+"""Pack parts of the result tree as bytes, and load pages only when they are used."""
 
 import zlib
 from collections.abc import Callable, Sequence

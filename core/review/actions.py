@@ -1,4 +1,8 @@
-"""What a reviewer asks of a page's layout, and the correction that each request comes to."""
+"""A reviewer's requests about a page's layout, and the correction that is stored for each.
+
+An action names only what the reviewer selected. `plan` decides the roles and the order that follow
+from it, so that replaying the stored correction needs no judgement.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -28,40 +32,40 @@ class _Action(msgspec.Struct, frozen=True, tag_field="kind", forbid_unknown_fiel
 
 
 class MakeStory(_Action, frozen=True, tag="make_story"):
-    """Makes the blocks one story, apart from whatever else they were with."""
+    """Make the blocks one story, and take them out of any other."""
 
     blocks: Selection
 
 
 class AddToStory(_Action, frozen=True, tag="add_to_story"):
-    """Adds the blocks to a story, each where it belongs in the order."""
+    """Add the blocks to a story, each where it belongs in the order."""
 
     blocks: Selection
     article: str
 
 
 class MakeItem(_Action, frozen=True, tag="make_item"):
-    """Makes the blocks one advert, table or photograph."""
+    """Make the blocks one advert, table or photograph."""
 
     blocks: Selection
     item: ItemKind
 
 
 class Release(_Action, frozen=True, tag="release"):
-    """Takes the blocks out of their stories and items."""
+    """Take the blocks out of their stories and items."""
 
     blocks: Selection
 
 
 class AssignRole(_Action, frozen=True, tag="assign_role"):
-    """Gives all the blocks one role."""
+    """Give all the blocks one role."""
 
     blocks: Selection
     role: Role
 
 
 class PlaceBlock(_Action, frozen=True, tag="place_block"):
-    """Puts a block before or after a block of a story."""
+    """Put a block before or after a block of a story."""
 
     block: str
     target: str
@@ -69,13 +73,13 @@ class PlaceBlock(_Action, frozen=True, tag="place_block"):
 
 
 class SplitStory(_Action, frozen=True, tag="split_story"):
-    """Starts a new story at a line."""
+    """Start a new story at a line."""
 
     line: str
 
 
 class CutBlock(_Action, frozen=True, tag="cut_block"):
-    """Starts a new block at a line, so that the two parts can be selected apart."""
+    """Start a new block at a line, so that the two parts can be selected separately."""
 
     line: str
 
@@ -86,7 +90,10 @@ Action = (
 
 
 def plan(read: ReadPage, action: Action, serial: int) -> Arrange:
-    """Return the correction, the page's number `serial`, that does what the action asks."""
+    """Return the correction that does what the action asks.
+
+    `serial` is the number that it will have among the page's corrections, from 1.
+    """
     draft = Draft(read)
     match action:
         case MakeStory(block_ids):
@@ -129,12 +136,15 @@ def _changed_roles(draft: Draft, blocks: Sequence[Block]) -> dict[str, Role]:
 
 
 def _story_group(draft: Draft, blocks: Sequence[Block], serial: int) -> Group:
-    """Return the group of a story. One that is taken whole keeps its id, and links to it stay true."""
+    """Return the group that makes the blocks a story.
+
+    If they include all of an existing story, its id is kept, so that links to it still work.
+    """
     block_ids = _ids(blocks)
-    homes = [home for n in block_ids if (home := draft.article_holding(n))]
-    if whole := [home for home in homes if set(home.block_ids) <= set(block_ids)]:
-        return Group(whole[0].id, block_ids)
-    position = draft.position_of(homes[0].id) + 1 if homes else len(draft.articles)
+    articles = [article for n in block_ids if (article := draft.article_holding(n))]
+    if taken_whole := [article for article in articles if set(article.block_ids) <= set(block_ids)]:
+        return Group(taken_whole[0].id, block_ids)
+    position = draft.position_of(articles[0].id) + 1 if articles else len(draft.articles)
     return Group(draft.new_id("a", serial), block_ids, position=position)
 
 
@@ -169,8 +179,8 @@ def _add_to_story(draft: Draft, selected: Sequence[Block], article_id: str) -> A
 def _make_item(draft: Draft, selected: Sequence[Block], kind: ItemKind, serial: int) -> Arrange:
     text_role = {ItemKind.ADVERT: Role.ADVERT, ItemKind.TABLE: Role.TABLE}.get(kind, Role.CAPTION)
     blocks = [replace(b, role=Role.PICTURE if _is_picture(b) else text_role) for b in selected]
-    whole = [item.id for item in draft.items if set(item.block_ids) <= set(_ids(blocks))]
-    group = Group(whole[0] if whole else draft.new_id("i", serial), _ids(blocks), kind)
+    taken_whole = [item.id for item in draft.items if set(item.block_ids) <= set(_ids(blocks))]
+    group = Group(taken_whole[0] if taken_whole else draft.new_id("i", serial), _ids(blocks), kind)
     return Arrange("item", _ids(blocks), roles=_changed_roles(draft, blocks), groups=(group,))
 
 
@@ -193,17 +203,17 @@ def _assign_role(draft: Draft, selected: Sequence[Block], role: Role, serial: in
     groups = [Group(article_id, _ids(story)) for article_id, story in stories.items()]
     with_new_text = stories.values() if role is Role.BODY else ()
     run_on = tuple(n for story in with_new_text for n in lines_that_run_on(story))
-    homeless = [replace(b, role=role) for b in selected if not draft.article_holding(b.id)]
-    outside = [b for b in homeless if not _is_in_table_or_photo(draft, b)]
-    if homeless and role in (Role.BODY, Role.HEADLINE):
-        groups.append(_story_group(draft, homeless, serial))
+    in_no_story = [replace(b, role=role) for b in selected if not draft.article_holding(b.id)]
+    outside = [b for b in in_no_story if not _is_in_table_or_photo(draft, b)]
+    if in_no_story and role in (Role.BODY, Role.HEADLINE):
+        groups.append(_story_group(draft, in_no_story, serial))
     elif outside and role in _KIND_OF_ROLE:
         groups.append(Group(draft.new_id("i", serial), _ids(outside), _KIND_OF_ROLE[role]))
     return replace_fields(change, released=_ids(outside), groups=tuple(groups), run_on=run_on)
 
 
 def _with_roles(draft: Draft, block_ids: Sequence[str], roles: Mapping[str, Role]) -> list[Block]:
-    """Return a story's blocks with new roles. New running text is read where it stands."""
+    """Return a story's blocks with new roles, in a new order if any has become running text."""
     old = [draft.block(block_id) for block_id in block_ids]
     story = [replace(block, role=roles.get(block.id, block.role)) for block in old]
     gains_text = any(block.role is Role.BODY and block not in old for block in story)
@@ -212,8 +222,10 @@ def _with_roles(draft: Draft, block_ids: Sequence[str], roles: Mapping[str, Role
 
 def _displaced_headlines(draft: Draft, selected: Sequence[Block]) -> list[str]:
     """Return the present headlines of the stories that the blocks are in."""
-    homes = [home for block in selected if (home := draft.article_holding(block.id))]
-    return [n for home in homes for n in home.block_ids if draft.block(n).role is Role.HEADLINE]
+    articles = [article for block in selected if (article := draft.article_holding(block.id))]
+    return [
+        n for article in articles for n in article.block_ids if draft.block(n).role is Role.HEADLINE
+    ]
 
 
 def _is_in_table_or_photo(draft: Draft, block: Block) -> bool:
@@ -226,7 +238,7 @@ def _place_block(draft: Draft, block: Block, target: Block, after: bool) -> Arra
         raise AkhbarError("Drop the block on a block of a story.")
     own = [draft.block(block_id) for block_id in article.block_ids]
     if block not in own:
-        block = _with_role_in_story(draft, block, own)
+        block = _with_role_for_story(draft, block, own)
     story = own if block.id == target.id else _with_block_placed(own, block, target, after)
     if story == own:
         return Arrange("move", (block.id,))
@@ -240,7 +252,10 @@ def _place_block(draft: Draft, block: Block, target: Block, after: bool) -> Arra
 
 
 def _with_block_placed(old: list[Block], block: Block, target: Block, after: bool) -> list[Block]:
-    """Return a story with the block as near to the place as it can be. Its text stays in one run."""
+    """Return a story with the block moved as near to the target as it can be.
+
+    The story's running text stays together, with no other block in the middle of it.
+    """
     story = [other for other in old if other.id != block.id]
     place = story.index(target) + after
     body = [n for n, other in enumerate(story) if other.role is Role.BODY]
@@ -251,11 +266,11 @@ def _with_block_placed(old: list[Block], block: Block, target: Block, after: boo
     if block.role is Role.BODY:
         story.insert(min(max(place, start), end), block)
         if abs(steps) == 1 and not start <= place <= end:
-            # Running text that steps past the heading or picture at its edge takes the rest along.
+            # The text stepped past a heading or picture, so all of it passes that block.
             story.remove(target)
             story.insert(end if steps < 0 else start, target)
     elif start < place < end:
-        # Nothing interrupts the running text, so the block goes past all of it.
+        # Nothing may interrupt the running text, so the block goes before or after all of it.
         goes_first = steps < 0 or (block.role is Role.HEADLINE and block not in old)
         story.insert(start if goes_first else end, block)
     else:
@@ -263,15 +278,15 @@ def _with_block_placed(old: list[Block], block: Block, target: Block, after: boo
     return story
 
 
-def _with_role_in_story(draft: Draft, block: Block, story: Sequence[Block]) -> Block:
-    """Return a block from elsewhere with the role that it has as a part of this story."""
+def _with_role_for_story(draft: Draft, block: Block, story: Sequence[Block]) -> Block:
+    """Return a block from outside a story with the role that it will have in that story."""
     if block.role is Role.HEADLINE and any(other.role is Role.HEADLINE for other in story):
         return replace(block, role=Role.SUBHEAD)
     return next(other for other in as_story(draft, [*story, block]) if other.id == block.id)
 
 
 def _cut_at(draft: Draft, line_id: str, serial: int) -> Cut | None:
-    """Cut the draft's block at the line, unless the line starts it."""
+    """Cut a block of the draft in two at a line. Return None if the line already starts a block."""
     if not draft.find_line(line_id)[1]:
         return None
     cut = Cut(line_id, draft.new_id("b", serial))
@@ -283,9 +298,9 @@ def _split_story(draft: Draft, line_id: str, serial: int) -> Arrange:
     is_in_text = draft.find_line(line_id)[0].role in (Role.BODY, Role.SIDEBAR)
     cut = _cut_at(draft, line_id, serial) if is_in_text else None
     first = draft.find_line(line_id)[0]
-    home = draft.article_holding(first.id)
-    old = [draft.block(block_id) for block_id in home.block_ids] if home else []
-    taken = split_off(old, first) if home else []
+    article = draft.article_holding(first.id)
+    old = [draft.block(block_id) for block_id in article.block_ids] if article else []
+    taken = split_off(old, first) if article else []
     if not any(block.role is Role.BODY and block not in taken for block in old):
         raise AkhbarError("Choose a line inside an article, after its start.")
     if first.role not in (Role.BODY, Role.SIDEBAR):

@@ -1,7 +1,7 @@
 """The corrections that are stored. A page as shown is the machine's reading with these applied.
 
-They are replayed on every read, so what a kind does must never change. Whatever needs judgement,
-such as the order of a story's blocks, is decided beforehand (see `actions`) and stored as a fact.
+They are replayed on every read, so the effect of each kind must never change. Anything that needs
+judgement, such as the order of a story's blocks, is decided once by `actions.plan`, and stored.
 """
 
 from collections.abc import Iterable
@@ -89,7 +89,7 @@ class Arrange(_Change, frozen=True, tag="arrange", omit_defaults=True):
     # Blocks that leave their article or item.
     released: tuple[str, ...] = ()
     groups: tuple[Group, ...] = ()
-    # Lines that turn out to go on with the sentence before them.
+    # The ids of lines that no longer start a paragraph, as they continue the sentence before them.
     run_on: tuple[str, ...] = ()
 
 
@@ -103,18 +103,18 @@ class AddLine(_Change, frozen=True, tag="add_line"):
     block: str | None = None
     position: int = 0
     starts_paragraph: bool = False
-    # The line after it, if that turns out to go on with its sentence.
+    # The id of the next line, if that continues this one's sentence and so starts no paragraph.
     run_on: str | None = None
 
 
 class Verdict(_Change, frozen=True, tag="verdict"):
-    """Records an approval or rejection, so that it can be undone. The page's text stays as it is."""
+    """Records an approval or rejection, and the state before it, so that it can be undone."""
 
     state: str
     before: str
 
 
-# What a request may give as it is to be stored. The other kinds are made by the server.
+# A request may send these kinds, which are stored as they are. The server makes the others.
 DirectCorrection = SetWord | SetLine | MoveArticle | ChooseSentence | Link
 Correction = DirectCorrection | Arrange | AddLine | Verdict
 
@@ -153,7 +153,10 @@ def derive_page(reading: ReadPage, corrections: Iterable[Correction]) -> ReadPag
 
 
 def apply(draft: Draft, correction: Correction, serial: int) -> None:
-    """Apply the page's correction number `serial`, which goes into the ids of what it creates."""
+    """Apply a correction to the draft.
+
+    `serial` is its number among the page's corrections, and goes into the ids of what it creates.
+    """
     match correction:
         case SetWord(word_id, text):
             draft.retype_word(word_id, text, serial)

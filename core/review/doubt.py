@@ -1,12 +1,13 @@
-"""What on a page needs a reviewer's eye."""
+"""How likely it is that a page's stories need a reviewer."""
 
 from core.document import ReadPage, Role
 
 
 def layout_confidence(read: ReadPage) -> float:
-    """Return, from 0 to 1, how sure it is that the page's stories are rightly put together.
+    """Return the confidence, from 0 to 1, that a page's stories are rightly put together.
 
-    The least sure story counts for half, since one wrong story is reason enough for a review.
+    It is halfway between the stories' mean confidence and their lowest, since one wrong story is
+    reason enough for a review.
     """
     scores = [article.confidence for article in read.articles]
     claimed = {n for article in read.articles for n in article.block_ids}

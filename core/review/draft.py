@@ -1,4 +1,7 @@
-"""A page while corrections are applied to it. Stored corrections rely on what each step does."""
+"""A page while corrections are applied to it.
+
+Stored corrections are replayed through these methods, so their effects must never change.
+"""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -28,15 +31,21 @@ class Draft:
         return Draft(ReadPage(page, tuple(self.articles), tuple(self.items)))
 
     def finish(self) -> ReadPage:
-        """Return the page. Its articles take, in their order, the places of the machine's."""
-        home = {block_id: article.id for article in self.articles for block_id in article.block_ids}
+        """Return the corrected page, with the text of its articles and items made afresh.
+
+        In the page's order of blocks, each position at which an article began is filled with the next
+        article in the draft's order. Blocks outside articles keep their positions.
+        """
+        article_of = {
+            block_id: article.id for article in self.articles for block_id in article.block_ids
+        }
         items = {block_id: item.block_ids for item in self.items for block_id in item.block_ids}
         waiting, placed, order = iter(self.articles), set(), list[str]()
         for block_id in self.blocks:
-            if block_id not in home:
+            if block_id not in article_of:
                 order += items.get(block_id, [block_id])
-            elif home[block_id] not in placed:
-                placed.add(home[block_id])
+            elif article_of[block_id] not in placed:
+                placed.add(article_of[block_id])
                 order += next(waiting).block_ids
         blocks = tuple(self.blocks[block_id] for block_id in dict.fromkeys(order))
         return with_text(replace(self.page, blocks=blocks), self.articles, self.items)
@@ -46,7 +55,7 @@ class Draft:
         return f"p{self.page.number}{letter}c{serial}"
 
     def clamp(self, position: int) -> int:
-        """Return a position that counts from the start, and that a list can take."""
+        """Return a position limited to the range from 0 to the number of blocks."""
         return max(0, min(position, len(self.blocks)))
 
     def block(self, block_id: str) -> Block:
@@ -102,7 +111,7 @@ class Draft:
         self._put_line(retyped(block.lines[index], _typed_line(text), f"c{serial}"))
 
     def run_on(self, line_id: str) -> None:
-        """Make a line go on with the paragraph before it."""
+        """Mark a line as not starting a paragraph."""
         block, index = self.find_line(line_id)
         self._put_line(replace(block.lines[index], starts_paragraph=False))
 
@@ -127,7 +136,7 @@ class Draft:
         self.blocks[block_id] = replace(block, role=role, cells=cells)
 
     def cut(self, line_id: str, new_block_id: str) -> None:
-        """Make a block's lines from this one on a new block, which follows it in its group."""
+        """Move a block's lines, from this one on, to a new block in the same article or item."""
         block, index = self.find_line(line_id)
         halves = {block.id: block.lines[:index], new_block_id: block.lines[index:]}
         for block_id, lines in halves.items():
@@ -143,8 +152,8 @@ class Draft:
     def release(self, block_ids: Collection[str]) -> None:
         """Take blocks out of their articles and items."""
 
-        def without(held: Sequence[str]) -> tuple[str, ...]:
-            return tuple(block_id for block_id in held if block_id not in block_ids)
+        def without(own: Sequence[str]) -> tuple[str, ...]:
+            return tuple(block_id for block_id in own if block_id not in block_ids)
 
         self.articles = [replace(a, block_ids=without(a.block_ids)) for a in self.articles]
         self.items = [replace(item, block_ids=without(item.block_ids)) for item in self.items]
@@ -162,7 +171,7 @@ class Draft:
         self.release(block_ids)
         if all(article.id != article_id for article in self.articles):
             self.articles.insert(position, Article(article_id, self.page.number, ()))
-        blocks = self.with_unbroken_body(block_ids)
+        blocks = self._with_unbroken_body(block_ids)
         self.change_article(article_id, block_ids=blocks, confidence=1.0)
         for other in absorbed:
             own = self.article(article_id)
@@ -191,12 +200,12 @@ class Draft:
         self.articles.insert(self.clamp(position), self.articles.pop(self.position_of(article_id)))
 
     def drop_empty_groups(self) -> None:
-        """Forget the articles and items that have no blocks left."""
+        """Remove the articles and items that have no blocks left."""
         self.articles = [article for article in self.articles if article.block_ids]
         self.items = [item for item in self.items if item.block_ids]
 
-    def with_unbroken_body(self, block_ids: Sequence[str]) -> tuple[str, ...]:
-        """Return the ids with whatever stands amid the running text moved after it."""
+    def _with_unbroken_body(self, block_ids: Sequence[str]) -> tuple[str, ...]:
+        """Return the ids with any block in the middle of the running text moved to after it."""
         body = [block_id for block_id in block_ids if self.block(block_id).role is Role.BODY]
         start = block_ids.index(body[0]) if body else len(block_ids)
         return (*block_ids[:start], *body, *(n for n in block_ids[start:] if n not in body))

@@ -1,4 +1,4 @@
-"""How blocks stand to each other on the page."""
+"""The positions of blocks relative to each other."""
 
 from collections.abc import Sequence
 from statistics import median
@@ -35,7 +35,7 @@ def in_column_order(blocks: Sequence[Block]) -> list[Block]:
     """Return one story's blocks down each column, and the columns from left to right."""
     waiting, ordered = sorted(blocks, key=lambda block: block.box.left), []
     while waiting:
-        free = (
+        unobstructed = (
             block
             for block in waiting
             if not any(
@@ -44,6 +44,6 @@ def in_column_order(blocks: Sequence[Block]) -> list[Block]:
             )
         )
         # The topmost block has nothing over it, so there is always one.
-        ordered.append(first := next(free))
+        ordered.append(first := next(unobstructed))
         waiting = [block for block in waiting if block is not first]
     return ordered

@@ -1,4 +1,4 @@
-"""Where on the page a sentence or a search hit stands."""
+"""The boxes on the page that a sentence or a search hit covers."""
 
 from collections.abc import Iterable
 from itertools import groupby
@@ -10,16 +10,18 @@ from core.search.query import Query, parse_query
 
 
 def _letters(text: str) -> str:
-    """Return what stays the same when lines are joined into running text."""
+    """Return a text without spaces and hyphens, which change when lines are joined."""
     return "".join(text.split()).replace("-", "")
 
 
-def _by_line(places: Iterable[tuple[str, Box]]) -> list[Box]:
-    return [Box.around(box for _, box in run) for _, run in groupby(places, lambda place: place[0])]
+def _box_for_each_line(letters: Iterable[tuple[str, Box]]) -> list[Box]:
+    return [
+        Box.around(box for _, box in run) for _, run in groupby(letters, lambda letter: letter[0])
+    ]
 
 
 def sentence_boxes(page: Page, article: Article) -> list[list[Box]]:
-    """Return, for each sentence, a box for each of its lines. One on a later page has none."""
+    """Return, for each of an article's sentences, a box for each line that it covers on this page."""
     blocks = {block.id: block for block in page.blocks if block.role is Role.BODY}
     words = [
         (line.id, word)
@@ -28,13 +30,13 @@ def sentence_boxes(page: Page, article: Article) -> list[list[Box]]:
         for line in blocks[n].lines
         for word in line.words
     ]
-    owners = [(line_id, word.box) for line_id, word in words for _ in _letters(word.text)]
+    box_of_letter = [(line_id, word.box) for line_id, word in words for _ in _letters(word.text)]
     text, start, found = "".join(_letters(word.text) for _, word in words), 0, []
     for sentence in article.sentences:
         letters = _letters(sentence.text)
         at = text.find(letters, start)
         at = at if at >= 0 else start
-        found.append(_by_line(owners[at : at + len(letters)]))
+        found.append(_box_for_each_line(box_of_letter[at : at + len(letters)]))
         start = at + len(letters)
     return found
 

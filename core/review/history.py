@@ -1,4 +1,4 @@
-"""The page as it stood when each correction was made, from which the history takes its words."""
+"""Replay a page's history, so that each correction can be described by the words that it changed."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress

@@ -14,11 +14,13 @@ from core.review.corrections import AddLine
 from core.review.geometry import in_one_column, type_size
 from core.review.stories import ends_sentence
 
-# A smaller box, in pixels, is a slip of the hand.
+# A box with a shorter side than this, in pixels, was drawn by accident.
 MIN_SIDE = 6
-# A line joins a block whose type is within this factor of its own size, and within this many of
-# its letters' heights.
+# A line joins a block if their type sizes differ by at most this factor, and the gap between them
+# is at most this many times the line's type size.
 MAX_SIZE_RATIO, MAX_GAP = 1.3, 1.5
+# A word is in the drawn box if more than this share of both its width and its height is.
+MIN_INSIDE = 0.6
 
 
 def read_missed_line(scan: Image.Image, page: Page, drawn: Box, model: str) -> AddLine:
@@ -46,13 +48,13 @@ def read_missed_line(scan: Image.Image, page: Page, drawn: Box, model: str) -> A
     if block is None:
         return AddLine(box, band, words)
     position = sum(_precedes(other.box, box) for other in block.lines)
-    following = next(iter(block.lines[position:]), None)
-    if not (following and following.starts_paragraph):
+    next_line = next(iter(block.lines[position:]), None)
+    if not (next_line and next_line.starts_paragraph):
         return AddLine(box, band, words, block.id, position)
-    # The following line may have seemed to open a paragraph only because this one was missing.
-    opens = position == 0 or ends_sentence(block.lines[position - 1].text)
-    run_on = None if line and ends_sentence(line.text) else following.id
-    return AddLine(box, band, words, block.id, position, opens, run_on)
+    # The next line may have seemed to open a paragraph only because this one was missing.
+    starts_paragraph = position == 0 or ends_sentence(block.lines[position - 1].text)
+    run_on = None if line and ends_sentence(line.text) else next_line.id
+    return AddLine(box, band, words, block.id, position, starts_paragraph, run_on)
 
 
 def _read_crop(crop: Image.Image, model: str) -> Line | None:
@@ -71,7 +73,7 @@ def _shifted(box: Box, origin: Box) -> Box:
 def _is_mostly_inside(word: Box, box: Box) -> bool:
     width = min(word.right, box.right) - max(word.left, box.left)
     height = min(word.bottom, box.bottom) - max(word.top, box.top)
-    return width > 0.6 * word.width and height > 0.6 * word.height
+    return width > MIN_INSIDE * word.width and height > MIN_INSIDE * word.height
 
 
 def _precedes(other: Box, box: Box) -> bool:
@@ -81,7 +83,7 @@ def _precedes(other: Box, box: Box) -> bool:
 
 
 def _block_to_join(page: Page, box: Box, size: float) -> Block | None:
-    """Return the nearest block of like type that the line is in, or at the head or foot of."""
+    """Return the nearest block in the line's column that has type of a similar size, if any is near."""
 
     def gap(block: Block) -> int:
         return max(block.box.top - box.bottom, box.top - block.box.bottom)

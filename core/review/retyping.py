@@ -1,4 +1,4 @@
-"""New text for a line, which keeps its words' boxes and ids."""
+"""Replace the text of a line, and keep the boxes and ids of its words where that is possible."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,16 +8,19 @@ from itertools import accumulate, count, pairwise
 from core.document import Box, Line, Word
 
 
-def retyped(line: Line, text: str, mark: str, word: int | None = None) -> Line:
-    """Replace the whole line, or only the word at an index. `mark` makes new ids unique."""
-    new_ids = (f"{line.id}{mark}w{n}" for n in count(1))
+def retyped(line: Line, text: str, id_suffix: str, word_index: int | None = None) -> Line:
+    """Return the line with all its text replaced, or only the word at `word_index`.
+
+    `id_suffix` goes into the ids of words that are added, and makes them unique.
+    """
+    new_ids = (f"{line.id}{id_suffix}w{n}" for n in count(1))
     old, texts = line.words, text.split()
-    if word is not None:
-        edits = [(old[word : word + 1], texts)]
+    if word_index is not None:
+        edits = [(old[word_index : word_index + 1], texts)]
     else:
         matcher = SequenceMatcher(None, [w.text for w in old], texts, autojunk=False)
         edits = [(old[a:b], texts[c:d]) for _, a, b, c, d in matcher.get_opcodes()]
-    words = [] if word is None else list(old[:word])
+    words = [] if word_index is None else list(old[:word_index])
     used = len(words)
     for before, after in edits:
         used += len(before)

@@ -1,17 +1,17 @@
-"""Which of a story's blocks form the new one, when a reviewer splits it."""
+"""Decide which of a story's blocks form the new story, when a reviewer splits it."""
 
 from collections.abc import Sequence
 
 from core.document import Block, Box, Role
 from core.errors import AkhbarError
 from core.review.geometry import holds_centre, in_one_column, is_under, type_size
-from core.review.stories import HEADINGS, ends_sentence
+from core.review.stories import ends_sentence
 
 _TEXT = (Role.BODY, Role.SIDEBAR)
 # A heading belongs to text that starts within this many of its letters' heights.
 MAX_HEADING_GAP = 4
-# A later heading in type of at least this share of the size starts something else.
-MIN_RIVAL_SIZE = 0.9
+# A lower heading ends the text under a heading if its type is at least this share of that one's size.
+MIN_NEXT_HEADING_SIZE = 0.9
 
 
 def split_off(story: Sequence[Block], first: Block) -> list[Block]:
@@ -26,7 +26,7 @@ def split_off(story: Sequence[Block], first: Block) -> list[Block]:
     bounds = Box.around(block.box for block in taken)
     left_behind = [block for block in story if block.role is Role.BODY and block not in taken]
     their_headings = [_heading_over(story, block) for block in left_behind]
-    # A crosshead's or a picture's place in the order says nothing, so its place on the page decides.
+    # Crossheads and pictures are listed after the text, so they go by their position on the page.
     return taken + [
         block
         for block in story
@@ -55,21 +55,21 @@ def _text_from(story: Sequence[Block], first: Block, heading: Block | None) -> l
 
 
 def _text_under(story: Sequence[Block], heading: Block) -> list[Block]:
-    """Return the text under a heading, down to the next one, and where that text runs on."""
-    rivals = [
+    """Return the text under a heading, down to the next one, and its continuation in later columns."""
+    next_headings = [
         block
         for block in story
-        if block.role in HEADINGS[:2]
+        if block.role in (Role.HEADLINE, Role.SUBHEAD)
         and block is not heading
         and is_under(block.box, heading.box)
-        and type_size(block) >= MIN_RIVAL_SIZE * type_size(heading)
+        and type_size(block) >= MIN_NEXT_HEADING_SIZE * type_size(heading)
     ]
     text = [block for block in story if block.role in _TEXT and block is not heading]
     own = [
         block
         for block in text
         if is_under(block.box, heading.box)
-        and not any(is_under(block.box, rival.box) for rival in rivals)
+        and not any(is_under(block.box, other.box) for other in next_headings)
     ]
     if not own:
         raise AkhbarError(

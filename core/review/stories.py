@@ -52,9 +52,12 @@ def lines_that_run_on(blocks: Sequence[Block]) -> tuple[str, ...]:
     )
 
 
-def _with_story_role(draft: Draft, block: Block, also: Role | None = None) -> Block:
-    """Return the block as heading, body or picture, if its role is no story's or is `also`."""
-    if block.role not in (Role.ADVERT, Role.MASTHEAD, also):
+def _with_story_role(draft: Draft, block: Block, role_to_replace: Role | None = None) -> Block:
+    """Return a block of an advert or masthead as a subhead, body text or picture.
+
+    A block with `role_to_replace` is treated in the same way. Any other is returned as it is.
+    """
+    if block.role not in (Role.ADVERT, Role.MASTHEAD, role_to_replace):
         return block
     if not block.lines:
         return replace(block, role=Role.PICTURE)
@@ -64,7 +67,7 @@ def _with_story_role(draft: Draft, block: Block, also: Role | None = None) -> Bl
 
 
 def _with_one_headline(draft: Draft, blocks: Sequence[Block], keep_headline: bool) -> list[Block]:
-    """Return the blocks with the largest heading as the headline, and rival ones as subheads."""
+    """Return the blocks with the largest heading as the headline, and the other headings as subheads."""
     headlines = [block for block in blocks if block.role is Role.HEADLINE]
     subheads = [block for block in blocks if block.role is Role.SUBHEAD]
     candidates = headlines if keep_headline and headlines else headlines + subheads
@@ -73,15 +76,15 @@ def _with_one_headline(draft: Draft, blocks: Sequence[Block], keep_headline: boo
     largest = max(map(type_size, candidates))
     about_as_large = [b for b in candidates if MIN_HEADING_SIZE * type_size(b) > largest]
     chosen = min(about_as_large, key=lambda b: (b not in headlines, b.box.top + b.box.left))
-    home = draft.article_holding(chosen.id) if chosen in headlines else None
+    article = draft.article_holding(chosen.id) if chosen in headlines else None
     # A headline may be set in several blocks, which stay together.
-    kept = {chosen.id} | {b.id for b in headlines if home and b.id in home.block_ids}
+    kept = {chosen.id} | {b.id for b in headlines if article and b.id in article.block_ids}
     roles = {b.id: Role.HEADLINE if b.id in kept else Role.SUBHEAD for b in candidates}
     return [replace(block, role=roles.get(block.id, block.role)) for block in blocks]
 
 
 def _keeping_known_order(draft: Draft, body: Sequence[Block]) -> list[Block]:
-    """Return the blocks with those that were one article's running text in their order there."""
+    """Reorder body blocks, so that those from one article keep the order that they had in it."""
     ordered = list(body)
     known = [n for n, block in enumerate(body) if draft.block(block.id).role is Role.BODY]
     for article in draft.articles:

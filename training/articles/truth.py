@@ -12,7 +12,7 @@ from core.articles.line_table import LineTable
 from core.articles.neighbours import Pairs
 from core.articles.networks import Category, Part
 from core.articles.stacking import LinePairs
-from core.evaluation.placement import TrueLine, nearest_lines, true_lines
+from core.evaluation.alignment import TrueLine, nearest_lines, true_lines
 from core.labels.page import LabelledItem, LabelledPage
 from core.recognize.page_reading import PageReading
 from training.articles.labelled_images import bounds_of, lines_of

@@ -9,7 +9,7 @@ import numpy as np
 
 from core.characters.distortion import distorted
 from core.characters.glyphs import undistorted
-from core.characters.model import describe
+from core.characters.model import glyph_vectors
 from core.characters.svm import UNKNOWN, GlyphSvm
 from core.characters.user_models import NONSENSE_STEPS
 from core.models import load_network, network_hash
@@ -44,7 +44,7 @@ def _sample_vectors(pool: Pool, rng: random.Random) -> _VectorSet:
         distorted(crop, rng, 0.7) if n % 2 else undistorted(crop)
         for n, (crop, _) in enumerate(picks)
     )
-    vectors = describe(load_network("glyphs"), glyphs)
+    vectors = glyph_vectors(load_network("glyphs"), glyphs)
     return _VectorSet(pool.script, vectors, np.array([text for _, text in picks]))
 
 

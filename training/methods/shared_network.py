@@ -4,7 +4,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from core.characters.glyphs import cropped, glyph_of, ink_of
-from core.characters.model import CharacterModel, describe
+from core.characters.model import CharacterModel, glyph_vectors
 from core.characters.svm import GlyphSvm
 from core.models import load_network, network_hash
 from training.methods.images import Images
@@ -15,7 +15,7 @@ class SharedNetwork(ClassifierMixin, BaseEstimator):
 
     def fit(self, images: Images, labels: np.ndarray) -> "SharedNetwork":
         network = load_network("glyphs")
-        vectors = describe(network, (glyph_of(ink_of(image)) for image in images))
+        vectors = glyph_vectors(network, (glyph_of(ink_of(image)) for image in images))
         svm = GlyphSvm.fit(vectors, labels, network_hash("glyphs"))
         self.model_, self.classes_ = CharacterModel(network, svm, "own"), svm.labels
         return self

@@ -90,7 +90,7 @@ def manifest(issue_id: str) -> Response:
         issue_contents = contents.of_pages(session, issue.id, viewer(), pages)
         canvases = [_canvas(p, p.row, issue_contents.rows[p.key]) for p in pages if p.row]
     ranges = [
-        iiif.Story(
+        iiif.Range(
             contents.name_of(parts[0]) or "…",
             parts[0].language,
             url_for("stories.show", permanent_id=parts[0].permanent_id, _external=True),
@@ -105,8 +105,8 @@ def manifest(issue_id: str) -> Response:
 
 
 def _canvas(page: IssuePage, row: StoredPage, entries: Sequence[StoredArticle]) -> iiif.Canvas:
-    passages = [
-        iiif.Passage(
+    annotations = [
+        iiif.TextAnnotation(
             entry.permanent_id,
             "\n".join(filter(None, [article.headline, article.text, *article.extras])),
             entry.language or row.language,
@@ -120,5 +120,5 @@ def _canvas(page: IssuePage, row: StoredPage, entries: Sequence[StoredArticle]) 
     )
     name = f"{row.document_id}-{row.number}"
     return iiif.Canvas(
-        name, page.placement.label, row.width, row.height, image, thumbnail, passages
+        name, page.placement.label, row.width, row.height, image, thumbnail, annotations
     )

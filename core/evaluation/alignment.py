@@ -1,4 +1,4 @@
-"""Traces each word of a reading to the labelled line that it lies on, whatever it was read as."""
+"""Match each word of a reading to the labelled line that it lies on, whatever it was read as."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -28,7 +28,7 @@ class TrueLine:
 
 
 @dataclass(frozen=True)
-class PlacedWord:
+class AlignedWord:
     """A word that lies on a labelled line. `x` and `width` are in the labels' pixels."""
 
     text: str
@@ -38,12 +38,12 @@ class PlacedWord:
     width: float
 
 
-class Placement:
+class WordAlignment:
     """The words of one page, each on its labelled line. Words that lie on none are left out."""
 
     def __init__(self, labels: LabelledPage, page: Page) -> None:
         self.lines = true_lines(labels)
-        self._blocks: dict[str, list[PlacedWord]] = {block.id: [] for block in page.blocks}
+        self._blocks: dict[str, list[AlignedWord]] = {block.id: [] for block in page.blocks}
         self._width_read: defaultdict[TrueLine, float] = defaultdict(float)
         words = [(b, word) for b in page.blocks for line in b.lines for word in line.words]
         boxes = _scaled_boxes((word for _, word in words), page, labels)
@@ -54,17 +54,17 @@ class Placement:
             if number >= 0:
                 line, width = self.lines[number], max(box[2] - box[0], 1)
                 self._blocks[block.id].append(
-                    PlacedWord(word.text, line, block.role, centre[0], width)
+                    AlignedWord(word.text, line, block.role, centre[0], width)
                 )
                 self._width_read[line] += width
 
-    def words(self, block_ids: Iterable[str], role: Role | None = None) -> list[PlacedWord]:
+    def words(self, block_ids: Iterable[str], role: Role | None = None) -> list[AlignedWord]:
         """Return the words of these blocks in order, or only of those that have this role."""
         words = (word for block_id in block_ids for word in self._blocks[block_id])
         return [word for word in words if role in (None, word.block_role)]
 
-    def coverage(self, words: Iterable[PlacedWord]) -> dict[TrueLine, float]:
-        """Return the length of each labelled line that these words stand for."""
+    def coverage(self, words: Iterable[AlignedWord]) -> dict[TrueLine, float]:
+        """Return how much of each labelled line's length, in pixels, these words cover."""
         lengths: dict[TrueLine, float] = {}
         for word in words:
             line = word.line
