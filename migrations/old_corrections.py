@@ -16,7 +16,8 @@ from core.review.corrections import Arrange, Correction, Cut, Group, apply, pars
 from core.review.draft import Draft
 
 OLD_KINDS = ("role", "merge", "split", "move_block")
-# This names no block that exists, so the history says that it corrected an earlier reading.
+# This replaces a correction that no longer fits its page. It names no block that exists, so it
+# changes nothing, and the page's history shows it as made on an earlier reading.
 _LOST = Arrange("release", ("",))
 
 

@@ -1,18 +1,21 @@
 """Read pages as releases 0.1.0 and 0.2.0 stored them, and return them as they are packed now.
 
-Words and characters go from columns to columns, as making an object of each would take longest.
+Words and characters are copied from the old columns to the new ones, because making an object of
+each would take longer than all the rest.
 """
 
 import bz2
 import lzma
 import zlib
 from collections.abc import Sequence
+from typing import Any
 
 import msgspec
 import numpy as np
 import regex
 
 from core.document import Choice, ReadPage
+from core.errors import AkhbarError
 from core.recognize.page_reading import PageReading
 from store.readings import columns, page_packing
 from store.readings.columns import Columns, to_columns
@@ -36,7 +39,7 @@ class _WordColumns(msgspec.Struct):
     # Four lists: how far each edge is from the box that reaches from its first character to its last.
     box: list[list[int]]
     confidence: list[float]
-    # How many it has.
+    # The number of characters in each word.
     characters: list[int]
     alternatives: list[tuple[Choice, ...]]
     corrected: list[bool]
@@ -56,16 +59,33 @@ class _Assembly(msgspec.Struct):
 
 
 class _Reading(msgspec.Struct):
-    """A reading whose lines are empty, with each line's words as steps through a list of words."""
+    """A reading whose lines are empty, the number of words in each, and which words those are."""
 
     reading: bytes
     line_lengths: list[int]
+    # Each word's index in the assembly's words followed by `further_words`, minus the index before.
     steps: list[int]
     further_words: _Words
 
 
-def repacked_assembly(data: bytes) -> bytes:
-    """Return a value of `pages.machine` in today's form."""
+def repacked_page(row: dict[str, Any]) -> dict[str, Any]:
+    """Return a row of `pages` with its `machine` and `reading` in today's form."""
+    try:
+        machine = _repacked_assembly(row["machine"])
+        reading = row["reading"] and _repacked_reading(row["reading"])
+    except (ValueError, TypeError, zlib.error, lzma.LZMAError, msgspec.DecodeError) as error:
+        raise AkhbarError(
+            "Page %(number)s of document %(id)s is damaged in the database (%(cause)s), so the"
+            " archive was not upgraded. With the earlier release, delete that document or restore"
+            " a backup.",
+            number=row["number"],
+            id=row["document_id"],
+            cause=str(error),
+        ) from error
+    return row | {"machine": machine, "reading": reading}
+
+
+def _repacked_assembly(data: bytes) -> bytes:
     if not data.startswith(_XZ_SIGNATURE):
         return page_packing.pack_assembly(msgspec.json.decode(zlib.decompress(data), type=ReadPage))
     old = msgspec.json.decode(lzma.decompress(data), type=_Assembly)
@@ -76,8 +96,7 @@ def repacked_assembly(data: bytes) -> bytes:
     return page_packing.pack_assembly_columns(page)
 
 
-def repacked_reading(data: bytes) -> bytes:
-    """Return a value of `pages.reading` in today's form."""
+def _repacked_reading(data: bytes) -> bytes:
     old = msgspec.msgpack.decode(lzma.decompress(data), type=_Reading)
     empty = msgspec.msgpack.decode(bz2.decompress(old.reading), type=PageReading, dec_hook=_array)
     count = len(old.further_words.words.id)
@@ -98,6 +117,7 @@ def _array(_: type, packed: tuple[str, list[int], bytes]) -> np.ndarray:
 
 
 def _words(old: _Words, usual_ids: Sequence[str]) -> Columns:
+    """Return old columns of words as `to_columns` would make them from the words themselves."""
     words, characters = old.words, old.characters
     if not words.id:
         return {}
@@ -132,5 +152,6 @@ def _words(old: _Words, usual_ids: Sequence[str]) -> Columns:
 
 
 def _spelt(characters: Sequence[str]) -> str:
+    """Return the word that these characters spell, with each i-matra moved behind its consonants."""
     text = "".join(characters)
     return _I_MATRA.sub(r"\2\1", text) if "ि" in text else text

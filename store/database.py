@@ -136,7 +136,7 @@ def _url(settings: Settings) -> URL:
 
 
 def _sqlite_engine(url: URL) -> Engine:
-    # The wait is long enough for another process to migrate a large archive.
+    # The wait is far longer than any write, except another process's upgrade of a large archive.
     engine = create_engine(
         url, connect_args={"timeout": 120}, hide_parameters=True, max_overflow=30
     )

@@ -3,7 +3,6 @@
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
@@ -14,9 +13,8 @@ from sqlalchemy import Connection, func, inspect, select, table, text
 from core.errors import AkhbarError
 from store import upgrade_copies
 from store.database import Database
+from store.long_migrations import MIGRATIONS
 
-# Found by path, because importing it would find a `migrations` folder in the working directory first.
-MIGRATIONS = Path(__file__).parents[1] / "migrations"
 _ADVISORY_LOCK = 0x414B48
 # Jobs are claimed with UPDATE … RETURNING.
 OLDEST_SQLITE = (3, 35)

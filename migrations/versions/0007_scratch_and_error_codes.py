@@ -39,7 +39,10 @@ def upgrade() -> None:
 
 
 def _parsed(english: str) -> Message:
-    """Return the message that gives exactly this English. One that fits no template is kept whole."""
+    """Return the message that gives exactly this English.
+
+    English that fits no template, as after a template is reworded, is kept whole.
+    """
     # This template wraps another message, so it is tried first.
     if tried := _values(Problem.NO_ATTEMPTS_LEFT, english):
         return Message(Problem.NO_ATTEMPTS_LEFT, tried | {"reason": _parsed(tried["reason"])})

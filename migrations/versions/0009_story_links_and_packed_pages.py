@@ -1,18 +1,22 @@
-"""One table of links between stories' parts, and every page and correction in today's form."""
+"""One table of links between stories' parts, and every page and correction in today's form.
+
+This migration uses the product's own code to pack pages, replay corrections and make search keys.
+If a change to that code breaks it, the tests that open the releases' archives fail. Before the packed
+format changes again, copy the present packing into `migrations`, and use that copy here.
+"""
 
 import json
 import zlib
 from collections.abc import Iterator, Sequence
-from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import msgspec
 import sqlalchemy as sa
-from alembic import op, util
+from alembic import op
 
 from core.document import Article, ReadPage
 from core.review.corrections import derive_page, parse
+from store import long_migrations
 from store.index import index_terms
 from store.readings.page_packing import unpack_assembly
 
@@ -21,7 +25,7 @@ down_revision = "0008"
 # Links between files move to `story_links`. A story's parts become one entry of the index.
 DISCARDS = ("file_jumps", "article_index")
 
-BATCH_PAGES = 50
+BATCH_PAGES = 100
 THIS_PAGE = "document_id = :document_id AND {} = :number"
 # Links between files that different people see were not stored. The running service finds them when
 # it places each document again, as the revision before this one asks.
@@ -41,15 +45,17 @@ WHERE review <> 'unreviewed' AND NOT EXISTS (
     AND c.undone_at IS NULL AND c.change LIKE :start || '%'
 )
 """
+# Corrections to a masthead now change how its page is cited. The running service derives a page
+# again if its format is an earlier one.
+REFRESH_CORRECTED = """
+UPDATE pages SET format = 1 WHERE format = 2 AND (document_id, number) IN (
+    SELECT document_id, page FROM corrections WHERE undone_at IS NULL AND change NOT LIKE :verdict
+)
+"""
 
 
 def _run(statement: str, values: Any = None) -> Any:  # noqa: ANN401
     return op.get_bind().execute(sa.text(statement), values)
-
-
-def _reader(name: str) -> ModuleType:
-    """Load a reader of old formats by path, as `import` may find another `migrations` folder first."""
-    return util.load_python_file(Path(__file__).parents[1], f"{name}.py")
 
 
 def upgrade() -> None:
@@ -58,8 +64,10 @@ def upgrade() -> None:
     _repack_pages()
     _convert_corrections()
     _run(VERDICTS, {"start": '{"kind":"verdict","state":"', "end": '","before":"unreviewed"}'})
-    for page in _run("SELECT document_id, number FROM pages WHERE format < 2").all():
+    oldest = _run("SELECT document_id, number FROM pages WHERE format < 2").all()
+    for page in long_migrations.with_progress(oldest, len(oldest), "Indexing pages of 0.1.0"):
         _complete_page(page._asdict())
+    _run(REFRESH_CORRECTED, {"verdict": '{"kind":"verdict"%'})
 
 
 def _move_links() -> None:
@@ -83,23 +91,23 @@ def _move_links() -> None:
 
 
 def _repack_pages() -> None:
+    count = _run("SELECT count(*) FROM pages").scalar_one()
+    store = f"UPDATE pages SET machine = :machine, reading = :reading WHERE {THIS_PAGE.format('number')}"
+    with long_migrations.converter("old_pages", "repacked_page", count) as repack:
+        rows = (row for batch in _batches_of_pages() for row in repack(batch))
+        for row in long_migrations.with_progress(rows, count, "Upgrading stored pages"):
+            _run(store, row)
+
+
+def _batches_of_pages() -> Iterator[list[dict[str, Any]]]:
     batch = (
         "SELECT document_id, number, machine, reading FROM pages"
         " WHERE (document_id, number) > (:document_id, :number)"
         f" ORDER BY document_id, number LIMIT {BATCH_PAGES}"
     )
-    store = f"UPDATE pages SET machine = :machine, reading = :reading WHERE {THIS_PAGE.format('number')}"
-    old_pages, after = _reader("old_pages"), {"document_id": "", "number": 0}
-    while found := _run(batch, after).all():
-        rows = [
-            {
-                **row._asdict(),
-                "machine": old_pages.repacked_assembly(row.machine),
-                "reading": row.reading and old_pages.repacked_reading(row.reading),
-            }
-            for row in found
-        ]
-        _run(store, rows)
+    after = {"document_id": "", "number": 0}
+    while rows := [row._asdict() for row in _run(batch, after)]:
+        yield rows
         after = {name: rows[-1][name] for name in after}
 
 
@@ -116,7 +124,7 @@ def _corrections(page: dict[str, Any]) -> Sequence[Any]:
 
 
 def _convert_corrections() -> None:
-    old_corrections = _reader("old_corrections")
+    old_corrections = long_migrations.module("old_corrections")
     starts = {kind: f'{{"kind":"{kind}"%' for kind in old_corrections.OLD_KINDS}
     is_old = " OR ".join(f"change LIKE :{kind}" for kind in starts)
     found = _run(
@@ -148,9 +156,9 @@ def _complete_page(page: dict[str, Any]) -> None:
             "UPDATE articles SET boxes = :boxes WHERE id = :id",
             {"id": row.id, "boxes": json.dumps(own)},
         )
-        _forget(row.id)
+        _remove_from_index(row.id)
         if not _run("SELECT 1 FROM story_links WHERE rest_id = :id", {"id": row.id}).first():
-            _index(row.id, index_terms.keys_of_story(list(_parts_from(row)), ()))
+            _add_to_index(row.id, index_terms.keys_of_story(list(_parts_from(row)), ()))
 
 
 def _article(packed: bytes) -> Article:
@@ -158,13 +166,14 @@ def _article(packed: bytes) -> Article:
 
 
 def _parts_from(row: Any) -> Iterator[Article]:  # noqa: ANN401
+    """Yield a row's part of a story, and then each part that continues it."""
     rest = "SELECT id, packed FROM story_links JOIN articles ON id = rest_id WHERE start_id = :id"
     while row:
         yield _article(row.packed)
         row = _run(rest, {"id": row.id}).first()
 
 
-def _forget(row_id: int) -> None:
+def _remove_from_index(row_id: int) -> None:
     row = {"id": row_id}
     _run("DELETE FROM article_index_entries WHERE rowid = :id", row)
     if op.get_bind().dialect.name != "sqlite":
@@ -178,7 +187,7 @@ def _forget(row_id: int) -> None:
         _run("UPDATE articles SET index_keys = NULL WHERE id = :id", row)
 
 
-def _index(row_id: int, keys: index_terms.Keys) -> None:
+def _add_to_index(row_id: int, keys: index_terms.Keys) -> None:
     row: dict[str, Any] = {"id": row_id}
     entry = "SELECT id, document_id, page, kind FROM articles WHERE id = :id"
     _run(f"INSERT INTO article_index_entries {entry}", row)

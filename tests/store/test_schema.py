@@ -1,5 +1,8 @@
 """Upgrades keep everything, or change nothing."""
 
+import json
+import lzma
+import os
 import shutil
 import sqlite3
 import subprocess
@@ -7,14 +10,16 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+import msgspec
 import pytest
 from alembic import command
 from alembic.script import ScriptDirectory
 from sqlalchemy import select, text
 
+from core.document import Role
 from core.errors import AkhbarError, ConflictError, NotFoundError
-from core.review.corrections import parse
-from store import schema, upgrade_copies
+from core.review.corrections import Arrange, SetLine, parse
+from store import long_migrations, schema, upgrade_copies
 from store.database import Database
 from store.originals import strays, verifying
 from store.readings.pages import machine_reading, reading_before_assembly
@@ -200,6 +205,61 @@ def test_an_upgrade_keeps_what_users_gave_and_the_ids_of_issues(settings, reques
     assert details == ["आज", "1998-05", "नगर", 7]
     issue = api.get(f"/api/v1/issues/{issue_id}").json
     assert (issue["id"], issue["pages"][0]["origins"]["date"]) == (issue_id, "file_name")
+    database.engine.dispose()
+
+
+def test_pages_that_are_repacked_in_several_processes_come_out_the_same(
+    settings, request, tmp_path, monkeypatch, caplog
+):
+    monkeypatch.setattr(long_migrations, "PAGES_A_PROCESS", 1)
+    monkeypatch.setattr(long_migrations, "REPORT_SECONDS", 0)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    answers = archive_0005.restore(settings, request, tmp_path)
+    assert_same_answers(opened(database := Database(settings), settings), answers)
+    count = counts(database)["pages"]
+    assert f"Upgrading stored pages: {count} of {count} done, about 0 min left." in caplog.messages
+    database.engine.dispose()
+
+
+@embedded
+@pytest.mark.parametrize("pages_a_process", [1, 1000])
+def test_a_damaged_page_is_named_and_nothing_is_upgraded(released, monkeypatch, pages_a_process):
+    database, answers = released
+    monkeypatch.setattr(long_migrations, "PAGES_A_PROCESS", pages_a_process)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    with database.write() as session:
+        cut = text("UPDATE pages SET machine = substr(machine, 1, 99) WHERE document_id = :id")
+        session.execute(cut, {"id": (document_id := answers["ids"]["approved"])})
+    with pytest.raises(AkhbarError, match=f"Page 1 of document {document_id} is damaged"):
+        schema.migrate(database)
+    with database.engine.connect() as connection:
+        assert schema.stored_revision(connection) == "0001"
+
+
+def test_a_masthead_that_was_corrected_in_the_second_release_is_cited_as_corrected(
+    settings, request, tmp_path
+):
+    answers = archive_0005.restore(settings, request, tmp_path)
+    own = {"id": answers["ids"]["inside"]}
+    with (database := Database(settings)).write() as session:
+        query = text("SELECT machine FROM pages WHERE document_id = :id")
+        blocks = json.loads(lzma.decompress(session.scalar(query, own)))["page"]["page"]["blocks"]
+        block = blocks[0]
+        for change in (
+            SetLine(block["lines"][0]["id"], "12 मई 1998"),
+            Arrange("role", (block["id"],), roles={block["id"]: Role.MASTHEAD}),
+        ):
+            session.execute(
+                text(
+                    "INSERT INTO corrections (document_id, page, user_id, change, created_at)"
+                    " SELECT id, 1, user_id, :change, 0 FROM documents WHERE id = :id"
+                ),
+                own | {"change": msgspec.json.encode(change).decode()},
+            )
+    api = opened(database, settings).api("admin")
+    while housekeeping.tidy(database):
+        pass
+    assert api.get(f"/api/v1/documents/{own['id']}").json["date"] == "1998-05-12"
     database.engine.dispose()
 
 

@@ -33,6 +33,7 @@ ENGLISH_ONLY = (
     "store/backup",
     "store/originals/moving",
     "store/database",
+    "store/long_migrations",
     "store/saving/assembly",
     "store/schema",
     "store/settings",
