@@ -89,7 +89,8 @@ def _remove_some(session: Session, document_id: str) -> None:
     if _compact_first(session):
         return
     jobs.lock_document(session, document_id)
-    if (document := session.get(StoredDocument, document_id)) is None:
+    # A backup also does this to a copy of an earlier release's tables, which lack today's columns.
+    if not (file_id := session.scalar(select(StoredDocument.file_id).filter_by(id=document_id))):
         return
     steps: list[tuple[Any, Any, int]] = [
         (StoredArticle, StoredArticle.id, ARTICLES_A_STEP),
@@ -107,7 +108,7 @@ def _remove_some(session: Session, document_id: str) -> None:
             return
     # Its jobs, corrections and other small rows go with it, by cascade.
     session.execute(delete(StoredDocument).where(StoredDocument.id == document_id))
-    files.release(session, document.file_id)
+    files.release(session, file_id)
     search_index.request_compaction(session)
 
 

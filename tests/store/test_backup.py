@@ -179,6 +179,17 @@ def test_an_earlier_releases_archive_is_backed_up_as_it_is_and_checked(
     assert "missing or damaged" in run("backup", backup.with_name("second")).output
 
 
+def test_a_deletion_that_the_second_release_had_begun_is_left_out_of_its_backup(
+    settings, request, backup, tmp_path
+):
+    document_id = archive_0005.restore(settings, request, tmp_path)["ids"]["inside"]
+    with closing(sqlite3.connect(settings.local_file("akhbar.sqlite"))) as connection, connection:
+        connection.execute("UPDATE documents SET deleted_at = 1 WHERE id = ?", [document_id])
+    assert run("backup", backup).exit_code == 0
+    with closing(sqlite3.connect(backup)) as connection:
+        assert not connection.execute("SELECT 1 FROM documents WHERE deleted_at").fetchall()
+
+
 def test_a_place_that_the_archive_has_moved_out_of_is_no_folder_for_a_backup(
     database, users, tmp_path
 ):
