@@ -69,15 +69,15 @@ class Scratch:
 def own_scratch(settings: Settings) -> Iterator[Scratch]:
     """Yield an empty scratch folder that no other worker uses, and empty it afterwards.
 
-    Folders that ended workers have left are emptied first, and one of them is used again. Its queue
-    then has the same name, so pages that still wait there start again at once.
+    The folders of workers that have ended are emptied first, and one of them is used again. The
+    new worker then has the old one's queue, so the pages that wait there start again at once.
     """
     root = settings.local_file("scratch")
     root.mkdir(mode=0o700, exist_ok=True)
     root.chmod(0o700)
     with ExitStack() as locks:
         # Workers that start together take turns here.
-        with _locked(root, wait=True):
+        with _locked(root / "starting", wait=True):
             unused = [folder for folder in sorted(root.glob("*/")) if _clear_if_unused(folder)]
             folder = unused[0] if unused else root / secrets.token_hex(6)
             folder.mkdir(mode=0o700, exist_ok=True)
@@ -88,6 +88,7 @@ def own_scratch(settings: Settings) -> Iterator[Scratch]:
 
 
 def _clear_if_unused(folder: Path) -> bool:
+    """Empty a scratch folder and return True, unless a running worker has it."""
     try:
         with _locked(folder, wait=False):
             Scratch(folder).clear()
@@ -97,9 +98,10 @@ def _clear_if_unused(folder: Path) -> bool:
 
 
 @contextmanager
-def _locked(folder: Path, wait: bool) -> Iterator[None]:
-    """Lock a folder. The system releases the lock if this process is killed."""
-    handle = os.open(folder, os.O_RDONLY)
+def _locked(path: Path, wait: bool) -> Iterator[None]:
+    """Hold the lock file PATH.lock. The system releases it if this process is killed."""
+    # Hosts may share a home folder over NFS, where they see each other's locks only on plain files.
+    handle = os.open(path.with_name(f"{path.name}.lock"), os.O_WRONLY | os.O_CREAT, 0o600)
     try:
         fcntl.flock(handle, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
         yield

@@ -46,6 +46,7 @@ class Slot:
     """One worker process and its replacements, with the time at which it last made progress."""
 
     def __init__(self, patience: float, scratch_folder: Path) -> None:
+        # A process is stalled once it has ignored waiting work for `patience` seconds.
         self._patience, self._scratch_folder = patience, scratch_folder
         self._healthy_at, self._start_seconds = time.monotonic(), START_SECONDS
         self.start()
@@ -128,7 +129,7 @@ def remove_abandoned_pages(database: Database, scratch: Scratch) -> None:
     # The folder is listed first, so a page that starts meanwhile is not taken for abandoned.
     if stored := scratch.attempts():
         with unless_outage(), database.read() as session:
-            for attempt in stored.difference(jobs.attempts_on_host(session, scratch.host_name)):
+            for attempt in stored.difference(jobs.attempts_under_way(session)):
                 scratch.remove(*attempt)
 
 

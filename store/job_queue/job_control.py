@@ -1,11 +1,6 @@
 """Cancel or retry the reading of a document. The caller has locked the document."""
 
-from sqlalchemy import (
-    exists,
-    select,
-    true,
-    update,
-)
+from sqlalchemy import exists, select, true, update
 from sqlalchemy.orm import Session
 
 from core.errors import ConflictError
@@ -32,6 +27,8 @@ def cancel(session: Session, document: StoredDocument) -> None:
     document.status, document.finished_at = Status.CANCELLED, session.scalar(select(Now()))
     if not document.has_result:
         return
+    # The pages that were read again may print other details, and the job that places them won't run.
+    document.needs_placing = True
     own = Job.document_id == document.id
     is_read = exists().where(StoredPage.document_id == document.id, StoredPage.number == Job.page)
     session.execute(

@@ -22,13 +22,14 @@ from store.database import Now, has_room
 from store.tables import Job, Status, StoredDocument
 
 MAX_ATTEMPTS = 3
-# So few messages wait in the broker that an urgent one is never far back, and none is long lost.
-PUBLISHED_A_QUEUE = 16
+# At most this many jobs of a queue are in the broker at once. The others wait in the database, so
+# that a lost message is soon noticed.
+MAX_PUBLISHED = 16
 # The dispatcher's message gets this many leases' time to reach a worker.
 DELIVERY_LEASES = 2
 # After this long, a message that is neither in the broker nor claimed is taken for lost.
 IN_TRANSIT_SECONDS = 2
-# A waiting job is due once its lease has ended, and SQLite's clock may not have moved meanwhile.
+# A delay that makes a waiting job due at once. With 0 it would wait for SQLite's clock to tick.
 AT_ONCE = -1
 
 
@@ -111,7 +112,7 @@ _WAITING = (
     select(Job.id, _COUNT_PUBLISHED.correlate(None).scalar_subquery())
     .where(Job.state == State.WAITING, _IN_QUEUE, Job.lease_until < Now())
     .order_by(Job.id)
-    .limit(PUBLISHED_A_QUEUE)
+    .limit(MAX_PUBLISHED)
 )
 
 
@@ -214,6 +215,7 @@ def offer_next_stage(session: Session, held: Claim, stage: Stage, lease: float) 
         _LEASE_HELD,
         stage=stage,
         state=State.PUBLISHED,
+        # A stage that succeeds is no failed attempt, and the next claim counts one again.
         attempts=held.attempts - 1,
         error=None,
         seconds=lease,
@@ -277,10 +279,10 @@ def _count_ended_page(session: Session, held: Claim) -> bool:
     return is_last
 
 
-def attempts_on_host(session: Session, host: str) -> list[tuple[int, int]]:
-    """Return the id and the token of each job that a host has started and may still finish."""
+def attempts_under_way(session: Session) -> list[tuple[int, int]]:
+    """Return the id and the token of each job that is published or running, on any host."""
     is_under_way = Job.state.in_((State.PUBLISHED, State.RUNNING))
-    rows = session.execute(select(Job.id, Job.token).where(is_under_way, Job.host == host))
+    rows = session.execute(select(Job.id, Job.token).where(is_under_way))
     return [(job_id, token) for job_id, token in rows]
 
 
@@ -321,7 +323,7 @@ def expire(session: Session, job_id: int) -> Claim | None:
 def publishable(session: Session, queue: Queue) -> list[int]:
     """Return the ids of the next jobs of a queue, as many as it has room for."""
     rows = session.execute(_WAITING, {"queue": queue})
-    return [job_id for n, (job_id, count) in enumerate(rows) if count + n < PUBLISHED_A_QUEUE]
+    return [job_id for n, (job_id, count) in enumerate(rows) if count + n < MAX_PUBLISHED]
 
 
 def mark_published(session: Session, job_ids: list[int], lease: float) -> list[Order]:

@@ -8,13 +8,14 @@ import pytest
 from PIL import Image
 from sqlalchemy import select
 
+from core.document import Page, ReadPage
 from core.readers.print_pages import PrintPageReader
 from store.job_queue import job_control, jobs
 from store.submissions import accepting
 from store.tables import Job, StoredArticle, StoredDocument, StoredPage
 from tests.support import pages
 from tests.support.portal import as_host, publish, work_off
-from workers import tasks
+from workers import housekeeping, tasks
 from workers.scratch import Scratch
 from workers.worker import remove_abandoned_pages
 
@@ -142,6 +143,33 @@ def test_a_page_that_is_cancelled_in_a_stage_goes_no_further(database, users, st
         assert host.scratch.attempts() == set()
     assert stored(database, StoredDocument.status) == ["cancelled"]
     assert steps == {"preprocess": 1, "segment": 1}
+
+
+def test_a_second_reading_that_is_cancelled_is_cited_as_far_as_it_came(
+    database, users, monkeypatch
+):
+    document = accept(database, users, BLANK, BLANK)
+    work_off(database)
+    with database.write() as session:
+        job_control.retry(session, session.get_one(StoredDocument, document.id), every_page=True)
+    dated = ReadPage(Page(1, 40, 40, date="1998-05-12"))
+    monkeypatch.setattr(PrintPageReader, "assemble", lambda *_: dated)
+    with as_host(database):
+        tasks.tasks_for(publish(database)[0]).apply(throw=True)
+    cancel(database, document)
+    housekeeping.tidy(database)
+    assert stored(database, StoredDocument.date) == ["1998-05-12"]
+
+
+def test_a_worker_keeps_the_pixels_of_another_host_that_uses_the_same_folder(database, users):
+    accept(database, users, BLANK)
+    [order] = publish(database)
+    with as_host(database) as host:
+        tasks.preprocess.apply([order.job_id], throw=True)
+        other = Scratch(host.scratch.folder)
+        other.host_name = "elsewhere"
+        remove_abandoned_pages(database, other)
+        assert host.scratch.attempts() == {(order.job_id, 1)}
 
 
 def test_the_worker_removes_the_pixels_of_a_page_that_is_cancelled_between_stages(database, users):

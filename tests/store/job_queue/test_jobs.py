@@ -96,7 +96,7 @@ def test_two_dispatchers_never_publish_the_same_job_and_keep_few_out(database, u
         published = [
             order.job_id for orders in pool.map(publish, [database] * 2) for order in orders
         ]
-    assert len(set(published)) == len(published) == jobs.PUBLISHED_A_QUEUE
+    assert len(set(published)) == len(published) == jobs.MAX_PUBLISHED
 
 
 def test_an_interactive_upload_is_published_past_a_backlog(database, users):
