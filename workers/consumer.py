@@ -65,8 +65,10 @@ def _start_deadline(**_: object) -> None:
 
 
 def _end_task(task: Task, state: str, **_: object) -> None:
+    """Stop the deadline's timer, and end this process if it has grown too large."""
     signal.setitimer(signal.ITIMER_REAL, 0)
-    # Ending in mid-page could make that page start again, and make the next process too large as well.
+    # It ends only between pages. Otherwise its page might start again, swell the next process too,
+    # and never be finished.
     if state == states.SUCCESS and task.name not in (tasks.summarize.name, tasks.learn.name):
         return
     unit = 1 if sys.platform == "darwin" else 1024

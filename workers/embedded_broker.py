@@ -32,7 +32,7 @@ class Channel(virtual.Channel):
 
     def __init__(self, connection: virtual.Transport, **options: object) -> None:
         super().__init__(connection, **options)
-        # The queue that gave the last message of a priority above 0, and so now comes last.
+        # The shared queue that gave the last new job. The other one goes first next time.
         self._last_queue = ""
 
     @cached_property
@@ -42,6 +42,11 @@ class Channel(virtual.Channel):
         sqlite = sqlite3.connect(file, timeout=30, isolation_level=None, check_same_thread=False)
         sqlite.executescript(_SET_UP)
         return sqlite
+
+    def close(self) -> None:
+        super().close()
+        if sqlite := self.__dict__.pop("_sqlite", None):
+            sqlite.close()
 
     def _put(self, queue: str, message: dict[str, Any], **_: object) -> None:
         row = queue, self._get_message_priority(message), json.dumps(message)

@@ -18,7 +18,10 @@ TRASH_SECONDS = 900
 
 
 def tidy(database: Database, failures: int = 0) -> bool:
-    """Do a short step of what is due, and return whether more may be."""
+    """Spend a short while on deleting, refreshing and placing, and return whether work may be left.
+
+    It passes over as many pages and documents as there have been `failures`.
+    """
     if not deletion.purge(database, STEP_SECONDS):
         return True
     with database.read() as session:
@@ -34,7 +37,7 @@ def tidy(database: Database, failures: int = 0) -> bool:
 
 
 def run(database: Database, stop: threading.Event) -> None:
-    """Finish deletions, and refresh the pages of earlier releases, until `stop` is set."""
+    """Call `tidy` with rests in between, until `stop` is set."""
     pause, failures = 0.0, 0
     while not stop.wait(pause):
         try:
@@ -67,7 +70,7 @@ def measure_stored_pages(database: Database, stop: threading.Event) -> None:
 
 
 def clean_up_scans(database: Database, stop: threading.Event) -> None:
-    """Sweep deleted scans into the trash, and look through that, until `stop` is set.
+    """Move deleted scans to the trash, and erase those that have been there a week, until `stop` is set.
 
     This may wait long for a folder or bucket, so it needs a thread apart from `run`.
     """

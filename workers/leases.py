@@ -35,13 +35,13 @@ class Host:
         return Claimant(process_name(os.getpid()), self.scratch.host_name, lease)
 
 
-# Does a claimed stage and commits it. It may return a claim on another job, which is done next.
+# A function that does a claimed stage and commits it. If it returns a claim, that job is done next.
 Work = Callable[[Host, Claim], Claim | None]
 
 
 def run(host: Host, job_id: int, stage: Stage, work: Work) -> bool:
     """Claim a job's stage and do it. Return False if it could not be claimed, or failed."""
-    # Nothing that can be a page's fault comes before the claim, so every such fault is counted.
+    # The claim comes first, so that a page that crashes its process always uses up an attempt.
     with host.database.write() as session:
         held = jobs.claim(session, job_id, stage, host.claimant)
     if held is None:

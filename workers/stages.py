@@ -24,7 +24,7 @@ from workers.leases import Host
 # This keeps learning under a minute.
 MAX_LEARNT_PAGES = 40
 
-# The libraries' objects live for good, and the collector would scan them again after each page.
+# The libraries' objects are never freed, so the garbage collector need not scan them for each page.
 gc.freeze()
 
 

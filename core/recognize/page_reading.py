@@ -14,7 +14,10 @@ from core.segment.layout import Layout
 
 @dataclass(frozen=True)
 class PageReading:
-    """The machine's reading of one page, before its lines are put into blocks and articles."""
+    """The machine's reading of one page, before its lines are put into blocks and articles.
+
+    The database holds it under the fields' names, so renaming one needs a migration.
+    """
 
     # The page's number, size, rotation, skew, notice, model and language. It has no blocks yet.
     page: Page
@@ -31,10 +34,7 @@ class PageReading:
         return box_on_page(box, self.to_page, self.page.width, self.page.height)
 
     def to_bytes(self) -> bytes:
-        """Return the reading as compressed MessagePack.
-
-        The database holds it under the fields' names, so renaming one needs a migration.
-        """
+        """Return the reading as compressed MessagePack, as training keeps it between runs."""
         return bz2.compress(msgspec.msgpack.encode(self, enc_hook=_encode))
 
     @classmethod

@@ -2,7 +2,7 @@
 
 Like values side by side compress to a fraction of their size, and each column is decompressed only
 when it is read. Columns are stored under their fields' names. A field that was added since takes
-its default, one that was removed is ignored, and renaming one needs a migration.
+its default, and one that was removed is ignored. Changing a field's name or type needs a migration.
 """
 
 import dataclasses
@@ -34,8 +34,9 @@ _NUMBERS, _TEXTS, _BYTES = 1, 2, 3
 
 
 class _Numbers(msgspec.Struct, omit_defaults=True):
-    """Numbers as one compressed plane for each of their bytes, the lowest byte first."""
+    """A column of numbers, each stored as 64 bits, of which the high bytes that are all 0 are left out."""
 
+    # The lowest byte of every number, then the next byte of every number, and so on, each compressed.
     planes: list[bytes]
     # What the numbers were multiplied by to make them whole. With 0, the bytes are of 64-bit floats.
     factor: int = 1

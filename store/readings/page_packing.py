@@ -36,7 +36,7 @@ class _PageCharacters:
 
     @cached_property
     def unpacked(self) -> tuple[Character, ...]:
-        """The characters, with all that `_shorten_characters` left out."""
+        """Every character of the page, with the text and gaps that `_shorten_characters` left out."""
         items, is_spelt = dict(self._columns["items"]), numbers(self._columns["is_spelt"])
         if not items:
             return ()
@@ -94,7 +94,7 @@ def pack_assembly(read: ReadPage) -> bytes:
 
 
 def pack_assembly_columns(columns: Columns) -> bytes:
-    """Return the columns of one `ReadPage` as bytes, without what follows from the rest of them."""
+    """Return the columns of one `ReadPage` as bytes, without the ids and letters that can be rebuilt."""
     lines = line_columns(columns)
     if words := lines.get("words", {}).get("items"):
         usual = usual_word_ids(lines["id"], lines["words"]["counts"].tolist())

@@ -49,7 +49,7 @@ def accept_form(
 ) -> Receipt:
     """Store the readable files. `form_key` is the same each time that one form is sent.
 
-    A first page's number runs on from file to file.
+    If the form gives a first page, each file's pages are numbered on from those of the file before.
     """
     access.require_uploader(user)
     receipt, is_series = Receipt(None), _are_one_series(uploads)
@@ -64,8 +64,9 @@ def accept_form(
         pages_before = 0
         for upload in uploads:
             numbered = replace(upload, details=upload.details.after_pages(pages_before))
-            # A file of a series that cannot be read is a page all the same, and keeps its number.
-            pages_before += _accept_file(database, user, form_key, numbered, receipt) or is_series
+            page_count = _accept_file(database, user, form_key, numbered, receipt)
+            # If scan3.pdf is refused, scan4.pdf is still page 4.
+            pages_before += max(page_count, 1) if is_series else page_count
     except _STORE_FAILURES as error:
         with suppress(*_STORE_FAILURES):
             _close_batch(database, receipt)
