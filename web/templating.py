@@ -1,14 +1,15 @@
-"""What templates can use: addresses and a few formats."""
+"""What templates can use: addresses, assets and a few formats."""
 
 import datetime
 from collections.abc import Iterable
 from urllib.parse import urlencode
 
-from babel.dates import format_date
-from flask import Flask, request
+from flask import Flask, Response, current_app, request, send_from_directory
 from flask_babel import gettext
 
 from core.document import Box
+from store.rendering.typesetting import FONTS
+from store.rendering.wording import long_date
 from web.translation import language
 
 
@@ -24,18 +25,23 @@ def _iso_time(seconds: float) -> str:
 
 def _long_date(date: str | None) -> str:
     """Return a day, a month or a year in words."""
-    if not date:
-        return gettext("No date")
-    pattern = ("y", "MMMM y", "d MMMM y")[date.count("-")]
-    return format_date(datetime.date.fromisoformat(f"{date}-01-01"[:10]), pattern, language())
+    return long_date(date, language()) if date else gettext("No date")
 
 
 def _boxes(boxes: Iterable[Box]) -> str:
     return " ".join(",".join(map(str, box)) for box in boxes)
 
 
+def _static_file(filename: str) -> Response:
+    """Send one of the portal's assets. Its fonts are the ones that reports are set in."""
+    if filename.startswith("fonts/"):
+        return send_from_directory(FONTS, filename.removeprefix("fonts/"))
+    return current_app.send_static_file(filename)
+
+
 def install(app: Flask) -> None:
     """Give templates `with_query`, and the filters `moment`, `long_date` and `boxes`."""
     app.jinja_env.globals.update(with_query=with_query)
     app.jinja_env.filters.update(moment=_iso_time, long_date=_long_date, boxes=_boxes)
+    app.view_functions["static"] = _static_file
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True

@@ -1,21 +1,19 @@
 """The interface's language: Flask-Babel over .po files that are read as they are, with no build step."""
 
-import io
-from functools import cache
 from pathlib import Path
 
 import flask_babel
 from babel.messages.catalog import Catalog
-from babel.messages.mofile import write_mo
-from babel.messages.pofile import read_po
 from babel.support import Translations
 from flask import Flask, request
 
 from core.errors import AkhbarError
 from core.translatable import Message
+from store.rendering import catalogues
 
 LANGUAGES = ("en", "hi")
-FOLDER = Path(__file__).parent / "translations"
+# The portal also uses the words of reports.
+FOLDERS = (catalogues.REPORTS, Path(__file__).parent / "translations")
 # Values with these names are Akhbar's own words. Others, such as file names, stay as they are.
 TRANSLATED_VALUES = ("reason", "stage", "status", "what")
 
@@ -26,29 +24,14 @@ def language() -> str:
     return chosen if chosen in LANGUAGES else request.accept_languages.best_match(LANGUAGES, "en")
 
 
-@cache
 def catalogue(code: str) -> Catalog:
-    """Return the messages of all of a language's .po files. English has none."""
-    merged = Catalog(locale=code)
-    for path in sorted(FOLDER.glob(f"{code}/*.po")):
-        with path.open("rb") as file:
-            for message in read_po(file, locale=code, abort_invalid=True):
-                if message.id:
-                    merged[message.id] = message
-    return merged
-
-
-@cache
-def _compiled(code: str) -> Translations:
-    file = io.BytesIO()
-    write_mo(file, catalogue(code))
-    file.seek(0)
-    return Translations(file)
+    """Return all the messages that the portal has in a language. English has none."""
+    return catalogues.merged(code, FOLDERS)
 
 
 class _PoDomain(flask_babel.Domain):
     def get_translations(self) -> Translations:
-        return _compiled(str(flask_babel.get_locale()))
+        return catalogues.compiled(str(flask_babel.get_locale()), FOLDERS)
 
 
 def translated(text: Message | str | None) -> str:

@@ -47,6 +47,7 @@ class Clipping(Struct, frozen=True):
     width: float
     # The printed number of its page.
     page: str | None = None
+    is_continuation: bool = False
 
 
 class Entry(Struct, frozen=True, kw_only=True):
@@ -63,8 +64,12 @@ class Entry(Struct, frozen=True, kw_only=True):
     tone: str | None = None
     note: str = ""
     copies: tuple[Copy, ...] = ()
-    # The first part, and then each continuation.
+    # The first part, and then each continuation. Any may be missing.
     clippings: tuple[Clipping, ...] = ()
+
+    def citations(self) -> list[Citation]:
+        """Return its own citation, and then those of its copies."""
+        return [self.citation, *(copy.citation for copy in self.copies)]
 
 
 class Section(Struct, frozen=True, kw_only=True):
@@ -107,6 +112,10 @@ class Report(Struct, frozen=True, kw_only=True):
     sections: tuple[Section, ...] = ()
     gaps: Gaps = Gaps()
 
+    @property
+    def is_briefing(self) -> bool:
+        return bool(self.top_stories) or any(section.name for section in self.sections)
+
     def entries(self) -> Iterator[Entry]:
         """Yield each story once: the sections' entries and mentions, then the other top stories."""
         for section in self.sections:
@@ -114,11 +123,12 @@ class Report(Struct, frozen=True, kw_only=True):
         yield from self.other_top_stories()
 
     def other_top_stories(self) -> list[Entry]:
-        """Return the top stories that stand in no section."""
+        """Return the top stories that stand in no section, not even as a copy."""
         placed = {
-            entry.citation.permanent_id
+            where.permanent_id
             for section in self.sections
             for entry in (*section.entries, *section.mentions)
+            for where in entry.citations()
         }
         return [top for top in self.top_stories if top.citation.permanent_id not in placed]
 

@@ -12,7 +12,7 @@ import uharfbuzz
 from fontTools.pens.basePen import BasePen
 from fontTools.ttLib import TTFont
 
-FONTS = Path(__file__).parents[1] / "static" / "fonts"
+FONTS = Path(__file__).parents[2] / "store" / "rendering" / "fonts"
 REGULAR, BOLD = 400, 600
 # Outlines and advances are in so many units to the type's size.
 UNITS = 1000

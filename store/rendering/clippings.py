@@ -1,0 +1,214 @@
+"""Cut a report's clippings from their scans, as JPEGs that together are small enough to send.
+
+All are measured first, so that their type gets as many pixels as the report has room for. Each page
+is then decoded once, and no larger than its clippings need.
+"""
+
+import io
+import logging
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from statistics import median
+from typing import IO, cast
+
+from msgspec import structs
+from PIL import Image
+
+from core.document import Block, Box, Page
+from core.errors import AkhbarError
+from core.export.clipping import MARGIN, cut_out
+from core.export.pictures import PREVIEW_SIDE, upright
+from core.intake import regions
+from core.review.highlights import hit_boxes
+from core.search.query import Query
+from store.database import Database
+from store.originals import scans
+from store.originals.files import StoredFile
+from store.readings import pages, stories
+from store.readings.whole_stories import Part
+from store.rendering.report import Clipping
+
+log = logging.getLogger(__name__)
+
+# The clippings share this many bytes, which leaves a PDF under 10 MB. Only those that would become
+# too coarse to read take more.
+ALL_BYTES = 8_500_000
+# The height of the letters' core in a clipping's usual type: as a newspaper prints it, and in pixels.
+CORE_POINTS, MIN_CORE_PIXELS, MAX_CORE_PIXELS = 5.2, 6, 11
+# What newsprint takes at the middle quality. A clipping gets the best that its share allows.
+BYTES_A_PIXEL, QUALITIES = 0.15, (60, 45, 35, 25)
+MAX_SIDE, MIN_SIDE, MIN_AREA_SIDE = 2600, 300, 16
+# Shrinking a whole scan takes longer than decoding it, so one up to this size is cut as it is.
+MAX_SCAN_SIDE = 7000
+# A page of more pixels is decoded once and shrunk, as each region would hold all of it in memory.
+MAX_UNSHRUNK_PIXELS = 50_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class _Cut:
+    """Where a part of a story is on its page. Its boxes are measured from the corner of `area`."""
+
+    part: Part
+    page_size: tuple[int, int]
+    rotation: int
+    area: Box
+    own: list[Box]
+    others: list[Box]
+    marks: list[Box]
+    # The height of its usual type's core, in the page's pixels.
+    core: float
+
+    def scale(self, core_pixels: float) -> float:
+        """Return the scale, of at most 1, at which its type's core is about this high."""
+        longest = max(self.area.width, self.area.height)
+        return min(1, MAX_SIDE / longest, max(MIN_SIDE / longest, core_pixels / self.core))
+
+    def size(self, core_pixels: float) -> tuple[int, int]:
+        """Return its picture's size at that scale."""
+        scale = self.scale(core_pixels)
+        return max(1, round(self.area.width * scale)), max(1, round(self.area.height * scale))
+
+
+def cut_clippings(
+    database: Database, wanted: Sequence[tuple[Sequence[Part], Query]]
+) -> list[tuple[Clipping, ...]]:
+    """Return a clipping for each part of each story, with the matches of the story's query marked.
+
+    A part has none if its scan is missing or damaged, so that one bad file does not stop a report.
+    """
+    on_page = defaultdict(list)
+    for parts, query in wanted:
+        for part in parts:
+            on_page[part.document.id, part.row.page].append((part, query))
+    by_page = []
+    for key, asked in on_page.items():
+        with _unless_unreadable(*key):
+            by_page.append(_measure(database, asked))
+    cuts = [cut for own in by_page for cut in own]
+    core_pixels = _affordable_core(cuts)
+    pixels_left, bytes_left = _pixels(cuts, core_pixels), float(ALL_BYTES)
+    found = {}
+    for own in by_page:
+        part, scale = own[0].part, max(cut.scale(core_pixels) for cut in own)
+        with (
+            _unless_unreadable(part.document.id, part.row.page),
+            _regions(database, own[0], scale) as region,
+        ):
+            for cut in own:
+                size = cut.size(core_pixels)
+                clipping = _clipping(cut, region(cut.area, size), bytes_left / pixels_left)
+                found[cut.part.row.id] = clipping
+                pixels_left -= math.prod(size)
+                bytes_left -= len(clipping.jpeg)
+    return [
+        tuple(
+            structs.replace(found[part.row.id], is_continuation=index > 0)
+            for index, part in enumerate(parts)
+            if part.row.id in found
+        )
+        for parts, _ in wanted
+    ]
+
+
+@contextmanager
+def _unless_unreadable(document_id: str, page: int) -> Iterator[None]:
+    try:
+        yield
+    except AkhbarError as error:
+        log.warning("No clippings from page %s of document %s: %s", page, document_id, error)
+
+
+def _measure(database: Database, wanted: Sequence[tuple[Part, Query]]) -> list[_Cut]:
+    """Return the cuts of parts that are all on one page."""
+    first = wanted[0][0]
+    with database.read() as session:
+        row = pages.page_row(session, first.document, first.row.page)
+        page = pages.current(session, row).page
+    return [_cut(part, query, page, row.rotation) for part, query in wanted]
+
+
+def _cut(part: Part, query: Query, page: Page, rotation: int) -> _Cut:
+    held = stories.unpacked(part.row).block_ids
+    own = [block for block in page.blocks if block.id in held]
+    area = _area(page, own)
+
+    def moved(boxes: Sequence[Box]) -> list[Box]:
+        x, y = area.left, area.top
+        return [
+            Box(b.left - x, b.top - y, b.right - x, b.bottom - y)
+            for b in boxes
+            if b.right >= x and b.bottom >= y and b.left <= area.right and b.top <= area.bottom
+        ]
+
+    # A photograph has no type of its own, and is sized by the page's.
+    lines = [line for block in own for line in block.lines] or page.lines
+    heights = [line.band.height for line in lines]
+    return _Cut(
+        part,
+        (page.width, page.height),
+        rotation,
+        area,
+        moved([block.box for block in own]),
+        moved([block.box for block in page.blocks]),
+        moved(hit_boxes(replace(page, blocks=tuple(own)), query)),
+        max(1, median(heights)) if heights else MAX_CORE_PIXELS,
+    )
+
+
+def _area(page: Page, own: Sequence[Block]) -> Box:
+    """Return the box round some blocks and their margin. It is inside the page, and never empty."""
+    around = Box.around(block.box for block in own) if own else Box(0, 0, page.width, page.height)
+    margin = round(MARGIN * max(page.width, page.height))
+    left = max(0, min(page.width - MIN_AREA_SIDE, around.left - margin))
+    top = max(0, min(page.height - MIN_AREA_SIDE, around.top - margin))
+    right = min(page.width, max(left + MIN_AREA_SIDE, around.right + margin))
+    return Box(left, top, right, min(page.height, max(top + MIN_AREA_SIDE, around.bottom + margin)))
+
+
+def _pixels(cuts: Sequence[_Cut], core_pixels: float) -> int:
+    return sum(math.prod(cut.size(core_pixels)) for cut in cuts)
+
+
+def _affordable_core(cuts: Sequence[_Cut]) -> float:
+    """Return the most pixels for the type's core at which the clippings are likely to fit."""
+    core = float(MAX_CORE_PIXELS)
+    while core > MIN_CORE_PIXELS and BYTES_A_PIXEL * _pixels(cuts, core) > ALL_BYTES:
+        core -= 0.25
+    return core
+
+
+@contextmanager
+def _regions(database: Database, cut: _Cut, scale: float) -> Iterator[regions.Regions]:
+    """Yield the quickest way to get parts of a cut's page, at this scale or a smaller one."""
+    document, number, size = cut.part.document, cut.part.row.page, cut.page_size
+    is_pdf = document.media_type == "application/pdf"
+    if not cut.rotation and math.prod(size) <= MAX_UNSHRUNK_PIXELS:
+        with StoredFile(database, document.file_id) as stored:
+            file = cast(IO[bytes], stored)
+            if is_pdf:
+                pdf = regions.PdfRegions(file)
+                if pdf.pixel_count(number) <= MAX_UNSHRUNK_PIXELS:
+                    with pdf.of_page(number, size[0]) as region:
+                        yield region
+                    return
+            elif document.media_type in regions.PLAIN_TYPES and (
+                quick := regions.of_plain_image(file, size, scale)
+            ):
+                yield quick
+                return
+    side = PREVIEW_SIDE if is_pdf else MAX_SCAN_SIDE
+    scan = scans.scan(database, document, number, "RGB", side)
+    yield regions.of_picture(upright(scan, cut.rotation, side) if cut.rotation else scan, size)
+
+
+def _clipping(cut: _Cut, region: Image.Image, bytes_a_pixel: float) -> Clipping:
+    image = cut_out(region, (cut.area.width, cut.area.height), cut.own, cut.others, cut.marks)
+    for quality in QUALITIES:
+        image.save(file := io.BytesIO(), "JPEG", quality=quality, optimize=True)
+        if file.tell() <= bytes_a_pixel * image.width * image.height:
+            break
+    width = image.width / region.width * cut.area.width * CORE_POINTS / cut.core
+    return Clipping(file.getvalue(), image.size, width, cut.part.placement.label)

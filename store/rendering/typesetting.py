@@ -1,0 +1,174 @@
+"""Shape and wrap text in the bundled fonts, with HarfBuzz. Lengths are in points."""
+
+import io
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import regex
+import uharfbuzz
+from fontTools.pens.basePen import BasePen
+from fontTools.ttLib import TTFont
+
+FONTS = Path(__file__).parent / "fonts"
+REGULAR, BOLD = 400, 600
+# Outlines and advances are in so many units to the type's size.
+UNITS = 1000
+SPACE = 0.26
+# The start of each font file's name, and the code points that it is used for. The rest are Latin.
+LATIN_FONT = "mukta-latin"
+SCRIPT_FONTS = {
+    "mukta-devanagari": ("\u0900", "\u097f"),
+    "hind-siliguri-bengali": ("\u0980", "\u09ff"),
+    "mukta-vaani-gujarati": ("\u0a80", "\u0aff"),
+}
+# The Indian scripts share the dandas, the joiners and the rupee's sign, and Latin's font has none.
+_SHARED = "।॥\u200c\u200d₹"
+_WORD = regex.compile(r"[^\s\p{Cc}]+")
+
+
+class Glyph(NamedTuple):
+    """A glyph of a font file, and where it stands in its word, in UNITS."""
+
+    font: str
+    number: int
+    x: int
+    y: int
+
+
+class SetWord(NamedTuple):
+    """A word in its line."""
+
+    text: str
+    glyphs: tuple[Glyph, ...]
+    left: float
+    width: float
+    is_marked: bool
+
+
+@cache
+def _font(name: str) -> uharfbuzz.Font:
+    # HarfBuzz does not read the compressed fonts that browsers are sent.
+    unpacked = TTFont(FONTS / f"{name}.woff2", recalcBBoxes=False)
+    unpacked.flavor = None
+    unpacked.save(file := io.BytesIO())
+    font = uharfbuzz.Font(uharfbuzz.Face(file.getvalue()))
+    font.scale = UNITS, UNITS
+    return font
+
+
+def _drawable(text: str, font: uharfbuzz.Font) -> str:
+    """Return a text without the accents that the font lacks."""
+    return "".join(
+        letter if font.get_nominal_glyph(ord(letter)) else unicodedata.normalize("NFD", letter)[0]
+        for letter in unicodedata.normalize("NFC", text)
+    )
+
+
+def _runs(word: str) -> Iterator[tuple[str, str]]:
+    """Yield the stretches of a word that one font draws, each after the font's name."""
+    font, run = LATIN_FONT, ""
+    for letter in word:
+        if letter in _SHARED:
+            own = "mukta-devanagari" if font == LATIN_FONT else font
+        else:
+            fitting = (name for name, (low, high) in SCRIPT_FONTS.items() if low <= letter <= high)
+            own = next(fitting, LATIN_FONT)
+        if run and own != font:
+            yield font, run
+            run = ""
+        font, run = own, run + letter
+    yield font, run
+
+
+@lru_cache(maxsize=20_000)
+def _shaped(word: str, weight: int) -> tuple[tuple[Glyph, ...], int]:
+    """Return a word's glyphs and its width, in UNITS."""
+    glyphs, x = [], 0
+    for font, run in _runs(word):
+        name = f"{font}-{weight}"
+        buffer = uharfbuzz.Buffer()
+        buffer.add_str(_drawable(run, _font(name)) if font == LATIN_FONT else run)
+        buffer.guess_segment_properties()
+        uharfbuzz.shape(_font(name), buffer)
+        for info, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
+            glyphs.append(Glyph(name, info.codepoint, x + place.x_offset, place.y_offset))
+            x += place.x_advance
+    return tuple(glyphs), x
+
+
+def wrap(
+    text: str,
+    size: float,
+    width: float,
+    weight: int = REGULAR,
+    marks: Sequence[Sequence[int]] = (),
+    indent: float = 0,
+) -> list[list[SetWord]]:
+    """Return a paragraph's lines, of which the first starts at `indent`.
+
+    A word is marked if it overlaps one of the spans in `marks`.
+    """
+    lines: list[list[SetWord]] = [[]]
+    left = indent
+    for found in _WORD.finditer(text):
+        is_marked = any(start < found.end() and found.start() < end for start, end in marks)
+        for piece in _fitting(found[0], weight, width * UNITS / size):
+            glyphs, units = _shaped(piece, weight)
+            if left and left + units * size / UNITS > width:
+                lines.append([])
+                left = 0
+            lines[-1].append(SetWord(piece, glyphs, left, units * size / UNITS, is_marked))
+            left += (units / UNITS + SPACE) * size
+    return lines
+
+
+def line_width(words: Sequence[SetWord]) -> float:
+    """Return where a line ends."""
+    return words[-1].left + words[-1].width if words else 0
+
+
+def _fitting(word: str, weight: int, units: float) -> Iterator[str]:
+    """Yield a word or, if it is longer than a line, pieces of it that fit."""
+    if _shaped(word, weight)[1] <= units:
+        yield word
+        return
+    piece = ""
+    for letter in regex.findall(r"\X", word):
+        if piece and _shaped(piece + letter, weight)[1] > units:
+            yield piece
+            piece = ""
+        piece += letter
+    yield piece
+
+
+class _PdfPen(BasePen):
+    """Collects an outline as PDF path operators. The names of its methods are fontTools'."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.operators: list[str] = []
+
+    def _add(self, operator: str, *points: tuple[float, float]) -> None:
+        self.operators.append(" ".join([*(f"{x:.0f} {y:.0f}" for x, y in points), operator]))
+
+    def _moveTo(self, point: tuple[float, float]) -> None:
+        self._add("m", point)
+
+    def _lineTo(self, point: tuple[float, float]) -> None:
+        self._add("l", point)
+
+    def _curveToOne(self, *points: tuple[float, float]) -> None:
+        self._add("c", *points)
+
+    def _closePath(self) -> None:
+        self._add("h")
+
+
+@cache
+def outline(font: str, number: int) -> bytes:
+    """Return the PDF operators that fill a glyph, in UNITS."""
+    _font(font).draw_glyph_with_pen(number, pen := _PdfPen())
+    return " ".join([*pen.operators, "f"] if pen.operators else []).encode()
