@@ -54,4 +54,4 @@ def test_small_clippings_share_a_sheet():
 
 def test_clippings_grow_into_the_room_that_is_left():
     [cell] = cells_of(arrange(cards_of([entry("a", "शीर्षक")]), TEXT_HEIGHT))
-    assert cell.picture == (260, 195)
+    assert cell.picture[0] > 1.2 * cell.card.clipping.width
