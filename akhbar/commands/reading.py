@@ -5,8 +5,8 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -27,9 +27,12 @@ from akhbar.progress import progress_bar, warn, warn_of_notices
 from core.document import Document
 from core.errors import AkhbarError
 from core.export import FORMATS, Format, Source
-from core.furniture.origins import UNKNOWN, Given
+from core.furniture.origins import Given
 from core.options import Length, Mode
 from store.catalogue.details import Details
+
+if TYPE_CHECKING:
+    from core.files.reading import ReadFile
 
 OVERLAY = Format("pictures", ".overlay.jpg", "image/jpeg", file_a_page=True)
 # Several documents in these formats can follow each other on standard output.
@@ -93,7 +96,7 @@ def read(
                 failed = True
                 continue
             failed |= warn_of_notices(path, outcome.notices)
-            document, source = _with_details(outcome.document, details), source_of(path)
+            document, source = _with_details(outcome, details, format_name), source_of(path)
             if not folder:
                 _print(document, source, formats[0], is_one_of_several=len(files) > 1)
                 continue
@@ -116,18 +119,14 @@ def _find_files(paths: Sequence[Path], folder: ResultFolder | None) -> list[Path
     return list(dict.fromkeys(files))
 
 
-def _with_details(document: Document, details: Details) -> Document:
-    """Return the document with the paper and date that were given in place of the printed ones."""
-    from core.files.packing import LazyPages
-    from core.furniture.page_details import without_unknown
+def _with_details(file: "ReadFile", details: Details, format_name: str) -> Document:
+    """Return a file's document with the paper and date that were given, as the format shows them."""
+    from core.files.citing import as_cited, as_printed, cited_headers
 
-    given, pages = Given(details.title, details.date), document.pages
-    title, date = (
-        None if value == UNKNOWN else value
-        for value in (given.title or document.title, given.date or document.date)
-    )
-    known = LazyPages(len(pages), lambda number: without_unknown(pages[number - 1], given))
-    return replace(document, pages=known, title=title, date=date)
+    given = Given(details.title, details.date)
+    if format_name == "json":
+        return as_printed(file.document, given)
+    return as_cited(file.document, cited_headers(file.headers, given))
 
 
 def _print(document: Document, source: Source, chosen: Format, is_one_of_several: bool) -> None:

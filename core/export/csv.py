@@ -2,12 +2,13 @@
 
 import csv
 import io
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import IO, NamedTuple
 
 from core.document import Article, Document, Item
 from core.export import Source
-from core.export.structure import kind_of, pages_with_details
+from core.export.structure import kind_of
 
 # The text is last, so that a long one can go on in further cells.
 COLUMNS = (
@@ -68,13 +69,13 @@ def as_text_cell(text: str) -> str:
 
 
 def _rows(document: Document, source: Source) -> Iterator[Row]:
-    entries: list[Article | Item] = [*document.articles, *document.items]
-    for page, title, date in pages_with_details(document):
-        for entry in entries:
-            if entry.page == page.number:
-                yield Row(
-                    source.name, title, date, entry, source.collection, page.edition, page.label
-                )
+    entries = defaultdict[int, list[Article | Item]](list)
+    for entry in (*document.articles, *document.items):
+        entries[entry.page].append(entry)
+    for page in document.pages:
+        paper = source.name, page.title, page.date
+        for entry in entries[page.number]:
+            yield Row(*paper, entry, source.collection, page.edition, page.label)
 
 
 def _cells(row: Row) -> list[str]:

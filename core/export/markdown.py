@@ -9,7 +9,7 @@ import regex
 
 from core.document import Article, Document, Item, Page
 from core.export import Source
-from core.export.structure import main_language, pages_with_details
+from core.export.structure import main_language
 from core.script.one_line import one_line
 
 # What Markdown would take for markup anywhere, and what it would at the start of a line.
@@ -31,10 +31,8 @@ def write(document: Document, source: Source, out: IO[bytes]) -> None:
 
 def write_pages(document: Document, source: Source, out: IO[bytes]) -> None:
     """Write the pages alone. Unlike front matter, they can follow another document's."""
-    for page, title, date in pages_with_details(document):
-        heading = [title or source.name, date]
-        if page.label or len(document.pages) > 1:
-            heading.append(f"page {page.label or page.number}")
+    for page in document.pages:
+        heading = [page.title or source.name, page.date, page.label and f"page {page.label}"]
         out.write(f"\n# {_escape(', '.join(filter(None, heading)))}\n".encode())
         for paragraph in _page(document, page):
             out.write(f"\n{paragraph}\n".encode())

@@ -5,6 +5,7 @@ import io
 import zipfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import IO
 
 from core.document import Document, Page, ReadPage
@@ -12,8 +13,6 @@ from core.export import Source, alto
 from core.export.geometry import ImageFrame
 from core.export.mets_xml import Issue, Links, PackedFile, PackedPage, Place, mets_xml
 from core.export.pictures import full_size_jpeg
-from core.furniture.issues import split_into_issues
-from core.furniture.masthead import document_masthead
 
 
 @dataclass(frozen=True)
@@ -31,14 +30,10 @@ def write(document: Document, source: Source, out: IO[bytes]) -> None:
             _pack_page(archive, order, page, document, source)
             for order, page in enumerate(document.pages, 1)
         ]
-        by_number = {page.read.page.number: page for page in packed}
-        runs = split_into_issues([page.read.page.header for page in packed])
-        for serial, run in enumerate(runs, 1):
-            pages = [replace(by_number[p.number], order=n) for n, p in enumerate(run, 1)]
-            name, issue = "mets.xml", Issue(document.title, document.date)
-            if len(runs) > 1:
-                own = document_masthead(run)
-                name, issue = f"mets-{serial:04}.xml", Issue(own.title or issue.title, own.date)
+        runs = [(issue, list(run)) for issue, run in groupby(packed, _issue_of)]
+        for serial, (issue, run) in enumerate(runs, 1):
+            pages = [replace(page, order=order) for order, page in enumerate(run, 1)]
+            name = f"mets-{serial:04}.xml" if len(runs) > 1 else "mets.xml"
             archive.writestr(name, mets_xml(issue, pages, _links_in_file(pages)))
 
 
@@ -50,6 +45,11 @@ def write_issue(pages: Iterable[IssuePage], out: IO[bytes], issue: Issue, links:
             for order, page in enumerate(pages, 1)
         ]
         archive.writestr("mets.xml", mets_xml(issue, packed, links))
+
+
+def _issue_of(packed: PackedPage) -> Issue:
+    page = packed.read.page
+    return Issue(page.title, page.date, page.edition)
 
 
 def _links_in_file(pages: Sequence[PackedPage]) -> Links:

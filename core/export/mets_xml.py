@@ -63,7 +63,6 @@ class PackedPage:
 Story = list[tuple[PackedPage, Article]]
 
 
-# The next part of each story that has one.
 class Place(NamedTuple):
     """An article among a package's pages: the index of its page, and its id."""
 
@@ -71,6 +70,7 @@ class Place(NamedTuple):
     article: str
 
 
+# The next part of each story that has one.
 Links = Mapping[Place, Place]
 
 

@@ -45,10 +45,8 @@ def write(document: Document, source: Source, out: IO[bytes]) -> None:
     now = timestamp()
     metadata = E.Metadata(E.Creator(f"Akhbar {VERSION}"), E.Created(now), E.LastChange(now))
     details = {
-        "title": document.title,
-        "date": document.date,
-        "printed_title": page.title,
-        "printed_date": page.date,
+        "title": page.title,
+        "date": page.date,
         "edition": page.edition,
         "label": page.label,
     }

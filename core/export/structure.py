@@ -1,7 +1,6 @@
 """A page's blocks, grouped as the exports show them: by story or item, and by table cell."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from core.document import Article, Block, Box, Document, Item, Line, Page
@@ -57,21 +56,3 @@ def main_language(document: Document) -> Language:
     if lengths:
         return language_of(max(lengths, key=lengths.__getitem__))
     return language_of(document.pages[0].language if document.pages else None)
-
-
-def pages_with_details(document: Document) -> Iterator[tuple[Page, str | None, str | None]]:
-    """Yield each page with its paper's name and its date.
-
-    These are the document's, which the user may have given. But where the document's is simply what
-    an earlier page prints, a page that prints another starts a new issue.
-    """
-    title, date = document.title, document.date
-    is_title_printed = is_date_printed = False
-    for page in document.pages:
-        is_title_printed |= document.title in (None, page.title)
-        is_date_printed |= document.date in (None, page.date)
-        if is_title_printed:
-            title = page.title or title
-        if is_date_printed:
-            date = page.date or date
-        yield page, title, date

@@ -13,11 +13,12 @@ from pathlib import Path
 from PIL.Image import Image
 
 from core import pipeline
-from core.document import Document, Notice, Page, ReadPage, unread_page
+from core.document import Document, Notice, Page, PageHeader, ReadPage, unread_page
 from core.errors import UnreadableFileError
 from core.export import Source
+from core.files.citing import cited_headers
 from core.files.packing import LazyPages, pack, unpack
-from core.furniture.masthead import document_masthead
+from core.furniture.origins import Given
 from core.intake import Pages, opened
 from core.intake.checking import CHECK_SECONDS, cannot_be_opened
 from core.options import Length, Mode
@@ -31,10 +32,12 @@ PAGE_SECONDS = 600
 
 @dataclass(frozen=True)
 class ReadFile:
-    """A file's document, and its pages' notices by page number."""
+    """A file's document, with what is known of its pages without loading them."""
 
     document: Document
+    # By the pages' places in the file.
     notices: dict[int, Notice]
+    headers: list[PageHeader]
 
 
 @dataclass(frozen=True)
@@ -211,18 +214,19 @@ def _collect(results: Iterator[_PageTask], folder: Path, length: Length) -> Read
 
     document = replace(_document(outlines, length), pages=LazyPages(len(outlines), load))
     notices = {read.page.number: read.page.notice for read in outlines if read.page.notice}
-    return ReadFile(document, notices)
+    return ReadFile(document, notices, [read.page.header for read in outlines])
 
 
 def _document(read: Sequence[ReadPage], length: Length) -> Document:
-    """Join the pages into a document, whose name and date are those that the pages print."""
+    """Join the pages into a document, whose name and date are those of its first issue."""
     pages = tuple(each.page for each in read)
     articles = [article for each in read for article in each.articles]
-    masthead = document_masthead(pages)
+    headers = [page.header for page in pages]
+    first = cited_headers(headers, Given())[1]
     return Document(
         pages,
-        pipeline.summarize(articles, length, [page.header for page in pages]),
-        title=masthead.title,
-        date=masthead.date,
+        pipeline.summarize(articles, length, headers),
+        title=first.title,
+        date=first.date,
         items=tuple(item for each in read for item in each.items),
     )

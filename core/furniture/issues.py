@@ -56,7 +56,7 @@ def _differ(one: str | None, other: str | None) -> bool:
 
 
 def _first_page_of_issue(pages: Sequence[PageHeader], index: int, earlier_start: int) -> int:
-    """Return where an issue starts: undated pages before its first dated one may be its own."""
+    """Return the index of an issue's first page, which may be an undated one before the page at `index`."""
     number, start = printed_number(pages[index].label), index
     for before in range(index - 1, earlier_start, -1):
         page = pages[before]

@@ -51,6 +51,7 @@ def complete_from_other_files(pages: Sequence[PageInFile]) -> list[PageDetails]:
 
 
 def _stem(page: PageInFile) -> str | None:
+    """Return the file's name without its page number, if the name has both a date and a page."""
     return read_file_name(page.filename).stem
 
 
@@ -68,7 +69,8 @@ def _with_titles(pages: Sequence[PageInFile]) -> list[PageInFile]:
 def _with_editions(pages: Sequence[PageInFile]) -> list[PageInFile]:
     """Give a page with no edition the one of the files named like it, or else of its paper's files.
 
-    An inner page prints only its town, and takes the time of day that its front page adds to that.
+    An inner page prints only its town, such as "पटना". It takes its front page's fuller
+    "पटना, सांध्य संस्करण", unless a user gave its edition.
     """
 
     def groups(page: PageInFile) -> tuple[Hashable, Hashable]:
@@ -84,7 +86,7 @@ def _with_editions(pages: Sequence[PageInFile]) -> list[PageInFile]:
     for n, page in enumerate(pages):
         town, origin = page.details.edition
         is_inner = page.details.label.value not in (None, "1")
-        if origin is Origin.UNKNOWN or (town and not is_inner):
+        if origin in (Origin.UNKNOWN, Origin.GIVEN) or (town and not is_inner):
             continue
         for group in groups(page):
             found = editions.seen_by(group, page.audience)

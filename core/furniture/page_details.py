@@ -4,10 +4,10 @@
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from core.document import Page, PageHeader
+from core.document import PageHeader
 from core.furniture.file_names import read_file_name
 from core.furniture.issues import split_into_issues
 from core.furniture.masthead import document_masthead
@@ -25,7 +25,7 @@ class Detail(NamedTuple):
 
 
 class PageDetails(NamedTuple):
-    """How a page is cited. The fields are named as those of `PageHeader`."""
+    """How a page is cited. The fields have the names and order of those of `PageHeader`."""
 
     title: Detail
     date: Detail
@@ -51,8 +51,8 @@ class FileFacts:
 
 
 def details_in_file(file: FileFacts, known_titles: Sequence[str] = ()) -> list[PageDetails]:
-    """Return the details of each page. A misread name is respelt as the known title that it is."""
-    named, whole = read_file_name(file.name), document_masthead(file.pages, known_titles)
+    """Return the details of each page. A printed name that is like a known title is spelt like it."""
+    in_name, whole = read_file_name(file.name), document_masthead(file.pages, known_titles)
     is_one_issue = len(file.given.date or "") == _DAY
     issues = [list(file.pages)] if is_one_issue else split_into_issues(file.pages)
     titles = [*known_titles, *filter(None, [whole.title])]
@@ -66,21 +66,15 @@ def details_in_file(file: FileFacts, known_titles: Sequence[str] = ()) -> list[P
         dates = _printed(file, pages, "date", printed.date or whole.date)
         columns = (
             [_given(file.given.title) or one for one in _printed(file, pages, "title", title)],
-            [_date(file.given.date, one, named.date if is_first else None) for one in dates],
+            [_date(file.given.date, one, in_name.date if is_first else None) for one in dates],
             [
                 _given(file.given.edition) or one
                 for one in _printed(file, pages, "edition", printed.edition)
             ],
-            _labels(file, pages, is_first, named.page),
+            _labels(file, pages, is_first, in_name.page),
         )
         details += map(PageDetails, *columns)
     return details
-
-
-def without_unknown(page: Page, given: Given) -> Page:
-    """Return a page without those printed details that a user has said are not known."""
-    unknown = [name for name, value in given._asdict().items() if value == UNKNOWN]
-    return replace(page, **dict.fromkeys(unknown))  # type: ignore[arg-type]
 
 
 def _given(value: str | None) -> Detail | None:
@@ -92,9 +86,14 @@ def _given(value: str | None) -> Detail | None:
 def _printed(
     file: FileFacts, pages: Sequence[PageHeader], name: str, commonest: str | None
 ) -> list[Detail]:
-    """Return one detail for each page of an issue. A correction outranks what the others print."""
+    """Return one detail for each page of an issue, given the value that most of them print.
+
+    A correction outranks what the other pages print. An inner page's corrected date is the
+    exception: it shows that this page is of another day, as happens in a file of clippings.
+    """
     corrections = [file.corrected_value(page.number, name) for page in pages]
-    first_correction = next(filter(None, corrections), None)
+    for_all_pages = corrections[:1] if name == "date" else corrections
+    first_correction = next(filter(None, for_all_pages), None)
     details = []
     for page, correction in zip(pages, corrections, strict=True):
         if correction:
@@ -109,9 +108,9 @@ def _printed(
     return details
 
 
-def _date(given: str | None, printed: Detail, named: str | None) -> Detail:
-    """Return a page's date. A given month or year keeps a day within it that is printed or named."""
-    guesses = [one for one in (printed, Detail(named, Origin.FILE_NAME)) if one.value]
+def _date(given: str | None, printed: Detail, in_name: str | None) -> Detail:
+    """Return a page's date. A given month or year is narrowed to a day that is printed or in the name."""
+    guesses = [one for one in (printed, Detail(in_name, Origin.FILE_NAME)) if one.value]
     if (said := _given(given)) is None:
         return guesses[0] if guesses else Detail()
     within = [one for one in guesses if said.value and str(one.value).startswith(said.value)]
@@ -119,9 +118,9 @@ def _date(given: str | None, printed: Detail, named: str | None) -> Detail:
 
 
 def _labels(
-    file: FileFacts, pages: Sequence[PageHeader], is_first: bool, named: int | None
+    file: FileFacts, pages: Sequence[PageHeader], is_first: bool, in_name: int | None
 ) -> list[Detail]:
-    """Return the number of each page of an issue. `named` is the one in the file's name."""
+    """Return the number of each page of an issue. `in_name` is the one in the file's name."""
     steps = range(len(pages))
     if file.given.label == UNKNOWN:
         return [Detail(None, Origin.UNKNOWN) for _ in steps]
@@ -129,8 +128,8 @@ def _labels(
         return [Detail(label_after(file.given.label, step), Origin.GIVEN) for step in steps]
     if any(page.label for page in pages):
         return _printed_labels(file, pages)
-    if is_first and named:
-        return [Detail(str(named + step), Origin.FILE_NAME) for step in steps]
+    if is_first and in_name:
+        return [Detail(str(in_name + step), Origin.FILE_NAME) for step in steps]
     if len(pages) > 1:
         return [Detail(str(1 + step), Origin.POSITION) for step in steps]
     # A nameplate does not make a page 1: clippings are often pasted under one.

@@ -1,14 +1,13 @@
 """A stored document as the result tree that exports are written from."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from sqlalchemy import select
 
-from core.document import Document, ItemKind, Page
+from core.document import Document, ItemKind, Page, PageHeader
 from core.errors import ConflictError, NotFoundError
+from core.files.citing import as_cited, as_printed
 from core.files.packing import LazyPages
-from core.furniture.page_details import without_unknown
 from store.catalogue.progress import first_error
 from store.database import Database
 from store.readings import pages, stories, story_links
@@ -20,7 +19,7 @@ def load(database: Database, document: StoredDocument, only_page: int | None = N
 
     def fetch(number: int) -> Page:
         with database.read() as session:
-            return without_unknown(pages.load_page(session, document, number), document.given)
+            return pages.load_page(session, document, number)
 
     _require_result(database, document, only_page)
     which = [StoredArticle.page == only_page] if only_page else []
@@ -28,13 +27,14 @@ def load(database: Database, document: StoredDocument, only_page: int | None = N
         rows = stories.rows_of(session, document.id, StoredArticle.kind != EntryKind.OTHER, *which)
         own = [row for row in rows if row.kind == EntryKind.STORY]
         articles = story_links.articles_in_file(session, own)
-    return Document(
+    result = Document(
         [fetch(only_page)] if only_page else LazyPages(document.page_count, fetch),
         tuple(articles),
         document.title,
         document.date,
         tuple(stories.as_item(row) for row in rows if row.kind in tuple(ItemKind)),
     )
+    return as_printed(result, document.given)
 
 
 def load_as_cited(
@@ -45,18 +45,13 @@ def load_as_cited(
     which = [Placement.number == only_page] if only_page else []
     with database.read() as session:
         own = select(Placement).where(Placement.document_id == document.id, *which)
-        places = {place.number: place for place in session.scalars(own)}
-
-    def cited(page: Page) -> Page:
-        at = places[page.number]
-        return replace(page, title=at.title, date=at.date, edition=at.edition, label=at.label)
-
-    if not places:
+        headers = {
+            at.number: PageHeader(at.number, at.title, at.date, at.edition, at.label)
+            for at in session.scalars(own)
+        }
+    if not headers:
         raise NotFoundError("The document has been deleted.")
-    first = places[only_page or 1]
-    all_pages = LazyPages(document.page_count, lambda number: cited(read.pages[number - 1]))
-    cited_pages = [cited(read.pages[0])] if only_page else all_pages
-    return replace(read, pages=cited_pages, title=first.title, date=first.date)
+    return as_cited(read, headers)
 
 
 def page_texts(

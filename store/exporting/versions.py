@@ -1,4 +1,4 @@
-"""A short text that changes whenever anything that exports show of some pages does."""
+"""Hash the stored rows of some pages, so that a cached export can be told to be out of date."""
 
 import hashlib
 from collections.abc import Iterable

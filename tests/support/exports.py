@@ -57,6 +57,7 @@ def marathi_page():
         block("b6", Role.ADVERT, line("l6", "<b>मोठी सूट", 500)),
     )
     page = Page(1, 600, 800, blocks, label="५", edition="पुणे", language="mr")
+    page = replace(page, title="पहाट", date="1998-11")
     text = "गावात वाचनालय सुरू झाले."
     story = Article("a1", 1, ("b1", "b2", "b3", "b4"), "नवे *वाचनालय*", text, ("नवी इमारत",))
     story = replace(story, summary=(text,), place="पुणे", agency="पीटीआय", language="mr")

@@ -10,8 +10,10 @@ from lxml import etree, html
 from PIL import Image
 
 from core.document import Page
+from core.files.citing import as_cited, cited_headers
 from core.files.reading import source_of
-from tests.support.exports import export, marathi_page
+from core.furniture.origins import Given
+from tests.support.exports import export, export_files, marathi_page
 
 DOCUMENT = marathi_page()
 
@@ -49,15 +51,33 @@ def test_the_spreadsheet_has_captions_items_and_the_collection():
     ]
 
 
-@pytest.mark.parametrize(
-    ("date", "expected"),
-    [("1998-11-01", ["1998-11-01", "1998-11-02", "1998-11-02"]), ("1975", ["1975"] * 3)],
-)
-def test_each_issue_in_a_file_has_its_own_date_unless_the_user_gave_one(date, expected):
-    pages = [Page(n, 9, 9, date=d) for n, d in enumerate(["1998-11-01", "1998-11-02", None], 1)]
+def document_of(*pages):
     articles = tuple(replace(DOCUMENT.articles[0], page=page.number) for page in pages)
-    document = replace(DOCUMENT, pages=pages, articles=articles, items=(), date=date)
-    assert [row["date"] for row in csv_rows(document)] == expected
+    return replace(DOCUMENT, pages=pages, articles=articles, items=())
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        (None, ["1998-11-01", "1998-11-02", "1998-11-02"]),
+        ("1998-11", ["1998-11-01", "1998-11-02", "1998-11-02"]),
+        ("1998-11-01", ["1998-11-01"] * 3),
+        ("1975", ["1975"] * 3),
+        ("unknown", [""] * 3),
+    ],
+)
+def test_each_issue_in_a_file_has_its_own_date_unless_the_user_gave_another(given, expected):
+    pages = [Page(n, 9, 9, date=d) for n, d in enumerate(["1998-11-01", "1998-11-02", None], 1)]
+    headers = cited_headers([page.header for page in pages], Given(date=given))
+    assert [row["date"] for row in csv_rows(as_cited(document_of(*pages), headers))] == expected
+
+
+def test_no_export_fills_in_a_date_or_number_that_a_page_is_cited_without():
+    document = document_of(Page(1, 9, 9, title="पहाट", date="1998-11"), Page(2, 9, 9, title="सकाळ"))
+    assert [row["date"] for row in csv_rows(document)] == ["1998-11", ""]
+    lines = export(document, "markdown").decode().splitlines()
+    assert [line for line in lines if line.startswith("# ")] == ["# पहाट, 1998-11", "# सकाळ"]
+    assert b"1998" not in export_files(document, "page")[1]
 
 
 def test_markdown_gives_headline_summary_and_text_and_keeps_printed_marks_as_text():

@@ -8,10 +8,9 @@ from alto_tools import alto_tools
 from lxml import etree
 from PIL import Image
 
-from core.articles.jumps import Place
 from core.export import Source
 from core.export.mets import IssuePage, write_issue
-from core.export.mets_xml import Issue
+from core.export.mets_xml import Issue, Place
 from tests.support.exports import BLANK, assert_valid, export, marathi_page
 
 HREF = "{http://www.w3.org/1999/xlink}href"
@@ -75,3 +74,13 @@ def test_another_library_reads_a_documents_text_back(capsys):
     lines = [line.strip() for line in capsys.readouterr().out.strip().splitlines()]
     # The lines between these hold a broken word, whose SUBS_CONTENT this library does not read.
     assert lines[:1] + lines[3:] == ["नवे *वाचनालय*", "नवी इमारत", "धान्य", "भाव", "गहू", "<b>मोठी सूट"]
+
+
+def test_a_files_issues_are_those_that_its_pages_are_cited_in():
+    document = marathi_page()
+    dates = "1998-11-01", "1998-11-02", "1998-11-01"
+    pages = [replace(document.pages[0], number=n, date=day) for n, day in enumerate(dates, 1)]
+    package = zipfile.ZipFile(io.BytesIO(export(replace(document, pages=pages), "mets")))
+    issues = [etree.fromstring(package.read(f"mets-000{n}.xml")) for n in (1, 2, 3)]
+    assert tuple(mets.findtext(".//{*}dateIssued") for mets in issues) == dates
+    assert issues[0].findtext(".//{*}edition") == "पुणे"

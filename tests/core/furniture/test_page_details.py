@@ -91,3 +91,20 @@ def test_pages_that_fewer_people_see_change_nothing_for_the_others(drawn, audien
 @given(st.integers(1, 3999))
 def test_a_roman_numeral_that_is_counted_to_is_read_back(number):
     assert roman_number(label_after("I", number - 1)) == number
+
+
+def test_an_inner_pages_corrected_date_leaves_the_other_pages_theirs():
+    printed = {"date": DAY}, {"date": "1998-06-01"}, {"date": DAY}, {}
+    assert [page.date for page in decide(*printed, corrected={2: ["date"]})] == [
+        (DAY, "printed"),
+        ("1998-06-01", "corrected"),
+        (DAY, "printed"),
+        (DAY, "other_pages"),
+    ]
+
+
+def test_a_given_edition_takes_no_time_of_day_from_another_file():
+    [front] = decide({"title": PAPER, "edition": "पटना, सांध्य संस्करण"})
+    [inner] = decide({"title": PAPER, "label": "3"}, edition="पटना")
+    pages = [PageInFile("a.pdf", 1, 0, front), PageInFile("b.pdf", 1, 0, inner)]
+    assert complete_from_other_files(pages)[1].edition == ("पटना", "given")
