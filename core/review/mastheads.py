@@ -1,4 +1,4 @@
-"""A page's paper, date, edition and number, as a reviewer's corrections to its masthead leave them."""
+"""Read a page's paper, date, edition and number again after a reviewer has corrected its masthead."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,6 +18,13 @@ from core.furniture.phrases import MAX_NAME_WORDS, MIN_DISPLAY_SIZE
 TOP_LINES, MAX_FOLIO_LINES = 12, 2
 # A page number stands in a line of at most this many words, or at one end of a longer one.
 MAX_NUMBER_WORDS = 2
+# The fields of a `Page` that its masthead or folio prints.
+DETAILS = ("title", "date", "edition", "label")
+
+
+def corrected_details(page: Page, machine: Page) -> list[str]:
+    """Return the names of the details in which a corrected page differs from the machine's reading."""
+    return [name for name in DETAILS if getattr(page, name) != getattr(machine, name)]
 
 
 def with_corrected_masthead(page: Page, machine: Page) -> Page:

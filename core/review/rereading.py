@@ -10,6 +10,7 @@ from core.articles.text import with_text
 from core.document import Article, Box, Line, ReadPage
 from core.review.corrections import AddLine, Correction, Verdict, derive_page
 from core.review.geometry import holds_centre
+from core.review.mastheads import corrected_details
 
 # Two readings' lines are one line if their boxes share this much of their union.
 MIN_SAME_LINE_OVERLAP = 0.7
@@ -24,10 +25,13 @@ def keep_corrections(
     """
     if not keep_layout and all(isinstance(change, Verdict) for change in changes):
         return new
-    words_now = {line.id: line.words for line in derive_page(old, changes).page.lines}
+    corrected = derive_page(old, changes).page
+    words_now = {line.id: line.words for line in corrected.lines}
     retyped = {line.id for line in old.page.lines if line.words != words_now[line.id]}
     added = [change.box for change in changes if isinstance(change, AddLine)]
-    return reread(old, new, retyped, added)
+    # A masthead's correction changes what was read from the old words, so that value is kept too.
+    kept = {name: getattr(old.page, name) for name in corrected_details(corrected, old.page)}
+    return reread(old, replace(new, page=replace(new.page, **kept)), retyped, added)
 
 
 def reread(

@@ -7,6 +7,7 @@ import pytest
 from core.document import PageHeader
 from core.review.actions import AssignRole, plan
 from core.review.corrections import SetLine, SetWord, derive_page
+from core.review.rereading import keep_corrections
 from tests.support.layouts import block, page_of
 
 PRINTED = PageHeader(1, "नव सवेरा", "1998-11-03", "आगरा", "3")
@@ -59,3 +60,11 @@ def test_blocks_that_are_marked_as_masthead_give_the_details_that_are_lacking():
     read = page(PageHeader(1), [replace(one, role=STORY[0].role) for one in BLOCKS[:2]])
     marked = plan(read, AssignRole(("name", "folio"), BLOCKS[0].role), 1)
     assert derive_page(read, [marked]).page.header == PageHeader(1, "नव सवेरा", "1998-11-03")
+
+
+def test_a_corrected_folio_outlasts_a_new_reading_that_cannot_read_it():
+    folio = [block("folio", "masthead", 0, 100, "नव सवेरा आगरा 3", width=600)]
+    changes = [SetLine("folio1", "नव संध्या आगरा 8")]
+    old, new = page(PRINTED, folio), page(PageHeader(1, date="1998-11-04"), folio)
+    derived = derive_page(keep_corrections(old, new, changes), changes)
+    assert derived.page.header == PageHeader(1, "नव संध्या", "1998-11-04", None, "8")
