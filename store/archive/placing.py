@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, func, or_, select, tuple_, update
 from sqlalchemy.orm import Session
@@ -25,12 +25,12 @@ from store.catalogue.issues import DOCUMENT_OF_PLACEMENT
 from store.catalogue.titles import known_titles, merged_spellings
 from store.database import Database, is_sqlite
 from store.linking import links
-from store.tables import Placement, StoredDocument, StoredPage
+from store.tables import UNFINISHED, Placement, StoredDocument, StoredPage
 
 DOCUMENTS_A_STATEMENT = 5000
 _ADVISORY_LOCK = 0x414B49
 _UNSYNCED: dict[str, Any] = {"synchronize_session": False}
-# Whether some of a group of placements lack a detail that the others may tell.
+# Whether, in a group of placements, one may take a title, edition or number from another.
 _HAS_GAPS = or_(
     func.count(Placement.own_title) < func.count(),
     func.count(Placement.own_edition).between(1, func.count() - 1),
@@ -56,17 +56,28 @@ class _Page:
         self.decided = self.in_file.details
 
 
+class _Changed(NamedTuple):
+    """The ids of the documents whose pages changed, and of the issues that lost a page."""
+
+    documents: set[str]
+    issues: set[str]
+
+
 def lock_issues(session: Session) -> None:
-    """Wait for others who change papers and issues. Lock documents before this, and never after."""
+    """Take the one lock on all papers, issues and links, until the transaction ends.
+
+    Lock documents before this, and never after it, or two transactions may wait for each other.
+    """
     if not is_sqlite(session):
         session.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
 
 
 def place(session: Session, documents: Sequence[StoredDocument], link: bool = True) -> None:
-    """Decide afresh the details of these locked documents' pages, and link their stories.
+    """Decide the details of these locked documents' pages, and link their stories.
 
-    The pages of their owners' other files of the same days follow. A document with no result has no
-    placements, and a deleted one loses them. Without `link`, the caller links these documents.
+    Their owners' other files of the same days are updated too, as they may share details. A
+    document with no result gets no placements, and a deleted one loses them. With `link=False`,
+    the caller links these documents' stories itself.
     """
     for document in documents:
         document.needs_placing = False
@@ -75,15 +86,20 @@ def place(session: Session, documents: Sequence[StoredDocument], link: bool = Tr
         lock_issues(session)
         ids = {document.id for document in finished}
         changed = _decide(session, ids, new)
-        links.relink(session, changed | ids if link else changed - ids)
+        to_link = changed.documents | ids if link else changed.documents - ids
+        links.relink(session, to_link, other_issues=changed.issues)
     # A document's own title, date, edition and first page are read from what has just been stored.
     own = select(StoredDocument).where(StoredDocument.id.in_([one.id for one in documents]))
     session.scalars(own.execution_options(populate_existing=True)).all()
 
 
 def place_one(database: Database, skip: int = 0) -> bool:
-    """Place a document that waits for it, passing over the first `skip`. Return False if none does."""
-    waiting = select(StoredDocument).filter_by(needs_placing=True).offset(skip).limit(1)
+    """Place one document that is marked `needs_placing`, passing over the first `skip` of them.
+
+    Return False if there is none. One that is being read is left until that ends.
+    """
+    waiting = select(StoredDocument).filter_by(needs_placing=True)
+    waiting = waiting.where(StoredDocument.status.not_in(UNFINISHED)).offset(skip).limit(1)
     with database.read() as session:
         if session.scalar(waiting) is None:
             return False
@@ -93,7 +109,7 @@ def place_one(database: Database, skip: int = 0) -> bool:
 
 
 def place_later(session: Session, document_ids: Iterable[str]) -> None:
-    """Have `place_one` look at documents whose stories may now go on in other files, or no longer."""
+    """Mark documents for `place_one`, which decides their details and links again."""
     for some in _in_steps(document_ids):
         waiting = update(StoredDocument).where(StoredDocument.id.in_(some))
         session.execute(waiting.values(needs_placing=True), execution_options=_UNSYNCED)
@@ -105,13 +121,13 @@ def regroup(session: Session, which: ColumnElement[bool]) -> set[str]:
     Return the documents whose pages changed. The caller has called `lock_issues`.
     """
     ids = session.scalars(select(Placement.document_id).where(which).distinct()).all()
-    return {changed for some in _in_steps(ids) for changed in _decide(session, some)}
+    return {one for some in _in_steps(ids) for one in _decide(session, some).documents}
 
 
 def follow_audiences(session: Session, documents: ColumnElement[bool]) -> None:
-    """Give the pages of these locked documents their new audience.
+    """Copy the new audience of these locked documents to their pages.
 
-    The details and the stories that they share with other files change with it.
+    Details and links that depend on who sees the files are then decided again.
     """
     lock_issues(session)
     are_theirs = Placement.document_id.in_(select(StoredDocument.id).where(documents))
@@ -127,15 +143,15 @@ def follow_audiences(session: Session, documents: ColumnElement[bool]) -> None:
     copied = update(Placement).where(are_theirs).values(audience=audience.scalar_subquery())
     session.execute(copied, execution_options=_UNSYNCED)
     ids.update(session.scalars(on_mixed_days))
-    # Where several owners share an issue, its links depend on who sees each of their files.
+    # An issue's links depend on who sees each file, if the files differ in owner or audience.
     issues = select(Placement.issue_id).where(are_theirs).correlate(None)
     shared = select(Placement.issue_id).where(Placement.issue_id.in_(issues)).correlate(None)
-    shared = shared.group_by(Placement.issue_id).having(
-        func.count(Placement.user_id.distinct()) > 1
-    )
+    has_several_owners = func.count(Placement.user_id.distinct()) > 1
+    shared = shared.group_by(Placement.issue_id).having(has_several_owners | is_mixed)
     in_shared = select(Placement.document_id).where(are_theirs, Placement.issue_id.in_(shared))
     for some in _in_steps(ids.union(session.scalars(in_shared))):
-        links.relink(session, _decide(session, some).union(some))
+        changed = _decide(session, some)
+        links.relink(session, changed.documents.union(some), other_issues=changed.issues)
 
 
 def _in_steps(document_ids: Iterable[str]) -> list[list[str]]:
@@ -179,10 +195,10 @@ def _pages_from_files(session: Session, documents: Sequence[StoredDocument]) -> 
 
 def _decide(
     session: Session, document_ids: Collection[str], new: Sequence[_Page] | None = None
-) -> set[str]:
+) -> _Changed:
     """Store the details and issues of these documents' pages, and of the others of their days.
 
-    `new` takes the place of these documents' stored pages. Return the documents that changed.
+    `new`, if it is given, replaces these documents' stored pages.
     """
     pages = _stored_pages(session, Placement.document_id.in_(document_ids))
     dates = defaultdict[int, set[str]](set)
@@ -265,7 +281,7 @@ def _columns(page: _Page) -> dict[str, object]:
 
 def _write(
     session: Session, pages: Sequence[_Page], gone: Sequence[Placement], follow_renames: bool
-) -> set[str]:
+) -> _Changed:
     """Store the pages that have changed, delete those that are gone, and tidy issues and papers."""
     changed = {
         page: columns
@@ -296,4 +312,4 @@ def _write(
     session.flush()
     renamed_papers.follow(session, renames)
     issue_rows.drop_empty(session, moves)
-    return {page.row.document_id for page in changed}
+    return _Changed({page.row.document_id for page in changed}, set(moves))

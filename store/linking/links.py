@@ -1,10 +1,11 @@
-"""Decide which story goes on in which, and keep the table `story_links` true to that.
+"""Decide which story goes on in which, and write that into the table `story_links`.
 
 The machine's links are found first, and take no notice of reviewers. A reviewer's link or unlink
 then removes those that it contradicts, so it never gives another story a new continuation.
 
-Links are found within each file, and then among ever wider sets of an issue's files, each of which
-some viewer sees whole. So no private page changes the links between pages that others see.
+Links are found within each file first, and then between the files of an issue: those of one owner
+and audience, the public ones, those that all users see, and at last private ones with those. A later
+step never changes an earlier one's links, so a private page has no effect on what others see.
 """
 
 from collections import defaultdict
@@ -12,7 +13,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from sqlalchemy import delete, insert, select, tuple_, union
+from sqlalchemy import ColumnElement, delete, insert, select, tuple_, union
 from sqlalchemy.orm import Session, aliased
 
 from core.articles.jumps import MAX_PAGES_APART, Links, find_continuations
@@ -32,7 +33,7 @@ from store.tables import (
     User,
 )
 
-# More pages than this are no issue but, say, a year's clippings. Nothing jumps between their files.
+# An issue with more pages than this is really a pile of clippings, so its files are not linked.
 MAX_ISSUE_PAGES = 200
 _ROWS_A_STATEMENT = 2000
 _SEES_EVERYTHING = User(id=0, is_admin=True)
@@ -77,15 +78,24 @@ class _Link:
         return self.start.issue_id is not None and self.start.issue_id == self.rest.issue_id
 
 
-def relink(session: Session, document_ids: Collection[str], page: int | None = None) -> None:
-    """Decide afresh the links of these documents' issues, and update the summaries and the index.
+def relink(
+    session: Session,
+    document_ids: Collection[str],
+    page: int | None = None,
+    other_issues: Collection[str] = (),
+) -> None:
+    """Decide again the links of these documents' issues, and update the summaries and the index.
 
     Call it, under `lock_issues`, after their placements, audiences or stories have changed. Given
-    the only `page` that changed, it leaves the distant pages of a long file alone.
+    the only `page` that changed, it leaves the distant pages of a long file alone. `other_issues`
+    are those that the documents have left, where a page may have stood in the way of a link.
     """
     changed = set(document_ids)
     stored = _stored_links(session, changed)
     issue_ids = _issues_to_decide(session, changed, page, stored)
+    if other_issues:
+        are_these = is_among(session, Placement.issue_id.expression, list(other_issues))
+        issue_ids |= _issues_that_may_link(session, are_these)
     pages_by_issue = issues.pages_by_issue(session, sorted(issue_ids), _SEES_EVERYTHING)
     documents = changed | {one.document.id for own in pages_by_issue.values() for one in own}
     stored |= _stored_links(session, documents - changed)
@@ -128,16 +138,21 @@ def _issues_to_decide(
         is_among(session, Placement.document_id.expression, list(changed)),
         *([Placement.number == page] if page else []),
     )
-    may_link = StoredArticle.has_pointer | StoredArticle.linked_to.is_not(None)
-    pointing = select(Placement.issue_id).join(StoredArticle, PLACEMENT_OF_ARTICLE).distinct()
-    found = session.scalars(pointing.where(Placement.issue_id.in_(own.correlate(None)), may_link))
+    found = _issues_that_may_link(session, Placement.issue_id.in_(own.correlate(None)))
     linked = (
         end.issue_id
         for link in stored
         if any(end.document_id in changed and page in (None, end.page) for end in link.ends)
         for end in link.ends
     )
-    return set(filter(None, [*found, *linked]))
+    return found.union(filter(None, linked))
+
+
+def _issues_that_may_link(session: Session, which: ColumnElement[bool]) -> set[str]:
+    """Return the issues of those of these placements that have a pointer or a reviewer's link."""
+    may_link = StoredArticle.has_pointer | StoredArticle.linked_to.is_not(None)
+    pointing = select(Placement.issue_id).join(StoredArticle, PLACEMENT_OF_ARTICLE).distinct()
+    return set(filter(None, session.scalars(pointing.where(which, may_link))))
 
 
 class _Guesser:
@@ -151,7 +166,7 @@ class _Guesser:
     def links(
         self, stored: Sequence[_Link], changed: Collection[str], page: int | None
     ) -> list[_Link]:
-        """Return the issue's links, but for those from stories that a reviewer linked or unlinked."""
+        """Return the issue's links, except those from stories that a reviewer linked or unlinked."""
         links = self._within_files(stored, changed, page)
         links += self._between_files(links)
         articles = (article for own in self._articles.values() for article in own)
@@ -179,7 +194,7 @@ class _Guesser:
         return [link for own in by_file.values() for link in own]
 
     def _between_files(self, within: Sequence[_Link]) -> list[_Link]:
-        """Return the links between files. The first set that holds two files decides theirs."""
+        """Return the links between files. Two files are linked only in the first set that has both."""
         links: list[_Link] = []
         decided: list[set[str]] = []
         for seen in _sets_seen_together(self._pages):
@@ -199,7 +214,7 @@ class _Guesser:
     def _find(
         self, pages: Sequence[IssuePage], numbers: Iterable[int], known: Sequence[_Link]
     ) -> list[_Link]:
-        """Return the links among these pages that the known ones leave room for."""
+        """Return new links among these pages, between parts that the known links leave free."""
         if len(pages) < 2:
             return []
         self._load([one for one in pages if one.key not in self._articles])
@@ -248,7 +263,7 @@ def _sets_seen_together(pages: Sequence[IssuePage]) -> Iterator[list[IssuePage]]
 def _reviewers_links(
     session: Session, document_ids: Collection[str], stored: Collection[_Link]
 ) -> list[_Link]:
-    """Return the reviewers' links that are possible. Of two that conflict, the stored one wins."""
+    """Return the reviewers' links within a file or an issue. Of two that conflict, the stored one wins."""
     starts = select(StoredArticle).where(
         is_among(session, StoredArticle.document_id.expression, list(document_ids)),
         StoredArticle.linked_to.is_not(None),

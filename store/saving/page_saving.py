@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from core.articles.space import is_whole_page
 from core.document import ReadPage
 from core.recognize.page_reading import PageReading
+from core.review import mastheads
 from core.review.corrections import NOTHING_TO_READ, derive_page
 from core.review.doubt import layout_confidence
 from core.review.rereading import keep_corrections
@@ -25,9 +26,8 @@ from store.readings.pages import FORMAT, changes_of, current, machine_reading
 from store.saving.entries import EntryDraft, entries_of, save_entries, with_summaries_and_keys
 from store.tables import StoredArticle, StoredDocument, StoredPage
 
-_MASTHEAD = ("title", "date", "edition", "label")
 # The fields of a `Page` that have columns of the same names.
-_COPIED = (*_MASTHEAD, "width", "height", "rotation", "language")
+_COPIED = (*mastheads.DETAILS, "width", "height", "rotation", "language")
 
 
 def follow_corrections(
@@ -145,9 +145,7 @@ def _columns_of(derived: ReadPage, machine: ReadPage) -> dict[str, Any]:
         "confidence": float(has_nothing_to_read) if confidence is None else confidence,
         "is_whole_page": is_whole_page(derived),
         "layout_confidence": layout_confidence(derived),
-        "corrected_details": " ".join(
-            name for name in _MASTHEAD if getattr(page, name) != getattr(machine.page, name)
-        ),
+        "corrected_details": " ".join(mastheads.corrected_details(page, machine.page)),
         "notice": page.notice.message if page.notice else None,
         "text": zlib.compress(page.text.encode()),
     }
@@ -163,12 +161,13 @@ def _write(
 ) -> None:
     """Store a derived page with its stories, and update their links and the page's place.
 
-    A document that is being read is placed and linked as a whole, when its last page is done.
+    `same_ids` is true for a correction, and false for a new reading. A document that is being read
+    is placed and linked as a whole, when its last page is done.
     """
     if document.has_result:
         # Linking changes rows of other documents, so it must not wait for a lock on this one's.
         placing.lock_issues(session)
-    has_new_masthead = same_ids and any(getattr(row, name) != columns[name] for name in _MASTHEAD)
+    has_new_masthead = any(getattr(row, name) != columns[name] for name in mastheads.DETAILS)
     has_old_keys = same_ids and row.format < FORMAT
     for name, value in columns.items():
         setattr(row, name, value)
@@ -179,8 +178,12 @@ def _write(
     if has_old_keys:
         _index_again(session, row, entries)
     if has_new_masthead and document.has_result:
-        placing.place(session, [document])
-    elif may_link and (document.has_result or same_ids):
+        if same_ids:
+            placing.place(session, [document])
+            return
+        # If the reading is cancelled before its last page, `placing.place_one` finds this mark.
+        document.needs_placing = True
+    if may_link and (document.has_result or same_ids):
         links.relink(session, [document.id], row.number)
 
 

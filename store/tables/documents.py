@@ -110,7 +110,7 @@ class StoredDocument(Base):
     deleted_at: Mapped[float | None]
     # An `Audience`: that of its collection once an admin has added it there, and else private.
     audience: Mapped[int] = mapped_column(default=Audience.PRIVATE, index=True)
-    # Set by an upgrade and by `place_later`, until its pages' details have been decided afresh.
+    # Whether its pages' details may be out of date. `placing.place_one` then decides them again.
     needs_placing: Mapped[bool] = mapped_column(default=False, index=True)
     user: Mapped[User] = relationship(lazy="joined", innerjoin=True)
 

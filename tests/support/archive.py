@@ -65,11 +65,15 @@ class Archive:
         document = accepting.accept(self.database, self.users[user], upload)
         return self.read(document, *read_pages)
 
+    def save(self, document, read):
+        """Store a new reading of one page."""
+        reading = PageReading(replace(read.page, blocks=()), (), Layout.of(()), np.eye(2, 3))
+        page_saving.save_reading(self.database, document, reading, read)
+
     def read(self, document, *read_pages):
         """Store new readings of some pages, and finish the document."""
         for read in read_pages:
-            reading = PageReading(replace(read.page, blocks=()), (), Layout.of(()), np.eye(2, 3))
-            page_saving.save_reading(self.database, document, reading, read)
+            self.save(document, read)
         completion.link_in_steps(self.database, document)
         with self.database.write() as session:
             session.execute(update(Job).filter_by(document_id=document.id).values(state="done"))

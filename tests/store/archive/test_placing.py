@@ -9,13 +9,14 @@ from PIL import Image
 from sqlalchemy import select
 
 from store import deletion
-from store.archive import papers
+from store.archive import papers, placing
 from store.catalogue import documents, issues
 from store.catalogue.details import Details
 from store.catalogue.documents import Filters
+from store.job_queue import job_control
 from store.readings import whole_stories
 from store.submissions import accepting
-from store.tables import Audience, Issue, Paper
+from store.tables import Audience, Issue, Paper, StoredDocument
 from tests.support.archive import jumping_pages, page, story
 from tests.support.pages import saved
 
@@ -160,19 +161,10 @@ def test_a_story_jumps_between_files_for_those_who_see_both(archive):
     rest = archive.add(third, title=PAPER, date=DAY, first_page=3)
     start = archive.add(front, title=PAPER, date=DAY, first_page=1, collection="खुला")
     archive.open("खुला", Audience.USERS)
-
-    def labels(document, user):
-        with archive.database.read() as session:
-            viewer = archive.users[user]
-            named = whole_stories.find(session, archive.permanent_ids(document)["p1a1"], viewer)
-            return whole_stories.page_labels(
-                whole_stories.parts_of(session, [named.row], viewer)[0]
-            )
-
-    assert labels(start, "one") == labels(rest, "one") == ["1", "3"]
-    assert labels(start, "two") == ["1"]
+    assert page_labels(archive, start) == page_labels(archive, rest) == ["1", "3"]
+    assert page_labels(archive, start, "two") == ["1"]
     archive.describe(rest, date=NEXT_DAY)
-    assert labels(start, "one") == ["1"]
+    assert page_labels(archive, start) == ["1"]
 
 
 @embedded
@@ -290,3 +282,47 @@ def test_a_merged_storys_link_does_not_pass_to_a_neighbour_that_grazes_it(archiv
             row = whole_stories.find(session, link, archive.users["one"]).row
         found.append((row.key, row.permanent_id == link))
     assert found == [("p1a1", False), ("p1x", False), ("p1a2", True)]
+
+
+def test_a_page_is_cited_as_it_was_read_again_though_the_rest_was_cancelled(archive):
+    document = archive.add(plain(1, title=PAPER, date=DAY), plain(2))
+    with archive.database.write() as session:
+        job_control.retry(session, session.get_one(StoredDocument, document.id), every_page=True)
+    archive.save(document, plain(1, title=PAPER, date=NEXT_DAY))
+    assert not placing.place_one(archive.database)
+    with archive.database.write() as session:
+        job_control.cancel(session, session.get_one(StoredDocument, document.id))
+    assert placing.place_one(archive.database)
+    assert archive.issues() == [(PAPER, NEXT_DAY, "", ["1", "2"])]
+
+
+def page_labels(archive, document, user="one"):
+    """Return the numbers of the pages that a user sees the document's first story run over."""
+    with archive.database.read() as session:
+        viewer = archive.users[user]
+        named = whole_stories.find(session, archive.permanent_ids(document)["p1a1"], viewer)
+        return whole_stories.page_labels(whole_stories.parts_of(session, [named.row], viewer)[0])
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_a_jump_is_joined_once_a_misfiled_page_of_the_same_number_has_gone(archive, is_deleted):
+    issue = {"title": PAPER, "date": DAY}
+    rest = story("r", 0, "नहर की मरम्मत", "मरम्मत का ठेका दे दिया है।")
+    misfiled = archive.add(plain(), name="a.tif", first_page=3, **issue)
+    archive.add(page(1, rest), name="b.tif", first_page=3, **issue)
+    start = archive.add(jumping_pages()[0], first_page=1, **issue)
+    assert page_labels(archive, start) == ["1"]
+    if is_deleted:
+        deletion.delete_document(archive.database, misfiled.id, archive.users["one"])
+    else:
+        archive.describe(misfiled, date=NEXT_DAY)
+    assert page_labels(archive, start) == ["1", "3"]
+
+
+def test_opened_pages_are_joined_though_a_private_copy_had_the_link(archive):
+    (front, third), issue = jumping_pages(), {"title": PAPER, "date": DAY}
+    archive.add(third, name="a.tif", first_page=3, **issue)
+    archive.add(third, name="b.tif", first_page=3, collection="खुला", **issue)
+    start = archive.add(front, first_page=1, collection="खुला", **issue)
+    archive.open("खुला", Audience.USERS)
+    assert page_labels(archive, start, "two") == ["1", "3"]
