@@ -45,11 +45,35 @@ def parts_of(session: Session, rows: Sequence[StoredArticle], viewer: User) -> l
     return [[part_of(session, row) for row in story] for story in found]
 
 
+def first_article(parts: Sequence[Part]) -> Article:
+    """Return the article of a story's first part, with the summary of all the parts."""
+    if len({part.document.id for part in parts}) > 1:
+        return summaries.summary_of(parts[0].document, [part.row for part in parts])
+    return stories.unpacked(parts[0].row)
+
+
+def summaries_across_files(
+    session: Session,
+    rows: Sequence[StoredArticle],
+    viewer: User,
+    only_first_parts: bool = False,
+) -> dict[str, Article]:
+    """Return the summarised first part of each row's story, if that story runs into another file.
+
+    No stored summary covers such a story. The rows are of one document, and the keys are theirs.
+    """
+    found = story_links.stories_of(session, rows, story_links.seen_by(viewer))
+    return {
+        row.key: summaries.summary_of(session.get_one(StoredDocument, parts[0].document_id), parts)
+        for row, parts in zip(rows, found, strict=True)
+        if any(part.document_id != row.document_id for part in parts)
+        and (row is parts[0] or not only_first_parts)
+    }
+
+
 def articles_of(parts: Sequence[Part]) -> list[Article]:
     """Return the articles of a story's parts, linked to each other. The first has the whole's summary."""
-    articles = [stories.unpacked(part.row) for part in parts]
-    if len({part.document.id for part in parts}) > 1:
-        articles[0] = summaries.summary_of(parts[0].document, [part.row for part in parts])
+    articles = [first_article(parts), *(stories.unpacked(part.row) for part in parts[1:])]
     keys = [None, *(article.id for article in articles), None]
     return list(map(with_links, articles, keys, keys[2:]))
 

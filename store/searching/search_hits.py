@@ -97,7 +97,7 @@ def _hit(
     return Hit(
         first.document,
         first.placement,
-        parts[0],
+        whole_stories.first_article(visible) if visible[0].row is first.row else parts[0],
         first.row.kind,
         first.row.permanent_id,
         shown,

@@ -55,6 +55,7 @@ class Hit(Schema):
     kind = String(validate=OneOf(_KINDS))
     page = Integer(attribute="article.page", **_about("In the file, where the story starts."))
     page_label = String(attribute="placement.label", allow_none=True, **_about("As it is printed."))
+    page_labels = List(String(), **_about("The numbers of all the pages that the story runs over."))
     headline = String(attribute="article.headline", allow_none=True)
     summary = List(String(), attribute="article.summary")
     snippet = String(**_about("Plain text."))

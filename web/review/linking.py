@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from core.document import Article, Sentence
 from store.catalogue import issues
 from store.linking.links import MAX_ISSUE_PAGES
-from store.readings import stories, story_links, summaries
+from store.readings import stories, story_links, whole_stories
 from store.tables import Placement, StoredArticle, StoredDocument, StoredPage, StoryLink
 from web.context import viewer
 from web.page_view import LinkedPart, PageView, linked_part
@@ -64,12 +64,7 @@ def with_whole_summaries(session: Session, document: StoredDocument, view: PageV
     """
     linked = StoredArticle.key.in_([*view.starts, *view.rests])
     rows = stories.rows_of(session, document.id, linked)
-    found = story_links.stories_of(session, rows, story_links.seen_by(viewer()))
-    whole = {
-        row.key: summaries.summary_of(session.get_one(StoredDocument, parts[0].document_id), parts)
-        for row, parts in zip(rows, found, strict=True)
-        if any(part.document_id != document.id for part in parts)
-    }
+    whole = whole_stories.summaries_across_files(session, rows, viewer())
     articles = [_with_sentences_of(whole[a.id], a) if a.id in whole else a for a in view.articles]
     return replace(view, articles=articles)
 

@@ -130,6 +130,18 @@ def test_a_sentence_ticked_on_a_continuation_in_another_file_is_in_the_summary(p
     portal.review(admin, fifth.id, "correct", ChooseSentence("p1a1", wanted, True))
     assert set(whole(portal, archive, front)["summary"]) == {*summary, wanted}
     assert wanted in ticked()
+    [hit] = portal.api().get("/api/v1/search?q=सिंचाई").json["hits"]
+    assert hit["summary"] == whole(portal, archive, front)["summary"]
+    assert hit["page_labels"] == ["1", "5"]
+    assert wanted in portal.browser("one").get(f"/documents/{front.id}").text
+
+
+@embedded
+def test_the_summarys_slider_covers_the_part_in_another_file(portal, archive):
+    front, _ = two_files(archive)
+    address = f"/documents/{front.id}/articles/p1a1/summary"
+    shown = portal.browser("one").post(address, data={"sentences": 9}).text
+    assert all(sentence in shown for sentence in REST_TEXT)
 
 
 def test_a_word_on_the_jump_page_is_cited_with_both_pages_and_marked_there(portal, archive):
