@@ -22,16 +22,16 @@ from store.tables import Placement, StoredDocument, User
 
 # The newest files that a filter finds are listed, in the order of their names.
 MAX_FILES = 5000
-# Files with so many pages in all are changed in one transaction, which then ends soon.
+# One transaction changes files with about this many pages in all, so that it stays short.
 PAGES_A_STEP = 250
 
-# The new value of each detail that is to change, as it was typed. None or "" takes a given one back.
+# The new value of each detail that is to change, as it was typed. None or "" removes a given value.
 Changes = Mapping[str, int | str | None]
 
 
 @dataclass(frozen=True)
 class Row:
-    """A file with what a form shows for each detail, and the origins of those that nobody gave."""
+    """A file's row in the table: each detail's value, and the origin of each that was not given."""
 
     document: StoredDocument
     shown: dict[str, str]
@@ -55,7 +55,7 @@ def matching_ids(
 
 
 def key_of(document_ids: Sequence[str]) -> str:
-    """Return a hash of a list of files, by which "all" is checked to mean those that a user saw."""
+    """Return a hash of a list of files. A form sends it back, to show that the list has not changed."""
     return hashlib.sha256(" ".join(document_ids).encode()).hexdigest()
 
 
@@ -124,7 +124,7 @@ def describe_many(
     common: Mapping[str, str],
     typed: Mapping[str, Mapping[str, str]],
 ) -> int:
-    """Give the ticked files the common details, and over those what was typed in each file's row.
+    """Give the ticked files the common details. What was typed in a file's own row overrides those.
 
     Page numbers run on from one ticked file to the next. If any value or id is wrong, no file is
     changed. Return the number of files that were changed.

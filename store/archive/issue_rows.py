@@ -25,7 +25,11 @@ class IssueKey(NamedTuple):
 
     @classmethod
     def of(cls, details: PageDetails, row: Placement, filename: str) -> "IssueKey":
-        """Return a page's key. Without a paper or date, only a file's name can join it to others."""
+        """Return the key of a page's issue.
+
+        A page with no paper joins other files only if their names differ just in the page number.
+        One with no date joins none.
+        """
         key = cls(details.title.value or "", details.date.value or "", details.edition.value or "")
         if key.title and key.date:
             return key
@@ -59,7 +63,10 @@ def find_or_add(session: Session, keys: Collection[IssueKey]) -> dict[IssueKey, 
 
 
 def drop_empty(session: Session, moves: Mapping[str, str | None]) -> None:
-    """Delete those of these issues that have no page. Each id then leads to where its pages went."""
+    """Delete the issues that have lost their last page, and redirect links to them.
+
+    `moves` maps each issue that lost a page to the issue that it went to, or to None if it was deleted.
+    """
     if not moves:
         return
     has_pages = exists().where(Placement.issue_id == Issue.id)

@@ -47,9 +47,9 @@ def listing(session: Session, viewer: User) -> list[PaperSpan]:
 
 
 def get(session: Session, paper_id: str, viewer: User) -> Paper:
-    """Return a paper of which the viewer may see an issue, or the one that has taken its place.
+    """Return the paper with this id, if the viewer may see an issue of it.
 
-    That is the paper that it was merged into, or whose name its files have been given.
+    The id of a paper that was merged or renamed gives the paper that it became.
     """
     paper_id = one_line(paper_id)
     merged_into = select(Spelling.paper_id).filter_by(former_id=paper_id)
@@ -149,6 +149,6 @@ def _restore_issue_links(session: Session, name: str) -> None:
         .join(Paper, Paper.id == own.paper_id)
         .where(MovedIssue.title == name, Paper.name == name, merged.paper_id != Paper.id)
     )
-    # Of a day's several editions, the one of the same name comes last, and so is kept.
+    # If a day has several editions, the matching one is sorted last, so that it wins.
     for link, issue_id in session.execute(pairs.order_by(own.edition == merged.edition)).all():
         link.issue_id = issue_id

@@ -13,7 +13,7 @@ from store.tables import Audience, MovedPaper, Paper, Placement, Spelling, Topic
 
 
 class Rename(NamedTuple):
-    """Some pages' old and new paper, with their owner and who else may see them."""
+    """A change of some pages' paper from one name to another, with their owner and audience."""
 
     old: str
     new: str
@@ -39,7 +39,7 @@ def follow(session: Session, renames: Collection[Rename]) -> None:
 
 
 def _redirect_links(session: Session, old: Paper, new: Paper, moves: Sequence[Rename]) -> None:
-    """Lead the old id to the new paper, for each owner who has no page of the old one left."""
+    """Redirect the old paper's id to the new paper, for each owner with no page of the old one left."""
     for user_id in {move.user_id for move in moves}:
         left = exists().where(Placement.title == old.name, Placement.user_id == user_id)
         if session.scalar(select(left)):
@@ -51,7 +51,7 @@ def _redirect_links(session: Session, old: Paper, new: Paper, moves: Sequence[Re
 
 
 def _change_topics(session: Session, old: Paper, new: Paper, moves: Sequence[Rename]) -> None:
-    """Change the topics of each user who saw the pages move, and now sees none of the old paper."""
+    """Put the new name into the topics of users who may see the moved pages, and none of the old paper."""
     names = {old.name, *session.scalars(select(Spelling.name).filter_by(paper_id=old.id))}
     for name in names:
         may_name_it = Topic.filters.contains(msgspec.json.encode(name).decode(), autoescape=True)

@@ -11,7 +11,7 @@ from store.access import NOT_DELETED
 from store.catalogue.issues import DOCUMENT_OF_PLACEMENT
 from store.tables import Audience, Paper, Placement, Spelling, StoredDocument
 
-# Mastheads are compared with the titles of so many documents, which takes a few milliseconds.
+# Only this many documents' titles are looked at, so that comparing a masthead takes a few milliseconds.
 DOCUMENTS_FOR_TITLES = 5000
 
 
@@ -20,18 +20,18 @@ def known_titles(
 ) -> list[str]:
     """Return the names of the papers among a user's latest documents, the commonest first.
 
-    Documents that fewer people than `audience` may see are left out.
-    Of the documents in `changing` only a printed name counts, so that a given or corrected name
-    that is taken back does not return as the known spelling.
+    Documents that fewer people than `audience` may see are left out. `changing` has the ids of the
+    documents whose names are being decided. Only their printed names count: otherwise a name that
+    a user has just removed would come back as the known spelling.
     """
-    counts = (Placement.title_origin == Origin.PRINTED) | Placement.document_id.not_in(changing)
+    may_count = (Placement.title_origin == Origin.PRINTED) | Placement.document_id.not_in(changing)
     titles = session.scalars(
         select(func.coalesce(Placement.own_title, StoredDocument.title))
         .select_from(StoredDocument)
         .outerjoin(Placement, DOCUMENT_OF_PLACEMENT & (Placement.number == 1))
         .where(StoredDocument.user_id == user_id, StoredDocument.audience >= audience)
         .where(NOT_DELETED)
-        .where(Placement.number.is_(None) | counts)
+        .where(Placement.number.is_(None) | may_count)
         .where(Placement.own_title.is_not(None) | StoredDocument.given_title.is_not(None))
         .order_by(StoredDocument.created_at.desc())
         .limit(DOCUMENTS_FOR_TITLES)

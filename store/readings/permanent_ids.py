@@ -1,4 +1,8 @@
-"""A story's permanent id belongs to its patch of the page, however the page is divided later."""
+"""Keep links to stories working when a page is corrected or read again.
+
+A permanent id stands for an area of the page. When its row goes, the id is "retired": it is kept
+with that area's boxes, and later passes to the new row that covers most of them.
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -46,7 +50,7 @@ def reassign(
     retired = session.scalars(select(RetiredId).where(*on_page).order_by(RetiredId.id.desc())).all()
     pairs = [(heir, old) for old in retired if (heir := _in_place_of(old.boxes, rows))]
     for row, old in sorted(pairs, key=lambda pair: -_shared_area(pair[0].boxes, pair[1].boxes)):
-        # A story's id stays retired while its words are among the leftovers, so that it can return.
+        # The page's other text takes no story's id, so that a story made of it again gets that id.
         if row in free and (row.kind == EntryKind.OTHER) == (old.kind == EntryKind.OTHER):
             row.permanent_id, row.summary_sentences = old.permanent_id, old.summary_sentences
             _return_tone(old, row, rows)

@@ -1,4 +1,4 @@
-"""Read and write the rows of stories and items. Nothing here costs more in a longer document."""
+"""Read and write the rows of stories and items."""
 
 import zlib
 

@@ -1,4 +1,4 @@
-"""Keep each stored summary true to its story's text.
+"""Summarise stored stories again when their text, parts or chosen length change.
 
 A stored summary covers the parts of a story that are in one file, and the first of them holds it.
 """

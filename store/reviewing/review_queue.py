@@ -60,10 +60,10 @@ class Queue:
         query = query.outerjoin(Placement, PAGE_OF_PLACEMENT).order_by(*_ORDER)
         return [(row, document, placement) for row, document, placement in session.execute(query)]
 
-    def following(
+    def page_after(
         self, session: Session, score: float, document_id: str, number: int
     ) -> StoredPage | None:
-        """Return the page after the one that had this score, or after the last the first."""
+        """Return the page that comes after one with this score. After the last page comes the first."""
         is_other = (StoredPage.document_id != document_id) | (StoredPage.number != number)
         others = self._in_order().where(is_other).limit(1)
         is_later = tuple_(*_ORDER) > (score, document_id, number)

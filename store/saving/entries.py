@@ -32,7 +32,7 @@ class EntryDraft:
 
 
 def with_summaries_and_keys(entries: Sequence[EntryDraft], length: Length) -> list[EntryDraft]:
-    """Return a page's drafts with their slow parts made, which is best done outside a transaction.
+    """Return a page's drafts with their summaries and search keys. Call it outside a transaction.
 
     Each story is summarised and keyed as if it had no part on another page.
     """
@@ -127,7 +127,7 @@ def save_entries(
 
 
 def _link_evidence(article: Article) -> tuple[object, ...]:
-    """Return what an article's links mainly rest on. Other changes leave them as they are."""
+    """Return the fields that decide an article's links. Only a change in these makes it linked again."""
     return article.headline, article.jump, has_pointer(article), article.linked_to, article.unlinked
 
 

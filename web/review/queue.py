@@ -51,7 +51,7 @@ def index() -> str:
 def next_page() -> ResponseReturnValue:
     """Go to the page that follows the one in the query or, with none, to the first."""
     with database().read() as session:
-        row = _chosen_queue().following(
+        row = _chosen_queue().page_after(
             session,
             request.args.get("score", -1.0, type=float),
             one_line(request.args.get("document", "")),
