@@ -13,6 +13,7 @@ from web import api, errors, forms, monitoring, reference, security, templating,
 from web.api import archive as archive_api
 from web.api import parameters, schemas
 from web.archive import browse, collections, details, stories
+from web.coverage import views as coverage
 from web.digest import views as digest
 from web.portal import batches, documents, pictures, results, uploads
 from web.review import desk, learning, queue
@@ -33,6 +34,7 @@ AREAS = (
     batches,
     browse,
     collections,
+    coverage,
     desk,
     details,
     digest,

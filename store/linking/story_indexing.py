@@ -6,19 +6,21 @@ from sqlalchemy.orm import Session
 
 from store.index import search_index
 from store.index.index_terms import keys_of_story
-from store.readings import stories, story_links
+from store.readings import borrowed_tones, stories, story_links
 from store.tables import StoredArticle
 
 _STORIES_A_STEP = 200
 
 
 def index_again(session: Session, rows: Sequence[StoredArticle]) -> None:
-    """Index the stories that these rows are parts of, each as one entry, from what is stored."""
+    """Index the stories that these rows are parts of, each as one entry, from what is stored.
+
+    The parts of an entry also share their tone.
+    """
     found = story_links.stories_of(session, rows, story_links.IN_INDEX)
     whole = list({parts[0]: parts for parts in found}.values())
-    for first, *others in whole:
-        # A continuation may have been marked before its start arrived.
-        first.tone = first.tone or next((row.tone for row in others if row.tone), None)
+    for parts in whole:
+        borrowed_tones.share_among(session, parts)
     for start in range(0, len(whole), _STORIES_A_STEP):
         some = whole[start : start + _STORIES_A_STEP]
         pairs = search_index.alternatives_of(session, some)

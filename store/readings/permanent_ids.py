@@ -12,14 +12,14 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from core.script.one_line import one_line
-from store.readings import stories
+from store.readings import borrowed_tones, stories
 from store.tables import EntryKind, RetiredId, StoredArticle, new_public_id
 
 
 def retire(session: Session, row: StoredArticle, boxes: str) -> None:
     """Keep the id of a row that is about to lose it, with the boxes that the id stands for.
 
-    A tone that the row only took over stays with the id of the story that it came from.
+    A tone that the row only borrowed stays with the id of the story that it came from.
     """
     session.add(
         RetiredId(
@@ -53,7 +53,8 @@ def reassign(
         # The page's other text takes no story's id, so that a story made of it again gets that id.
         if row in free and (row.kind == EntryKind.OTHER) == (old.kind == EntryKind.OTHER):
             row.permanent_id, row.summary_sentences = old.permanent_id, old.summary_sentences
-            _return_tone(old, row, rows)
+            borrowed_tones.give_back(rows, old.permanent_id)
+            row.tone = old.tone
             session.delete(old)
             free.remove(row)
         elif row in kept:
@@ -61,16 +62,8 @@ def reassign(
     return {row for row in rows if row.summary_sentences != lengths[row]}
 
 
-def _return_tone(old: RetiredId, owner: StoredArticle, rows: Sequence[StoredArticle]) -> None:
-    """Give a retired id's tone to the row that gets the id, and take it from any that took it over."""
-    for row in rows:
-        if row.tone_from == old.permanent_id:
-            row.tone = row.tone_from = None
-    owner.tone = old.tone
-
-
 def inherit_tones(gone: Sequence[StoredArticle], rows: Sequence[StoredArticle]) -> None:
-    """Give the tone of each row that was merged away to the story in its place, if that has none.
+    """Lend the tone of each row that was merged away to the story in its place, if that has none.
 
     `rows` are all that the page has now, after `reassign`.
     """
@@ -79,7 +72,7 @@ def inherit_tones(gone: Sequence[StoredArticle], rows: Sequence[StoredArticle]) 
         if old.tone and (old.tone_from or old.permanent_id) not in surviving:
             heir = _in_place_of(old.boxes, rows)
             if heir and heir.kind != EntryKind.OTHER and not heir.tone:
-                heir.tone, heir.tone_from = old.tone, old.tone_from or old.permanent_id
+                borrowed_tones.borrow(heir, old)
 
 
 def _gives_up_id(session: Session, row: StoredArticle, new: Sequence[StoredArticle]) -> bool:

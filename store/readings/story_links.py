@@ -5,8 +5,9 @@ Each function takes a condition that says which links count: `IN_ONE_FILE`, `IN_
 """
 
 from collections.abc import Sequence
+from typing import Any
 
-from sqlalchemy import ColumnElement, exists, select
+from sqlalchemy import CTE, ColumnElement, Select, exists, select
 from sqlalchemy.orm import Session, aliased
 
 from core.articles.jumps import Links, with_links
@@ -65,6 +66,22 @@ def stories_of(
     """Return, for each row, the rows of all the parts of its story in order."""
     links = links_of(session, rows, which)
     return [links.parts_with(row) for row in rows]
+
+
+def later_parts(first_ids: Select[Any], which: ColumnElement[bool]) -> CTE:
+    """Return a table that pairs each of these rows, as `first_id`, with each later part, `part_id`."""
+    links = (
+        select(StoryLink.start_id.label("first_id"), StoryLink.rest_id.label("part_id"))
+        .join(_START, _START.id == StoryLink.start_id)
+        .join(_REST, _REST.id == StoryLink.rest_id)
+        .where(which)
+    )
+    # As an expression, the id is looked up in the list. Else each of the list's is among the links.
+    found = links.where((StoryLink.start_id + 0).in_(first_ids)).cte(recursive=True)
+    further = links.with_only_columns(
+        found.c.first_id, StoryLink.rest_id, maintain_column_froms=True
+    )
+    return found.union(further.join(found, found.c.part_id == StoryLink.start_id))
 
 
 def articles_in_file(session: Session, rows: Sequence[StoredArticle]) -> list[Article]:

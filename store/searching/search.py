@@ -14,7 +14,7 @@ from store.catalogue.documents import Filters
 from store.catalogue.received import is_current_news
 from store.long_lists import is_among, joined_ids
 from store.readings.pages import FORMAT
-from store.searching import search_catalogue
+from store.searching import search_catalogue, tones
 from store.searching.search_catalogue import DATE, DOCUMENT, KIND, PAPER, Catalogue
 from store.searching.search_hits import Hit, hits_of, indexed_texts
 from store.searching.search_lookup import Lookup, look_up
@@ -54,6 +54,8 @@ class Search:
     untitled: bool = False
     # Whether the words must stand in the headline.
     in_headline: bool = False
+    # One of `tones.TONE_FILTERS`.
+    tone: str | None = None
 
     def __post_init__(self) -> None:
         if self.kind not in (None, *EntryKind):
@@ -122,9 +124,12 @@ class Matches:
         return Counter(self.catalogue.counts(DATE, self.ids))
 
     def hits(self, page: int = 1, per_page: int = 20) -> list[Hit]:
-        """Return one page of the matches, in the search's order."""
-        ids = self.ordered()[(page - 1) * per_page : page * per_page].tolist()
-        return hits_of(self.session, self.viewer, ids, self.search.query)
+        """Return one page of the matches, in the search's order. Among the best, negative ones lead."""
+        ids = self.ordered()
+        if self.search.sort == "relevance":
+            ids = tones.negative_first(self.session, self.viewer, ids)
+        shown = ids[(page - 1) * per_page : page * per_page].tolist()
+        return hits_of(self.session, self.viewer, shown, self.search.query)
 
     def ordered(self) -> np.ndarray:
         """Return the ids in the search's order. By date, what has none comes last."""
@@ -163,6 +168,7 @@ def find(session: Session, viewer: User, search: Search) -> Matches:
         ids = ids[catalogue.have(KIND, ids, [search.kind])]
     elif not query.wordings:
         ids = ids[~catalogue.have(KIND, ids, [EntryKind.OTHER.value])]
+    ids = tones.with_tone(session, viewer, ids, search.tone)
     ids = _visible(session, viewer, filters, catalogue, ids)
     has_paper, lacks_paper = _passing(
         session, catalogue, PAPER, ids, Filters(title=filters.title), search.untitled

@@ -14,8 +14,9 @@ from core.search.query import Query
 from store.catalogue.issues import PLACEMENT_OF_ARTICLE
 from store.catalogue.received import day_received
 from store.index import search_index
-from store.readings import stories, story_links, whole_stories
+from store.readings import stories, story_links, story_sizes, whole_stories
 from store.readings.whole_stories import Part
+from store.searching.tones import tone_for
 from store.tables import Placement, StoredArticle, StoredDocument, User
 
 
@@ -37,6 +38,10 @@ class Hit:
     matched_row: StoredArticle
     # The printed numbers of all the pages that the story runs over.
     page_labels: list[str]
+    # Of all those parts together.
+    page_share: float | None
+    area_cm2: float | None
+    tone: str | None
 
     @property
     def received(self) -> str:
@@ -73,7 +78,7 @@ def hits_of(session: Session, viewer: User, ids: Sequence[int], query: Query) ->
     alternatives = search_index.alternatives_of(session, indexed)
     visible = whole_stories.parts_of(session, rows, viewer)
     found = zip(firsts, indexed, alternatives, visible, strict=True)
-    return [_hit(*story, query) for story in found]
+    return [_hit(*story, query, viewer) for story in found]
 
 
 def _hit(
@@ -82,6 +87,7 @@ def _hit(
     alternatives: Alternatives,
     visible: Sequence[Part],
     query: Query,
+    viewer: User,
 ) -> Hit:
     parts, terms = list(map(stories.unpacked, indexed)), query.terms
 
@@ -105,4 +111,7 @@ def _hit(
         keyed(parts[0].headline).marks(terms),
         next(matched, first.row) if len(indexed) > 1 else first.row,
         whole_stories.page_labels(visible),
+        story_sizes.page_share(part.row for part in visible),
+        story_sizes.area_cm2(part.row for part in visible),
+        tone_for(viewer, first.row),
     )

@@ -1,6 +1,6 @@
 """The tone that a person gives a story: who may see and set it, and finding stories by it.
 
-A story's tone is that of the row under which it is indexed, which is its first part.
+The parts that are one entry of the search index share their tone.
 """
 
 import numpy as np
@@ -11,7 +11,7 @@ from core.errors import AkhbarError
 from store.access import VISITOR, ForbiddenError, require_right_to_change
 from store.job_queue import jobs
 from store.long_lists import as_ids, joined_ids
-from store.readings import story_links, whole_stories
+from store.readings import borrowed_tones, story_links, whole_stories
 from store.tables import StoredArticle, Tone, User
 
 # As a filter, this finds the stories that nobody has marked.
@@ -24,17 +24,20 @@ def tone_for(viewer: User, row: StoredArticle) -> str | None:
     return None if viewer is VISITOR else row.tone
 
 
-def set_tone(session: Session, viewer: User, permanent_id: str, tone: Tone | None) -> None:
-    """Mark the story that has a part with this id or, given None, take its mark off."""
+def set_tone(session: Session, viewer: User, permanent_id: str, tone: str | None) -> None:
+    """Mark the story that has a part with this id with a `Tone` or, given None, take its mark off."""
+    if tone not in (None, *Tone):
+        raise AkhbarError("The tone must be one of: %(tones)s.", tones=", ".join(Tone))
     document = whole_stories.find(session, permanent_id, viewer).document
     require_right_to_change(viewer, document)
     jobs.lock_document(session, document.id)
     # A correction or a new reading may have replaced the row before the lock was granted.
     session.expire_all()
     row = whole_stories.find(session, permanent_id, viewer).row
-    # Every part is marked, so that the tone outlasts the deletion of the file with the first.
+    row.tone, row.tone_from = tone, None
     for part in story_links.stories_of(session, [row], story_links.IN_INDEX)[0]:
-        part.tone, part.tone_from = tone, None
+        if part is not row:
+            borrowed_tones.borrow(part, row)
 
 
 def require_right_to_see(viewer: User) -> None:

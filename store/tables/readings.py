@@ -163,7 +163,7 @@ class StoredArticle(Base):
     area_cm2: Mapped[float | None]
     # A `Tone`. Show it only through `store.searching.tones.tone_for`.
     tone: Mapped[str | None] = mapped_column(index=True)
-    # The permanent id of the story whose tone it took over when that was merged into it.
+    # The permanent id of the story that lent it its tone: see `store.readings.borrowed_tones`.
     tone_from: Mapped[str | None]
     # The boxes of its blocks on the upright page, as JSON.
     boxes: Mapped[str] = mapped_column(default="[]")

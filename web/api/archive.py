@@ -100,7 +100,7 @@ class ArticlePart(Schema):
     page_label = String(attribute="placement.label", allow_none=True)
 
 
-class Article(Schema):
+class Article(schemas.Measured):
     permanent_id = String(metadata={"description": "After a merge, that of the merged story."})
     url = String(metadata={"description": "Its page in the portal."})
     kind = String(validate=OneOf([kind.value for kind in EntryKind]))
@@ -209,6 +209,11 @@ def manifest(issue_id: str) -> Response:
 @blueprint.output(Article)
 def get_article(permanent_id: str) -> Json:
     """Get a whole story, or an item, with its citation"""
+    return described_article(permanent_id)
+
+
+def described_article(permanent_id: str) -> Json:
+    """Return a story with the fields of `Article`."""
     story = load_story(permanent_id)
     first, placement = story.articles[0], story.placement
     own = ("headline", "summary", "keywords", "place", "agency", "language")
@@ -221,6 +226,7 @@ def get_article(permanent_id: str) -> Json:
         "text": story.text,
         "extras": story.extras,
         "page_label": placement.label,
+        **{name: getattr(story, name) for name in ("page_share", "area_cm2", "tone")},
         "origins": placement,
         "citation": story.english_citation,
         "parts": story.parts,

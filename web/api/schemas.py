@@ -1,5 +1,7 @@
 """The shapes of the API's requests and answers."""
 
+from typing import Any
+
 from apiflask import Schema
 from apiflask.fields import Boolean, Dict, Field, File, Float, Integer, List, Nested, String
 from apiflask.validators import Length, OneOf, Range
@@ -9,7 +11,7 @@ from core.errors import AkhbarError
 from core.export import FORMATS
 from core.options import CHARACTER_MODELS, LANGUAGES, LAYOUTS, LINE_MODELS, MAX_SENTENCES
 from store.catalogue.details import MAX_FIRST_PAGE, MAX_TEXT, Details, iso_date
-from store.tables import Status
+from store.tables import Status, Tone
 from web.context import MAX_PAGE, PER_PAGE
 
 _STATUSES = [status.value for status in Status]
@@ -114,6 +116,22 @@ class Changes(Schema):
     first_page = PageNumber(_FIRST_PAGE, allow_none=True)
     batch = _text("The id of a further batch, of the document's owner, that is to hold it.")
     collection = _text("The collection.", allow_none=True)
+
+
+def tone_field(**options: Any) -> String:  # noqa: ANN401
+    """Return the field of a story's tone."""
+    about = {"description": "As a person marked it, or null. Visitors always get null."}
+    choices = OneOf([*(tone.value for tone in Tone), None])
+    return String(allow_none=True, validate=choices, metadata=about, **options)
+
+
+class Measured(Schema):
+    page_share = Float(
+        allow_none=True,
+        metadata={"description": "The share of a page that its parts fill. Null for a clipping."},
+    )
+    area_cm2 = Float(allow_none=True, metadata={"description": "Null if its file states no size."})
+    tone = tone_field()
 
 
 class Paging(Schema):

@@ -7,8 +7,9 @@ from apiflask.fields import Boolean, Float, Integer, List, Nested, String
 from apiflask.validators import OneOf, Range
 
 from store.searching.search import SORTS
+from store.searching.tones import TONE_FILTERS
 from store.tables import EntryKind
-from web.api.schemas import Filtering, Paged
+from web.api.schemas import Filtering, Measured, Paged
 from web.digest.files import MEDIA_TYPES
 
 _KINDS = [kind.value for kind in EntryKind]
@@ -24,6 +25,7 @@ class SearchQuery(Filtering):
     topic = String(**_about("The name of one of your topics, in place of `q`."))
     kind = String(validate=OneOf([*_KINDS, ""]))
     sort = String(load_default=SORTS[0], validate=OneOf([*SORTS, ""]))
+    tone = String(validate=OneOf([*TONE_FILTERS, ""]))
     undated = Boolean(**_about("Only what has no date."))
     untitled = Boolean(**_about("Only what has no paper."))
     within = String(
@@ -43,7 +45,7 @@ class DigestQuery(SearchQuery):
     )
 
 
-class Hit(Schema):
+class Hit(Measured):
     document_id = String(attribute="document.id")
     filename = String(attribute="document.filename")
     title = String(attribute="placement.title", allow_none=True)

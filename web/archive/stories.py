@@ -8,6 +8,7 @@ from core.export.file_names import safe_name
 from web import downloads
 from web.archive.story_view import clipping_jpeg, load_story
 from web.context import public
+from web.searching import search_wording
 
 blueprint = APIBlueprint("stories", __name__, enable_openapi=False)
 
@@ -20,7 +21,8 @@ def show(permanent_id: str) -> ResponseReturnValue:
     if story.named.row.permanent_id != permanent_id:
         # Not a permanent redirect, since undoing the merge brings the id back.
         return redirect(url_for(".show", permanent_id=story.named.row.permanent_id, q=query))
-    return render_template("archive/story.html", story=story, query=query)
+    size = search_wording.size(story.page_share, story.area_cm2)
+    return render_template("archive/story.html", story=story, query=query, size=size)
 
 
 @blueprint.get("/stories/<permanent_id>/clipping")

@@ -13,8 +13,9 @@ from core.script.sentences import ends_sentence
 from store.catalogue import contents
 from store.catalogue.received import day_received
 from store.exporting import clippings
-from store.readings import whole_stories
+from store.readings import story_sizes, whole_stories
 from store.readings.whole_stories import Part
+from store.searching.tones import tone_for
 from store.tables import Issue, Placement
 from web.context import database, viewer
 
@@ -38,6 +39,18 @@ class StoryView:
     def name(self) -> str:
         """The headline, or else the first words."""
         return contents.name_of(self.parts[0].row)
+
+    @property
+    def page_share(self) -> float | None:
+        return story_sizes.page_share(part.row for part in self.parts)
+
+    @property
+    def area_cm2(self) -> float | None:
+        return story_sizes.area_cm2(part.row for part in self.parts)
+
+    @property
+    def tone(self) -> str | None:
+        return tone_for(viewer(), self.named.row)
 
     @property
     def url(self) -> str:

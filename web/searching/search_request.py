@@ -22,6 +22,7 @@ def requested_source() -> Source:
         query.get("kind") or None,
         query.get("sort") or SORTS[0],
         _is_set("undated"),
+        tone=query.get("tone") or None,
         untitled=_is_set("untitled"),
         in_headline=query.get("in") == "headline",
     )

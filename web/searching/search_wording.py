@@ -32,6 +32,17 @@ def unindexed(count: int) -> str:
     )
 
 
+def size(page_share: float | None, area_cm2: float | None) -> str:
+    """Return what is known of a story's size, such as "12% of a page, 240 cm²"."""
+    parts = []
+    if page_share:
+        percent = f"{max(1, round(100 * page_share))}%"
+        parts.append(gettext("%(percent)s of a page", percent=percent))
+    if area_cm2:
+        parts.append(gettext("%(area)s cm²", area=max(1, round(area_cm2))))
+    return ", ".join(parts)
+
+
 def without_headline(kind: str) -> str:
     """Return what stands in place of a headline."""
     if kind == EntryKind.STORY:

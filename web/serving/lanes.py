@@ -53,9 +53,12 @@ ENDPOINTS = {
     UPLOADS: ("api.mend", "api.upload", "uploads.sample", "uploads.upload"),
     SEARCHES: (
         "api.change_topic",
+        "api.coverage",
         "api.create_topic",
         "api.list_topics",
         "api.search",
+        "coverage.download",
+        "coverage.show",
         "digest.show",
         "search.find",
         "topics.index",

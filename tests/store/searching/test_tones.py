@@ -1,7 +1,7 @@
 """A tone is a person's work, and outlasts whatever happens to its story."""
 
 from core.review.actions import AddToStory
-from core.review.corrections import SetLine
+from core.review.corrections import Link, SetLine
 from store import deletion
 from store.readings import stories
 from store.searching import tones
@@ -71,3 +71,14 @@ def test_a_tone_belongs_to_the_whole_story_whichever_part_comes_or_goes(archive)
     mark(archive, start, "p1a1", "neutral")
     deletion.delete_document(archive.database, start.id, archive.users["one"])
     assert list(marks(archive, rest).values()) == ["neutral"]
+
+
+def test_stories_that_were_linked_by_mistake_keep_only_their_own_tones(archive):
+    document = archive.add(page(1, BRIDGE), page(2, RAIN))
+    mark(archive, document, "p2a1", "negative")
+    archive.correct(document, 1, Link("p1a1", "p2a1"))
+    assert marks(archive, document) == {"पुल बना": "negative", "वर्षा हुई": "negative"}
+    archive.read(document, page(2, RAIN))
+    assert marks(archive, document) == {"पुल बना": "negative", "वर्षा हुई": "negative"}
+    archive.correct(document, 1, None)
+    assert marks(archive, document) == {"पुल बना": None, "वर्षा हुई": "negative"}

@@ -63,6 +63,7 @@ def test_no_page_has_a_serious_fault(page, portal, language):
     paper = re.search('href="(/papers/[^"]*)"', portal.browser("one").get("/papers").text)[1]
     addresses += ["/papers", paper, f"/issues/{issue['id']}", f"/stories/{hit['permanent_id']}"]
     addresses += ["/topics", "/digest?q=किसान", "/search?q=किशान"]
+    addresses += ["/coverage", "/coverage?by=week", "/coverage?by=tone&q=किसान"]
     addresses += ["/details", "/admin/collections", "/admin/collections?name=पुराना"]
     page.goto(f"/language/{language}")
     faults = {}

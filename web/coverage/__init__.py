@@ -1,0 +1,1 @@
+"""The coverage page and its spreadsheet, and the marking of stories' tone."""
