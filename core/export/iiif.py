@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from core.document import Box
-from core.export.mets_xml import Issue
+from core.export.mets_xml import IssueDetails
 
 CONTEXT = "http://iiif.io/api/presentation/3/context.json"
 MEDIA_TYPE = f'application/ld+json;profile="{CONTEXT}"'
@@ -45,7 +45,9 @@ class Range:
     annotations: Sequence[str]
 
 
-def manifest(url: str, issue: Issue, canvases: Sequence[Canvas], stories: Sequence[Range]) -> Json:
+def manifest(
+    url: str, issue: IssueDetails, canvases: Sequence[Canvas], stories: Sequence[Range]
+) -> Json:
     """Return the manifest that is served at `url`."""
     details = {"Title": issue.title, "Date": issue.date, "Edition": issue.edition}
     node: Json = {

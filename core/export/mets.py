@@ -4,23 +4,22 @@ import hashlib
 import io
 import zipfile
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 from typing import IO
 
 from core.document import Document, Page, ReadPage
 from core.export import Source, alto
 from core.export.geometry import ImageFrame
-from core.export.mets_xml import Issue, Links, PackedFile, PackedPage, Place, mets_xml
+from core.export.mets_xml import (
+    ArticleKey,
+    FileInPackage,
+    IssueDetails,
+    Links,
+    PageInPackage,
+    mets_xml,
+)
 from core.export.pictures import full_size_jpeg
-
-
-@dataclass(frozen=True)
-class IssuePage:
-    """A document that is cut down to one page, and its file."""
-
-    document: Document
-    source: Source
 
 
 def write(document: Document, source: Source, out: IO[bytes]) -> None:
@@ -37,30 +36,35 @@ def write(document: Document, source: Source, out: IO[bytes]) -> None:
             archive.writestr(name, mets_xml(issue, pages, _links_in_file(pages)))
 
 
-def write_issue(pages: Iterable[IssuePage], out: IO[bytes], issue: Issue, links: Links) -> None:
-    """Write one issue from pages in printed order, which may come from several files."""
+def write_issue(
+    pages: Iterable[tuple[Document, Source]], out: IO[bytes], issue: IssueDetails, links: Links
+) -> None:
+    """Write one issue from pages in printed order, which may come from several files.
+
+    Each page is given as a document of that one page, with its file.
+    """
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
         packed = [
-            _pack_page(archive, order, page.document.pages[0], page.document, page.source)
-            for order, page in enumerate(pages, 1)
+            _pack_page(archive, order, document.pages[0], document, source)
+            for order, (document, source) in enumerate(pages, 1)
         ]
         archive.writestr("mets.xml", mets_xml(issue, packed, links))
 
 
-def _issue_of(packed: PackedPage) -> Issue:
+def _issue_of(packed: PageInPackage) -> IssueDetails:
     page = packed.read.page
-    return Issue(page.title, page.date, page.edition)
+    return IssueDetails(page.title, page.date, page.edition)
 
 
-def _links_in_file(pages: Sequence[PackedPage]) -> Links:
+def _links_in_file(pages: Sequence[PageInPackage]) -> Links:
     parts = [(n, article) for n, page in enumerate(pages) for article in page.read.articles]
-    places = {article.id: Place(n, article.id) for n, article in parts}
-    return {places[a.id]: places[a.continued_in] for _, a in parts if a.continued_in in places}
+    keys = {article.id: ArticleKey(n, article.id) for n, article in parts}
+    return {keys[a.id]: keys[a.continued_in] for _, a in parts if a.continued_in in keys}
 
 
 def _pack_page(
     archive: zipfile.ZipFile, order: int, page: Page, document: Document, source: Source
-) -> PackedPage:
+) -> PageInPackage:
     """Store the upright image, at the size that the boxes refer to, and its ALTO."""
     pixels = full_size_jpeg(page, source.picture_of(page))
     image = _store(archive, f"page-{order:04}.jpg", "image/jpeg", pixels)
@@ -74,10 +78,10 @@ def _pack_page(
         tuple(item for item in document.items if item.page == page.number),
     )
     roles = {block.id: block.role for block in page.blocks}
-    return PackedPage(order, outline, roles, image, text)
+    return PageInPackage(order, outline, roles, image, text)
 
 
-def _store(archive: zipfile.ZipFile, name: str, media_type: str, data: bytes) -> PackedFile:
+def _store(archive: zipfile.ZipFile, name: str, media_type: str, data: bytes) -> FileInPackage:
     method = zipfile.ZIP_STORED if media_type == "image/jpeg" else zipfile.ZIP_DEFLATED
     archive.writestr(name, data, method)
-    return PackedFile(name, media_type, len(data), hashlib.sha256(data).hexdigest())
+    return FileInPackage(name, media_type, len(data), hashlib.sha256(data).hexdigest())

@@ -30,7 +30,7 @@ _ITEM_TYPES = {
 
 
 @dataclass(frozen=True)
-class Issue:
+class IssueDetails:
     """What is known of the issue that a package holds."""
 
     title: str | None = None
@@ -39,7 +39,7 @@ class Issue:
 
 
 @dataclass(frozen=True)
-class PackedFile:
+class FileInPackage:
     """A file in the package, with its size in bytes."""
 
     name: str
@@ -49,21 +49,21 @@ class PackedFile:
 
 
 @dataclass(frozen=True)
-class PackedPage:
+class PageInPackage:
     """A page in the package, with its place in the issue from 1, and its blocks' roles by id."""
 
     order: int
     read: ReadPage
     roles: dict[str, Role]
-    image: PackedFile
-    alto: PackedFile
+    image: FileInPackage
+    alto: FileInPackage
 
 
-# A story is its part on each page that it runs over.
-Story = list[tuple[PackedPage, Article]]
+# A story's part on each page that it runs over.
+StoryParts = list[tuple[PageInPackage, Article]]
 
 
-class Place(NamedTuple):
+class ArticleKey(NamedTuple):
     """An article among a package's pages: the index of its page, and its id."""
 
     page: int
@@ -71,10 +71,10 @@ class Place(NamedTuple):
 
 
 # The next part of each story that has one.
-Links = Mapping[Place, Place]
+Links = Mapping[ArticleKey, ArticleKey]
 
 
-def mets_xml(issue: Issue, pages: Sequence[PackedPage], links: Links) -> bytes:
+def mets_xml(issue: IssueDetails, pages: Sequence[PageInPackage], links: Links) -> bytes:
     """Return the METS file of an issue's pages, whose stories are joined by `links`."""
     editions = (page.read.page.edition for page in pages)
     issue = replace(issue, edition=issue.edition or next(filter(None, editions), None))
@@ -97,20 +97,20 @@ def mets_xml(issue: Issue, pages: Sequence[PackedPage], links: Links) -> bytes:
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
 
 
-def _stories(pages: Sequence[PackedPage], links: Links) -> Iterator[Story]:
+def _stories(pages: Sequence[PageInPackage], links: Links) -> Iterator[StoryParts]:
     """Yield the stories in order."""
     parts = {
-        Place(index, article.id): (page, article)
+        ArticleKey(index, article.id): (page, article)
         for index, page in enumerate(pages)
         for article in page.read.articles
     }
     continuations = {start: rest for start, rest in links.items() if {start, rest} <= parts.keys()}
     rests = set(continuations.values())
-    for start in (place for place in parts if place not in rests):
-        places = [start]
-        while places[-1] in continuations:
-            places.append(continuations[places[-1]])
-        yield [parts[place] for place in places]
+    for start in (key for key in parts if key not in rests):
+        keys = [start]
+        while keys[-1] in continuations:
+            keys.append(continuations[keys[-1]])
+        yield [parts[key] for key in keys]
 
 
 def _label(text: str | None) -> dict[str, str]:
@@ -127,7 +127,7 @@ def _language(code: str | None) -> etree._Element:
     )
 
 
-def _issue_mods(issue: Issue, pages: Sequence[PackedPage]) -> etree._Element:
+def _issue_mods(issue: IssueDetails, pages: Sequence[PageInPackage]) -> etree._Element:
     mods = M.mods(M.typeOfResource("text"), M.genre("newspaper issue"))
     if issue.title:
         mods.insert(0, M.titleInfo(M.title(xml_text(issue.title))))
@@ -157,7 +157,7 @@ def _story_mods(article: Article) -> etree._Element:
     return mods
 
 
-def _file(identifier: str, file: PackedFile) -> etree._Element:
+def _file(identifier: str, file: FileInPackage) -> etree._Element:
     return E.file(
         E.FLocat({f"{{{XLINK}}}href": file.name}, LOCTYPE="URL"),
         ID=identifier,
@@ -168,7 +168,7 @@ def _file(identifier: str, file: PackedFile) -> etree._Element:
     )
 
 
-def _page(page: PackedPage) -> etree._Element:
+def _page(page: PageInPackage) -> etree._Element:
     division = E.div(
         E.fptr(FILEID=f"image-{page.order}"),
         E.fptr(FILEID=f"alto-{page.order}"),
@@ -182,7 +182,7 @@ def _page(page: PackedPage) -> etree._Element:
 
 
 def _contents(
-    issue: Issue, stories: Sequence[Story], pages: Sequence[PackedPage]
+    issue: IssueDetails, stories: Sequence[StoryParts], pages: Sequence[PageInPackage]
 ) -> etree._Element:
     contents = E.div(_label(issue.title), ID="issue", TYPE="ISSUE", DMDID="dmd-issue")
     for number, story in enumerate(stories, 1):
@@ -203,14 +203,16 @@ def _contents(
     return contents
 
 
-def _blocks(page: PackedPage, entry: Article | Item) -> Iterator[etree._Element]:
+def _blocks(page: PageInPackage, entry: Article | Item) -> Iterator[etree._Element]:
     """Yield a division for each block, which points at that block in the page's ALTO."""
     for block_id in entry.block_ids:
         area = E.area(FILEID=f"alto-{page.order}", BETYPE="IDREF", BEGIN=block_id)
         yield E.div(E.fptr(area), TYPE=page.roles[block_id].upper())
 
 
-def _links(stories: Sequence[Story], pages: Sequence[PackedPage]) -> Iterator[etree._Element]:
+def _links(
+    stories: Sequence[StoryParts], pages: Sequence[PageInPackage]
+) -> Iterator[etree._Element]:
     """Yield the links from the issue and its stories to their pages, which viewers navigate by."""
     pairs = [("issue", "pages"), *(("issue", f"page-{page.order}") for page in pages)]
     for number, story in enumerate(stories, 1):

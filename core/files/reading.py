@@ -1,4 +1,4 @@
-"""Reads files with no server, their pages in parallel processes that may crash."""
+"""Read files with no server. Their pages are read in parallel processes, which may crash."""
 
 import tempfile
 from collections import deque
@@ -99,8 +99,8 @@ def read_files(
                 if isinstance(count, int)
                 for n in range(count)
             )
-            started = _start(threads, tasks, PAGES_AHEAD * workers)
-        results = _reporting(started, sum(n for n in counts if isinstance(n, int)), on_progress)
+            started = _submit_ahead(threads, tasks, PAGES_AHEAD * workers)
+        results = _with_progress(started, sum(n for n in counts if isinstance(n, int)), on_progress)
         for count in counts:
             if isinstance(count, UnreadableFileError):
                 yield count
@@ -174,10 +174,10 @@ def _packed(read: ReadPage) -> _PackedPage:
     return _PackedPage(pack(read.page, compress=False), outline)
 
 
-def _start(
+def _submit_ahead(
     threads: ThreadPoolExecutor, tasks: Iterable[_PageTask], ahead: int
 ) -> Iterator[_PageTask]:
-    """Yield, for each task in order, a function that waits for its result."""
+    """Submit tasks `ahead` of the caller, and yield for each in order a function that awaits it."""
     running: deque[Future[_PackedPage]] = deque()
     for task in tasks:
         running.append(threads.submit(task))
@@ -187,7 +187,7 @@ def _start(
         yield running.popleft().result
 
 
-def _reporting(
+def _with_progress(
     results: Iterator[_PageTask], total: int, on_progress: Callable[[int, int], object]
 ) -> Iterator[_PageTask]:
     for done, result in enumerate(results):
@@ -196,6 +196,7 @@ def _reporting(
 
 
 def _collect(results: Iterator[_PageTask], folder: Path, length: Length) -> ReadFile:
+    """Wait for one file's pages, keep them in the folder, and return the file's reading."""
     outlines, failure = [], None
     # Every result is taken even after a failure, or the next file would be given this one's pages.
     for result in results:

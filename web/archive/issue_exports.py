@@ -49,8 +49,10 @@ def _load(page: IssuePage) -> tuple[Document, Source]:
     return read, scans.source(database(), page.document)
 
 
-def _details(issue: Issue) -> mets_xml.Issue:
-    return mets_xml.Issue(issue.paper.name or None, issue.date or None, issue.edition or None)
+def _details(issue: Issue) -> mets_xml.IssueDetails:
+    return mets_xml.IssueDetails(
+        issue.paper.name or None, issue.date or None, issue.edition or None
+    )
 
 
 def _write_mets(issue: Issue, pages: Sequence[IssuePage], file: IO[bytes]) -> None:
@@ -65,13 +67,13 @@ def _write_mets(issue: Issue, pages: Sequence[IssuePage], file: IO[bytes]) -> No
             for parts in issue_contents.whole_stories(pages)
             if len(parts) > 1
         }
-    places = {row: mets_xml.Place(n, row.key) for n, row in rows}
-    links = {places[start]: places[rest] for start, rest in issue_contents.links.rests.items()}
+    keys = {row: mets_xml.ArticleKey(n, row.key) for n, row in rows}
+    links = {keys[start]: keys[rest] for start, rest in issue_contents.links.rests.items()}
 
-    def load(page: IssuePage) -> mets.IssuePage:
+    def load(page: IssuePage) -> tuple[Document, Source]:
         read, source = _load(page)
         articles = tuple(joined.get((page.document.id, a.id), a) for a in read.articles)
-        return mets.IssuePage(replace(read, articles=articles), source)
+        return replace(read, articles=articles), source
 
     mets.write_issue(map(load, pages), file, _details(issue), links)
 

@@ -9,8 +9,8 @@ from lxml import etree
 from PIL import Image
 
 from core.export import Source
-from core.export.mets import IssuePage, write_issue
-from core.export.mets_xml import Issue, Place
+from core.export.mets import write_issue
+from core.export.mets_xml import ArticleKey, IssueDetails
 from tests.support.exports import BLANK, assert_valid, export, marathi_page
 
 HREF = "{http://www.w3.org/1999/xlink}href"
@@ -27,9 +27,9 @@ def issue():
         items=(),
     )
     turned = Source("back.png", lambda number: Image.new("RGB", (800, 600)))
-    pages, key = [IssuePage(front, BLANK), IssuePage(back, turned)], front.articles[0].id
-    links = {Place(0, key): Place(1, key)}
-    write_issue(pages, buffer := io.BytesIO(), Issue("पहाट", "1998-11-02"), links)
+    pages, key = [(front, BLANK), (back, turned)], front.articles[0].id
+    links = {ArticleKey(0, key): ArticleKey(1, key)}
+    write_issue(pages, buffer := io.BytesIO(), IssueDetails("पहाट", "1998-11-02"), links)
     return zipfile.ZipFile(buffer)
 
 
