@@ -70,6 +70,7 @@ def as_text_cell(text: str) -> str:
 
 def _rows(document: Document, source: Source) -> Iterator[Row]:
     entries = defaultdict[int, list[Article | Item]](list)
+    entry: Article | Item
     for entry in (*document.articles, *document.items):
         entries[entry.page].append(entry)
     for page in document.pages:
