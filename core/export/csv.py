@@ -70,8 +70,8 @@ def as_text_cell(text: str) -> str:
 
 def _rows(document: Document, source: Source) -> Iterator[Row]:
     entries = defaultdict[int, list[Article | Item]](list)
-    entry: Article | Item
-    for entry in (*document.articles, *document.items):
+    articles_and_items: list[Article | Item] = [*document.articles, *document.items]
+    for entry in articles_and_items:
         entries[entry.page].append(entry)
     for page in document.pages:
         paper = source.name, page.title, page.date
