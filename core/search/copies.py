@@ -1,9 +1,11 @@
 """Find the texts that are one story: printed in several papers, or scanned twice."""
 
 import datetime
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -21,6 +23,9 @@ EXACT_COPY = 0.8
 MIN_RUNS, BRIEF_RUNS = 80, 400
 # Papers print an agency's story within this many days of each other.
 MAX_DAYS_APART = 3
+# Copies are looked for by this share of a text's runs. Any share over 1 - EDITED_COPY finds them all.
+_RAREST = 0.6
+_HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True)
@@ -39,19 +44,24 @@ def group_copies(texts: Sequence[Printed]) -> list[list[int]]:
     """Return the indexes of each text and its copies, the fullest first, in the texts' order."""
     if not texts:
         return []
-    shared = _shared_runs([one.text for one in texts])
-    sizes = shared.diagonal()
+    runs = _runs_of([one.text for one in texts])
+    sizes = np.array(list(map(len, runs)))
+    candidates = _candidates(runs)
     groups: dict[int, list[int]] = {}
     for n in np.argsort(-sizes, kind="stable").tolist():
-        alike = np.flatnonzero((shared[n] > 0) & (shared[n] >= EDITED_COPY * sizes[n])).tolist()
-        for fuller in sorted((m for m in alike if m in groups), key=lambda m: -shared[n, m]):
-            is_exact = shared[n, fuller] >= EXACT_COPY * sizes[fuller]
+        shared = {
+            m: len(np.intersect1d(runs[n], runs[m], assume_unique=True))
+            for m in candidates[n]
+            if m in groups and texts[n].page != texts[m].page
+        }
+        for fuller in sorted(shared, key=lambda m: (-shared[m], m)):
+            is_exact = shared[fuller] >= EXACT_COPY * sizes[fuller]
             is_edited = (
                 sizes[n] >= MIN_RUNS
                 and _may_be_edited_copy(texts[n], texts[fuller])
-                and shared[n, fuller] >= _share_needed(texts[n], texts[fuller], sizes[n]) * sizes[n]
+                and shared[fuller] >= _share_needed(texts[n], texts[fuller], sizes[n]) * sizes[n]
             )
-            if (is_exact or is_edited) and texts[n].page != texts[fuller].page:
+            if is_exact or is_edited:
                 groups[fuller].append(n)
                 break
         else:
@@ -59,17 +69,54 @@ def group_copies(texts: Sequence[Printed]) -> list[list[int]]:
     return sorted(groups.values(), key=min)
 
 
-def _shared_runs(texts: Sequence[str]) -> np.ndarray:
-    """Return how many different runs of characters each pair of texts shares."""
+def days_apart(one: str | None, other: str | None) -> float:
+    """Return the days between two dates. A rough or unknown one is 0 from any day that it may be."""
+    rough, exact = sorted((one or "", other or ""), key=len)
+    if len(rough) < len("YYYY-MM-DD"):
+        return 0 if exact.startswith(rough) else math.inf
+    return abs((datetime.date.fromisoformat(rough) - datetime.date.fromisoformat(exact)).days)
+
+
+def _runs_of(texts: Sequence[str]) -> list[np.ndarray]:
+    """Return the hashes of each text's different runs of characters."""
     spelt, runs = cache(spelling), []
     for text in texts:
         letters = " ".join(map(spelt, words_of(text)))
-        own = {hash(letters[n : n + RUN]) for n in range(len(letters) - RUN + 1)}
-        runs.append(np.fromiter(own, np.int64))
-    different, columns = np.unique(np.concatenate(runs), return_inverse=True)
-    rows = np.repeat(np.arange(len(texts)), list(map(len, runs)))
-    held = sparse.csr_array((np.ones(len(rows)), (rows, columns)), (len(texts), len(different) + 1))
-    return (held @ held.T).toarray()
+        codes = np.frombuffer(letters.encode("utf-32-le"), np.uint32).astype(np.uint64)
+        hashes = np.zeros(max(0, len(codes) - RUN + 1), np.uint64)
+        for start in range(RUN):
+            hashes = hashes * _HASH_FACTOR + codes[start : start + len(hashes)]
+        runs.append(_different(hashes))
+    return runs
+
+
+def _different(values: np.ndarray) -> np.ndarray:
+    """Return what `np.unique` does, which is several times slower for short arrays."""
+    values = np.sort(values)
+    return values[np.append(True, values[1:] != values[:-1])[: len(values)]]
+
+
+def _candidates(runs: Sequence[np.ndarray]) -> list[list[int]]:
+    """Return, for each text, those that may hold `EDITED_COPY` of its runs.
+
+    Only a text's rarest runs are looked up. Few texts share those, so few pairs are ever counted.
+    """
+    _, columns, counts = np.unique(np.concatenate(runs), return_inverse=True, return_counts=True)
+    every = np.split(columns, np.cumsum(list(map(len, runs)))[:-1])
+    rarest = [own[np.argsort(counts[own])[: math.ceil(_RAREST * len(own))]] for own in every]
+    shared = _table(rarest, len(counts)) @ _table(every, len(counts)).T
+    found = []
+    for own, rare, (start, end) in zip(every, rarest, pairwise(shared.indptr), strict=True):
+        most = shared.data[start:end] + len(own) - len(rare)
+        found.append(shared.indices[start:end][most >= EDITED_COPY * len(own)].tolist())
+    return found
+
+
+def _table(rows: Sequence[np.ndarray], width: int) -> sparse.csr_array:
+    """Return a table with a 1 in the given columns of each row."""
+    columns, starts = np.concatenate(rows), np.cumsum([0, *map(len, rows)])
+    ones = np.ones(len(columns), np.int32)
+    return sparse.csr_array((ones, columns, starts), (len(rows), width + 1))
 
 
 def _share_needed(one: Printed, other: Printed, runs: int) -> float:
@@ -80,8 +127,5 @@ def _share_needed(one: Printed, other: Printed, runs: int) -> float:
 def _may_be_edited_copy(one: Printed, other: Printed) -> bool:
     if not (one.is_story and other.is_story):
         return False
-    rough, exact = sorted((one.date or "", other.date or ""), key=len)
-    if len(rough) < len("YYYY-MM-DD"):
-        return exact.startswith(rough)
-    apart = abs((datetime.date.fromisoformat(rough) - datetime.date.fromisoformat(exact)).days)
-    return apart <= (0 if one.title and one.title == other.title else MAX_DAYS_APART)
+    most = 0 if one.title and one.title == other.title else MAX_DAYS_APART
+    return days_apart(one.date, other.date) <= most

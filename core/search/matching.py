@@ -1,10 +1,11 @@
 """Where a query's terms stand in a text."""
 
 import sys
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import accumulate
 
 from core.search.alternatives import Alternatives
 from core.search.keys import TOKEN, keyed
@@ -22,30 +23,35 @@ class KeyedText:
         self, text: str, language: str | None = None, alternatives: Alternatives = ()
     ) -> None:
         self.text = text
-        self.spans: list[Span] = []
-        self._word_at: list[int] = []
-        # For each key, the places at which it starts, each with the place after it.
-        self._steps: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
-        others = defaultdict(list)
+        self.words: list[str] = TOKEN.findall(text)
+        own = {word: keyed(word, language) for word in set(self.words)}
+        sizes = {word: len(keys) for word, (keys, _) in own.items()}
+        # The place at which each word starts, and then that after the last word.
+        self._starts = [0, *accumulate(map(sizes.__getitem__, self.words))]
+        # For each key, the words that have it, each with the stretch of its places that it covers.
+        self._holders: defaultdict[str, list[tuple[str, int, int]]] = defaultdict(list)
+        for word, (keys, whole) in own.items():
+            for place, key in enumerate(keys):
+                self._holders[key].append((word, place, place + 1))
+            if whole:
+                self._holders[whole].append((word, 0, len(keys)))
         for word, other in alternatives:
-            others[word].append(keyed(other, language))
-        for number, found in enumerate(TOKEN.finditer(text)):
-            self.spans.append(found.span())
-            (keys, whole), start = keyed(found[0], language), len(self._word_at)
-            for place, key in enumerate(keys, start):
-                self._steps[key].append((place, place + 1))
-                self._word_at.append(number)
-            for also in (
-                whole,
-                *(k for one in others.get(found[0], ()) for k in (*one[0], one[1])),
-            ):
-                if also:
-                    self._steps[also].append((start, len(self._word_at)))
+            if word in own:
+                keys, whole = keyed(other, language)
+                for key in (*keys, whole) if whole else keys:
+                    self._holders[key].append((word, 0, sizes[word]))
+        self._steps: dict[str, list[tuple[int, int]]] = {}
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        """Where each word stands in the text."""
+        return [found.span() for found in TOKEN.finditer(self.text)]
 
     def words_matching(self, term: Term) -> set[int]:
         """Return the numbers of the words that are part of a match."""
         runs = (run for pattern in term.patterns for run in self._runs(pattern))
-        return {self._word_at[place] for start, end in runs for place in range(start, end)}
+        places = (place for start, end in runs for place in range(start, end))
+        return {bisect_right(self._starts, place) - 1 for place in places}
 
     def marks(self, terms: Iterable[Term]) -> list[Span]:
         """Return the spans of the words that are part of any term's matches, in order."""
@@ -53,7 +59,7 @@ class KeyedText:
 
     def _runs(self, pattern: Pattern) -> list[tuple[int, int]]:
         is_lone_prefix = pattern.is_prefix and len(pattern.slots) == 1
-        if not is_lone_prefix and self._steps.keys().isdisjoint(pattern.first_keys):
+        if not is_lone_prefix and self._holders.keys().isdisjoint(pattern.first_keys):
             return []
         runs = None
         for number, slot in enumerate(pattern.slots, 1):
@@ -70,14 +76,25 @@ class KeyedText:
 
     def _steps_of(self, key: str, is_prefix: bool) -> list[tuple[int, int]]:
         if not is_prefix:
-            return self._steps.get(key, [])
+            return self._steps_of_key(key) if key in self._holders else []
         keys = self._sorted_keys
         starting = keys[bisect_left(keys, key) : bisect_left(keys, key + chr(sys.maxunicode))]
-        return [step for own in starting for step in self._steps[own]]
+        return [step for own in starting for step in self._steps_of_key(own)]
+
+    def _steps_of_key(self, key: str) -> list[tuple[int, int]]:
+        """Return the places at which a key starts, each with the place after it."""
+        if key not in self._steps:
+            self._steps[key] = [
+                (self._starts[number] + start, self._starts[number] + end)
+                for holder, start, end in self._holders[key]
+                for number, word in enumerate(self.words)
+                if word == holder
+            ]
+        return self._steps[key]
 
     @cached_property
     def _sorted_keys(self) -> list[str]:
-        return sorted(self._steps)
+        return sorted(self._holders)
 
 
 def _followed(
