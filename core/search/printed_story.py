@@ -21,5 +21,5 @@ class PrintedStory:
     page_number: int | None = None
     # How much of that page it covers, from 0 to 1.
     page_share: float | None = None
-    # The size of its headline's letters, where that of its text's is 1.
+    # The size of its headline's letters, as a share of that page's width.
     headline_size: float | None = None

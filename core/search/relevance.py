@@ -3,11 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from statistics import fmean
 
-from core.document import Article
+from core.document import Article, ItemKind
 from core.search.alternatives import Alternatives
+from core.search.excerpts import passages
 from core.search.matching import KeyedText
-from core.search.query import Query
+from core.search.query import Clause, Query
+from core.search.teasers import is_teaser
+
+# What a match is worth in the headline, in the text's first words, and in a key phrase.
+HEADLINE, LEAD, KEY_PHRASE = 1.5, 0.5, 0.5
+LEAD_WORDS = 40
+# What each further match is worth in a story of the usual length, and all of them together at most.
+REPEAT, MOST_FOR_REPEATS, USUAL_WORDS = 0.25, 1.5, 250
+# A story is about its topic from this score on, which no single match in its text reaches.
+MIN_MAIN = 1.0
+NEWS_KINDS = ("story", ItemKind.PHOTO, ItemKind.TABLE)
 
 
 class Standing(StrEnum):
@@ -30,10 +42,41 @@ class Relevance:
 def relevance_of(
     parts: Sequence[Article], kind: str, query: Query, alternatives: Alternatives = ()
 ) -> Relevance:
-    """Return how far a story, or an item of this kind, is about a query that it matches."""
+    """Return how far a story, or an item of this kind, is about a query that it matches.
+
+    Every story is about a query with no words. What is no news scores under all that is.
+    """
+    score = _score(parts, query, alternatives) if query.wordings else MIN_MAIN
+    if kind not in NEWS_KINDS or (kind == "story" and is_teaser(parts)):
+        return Relevance(Standing.NOT_NEWS, -1 / (1 + score))
+    return Relevance(Standing.MAIN if score >= MIN_MAIN else Standing.MENTION, score)
+
+
+def _score(parts: Sequence[Article], query: Query, alternatives: Alternatives) -> float:
+    """Return the mean score of the clauses of the wording that fits best."""
     first = parts[0]
-    if kind in ("advert", "other"):
-        return Relevance(Standing.NOT_NEWS, 0)
-    texts = first.headline or "", " ".join(first.keywords)
-    score = sum(bool(KeyedText(t, first.language, alternatives).marks(query.terms)) for t in texts)
-    return Relevance(Standing.MAIN if score or not query.terms else Standing.MENTION, score)
+    headline, phrases, text = (
+        KeyedText(one, first.language, alternatives)
+        for one in (first.headline or "", " ".join(first.keywords), " ".join(passages(parts)))
+    )
+    # A long story repeats more of its words, but not in proportion to its length.
+    repeat = REPEAT * (USUAL_WORDS / max(len(text.words), LEAD_WORDS)) ** 0.5
+
+    def score_of(clause: Clause) -> float:
+        starts = _starts(text, clause)
+        return (
+            HEADLINE * bool(_starts(headline, clause))
+            + KEY_PHRASE * bool(_starts(phrases, clause))
+            + LEAD * (min(starts, default=LEAD_WORDS) < LEAD_WORDS)
+            + min(MOST_FOR_REPEATS, repeat * max(0, len(starts) - 1))
+        )
+
+    clauses = dict.fromkeys(clause for wording in query.wordings for clause in wording)
+    scores = {clause: score_of(clause) for clause in clauses}
+    return max(fmean(map(scores.__getitem__, wording)) for wording in query.wordings)
+
+
+def _starts(text: KeyedText, clause: Clause) -> list[int]:
+    """Return the number of the first word of each match. Matches that touch count as one."""
+    words = {word for term in clause for word in text.words_matching(term)}
+    return [word for word in words if word - 1 not in words]

@@ -10,13 +10,14 @@ from sqlalchemy.orm import Session
 from core.errors import AkhbarError
 from core.search.matching import is_match
 from core.search.query import Query, parse_query
+from core.search.relevance import NEWS_KINDS
 from store.catalogue.documents import Filters
 from store.catalogue.received import is_current_news
 from store.long_lists import is_among, joined_ids
 from store.readings.pages import FORMAT
 from store.searching import search_catalogue, tones
 from store.searching.search_catalogue import DATE, DOCUMENT, KIND, PAPER, Catalogue
-from store.searching.search_hits import Hit, hits_of, indexed_texts
+from store.searching.search_hits import Hit, hits_of, indexed_texts, relevance_scores
 from store.searching.search_lookup import Lookup, look_up
 from store.tables import (
     UNFINISHED,
@@ -33,6 +34,9 @@ SORTS = ("relevance", "newest", "oldest")
 # Scoring costs time for every match. So many are scored: those that match in their headlines, and
 # then the newest. The others follow them in the same order.
 MAX_SCORED = 1000
+# The index scores by counts of words alone. So many of its best are read, and put in order by how
+# far they are about the query.
+MAX_READ = 40
 # With more matches than this, it is quicker to list all visible documents than to ask about theirs.
 MAX_NAMED_DOCUMENTS = 1000
 
@@ -150,6 +154,11 @@ class Matches:
         if scored := sure[:MAX_SCORED].tolist():
             scores = self.lookup.scores(scored)
             sure[:MAX_SCORED] = sorted(scored, key=lambda row_id: -scores.get(row_id, 0))
+        is_news = self.catalogue.have(KIND, sure, NEWS_KINDS)
+        sure = np.concatenate([sure[is_news], sure[~is_news]])
+        read = sure[:MAX_READ].tolist()
+        scores = relevance_scores(self.session, read, self.search.query)
+        sure[:MAX_READ] = sorted(read, key=lambda row_id: -scores.get(row_id, 0))
         return np.concatenate([sure, ids[is_doubtful]])
 
 

@@ -11,6 +11,7 @@ from core.search.alternatives import Alternatives
 from core.search.excerpts import passages, snippet
 from core.search.matching import KeyedText, Span
 from core.search.query import Query
+from core.search.relevance import relevance_of
 from store.catalogue.issues import PLACEMENT_OF_ARTICLE
 from store.catalogue.received import day_received
 from store.index import search_index
@@ -55,6 +56,16 @@ def indexed_texts(session: Session, row: StoredArticle) -> list[KeyedText]:
     parts = list(map(stories.unpacked, rows))
     texts = [parts[0].headline or "", *passages(parts)]
     return [KeyedText(text, parts[0].language, alternatives) for text in texts]
+
+
+def relevance_scores(session: Session, ids: Sequence[int], query: Query) -> dict[int, float]:
+    """Return how far the story of each of these rows is about the query, by the words as read."""
+    rows = session.scalars(select(StoredArticle).where(StoredArticle.id.in_(ids))).all()
+    indexed = story_links.stories_of(session, rows, story_links.IN_INDEX)
+    return {
+        row.id: relevance_of(list(map(stories.unpacked, parts)), row.kind, query).score
+        for row, parts in zip(rows, indexed, strict=True)
+    }
 
 
 def first_parts(session: Session, ids: Sequence[int]) -> list[Part]:

@@ -239,6 +239,15 @@ def test_a_headline_outranks_the_text_and_is_marked(archive, monkeypatch):
         )
 
 
+def test_best_first_puts_a_storys_subject_before_a_mention_and_adverts_last(archive):
+    filler = "और कुछ बातें भी हुईं " * 10
+    about, passing = f"पुल बन गया {filler * 3} पुल चौड़ा है", f"{filler} पुल से लौटे"
+    advert = Item("p1i1", 1, ItemKind.ADVERT, ("ad",), "पुल पुल पुल")
+    archive.add(page(1, loose=[block("ad", "advert", 600, 0, advert.text)], items=[advert]))
+    archive.add(page_of(passing, about))
+    assert [hit.article.text.split()[-1] for hit in archive.find("पुल")] == ["है", "लौटे", "पुल"]
+
+
 def test_headlines_are_searched_alone(archive):
     archive.add(page_of(("नया पुल बना", "मेला लगा"), ("पुल पर मेला", "भीड़"), ("मेला", "नया पुल")))
 
