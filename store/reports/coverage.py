@@ -7,7 +7,7 @@ from operator import add
 from typing import Any
 
 import numpy as np
-from sqlalchemy import ColumnElement, Select, case, func, null, select
+from sqlalchemy import ColumnElement, Executable, case, func, select
 from sqlalchemy.orm import Session, aliased
 
 from core.errors import AkhbarError
@@ -17,7 +17,7 @@ from store.readings import story_links
 from store.reports import topics
 from store.searching import tones
 from store.searching.search import Matches, Search, find
-from store.tables import EntryKind, Placement, StoredArticle, Topic, User
+from store.tables import EntryKind, Placement, StoredArticle, Tone, Topic, User
 
 GROUPINGS = ("topic", "paper", "tone", "week")
 FRONT_PAGE = "1"
@@ -70,9 +70,9 @@ def count(
     matches = find(session, viewer, _of_stories(search))
     if by == "topic":
         found = {topic.name: matches.ids} if topic else _topics_ids(session, viewer, search)
-        groups = {name: _total(session, viewer, ids) for name, ids in found.items()}
+        each = {name: _total(session, viewer, ids) for name, ids in found.items()}
         in_any = np.unique(np.concatenate([matches.ids[:0], *found.values()]))
-        return Coverage(by, _largest_first(groups), _total(session, viewer, in_any), matches)
+        return Coverage(by, _largest_first(each), _total(session, viewer, in_any), matches)
     if by == "paper":
         groups = _largest_first(_counts(session, viewer, matches.ids, Placement.title))
     elif by == "tone":
@@ -129,10 +129,10 @@ def _counts(session: Session, viewer: User, ids: np.ndarray, key: Any) -> dict[s
     if not len(ids):
         return {}
     found = session.execute(_counting_query(session, viewer, ids, key))
-    return {name: Counts(*figures) for name, *figures in found}
+    return {row[0]: Counts(*row[1:]) for row in found}
 
 
-def _counting_query(session: Session, viewer: User, ids: np.ndarray, key: Any) -> Select[Any]:  # noqa: ANN401
+def _counting_query(session: Session, viewer: User, ids: np.ndarray, key: Any) -> Executable:  # noqa: ANN401
     chosen, first, part = id_table(session, ids), StoredArticle, aliased(StoredArticle)
     later = story_links.later_parts(select(chosen.c.id), story_links.seen_by(viewer))
     rest = (
@@ -151,7 +151,7 @@ def _counting_query(session: Session, viewer: User, ids: np.ndarray, key: Any) -
         return func.coalesce(own, 0.0) + func.coalesce(further, 0.0)
 
     def number_where(condition: ColumnElement[bool]) -> ColumnElement[int]:
-        return func.count(case((condition, 1), else_=null()))
+        return func.count(case((condition, 1)))
 
     return (
         select(
@@ -161,7 +161,7 @@ def _counting_query(session: Session, viewer: User, ids: np.ndarray, key: Any) -
             total("page_share"),
             total("area_cm2"),
             number_where(first.area_cm2.is_(None) & rest.c.area_cm2.is_(None)),
-            *(number_where(first.tone == tone) for tone in ("positive", "neutral", "negative")),
+            *(number_where(first.tone == tone) for tone in Tone),
             number_where(first.tone.is_(None)),
         )
         .join_from(chosen, first, first.id == chosen.c.id)
