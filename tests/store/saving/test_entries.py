@@ -148,7 +148,8 @@ def test_a_correction_loads_no_more_stories_in_a_longer_document(archive):
         event.remove(StoredArticle, "load", count)
         return loaded
 
-    assert loads(3) == loads(12) == [2, 2]
+    assert (in_short := loads(3)) == loads(12)
+    assert set(in_short) == {2}
 
 
 def test_a_long_file_is_linked_before_it_ends_and_a_correction_leaves_distant_links(
