@@ -13,6 +13,7 @@ from core.runtime import tune_process
 # The subcommands in each module of `akhbar.commands`.
 _COMMANDS = {
     "accounts": ("user", "token"),
+    "briefing": ("briefing",),
     "characters": ("characters",),
     "digest": ("digest",),
     "evaluate": ("evaluate",),

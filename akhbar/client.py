@@ -37,7 +37,9 @@ class ApiError(Exception):
         """Whether the server is down, so that the same request may succeed later."""
         # While Akhbar restarts, a proxy may have no route to it, or show a page of its own.
         is_from_proxy = self.code == _NOT_FROM_AKHBAR and (self.status == 404 or self.status < 400)
-        return self.status in _OUTAGE_STATUSES or is_from_proxy
+        # When it is the mail server that is down, Akhbar itself goes on trying.
+        is_of_mail = self.code == "mail_failed"
+        return (self.status in _OUTAGE_STATUSES and not is_of_mail) or is_from_proxy
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ class DocumentStatus:
 
 @dataclass(frozen=True)
 class Report:
-    """A digest's file, with how many entries it has and how many matches it lacks."""
+    """A digest's or a briefing's file, with how many entries it has and how many matches it lacks."""
 
     content: bytes
     entries: int
@@ -80,6 +82,9 @@ class Report:
     unread: int
     # Pages that are still being indexed after an upgrade, and may hold more.
     unindexed: int = 0
+    # The pages that a briefing lacks.
+    unread_pages: int = 0
+    failed_pages: int = 0
 
 
 class Client:
@@ -231,14 +236,38 @@ class Client:
         """Return one page of hits. `page` and `per_page` choose it."""
         return list(self._get_json("/search", q=query, **filters)["hits"])
 
-    def digest(
-        self, query: str | None = None, *, format: str = "pdf", **filters: str | int | None
-    ) -> Report:
-        """Return the clippings report of a query or a `topic`, as pdf, html or csv."""
-        answer = self._get("/digest", q=query, format=format, **filters)
-        names = "Entries", "Left-Out", "Undated", "Untitled", "Unread", "Unindexed"
-        counts = (int(answer.headers.get(f"Akhbar-{name}", 0)) for name in names)
-        return Report(answer.content, *counts)
+    def digest(self, query: str | None = None, *, format: str = "pdf", **filters: object) -> Report:
+        """Return the clippings report of a query or a `topic`, as pdf, docx, html or csv.
+
+        A list of topics gives a section for each.
+        """
+        return _report_of(self._get("/digest", q=query, format=format, **filters))
+
+    def briefings(self, name: str | None = None) -> list[dict[str, Any]]:
+        """Return your briefings, or the one with this name, each with its settings and state."""
+        return list(self._get_json("/briefings", name=name)["briefings"])
+
+    def create_briefing(self, name: str, topics: list[str], **settings: object) -> dict[str, Any]:
+        """Add a briefing. It also takes `language`, `recipients`, `time`, `timezone` and `weekdays`."""
+        return self._json("POST", "/briefings", json={"name": name, "topics": topics, **settings})
+
+    def briefing(self, name: str, *, format: str = "pdf", number: int | None = None) -> Report:
+        """Return what a briefing would send now, or what it sent under `number`."""
+        which = "preview" if number is None else f"sent/{number:d}"
+        return _report_of(
+            self._get(f"/briefings/{self._briefing(name)['id']}/{which}", format=format)
+        )
+
+    def send_briefing(self, name: str) -> dict[str, Any]:
+        """Send a briefing now. Return its `number`, its `recipients` and the mail server's `refusals`."""
+        found = self._briefing(name)
+        # With its number, a request whose answer was lost can be repeated.
+        path, query = f"/briefings/{found['id']}/send", {"number": found["sent"] + 1}
+        return self._retrying(lambda: self._json("POST", path, params=query))
+
+    def _briefing(self, name: str) -> dict[str, Any]:
+        # An empty name would list them all.
+        return self.briefings(name or " ")[0]
 
     def topics(self, name: str | None = None) -> list[dict[str, Any]]:
         """Return your topics, or the one with this name, each with how many stories are new."""
@@ -303,6 +332,11 @@ class Client:
             raise ApiError(response.status_code, problem["code"], problem["message"])
         message = f"The server answered {response.status_code} {response.reason_phrase}."
         raise ApiError(response.status_code, _NOT_FROM_AKHBAR, message)
+
+
+def _report_of(answer: "httpx.Response") -> Report:
+    names = (field.name.replace("_", "-") for field in fields(Report)[1:])
+    return Report(answer.content, *(int(answer.headers.get(f"Akhbar-{name}", 0)) for name in names))
 
 
 def _idempotency_header(key: str) -> dict[str, str]:

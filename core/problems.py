@@ -76,6 +76,16 @@ class Problem(StrEnum):
         "The scans' folder or bucket cannot be used. Nothing was changed; the server's log says why."
     )
 
+    # Sending a briefing.
+    MAIL_NOT_SET_UP = translatable(
+        "No mail server is set up. An admin must set AKHBAR_SMTP_URL and AKHBAR_MAIL_FROM."
+    )
+    MAIL_NOT_ENCRYPTED = translatable(
+        "The mail server does not offer TLS, so nothing was sent to it."
+    )
+    MAIL_NOT_TAKEN = translatable("The mail server did not take the message: %(answer)s")
+    OWNER_DISABLED = translatable("The briefing's owner is disabled, so it is not sent.")
+
     # A message that has no code of its own is kept whole.
     OTHER = "%(reason)s"
 

@@ -6,6 +6,7 @@ from platformdirs import user_data_path
 from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from store.mail_settings import checked_public_url, checked_sender, smtp_server
 from store.storage_urls import standard_url
 
 
@@ -23,11 +24,37 @@ class Settings(BaseSettings):
     deadline_seconds: float = Field(default=600, gt=0)
     # How many reverse proxies stand before the web server and set X-Forwarded-For and -Proto.
     proxies: int = Field(default=0, ge=0)
+    # The mail server that briefings are sent through: smtp://user:password@host:587 or smtps://….
+    smtp_url: str | None = Field(default=None, repr=False)
+    mail_from: str | None = None
+    # Where users open the portal, for the links in briefings.
+    public_url: str | None = None
+    # At its time, a briefing waits this long at most for pages that are being read.
+    briefing_wait_seconds: float = Field(default=900, ge=0)
 
     @field_validator("files_url")
     @classmethod
     def _standard_files_url(cls, url: str | None) -> str | None:
         return standard_url(url) if url else None
+
+    @field_validator("smtp_url")
+    @classmethod
+    def _checked_smtp_url(cls, url: str | None) -> str | None:
+        return url if url and smtp_server(url) else None
+
+    @field_validator("mail_from")
+    @classmethod
+    def _checked_mail_from(cls, sender: str | None) -> str | None:
+        return checked_sender(sender) if sender else None
+
+    @field_validator("public_url")
+    @classmethod
+    def _checked_public_url(cls, url: str | None) -> str | None:
+        return checked_public_url(url) if url else None
+
+    @property
+    def can_mail(self) -> bool:
+        return bool(self.smtp_url and self.mail_from)
 
     def local_file(self, name: str) -> Path:
         self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)

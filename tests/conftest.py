@@ -24,7 +24,16 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 @pytest.fixture(autouse=True)
 def no_real_settings(monkeypatch, tmp_path):
-    for name in ("DATABASE_URL", "BROKER_URL", "FILES_URL", "URL", "TOKEN"):
+    for name in (
+        "DATABASE_URL",
+        "BROKER_URL",
+        "FILES_URL",
+        "SMTP_URL",
+        "MAIL_FROM",
+        "PUBLIC_URL",
+        "URL",
+        "TOKEN",
+    ):
         monkeypatch.delenv(f"AKHBAR_{name}", raising=False)
     monkeypatch.setenv("AKHBAR_DATA_DIR", str(tmp_path / "data"))
     # Hundreds of test databases would otherwise each set aside the full reserve.

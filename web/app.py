@@ -14,6 +14,7 @@ from web.api import archive as archive_api
 from web.api import parameters, schemas
 from web.archive import browse, collections, details, stories
 from web.coverage import views as coverage
+from web.digest import briefings
 from web.digest import views as digest
 from web.portal import batches, documents, pictures, results, uploads
 from web.review import desk, learning, queue
@@ -32,6 +33,7 @@ AREAS = (
     archive_api,
     auth,
     batches,
+    briefings,
     browse,
     collections,
     coverage,

@@ -30,6 +30,7 @@ STATUS = {
     "too_large": 413,
     "throttled": 429,
     "crashed": 500,
+    "mail_failed": 502,
     "unavailable": 503,
 }
 MAX_FORM_FILES = 2000

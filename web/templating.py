@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Iterable
 from urllib.parse import urlencode
 
+from babel.dates import get_day_names
 from flask import Flask, Response, current_app, request, send_from_directory
 from flask_babel import gettext
 
@@ -15,8 +16,12 @@ from web.translation import language
 
 def with_query(path: str | None = None, **changes: object) -> str:
     """Return the current address or another, with the current query and these changes."""
-    query = {name: value for name, value in (request.args.to_dict() | changes).items() if value}
-    return f"{path or request.script_root + request.path}?{urlencode(query)}"
+    query = {
+        name: value
+        for name, value in (request.args.to_dict(flat=False) | changes).items()
+        if value and value != [""]
+    }
+    return f"{path or request.script_root + request.path}?{urlencode(query, doseq=True)}"
 
 
 def _iso_time(seconds: float) -> str:
@@ -26,6 +31,11 @@ def _iso_time(seconds: float) -> str:
 def _long_date(date: str | None) -> str:
     """Return a day, a month or a year in words."""
     return long_date(date, language()) if date else gettext("No date")
+
+
+def _weekday(number: int) -> str:
+    """Return the short name of a day of the week, of which Monday is 0."""
+    return get_day_names("abbreviated", locale=language())[number]
 
 
 def _boxes(boxes: Iterable[Box]) -> str:
@@ -40,8 +50,10 @@ def _static_file(filename: str) -> Response:
 
 
 def install(app: Flask) -> None:
-    """Give templates `with_query`, and the filters `moment`, `long_date` and `boxes`."""
+    """Give templates `with_query`, and the filters `moment`, `long_date`, `weekday` and `boxes`."""
     app.jinja_env.globals.update(with_query=with_query)
-    app.jinja_env.filters.update(moment=_iso_time, long_date=_long_date, boxes=_boxes)
+    app.jinja_env.filters.update(
+        moment=_iso_time, long_date=_long_date, weekday=_weekday, boxes=_boxes
+    )
     app.view_functions["static"] = _static_file
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True

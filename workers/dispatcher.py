@@ -1,4 +1,4 @@
-"""Publish waiting jobs a few at a time, and take back those whose lease has run out."""
+"""Publish waiting jobs a few at a time, take back those whose lease has run out, and start briefings."""
 
 import logging
 import threading
@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from store.catalogue import progress
 from store.database import Database, is_full
 from store.job_queue import jobs
+from store.reports import briefing_jobs
 from store.settings import Settings
 from workers import broker, housekeeping
 from workers.app import app, configure
@@ -36,12 +37,24 @@ def run(stop: threading.Event) -> None:
             _take_back(database, overdue)
             _publish(database, ready)
             if heartbeat.beat_if_due():
+                start_briefings(database)
                 _find_lost_messages(database)
             pause = PAUSE_SECONDS
         except Exception as error:
             log.warning("cannot dispatch, and will try again: %s", error)
             pause = PAUSE_AFTER_ERROR
     heartbeat.stop()
+
+
+def start_briefings(database: Database) -> None:
+    """Queue a job for each briefing whose time has come."""
+    with database.read() as session:
+        due = briefing_jobs.due(session)
+    for briefing_id in due:
+        with database.write() as session:
+            briefing_jobs.start_if_due(
+                session, briefing_id, database.settings.briefing_wait_seconds
+            )
 
 
 def _take_back(database: Database, overdue: list[int]) -> None:

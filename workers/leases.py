@@ -49,18 +49,18 @@ def run(host: Host, job_id: int, stage: Stage, work: Work) -> bool:
     while held:
         started = time.monotonic()
         try:
-            with _renewing(host.database, held):
+            with renewing(host.database, held):
                 following = work(host, held)
         except Exception as error:
             host.scratch.remove(held.job_id, held.token)
-            _record_failure(host.database, held, error)
+            record_failure(host.database, held, error)
             return False
         log.info("%s: done in %.2f s", held, time.monotonic() - started)
         held = following
     return True
 
 
-def _record_failure(database: Database, held: Claim, error: Exception) -> None:
+def record_failure(database: Database, held: Claim, error: Exception) -> None:
     """Record why an attempt ended. An outage or a lost scratch file does not count against the page."""
     if isinstance(error, LeaseLostError):
         log.info("%s: cancelled or taken over; the result is dropped", held)
@@ -88,7 +88,7 @@ def _kind_of_outage(error: Exception) -> Problem:
 
 
 @contextmanager
-def _renewing(database: Database, held: Claim) -> Iterator[None]:
+def renewing(database: Database, held: Claim) -> Iterator[None]:
     """Renew the lease while the block runs, but not past the stage's deadline."""
     settings = database.settings
     done, deadline = threading.Event(), time.monotonic() + settings.deadline_seconds

@@ -121,6 +121,14 @@ def learn(host: Host, held: Claim) -> None:
             learning.adopt(session, collection, model.id)
 
 
+def send(host: Host, held: Claim) -> None:
+    """Make one attempt to send a briefing."""
+    # Most workers never send one, and need not load what writes reports.
+    from workers import briefings
+
+    briefings.send(host.database, held)
+
+
 def _load_document(database: Database, held: Claim) -> StoredDocument:
     with database.read() as session:
         return _document(session, held)

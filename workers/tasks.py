@@ -48,11 +48,19 @@ def learn(job_id: int) -> None:
     _run(job_id, Stage.LEARN)
 
 
+@app.task(name="akhbar.send")
+def send(job_id: int) -> None:
+    """Make a briefing, mail it and keep it."""
+    _run(job_id, Stage.SEND)
+
+
 def tasks_for(order: Order) -> Signature:
     """Return a page's chain, or the one task of any other job."""
     job_id, start = order.job_id, {"queue": order.queue, "priority": NEW_JOB_PRIORITY}
     if order.stage is Stage.LEARN:
         return learn.si(job_id).set(**start)
+    if order.stage is Stage.SEND:
+        return send.si(job_id).set(**start)
     if order.stage is Stage.SUMMARIZE:
         # A document has to be ended, and no page's chain did it: the last page failed, for example.
         return summarize.si(job_id).set(**start)
@@ -80,5 +88,6 @@ def _do_stage(host: Host, held: Claim) -> Claim | None:
         Stage.RECOGNIZE: stages.recognize,
         Stage.SUMMARIZE: stages.summarize if held.page else stages.end_document,
         Stage.LEARN: stages.learn,
+        Stage.SEND: stages.send,
     }
     return work[held.stage](host, held)

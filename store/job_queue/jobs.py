@@ -53,6 +53,7 @@ class Stage(StrEnum):
     RECOGNIZE = "recognize"
     SUMMARIZE = "summarize"
     LEARN = "learn"
+    SEND = "send"
 
 
 class Queue(StrEnum):

@@ -1,1 +1,1 @@
-"""Topics, and the digests of stories that are sent on."""
+"""Topics, and the digests and briefings of stories that are sent on."""

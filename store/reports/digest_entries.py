@@ -1,156 +1,145 @@
-"""Gather a digest: the stories of a search, with their copies merged and the user's changes made."""
+"""Gather a digest: the stories of some searches, each once, with the user's changes made."""
 
 import hashlib
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import astuple, dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 import msgspec
+import numpy as np
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from core.document import Article
 from core.furniture.page_numbers import printed_number
-from core.search.alternatives import Alternatives
-from core.search.copies import Printed, group_copies
-from core.search.excerpts import focused_summary, passages
-from core.search.matching import KeyedText, Span
-from core.search.query import Query
-from store.index import search_index
-from store.readings import whole_stories
-from store.readings.whole_stories import Part
+from store.rendering.report import Gaps
 from store.reports import digest_edits, topics
-from store.reports.digest_edits import Edits
-from store.searching.search import Search, find
-from store.searching.search_hits import first_parts
-from store.tables import EntryKind, Placement, Topic, User
+from store.reports.clippings import Clipping, clippings_of
+from store.reports.sections import Section, arrange
+from store.reports.shown import Shown
+from store.searching.search import Matches, Search, find
+from store.tables import EntryKind, Placement, StoredArticle, Topic, User
 
 MAX_STORIES = 500
-
-# A text, and where the matches are in it.
-Marked = tuple[str, list[Span]]
+# What a page showed is looked for among so many matches. Those that came since may stand before it.
+MAX_LOOKED_AT = 5000
 
 
 @dataclass(frozen=True)
 class Source:
-    """What a digest is made from. The search of a topic's digest is the topic's."""
+    """What one section of a digest is made from. The search of a topic's section is the topic's."""
 
     search: Search
     topic: Topic | None = None
-    # Leaves out what the topic's first so many digests reported.
+    # Asks for the stories that were new to the topic when it had had so many digests.
     after: int | None = None
 
     @property
     def key(self) -> str:
         """What the user's changes are kept under. It outlasts a change to a topic's words."""
-        search = self.search
+        search, filters = self.search, self.search.filters
         subject = [self.topic.id, self.after or 0] if self.topic else search.text.split()
-        filters = [value or None for value in astuple(search.filters)]
-        parts = subject, filters, search.kind, search.undated, search.untitled
+        named = "status", "batch", "sha256", "title", "collection", "date_from", "date_to"
+        values = [getattr(filters, name) or None for name in named]
+        parts: list[object] = [subject, values, search.kind, search.undated, search.untitled]
+        # Stored keys were made without these, so they count only when one is set.
+        if any(
+            more := (filters.received_from, filters.received_to, search.in_headline, search.tone)
+        ):
+            parts.append([value or None for value in more])
         hashed = hashlib.sha256(msgspec.json.encode(parts)).hexdigest()
         return f"{self.topic.id}:{hashed}" if self.topic else hashed
 
 
 @dataclass(frozen=True)
-class Clipping:
-    """A story or an item, as the digest shows it."""
-
-    parts: list[Part]
-    articles: list[Article]
-    headline: Marked
-    summary: Marked
-    note: str = ""
-    # Where else it ran.
-    copies: tuple["Clipping", ...] = ()
-
-    @property
-    def id(self) -> str:
-        return self.parts[0].row.permanent_id
-
-    @property
-    def ids(self) -> list[str]:
-        """Its own id, and those of its copies."""
-        return [one.id for one in (self, *self.copies)]
-
-    @property
-    def kind(self) -> str:
-        return self.parts[0].row.kind
-
-    @property
-    def placement(self) -> Placement:
-        return self.parts[0].placement
-
-    @property
-    def language(self) -> str:
-        return self.articles[0].language or "hi"
-
-
-@dataclass(frozen=True)
 class Digest:
-    """A clippings report."""
+    """A clippings report. A briefing is one with top stories."""
 
-    source: Source
     # The title that the user gave it, if any.
     title: str
-    entries: list[Clipping]
+    sections: list[Section]
     dropped: list[Clipping]
-    # Matches beyond MAX_STORIES, and those that a filter left out for having no date or no paper.
-    left_out: int
-    undated: int
-    untitled: int
-    # Documents and pages that may hold more, and the items that a digest with no words does not take.
-    unread: int
-    unindexed: int
-    items: int
-    # The rows that are no longer new to its topic once it has been downloaded.
-    reported: list[int]
+    gaps: Gaps
+    # For each section, the permanent ids of the matches that it took, wherever they now stand.
+    covered: list[list[str]]
+    # Names all that it was made from.
+    shown: Shown
+    top_stories: list[Clipping] = field(default_factory=list)
 
     @property
-    def _placements(self) -> list[Placement]:
-        return [one.placement for entry in self.entries for one in (entry, *entry.copies)]
+    def entries(self) -> list[Clipping]:
+        """The entries and mentions of all its sections."""
+        return [one for section in self.sections for one in (*section.entries, *section.mentions)]
+
+    def _placements(self) -> Iterator[Placement]:
+        for entry in self.entries or self.top_stories:
+            yield from (one.placement for one in (entry, *entry.copies))
 
     def by_paper(self) -> list[tuple[str | None, int]]:
         """Return how many of its stories each paper ran, the most first."""
-        return Counter(placement.title for placement in self._placements).most_common()
+        return Counter(placement.title for placement in self._placements()).most_common()
 
     def dates(self) -> list[str]:
         """Return its earliest and latest dates, which may be one or none."""
-        dates = sorted({placement.date for placement in self._placements if placement.date})
+        dates = sorted({placement.date for placement in self._placements() if placement.date})
         return dates if len(dates) < 2 else [dates[0], dates[-1]]
 
 
-def gather(session: Session, viewer: User, source: Source) -> Digest:
-    """Return the digest of a source, as this viewer has edited it."""
-    search = _with_defaults(source)
-    matches = find(session, viewer, search)
-    ids = matches.ordered()
-    if source.topic and source.after is not None:
-        ids = topics.unreported(session, source.topic, ids, source.after)
-    shown = ids[:MAX_STORIES].tolist()
-    whole = whole_stories.parts_of(
-        session, [one.row for one in first_parts(session, shown)], viewer
+def key_of(sources: Sequence[Source]) -> str:
+    """Return what the user's changes to the digest of these sources are kept under."""
+    first, *others = (source.key for source in sources)
+    return first + hashlib.sha256(" ".join(others).encode()).hexdigest() if others else first
+
+
+def gather(
+    session: Session, viewer: User, sources: Sequence[Source], shown: Shown | None = None
+) -> Digest:
+    """Return the digest with a section for each source, as this viewer has edited it.
+
+    With `shown`, it holds only what a page showed.
+    """
+    searches = [_with_defaults(source) for source in sources]
+    matches = [find(session, viewer, search) for search in searches]
+    wanted = [_wanted(session, *pair, shown) for pair in zip(sources, matches, strict=True)]
+    taken, left_out = take(session, wanted, MAX_STORIES, shown)
+    sections = []
+    for source, search, rows in zip(sources, searches, taken, strict=True):
+        entries = clippings_of(session, viewer, list(rows), search.query)
+        name = source.topic.name if source.topic and len(sources) > 1 else ""
+        is_ranked = search.sort == "relevance"
+        sections.append(Section(name, entries if is_ranked else _in_reading_order(entries)))
+    edits = digest_edits.load(session, viewer, key_of(sources))
+    gaps = Gaps(
+        left_out=left_out,
+        undated=sum(one.undated for one in matches),
+        untitled=sum(one.untitled for one in matches),
+        unread_documents=max(one.unread() for one in matches),
+        unindexed_pages=max(one.unindexed() for one in matches),
+        items=sum(_items_left_out(*pair) for pair in zip(sources, matches, strict=True)),
     )
-    alternatives = search_index.alternatives_of(session, [[p.row for p in own] for own in whole])
-    found = [_clipping(*story, search.query) for story in zip(whole, alternatives, strict=True)]
-    entries = list({entry.id: entry for entry in found}.values())
-    if search.sort != "relevance":
-        entries = _in_reading_order(entries)
-    is_as_asked = search.kind == source.search.kind
-    every_kind = matches if is_as_asked else find(session, viewer, source.search)
-    edits = digest_edits.load(session, viewer, source.key)
-    entries = _edited(_with_copies_merged(entries, edits), edits)
-    return Digest(
-        source,
-        edits.title,
-        [entry for entry in entries if edits.dropped.isdisjoint(entry.ids)],
-        [entry for entry in entries if edits.dropped.intersection(entry.ids)],
-        len(ids) - len(shown),
-        matches.undated,
-        matches.untitled,
-        matches.unread(),
-        matches.unindexed(),
-        every_kind.total - matches.total,
-        shown,
-    )
+    covered = [list(rows.values()) for rows in taken]
+    names = Shown.of(permanent_id for own in covered for permanent_id in own)
+    return Digest(edits.title, *arrange(session, sections, edits), gaps, covered, names)
+
+
+def take(
+    session: Session, matches: Sequence[np.ndarray], room: int, shown: Shown | None
+) -> tuple[list[dict[int, str]], int]:
+    """Share a report's room among its sections, whose matching rows are given in order.
+
+    Return each section's rows with their permanent ids, and how many matches there is no room for.
+    """
+    shares, left = [0] * len(matches), room
+    for done, n in enumerate(sorted(range(len(matches)), key=lambda n: len(matches[n]))):
+        shares[n] = min(len(matches[n]), left // (len(matches) - done))
+        left -= shares[n]
+    taken = []
+    for ids, share in zip(matches, shares, strict=True):
+        first = ids[: share if shown is None else MAX_LOOKED_AT].tolist()
+        named = select(StoredArticle.id, StoredArticle.permanent_id)
+        names = dict(session.execute(named.where(StoredArticle.id.in_(first))).all())
+        kept = [n for n in first if n in names and (shown is None or names[n] in shown)]
+        taken.append({n: names[n] for n in kept[:room]})
+    return taken, sum(map(len, matches)) - sum(shares)
 
 
 def _with_defaults(source: Source) -> Search:
@@ -162,14 +151,22 @@ def _with_defaults(source: Source) -> Search:
     return search if has_words or search.kind else replace(search, kind=EntryKind.STORY.value)
 
 
-def _clipping(parts: list[Part], alternatives: Alternatives, query: Query) -> Clipping:
-    articles = whole_stories.articles_of(parts)
+def _wanted(session: Session, source: Source, matches: Matches, shown: Shown | None) -> np.ndarray:
+    """Return the ids of the matching rows that a source asks for, in order."""
+    ids, topic, after = matches.ordered(), source.topic, source.after
+    if topic is None or after is None:
+        return ids
+    ids = topics.unreported(session, topic, ids, after)
+    # A digest that has been made is repeated without what came since. A page names its own stories.
+    if after < topic.digests and shown is None:
+        return ids[~np.isin(ids, topics.unreported(session, topic, ids, after + 1))]
+    return ids
 
-    def marked(text: str) -> Marked:
-        return text, KeyedText(text, articles[0].language, alternatives).marks(query.terms)
 
-    summary = " ".join(focused_summary(articles, query.terms, alternatives))
-    return Clipping(parts, articles, marked(articles[0].headline or ""), marked(summary))
+def _items_left_out(source: Source, matches: Matches) -> int:
+    if matches.search.kind == source.search.kind:
+        return 0
+    return find(matches.session, matches.viewer, source.search).total - matches.total
 
 
 def _in_reading_order(entries: Sequence[Clipping]) -> list[Clipping]:
@@ -183,30 +180,3 @@ def _in_reading_order(entries: Sequence[Clipping]) -> list[Clipping]:
         return days.index(where.date), paper, page, first.row.position
 
     return sorted(entries, key=place)
-
-
-def _with_copies_merged(entries: Sequence[Clipping], edits: Edits) -> list[Clipping]:
-    printed = [
-        Printed(
-            "" if entry.id in edits.apart else " ".join(passages(entry.articles)),
-            entry.kind == EntryKind.STORY,
-            entry.placement.title,
-            entry.placement.date,
-            (entry.placement.document_id, entry.placement.number),
-        )
-        for entry in entries
-    ]
-    return [
-        replace(entries[fullest], copies=tuple(entries[n] for n in sorted(others)))
-        for fullest, *others in group_copies(printed)
-    ]
-
-
-def _edited(entries: Sequence[Clipping], edits: Edits) -> list[Clipping]:
-    """Return the entries with their notes, in the user's order. A fuller copy inherits both."""
-    places = {permanent_id: n for n, permanent_id in enumerate(edits.order)}
-    noted = [
-        replace(entry, note=next((edits.notes[n] for n in entry.ids if n in edits.notes), ""))
-        for entry in entries
-    ]
-    return sorted(noted, key=lambda entry: next((places[n] for n in entry.ids if n in places), -1))

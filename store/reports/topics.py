@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import msgspec
 import numpy as np
-from sqlalchemy import func, literal, select
+from sqlalchemy import delete as delete_rows
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from core.errors import AkhbarError, ConflictError, NotFoundError
@@ -16,10 +17,10 @@ from store.database import Now, insert_into
 from store.long_lists import as_ids, joined_ids
 from store.reports import digest_edits
 from store.searching.search import Search, find
-from store.tables import ReportedStory, StoredArticle, Topic, User
+from store.tables import KeptDigest, ReportedStory, StoredArticle, Topic, User
 
 # The filters that a topic keeps. Dates belong to each digest.
-KEPT_FILTERS = ("title", "collection", "kind")
+KEPT_FILTERS = ("title", "collection", "kind", "in")
 MAX_TOPICS, MAX_QUERY = 100, 2000
 # Well under both databases' limits on the values of a statement.
 _IDS_A_STATEMENT = 5000
@@ -69,9 +70,11 @@ def save(
 
 
 def delete(session: Session, user: User, topic_id: str) -> None:
-    """Delete a topic, with the user's changes to its digests."""
+    """Delete a topic with its digests. Briefings that have it go on without its section."""
     session.delete(topic := get(session, user, id=topic_id))
     digest_edits.forget_all_of(session, user, topic.id)
+    is_its_own = KeptDigest.user_id == user.id, KeptDigest.topics.contains(topic.id)
+    session.execute(delete_rows(KeptDigest).where(*is_its_own))
 
 
 def _check(name: str, query: str, spellings: Sequence[str]) -> None:
@@ -104,6 +107,7 @@ def search_of(topic: Topic, narrowed: Search | None = None) -> Search:
         spellings=tuple(topic.spellings.splitlines()),
         filters=filters,
         kind=narrowed.kind or kept.get("kind"),
+        in_headline=narrowed.in_headline or kept.get("in") == "headline",
     )
 
 
@@ -127,16 +131,27 @@ def matching_ids(session: Session, user: User, topic: Topic) -> tuple[np.ndarray
     return ids, unreported(session, topic, ids, topic.digests)
 
 
-def mark_reported(session: Session, topic_id: str, ids: Sequence[int]) -> None:
-    """Note that a digest has reported these rows of `articles`."""
-    if (topic := session.get(Topic, topic_id, with_for_update=True)) is None:
-        return
+def permanent_ids(session: Session, ids: Sequence[int]) -> list[str]:
+    """Return the permanent ids of these rows of `articles`."""
+    steps = (ids[n : n + _IDS_A_STATEMENT] for n in range(0, len(ids), _IDS_A_STATEMENT))
+    named = select(StoredArticle.permanent_id)
+    return [
+        one for step in steps for one in session.scalars(named.where(StoredArticle.id.in_(step)))
+    ]
+
+
+def mark_reported(session: Session, topic_id: str, stories: Sequence[str]) -> bool:
+    """Note that a digest has reported the stories with these permanent ids. Return whether any was new."""
+    topic = session.get(Topic, topic_id, with_for_update=True)
+    if topic is None or not stories:
+        return False
     number = topic.digests + 1
-    for start in range(0, len(ids), _IDS_A_STATEMENT):
-        rows = select(literal(topic.id), StoredArticle.permanent_id, literal(number))
-        rows = rows.where(StoredArticle.id.in_(ids[start : start + _IDS_A_STATEMENT]))
-        added = insert_into(session, ReportedStory)
-        added = added.from_select(["topic_id", "permanent_id", "digest"], rows)
-        session.execute(added.on_conflict_do_nothing())
-    latest = select(func.max(ReportedStory.digest)).filter_by(topic_id=topic.id)
-    topic.digests, topic.digested_at = session.scalar(latest) or 0, session.scalar(select(Now()))
+    rows = [{"topic_id": topic.id, "permanent_id": one, "digest": number} for one in stories]
+    session.execute(insert_into(session, ReportedStory).on_conflict_do_nothing(), rows)
+    if (
+        session.scalar(select(func.max(ReportedStory.digest)).filter_by(topic_id=topic.id))
+        != number
+    ):
+        return False
+    topic.digests, topic.digested_at = number, session.scalar(select(Now()))
+    return True

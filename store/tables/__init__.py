@@ -29,7 +29,17 @@ from store.tables.readings import (
     StoryLink,
     Tone,
 )
-from store.tables.reports import DigestDraft, ReportedStory, Topic
+from store.tables.reports import (
+    BriefedPage,
+    BriefedStory,
+    Briefing,
+    BriefingTopic,
+    DigestDraft,
+    KeptDigest,
+    ReportedStory,
+    SentBriefing,
+    Topic,
+)
 from store.tables.search import StoredAlternatives
 
 __all__ = [
@@ -38,6 +48,10 @@ __all__ = [
     "Base",
     "Batch",
     "BatchMember",
+    "BriefedPage",
+    "BriefedStory",
+    "Briefing",
+    "BriefingTopic",
     "Chore",
     "Chunk",
     "DamagedFile",
@@ -47,6 +61,7 @@ __all__ = [
     "Heartbeat",
     "Issue",
     "Job",
+    "KeptDigest",
     "LoginAttempt",
     "Model",
     "MovedIssue",
@@ -59,6 +74,7 @@ __all__ = [
     "ReportedStory",
     "RetiredId",
     "Secret",
+    "SentBriefing",
     "Spelling",
     "Status",
     "StoredAlternatives",

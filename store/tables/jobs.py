@@ -23,7 +23,7 @@ class MessageColumn(TypeDecorator[Message]):
 
 
 class Job(Base):
-    """The reading of a page, the ending of a document (page 0), or a run of learning."""
+    """The reading of a page, the ending of a document (page 0), a run of learning, or a briefing to send."""
 
     __tablename__ = "jobs"
     __table_args__ = (

@@ -34,6 +34,7 @@ ENGLISH_ONLY = (
     "store/originals/moving",
     "store/database",
     "store/long_migrations",
+    "store/mail_settings",
     "store/saving/assembly",
     "store/schema",
     "store/settings",

@@ -14,6 +14,7 @@ OPEN = {
     "auth.set_language",
     "auth.log_out",
     "auth.current_session",
+    "briefings.linked",
     "monitoring.health",
     "openapi.spec",
     "api.docs",

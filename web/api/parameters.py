@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from flask import Flask, current_app, request
 from marshmallow import Schema
+from marshmallow.fields import List
 
 from core.errors import AkhbarError
 from web.api.tokens import user_of_request
@@ -28,7 +29,9 @@ def _check_request() -> None:
 
 
 def _check_names(given: Sequence[str], schemas: Iterable[Schema]) -> None:
-    known = [field.data_key or name for one in schemas for name, field in one.load_fields.items()]
+    known = {
+        field.data_key or name: field for one in schemas for name, field in one.load_fields.items()
+    }
     for place, name in enumerate(given):
         if name not in known:
             raise AkhbarError(
@@ -36,7 +39,7 @@ def _check_names(given: Sequence[str], schemas: Iterable[Schema]) -> None:
                 name=name,
                 known=", ".join(sorted(known)) or "none",
             )
-        if name in given[:place]:
+        if name in given[:place] and not isinstance(known[name], List):
             raise AkhbarError("The parameter '%(name)s' is given more than once.", name=name)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from flask import Response, request
 from sqlalchemy.orm import Session
 
+from store.rendering.files import MEDIA_TYPES
 from store.reports import topics
 from store.searching.search import find
 from store.searching.search_suggestions import suggestions
@@ -15,10 +16,10 @@ from web.api.tokens import bearer
 from web.context import database, viewer
 from web.digest import files
 from web.searching.search_chart import chart_of
-from web.searching.search_request import requested_source
+from web.searching.search_request import requested_source, requested_sources
 
 _A_DIGEST: dict[int, Any] = {
-    200: {"description": "The digest", "content": {one: {} for one in files.MEDIA_TYPES.values()}},
+    200: {"description": "The digest", "content": {one: {} for one in MEDIA_TYPES.values()}},
     404: "There is no such topic",
     503: "Too many requests are waiting",
 }
@@ -58,11 +59,12 @@ def search(query: Json) -> Json:
 def digest(query: Json) -> Response:
     """Get the clippings report of a search or a topic
 
-    It has the changes that you made to it in the portal. The header `Akhbar-Entries` counts what
+    It has the changes that you made to it in the portal. Only `new` and `after` use up stories.
+    The header `Akhbar-Entries` counts what
     it holds, and `Akhbar-Left-Out` what it had no room for. `Akhbar-Undated`, `Akhbar-Untitled`,
     `Akhbar-Unread` and `Akhbar-Unindexed` count what a search's fields of those names do.
     """
-    return files.download(requested_source(), query["format"], request.method != "HEAD")
+    return files.digest(requested_sources(), query["format"], request.method != "HEAD")
 
 
 def _described(session: Session, topic: Topic) -> Json:

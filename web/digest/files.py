@@ -1,105 +1,85 @@
-"""A digest as a download: a PDF, one self-contained HTML file, or a spreadsheet."""
+"""Digests and briefings as downloads."""
 
-import base64
-import csv
-import io
+from collections.abc import Sequence
 from functools import partial
-from typing import IO
 
-from flask import Response, render_template, url_for
+from flask import Response, url_for
 
-from core.errors import AkhbarError
-from core.export.csv import MAX_CELL, as_text_cell
-from store.reports import topics
-from store.reports.digest_entries import Digest, Source, gather
-from store.reports.digest_pictures import pictures_of
+from store.rendering.files import MEDIA_TYPES, check_format, render
+from store.rendering.report import Report
+from store.reports import briefing_entries, briefings, kept_digests, sendings
+from store.reports.digest_entries import Source, gather
+from store.reports.digest_report import briefing_report, public_links, report_of
+from store.reports.shown import Shown
 from web import downloads
 from web.context import database, viewer
-from web.digest import pdf, wording
-from web.digest.typesetting import FONTS
-
-MEDIA_TYPES = {"pdf": "application/pdf", "html": "text/html", "csv": "text/csv"}
+from web.digest import wording
+from web.translation import language
 
 
-def download(source: Source, format_name: str, is_report: bool) -> Response:
-    """Send the viewer's digest of a source. With `is_report`, a topic's stories are new no longer."""
-    if format_name not in MEDIA_TYPES:
-        raise AkhbarError("The format must be one of: %(formats)s.", formats=", ".join(MEDIA_TYPES))
-    write = {"pdf": _write_pdf, "html": _write_html, "csv": _write_csv}[format_name]
+def digest(
+    sources: Sequence[Source], format_name: str, may_use_up: bool, shown: Shown | None = None
+) -> Response:
+    """Send the viewer's digest of some sources.
+
+    With `may_use_up`, a digest of new stories is kept, and they are new no longer.
+    """
+    check_format(format_name)
     with database().read() as session:
-        digest = gather(session, viewer(), source)
-    name = "-".join(["digest", *digest.dates()[-1:]]) + f".{format_name}"
-    response = downloads.send(name, MEDIA_TYPES[format_name], partial(write, digest))
-    counts = {
-        "Entries": len(digest.entries),
-        "Left-Out": digest.left_out,
-        "Undated": digest.undated,
-        "Untitled": digest.untitled,
-        "Unread": digest.unread,
-        "Unindexed": digest.unindexed,
-    }
-    response.headers.update({f"Akhbar-{what}": str(count) for what, count in counts.items()})
-    if source.topic and is_report:
+        if shown is None and (kept := kept_digests.find(session, viewer(), sources)):
+            return send(kept, format_name, "digest")
+        gathered = gather(session, viewer(), sources, shown)
+    is_kept = may_use_up and kept_digests.asks_for_new(sources)
+    # What is kept can be fetched again in any format, so it needs its clippings.
+    with_clippings = is_kept or format_name != "csv"
+    report = report_of(
+        database(), gathered, wording.title(sources), language(), _link, with_clippings
+    )
+    response = send(report, format_name, "digest")
+    if is_kept:
         with database().write() as session:
-            topics.mark_reported(session, source.topic.id, digest.reported)
+            kept_digests.keep(session, viewer(), sources, gathered, report)
     return response
 
 
-def _write_pdf(digest: Digest, out: IO[bytes]) -> None:
-    pdf.write(digest, pictures_of(database(), digest), out)
+def preview(briefing_id: str, format_name: str, shown: Shown | None = None) -> Response:
+    """Send what one of the viewer's briefings would carry now."""
+    check_format(format_name)
+    with database().read() as session:
+        briefing = briefings.get(session, viewer(), briefing_id)
+        draft = briefing_entries.gather(session, briefing, shown)
+    report = briefing_report(database(), briefing, draft, _link, format_name != "csv")
+    return send(report, format_name, "briefing")
 
 
-def _write_html(digest: Digest, out: IO[bytes]) -> None:
-    page = render_template(
-        "digest/file.html",
-        digest=digest,
-        wording=wording,
-        pictures=pictures_of(database(), digest),
-        fonts={path.stem: path.read_bytes() for path in FONTS.glob("mukta-*.woff2")},
-        base64=lambda data: base64.b64encode(data).decode(),
-    )
-    out.write(page.encode())
+def sent(briefing_id: str, number: int, format_name: str) -> Response:
+    """Send what one of the viewer's briefings sent under a number."""
+    check_format(format_name)
+    with database().read() as session:
+        briefing = briefings.get(session, viewer(), briefing_id)
+        report = sendings.report_of(sendings.numbered(session, briefing, number))
+    return send(report, format_name, "briefing")
 
 
-CSV_COLUMNS = (
-    "number",
-    "headline",
-    "title",
-    "date",
-    "edition",
-    "page_label",
-    "kind",
-    "summary",
-    "note",
-    "also_in",
-    "file",
-    "permanent_id",
-    "link",
-)
+def send(report: Report, format_name: str, stem: str) -> Response:
+    """Send a report as a file that is named for its last day, with its counts in the headers."""
+    name = "-".join([stem, *report.period[-1:]]) + f".{format_name}"
+    response = downloads.send(name, MEDIA_TYPES[format_name], partial(render, report, format_name))
+    gaps = report.gaps
+    counts = {
+        "Entries": sum(1 for _ in report.entries()),
+        "Left-Out": gaps.left_out,
+        "Undated": gaps.undated,
+        "Untitled": gaps.untitled,
+        "Unread": gaps.unread_documents,
+        "Unindexed": gaps.unindexed_pages,
+        "Unread-Pages": gaps.unread_pages,
+        "Failed-Pages": gaps.failed_pages,
+    }
+    response.headers.update({f"Akhbar-{what}": str(count) for what, count in counts.items()})
+    return response
 
 
-def _write_csv(digest: Digest, out: IO[bytes]) -> None:
-    writer = csv.DictWriter(text := io.StringIO(), CSV_COLUMNS)
-    writer.writeheader()
-    for number, entry in enumerate(digest.entries, 1):
-        where = entry.placement
-        cells = {
-            "number": str(number),
-            "headline": entry.headline[0],
-            "title": where.title,
-            "date": where.date,
-            "edition": where.edition,
-            "page_label": wording.printed_pages(entry),
-            "kind": entry.kind,
-            "summary": entry.summary[0],
-            "note": entry.note,
-            "also_in": "\n".join(wording.copy_line(entry, copy) for copy in entry.copies),
-            "file": entry.parts[0].document.filename,
-            "permanent_id": entry.id,
-            "link": url_for("stories.show", permanent_id=entry.id, _external=True),
-        }
-        writer.writerow(
-            {name: as_text_cell((cell or "")[:MAX_CELL]) for name, cell in cells.items()}
-        )
-    # Without a byte-order mark Excel reads UTF-8 as Latin-1.
-    out.write(text.getvalue().encode("utf-8-sig"))
+def _link(permanent_id: str) -> str:
+    public = public_links(database())(permanent_id)
+    return public or url_for("stories.show", permanent_id=permanent_id, _external=True)

@@ -1,5 +1,6 @@
-"""The sentences that every form of a digest shares, in the language of the request."""
+"""The sentences on the page of a digest or a briefing, in the language of the request."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from flask_babel import gettext, ngettext
@@ -7,7 +8,9 @@ from flask_babel import gettext, ngettext
 from core.errors import NotFoundError
 from store.catalogue import batching
 from store.readings.whole_stories import page_labels
-from store.reports.digest_entries import Clipping, Digest
+from store.rendering.gists import shortened
+from store.reports.clippings import Clipping
+from store.reports.digest_entries import Digest, Source
 from web.context import database, viewer
 from web.searching.search_wording import (
     cited,
@@ -19,22 +22,33 @@ from web.searching.search_wording import (
 )
 
 
-def title(digest: Digest) -> str:
-    """Return the title that the user gave, or else one that names the source."""
-    if digest.title:
-        return digest.title
-    source, filters = digest.source, digest.source.search.filters
-    subject = source.topic.name if source.topic else " ".join(source.search.text.split())
+def title(sources: Sequence[Source]) -> str:
+    """Return the title of a digest to which the user has given none."""
+    search, filters = sources[0].search, sources[0].search.filters
+    topics = ", ".join(source.topic.name for source in sources if source.topic)
+    subject = topics or " ".join(search.text.split())
     if not subject and filters.batch:
         with database().read() as session, suppress(NotFoundError):
             subject = batching.get_batch(session, filters.batch, viewer()).name
     subject = subject or filters.title or filters.collection or ""
+    if search.tone:
+        subject = f"{subject} ({_tone_name(search.tone)})" if subject else _tone_name(search.tone)
     return gettext("Digest: %(subject)s", subject=subject) if subject else gettext("Digest")
 
 
+def _tone_name(tone: str) -> str:
+    names = {
+        "positive": gettext("Positive"),
+        "neutral": gettext("Neutral"),
+        "negative": gettext("Negative"),
+    }
+    return names.get(tone) or gettext("Unmarked")
+
+
 def subtitle(digest: Digest) -> str:
-    """Return its dates and how many clippings it has."""
-    count = ngettext("%(num)d clipping", "%(num)d clippings", len(digest.entries))
+    """Return its dates and how many clippings its sections have."""
+    clippings = sum(len(section.entries) for section in digest.sections)
+    count = ngettext("%(num)d clipping", "%(num)d clippings", clippings)
     return " · ".join(filter(None, [" – ".join(digest.dates()), count]))
 
 
@@ -43,21 +57,40 @@ def papers(digest: Digest) -> list[tuple[str, int]]:
     return [(name or gettext("Paper not known"), count) for name, count in digest.by_paper()]
 
 
-def omissions(digest: Digest) -> list[str]:
-    """Return a sentence for each reason why matches are missing from it."""
+def omissions(digest: Digest, is_briefing: bool) -> list[str]:
+    """Return a sentence for each reason why stories are missing from it."""
+    gaps = digest.gaps
     counted = (
-        (too_many, digest.left_out),
-        (undated, digest.undated),
-        (untitled, digest.untitled),
-        (unread, digest.unread),
-        (unindexed, digest.unindexed),
-        (_items, digest.items),
+        (_unread_pages, gaps.unread_pages),
+        (_failed_pages, gaps.failed_pages),
+        (_for_the_next if is_briefing else _too_many, gaps.left_out),
+        (undated, gaps.undated),
+        (untitled, gaps.untitled),
+        (unread, gaps.unread_documents),
+        (unindexed, gaps.unindexed_pages),
+        (_items, gaps.items),
     )
-    return [sentence(count) for sentence, count in counted if count]
+    sentences = [sentence(count) for sentence, count in counted if count]
+    if missing := ", ".join(gaps.missing_papers):
+        return [gettext("Papers that have not arrived: %(names)s.", names=missing), *sentences]
+    return sentences
 
 
-def too_many(count: int) -> str:
-    """Return the sentence for matches that a digest has no room for."""
+def _unread_pages(count: int) -> str:
+    return gettext("Pages that are not read yet: %(count)s.", count=count)
+
+
+def _failed_pages(count: int) -> str:
+    return gettext("Pages that could not be read: %(count)s.", count=count)
+
+
+def _for_the_next(count: int) -> str:
+    return gettext(
+        "Matches that did not fit, and stay for the next briefing: %(count)s.", count=count
+    )
+
+
+def _too_many(count: int) -> str:
     return gettext(
         "Matches that did not fit: %(count)s. Narrow the dates to reach them.", count=count
     )
@@ -75,14 +108,14 @@ def heading(entry: Clipping) -> str:
     return entry.headline[0] or without_headline(entry.kind)
 
 
+def short_gist(entry: Clipping) -> str:
+    """Return an entry's gist as a briefing's first page has it."""
+    return shortened(entry.summary[0])
+
+
 def citation(entry: Clipping) -> str:
     """Return an entry's paper, edition, date and printed pages."""
     return cited(entry.placement, entry.parts[0].document, page_labels(entry.parts))
-
-
-def printed_pages(entry: Clipping) -> str:
-    """Return the printed numbers of all the pages that an entry runs over."""
-    return ", ".join(page_labels(entry.parts))
 
 
 def copy_line(entry: Clipping, copy: Clipping) -> str:

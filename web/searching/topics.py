@@ -46,8 +46,9 @@ def mark_seen(topic_id: str) -> ResponseReturnValue:
     with database().read() as session:
         topic = topics.get(session, viewer(), id=topic_id)
         _, new = topics.matching_ids(session, viewer(), topic)
+        stories = topics.permanent_ids(session, new.tolist())
     with database().write() as session:
-        topics.mark_reported(session, topic.id, new.tolist())
+        topics.mark_reported(session, topic.id, stories)
     return redirect(url_for("topics.index"), 303)
 
 

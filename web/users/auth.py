@@ -28,6 +28,7 @@ _OPEN_ENDPOINTS = (
     "auth.set_up",
     "auth.set_language",
     "auth.current_session",
+    "briefings.linked",
 )
 # These blueprints check an API token themselves.
 _TOKEN_BLUEPRINTS = ("api", "archive_api", "openapi", "monitoring")

@@ -26,7 +26,23 @@ LATIN = {
     "Alt",
     "Esc",
 }
-LATIN |= {"admin", "one", "two", "png", "akh", "dilli", "OR", "HTML", "IIIF"}
+LATIN |= {
+    "admin",
+    "one",
+    "two",
+    "png",
+    "akh",
+    "dilli",
+    "OR",
+    "Word",
+    "AKHBAR",
+    "SMTP",
+    "URL",
+    "MAIL",
+    "FROM",
+    "HTML",
+    "IIIF",
+}
 
 
 def with_a_table_and_a_dateline(read):
@@ -62,7 +78,7 @@ def test_no_page_has_a_serious_fault(page, portal, language):
     [hit] = portal.api().get("/api/v1/search?q=दीमक").json["hits"]
     paper = re.search('href="(/papers/[^"]*)"', portal.browser("one").get("/papers").text)[1]
     addresses += ["/papers", paper, f"/issues/{issue['id']}", f"/stories/{hit['permanent_id']}"]
-    addresses += ["/topics", "/digest?q=किसान", "/search?q=किशान"]
+    addresses += ["/topics", "/briefings", "/digest?q=किसान", "/search?q=किशान"]
     addresses += ["/coverage", "/coverage?by=week", "/coverage?by=tone&q=किसान"]
     addresses += ["/details", "/admin/collections", "/admin/collections?name=पुराना"]
     page.goto(f"/language/{language}")

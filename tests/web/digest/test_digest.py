@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from sqlalchemy import select, update
 
 from akhbar.cli import akhbar
-from store.reports import digest_entries
+from store.reports import digest_entries, kept_digests
 from store.tables import DigestDraft, StoredPage
 from tests.support import browser
 from tests.support.archive import jumping_pages, page, story
@@ -42,7 +42,7 @@ def test_the_api_gives_totals_counts_and_what_a_date_filter_left_out(api):
         {"date": "2024-03-12", "count": 2},
         {"date": "2024-03-13", "count": 1},
     ]
-    assert api.get("/api/v1/search?q=गहलौत").json["suggestions"][0] == {"q": "गहलोत", "total": 4}
+    assert api.get("/api/v1/search?q=गहलोद").json["suggestions"][0] == {"q": "गहलोत", "total": 4}
 
 
 @embedded
@@ -89,7 +89,8 @@ def test_a_topic_counts_what_no_digest_has_reported(api, portal, archive, monkey
 
     topic = api.post("/api/v1/topics", json=TOPIC).json
     assert (topic["new"], api.post("/api/v1/topics", json=TOPIC).status_code) == (4, 409)
-    assert (len(rows(api, topic="मंत्री")), new()) == (3, 0)
+    assert (len(rows(api, topic="मंत्री")), new()) == (3, 4)
+    assert (len(rows(api, topic="मंत्री", new=1)), new()) == (3, 0)
     archive.add(
         page(1, story("a", 0, "पुरानी", "अशोक आए।"), story("b", 300, "और", "अशोक गए।")), date="1990"
     )
@@ -120,15 +121,17 @@ def test_the_command_saves_each_format_and_says_what_is_left_out(api, portal, tm
         result = run("--new", *asked)
         assert "Nothing is new. --again" in run("--new", *asked).output
         assert run("--again", *asked).output == result.output
+        api.post("/api/v1/topics", json={"name": "मेला", "q": "झूले"})
+        assert run("--topic", "मंत्री", "--topic", "मेला", *outs).output == "Entries: 3.\n"
     assert result.output == "Entries: 2.\nMatches left out for having no date: 1.\n"
-    assert all(VISIT[0] in (tmp_path / name).read_text("utf-8") for name in ("a.html", "a.csv"))
+    assert all("का दौरा" in (tmp_path / name).read_text("utf-8") for name in ("a.html", "a.csv"))
 
 
 @embedded
 def test_a_full_digest_reports_only_what_it_had_room_for(api, portal, monkeypatch):
     topic = api.post("/api/v1/topics", json=TOPIC).json
     monkeypatch.setattr(digest_entries, "MAX_STORIES", 1)
-    assert len(rows(api, topic="मंत्री")) == 1
+    assert len(rows(api, topic="मंत्री", new=1)) == 1
     assert api.get("/api/v1/topics").json["topics"][0]["new"] == 3
     portal.browser("one").post("/digest?topic=मंत्री", heading="सुबह")
     api.delete(f"/api/v1/topics/{topic['id']}")
@@ -165,12 +168,67 @@ def test_a_topics_link_without_filters_finds_what_it_counts(api, portal):
 
 
 @embedded
-def test_fetching_a_link_in_the_portal_leaves_a_topics_stories_new(api, portal):
+def test_in_the_portal_only_a_download_of_the_new_uses_up_stories(api, portal):
     api.post("/api/v1/topics", json=TOPIC)
     user, address = portal.browser("one"), "/digest/download?topic=मंत्री&format=csv"
-    for send, new in ((user.get, 4), (user.post, 0)):
-        assert VISIT[0] in send(address).text
+    for send, query, new in (
+        (user.post, "", 4),
+        (user.get, "&after=0", 4),
+        (user.post, "&after=0", 0),
+    ):
+        assert VISIT[0] in send(address + query).text
         assert api.get("/api/v1/topics").json["topics"][0]["new"] == new
+
+
+def test_the_last_digest_is_given_as_it_was_and_uses_up_nothing(api, portal, archive):
+    api.post("/api/v1/topics", json=TOPIC)
+    assert rows(api, topic="मंत्री", again=1) == []
+    first = rows(api, topic="मंत्री", new=1)
+    archive.add(page(1, story("a", 0, "बाद में", "अशोक आए।")))
+    [hit] = api.get("/api/v1/search?q=झूले").json["hits"]
+    api.delete(f"/api/v1/documents/{hit['document_id']}")
+    assert rows(api, topic="मंत्री", again=1) == rows(api, topic="मंत्री", after=0) == first
+    kept = portal.browser("one").get("/digest/download?topic=मंत्री&again=1&format=html")
+    assert kept.text.count("data:image/jpeg") == 3
+    assert [row["headline"] for row in rows(api, topic="मंत्री", new=1)] == ["बाद में"]
+
+
+@embedded
+def test_a_digest_that_is_no_longer_kept_is_made_again_from_its_own_stories(
+    api, archive, monkeypatch
+):
+    monkeypatch.setattr(kept_digests, "MAX_KEPT", 0)
+    api.post("/api/v1/topics", json=TOPIC)
+    first = rows(api, topic="मंत्री", new=1)
+    archive.add(page(1, story("a", 0, "बाद में", "अशोक आए।")))
+    assert rows(api, topic="मंत्री", again=1) == first
+    assert api.get("/api/v1/topics").json["topics"][0]["new"] == 1
+
+
+@embedded
+def test_a_download_holds_and_uses_up_only_what_its_page_showed(api, portal, archive):
+    api.post("/api/v1/topics", json=TOPIC)
+    user = portal.browser("one")
+    shown = user.get("/digest?topic=मंत्री&new=1", follow_redirects=True).text
+    link = re.search(r'id="download-csv".*? href="(.*?)"', shown)[1].replace("&amp;", "&")
+    archive.add(page(1, story("a", 0, "बाद में", "अशोक आए।")))
+    for _ in "ab":
+        text = user.post(link).text
+        assert (VISIT[0] in text, "बाद में" in text) == (True, False)
+    assert [row["headline"] for row in rows(api, topic="मंत्री", new=1)] == ["बाद में"]
+
+
+@embedded
+def test_several_topics_make_sections_with_each_story_once(api, portal):
+    api.post("/api/v1/topics", json=TOPIC)
+    api.post("/api/v1/topics", json={"name": "मेला", "q": "झूले"})
+    both = ["मेला", "मंत्री"]
+    found = rows(api, topic=both, new=1)
+    assert [row["section"] for row in found] == ["मेला", "मंत्री", "मंत्री"]
+    assert (rows(api, topic=both, new=1), rows(api, topic=both, again=1)) == ([], found)
+    user = portal.browser("one")
+    assert user.get("/digest?topic=मेला&topic=मंत्री").text.count('class="section"') == 2
+    assert "one topic at a time" in user.get("/search?topic=मेला&topic=मंत्री").text
 
 
 @embedded

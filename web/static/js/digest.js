@@ -1,5 +1,5 @@
-// The digest's page. Each change shows at once and is saved in turn, and downloads wait for that.
-import { showProblem } from "./forms.js";
+// The page of a digest or a briefing. Each change shows at once and is saved in turn. Downloads and sending wait for that.
+import { ask, showProblem, submit } from "./forms.js";
 import { get, message, parse, pause, post, renewSession } from "./requests.js";
 
 const TYPING_PAUSE = 700;
@@ -31,9 +31,14 @@ async function refresh() {
   const fresh = parse(answer.text);
   for (const id of ["overview", "dropped"]) root.querySelector(`#${id}`).replaceWith(fresh.getElementById(id));
   const wanted = [...fresh.querySelectorAll("#entries > li")];
-  const copies = (entry) => entry.querySelectorAll(".cite").length;
+  // These name the stories on the page, so that nothing else is downloaded or sent.
+  for (const own of root.querySelectorAll("[data-shown]")) {
+    const name = own.href ? "href" : "value";
+    own.setAttribute(name, fresh.getElementById(own.id).getAttribute(name));
+  }
+  const shape = (entry) => `${entry.className.replace(" current", "")} ${entry.querySelectorAll(".cite, .muted, textarea").length}`;
   for (const entry of [...list.children]) {
-    if (!wanted.some((one) => one.id === entry.id && copies(one) === copies(entry))) entry.remove();
+    if (!wanted.some((one) => one.id === entry.id && shape(one) === shape(entry))) entry.remove();
   }
   for (const field of root.querySelectorAll("[name=heading], [name=note]")) {
     const saved = fresh.getElementById(field.closest("[id]").id).querySelector(`[name=${field.name}]`);
@@ -78,13 +83,15 @@ function change(key, fields) {
 function move(entry, button) {
   const { move: direction } = button.dataset;
   const before = button.getBoundingClientRect().top;
-  if (direction === "top") list.prepend(entry);
-  else if (direction === "up") entry.previousElementSibling?.before(entry);
-  else entry.nextElementSibling?.after(entry);
+  // A heading bounds its section.
+  const neighbour = (side) => (entry[side]?.matches(".entry") ? entry[side] : null);
+  if (direction === "down") neighbour("nextElementSibling")?.after(entry);
+  else if (direction === "up") neighbour("previousElementSibling")?.before(entry);
+  else while (neighbour("previousElementSibling")) entry.previousElementSibling.before(entry);
   // The button stays under the pointer, for the next step.
   scrollBy(0, button.getBoundingClientRect().top - before);
   button.focus();
-  change("order", { order: [...list.children].map((one) => one.dataset.entry).join(" ") });
+  change("order", { order: [...list.querySelectorAll("[data-place]")].map((one) => one.dataset.place).join(" ") });
 }
 
 function act(button) {
@@ -147,5 +154,14 @@ root.addEventListener("click", (event) => {
   else if (control.dataset.action) act(control);
   else download(control);
   save();
+});
+root.querySelector("#send")?.addEventListener("submit", async (event) => {
+  const form = event.target;
+  event.preventDefault();
+  if (form.ariaBusy === "true" || !(await ask(form.dataset.confirm, form.querySelector("button").textContent))) return;
+  submit(form, async () => {
+    await save();
+    return post(form.action, new FormData(form));
+  });
 });
 addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
