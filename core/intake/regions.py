@@ -2,6 +2,7 @@
 
 import io
 import math
+import struct
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -14,17 +15,16 @@ from PIL import ExifTags, Image
 from core.document import Box
 from core.intake.pdfs import PdfPages
 
-PLAIN_TYPES = ("image/jpeg", "image/webp")
 # Takes a box of the page and the picture's width and height.
 Regions = Callable[[Box, tuple[int, int]], Image.Image]
+# Where a lossy WebP with no metadata names its coding, and states its width and height.
+_WEBP_CODING, _WEBP_SIZE = slice(12, 16), slice(26, 30)
+# Its pixels are smoothed across blocks of this many rows.
+_WEBP_BLOCK = 16
 
 
 class PdfRegions(PdfPages):
     """A PDF whose pages can be drawn in part."""
-
-    def region(self, number: int, page_width: int, box: Box, size: tuple[int, int]) -> Image.Image:
-        with self.of_page(number, page_width) as region:
-            return region(box, size)
 
     @contextmanager
     def of_page(self, number: int, page_width: int) -> Iterator[Regions]:
@@ -46,46 +46,43 @@ class PdfRegions(PdfPages):
 
 def of_picture(picture: Image.Image, page_size: tuple[int, int]) -> Regions:
     """Return the regions of an upright picture of a page, which may be shrunk."""
+    scales = [picture.width / page_size[0], picture.height / page_size[1]] * 2
 
     def region(box: Box, size: tuple[int, int]) -> Image.Image:
-        part = picture.crop(_scaled(box, picture.size, page_size))
+        left, top, right, bottom = (round(e * scale) for e, scale in zip(box, scales, strict=True))
+        part = picture.crop((left, top, max(left + 1, right), max(top + 1, bottom)))
         return _resized(np.asarray(part.convert("RGB")), size)
 
     return region
 
 
-def of_plain_image(file: IO[bytes], page_size: tuple[int, int], scale: float = 1) -> Regions | None:
-    """Return the regions of a JPEG or WebP that is just the page's pixels, or None for any other.
+def of_plain_jpeg(file: IO[bytes], page_size: tuple[int, int], scale: float) -> Regions | None:
+    """Return the regions, at up to this scale, of a JPEG that is just the page's pixels, or else None."""
+    file.seek(0)
+    try:
+        image = Image.open(io.BytesIO(file.read()), formats=["JPEG"])
+        is_upright = image.getexif().get(ExifTags.Base.Orientation, 1) == 1
+        if not (is_upright and image.mode in ("RGB", "L") and image.size == page_size):
+            return None
+        image.draft("RGB", (math.ceil(scale * image.width), math.ceil(scale * image.height)))
+        image.load()
+    except (OSError, SyntaxError, ValueError):
+        return None
+    return of_picture(image, page_size)
 
-    It takes half the time of rendering the page. No region may be wanted at more than `scale`.
+
+def of_plain_webp(file: IO[bytes], page_size: tuple[int, int], bottom: int) -> Regions | None:
+    """Return the regions above `bottom` of a lossy WebP that is just the page's pixels, or else None.
+
+    Rows are coded from the top down, so a header that states fewer of them saves decoding the rest.
     """
     file.seek(0)
-    header = Image.open(io.BytesIO(data := file.read()))
-    is_plain = header.mode in ("RGB", "L") and not getattr(header, "is_animated", False)
-    is_upright = header.getexif().get(ExifTags.Base.Orientation, 1) == 1
-    if not (is_plain and is_upright and header.size == page_size):
+    data, (width, height) = bytearray(file.read()), page_size
+    if data[_WEBP_CODING] != b"VP8 " or data[_WEBP_SIZE] != struct.pack("<HH", width, height):
         return None
-    if header.format == "WEBP":
-        pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR_RGB)
-    else:
-        header.draft("RGB", (math.ceil(scale * page_size[0]), math.ceil(scale * page_size[1])))
-        try:
-            header.load()
-        except OSError:
-            return None
-        return of_picture(header, page_size)
+    data[_WEBP_SIZE] = struct.pack("<HH", width, min(height, bottom + _WEBP_BLOCK))
+    pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR_RGB)
     return None if pixels is None else partial(_of_pixels, pixels)
-
-
-def of_plain_webp(file: IO[bytes], page_size: tuple[int, int]) -> Regions | None:
-    return of_plain_image(file, page_size)
-
-
-def _scaled(box: Box, size: tuple[int, int], page_size: tuple[int, int]) -> Box:
-    """Return a box of a page in a picture of this size. It is never empty."""
-    scales = [size[0] / page_size[0], size[1] / page_size[1]] * 2
-    left, top, right, bottom = (round(e * scale) for e, scale in zip(box, scales, strict=True))
-    return Box(left, top, max(left + 1, right), max(top + 1, bottom))
 
 
 def _of_pixels(pixels: np.ndarray, box: Box, size: tuple[int, int]) -> Image.Image:

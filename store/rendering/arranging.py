@@ -18,12 +18,15 @@ from store.rendering.styles import TEXT_HEIGHT, TEXT_WIDTH
 SCALES = (0.72, 0.8, 0.88, 0.96, 1.05, 1.15, 1.3)
 # A clipping may be this share of its size at a scale, if that lets it into a narrower column.
 SQUEEZE = 0.85
+# Rather than leave this share of a sheet blank, its last clipping shrinks as far as this scale.
+MAX_BLANK_SHARE, LAST_SCALE = 0.3, 0.55
 GUTTER = 16
 # The space above a card, of which a mention has less, and the space above a clipping.
 CARD_GAP, MENTION_GAP, CLIPPING_GAP = 14, 5, 5
 # The ways to divide a row, in twelfths of the sheet's width.
 WHOLE = 12
 SPLITS = ((6, 6), (5, 7), (7, 5), (4, 8), (8, 4), (4, 4, 4))
+MIN_TEXT_SPAN, MIN_PICTURE_SPAN = 4, 3
 MAX_ROW_CARDS = 6
 # A card with more text than this share of a sheet is divided between its paragraphs.
 MAX_TEXT_SHARE = 0.5
@@ -77,9 +80,14 @@ def width_of(twelfths: int) -> float:
     return (TEXT_WIDTH + GUTTER) * twelfths / WHOLE - GUTTER
 
 
-def arrange(cards: Sequence[Card], first_room: float, room: float = TEXT_HEIGHT) -> list[list[Row]]:
-    """Return the rows of each sheet. The first has less room than the others, and may get none."""
-    arranger = _Arranger([part for card in cards for part in _divided(card)], room)
+def arrange(
+    cards: Sequence[Card], first_room: float, room: float = TEXT_HEIGHT, may_nest: bool = True
+) -> list[list[Row]]:
+    """Return the rows of each sheet. The first has less room than the others, and may get none.
+
+    Without `may_nest`, a clipping stands beside its text only in a row that has no other card.
+    """
+    arranger = _Arranger([part for card in cards for part in _divided(card)], room, may_nest)
     sheets: list[list[Row]] = []
     start = 0
     while start < len(arranger.cards):
@@ -100,8 +108,8 @@ def _divided(card: Card) -> Iterator[Card]:
 
 
 class _Arranger:
-    def __init__(self, cards: Sequence[Card], room: float) -> None:
-        self.cards, self.room = cards, room
+    def __init__(self, cards: Sequence[Card], room: float, may_nest: bool) -> None:
+        self.cards, self.room, self.may_nest = cards, room, may_nest
         self.headings = [
             height_of([c.heading], TEXT_WIDTH) + CARD_GAP if c.heading else 0 for c in cards
         ]
@@ -113,10 +121,28 @@ class _Arranger:
         rows, end = self._most_cards(start, len(self.cards), room, SCALES[0])
         if not rows and room >= self.room:
             return [self._whole_row(start, SCALES[0])], start + 1
+        if last := self._shrunk_row(end, room - sum(row.height for row in rows)):
+            return [*rows, last], end + 1
         for scale in SCALES[1:]:
             larger, reached = self._most_cards(start, end, room, scale)
             rows = larger if reached == end else self._grown(rows, start, room, scale)
         return rows, end
+
+    def _shrunk_row(self, index: int, spare: float) -> Row | None:
+        """Return a row of one card that is shrunk to fit, if much of the sheet would else be blank."""
+        if index == len(self.cards) or spare < MAX_BLANK_SHARE * self.room:
+            return None
+        row = self._whole_row(index, SCALES[0])
+        [cell], clipping = row.columns[0].cells, row.first.clipping
+        if not clipping:
+            return None
+        width, height = cell.picture
+        share = 1 - (row.height - spare + 1) / height
+        shrunk = replace(cell, picture=(share * width, share * height))
+        new_height = self.headings[index] + shrunk.height
+        if share * width < LAST_SCALE * clipping.width or new_height > spare:
+            return None
+        return Row((Column(TEXT_WIDTH, (shrunk,)),), new_height)
 
     def _grown(self, rows: Sequence[Row], start: int, room: float, scale: float) -> list[Row]:
         """Return a sheet's rows, with each at this scale if what is left of the room allows it."""
@@ -192,7 +218,9 @@ class _Arranger:
         if not self.cards[index].clipping:
             return cells[0].height, cells[0]
         whole = self._sized(index, WHOLE, WHOLE, max(SCALES[0], SQUEEZE * scale)).picture[0]
-        cells += [self._sized(index, text, span - text, scale, True) for text in range(4, span - 2)]
+        if self.may_nest or span == WHOLE:
+            text_spans = range(MIN_TEXT_SPAN, span - MIN_PICTURE_SPAN + 1)
+            cells += [self._sized(index, text, span - text, scale, True) for text in text_spans]
         readable = [cell for cell in cells if cell.picture[0] >= whole]
         lowest = min(readable or cells, key=lambda cell: cell.height)
         return lowest.height if readable else float("inf"), lowest

@@ -33,13 +33,15 @@ from store.rendering.report import Clipping
 
 log = logging.getLogger(__name__)
 
-# The clippings share this many bytes, which leaves a PDF under 10 MB. Only those that would become
-# too coarse to read take more.
-ALL_BYTES = 8_500_000
+# A report's PDF may take this many bytes, of which the second are for the text of each story. That
+# leaves room under 10 MB for its mentions. Only clippings that would be too coarse to read take more.
+ALL_BYTES, TEXT_BYTES = 9_200_000, 3_700
 # The height of the letters' core in a clipping's usual type: as a newspaper prints it, and in pixels.
 CORE_POINTS, MIN_CORE_PIXELS, MAX_CORE_PIXELS = 5.2, 6, 11
-# What newsprint takes at the middle quality. A clipping gets the best that its share allows.
-BYTES_A_PIXEL, QUALITIES = 0.15, (60, 45, 35, 25)
+# What newsprint takes at a middling quality with the most pixels. Coarser type takes more for each.
+BYTES_A_PIXEL = 0.15
+# A clipping gets the best quality that its share of the bytes allows.
+QUALITIES = (60, 45, 35, 25)
 MAX_SIDE, MIN_SIDE, MIN_AREA_SIDE = 2600, 300, 16
 # Shrinking a whole scan takes longer than decoding it, so one up to this size is cut as it is.
 MAX_SCAN_SIDE = 7000
@@ -87,22 +89,7 @@ def cut_clippings(
     for key, asked in on_page.items():
         with _unless_unreadable(*key):
             by_page.append(_measure(database, asked))
-    cuts = [cut for own in by_page for cut in own]
-    core_pixels = _affordable_core(cuts)
-    pixels_left, bytes_left = _pixels(cuts, core_pixels), float(ALL_BYTES)
-    found = {}
-    for own in by_page:
-        part, scale = own[0].part, max(cut.scale(core_pixels) for cut in own)
-        with (
-            _unless_unreadable(part.document.id, part.row.page),
-            _regions(database, own[0], scale) as region,
-        ):
-            for cut in own:
-                size = cut.size(core_pixels)
-                clipping = _clipping(cut, region(cut.area, size), bytes_left / pixels_left)
-                found[cut.part.row.id] = clipping
-                pixels_left -= math.prod(size)
-                bytes_left -= len(clipping.jpeg)
+    found = _clippings(database, by_page, ALL_BYTES - TEXT_BYTES * len(wanted))
     return [
         tuple(
             structs.replace(found[part.row.id], is_continuation=index > 0)
@@ -111,6 +98,38 @@ def cut_clippings(
         )
         for parts, _ in wanted
     ]
+
+
+def _clippings(
+    database: Database, by_page: Sequence[Sequence[_Cut]], bytes_left: float
+) -> dict[int, Clipping]:
+    """Return the clipping of each cut, by the id of its part's row."""
+    cuts = [cut for own in by_page for cut in own]
+    core_pixels = _affordable_core(cuts, bytes_left)
+    pixels_left, found = _pixels(cuts, core_pixels), {}
+    for own in by_page:
+        for cut, image in _pictures(database, core_pixels, own):
+            data = _jpeg(image, bytes_left / pixels_left)
+            width = image.width / cut.scale(core_pixels) * CORE_POINTS / cut.core
+            found[cut.part.row.id] = Clipping(data, image.size, width, cut.part.placement.label)
+            pixels_left -= math.prod(cut.size(core_pixels))
+            bytes_left -= len(data)
+    return found
+
+
+def _pictures(
+    database: Database, core_pixels: float, cuts: Sequence[_Cut]
+) -> list[tuple[_Cut, Image.Image]]:
+    """Return each cut of one page with its picture."""
+    part, scale, found = cuts[0].part, max(cut.scale(core_pixels) for cut in cuts), []
+    with (
+        _unless_unreadable(part.document.id, part.row.page),
+        _regions(database, cuts, scale) as region,
+    ):
+        for cut in cuts:
+            plain, size = region(cut.area, cut.size(core_pixels)), (cut.area.width, cut.area.height)
+            found.append((cut, cut_out(plain, size, cut.own, cut.others, cut.marks)))
+    return found
 
 
 @contextmanager
@@ -172,17 +191,20 @@ def _pixels(cuts: Sequence[_Cut], core_pixels: float) -> int:
     return sum(math.prod(cut.size(core_pixels)) for cut in cuts)
 
 
-def _affordable_core(cuts: Sequence[_Cut]) -> float:
+def _affordable_core(cuts: Sequence[_Cut], most_bytes: float) -> float:
     """Return the most pixels for the type's core at which the clippings are likely to fit."""
     core = float(MAX_CORE_PIXELS)
-    while core > MIN_CORE_PIXELS and BYTES_A_PIXEL * _pixels(cuts, core) > ALL_BYTES:
+    while core > MIN_CORE_PIXELS:
+        if BYTES_A_PIXEL * math.sqrt(MAX_CORE_PIXELS / core) * _pixels(cuts, core) <= most_bytes:
+            break
         core -= 0.25
     return core
 
 
 @contextmanager
-def _regions(database: Database, cut: _Cut, scale: float) -> Iterator[regions.Regions]:
-    """Yield the quickest way to get parts of a cut's page, at this scale or a smaller one."""
+def _regions(database: Database, cuts: Sequence[_Cut], scale: float) -> Iterator[regions.Regions]:
+    """Yield the quickest way to get the areas of one page's cuts, at this scale or a smaller one."""
+    cut, quick = cuts[0], None
     document, number, size = cut.part.document, cut.part.row.page, cut.page_size
     is_pdf = document.media_type == "application/pdf"
     if not cut.rotation and math.prod(size) <= MAX_UNSHRUNK_PIXELS:
@@ -194,9 +216,11 @@ def _regions(database: Database, cut: _Cut, scale: float) -> Iterator[regions.Re
                     with pdf.of_page(number, size[0]) as region:
                         yield region
                     return
-            elif document.media_type in regions.PLAIN_TYPES and (
-                quick := regions.of_plain_image(file, size, scale)
-            ):
+            elif document.media_type == "image/jpeg":
+                quick = regions.of_plain_jpeg(file, size, scale)
+            elif document.media_type == "image/webp":
+                quick = regions.of_plain_webp(file, size, max(one.area.bottom for one in cuts))
+            if quick:
                 yield quick
                 return
     side = PREVIEW_SIDE if is_pdf else MAX_SCAN_SIDE
@@ -204,11 +228,9 @@ def _regions(database: Database, cut: _Cut, scale: float) -> Iterator[regions.Re
     yield regions.of_picture(upright(scan, cut.rotation, side) if cut.rotation else scan, size)
 
 
-def _clipping(cut: _Cut, region: Image.Image, bytes_a_pixel: float) -> Clipping:
-    image = cut_out(region, (cut.area.width, cut.area.height), cut.own, cut.others, cut.marks)
+def _jpeg(image: Image.Image, bytes_a_pixel: float) -> bytes:
     for quality in QUALITIES:
         image.save(file := io.BytesIO(), "JPEG", quality=quality, optimize=True)
         if file.tell() <= bytes_a_pixel * image.width * image.height:
             break
-    width = image.width / region.width * cut.area.width * CORE_POINTS / cut.core
-    return Clipping(file.getvalue(), image.size, width, cut.part.placement.label)
+    return file.getvalue()

@@ -210,7 +210,8 @@ class _Composer:
 
     def _entry_cards(self, number: int, entry: Entry) -> Iterator[Card]:
         words, headline = self.words, _printable(self.words.headline(entry))
-        source = dotted((words.citation(entry.citation), words.size(entry.citation)))
+        where = entry.citation
+        source = dotted((words.citation(where), words.size(where.page_share, where.area_cm2)))
         paragraphs = (
             self._headline(f"{number}. ", entry, styles.HEADLINE),
             self._source(source, styles.CITATION, entry),

@@ -113,15 +113,17 @@ def wrap(
     """
     lines: list[list[SetWord]] = [[]]
     left = indent
+    scale = size / UNITS
     for found in _WORD.finditer(text):
-        is_marked = any(start < found.end() and found.start() < end for start, end in marks)
-        for piece in _fitting(found[0], weight, width * UNITS / size):
+        is_marked = bool(marks) and any(a < found.end() and found.start() < b for a, b in marks)
+        fits = _shaped(found[0], weight)[1] * scale <= width
+        for piece in (found[0],) if fits else _pieces(found[0], weight, width / scale):
             glyphs, units = _shaped(piece, weight)
-            if left and left + units * size / UNITS > width:
+            if left and left + units * scale > width:
                 lines.append([])
                 left = 0
-            lines[-1].append(SetWord(piece, glyphs, left, units * size / UNITS, is_marked))
-            left += (units / UNITS + SPACE) * size
+            lines[-1].append(SetWord(piece, glyphs, left, units * scale, is_marked))
+            left += units * scale + SPACE * size
     return lines
 
 
@@ -130,11 +132,8 @@ def line_width(words: Sequence[SetWord]) -> float:
     return words[-1].left + words[-1].width if words else 0
 
 
-def _fitting(word: str, weight: int, units: float) -> Iterator[str]:
-    """Yield a word or, if it is longer than a line, pieces of it that fit."""
-    if _shaped(word, weight)[1] <= units:
-        yield word
-        return
+def _pieces(word: str, weight: int, units: float) -> Iterator[str]:
+    """Yield pieces that fit of a word that is longer than a line."""
     piece = ""
     for letter in regex.findall(r"\X", word):
         if piece and _shaped(piece + letter, weight)[1] > units:

@@ -41,15 +41,15 @@ def write(report: Report, out: IO[bytes]) -> None:
     front_height = height_of(front, styles.TEXT_WIDTH)
     starts_new_page = composition.has_first_page and front_height <= ROOM
     first_room = 0 if starts_new_page else ROOM - front_height % ROOM
+    # LibreOffice leaves pages half empty round tables that hold tables.
+    sheets = arranging.arrange(composition.cards, first_room, ROOM, may_nest=False)
     paragraphs = [*front, *list(composition.paragraphs())[len(front) :]]
     clippings = _numbered(card.clipping for card in composition.cards if card.clipping)
     values = {
         "composition": composition,
         "front": front,
         "starts_new_page": starts_new_page,
-        "rows": [
-            row for rows in arranging.arrange(composition.cards, first_room, ROOM) for row in rows
-        ],
+        "rows": [row for rows in sheets for row in rows],
         "used_styles": dict.fromkeys([*(one.style for one in paragraphs), styles.FOOTER]),
         "anchors": _numbered(one.anchor for one in paragraphs if one.anchor),
         "urls": _numbered(one.url for one in paragraphs if one.url),

@@ -107,15 +107,15 @@ class Wording:
             )
         return self.gettext("page %(number)s", number=pages[0]) if pages else ""
 
-    def size(self, where: Citation) -> str:
-        """Return a story's share of its page and its area, as far as they are known."""
+    def size(self, page_share: float | None, area_cm2: float | None) -> str:
+        """Return what is known of a story's size, such as "12% of a page, 240 cm²"."""
         parts = []
-        if where.page_share:
-            share = f"{max(0.01, where.page_share):.0%}"
-            parts.append(self.gettext("%(share)s of the page", share=share))
-        if where.area_cm2:
-            parts.append(self.gettext("%(area)s cm²", area=round(where.area_cm2)))
-        return dotted(parts)
+        if page_share:
+            percent = f"{max(1, round(100 * page_share))}%"
+            parts.append(self.gettext("%(percent)s of a page", percent=percent))
+        if area_cm2:
+            parts.append(self.gettext("%(area)s cm²", area=max(1, round(area_cm2))))
+        return ", ".join(parts)
 
     def copy(self, entry: Entry, copy: Copy) -> str:
         """Return where a copy ran, with its own headline if that differs."""

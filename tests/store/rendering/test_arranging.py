@@ -55,3 +55,8 @@ def test_small_clippings_share_a_sheet():
 def test_clippings_grow_into_the_room_that_is_left():
     [cell] = cells_of(arrange(cards_of([entry("a", "शीर्षक")]), TEXT_HEIGHT))
     assert cell.picture[0] > 1.2 * cell.card.clipping.width
+
+
+def test_a_large_clipping_shrinks_rather_than_leave_half_a_sheet_blank():
+    cards = cards_of(entry(str(n), "शीर्षक", clippings=(clipping(600, 420),)) for n in range(2))
+    assert len(arrange(cards, TEXT_HEIGHT)) == 1

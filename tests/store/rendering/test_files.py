@@ -57,7 +57,7 @@ def test_a_briefing_prints_all_that_it_holds_and_no_instruction(format_name):
         "In 2 papers: सवेरा (page 1) · संध्या (page 5)",
         "स्वास्थ्य: 1 story · 1 mention · 1 negative",
         "शिक्षा: Nothing new",
-        "Negative सवेरा, 12 March 2024, pp. 1, 7 · 12% of the page · 210 cm²",
+        "Negative सवेरा, 12 March 2024, pp. 1, 7 · 12% of a page, 210 cm²",
         GIST,
         "Also in: संध्या, 12 March 2024, page 5: जाँच शिविर लगा",
         "1. Continuation, from page 7: अस्पताल में शिविर",

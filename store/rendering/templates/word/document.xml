@@ -41,7 +41,7 @@
 </w:p>
 {% endmacro %}
 
-{# Word joins tables that touch, and wants a paragraph at the end of every cell. #}
+{# Word joins tables that touch, and wants a paragraph in every cell. #}
 {% macro hairline(breaks_page=False) %}
 <w:p><w:pPr>{% if breaks_page %}<w:pageBreakBefore/>{% endif %}<w:spacing w:line="20" w:lineRule="exact"/></w:pPr></w:p>
 {% endmacro %}
@@ -72,17 +72,6 @@
 {% for one in cell.card.paragraphs %}{{ paragraph(one, cell.gap - 1 if loop.first else 0) }}{% else %}{{ hairline() }}{% endfor %}
 {% endmacro %}
 
-{% macro card(cell, width) %}
-{% if cell.is_beside %}
-{% call(index) table([cell.text_width, width - cell.text_width - arranging.GUTTER]) %}
-{{ picture(cell, cell.gap + arranging.CLIPPING_GAP) if index else texts(cell) }}
-{% endcall %}
-{% else %}
-{{ texts(cell) }}
-{% if cell.card.clipping %}{{ picture(cell, arranging.CLIPPING_GAP) }}{% endif %}
-{% endif %}
-{% endmacro %}
-
 <w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"
   xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"
   xmlns:wp="http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing"
@@ -93,12 +82,17 @@
 {% for row in rows %}
 {% set breaks_page = starts_new_page and loop.first %}
 {% if row.first.heading %}{{ paragraph(row.first.heading, arranging.CARD_GAP, breaks_page) }}{% elif breaks_page %}{{ hairline(True) }}{% endif %}
-{% set first = row.columns[0] %}
-{% if row.columns|length == 1 and first.cells[0].is_beside %}
-{{ card(first.cells[0], first.width) }}
+{% set first = row.columns[0].cells[0] %}
+{% if first.is_beside %}
+{% call(index) table([first.text_width, styles.TEXT_WIDTH - first.text_width - arranging.GUTTER]) %}
+{{ picture(first, first.gap + arranging.CLIPPING_GAP) if index else texts(first) }}
+{% endcall %}
 {% else %}
 {% call(index) table(row.columns|map(attribute="width")|list) %}
-{% for cell in row.columns[index].cells %}{{ card(cell, row.columns[index].width) }}{% endfor %}
+{% for cell in row.columns[index].cells %}
+{{ texts(cell) }}
+{% if cell.card.clipping %}{{ picture(cell, arranging.CLIPPING_GAP) }}{% endif %}
+{% endfor %}
 {% endcall %}
 {% endif %}
 {% endfor %}
