@@ -16,7 +16,7 @@ from store.long_lists import id_table
 from store.readings import story_links
 from store.reports import topics
 from store.searching import tones
-from store.searching.search import Matches, Search, find
+from store.searching.search import Search, find
 from store.tables import EntryKind, Placement, StoredArticle, Tone, Topic, User
 
 GROUPINGS = ("topic", "paper", "tone", "week")
@@ -53,8 +53,8 @@ class Coverage:
     groups: dict[str | None, Counts]
     # A story that is in several topics counts once here.
     total: Counts
-    # The search's own matches, which tell what its filters had to leave out.
-    matches: Matches
+    # What the search may have missed: its `undated`, `untitled`, `unread` and `unindexed`.
+    missing: dict[str, int]
 
 
 def count(
@@ -68,11 +68,17 @@ def count(
         raise AkhbarError("Count by one of: %(groups)s.", groups=", ".join(GROUPINGS))
     tones.require_right_to_see(viewer)
     matches = find(session, viewer, _of_stories(search))
+    missing = {
+        "undated": matches.undated,
+        "untitled": matches.untitled,
+        "unread": matches.unread(),
+        "unindexed": matches.unindexed(),
+    }
     if by == "topic":
         found = {topic.name: matches.ids} if topic else _topics_ids(session, viewer, search)
         each = {name: _total(session, viewer, ids) for name, ids in found.items()}
         in_any = np.unique(np.concatenate([matches.ids[:0], *found.values()]))
-        return Coverage(by, _largest_first(each), _total(session, viewer, in_any), matches)
+        return Coverage(by, _largest_first(each), _total(session, viewer, in_any), missing)
     if by == "paper":
         groups = _largest_first(_counts(session, viewer, matches.ids, Placement.title))
     elif by == "tone":
@@ -81,7 +87,7 @@ def count(
         groups = {tone: counted.get(tone, Counts()) for tone in tones.TONE_FILTERS}
     else:
         groups = _by_week(_counts(session, viewer, matches.ids, Placement.date))
-    return Coverage(by, groups, sum(groups.values(), Counts()), matches)
+    return Coverage(by, groups, sum(groups.values(), Counts()), missing)
 
 
 def _of_stories(search: Search) -> Search:

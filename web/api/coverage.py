@@ -59,6 +59,8 @@ class Coverage(Schema):
     )
     undated = Integer(metadata={"description": "How many more have no date for the date filter."})
     untitled = Integer(metadata={"description": "Likewise with no paper for the filter `title`."})
+    unread = Integer(metadata={"description": "How many documents are not wholly read."})
+    unindexed = Integer(metadata={"description": "How many pages await indexing after an upgrade."})
 
 
 _ANSWERS: dict[int, Any] = {
@@ -104,6 +106,5 @@ def coverage(query: Json) -> Json | Response:
         "by": counted.by,
         "rows": [{"name": name, **counts.figures(own)} for name, own in counted.groups.items()],
         "total": counts.figures(counted.total),
-        "undated": counted.matches.undated,
-        "untitled": counted.matches.untitled,
+        **counted.missing,
     }

@@ -166,3 +166,20 @@ def test_the_page_links_weeks_within_the_filter_and_names_a_bad_grouping(api, po
     assert "date_from=2024-03-11&amp;date_to=2024-03-17" in weeks
     bad = browser.get("/coverage?by=moon")
     assert (bad.status_code, "Count by one of" in bad.text) == (422, True)
+
+
+def test_the_counts_say_what_they_may_have_missed(api, portal):
+    portal.upload()
+    answer = api.get("/api/v1/coverage?by=paper&title=सवेरा").json
+    assert (answer["untitled"], answer["unread"]) == (1, 1)
+    assert "paper is not known: 1." in portal.browser("one").get("/coverage?title=सवेरा").text
+
+
+def test_both_routes_are_described_and_other_sites_may_still_read_an_article(portal):
+    paths = portal.api().get("/api/v1/openapi.json").json["paths"]
+    assert set(paths["/api/v1/articles/{permanent_id}"]) >= {"get", "patch"}
+    answers = paths["/api/v1/coverage"]["get"]["responses"]["200"]["content"]
+    assert answers["application/json"]["schema"] == {"$ref": "#/components/schemas/Coverage"}
+    assert "text/csv" in answers
+    asked = portal.browser().client.options("/api/v1/articles/any")
+    assert asked.headers["Access-Control-Allow-Origin"] == "*"
