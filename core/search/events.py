@@ -13,7 +13,9 @@ from core.search.story_terms import likeness
 from core.search.teasers import is_teaser
 
 # Two groups of stories are one event if their stories are this alike on average.
-MIN_LIKENESS = 0.3
+MIN_LIKENESS = 0.17
+# An editor seldom prints one event twice on a page, so there only this share of the likeness counts.
+ON_ONE_PAGE = 0.6
 # Some papers print a day later what others printed.
 MAX_DAYS_APART = 1
 
@@ -104,11 +106,12 @@ def _alike_pairs(stories: Sequence[PrintedStory]) -> list[tuple[float, int, int]
     table = likeness([stories[n].parts for n in news])
     kept = (table.row < table.col) & (table.data >= MIN_LIKENESS / 3)
     firsts, seconds = (np.take(news, own[kept]).tolist() for own in table.coords)
-    pairs = zip(table.data[kept].tolist(), firsts, seconds, strict=True)
-    near = (
-        p for p in pairs if days_apart(stories[p[1]].date, stories[p[2]].date) <= MAX_DAYS_APART
-    )
-    return sorted(near, reverse=True)
+    pairs = [
+        (value * (ON_ONE_PAGE if stories[one].page == stories[other].page else 1), one, other)
+        for value, one, other in zip(table.data[kept].tolist(), firsts, seconds, strict=True)
+        if days_apart(stories[one].date, stories[other].date) <= MAX_DAYS_APART
+    ]
+    return sorted(pairs, reverse=True)
 
 
 def _with_best_first(group: list[int], stories: Sequence[PrintedStory]) -> list[int]:

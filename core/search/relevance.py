@@ -13,12 +13,13 @@ from core.search.query import Clause, Query
 from core.search.teasers import is_teaser
 
 # What a match is worth in the headline, in the text's first words, and in a key phrase.
-HEADLINE, LEAD, KEY_PHRASE = 1.5, 0.5, 0.5
+HEADLINE, LEAD, KEY_PHRASE = 1.6, 0.5, 0.5
 LEAD_WORDS = 40
 # What each further match is worth in a story of the usual length, and all of them together at most.
 REPEAT, MOST_FOR_REPEATS, USUAL_WORDS = 0.25, 1.5, 250
-# A story is about its topic from this score on, which no single match in its text reaches.
-MIN_MAIN = 1.0
+# A story is about its topic from this score on. That takes the headline, or else repeats together
+# with the lead or a key phrase.
+MIN_MAIN = HEADLINE
 NEWS_KINDS = ("story", ItemKind.PHOTO, ItemKind.TABLE)
 
 

@@ -18,10 +18,12 @@ TERMS = 50
 COMMON, RAREST = 6.0, 12.0
 # A word counts this many times more in the headline or a key phrase, and among the first words.
 HEADLINE_USES, LEAD_USES, LEAD_WORDS = 2, 1, 50
+# Two briefs are very alike if they share a few words. This weight, which no other story shares, damps that.
+SLACK = 30.0
 
 
 def likeness(stories: Sequence[Sequence[Article]]) -> sparse.coo_array:
-    """Return the cosine of the weighted words of each pair of stories, which are given as parts."""
+    """Return how alike each pair of stories is, from 0 to 1. Each story is given as its parts."""
     counted = [_uses(parts) for parts in stories]
     words_by_language: defaultdict[str | None, set[str]] = defaultdict(set)
     for parts, uses in zip(stories, counted, strict=True):
@@ -43,7 +45,11 @@ def _uses(parts: Sequence[Article]) -> Counter[str]:
     first = parts[0]
     text = words_of(" ".join(part.text for part in parts))
     prominent = words_of(" ".join([first.headline or "", *first.keywords]))
-    return Counter(text + text[:LEAD_WORDS] * LEAD_USES + prominent * HEADLINE_USES)
+    uses = Counter(text + text[:LEAD_WORDS] * LEAD_USES + prominent * HEADLINE_USES)
+    # A local paper's stories share their place and their source.
+    for word in words_of(f"{first.place or ''} {first.agency or ''}"):
+        del uses[word]
+    return uses
 
 
 def _rarities(words: Sequence[str], language: str | None) -> dict[str, tuple[str, float]]:
@@ -58,7 +64,7 @@ def _rarities(words: Sequence[str], language: str | None) -> dict[str, tuple[str
 
 
 def _weights(uses: Counter[str], rarities: dict[str, tuple[str, float]]) -> dict[str, float]:
-    """Return the weights of a story's weightiest keys, as a vector of length 1."""
+    """Return the weights of a story's weightiest keys, as a vector of length under 1."""
     counts: dict[str, int] = {}
     least: dict[str, float] = {}
     for word, count in uses.items():
@@ -68,5 +74,5 @@ def _weights(uses: Counter[str], rarities: dict[str, tuple[str, float]]) -> dict
             least[key] = min(rarity, least.get(key, rarity))
     weighted = (((1 + math.log(count)) * least[key], key) for key, count in counts.items())
     best = heapq.nlargest(TERMS, weighted)
-    length = math.hypot(*(weight for weight, _ in best))
+    length = math.hypot(SLACK, *(weight for weight, _ in best))
     return {key: weight / length for weight, key in best}
