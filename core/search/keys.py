@@ -5,6 +5,7 @@ A text is keyed by the rules of its own language, and a query by those of each l
 
 import unicodedata
 from functools import cache, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import regex
@@ -29,6 +30,7 @@ TOKEN = regex.compile(
 _NAME = regex.compile(r"(?:\p{L}(?:्\p{L})*+\p{M}*+){2,}(?<!्)")
 # Shorter words keep the length of their vowels, since दिन is not दीन, nor पिता पीता.
 _LONGER_WORD = regex.compile(r"(?:\p{L}\p{M}*+){3}")
+_SPACE_IN_WORD = regex.compile("(?:नि|दु)[:ः] ")
 _LAST_VOWEL = regex.compile(r"(?<=\p{L}\p{M}*\p{L})ा$")
 
 # The keys of one word, or of words that follow each other.
@@ -47,7 +49,15 @@ class Keyed(NamedTuple):
 
 def words_of(text: str) -> list[str]:
     """Return a text's words."""
-    return TOKEN.findall(text)
+    if _SPACE_IN_WORD.search(text):
+        return TOKEN.findall(text)
+    # No other word holds a space, and remembering the stretches between spaces is quicker.
+    return list(chain.from_iterable(map(_words_between_spaces, text.split())))
+
+
+@lru_cache(maxsize=50_000)
+def _words_between_spaces(stretch: str) -> tuple[str, ...]:
+    return tuple(TOKEN.findall(stretch))
 
 
 def spelling(word: str, language: str | None = None) -> str:

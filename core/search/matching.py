@@ -3,12 +3,13 @@
 import sys
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain, compress, count, repeat
+from operator import attrgetter, eq
 
 from core.search.alternatives import Alternatives
-from core.search.keys import TOKEN, keyed
+from core.search.keys import keyed, words_of
 from core.search.query import Query, Term
 from core.search.spellings import Pattern
 
@@ -23,29 +24,31 @@ class KeyedText:
         self, text: str, language: str | None = None, alternatives: Alternatives = ()
     ) -> None:
         self.text = text
-        self.words: list[str] = TOKEN.findall(text)
-        own = {word: keyed(word, language) for word in set(self.words)}
-        sizes = {word: len(keys) for word, (keys, _) in own.items()}
-        # The place at which each word starts, and then that after the last word.
-        self._starts = [0, *accumulate(map(sizes.__getitem__, self.words))]
-        # For each key, the words that have it, each with the stretch of its places that it covers.
-        self._holders: defaultdict[str, list[tuple[str, int, int]]] = defaultdict(list)
-        for word, (keys, whole) in own.items():
-            for place, key in enumerate(keys):
-                self._holders[key].append((word, place, place + 1))
-            if whole:
-                self._holders[whole].append((word, 0, len(keys)))
+        self.words = words_of(text)
+        # Most of a text is never asked about, so a key's places are found only when it is.
+        found = list(map(keyed, self.words, repeat(language)))
+        runs = list(map(attrgetter("keys"), found))
+        self._wholes = list(map(attrgetter("whole"), found))
+        # The key at each place; and the place at which each word starts, then that after the last.
+        self._run = list(chain.from_iterable(runs))
+        self._starts = [0, *accumulate(map(len, runs))]
+        # For each key of another reading, the words that may be read so.
+        self._doubted: defaultdict[str, list[str]] = defaultdict(list)
         for word, other in alternatives:
-            if word in own:
-                keys, whole = keyed(other, language)
-                for key in (*keys, whole) if whole else keys:
-                    self._holders[key].append((word, 0, sizes[word]))
+            keys, whole = keyed(other, language)
+            for key in (*keys, whole) if whole else keys:
+                self._doubted[key].append(word)
+        self._keys = {*self._run, *filter(None, self._wholes), *self._doubted}
         self._steps: dict[str, list[tuple[int, int]]] = {}
 
     @cached_property
     def spans(self) -> list[Span]:
         """Where each word stands in the text."""
-        return [found.span() for found in TOKEN.finditer(self.text)]
+        spans, end = [], 0
+        for word in self.words:
+            start = self.text.index(word, end)
+            spans.append((start, end := start + len(word)))
+        return spans
 
     def words_matching(self, term: Term) -> set[int]:
         """Return the numbers of the words that are part of a match."""
@@ -59,7 +62,7 @@ class KeyedText:
 
     def _runs(self, pattern: Pattern) -> list[tuple[int, int]]:
         is_lone_prefix = pattern.is_prefix and len(pattern.slots) == 1
-        if not is_lone_prefix and self._holders.keys().isdisjoint(pattern.first_keys):
+        if not is_lone_prefix and self._keys.isdisjoint(pattern.first_keys):
             return []
         runs = None
         for number, slot in enumerate(pattern.slots, 1):
@@ -76,7 +79,7 @@ class KeyedText:
 
     def _steps_of(self, key: str, is_prefix: bool) -> list[tuple[int, int]]:
         if not is_prefix:
-            return self._steps_of_key(key) if key in self._holders else []
+            return self._steps_of_key(key) if key in self._keys else []
         keys = self._sorted_keys
         starting = keys[bisect_left(keys, key) : bisect_left(keys, key + chr(sys.maxunicode))]
         return [step for own in starting for step in self._steps_of_key(own)]
@@ -84,17 +87,22 @@ class KeyedText:
     def _steps_of_key(self, key: str) -> list[tuple[int, int]]:
         """Return the places at which a key starts, each with the place after it."""
         if key not in self._steps:
+            doubted = (_indexes(self.words, word) for word in self._doubted.get(key, ()))
+            words = chain(_indexes(self._wholes, key), *doubted)
             self._steps[key] = [
-                (self._starts[number] + start, self._starts[number] + end)
-                for holder, start, end in self._holders[key]
-                for number, word in enumerate(self.words)
-                if word == holder
+                *((place, place + 1) for place in _indexes(self._run, key)),
+                *((self._starts[n], self._starts[n + 1]) for n in words),
             ]
         return self._steps[key]
 
     @cached_property
     def _sorted_keys(self) -> list[str]:
-        return sorted(self._holders)
+        return sorted(self._keys)
+
+
+def _indexes(values: Iterable[str | None], wanted: str) -> Iterator[int]:
+    """Yield each index at which a value stands."""
+    return compress(count(), map(eq, values, repeat(wanted)))
 
 
 def _followed(

@@ -36,7 +36,7 @@ SORTS = ("relevance", "newest", "oldest")
 MAX_SCORED = 1000
 # The index scores by counts of words alone. So many of its best are read, and put in order by how
 # far they are about the query.
-MAX_READ = 40
+MAX_READ = 30
 # With more matches than this, it is quicker to list all visible documents than to ask about theirs.
 MAX_NAMED_DOCUMENTS = 1000
 

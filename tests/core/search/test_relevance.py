@@ -14,7 +14,8 @@ def judged(query, headline="बैठक हुई", text=FILLER, kind="story", 
 
 def test_a_headline_outranks_repeats_which_outrank_a_passing_mention():
     headed = judged("अस्पताल", "नया अस्पताल खुला", f"अस्पताल खुला। {FILLER}")
-    repeated = judged("अस्पताल", text=f"अस्पताल खुला। {FILLER} अस्पतालों में भीड़ है। अस्पताल बड़ा है।")
+    text = f"अस्पताल खुला। {FILLER} अस्पतालों में भीड़ है। अस्पताल बड़ा है।"
+    repeated = judged("अस्पताल", text=text, keywords=("नया अस्पताल",))
     passing = judged("अस्पताल", text=f"{FILLER} घायल को अस्पताल भेजा गया।")
     assert [one.standing for one in (headed, repeated, passing)] == ["main", "main", "mention"]
     assert headed.score > repeated.score > passing.score >= 0
