@@ -99,7 +99,7 @@ class _Composer:
     def __init__(self, report: Report) -> None:
         self.report, self.words = report, Wording(report.language, report.is_briefing)
         self.sections = list(report.sections)
-        if others := tuple(top for top in report.other_top_stories() if top.clippings):
+        if others := tuple(top for top in report.other_top_stories() if top.clippings or top.note):
             name = self.words.gettext("Other top stories")
             self.sections.append(Section(name=name, entries=others))
         # The anchor of each printed story, under its own id and those of its copies.
@@ -203,7 +203,8 @@ class _Composer:
         headline = _paragraph(lead + _printable(self.words.headline(entry)), style, entry, marks)
         return replace(headline, anchor=self.anchors[entry.citation.permanent_id])
 
-    def _copies(self, entry: Entry) -> Iterator[Paragraph]:
+    def _note_and_copies(self, entry: Entry) -> Iterator[Paragraph]:
+        yield from (_paragraph(line, styles.NOTE) for line in entry.note.splitlines())
         for copy in entry.copies:
             line = self.words.gettext("Also in: %(where)s", where=self.words.copy(entry, copy))
             yield _paragraph(line, styles.CITATION)
@@ -216,8 +217,7 @@ class _Composer:
             self._headline(f"{number}. ", entry, styles.HEADLINE),
             self._source(source, styles.CITATION, entry),
             _paragraph(entry.gist, styles.GIST, entry, entry.gist_marks),
-            *(_paragraph(line, styles.NOTE) for line in entry.note.splitlines()),
-            *self._copies(entry),
+            *self._note_and_copies(entry),
         )
         printed = tuple(one for one in paragraphs if one.text.strip())
         first = next((one for one in entry.clippings[:1] if not one.is_continuation), None)
@@ -229,7 +229,7 @@ class _Composer:
     def _mention_card(self, entry: Entry) -> Card:
         source = self._source(self.words.citation(entry.citation), styles.CITATION, entry)
         headline = self._headline("", entry, styles.MENTION)
-        return Card((headline, source, *self._copies(entry)), is_mention=True)
+        return Card((headline, source, *self._note_and_copies(entry)), is_mention=True)
 
 
 def _has_stories(section: Section) -> bool:

@@ -77,7 +77,7 @@ class Section(Struct, frozen=True, kw_only=True):
 
     name: str = ""
     entries: tuple[Entry, ...] = ()
-    # Stories that name the topic in passing. Only their headlines and citations are printed.
+    # Stories that name the topic in passing. They are printed without gists and clippings.
     mentions: tuple[Entry, ...] = ()
 
 

@@ -76,10 +76,12 @@ class Wording:
 
     def headline(self, entry: Entry) -> str:
         """Return the headline or, where there is none, what kind of thing the entry is."""
-        if entry.headline.strip():
-            return entry.headline
-        kind = _WITHOUT_HEADLINE.get(entry.kind)
-        return self.gettext(kind) if kind else self.gettext("No headline")
+        return entry.headline if entry.headline.strip() else self.without_headline(entry.kind)
+
+    def without_headline(self, kind: str) -> str:
+        """Return what stands in place of a headline."""
+        name = _WITHOUT_HEADLINE.get(kind)
+        return self.gettext(name) if name else self.gettext("No headline")
 
     def tone(self, tone: str) -> str:
         """Return the name of a tone."""

@@ -40,7 +40,7 @@ def briefing(language="en"):
     health = Section(
         name="स्वास्थ्य",
         entries=(camp,),
-        mentions=(entry("road", "सड़क चौड़ी होगी", citation=forwarded, clippings=()),),
+        mentions=(entry("road", "सड़क चौड़ी होगी", citation=forwarded, note="देखें", clippings=()),),
     )
     return Report(
         title="Morning briefing",

@@ -78,7 +78,7 @@ class StoryView:
         source = place.title or self.parts[0].document.filename
         details = [f"{source} ({place.edition})" if place.edition else source]
         received = day_received(self.parts[0].document)
-        details.append(place.date or gettext("no date, received %(day)s", day=received))
+        details.append(place.date or gettext("received on %(day)s", day=received))
         if labels:
             pages = ", ".join(labels)
             details.append(ngettext("p. %(pages)s", "pp. %(pages)s", len(labels), pages=pages))

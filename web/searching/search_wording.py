@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
-from flask_babel import gettext, ngettext
+from flask_babel import gettext
 
 from store.catalogue.received import day_received
-from store.tables import EntryKind, Placement, StoredDocument
-from web.translation import translated
+from store.rendering.report import Citation
+from store.rendering.wording import Wording
+from store.tables import Placement, StoredDocument
+from web.translation import language
 
 
 def undated(count: int) -> str:
@@ -33,32 +35,24 @@ def unindexed(count: int) -> str:
 
 
 def size(page_share: float | None, area_cm2: float | None) -> str:
-    """Return what is known of a story's size, such as "12% of a page, 240 cm²"."""
-    parts = []
-    if page_share:
-        percent = f"{max(1, round(100 * page_share))}%"
-        parts.append(gettext("%(percent)s of a page", percent=percent))
-    if area_cm2:
-        parts.append(gettext("%(area)s cm²", area=max(1, round(area_cm2))))
-    return ", ".join(parts)
+    """Return what is known of a story's size."""
+    return Wording(language()).size(page_share, area_cm2)
 
 
 def without_headline(kind: str) -> str:
     """Return what stands in place of a headline."""
-    if kind == EntryKind.STORY:
-        return gettext("No headline")
-    if kind == EntryKind.OTHER:
-        return gettext("Other text on the page")
-    return translated(kind).capitalize()
+    return Wording(language()).without_headline(kind)
 
 
 def cited(where: Placement, document: StoredDocument, labels: Sequence[str]) -> str:
-    """Return a citation. The file's name stands in for a paper that is not known."""
-    numbers = ", ".join(labels)
-    if len(labels) > 1:
-        pages = ngettext("p. %(pages)s", "pp. %(pages)s", len(labels), pages=numbers)
-    else:
-        pages = gettext("page %(number)s", number=numbers) if numbers else ""
-    date = where.date or gettext("no date, received %(day)s", day=day_received(document))
-    parts = where.title or document.filename, where.edition, date, pages
-    return ", ".join(filter(None, parts))
+    """Return a citation as a digest prints it."""
+    citation = Citation(
+        permanent_id="",
+        file=document.filename,
+        paper=where.title,
+        edition=where.edition,
+        date=where.date,
+        received=day_received(document),
+        pages=tuple(labels),
+    )
+    return Wording(language()).citation(citation)

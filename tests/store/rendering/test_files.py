@@ -61,7 +61,7 @@ def test_a_briefing_prints_all_that_it_holds_and_no_instruction(format_name):
         GIST,
         "Also in: संध्या, 12 March 2024, page 5: जाँच शिविर लगा",
         "1. Continuation, from page 7: अस्पताल में शिविर",
-        "Passing mentions सड़क चौड़ी होगी Paper not known, received on 13 March 2024",
+        "Passing mentions सड़क चौड़ी होगी Paper not known, received on 13 March 2024 देखें",
         "Other top stories 2. बारिश से फसल खराब",
     ):
         assert expected in text

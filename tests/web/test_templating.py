@@ -1,0 +1,9 @@
+import pytest
+
+
+@pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+def test_the_portal_serves_the_reports_fonts_and_nothing_beside_them(portal):
+    visitor = portal.app.test_client()
+    with visitor.get("/static/fonts/mukta-devanagari-400.woff2") as font:
+        assert font.data.startswith(b"wOF2")
+    assert visitor.get("/static/fonts/../report.py").status_code == 404
