@@ -55,3 +55,18 @@ def test_a_tap_that_is_not_saved_says_so_and_a_saved_one_is_counted(page, portal
     assert "\nnegative,1," in Path(download.value.path()).read_text("utf-8")
     page.get_by_role("link", name="Negative").click()
     expect(page.locator(PRESSED)).to_have_text(["Negative"])
+
+
+@pytest.mark.parametrize("width", [1280])
+def test_a_story_marked_negative_in_a_preview_then_comes_first(page, portal):
+    add_papers(Archive(portal.database, portal.users), "admin")
+    page.goto("/digest?q=gehlot")
+    stories = page.locator("[data-tone-story]:has(.tone)")
+    expect(page.locator(".current")).to_have_count(1)
+    second = stories.nth(1).locator(".tone").get_attribute("data-url")
+    stories.first.locator(".tone button").first.focus()
+    page.keyboard.press("j")
+    page.keyboard.press("3")
+    expect(page.locator(f"[data-url='{second}']")).to_have_attribute("data-saved", "negative")
+    page.reload()
+    expect(stories.first.locator(".tone")).to_have_attribute("data-url", second)
