@@ -179,6 +179,30 @@ def test_the_desk_asks_before_it_takes_a_part_from_another_story(page, archive):
     expect(button(page.locator("#p1a1"), "Link a continuation")).to_be_visible()
 
 
+def test_a_double_click_neither_answers_a_question_nor_reaches_what_is_behind_it(page, archive):
+    front, third = jumping_pages()
+    start = archive.add(front, title="आज", date="1998-05-12", first_page=1)
+    archive.add(third, title="आज", date="1998-05-12", first_page=3)
+    page.goto(f"/review/{start.id}/1")
+    button(page, "Link a continuation").click()
+    choice, agree = (button(page, name) for name in ("Already continues", "Link it anyway"))
+    choice.click()
+    # The events are sent by hand, because where a second click lands depends on the layout.
+    agree.dispatch_event("click", {"detail": 2})
+    expect(agree).to_be_visible()
+    page.evaluate(
+        """() => {
+            const click = (selector, detail) => document.querySelector(selector).dispatchEvent(
+                new MouseEvent("click", { detail, bubbles: true, cancelable: true }),
+            );
+            click("#question [value=yes]", 1);
+            click("#linker [data-question]", 2);
+        }"""
+    )
+    expect(page.locator("#p1a2").get_by_role("link", name="Continues on page 3")).to_be_visible()
+    expect(page.locator("dialog[open]")).to_have_count(0)
+
+
 def test_an_arrow_key_opens_the_menu_of_roles_and_sets_none(page, open_desk):
     truth, now = open_desk()
     page.locator(".pick").last.check()

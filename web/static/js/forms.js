@@ -11,6 +11,19 @@ export function ask(question, yes) {
   return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true }));
 }
 
+// When a double click's first click opens or closes a dialog, its second lands on something that the
+// user has not seen, such as the button that agrees to a question.
+export function ignoreDoubleClicksAcrossDialogs() {
+  let firstDialog = null;
+  document.addEventListener("click", (event) => {
+    const dialog = event.target.closest("dialog");
+    if (event.detail < 2) firstDialog = dialog;
+    if (dialog === firstDialog) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }, true);
+}
+
 // With no problem, removes the last one.
 export function showProblem(container, problem) {
   container.querySelector(".problem")?.remove();
