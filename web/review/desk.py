@@ -17,7 +17,7 @@ from store.catalogue import contents, documents
 from store.originals import scans
 from store.readings import pages
 from store.reviewing import review, review_queue
-from store.tables import StoredDocument, StoredPage
+from store.tables import Placement, StoredDocument, StoredPage
 from web.context import database, page_number, require_admin, viewer
 from web.page_view import load_page_view
 from web.review import history, linking
@@ -135,10 +135,12 @@ def _render(document_id: str, number: int, changed: bool | None = None) -> str:
         view = linking.with_whole_summaries(session, document, view)
         steps, score = history.of_page(session, row), review_queue.score(session, row)
         other_pages = linking.pages_in_other_files(session, row)
+        placement = session.get(Placement, (document.id, number))
     return render_template(
         "review/desk.html",
         document=document,
         row=row,
+        placement=placement,
         view=view,
         other_pages=other_pages,
         history=steps,

@@ -26,4 +26,4 @@ def test_the_queue_counts_and_filters_and_a_page_can_be_skipped(page, portal):
     page.locator("summary").click()
     page.get_by_label("Doubt").select_option("layout")
     button(page.locator("details form"), "Filter").click()
-    expect(page.locator(".listing .name")).to_have_text(["unsure.png, page 1"])
+    expect(page.locator(".listing .name")).to_have_text(["unsure.png"])
