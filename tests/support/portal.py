@@ -17,6 +17,7 @@ from store.job_queue.jobs import Queue
 from store.originals.files import StoredFile
 from store.readings import pages as stored_pages
 from store.readings.page_packing import pack_assembly
+from store.saving import page_saving
 from store.searching.search_lookup import Lookup
 from store.tables import StoredDocument, StoredPage
 from tests.support import pages
@@ -143,7 +144,7 @@ class Portal:
             row = session.get_one(StoredPage, (document_id, 1))
             read = alter(stored_pages.machine_reading(row))
             row.machine = pack_assembly(with_text(read.page, read.articles, read.items))
-            stored_pages.follow_corrections(
+            page_saving.follow_corrections(
                 session, session.get_one(StoredDocument, document_id), row
             )
 
