@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from pathlib import Path
+from typing import Any
 
 import training
 from core import pipeline
@@ -111,7 +112,7 @@ def report_events(entries: Sequence[Entry]) -> None:
         )
 
 
-def _labels(name: str) -> list:  # type: ignore[type-arg]
+def _labels(name: str) -> list[Any]:
     return list(map(json.loads, (LABELS / name).read_text("utf-8").splitlines()))
 
 
