@@ -219,7 +219,8 @@ class _Arranger:
             return cells[0].height, cells[0]
         whole = self._sized(index, WHOLE, WHOLE, max(SCALES[0], SQUEEZE * scale)).picture[0]
         if self.may_nest or span == WHOLE:
-            text_spans = range(MIN_TEXT_SPAN, span - MIN_PICTURE_SPAN + 1)
+            # Of equally low cells the first is taken, so the widest text comes first.
+            text_spans = range(span - MIN_PICTURE_SPAN, MIN_TEXT_SPAN - 1, -1)
             cells += [self._sized(index, text, span - text, scale, True) for text in text_spans]
         readable = [cell for cell in cells if cell.picture[0] >= whole]
         lowest = min(readable or cells, key=lambda cell: cell.height)

@@ -33,9 +33,11 @@ from store.rendering.report import Clipping
 
 log = logging.getLogger(__name__)
 
-# A report's PDF may take this many bytes, of which the second are for the text of each story. That
-# leaves room under 10 MB for its mentions. Only clippings that would be too coarse to read take more.
-ALL_BYTES, TEXT_BYTES = 9_200_000, 3_700
+# What a report's stories may take, which leaves room under 10 MB for its front and its mentions.
+# They take more only if their clippings would otherwise be too coarse to read.
+ALL_BYTES = 9_200_000
+# What one story's text takes in a PDF.
+TEXT_BYTES = 3_700
 # The height of the letters' core in a clipping's usual type: as a newspaper prints it, and in pixels.
 CORE_POINTS, MIN_CORE_PIXELS, MAX_CORE_PIXELS = 5.2, 6, 11
 # What newsprint takes at a middling quality with the most pixels. Coarser type takes more for each.
