@@ -18,16 +18,19 @@ from typing import Any
 import httpx
 import numpy as np
 import psutil
+from sqlalchemy import update
 
 from benchmarks.back_ends import installation
 from core.articles.text import with_text
 from core.document import Article, Band, Block, Box, Character, Line, Page, ReadPage, Role, Word
 from core.recognize.page_reading import PageReading
 from core.segment.layout import Layout
+from store.catalogue.details import Details
 from store.database import Database
+from store.job_queue.jobs import State
 from store.saving import completion, page_saving
 from store.submissions import accepting
-from store.tables import StoredDocument, User
+from store.tables import Job, StoredDocument, User
 from tests.support.services import Site
 from training.paths import data_set
 
@@ -62,7 +65,9 @@ def _line(name: str, label: dict[str, Any]) -> Line:
     return Line(name, Box.around(word.box for word in words), words, band)
 
 
-def _read_page(labels: dict[str, Any], number: int, subject: dict[str, Any]) -> ReadPage:
+def labelled_page(
+    labels: dict[str, Any], number: int, subject: dict[str, Any] | None = None
+) -> ReadPage:
     """Return a page as its labels have it, with `SUBJECT` at the start of one item."""
     blocks, articles = [], []
     for n, item in enumerate(one for one in labels["items"] if one["kind"] == "article"):
@@ -82,16 +87,18 @@ def _read_page(labels: dict[str, Any], number: int, subject: dict[str, Any]) -> 
     return with_text(Page(number, labels["width"], labels["height"], tuple(blocks)), articles)
 
 
+def whole_scans() -> dict[Path, dict[str, Any]]:
+    """Return the labels of the scans that are whole pages, by the labels' file."""
+    found = {
+        p: json.loads(p.read_text()) for p in sorted(data_set("newspapers/layout").glob("*.json"))
+    }
+    return {p: one for p, one in found.items() if max(one["width"], one["height"]) >= MIN_SIDE}
+
+
 def _files() -> Iterator[tuple[Path, list[ReadPage]]]:
     """Yield each file with its pages. No story names the subject on two of them."""
-    scans = {
-        path: json.loads(path.read_text()) for path in data_set("newspapers/layout").glob("*.json")
-    }
-    whole = [
-        path
-        for path in sorted(scans)
-        if max(scans[path]["width"], scans[path]["height"]) >= MIN_SIDE
-    ]
+    scans = whole_scans()
+    whole = list(scans)
     unused, rng = {}, random.Random(1)
     for path in whole:
         stories = [one for one in scans[path]["items"] if one["kind"] == "article"]
@@ -101,27 +108,26 @@ def _files() -> Iterator[tuple[Path, list[ReadPage]]]:
             stories, key=lambda one: sum(len(p["lines"]) for p in one["parts"]) >= MIN_LINES
         )
     for path in filter(unused.get, whole):
-        yield path.with_suffix(".webp"), [_read_page(scans[path], 1, unused[path].pop())]
+        yield path.with_suffix(".webp"), [labelled_page(scans[path], 1, unused[path].pop())]
     lenders = filter(unused.get, cycle(whole))
     for issue in sorted(data_set("newspapers/issues").glob("*.pdf")):
         numbered = zip(range(1, PAGES_AN_ISSUE + 1), lenders, strict=False)
-        yield issue, [_read_page(scans[path], n, unused[path].pop()) for n, path in numbered]
+        yield issue, [labelled_page(scans[path], n, unused[path].pop()) for n, path in numbered]
 
 
-def _fill(database: Database) -> list[str]:
-    """Store the files for the first user, and return their documents' ids."""
+def store(database: Database, path: Path, read_pages: list[ReadPage], details: Details) -> str:
+    """Store a file with its pages for the first user, and return its document's id."""
     with database.read() as session:
-        user, stored = session.get_one(User, 1), []
-    for path, read_pages in _files():
-        with path.open("rb") as file:
-            document = accepting.accept(database, user, accepting.Upload(file, path.name))
-        for read in read_pages:
-            reading = PageReading(replace(read.page, blocks=()), (), Layout.of(()), np.eye(2, 3))
-            page_saving.save_reading(database, document, reading, read)
-        with database.write() as session:
-            completion.complete(session, session.get_one(StoredDocument, document.id))
-        stored.append(document.id)
-    return stored
+        user = session.get_one(User, 1)
+    with path.open("rb") as file:
+        document = accepting.accept(database, user, accepting.Upload(file, path.name, details))
+    for read in read_pages:
+        reading = PageReading(replace(read.page, blocks=()), (), Layout.of(()), np.eye(2, 3))
+        page_saving.save_reading(database, document, reading, read)
+    with database.write() as session:
+        session.execute(update(Job).filter_by(document_id=document.id).values(state=State.DONE))
+        completion.complete(session, session.get_one(StoredDocument, document.id))
+    return document.id
 
 
 def _browse(http: httpx.Client, document_ids: list[str], is_over: Callable[[], bool]) -> str:
@@ -176,7 +182,8 @@ def measure(site: Site, document_ids: list[str]) -> bytes:
 def run() -> None:
     with installation("SQLite") as (settings, _), Site(settings) as site:
         site.client()
-        measure(site, _fill(Database(settings)))
+        database = Database(settings)
+        measure(site, [store(database, *file, Details()) for file in _files()])
 
 
 if __name__ == "__main__":

@@ -73,10 +73,8 @@ def send_by_hand(
 def send(database: Database, held: Claim) -> Message | None:
     """Make one attempt at a claimed job. Return why the mail server took nothing, if so."""
     with database.read() as session:
-        briefing, now = (
-            briefing_jobs.briefing_of(session, held),
-            session.scalars(select(Now())).one(),
-        )
+        briefing = briefing_jobs.briefing_of(session, held)
+        now = session.scalars(select(Now())).one()
         if briefing.user.disabled:
             raise AkhbarError(Problem.OWNER_DISABLED)
         # A briefing that went but could not be kept would go again and again.
@@ -111,7 +109,7 @@ def _send_next(database: Database, held: Claim, briefing: Briefing) -> None:
     sent = SentBriefing(
         briefing_id=briefing.id, number=briefing.sent + 1, link_key=secrets.token_urlsafe(24)
     )
-    delivery = _mail(database, held, report, sent, recipients)
+    delivery = _mail(database, held, briefing, report, sent, recipients)
     if delivery.refusals and not delivery.recipients:
         raise MailError(Problem.MAIL_NOT_TAKEN, answer=_refused(delivery))
     _commit(database, lambda session: sendings.record(session, draft, report, sent, delivery))
@@ -125,7 +123,7 @@ def _send_to_deferred(database: Database, held: Claim, briefing: Briefing) -> No
         report = sendings.report_of(sent := session.get_one(SentBriefing, key))
     before = sendings.delivery_of(sent)
     wanted = [address for address in before.deferred if address in briefing.recipients.split()]
-    latest = _mail(database, held, report, sent, wanted)
+    latest = _mail(database, held, briefing, report, sent, wanted)
     refusals = {a: why for a, why in before.refusals.items() if a not in latest.recipients}
     whole = Delivery([*before.recipients, *latest.recipients], {**refusals, **latest.refusals})
     _commit(database, lambda session: sendings.amend(session, sent, whole))
@@ -133,11 +131,21 @@ def _send_to_deferred(database: Database, held: Claim, briefing: Briefing) -> No
 
 
 def _mail(
-    database: Database, held: Claim, report: Report, sent: SentBriefing, recipients: Sequence[str]
+    database: Database,
+    held: Claim,
+    briefing: Briefing,
+    report: Report,
+    sent: SentBriefing,
+    recipients: Sequence[str],
 ) -> Delivery:
+    """Mail a report to these recipients, unless the job has been taken over."""
+
     def confirm() -> None:
         with database.write() as session:
             jobs.renew(session, held, database.settings.lease_seconds)
+            # An earlier holder of the job, which was only slow, may have sent it meanwhile.
+            if briefing_jobs.briefing_of(session, held).sent != briefing.sent:
+                raise jobs.LeaseLostError
 
     if not recipients:
         confirm()
@@ -163,6 +171,7 @@ def _commit(database: Database, change: Callable[[Session], None]) -> None:
 
 
 def _end(database: Database, held: Claim, briefing: Briefing, delivery: Delivery) -> None:
+    """Finish the job, unless the server has put off some recipients."""
     with database.write() as session:
         if delivery.deferred:
             reason = Message(Problem.MAIL_NOT_TAKEN, {"answer": _refused(delivery)})

@@ -84,7 +84,9 @@ def gather(session: Session, briefing: Briefing, shown: Shown | None = None) -> 
     )
     covered = [list(rows.values()) for rows in taken]
     matched = [permanent_id for own in covered for permanent_id in own]
-    names = Shown.of([*matched, *map(_name, pages)])
+    # Back numbers are named as far as there is room, so that sending uses them up too.
+    named_pages = list(dict.fromkeys([*pages, *dates]))[:MAX_PAGES]
+    names = Shown.of([*matched, *map(_name, named_pages)])
     digest = Digest(edits.title, sections, dropped, gaps, covered, names)
     top = [with_note(one, edits) for one in led_from_sections(events, digest.entries)]
     digest = replace(
