@@ -32,7 +32,9 @@ class Clipping:
     alternatives: Alternatives
     headline: Marked
     summary: Marked
+    # Its tone, and the first part of the story that bears it: its own, or that of a copy.
     tone: str | None
+    tone_part: Part
     note: str = ""
     # Where else it ran.
     copies: tuple["Clipping", ...] = ()
@@ -90,4 +92,4 @@ def clipping_of(
     headline = marked(articles[0].headline or "")
     summary = marked(" ".join(focused_summary(articles, query.terms, alternatives)))
     tone = tone_for(viewer, parts[0].row)
-    return Clipping(parts, articles, query, alternatives, headline, summary, tone)
+    return Clipping(parts, articles, query, alternatives, headline, summary, tone, parts[0])

@@ -40,7 +40,7 @@ def arrange(
                 stories[story.id] = story
                 list_numbers.append(number)
     lists: list[list[Clipping]] = [[] for _ in given]
-    dropped = []
+    dropped: list[Clipping] = []
     for first, entry in _with_copies_merged(session, list(stories.values()), edits):
         is_dropped = edits.dropped.intersection(entry.ids)
         (dropped if is_dropped else lists[list_numbers[first]]).append(with_note(entry, edits))
@@ -69,14 +69,17 @@ def _with_copies_merged(
             whole = [(stories[n].parts, stories[n].articles) for n in group]
             lead = group[best_copy(printed_stories(session, whole))]
         copies = tuple(stories[n] for n in sorted(group) if n != lead)
-        # A person may have marked a copy before a better one came.
-        tone = next(filter(None, (one.tone for one in (stories[lead], *copies))), None)
-        merged.append((min(group), replace(stories[lead], copies=copies, tone=tone)))
+        # A person may have marked a copy before a better one came. A negative mark counts most.
+        marked = min(
+            (stories[lead], *copies), key=lambda one: (_is_not_negative(one), one.tone is None)
+        )
+        entry = replace(stories[lead], copies=copies, tone=marked.tone, tone_part=marked.tone_part)
+        merged.append((min(group), entry))
     return merged
 
 
 def _is_not_negative(entry: Clipping) -> bool:
-    return all(one.tone != Tone.NEGATIVE for one in (entry, *entry.copies))
+    return entry.tone != Tone.NEGATIVE
 
 
 def with_note(entry: Clipping, edits: Edits) -> Clipping:

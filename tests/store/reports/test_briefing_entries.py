@@ -1,4 +1,5 @@
 import datetime
+import re
 import time
 from zoneinfo import ZoneInfo
 
@@ -64,6 +65,18 @@ def test_negative_stories_come_first(portal, archive):
     with portal.database.write() as session:
         set_tone(session, portal.users["one"], last.id, Tone.NEGATIVE)
     assert digest_of(desk).sections[0].entries[0].id == last.id
+
+
+@embedded
+def test_an_entry_has_the_tone_of_a_marked_copy_and_its_control_changes_that_copy(portal, archive):
+    add_papers(archive)
+    desk = Desk(portal, TOPICS[1:])
+    [copy] = digest_of(desk).sections[0].entries[0].copies
+    with portal.database.write() as session:
+        set_tone(session, portal.users["one"], copy.id, Tone.NEGATIVE)
+    assert desk.preview()[0]["tone"] == "negative"
+    shown = portal.browser("one").get(f"/briefings/{desk.id}").text
+    assert copy.id in re.search(r'data-url="([^"]*)" data-saved="negative"', shown)[1]
 
 
 @embedded
