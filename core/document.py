@@ -156,6 +156,8 @@ class PageHeader:
     date: str | None = None
     edition: str | None = None
     label: str | None = None
+    # What `core.furniture.front_page` says. That needs the stories, so `Page.header` leaves it False.
+    is_front_page: bool = False
 
 
 @dataclass(frozen=True, slots=True)

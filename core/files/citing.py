@@ -19,7 +19,10 @@ def cited_headers(printed: Sequence[PageHeader], given: Given) -> dict[int, Page
     Only the pages and what was given count. The file's name does not.
     """
     decided = details_in_file(FileFacts("", given, printed))
-    return {n: PageHeader(n, *(one.value for one in page)) for n, page in enumerate(decided, 1)}
+    return {
+        n: PageHeader(n, title.value, date.value, edition.value, label.value)
+        for n, (title, date, edition, label) in enumerate(decided, 1)
+    }
 
 
 def as_cited(document: Document, headers: Mapping[int, PageHeader]) -> Document:

@@ -18,6 +18,7 @@ from core.errors import UnreadableFileError
 from core.export import Source
 from core.files.citing import cited_headers
 from core.files.packing import LazyPages, pack, unpack
+from core.furniture.front_page import is_front_page
 from core.furniture.origins import Given
 from core.intake import Pages, opened
 from core.intake.checking import CHECK_SECONDS, cannot_be_opened
@@ -46,6 +47,7 @@ class _PackedPage:
 
     data: bytes
     outline: ReadPage
+    header: PageHeader
 
 
 _PageTask = Callable[[], _PackedPage]
@@ -171,7 +173,8 @@ def _failed_page(number: int, count: int, error: UnreadableFileError) -> ReadPag
 
 def _packed(read: ReadPage) -> _PackedPage:
     outline = replace(read, page=replace(read.page, blocks=()))
-    return _PackedPage(pack(read.page, compress=False), outline)
+    header = replace(read.page.header, is_front_page=is_front_page(read))
+    return _PackedPage(pack(read.page, compress=False), outline, header)
 
 
 def _submit_ahead(
@@ -197,7 +200,7 @@ def _with_progress(
 
 def _collect(results: Iterator[_PageTask], folder: Path, length: Length) -> ReadFile:
     """Wait for one file's pages, keep them in the folder, and return the file's reading."""
-    outlines, failure = [], None
+    outlines, headers, failure = [], [], None
     # Every result is taken even after a failure, or the next file would be given this one's pages.
     for result in results:
         try:
@@ -207,6 +210,7 @@ def _collect(results: Iterator[_PageTask], folder: Path, length: Length) -> Read
             continue
         (folder / str(packed.outline.page.number)).write_bytes(packed.data)
         outlines.append(packed.outline)
+        headers.append(packed.header)
     if failure:
         raise failure
 
@@ -215,7 +219,7 @@ def _collect(results: Iterator[_PageTask], folder: Path, length: Length) -> Read
 
     document = replace(_document(outlines, length), pages=LazyPages(len(outlines), load))
     notices = {read.page.number: read.page.notice for read in outlines if read.page.notice}
-    return ReadFile(document, notices, [read.page.header for read in outlines])
+    return ReadFile(document, notices, headers)
 
 
 def _document(read: Sequence[ReadPage], length: Length) -> Document:

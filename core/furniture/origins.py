@@ -23,6 +23,12 @@ class Origin(StrEnum):
     OTHER_FILES = "other_files"
     # Nothing tells the number, so the file's pages are counted from 1.
     POSITION = "position"
+    # A page that stands alone is plainly a front page, so it is page 1.
+    FRONT_PAGE = "front_page"
+
+
+# The origins of a number that counting from other files overrules, and never starts from.
+INFERRED_NUMBERS = (Origin.POSITION, Origin.FRONT_PAGE)
 
 
 class Given(NamedTuple):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from core.furniture.editions import adds_time_of_day
 from core.furniture.file_names import read_file_name, read_serial
-from core.furniture.origins import Origin
+from core.furniture.origins import INFERRED_NUMBERS, Origin
 from core.furniture.page_details import Detail, PageDetails
 from core.furniture.page_numbers import printed_number
 
@@ -125,7 +125,7 @@ def _with_counted_labels(pages: Sequence[PageInFile]) -> list[PageInFile]:
 
 
 def _lacks_number(page: PageInFile) -> bool:
-    return page.details.label.origin in (None, Origin.POSITION)
+    return page.details.label.origin in (None, *INFERRED_NUMBERS)
 
 
 def _positions(pages: Sequence[PageInFile]) -> list[int]:

@@ -132,8 +132,7 @@ def _labels(
         return [Detail(str(in_name + step), Origin.FILE_NAME) for step in steps]
     if len(pages) > 1:
         return [Detail(str(1 + step), Origin.POSITION) for step in steps]
-    # A nameplate does not make a page 1: clippings are often pasted under one.
-    return [Detail()]
+    return [Detail("1", Origin.FRONT_PAGE) if pages[0].is_front_page else Detail()]
 
 
 def _printed_labels(file: FileFacts, pages: Sequence[PageHeader]) -> list[Detail]:

@@ -15,7 +15,7 @@ from sqlalchemy import ColumnElement, func, or_, select, tuple_, update
 from sqlalchemy.orm import Session
 
 from core.document import PageHeader
-from core.furniture.origins import Origin
+from core.furniture.origins import INFERRED_NUMBERS, Origin
 from core.furniture.other_files import PageInFile, complete_from_other_files
 from core.furniture.page_details import Detail, FileFacts, PageDetails, details_in_file
 from store.archive import issue_rows, renamed_papers
@@ -35,7 +35,7 @@ _HAS_GAPS = or_(
     func.count(Placement.own_title) < func.count(),
     func.count(Placement.own_edition).between(1, func.count() - 1),
     func.min(Placement.own_edition) < func.max(Placement.own_edition),
-    func.count().filter(Placement.label_origin.not_in((Origin.OTHER_FILES, Origin.POSITION)))
+    func.count().filter(Placement.label_origin.not_in((Origin.OTHER_FILES, *INFERRED_NUMBERS)))
     < func.count(),
 )
 # A page's document id, and its number in that file.
@@ -162,16 +162,16 @@ def _in_steps(document_ids: Iterable[str]) -> list[list[str]]:
 def _pages_from_files(session: Session, documents: Sequence[StoredDocument]) -> list[_Page]:
     """Return every page of these documents with what its own file says, and a row that is not stored."""
     page = StoredPage
-    columns = page.number, page.title, page.date, page.edition, page.label
+    columns = page.number, page.title, page.date, page.edition, page.label, page.is_front_page
     headers = defaultdict[str, dict[int, PageHeader]](dict)
     corrected = defaultdict[str, dict[int, list[str]]](dict)
-    for document_id, names, number, title, date, edition, label in session.execute(
+    for document_id, names, number, title, date, edition, label, is_front in session.execute(
         select(page.document_id, page.corrected_details, *columns).where(
             page.document_id.in_([document.id for document in documents])
         )
     ):
         headers[document_id][number] = PageHeader(
-            number, title=title, date=date, edition=edition, label=label
+            number, title=title, date=date, edition=edition, label=label, is_front_page=is_front
         )
         corrected[document_id][number] = names.split()
     titles_of = cache(partial(known_titles, session, changing=list(headers)))
@@ -232,16 +232,15 @@ def _own_details(row: Placement) -> PageDetails:
     """Return what a stored page's own file says, without what it took from other files."""
 
     def own(value: str | None, origin: str | None) -> Detail:
-        if origin != Origin.OTHER_FILES:
-            return Detail(value, Origin(origin) if origin else None)
-        # The only value of its own that other files overrule is a number by position.
-        return Detail(value, Origin.POSITION) if value else Detail()
+        if origin == Origin.OTHER_FILES:
+            return Detail()
+        return Detail(value, Origin(origin) if origin else None)
 
     return PageDetails(
         own(row.own_title, row.title_origin),
         own(row.date, row.date_origin),
         own(row.own_edition, row.edition_origin),
-        own(row.own_label, row.label_origin),
+        own(row.own_label, row.own_label_origin),
     )
 
 
@@ -273,6 +272,7 @@ def _columns(page: _Page) -> dict[str, object]:
         "own_title": own.title.value,
         "own_edition": own.edition.value,
         "own_label": own.label.value,
+        "own_label_origin": own.label.origin,
     }
     for name, (value, origin) in zip(PageDetails._fields, page.decided, strict=True):
         columns[name], columns[f"{name}_origin"] = value, origin

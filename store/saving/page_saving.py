@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from core.articles.space import is_whole_page
 from core.document import ReadPage
+from core.furniture.front_page import is_front_page
 from core.recognize.page_reading import PageReading
 from core.review import mastheads
 from core.review.corrections import NOTHING_TO_READ, derive_page
@@ -144,6 +145,7 @@ def _columns_of(derived: ReadPage, machine: ReadPage) -> dict[str, Any]:
     return {name: getattr(page, name) for name in _COPIED} | {
         "confidence": float(has_nothing_to_read) if confidence is None else confidence,
         "is_whole_page": is_whole_page(derived),
+        "is_front_page": is_front_page(derived),
         "layout_confidence": layout_confidence(derived),
         "corrected_details": " ".join(mastheads.corrected_details(page, machine.page)),
         "notice": page.notice.message if page.notice else None,
@@ -168,6 +170,7 @@ def _write(
         # Linking changes rows of other documents, so it must not wait for a lock on this one's.
         placing.lock_issues(session)
     has_new_masthead = any(getattr(row, name) != columns[name] for name in mastheads.DETAILS)
+    has_new_masthead |= bool(row.is_front_page) != columns["is_front_page"]
     has_old_keys = same_ids and row.format < FORMAT
     for name, value in columns.items():
         setattr(row, name, value)

@@ -101,3 +101,4 @@ class Placement(Base):
     own_title: Mapped[str | None]
     own_edition: Mapped[str | None]
     own_label: Mapped[str | None]
+    own_label_origin: Mapped[str | None]

@@ -62,6 +62,8 @@ class StoredPage(Base):
     height: Mapped[int] = mapped_column(nullable=True)
     # False for a clipping.
     is_whole_page: Mapped[bool] = mapped_column(default=False)
+    # True only if it is plainly one, as `core.furniture.front_page` decides.
+    is_front_page: Mapped[bool] = mapped_column(default=False)
     # What the masthead or folio prints.
     title: Mapped[str | None]
     date: Mapped[str | None]

@@ -46,6 +46,33 @@ def page(number, *story_blocks, loose=(), items=(), **details):
     )
 
 
+def front_page(
+    stories=2,
+    words=36,
+    height=800,
+    nameplate=(350, 500, 50),
+    headline_width=600,
+    details="वर्ष 12 अंक 41",
+    **printed,
+):
+    """Return a front page whose text is 1200 wide, in type of 10. `nameplate` is its left, width and size."""
+    left, width, size = nameplate
+    lines = ["गांव में कल से मेला लगेगा।"] * (words // 6)
+    blocks = [
+        [
+            block(f"h{n}", "headline", 0, top, "मेला कल से", width=headline_width),
+            block(f"b{n}", "body", 0, top + 30, *lines, width=1200),
+        ]
+        for n, top in enumerate(range(300, 300 + 200 * stories, 200))
+    ]
+    loose = [
+        block("name", "masthead", left, 0, "सवेरा", width=width, size=size),
+        block("issue", "masthead", 0, 220, details),
+        block("foot", "advert", 0, height - 20, "नई दुकान"),
+    ]
+    return page(1, *blocks, loose=loose, **printed)
+
+
 def jumping_pages(**details):
     """Return a front page and a page 3, each as the first of a file, over which a story runs."""
     start = story("s", 0, "नहर की मरम्मत अगले महीने से", "सिंचाई विभाग ने नहर की", pointer="शेष पृष्ठ 3 पर")

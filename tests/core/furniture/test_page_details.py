@@ -30,6 +30,21 @@ def test_a_files_pages_are_counted_from_those_that_print_a_number(printed, expec
     assert [page.label for page in decide(*({"label": one} for one in printed))] == expected
 
 
+@pytest.mark.parametrize(
+    ("printed", "file", "expected"),
+    [
+        (None, {}, ("1", "front_page")),
+        ("3", {}, ("3", "printed")),
+        (None, {"label": "5"}, ("5", "given")),
+        (None, {"label": "unknown"}, (None, "unknown")),
+        (None, {"name": f"aaj_{DAY}_p3.tif"}, ("3", "file_name")),
+    ],
+)
+def test_a_front_page_is_page_1_unless_anything_else_tells_its_number(printed, file, expected):
+    [page] = decide({"label": printed, "is_front_page": True}, **file)
+    assert page.label == expected
+
+
 def test_a_correction_outranks_what_the_other_pages_print_but_not_what_was_given():
     misread = {"title": "नदीपूर समचार", "date": "1993-05-12"}
     printed = {"title": PAPER, "date": DAY}, misread | {"label": "2"}, misread | {"label": "3"}

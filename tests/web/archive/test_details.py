@@ -6,13 +6,14 @@ import re
 
 import pytest
 from PIL import Image
-from sqlalchemy import event
+from sqlalchemy import event, update
 
 from core.review.corrections import SetWord
-from store.archive import describing
-from store.tables import Audience
+from store.archive import describing, placing
+from store.saving import page_saving
+from store.tables import Audience, StoredPage
 from tests.support import pages
-from tests.support.archive import jumping_pages, page, story
+from tests.support.archive import front_page, jumping_pages, page, story
 from tests.support.needs import shared
 
 PAPER, MISSPELT, DAY = "नदीपुर समाचार", "नदीपूर समचार", "1998-05-12"
@@ -63,6 +64,37 @@ def test_a_clipping_under_a_nameplate_has_no_page_number(portal):
     word = result["articles"][-1]["headline"].split()[0]
     [hit] = portal.api().get(f"/api/v1/search?q={word}").json["hits"]
     assert (hit["title"], hit["page_label"]) == (result["title"], None)
+
+
+def test_a_front_page_is_page_1_until_other_files_count_it_otherwise(portal, archive):
+    details = {"title": PAPER, "date": DAY, "edition": "नगर"}
+    document = archive.add(front_page(**details), name="scan1.tif")
+
+    def number():
+        found = article(portal, archive, document)
+        return found["page_label"], found["origins"]["label"]
+
+    assert number() == ("1", "front_page")
+    others = [
+        archive.add(fair(**details, label=str(n + 2)), name=f"scan{n}.tif", side=10 + n)
+        for n in (2, 3)
+    ]
+    assert number() == ("3", "other_files")
+    portal.api().patch(f"/api/v1/documents/{others[0].id}", json={"date": "1998-06-01"})
+    assert number() == ("1", "front_page")
+    archive.read(document, front_page(stories=1, **details))
+    assert number() == (None, None)
+
+
+def test_a_stored_front_page_gets_its_number_when_it_is_derived_again(portal, archive):
+    document = archive.add(front_page(title=PAPER, date=DAY))
+    with archive.database.write() as session:
+        session.execute(update(StoredPage).values(is_front_page=False, format=2))
+        placing.place_later(session, [document.id])
+    assert placing.place_one(archive.database)
+    assert labels(portal) == [[None]]
+    assert page_saving.refresh_one(archive.database)
+    assert labels(portal) == [["1"]]
 
 
 def test_unknown_overrules_every_guess_until_it_is_taken_back(portal, archive):
@@ -205,6 +237,7 @@ def test_a_morning_and_an_evening_edition_are_two_issues(portal):
         ("नदीपुर, प्रातः संस्करण", 1),
         ("नदीपुर, सांध्य संस्करण", 1),
     ]
+    assert labels(portal) == [["1"], ["1"]]
 
 
 def paper_link(portal, user="one"):
