@@ -70,8 +70,8 @@ def test_negative_stories_come_first(portal, archive):
 @embedded
 def test_an_entry_has_the_tone_of_a_marked_copy_and_its_control_changes_that_copy(portal, archive):
     add_papers(archive)
-    desk = Desk(portal, TOPICS[1:])
-    [copy] = digest_of(desk).sections[0].entries[0].copies
+    desk = Desk(portal, [("पुस्तकें", "किताबें")])
+    [copy] = digest_of(desk).entries[0].copies
     with portal.database.write() as session:
         set_tone(session, portal.users["one"], copy.id, Tone.NEGATIVE)
     assert desk.preview()[0]["tone"] == "negative"
