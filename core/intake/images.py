@@ -25,7 +25,8 @@ from core.problems import Problem
 Image.MAX_IMAGE_PIXELS = None
 warnings.filterwarnings("ignore", module=r"PIL\.")
 
-FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "GIF", "PPM", "WEBP", "JPEG2000", "AVIF", "HEIF")
+_COMMON_FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "GIF", "PPM")
+FORMATS = (*_COMMON_FORMATS, "WEBP", "JPEG2000", "AVIF", "HEIF")
 # Larger images of the rarer formats are too slow to try at upload; their page fails instead.
 MAX_TRIAL_PIXELS = 30_000_000
 # Programs write 72 or 96 dpi where they know no better.
@@ -70,14 +71,14 @@ class ImagePages:
         if head.startswith(b"P") and not head[2:3].isspace():
             return False
         Image.preinit()
-        if _is_accepted(head):
+        if _is_accepted(head, _COMMON_FORMATS):
             return True
         # The rarer formats' plug-ins take as long to load as a clipping takes to decode and prepare.
         import pi_heif
 
         Image.init()
         pi_heif.register_heif_opener()
-        return _is_accepted(head)
+        return _is_accepted(head, FORMATS)
 
     def verify(self) -> None:
         """Find truncation without the cost of decoding every pixel."""
@@ -210,9 +211,9 @@ class ImagePages:
         return self._file.read(length)
 
 
-def _is_accepted(head: bytes) -> bool:
-    """Say whether one of the plug-ins that are loaded so far takes a file that starts like this."""
-    tests = [Image.OPEN[name][1] for name in FORMATS if name in Image.OPEN]
+def _is_accepted(head: bytes, formats: tuple[str, ...]) -> bool:
+    """Say whether the plug-in of one of these formats takes a file that starts with these bytes."""
+    tests = [Image.OPEN[name][1] for name in formats]
     return any(accepts and accepts(head) for accepts in tests)
 
 

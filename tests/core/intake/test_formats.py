@@ -165,6 +165,13 @@ def test_every_kind_of_file_gives_the_same_text_quietly(kind, capfd):
     assert capfd.readouterr().err == ""
 
 
+def test_a_heic_is_not_taken_for_a_damaged_avif_once_pillow_has_loaded_its_plugins(monkeypatch):
+    Image.init()
+    monkeypatch.delitem(Image.OPEN, "HEIF", raising=False)
+    file = io.BytesIO(FILES["HEIC under the general brand"]())
+    assert open_pages(file).media_type == "image/heif"
+
+
 @pytest.mark.parametrize(
     "make", [pdf, lambda: pdf(wrap_in_form), layered_pdf, lambda: layered_pdf("/SMask")]
 )
