@@ -18,6 +18,7 @@ MAX_FORMS = 200
 # qpdf warns in these words when the place that the file gives for an object holds none.
 _OBJECT_LOST = "not found in file after regenerating"
 _IDENTITY = (1, 0, 0, 1, 0, 0)
+# With one of these in its dictionary, an image may be shown otherwise than its stream decodes.
 _ALTERING_KEYS = ("/Mask", "/SMask", "/Decode", "/DecodeParms", "/OC")
 
 
@@ -80,14 +81,14 @@ def _inspect_drawing(
     holder: Object, resources: Object, scale: float, found: PageObjects, forms: set[object]
 ) -> None:
     """Note the masks and losses of what a page or a form draws. `forms` are those already seen."""
-    objects = resources.get("/XObject", Dictionary())
+    objects, maps_levels = resources.get("/XObject", Dictionary()), _has_transfer(resources)
     for name, area in _placements(holder, scale):
         item = objects.get(name)
         if not isinstance(item, Stream):
             found.lost_area += area
         elif item.get("/Subtype") != "/Form":
             _inspect_mask(item, area, found)
-            found.plain_images += not any(key in item for key in _ALTERING_KEYS)
+            found.plain_images += not (maps_levels or any(key in item for key in _ALTERING_KEYS))
         elif item.objgen not in forms and len(forms) < MAX_FORMS:
             forms.add(item.objgen)
             if _is_damaged(item):
@@ -95,6 +96,19 @@ def _inspect_drawing(
             else:
                 own_scale = area * _area_scale(item.get("/Matrix", _IDENTITY))
                 _inspect_drawing(item, item.get("/Resources", resources), own_scale, found, forms)
+
+
+def _has_transfer(resources: Object) -> bool:
+    """Say whether any graphics state has a transfer function, which may show a scan as its negative."""
+    by_name = resources.get("/ExtGState")
+    states = by_name.as_dict().values() if isinstance(by_name, Dictionary) else ()
+    # A name, such as /Identity, leaves the levels as they are.
+    return any(
+        isinstance(state.get(key), Array | Dictionary | Stream)
+        for state in states
+        if isinstance(state, Dictionary)
+        for key in ("/TR", "/TR2")
+    )
 
 
 def _placements(holder: Object, scale: float) -> Iterator[tuple[str, float]]:

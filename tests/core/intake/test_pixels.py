@@ -14,16 +14,17 @@ from tests.support.pages import clipping, saved
 
 WHOLE = b"q 590 0 0 162.5 0 0 cm /Scan Do Q "
 BOX = b"0 g 20 20 200 100 re f "
+INVERSION = {"/FunctionType": 2, "/Domain": [0, 1], "/C0": [1], "/C1": [0], "/N": 1}
 WORDS = b"BT /Sans %d Tf %s ET"
 
 
-def scanned_pdf(commands, rotation=0, **image_keys):
+def scanned_pdf(commands, rotation=0, transfer=pikepdf.Name.Identity, **image_keys):
     with pikepdf.open(io.BytesIO(pdf_with(saved(clipping(), "JPEG"), "DCTDecode"))) as pdf:
         [page] = pdf.pages
         page.MediaBox, page.Rotate = [0, 0, 590, 162.5], rotation
         page.TrimBox = page.MediaBox
         page.Contents = pdf.make_stream(commands)
-        page.Resources.ExtGState = {"/Faint": {"/ca": 0.3}}
+        page.Resources.ExtGState = {"/Faint": {"/ca": 0.3}, "/Mapped": {"/TR": transfer}}
         page.Resources.Font = {"/Sans": {"/Subtype": pikepdf.Name.Type1, "/BaseFont": "Helvetica"}}
         for key, value in image_keys.items():
             page.Resources.XObject.Scan[f"/{key}"] = value
@@ -60,6 +61,7 @@ def test_a_page_that_shows_only_a_scan_is_read_without_being_drawn(commands, mon
         (b"900 0 0 250 -100 -50 cm /Scan Do", {}),
         (b"0 0 300 100 re W n " + WHOLE, {}),
         (b"/Faint gs " + WHOLE, {}),
+        (b"/Mapped gs " + WHOLE, {"transfer": INVERSION}),
         (WHOLE, {"rotation": 180}),
         (WHOLE, {"Decode": [1, 0]}),
         (WHOLE, {"Mask": [0, 100]}),
