@@ -1,4 +1,4 @@
-"""Settings for a process that is Akhbar's own. A program that imports Akhbar keeps its settings."""
+"""Settings for a process that is Akhbar's own. They are not applied to a program that imports it."""
 
 import atexit
 import gc

@@ -20,18 +20,16 @@ _PLAIN_SPACES = (
 def scanned_page(page: pdfium.PdfPage, contents: Contents, max_scale: float) -> np.ndarray | None:
     """Return the page at the resolution of its only image, in grey or RGB, or None if it must be drawn.
 
-    The image's own dictionary must ask for no mask or other change, which PDFium does not tell.
-    `max_scale` is in pixels to a point.
+    The caller checks that the image is among `PageObjects.plain_images`, as PDFium does not tell
+    of masks and the like. A scan finer than `max_scale` pixels to a point is left to be drawn.
     """
     [scan] = contents.images
     scale = scan.pixels_a_point({})
     if scale > 1.01 * max_scale or not _is_shown_as_it_is(page, scan):
         return None
     outer, inner = page.get_bbox(), scan.image.get_bounds()
-    left, bottom, right, top = np.rint(np.subtract(inner, outer) * (1, 1, -1, -1) * scale).astype(
-        int
-    )
-    margins = np.array([top, bottom, left, right])
+    # The paper to the left of, below, to the right of and above the scan, in its pixels.
+    margins = np.rint(np.subtract(inner, outer) * (1, 1, -1, -1) * scale).astype(int)
     # Some programs draw the text that they read in plain sight, and then cover it with the scan.
     hides_drawing = contents.ends_with_image and margins.max() <= 1
     if margins.min() < -1 or (contents.has_drawing and not hides_drawing):
@@ -44,7 +42,7 @@ def scanned_page(page: pdfium.PdfPage, contents: Contents, max_scale: float) -> 
     if np.abs(size - scan.size).max() > 1:
         pixels = cv2.resize(pixels, size.tolist())
     if margins.max() > 1:
-        top, bottom, left, right = margins.clip(0).tolist()
+        left, bottom, right, top = margins.clip(0).tolist()
         pixels = cv2.copyMakeBorder(
             pixels, top, bottom, left, right, cv2.BORDER_CONSTANT, value=(255,) * 3
         )

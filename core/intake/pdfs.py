@@ -25,9 +25,9 @@ VECTOR_DPI = 250
 # A page's stated size is often arbitrary, so its long side is held within these pixels.
 MIN_VECTOR_SIDE, MAX_VECTOR_SIDE = 3200, 6500
 MAX_SCAN_SIDE = 10_000
-# A page with this many runs of text is read more coarsely, down to this share of its resolution,
+# A page with this many runs of text may be read at a lower resolution, down to this share of its own.
 MIN_TEXT_RUNS, MIN_COARSENING = 100, 0.7
-# if all but this share of the runs keep so many pixels to the em.
+# All but this share of its runs must then keep this many pixels to the em.
 SMALL_TYPE_SHARE, READABLE_EM = 0.1, 27
 # An image that covers the first share of a page is its scan. On a page of nothing but images, so is
 # one that covers the second, since scanners also store pages as strips or as patches of text.
@@ -147,7 +147,7 @@ def _scale(
 ) -> float:
     """Return the pixels to a point: a scan's own, or enough for the smallest type.
 
-    `coarsening` is a factor on the latter.
+    `coarsening` is the share of the usual scale at which type is drawn. It never shrinks a scan.
     """
     width, height = page.get_size()
     side = max(width, height)
