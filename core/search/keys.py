@@ -72,24 +72,32 @@ def spelling(word: str, language: str | None = None) -> str:
 def keyed(word: str, language: str | None = None) -> Keyed:
     """Return the keys of a word in a text of this language."""
     language = language_of_letter(word[:1], language)
+    return _keyed(word, language, shortens_vowels=True)
+
+
+def _keyed(word: str, language: str, shortens_vowels: bool) -> Keyed:
     spelt = spelling(word, language)
     stem = compiled(rules_of(language).postposition).sub("", spelt)
-    keys = tuple(_key(part, language) for part in _name_parts(stem, language))
-    whole = _key(replaced(spelt, rules_of(language).second_stems), language)
+    keys = tuple(_key(part, language, shortens_vowels) for part in _name_parts(stem, language))
+    whole = _key(replaced(spelt, rules_of(language).second_stems), language, shortens_vowels)
     return Keyed(keys, None if keys == (whole,) else whole)
 
 
 @lru_cache(maxsize=20_000)
 def query_keys(word: str, language: str) -> tuple[Keys, ...]:
-    """Return each way in which a query's word may be keyed in a text of this language."""
-    keys, whole = keyed(word, language)
-    found = [keys, (whole,)] if whole else [keys]
+    """Return each way in which a query's word may be keyed in a text of this language.
+
+    Pages that an earlier release indexed keep their long vowels until they are indexed again.
+    """
     language = language_of_letter(word[:1], language)
     rules = rules_of(language)
     stem = compiled(rules.postposition).sub("", spelling(word, language))
-    for change in rules.other_stems:
-        if (other := replaced(stem, (change,))) != stem:
-            found.append((_key(other, language),))
+    others = [replaced(stem, (change,)) for change in rules.other_stems]
+    found: list[Keys] = []
+    for shortens_vowels in (True, False):
+        keys, whole = _keyed(word, language, shortens_vowels)
+        found += [keys, (whole,)] if whole else [keys]
+        found += [(_key(other, language, shortens_vowels),) for other in others if other != stem]
     return tuple(dict.fromkeys(found))
 
 
@@ -146,10 +154,10 @@ def _name_parts(word: str, language: str) -> list[str]:
     return [word]
 
 
-def _key(stem: str, language: str) -> str:
+def _key(stem: str, language: str, shortens_vowels: bool) -> str:
     rules = rules_of(language)
     key = replaced(stem, rules.endings)[:MAX_KEY]
-    if _LONGER_WORD.match(key) and key not in rules.keep_long_vowels.split():
+    if shortens_vowels and _LONGER_WORD.match(key) and key not in rules.keep_long_vowels.split():
         key = with_short_vowels(key, language)
     # The mark is at the end, so that a prefix matches in every language. Numbers are in none.
     return f"{key}{MARK}{language}" if rules.own_keys and not key.isdigit() else key
