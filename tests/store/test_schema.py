@@ -267,11 +267,15 @@ def test_linked_stories_of_the_second_release_are_the_same_to_every_user(setting
     answers = archive_0005.restore_linked(settings, request)
     portal = opened(database := Database(settings), settings)
 
+    def without_summary(answer):
+        # A story that runs over several files is summarised when it is asked for.
+        kept = {key: answer[key] for key in answer.keys() - {"summary", "keywords"}}
+        return kept | {"hits": list(map(without_summary, kept["hits"]))} if "hits" in kept else kept
+
     def assert_same(name):
         api = portal.api(name)
         for address, answer in answers[name].items():
-            # A story that runs over several files is summarised when it is asked for.
-            before = {key: answer[key] for key in answer.keys() - {"summary", "keywords"}}
+            before = without_summary(answer)
             assert with_keys_of(before, api.get(address).json) == before, (name, address)
 
     assert_same("one")
