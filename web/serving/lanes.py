@@ -29,6 +29,7 @@ class Lane:
     # The most waiting requests of one sender. All visitors together may have twice as many. This
     # leaves some of the server's connections to others when every lane is full.
     max_waiting: int = 64
+    stops_if_client_leaves: bool = True
 
 
 STATIC = Lane(8, 8)
@@ -43,6 +44,8 @@ SEARCHES = Lane(4, 2, seconds=60, visitor_seconds=20)
 # Through a proxy that speaks HTTP/2, a browser asks for all the thumbnails of a page at once.
 PICTURES = Lane(4, 2, seconds=120, visitor_seconds=120, max_waiting=200)
 DOWNLOADS = Lane(4, 1, seconds=3600, visitor_seconds=300)
+# A sender that was stopped while the mail server took its message would have it mailed again.
+SENDINGS = Lane(2, 1, seconds=3600, visitor_seconds=20, stops_if_client_leaves=False)
 
 ENDPOINTS = {
     STATIC: ("static",),
@@ -83,12 +86,10 @@ ENDPOINTS = {
         "api.original",
         "api.preview_briefing",
         "api.result",
-        "api.send_briefing",
         "archive_api.export_issue",
         "batches.export",
         "briefings.download",
         "briefings.linked",
-        "briefings.send",
         "briefings.sent",
         "browse.export",
         "digest.download",
@@ -99,6 +100,7 @@ ENDPOINTS = {
         "learning.layouts",
         "learning.lines",
     ),
+    SENDINGS: ("api.send_briefing", "briefings.send"),
 }
 _LANES = {endpoint: lane for lane, endpoints in ENDPOINTS.items() for endpoint in endpoints}
 

@@ -55,7 +55,8 @@ class Scheduler:
                 if seconds is None:
                     return self._app(environ, start_response)
                 self._unsent[lane].require_room(sender)
-                ask = partial(self._ask_helper, sender, seconds, is_gone)
+                must_stop = is_gone if lane.stops_if_client_leaves else lambda: False
+                ask = partial(self._ask_helper, sender, seconds, must_stop)
                 answer = self._cache.answer(environ, ask)
                 self._unsent[lane].add(sender, answer.body)
         except AbandonedError:

@@ -4,7 +4,7 @@ import pytest
 from werkzeug import Request
 from werkzeug.test import Client
 
-from core.processes import OutOfTimeError
+from core.processes import AbandonedError, OutOfTimeError
 from web import monitoring
 from web.serving import lanes
 from web.serving.scheduler import Scheduler
@@ -42,6 +42,28 @@ def test_a_request_that_runs_out_of_time_is_told_its_limit(portal):
     answer = client.get("/api/v1/search", environ_overrides=environ)
     assert (answer.status_code, answer.json["error"]["code"]) == (422, "too_slow")
     assert "stopped after 60 seconds" in answer.json["error"]["message"]
+
+
+@pytest.mark.parametrize(
+    ("method", "address", "is_stopped"),
+    [
+        ("GET", "/api/v1/briefings/a/preview", True),
+        ("POST", "/api/v1/briefings/a/send", False),
+        ("POST", "/briefings/a/send", False),
+    ],
+)
+def test_a_sending_goes_on_when_its_client_leaves(portal, method, address, is_stopped):
+    has_left, seen = threading.Event(), []
+
+    class Helpers:
+        def answer(self, environ, sender, seconds, is_gone):
+            has_left.set()
+            seen.append(is_gone())
+            raise AbandonedError
+
+    environ = portal.api().environ_base | {"waitress.client_disconnected": has_left.is_set}
+    Client(Scheduler(portal.app, Helpers())).open(address, method=method, environ_overrides=environ)
+    assert seen == [is_stopped]
 
 
 def test_the_health_check_does_not_wait_for_a_frozen_database(portal, monkeypatch):
