@@ -31,7 +31,10 @@ def top_stories(
     one that is dropped.
     """
     on_pages = tuple_(StoredArticle.document_id, StoredArticle.page).in_(pages)
-    query = select(StoredArticle.id).where(on_pages, StoredArticle.kind == EntryKind.STORY)
+    # SQLite uses no index for a list of pairs, and would read every story of the archive.
+    in_documents = StoredArticle.document_id.in_({document_id for document_id, _ in pages})
+    is_story = StoredArticle.kind == EntryKind.STORY
+    query = select(StoredArticle.id).where(in_documents, on_pages, is_story)
     ids = session.scalars(query.order_by(StoredArticle.id)).all()
     own = set(ids)
     stories = [parts for parts in whole_stories_of(session, viewer, ids) if parts[0].row.id in own]
