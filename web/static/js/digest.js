@@ -31,7 +31,7 @@ async function refresh() {
   const fresh = parse(answer.text);
   for (const id of ["overview", "dropped"]) root.querySelector(`#${id}`).replaceWith(fresh.getElementById(id));
   const wanted = [...fresh.querySelectorAll("#entries > li")];
-  // These name the stories on the page, so that nothing else is downloaded or sent.
+  // These name the stories and the sending that the page shows, so that nothing else is downloaded or sent.
   for (const own of root.querySelectorAll("[data-shown]")) {
     const name = own.href ? "href" : "value";
     own.setAttribute(name, fresh.getElementById(own.id).getAttribute(name));
