@@ -28,7 +28,7 @@ class Standing(StrEnum):
 
     MAIN = "main"
     MENTION = "mention"
-    # An advert, a teaser or a page's stray text.
+    # An advert or a teaser.
     NOT_NEWS = "not_news"
 
 
@@ -45,11 +45,13 @@ def relevance_of(
 ) -> Relevance:
     """Return how far a story, or an item of this kind, is about a query that it matches.
 
-    Every story is about a query with no words. What is no news scores under all that is.
+    Every story is about a query with no words. A page's stray text may be a piece of a story, so it is
+    a mention. It scores under all news, as adverts and teasers do.
     """
     score = _score(parts, query, alternatives) if query.wordings else MIN_MAIN
     if kind not in NEWS_KINDS or (kind == "story" and is_teaser(parts)):
-        return Relevance(Standing.NOT_NEWS, -1 / (1 + score))
+        standing = Standing.MENTION if kind == "other" else Standing.NOT_NEWS
+        return Relevance(standing, -1 / (1 + score))
     return Relevance(Standing.MAIN if score >= MIN_MAIN else Standing.MENTION, score)
 
 

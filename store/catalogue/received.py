@@ -16,9 +16,9 @@ _FIRST_YEAR, _LAST_YEAR = "1971", "2999"
 _DAY_SECONDS = 86_400
 
 
-def day_received(document: StoredDocument) -> str:
-    """Return the day on which a document was uploaded, as YYYY-MM-DD."""
-    return datetime.date.fromtimestamp(document.created_at).isoformat()
+def day_received(document: StoredDocument, zone: datetime.tzinfo | None = None) -> str:
+    """Return the day on which a document was uploaded, as YYYY-MM-DD, in this zone or the server's."""
+    return datetime.datetime.fromtimestamp(document.created_at, zone).date().isoformat()
 
 
 def received_between(start: str | None, end: str | None) -> list[ColumnElement[bool]]:

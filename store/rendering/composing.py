@@ -206,7 +206,8 @@ class _Composer:
     def _note_and_copies(self, entry: Entry) -> Iterator[Paragraph]:
         yield from (_paragraph(line, styles.NOTE) for line in entry.note.splitlines())
         for copy in entry.copies:
-            line = self.words.gettext("Also in: %(where)s", where=self.words.copy(entry, copy))
+            where = self.words.copy(copy, entry.headline)
+            line = self.words.gettext("Also in: %(where)s", where=where)
             yield _paragraph(line, styles.CITATION)
 
     def _entry_cards(self, number: int, entry: Entry) -> Iterator[Card]:

@@ -69,7 +69,7 @@ def _values(entry: Entry, words: Wording) -> dict[str, object]:
         "kind": entry.kind,
         "summary": entry.gist,
         "note": entry.note,
-        "also_in": "\n".join(words.copy(entry, copy) for copy in entry.copies),
+        "also_in": "\n".join(words.copy(copy, entry.headline) for copy in entry.copies),
         "file": where.file,
         "permanent_id": where.permanent_id,
         "link": where.link,

@@ -119,10 +119,10 @@ class Wording:
             parts.append(self.gettext("%(area)s cm²", area=max(1, round(area_cm2))))
         return ", ".join(parts)
 
-    def copy(self, entry: Entry, copy: Copy) -> str:
-        """Return where a copy ran, with its own headline if that differs."""
+    def copy(self, copy: Copy, headline: str) -> str:
+        """Return where a copy ran, with its own headline if that is not this one."""
         where = self.citation(copy.citation)
-        return where if copy.headline in ("", entry.headline) else f"{where}: {copy.headline}"
+        return where if copy.headline in ("", headline) else f"{where}: {copy.headline}"
 
     def papers_that_ran(self, entry: Entry) -> str:
         """Return each paper that ran a story once, with the pages on which it starts there."""
@@ -155,10 +155,13 @@ class Wording:
             return self.gettext("Continuation, from page %(number)s", number=page)
         return self.gettext("Continuation")
 
+    def gap(self, name: str, count: int) -> str:
+        """Return the sentence for the count that `Gaps` has under this name."""
+        return self.gettext(_COUNTED_GAPS[name], count=count)
+
     def gaps(self, gaps: Gaps) -> list[str]:
         """Return a sentence for each reason why stories may be missing."""
-        counts = ((text, getattr(gaps, name)) for name, text in _COUNTED_GAPS.items())
-        sentences = [self.gettext(text, count=count) for text, count in counts if count]
+        sentences = [self.gap(name, n) for name in _COUNTED_GAPS if (n := getattr(gaps, name))]
         if papers := ", ".join(gaps.missing_papers):
             sentences.insert(
                 0, self.gettext("Papers that have not arrived: %(papers)s.", papers=papers)

@@ -1,5 +1,6 @@
 """Gather a digest: the stories of some searches, each once, with the user's changes made."""
 
+import datetime
 import hashlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -64,6 +65,8 @@ class Digest:
     # Names all that it was made from.
     shown: Shown
     top_stories: list[Clipping] = field(default_factory=list)
+    # The time zone of the days on which its stories were received. None is the server's.
+    zone: datetime.tzinfo | None = None
 
     @property
     def entries(self) -> list[Clipping]:

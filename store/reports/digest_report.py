@@ -1,5 +1,6 @@
 """Turn a gathered digest or briefing into the plain data from which its files are written."""
 
+import datetime
 from collections.abc import Callable, Sequence
 
 from msgspec import structs
@@ -45,7 +46,7 @@ def report_of(
 
     def entries(stories: Sequence[Clipping]) -> tuple[Entry, ...]:
         # A story's pictures go to the first place where it stands, so the sections come first.
-        return tuple(_entry(one, link_to, pictures.pop(one.id, ())) for one in stories)
+        return tuple(_entry(one, digest.zone, link_to, pictures.pop(one.id, ())) for one in stories)
 
     sections = tuple(
         report.Section(name=one.name, entries=entries(one.entries), mentions=entries(one.mentions))
@@ -75,9 +76,14 @@ def briefing_report(
     return structs.replace(made, period=(draft.day,))
 
 
-def _entry(story: Clipping, link_to: LinkTo, pictures: tuple[report.Clipping, ...]) -> Entry:
+def _entry(
+    story: Clipping,
+    zone: datetime.tzinfo | None,
+    link_to: LinkTo,
+    pictures: tuple[report.Clipping, ...],
+) -> Entry:
     return Entry(
-        citation=_citation(story, link_to),
+        citation=story_citation(story, zone, link_to(story.id)),
         kind=story.kind,
         language=story.language,
         headline=story.headline[0],
@@ -86,17 +92,23 @@ def _entry(story: Clipping, link_to: LinkTo, pictures: tuple[report.Clipping, ..
         gist_marks=tuple(story.summary[1]),
         tone=story.tone,
         note=story.note,
-        copies=tuple(Copy(_citation(one, link_to), one.headline[0]) for one in story.copies),
+        copies=tuple(
+            Copy(story_citation(one, zone, link_to(one.id)), one.headline[0])
+            for one in story.copies
+        ),
         clippings=pictures,
     )
 
 
-def _citation(story: Clipping, link_to: LinkTo) -> Citation:
+def story_citation(
+    story: Clipping, zone: datetime.tzinfo | None, link: str | None = None
+) -> Citation:
+    """Return where a story ran, with its size and the day on which it was received in a time zone."""
     rows = [part.row for part in story.parts]
     return citation_of(
         story.parts,
-        received=day_received(story.parts[0].document),
+        received=day_received(story.parts[0].document, zone),
         page_share=story_sizes.page_share(rows),
         area_cm2=story_sizes.area_cm2(rows),
-        link=link_to(story.id),
+        link=link,
     )

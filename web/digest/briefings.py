@@ -85,7 +85,7 @@ def preview(briefing_id: str) -> str:
             download=url_for("briefings.download", briefing_id=briefing.id),
             words=[marked_words(topics.search_of(topic)) for topic in chosen],
             top_prefix=TOP,
-            wording=wording,
+            wording=wording.PageWording(digest, is_briefing=True),
             briefing_jobs=briefing_jobs,
         )
 

@@ -33,7 +33,7 @@ def show() -> ResponseReturnValue:
         download=url_for("digest.download"),
         uses_up=asks_for_new(sources),
         words=[marked_words(source.search) for source in sources],
-        wording=wording,
+        wording=wording.PageWording(digest),
     )
 
 

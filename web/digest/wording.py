@@ -4,22 +4,19 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from flask_babel import gettext, ngettext
+from msgspec import structs
 
 from core.errors import NotFoundError
 from store.catalogue import batching
-from store.readings.whole_stories import page_labels
 from store.rendering.gists import shortened
+from store.rendering.report import Copy
+from store.rendering.wording import Wording, dotted
 from store.reports.clippings import Clipping
 from store.reports.digest_entries import Digest, Source
+from store.reports.digest_report import story_citation
+from store.searching.tones import UNMARKED
 from web.context import database, viewer
-from web.searching.search_wording import (
-    cited,
-    undated,
-    unindexed,
-    unread,
-    untitled,
-    without_headline,
-)
+from web.translation import language
 
 
 def title(sources: Sequence[Source]) -> str:
@@ -37,51 +34,51 @@ def title(sources: Sequence[Source]) -> str:
 
 
 def _tone_name(tone: str) -> str:
-    names = {
-        "positive": gettext("Positive"),
-        "neutral": gettext("Neutral"),
-        "negative": gettext("Negative"),
-    }
-    return names.get(tone) or gettext("Unmarked")
+    return gettext("Unmarked") if tone == UNMARKED else Wording(language()).tone(tone)
 
 
-def subtitle(digest: Digest) -> str:
-    """Return its dates and how many clippings its sections have."""
-    clippings = sum(len(section.entries) for section in digest.sections)
-    count = ngettext("%(num)d clipping", "%(num)d clippings", clippings)
-    return " · ".join(filter(None, [" – ".join(digest.dates()), count]))
+class PageWording:
+    """The words on one digest's page. They are those of its files, with advice for the user added."""
 
+    def __init__(self, digest: Digest, is_briefing: bool = False) -> None:
+        self._digest, self._is_briefing, self._words = digest, is_briefing, Wording(language())
 
-def papers(digest: Digest) -> list[tuple[str, int]]:
-    """Return each paper's name and count."""
-    return [(name or gettext("Paper not known"), count) for name, count in digest.by_paper()]
+    def subtitle(self) -> str:
+        """Return its dates and how many clippings its sections have."""
+        clippings = sum(len(section.entries) for section in self._digest.sections)
+        count = ngettext("%(num)d clipping", "%(num)d clippings", clippings)
+        return dotted((self._words.period(self._digest.dates()), count))
 
+    def papers(self) -> list[tuple[str, int]]:
+        """Return each paper's name and count."""
+        return [(self._words.paper(name), count) for name, count in self._digest.by_paper()]
 
-def omissions(digest: Digest, is_briefing: bool) -> list[str]:
-    """Return a sentence for each reason why stories are missing from it."""
-    gaps = digest.gaps
-    counted = (
-        (_unread_pages, gaps.unread_pages),
-        (_failed_pages, gaps.failed_pages),
-        (_for_the_next if is_briefing else _too_many, gaps.left_out),
-        (undated, gaps.undated),
-        (untitled, gaps.untitled),
-        (unread, gaps.unread_documents),
-        (unindexed, gaps.unindexed_pages),
-        (_items, gaps.items),
-    )
-    sentences = [sentence(count) for sentence, count in counted if count]
-    if missing := ", ".join(gaps.missing_papers):
-        return [gettext("Papers that have not arrived: %(names)s.", names=missing), *sentences]
-    return sentences
+    def omissions(self) -> list[str]:
+        """Return a sentence for each reason why stories are missing from it."""
+        gaps = self._digest.gaps
+        with_advice = (
+            (_for_the_next if self._is_briefing else _too_many, gaps.left_out),
+            (_items, gaps.items),
+        )
+        plain = self._words.gaps(structs.replace(gaps, left_out=0, items=0))
+        return [*plain, *(sentence(count) for sentence, count in with_advice if count)]
 
+    def heading(self, entry: Clipping) -> str:
+        """Return the headline or, where there is none, what kind of thing the entry is."""
+        return entry.headline[0] or self._words.without_headline(entry.kind)
 
-def _unread_pages(count: int) -> str:
-    return gettext("Pages that are not read yet: %(count)s.", count=count)
+    def short_gist(self, entry: Clipping) -> str:
+        """Return an entry's gist as a briefing's first page has it."""
+        return shortened(entry.summary[0])
 
+    def citation(self, entry: Clipping) -> str:
+        """Return an entry's paper, edition, date and printed pages."""
+        return self._words.citation(story_citation(entry, self._digest.zone))
 
-def _failed_pages(count: int) -> str:
-    return gettext("Pages that could not be read: %(count)s.", count=count)
+    def copy_line(self, entry: Clipping, copy: Clipping) -> str:
+        """Return where a copy ran, with its own headline if that differs."""
+        cited = Copy(story_citation(copy, self._digest.zone), copy.headline[0])
+        return self._words.copy(cited, entry.headline[0])
 
 
 def _for_the_next(count: int) -> str:
@@ -101,24 +98,3 @@ def _items(count: int) -> str:
         "Adverts, tables and photographs left out: %(count)s. Choose a kind to reach them.",
         count=count,
     )
-
-
-def heading(entry: Clipping) -> str:
-    """Return the headline or, where there is none, what kind of thing the entry is."""
-    return entry.headline[0] or without_headline(entry.kind)
-
-
-def short_gist(entry: Clipping) -> str:
-    """Return an entry's gist as a briefing's first page has it."""
-    return shortened(entry.summary[0])
-
-
-def citation(entry: Clipping) -> str:
-    """Return an entry's paper, edition, date and printed pages."""
-    return cited(entry.placement, entry.parts[0].document, page_labels(entry.parts))
-
-
-def copy_line(entry: Clipping, copy: Clipping) -> str:
-    """Return where a copy ran, with its own headline if that differs."""
-    own = copy.headline[0]
-    return f"{citation(copy)}: {own}" if own and own != entry.headline[0] else citation(copy)

@@ -1,8 +1,6 @@
-"""The sentences that the search page and digests share, in the language of the request."""
+"""The sentences that the search and coverage pages share with reports, in the language of the request."""
 
 from collections.abc import Sequence
-
-from flask_babel import gettext
 
 from store.catalogue.received import day_received
 from store.rendering.report import Citation
@@ -13,25 +11,22 @@ from web.translation import language
 
 def undated(count: int) -> str:
     """Return the sentence for matches that a date filter cannot judge."""
-    return gettext("Matches left out for having no date: %(count)s.", count=count)
+    return Wording(language()).gap("undated", count)
 
 
 def untitled(count: int) -> str:
     """Return the sentence for matches that the filter of papers cannot judge."""
-    return gettext("Matches left out because their paper is not known: %(count)s.", count=count)
+    return Wording(language()).gap("untitled", count)
 
 
 def unread(count: int) -> str:
     """Return the sentence for documents that are waiting, being read, or have failed."""
-    return gettext("Documents that are not wholly read, and may hold more: %(count)s.", count=count)
+    return Wording(language()).gap("unread_documents", count)
 
 
 def unindexed(count: int) -> str:
     """Return the sentence for pages that the service has yet to index anew after an upgrade."""
-    return gettext(
-        "Pages that are still being indexed after an upgrade, and may hold more: %(count)s.",
-        count=count,
-    )
+    return Wording(language()).gap("unindexed_pages", count)
 
 
 def size(page_share: float | None, area_cm2: float | None) -> str:

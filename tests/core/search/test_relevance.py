@@ -36,14 +36,18 @@ def test_every_word_that_is_needed_counts_and_any_spelling_will_do():
     "fields",
     [
         {"kind": "advert"},
-        {"kind": "other"},
         {"text": "नए वार्ड में तीस बिस्तर होंगे।", "jump": "पेज 5"},
         {"text": "नए वार्ड में तीस बिस्तर होंगे। विस्तृत खबर पेज 5 पर"},
     ],
 )
-def test_adverts_stray_text_and_teasers_are_no_news(fields):
+def test_adverts_and_teasers_are_no_news(fields):
     found = judged("अस्पताल", "नया अस्पताल खुला", **fields)
     assert (found.standing, found.score < 0) == (Standing.NOT_NEWS, True)
+
+
+def test_stray_text_is_a_mention_that_follows_all_news():
+    found = judged("अस्पताल", "नया अस्पताल खुला", kind="other")
+    assert (found.standing, found.score < 0) == (Standing.MENTION, True)
 
 
 def test_a_brief_and_the_opening_of_a_continued_story_are_news():

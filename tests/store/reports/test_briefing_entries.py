@@ -10,7 +10,7 @@ from store.reports import briefing_entries
 from store.searching.tones import set_tone
 from store.tables import Briefing, Job, StoredDocument, Tone
 from tests.support import pages
-from tests.support.archive import page, story
+from tests.support.archive import jumping_pages, page, story
 from tests.support.briefings import Desk
 from tests.support.morning import FAIR, POND, VISIT, add_papers
 
@@ -140,3 +140,56 @@ def test_matches_that_do_not_fit_stay_for_the_next(portal, archive, monkeypatch)
     assert digest_of(desk).gaps.left_out == 1
     assert [desk.send().json["stories"] for _ in range(3)] == [1, 1, 0]
     assert desk.sent(1)[0]["permanent_id"] != desk.sent(2)[0]["permanent_id"]
+
+
+@embedded
+def test_a_clipping_with_no_date_is_carried_before_back_numbers(portal, archive, monkeypatch):
+    monkeypatch.setattr(briefing_entries, "MAX_STORIES", 1)
+    archive.add(page(1, story("a", 0, *VISIT)), title="पुराना", date="1990-05-01")
+    archive.add(page(1, story("a", 0, *FAIR)))
+    assert headlines(digest_of(Desk(portal)).entries) == [FAIR[0]]
+
+
+@embedded
+def test_a_short_opening_is_carried_once_the_rest_of_its_story_arrives(portal, archive):
+    front, inner = jumping_pages()
+    archive.add(front, title="सवेरा", date=day(0), first_page=1)
+    desk = Desk(portal, [("नहर", "नहर")])
+    assert (digest_of(desk).entries, desk.send().status_code) == ([], 200)
+    archive.add(inner, title="सवेरा", date=day(0), first_page=3)
+    [entry] = digest_of(desk).entries
+    assert (entry.headline[0], len(entry.parts)) == ("नहर की मरम्मत अगले महीने से", 2)
+
+
+@embedded
+def test_sending_a_preview_leaves_no_back_number_to_lead_the_next(portal, archive):
+    for n, date in enumerate((day(0), "1990-05-01")):
+        archive.add(page(1, story("a", 0, pages.HEADLINES[n], pages.TEXTS[n])), date=date)
+    desk = Desk(portal)
+    shown = str(digest_of(desk).shown)
+    portal.browser("one").post(f"/briefings/{desk.id}/send", shown=shown)
+    assert (len(desk.sent(1)), desk.preview()) == (1, [])
+
+
+@embedded
+def test_a_page_that_came_after_the_preview_may_lead_the_next(portal, archive):
+    archive.add(page(1, story("a", 0, pages.HEADLINES[0], pages.TEXTS[0])), date=day(0))
+    desk = Desk(portal)
+    shown = str(digest_of(desk).shown)
+    archive.add(page(1, story("a", 0, pages.HEADLINES[1], pages.TEXTS[1])), date=day(0))
+    portal.browser("one").post(f"/briefings/{desk.id}/send", shown=shown)
+    assert headlines(digest_of(desk).top_stories) == [pages.HEADLINES[1]]
+
+
+@embedded
+@pytest.mark.parametrize(
+    ("timezone", "received"), [("Asia/Kolkata", "2024-03-13"), ("America/Lima", "2024-03-12")]
+)
+def test_the_day_received_is_that_of_the_briefings_time_zone(portal, archive, timezone, received):
+    archive.add(page(1, story("a", 0, *FAIR)))
+    at_dawn = datetime.datetime(2024, 3, 13, 5, tzinfo=ZoneInfo("Asia/Kolkata"))
+    with portal.database.write() as session:
+        session.execute(update(StoredDocument).values(created_at=at_dawn.timestamp()))
+    desk = Desk(portal, timezone=timezone)
+    assert desk.preview()[0]["received"] == received
+    assert f"received on {received}" in portal.browser("one").get(f"/briefings/{desk.id}").text
