@@ -90,9 +90,7 @@ def gather(session: Session, briefing: Briefing, shown: Shown | None = None) -> 
     )
     covered = [list(rows.values()) for rows in taken]
     matched = [permanent_id for own in covered for permanent_id in own]
-    # Back numbers are named as far as there is room, so that sending uses them up too.
-    named_pages = list(dict.fromkeys([*pages, *dates]))[:MAX_PAGES]
-    names = Shown.of([*matched, *map(_name, named_pages)])
+    names = Shown.of([*matched, *map(_name, pages)])
     digest = Digest(edits.title, sections, dropped, gaps, covered, names, zone=zone)
     top = [with_note(one, edits) for one in led_from_sections(events, digest.entries)]
     digest = replace(
