@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from msgspec import structs
+
 from core.export.markup import xml_text
 from core.search.matching import Span, pieces
 from store.rendering import styles
@@ -98,8 +100,8 @@ def _paragraph(
 class _Composer:
     def __init__(self, report: Report) -> None:
         self.report, self.words = report, Wording(report.language, report.is_briefing)
-        self.sections = list(report.sections)
-        if others := tuple(top for top in report.other_top_stories() if top.clippings or top.note):
+        self.sections = [_without_pictured_mentions(one) for one in report.sections]
+        if others := _top_stories_to_print(report):
             name = self.words.gettext("Other top stories")
             self.sections.append(Section(name=name, entries=others))
         # The anchor of each printed story, under its own id and those of its copies.
@@ -144,12 +146,13 @@ class _Composer:
             yield self._pointer(number, entry, styles.TOP_HEADLINE)
             if entry.gist:
                 yield _paragraph(shortened(entry.gist), styles.TOP_GIST, entry)
-            yield self._source(self.words.papers_that_ran(entry), styles.TOP_PAPERS, entry)
+            papers = self.words.papers_that_ran(entry, self.report.period)
+            yield self._source(papers, styles.TOP_PAPERS, entry)
 
     def _topics(self) -> Iterator[Paragraph]:
         if self.report.sections:
             yield _paragraph(self.words.gettext("Topics"), styles.FRONT_HEADING)
-        for number, section in enumerate(self.report.sections, 1):
+        for number, section in enumerate(self.sections[: len(self.report.sections)], 1):
             line = _paragraph(f"{section.name}: {self.words.counts(section)}", styles.TOPIC)
             yield replace(line, target=f"section_{number}") if _has_stories(section) else line
 
@@ -231,6 +234,21 @@ class _Composer:
         source = self._source(self.words.citation(entry.citation), styles.CITATION, entry)
         headline = self._headline("", entry, styles.MENTION)
         return Card((headline, source, *self._note_and_copies(entry)), is_mention=True)
+
+
+def _without_pictured_mentions(section: Section) -> Section:
+    """Return a section without the mentions that are top stories. Only those have clippings."""
+    mentions = tuple(one for one in section.mentions if not one.clippings)
+    return structs.replace(section, mentions=mentions)
+
+
+def _top_stories_to_print(report: Report) -> tuple[Entry, ...]:
+    """Return the top stories that no section prints in full, in their order on the first page."""
+    found = [one for section in report.sections for one in section.mentions if one.clippings]
+    found += [top for top in report.other_top_stories() if top.clippings or top.note]
+    by_id = {one.citation.permanent_id: one for one in found}
+    ids = (top.citation.permanent_id for top in report.top_stories)
+    return tuple(by_id[permanent_id] for permanent_id in ids if permanent_id in by_id)
 
 
 def _has_stories(section: Section) -> bool:

@@ -124,8 +124,11 @@ class Wording:
         where = self.citation(copy.citation)
         return where if copy.headline in ("", headline) else f"{where}: {copy.headline}"
 
-    def papers_that_ran(self, entry: Entry) -> str:
-        """Return each paper that ran a story once, with the pages on which it starts there."""
+    def papers_that_ran(self, entry: Entry, days: Sequence[str]) -> str:
+        """Return each paper that ran a story once, with the pages on which it starts there.
+
+        Its latest date is added if that is not one of the report's `days`, so that old news shows as such.
+        """
         starts: dict[str | None, dict[str, None]] = {}
         for where in entry.citations():
             starts.setdefault(where.paper, {}).update(dict.fromkeys(where.pages[:1]))
@@ -134,9 +137,14 @@ class Wording:
         listed = dotted(
             f"{paper} ({self._pages(pages)})" if pages else paper for paper, pages in named.items()
         )
-        if len(named) < 2:
-            return listed or self.citation(entry.citation)
-        return self.gettext("In %(count)s papers: %(papers)s", count=len(named), papers=listed)
+        if not named:
+            return self.citation(entry.citation)
+        if len(named) > 1:
+            listed = self.gettext(
+                "In %(count)s papers: %(papers)s", count=len(named), papers=listed
+            )
+        latest = max(where.date or "" for where in entry.citations())
+        return dotted((self.date(latest), listed)) if latest and latest not in days else listed
 
     def counts(self, section: Section) -> str:
         """Return how many stories a section has, how many are negative, and how many mentions."""

@@ -36,8 +36,8 @@ def report_of(
     with_clippings: bool = True,
 ) -> Report:
     """Return a digest's report. It has the title that the user gave, or else the usual one."""
-    placed = {entry.id for entry in digest.entries}
     pictured = [entry for section in digest.sections for entry in section.entries]
+    placed = {entry.id for entry in pictured}
     pictured += [entry for entry in digest.top_stories if entry.id not in placed]
     pictures = {}
     if with_clippings:
@@ -46,6 +46,7 @@ def report_of(
 
     def entries(stories: Sequence[Clipping]) -> tuple[Entry, ...]:
         # A story's pictures go to the first place where it stands, so the sections come first.
+        # Those of a top story that a topic only mentions go to that mention.
         return tuple(_entry(one, digest.zone, link_to, pictures.pop(one.id, ())) for one in stories)
 
     sections = tuple(

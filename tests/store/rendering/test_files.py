@@ -67,6 +67,33 @@ def test_a_briefing_prints_all_that_it_holds_and_no_instruction(format_name):
         assert expected in text
 
 
+@pytest.mark.parametrize(
+    ("dates", "line"),
+    [
+        (["2024-03-12"], "सवेरा (page 3)"),
+        (["2015-09-03"], "3 September 2015 · सवेरा (page 3)"),
+        (["2024-03-11", "2024-03-12"], "सवेरा (page 3)"),
+        ([None], "सवेरा (page 3)"),
+    ],
+)
+def test_a_top_story_of_another_day_shows_its_date(dates, line):
+    first, *others = (citation(f"c{n}", date=date) for n, date in enumerate(dates))
+    top = entry("c0", "पुल खुला", citation=first, copies=tuple(map(Copy, others)))
+    assert line in mail_body(replace(briefing(), top_stories=(top,))).text.splitlines()
+
+
+def test_a_top_story_that_a_topic_only_mentions_is_printed_once_and_in_full():
+    top = entry("bridge", "पुल खुला")
+    mentions = top, entry("road", "सड़क चौड़ी होगी", clippings=())
+    report = replace(
+        briefing(), top_stories=(top,), sections=(Section(name="पुलिस", mentions=mentions),)
+    )
+    front, body = text_of(report, "html").split("Passing mentions")
+    assert "पुलिस: 1 mention" in front
+    assert (body.count("पुल खुला"), "Other top stories 1. पुल खुला" in body) == (1, True)
+    assert [(row["section"], row["role"]) for row in rows_of(report)] == [("पुलिस", "mention")] * 2
+
+
 @pytest.mark.parametrize("format_name", PRINTED)
 def test_a_hindi_report_has_no_english(format_name):
     text = text_of(replace(briefing("hi"), title="सुबह"), format_name)

@@ -55,6 +55,16 @@ def test_a_story_that_names_the_topic_at_its_end_is_a_passing_mention(portal, ar
 
 
 @embedded
+def test_a_top_story_keeps_its_clipping_when_a_topic_mentions_it(portal, archive):
+    lines = pages.TEXTS[0], pages.TEXTS[1], "सभा में और लोगों के साथ गहलोत भी थे।"
+    archive.add(page(1, story("b", 0, "किसानों की सभा", *lines)))
+    desk = Desk(portal)
+    assert [(row["role"], row["top_rank"]) for row in desk.preview()] == [("mention", "1")]
+    assert desk.admin.get(f"{desk.path}/preview?format=html").text.count("<img") == 1
+    assert 'name="note"' in portal.browser("one").get(f"/briefings/{desk.id}").text
+
+
+@embedded
 def test_negative_stories_come_first(portal, archive):
     names = ["गहलोत का दौरा", "गहलोत ने पुल देखा", "गहलोत से सवाल"]
     archive.add(
