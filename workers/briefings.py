@@ -65,7 +65,7 @@ def send_by_hand(
         raise
     if failure:
         raise MailError(
-            "%(reason)s No story is used up, and it will be tried again.", reason=failure
+            "No story is used up, and it will be tried again. %(reason)s", reason=failure
         )
     return briefing.job_number
 

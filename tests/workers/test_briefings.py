@@ -68,6 +68,10 @@ def test_a_failure_is_shown_uses_up_nothing_and_is_tried_again(desk, mailbox):
     mailbox.data_answer = "451 Try later"
     answer = desk.send()
     assert (answer.status_code, answer.json["error"]["code"]) == (502, "mail_failed")
+    assert answer.json["error"]["message"] == (
+        "No story is used up, and it will be tried again."
+        " The mail server did not take the message: 451 Try later"
+    )
     state = desk.state()
     assert (state["state"], state["sent"], len(desk.preview())) == ("retrying", 0, 3)
     assert state["error"] == "The mail server did not take the message: 451 Try later"

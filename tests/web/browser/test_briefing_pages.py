@@ -37,7 +37,13 @@ def test_a_briefing_is_made_edited_and_sent_once(page, portal, settings):
         settings.smtp_url, settings.mail_from = f"smtp://127.0.0.1:{mailbox.port}", "a@example.org"
         entries.filter(has_text=VISIT[0]).get_by_label("Note").fill("ज़रूर पढ़ें")
         button(page, "Send now").click()
+        held = []
+        page.route("**/send", lambda route: held.append(route))
         button(page.locator("dialog"), "Send now").dblclick()
+        expect(page.get_by_text("It is being sent.")).to_be_visible()
+        while not held:
+            page.wait_for_timeout(20)
+        held[0].continue_()
         expect(page.get_by_text("Briefing no. 1 has been sent.")).to_be_visible()
         page.reload()
     assert len(mailbox.messages) == 1

@@ -161,7 +161,10 @@ root.querySelector("#send")?.addEventListener("submit", async (event) => {
   if (form.ariaBusy === "true" || !(await ask(form.dataset.confirm, form.querySelector("button").textContent))) return;
   submit(form, async () => {
     await save();
-    return post(form.action, new FormData(form));
+    state.textContent = form.dataset.sending;
+    const answer = await post(form.action, new FormData(form));
+    state.textContent = "";
+    return answer;
   });
 });
 addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
