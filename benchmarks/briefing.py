@@ -19,6 +19,7 @@ from typing import Any
 
 from benchmarks.back_ends import installation
 from benchmarks.digest import labelled_page, store, whole_scans
+from core.runtime import tune_process
 from store import accounts, schema
 from store.catalogue.details import Details
 from store.database import Database
@@ -99,5 +100,5 @@ def run() -> None:
     with installation("SQLite") as (settings, _):
         briefing_id = fill(Database(settings))
         # A process of its own shows the memory that the briefing alone needs.
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), tune_process) as pool:
             print(pool.submit(measure, settings, briefing_id).result()[0])

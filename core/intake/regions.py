@@ -3,9 +3,11 @@
 import io
 import math
 import struct
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from typing import IO
 
 import cv2
@@ -81,7 +83,10 @@ def of_plain_webp(file: IO[bytes], page_size: tuple[int, int], bottom: int) -> R
     if data[_WEBP_CODING] != b"VP8 " or data[_WEBP_SIZE] != struct.pack("<HH", width, height):
         return None
     data[_WEBP_SIZE] = struct.pack("<HH", width, min(height, bottom + _WEBP_BLOCK))
-    pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR_RGB)
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "top.webp")).write_bytes(data)
+        # Only this form, with an output argument, decodes straight into the array. `imdecode` copies it.
+        pixels = cv2.imread(str(path), None, cv2.IMREAD_COLOR_RGB)
     return None if pixels is None else partial(_of_pixels, pixels)
 
 

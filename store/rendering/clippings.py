@@ -109,7 +109,8 @@ def _clippings(
     cuts = [cut for own in by_page for cut in own]
     core_pixels = _affordable_core(cuts, bytes_left)
     pixels_left, found = _pixels(cuts, core_pixels), {}
-    for own in by_page:
+    # The largest pages come first, before the smaller ones' freed pixels and the JPEGs take up memory.
+    for own in sorted(by_page, key=_pixels_to_decode, reverse=True):
         for cut, image in _pictures(database, core_pixels, own):
             data = _jpeg(image, bytes_left / pixels_left)
             width = image.width / cut.scale(core_pixels) * CORE_POINTS / cut.core
@@ -117,6 +118,11 @@ def _clippings(
             pixels_left -= math.prod(cut.size(core_pixels))
             bytes_left -= len(data)
     return found
+
+
+def _pixels_to_decode(cuts: Sequence[_Cut]) -> int:
+    """Return how many pixels one page has from its top to the end of its lowest cut."""
+    return cuts[0].page_size[0] * max(cut.area.bottom for cut in cuts)
 
 
 def _pictures(
