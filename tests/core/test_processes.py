@@ -34,7 +34,7 @@ def test_a_process_is_used_again_after_a_result_or_an_error_for_the_user(pool):
     first = run(pool, os.getpid)
     with pytest.raises(TooLargeError, match="limit of 2000 pages") as raised:
         run(pool, limits.check_pages, 2001)
-    assert raised.value.values == {"limit": 2000}
+    assert raised.value.explanation.values == {"limit": 2000}
     assert run(pool, os.getpid) == first != os.getpid()
 
 
