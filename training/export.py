@@ -21,12 +21,12 @@ class _Samples(quantization.CalibrationDataReader):
 
 
 def fold_first_layer(block: nn.Sequential) -> None:
-    """Make a one-channel convolution of stride 2 take `quarters`. The result is the same, and
+    """Make a convolution of stride 2 take `quarters`. The result is the same, and
     ONNX Runtime has a fast int8 kernel only for four channels or more."""
     old = block[0]
     assert isinstance(old, nn.Conv2d)
     spare = (6 - old.kernel_size[0]) // 2
-    new = nn.Conv2d(4, old.out_channels, 3, padding=1, bias=False)
+    new = nn.Conv2d(4 * old.in_channels, old.out_channels, 3, padding=1, bias=False)
     new.weight.data = quarters(nn.functional.pad(old.weight.data, [spare] * 4))
     block[0] = new
 

@@ -18,7 +18,10 @@ npm install --silent --no-audit --prefix "$work" \
     @fontsource/{playfair-display,pt-serif,besley,bentham,libre-bodoni,sorts-mill-goudy} \
     @fontsource/{newsreader,tiro-devanagari-sanskrit,sahitya,kadwa,glegoo,cambay} \
     @fontsource/{palanquin,palanquin-dark,sarala,khula,jaldi,ibm-plex-sans-devanagari} \
-    @fontsource/{anek-devanagari,akshar,rhodium-libre}
+    @fontsource/{anek-devanagari,akshar,rhodium-libre,tiro-devanagari-hindi,martel-sans,kurale} \
+    @fontsource/{jaini-purva,sarpanch,bakbak-one,modak,source-serif-4,noticia-text,gelasio} \
+    @fontsource/{frank-ruhl-libre,domine,roboto-slab,roboto-condensed,pt-sans-narrow} \
+    @fontsource/{archivo-narrow,anton,abril-fatface,unifrakturcook}
 files=("$work"/node_modules/@fontsource/*/files)
 find "${files[@]}" -regextype posix-extended \
     -regex '.*-((devanagari|latin)-[3-9]00-normal|latin-[47]00-italic)\.woff' -exec cp {} "$target" \;

@@ -46,3 +46,17 @@ def restore_layer(
         hook.remove()
 
     hook = norm.register_forward_pre_hook(measure)
+
+
+@torch.no_grad()
+def rescale_layer(convolution: nn.Conv2d, norm: nn.BatchNorm2d, size: float) -> None:
+    """Give each channel's weights this root mean square, without changing what the layer computes.
+
+    A step of training changes small weights more than large ones. Exported weights are small and
+    uneven, so without this the first steps undo much of what was learnt.
+    """
+    assert norm.running_mean is not None and norm.running_var is not None
+    scales = size / convolution.weight.square().mean((1, 2, 3)).sqrt().clamp(min=1e-4)
+    convolution.weight *= scales[:, None, None, None]
+    norm.running_mean *= scales
+    norm.running_var = (norm.running_var + norm.eps) * scales**2 - norm.eps

@@ -6,10 +6,10 @@ Boxes are arrays of the shape (boxes, 4): left, top, right and bottom in working
 import cv2
 import numpy as np
 
+from core.runs import pairs_in_ranges
 from core.segment.layout import Layout
 from core.segment.maps import STRIDE
 from core.segment.patches import label_patches
-from core.segment.tracks import pairs_in_ranges
 
 # The page network's level from which a cell is taken as part of a rule.
 RULED = 64

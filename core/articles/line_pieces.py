@@ -7,7 +7,8 @@ import numpy as np
 
 from core.document import Box
 from core.recognize.reader import ReadLine
-from core.segment.tracks import Track, pairs_in_ranges
+from core.runs import pairs_in_ranges
+from core.segment.tracks import Track
 from core.segment.tracks import joined as joined_track
 
 # In core heights: how far apart the middles of one row's pieces may be, how far down the next row

@@ -8,7 +8,7 @@ from core.articles.features import Features, compress, nearness, prefixed
 from core.articles.graphics import Graphics
 from core.articles.line_table import LineTable, own_style, style_differences
 from core.articles.page_text import PageText
-from core.segment.tracks import pairs_in_ranges
+from core.runs import pairs_in_ranges
 
 # The widest leading that still makes a block, in core heights.
 MAX_LEADING = 4.2

@@ -7,8 +7,8 @@ import regex
 
 from core.furniture.ink import Blob, isolate, least_confidence, read_best
 from core.preprocess import Prepared
-from core.recognize.labelled_strips import Recognizer
 from core.recognize.reader import ReadLine
+from core.recognize.recognizer import Recognizer
 from core.segment.tracks import Track
 
 # Digits are about as tall as the core of the letters that they are set with, or a little taller.

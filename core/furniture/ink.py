@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 
 from core.preprocess import Prepared
-from core.recognize.labelled_strips import Recognizer
 from core.recognize.reader import ReadLine, read_tracks
+from core.recognize.recognizer import Recognizer
 from core.segment.patches import label_patches
 from core.segment.tracks import KNOTS, Track
 
@@ -123,7 +123,8 @@ def isolate(page: Prepared, blobs: Sequence[Blob]) -> Prepared:
     for blob in blobs:
         _draw(blob, scan, to_scan, canvas)
     parts = {field.name: getattr(page, field.name) for field in fields(Prepared)}
-    return replace(_PartOfPage(**parts), detail=canvas, to_detail=to_scan, corner=corner)
+    parts |= {"detail": canvas, "to_detail": to_scan, "decoloured": None}
+    return _PartOfPage(**parts, corner=corner)
 
 
 def _detail_area(

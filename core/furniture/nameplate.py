@@ -14,8 +14,8 @@ import regex
 from core.document import Box, Line
 from core.furniture.ink import Blob, find_blobs, isolate, least_confidence, read_best
 from core.preprocess import Prepared
-from core.recognize.labelled_strips import Recognizer
 from core.recognize.reader import ReadLine
+from core.recognize.recognizer import Recognizer
 
 # The bar runs along at least this share of a word, and a solid panel fills more of its box.
 MIN_BAR_LENGTH = 0.6

@@ -10,8 +10,8 @@ from core.furniture.nameplate import read_nameplate
 from core.furniture.number_candidates import number_in
 from core.furniture.phrases import MIN_NAMEPLATE_SIZE, MIN_NAMEPLATE_WIDTH, HeadAndFoot, Phrase
 from core.preprocess import Prepared
-from core.recognize.labelled_strips import Recognizer
 from core.recognize.reader import ReadLine
+from core.recognize.recognizer import Recognizer
 from core.segment.tracks import Track
 
 # A nameplate needs this many core heights of running text, and this share of the width at most.

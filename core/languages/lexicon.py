@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
@@ -20,6 +20,7 @@ _BACK_OFF = -1.6
 _LATIN_LETTER = -3.3
 _UNSEEN_LETTER = -14.0
 _UNKNOWN_WORD = np.log(0.04)
+_MAX_RECENT = 30_000
 # The unknown mark counts as a letter, or it would be a way to have no word, at no cost.
 _TOKEN = regex.compile(r"\d+(?:[.,:/×÷-]\d+)*|[\p{L}\p{M}\ufffd]+|[।?!॥]")
 
@@ -77,6 +78,8 @@ class LanguageModel:
     grams: Table
     # For each word, the probability that what follows is in none of its listed pairs.
     leftovers: Table
+    # What `alone` has given lately. A page asks for most of its words several times.
+    _recent: dict[str, float] = field(default_factory=dict, init=False, compare=False)
 
     @classmethod
     def load(cls, path: Path) -> "LanguageModel":
@@ -91,6 +94,17 @@ class LanguageModel:
 
     def alone(self, words: Sequence[str]) -> np.ndarray:
         """Return log probabilities out of context. An unknown word is judged by its spelling."""
+        recent = self._recent
+        found = {word: recent.get(word) for word in set(words)}
+        if new := [word for word, known in found.items() if known is None]:
+            if len(recent) > _MAX_RECENT:
+                recent.clear()
+            scores = dict(zip(new, self._alone(new).tolist(), strict=True))
+            recent |= scores
+            found |= scores
+        return np.array([found[word] for word in words], float)
+
+    def _alone(self, words: Sequence[str]) -> np.ndarray:
         keys, owners = gram_keys(words)
         letters = np.full(len(keys), _UNSEEN_LETTER)
         for length in range(1, ORDER + 1):
@@ -106,9 +120,7 @@ class LanguageModel:
 
     def following(self, previous: Sequence[str], words: Sequence[str]) -> np.ndarray:
         """Return the log probability of each word after the one before it."""
-        index = {word: n for n, word in enumerate(dict.fromkeys(words))}
-        alone = self.alone(list(index))[[index[word] for word in words]]
-        return self.following_keys(word_keys(previous), word_keys(words), alone)
+        return self.following_keys(word_keys(previous), word_keys(words), self.alone(words))
 
     def following_keys(self, before: np.ndarray, keys: np.ndarray, alone: np.ndarray) -> np.ndarray:
         """Return what `following` does, from the words' keys and what `alone` gave for the later."""

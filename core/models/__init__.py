@@ -11,7 +11,7 @@ from core.articles.networks import Assembler
 from core.errors import AkhbarError
 from core.options import CHARACTER_MODELS
 from core.recognize.confidence import ConfidenceModel
-from core.recognize.labelled_strips import Recognizer
+from core.recognize.recognizer import Recognizer
 from core.recognize.svm import CharacterSvm
 
 if TYPE_CHECKING:
@@ -49,12 +49,19 @@ def network_hash(name: str = "print") -> str:
 
 @cache
 def load_recognizer(name: str = "print") -> Recognizer:
-    """Return the shipped line recogniser of this name: its network, SVM and confidence model."""
+    """Return the shipped line recogniser of this name: its networks, SVM and confidence model."""
     svm = CharacterSvm.from_bytes((FOLDER / f"{name}-svm.npz").read_bytes())
     if svm.network != network_hash(name):
         raise RuntimeError(f"{name}-svm.npz was fitted on another {name}.onnx.")
     calibration = ConfidenceModel.load(FOLDER / f"{name}-confidence.npz")
-    return Recognizer(load_network(name), svm, None, calibration)
+    path = quick_network_path(FOLDER / f"{name}.onnx")
+    quick = open_network(path) if path.exists() else None
+    return Recognizer(load_network(name), svm, None, calibration, quick)
+
+
+def quick_network_path(careful: Path) -> Path:
+    """Return the file of the quick line network that goes with a careful one, if it has one."""
+    return careful.with_stem(f"{careful.stem}-quick")
 
 
 def load_character_model(name: str) -> "CharacterModel":

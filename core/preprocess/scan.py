@@ -16,8 +16,6 @@ NEUTRAL_PAPER = 1.04
 MIN_COLOUR = 24
 # The shares of red, green and blue in a grey level.
 LUMA = np.array([0.299, 0.587, 0.114])
-# A screen that smooths text draws red and blue this many pixels apart, or more. Presses do not.
-MIN_FRINGE = 0.1
 
 
 @dataclass(frozen=True)
@@ -51,18 +49,7 @@ class Scan:
                 whole, half = band[: 2 * count, : width // 2 * 2], colour[top // 2 :][:count]
                 cv2.resize(whole, (width // 2, count), half, interpolation=cv2.INTER_AREA)
         has_coloured_ink = cv2.norm(grey[::2], decoloured[::2], cv2.NORM_INF) >= MIN_COLOUR
-        has_coloured_ink = has_coloured_ink and _fringe_width(rgb) < MIN_FRINGE
         return cls(grey, decoloured if has_coloured_ink else None, colour, page_size)
-
-
-def _fringe_width(rgb: np.ndarray) -> float:
-    """Return how far the red picture lies to one side of the blue one, in pixels.
-
-    The strokes in a screenshot have coloured edges for this reason, which are no pen marks.
-    """
-    red, green, blue = cv2.split(rgb[_spread(len(rgb), min(len(rgb), 128))].astype(np.float32))
-    slopes = np.gradient(green, axis=1)
-    return abs(float(((blue - red) * slopes).sum() / (np.square(slopes).sum() + 1)))
 
 
 def _spread(length: int, count: int) -> np.ndarray:

@@ -24,10 +24,11 @@ class LineReader(TextReader):
         return Layout.of(single_line.candidate_tracks(prepared.working))
 
     def recognize(self, prepared: Prepared, layout: Layout, number: int) -> PageReading:
-        best = single_line.best_strip(
-            label_tracks(prepared, layout.tracks, self.recognizer), self.language
-        )
-        lines = read_strips(prepared, best, self.recognizer, f"p{number}")
+        recognizer = self.recognizer
+        # Each is read alone, or the badly placed ones would make the print seem worn.
+        candidates = [label_tracks(prepared, [track], recognizer)[0] for track in layout.tracks]
+        best = single_line.best_strip(candidates, self.language)
+        lines = read_strips(prepared, best, recognizer, f"p{number}")
         verdict = SortedStrips(kept=best if lines else [])
         notice = notice_for(prepared, layout, verdict, STANDARDS[self.model])
         return self._reading(prepared, layout, number, lines, notice)

@@ -10,9 +10,9 @@ from core.intake import Pages
 from core.languages.detect import commonest_language
 from core.models import load_recognizer
 from core.preprocess import Prepared
-from core.recognize.labelled_strips import Recognizer
 from core.recognize.page_reading import PageReading
 from core.recognize.reader import ReadLine
+from core.recognize.recognizer import Recognizer
 from core.recognize.svm import CharacterSvm
 from core.segment.layout import Layout
 
@@ -51,8 +51,9 @@ class TextReader(Reader):
 
     @property
     def recognizer(self) -> Recognizer:
-        shipped = load_recognizer(self.model)
-        return replace(shipped, svm=self.svm or shipped.svm, language=self.language)
+        shipped = replace(load_recognizer(self.model), language=self.language)
+        # A collection's SVM is fitted on the careful network, which must then read every word.
+        return replace(shipped.careful, svm=self.svm) if self.svm else shipped
 
     def _reading(
         self,

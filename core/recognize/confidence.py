@@ -1,7 +1,6 @@
 """The probability that a word is right, from what decoding saw of it and of its neighbours."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -9,7 +8,9 @@ import numpy as np
 import regex
 
 from core.languages.lexicon import NUMBER
-from core.recognize.decode import Span
+from core.recognize.decode import Decoded, longest_token
+from core.recognize.readings import Readings
+from core.runs import begins_run, preceding, succeeding
 from core.script.printed import UNKNOWN
 
 # Words under this confidence are offered for review.
@@ -86,103 +87,110 @@ class ConfidenceModel:
         return cls(**arrays)
 
 
-def confidences(lines: Sequence[Sequence[Span]], model: ConfidenceModel) -> list[float]:
-    """Return the confidence of each span of a page's lines, in order."""
-    ceilings = [_ceiling(span) for line in lines for span in line]
-    return np.minimum(model.probabilities(evidence(lines)), ceilings).round(3).tolist()
+def confidences(decoded: Decoded, model: ConfidenceModel) -> np.ndarray:
+    """Return the confidence of each chosen reading of a page."""
+    readings = decoded.readings
+    has_same_letters = _has_same_letters(readings)
+    is_close = readings.scores > readings.of_first(readings.scores) - _CLOSE_RIVAL
+    ceilings = np.ones(len(decoded.chosen))
+    ceilings[readings.span_indexes[is_close & ~has_same_letters]] = UNDECIDED_CONFIDENCE
+    is_unknown = [UNKNOWN in text for text in decoded.chosen.texts.tolist()]
+    ceilings[np.array(is_unknown, bool)] = UNKNOWN_CONFIDENCE
+    rows = _evidence(decoded, has_same_letters)
+    return np.minimum(model.probabilities(rows), ceilings).round(3)
 
 
-def _ceiling(span: Span) -> float:
-    chosen, *others = span.readings
-    if UNKNOWN in chosen.text:
-        return UNKNOWN_CONFIDENCE
-    has_close_rival = any(
-        other.score > chosen.score - _CLOSE_RIVAL
-        and LETTERS.findall(other.text) != LETTERS.findall(chosen.text)
-        for other in others
-    )
-    # The SVM can be sure of a tilde where a minus sign is printed.
-    return UNDECIDED_CONFIDENCE if has_close_rival or "~" in chosen.text else 1.0
+def evidence(decoded: Decoded) -> np.ndarray:
+    """Return a row of EVIDENCE_NAMES for each chosen reading of a page."""
+    return _evidence(decoded, _has_same_letters(decoded.readings))
 
 
-def evidence(lines: Sequence[Sequence[Span]]) -> np.ndarray:
-    """Return an array of shape (spans, len(EVIDENCE_NAMES)) for the lines of one page."""
-    spans = [span for line in lines for span in line]
-    if not spans:
+def _has_same_letters(readings: Readings) -> np.ndarray:
+    """Return whether each reading differs at most in punctuation from the one that is chosen."""
+    is_same = readings.is_first.copy()
+    rows = np.flatnonzero(readings.counts[readings.span_indexes] > 1)
+    letters = np.empty(len(readings), object)
+    letters[rows] = [
+        text if text.isalnum() else " ".join(LETTERS.findall(text))
+        for text in readings.texts[rows].tolist()
+    ]
+    is_same[rows] = letters[rows] == readings.of_first(letters)[rows]
+    return is_same
+
+
+def _evidence(decoded: Decoded, has_same_letters: np.ndarray) -> np.ndarray:
+    line_of, count = decoded.lines, len(decoded.chosen)
+    if not count:
         return np.zeros((0, len(EVIDENCE_NAMES)))
-    line_of = np.repeat(np.arange(len(lines)), [len(line) for line in lines])
-    words = [span.longest_token for span in spans]
-    columns = _shape_evidence(spans, words) | _language_evidence(spans, words, line_of)
+    words = list(map(longest_token, decoded.chosen.texts.tolist()))
+    columns = _shape_evidence(decoded, has_same_letters) | _word_evidence(decoded, words)
 
     def line_mean(values: np.ndarray) -> np.ndarray:
         return np.bincount(line_of, values)[line_of] / np.bincount(line_of)[line_of]
 
-    is_first, is_last = np.diff(line_of, prepend=-1) > 0, np.diff(line_of, append=len(lines)) > 0
+    is_first, is_last = begins_run(line_of), line_of != succeeding(line_of, -1)
     doubt = columns["doubt_of_shapes"]
-    before = np.where(is_first, doubt.min(), np.roll(doubt, 1))
-    after = np.where(is_last, doubt.min(), np.roll(doubt, -1))
+    before = np.where(is_first, doubt.min(), preceding(doubt))
+    after = np.where(is_last, doubt.min(), succeeding(doubt))
     columns |= {
         "is_first_in_line": is_first,
         "is_last_in_line": is_last,
         "doubt_of_neighbours": np.where(is_first & is_last, doubt, np.maximum(before, after)),
         "doubt_of_line": line_mean(doubt),
-        "doubt_of_page": (doubt.sum() + _USUAL_DOUBT * _USUAL_WORDS) / (len(spans) + _USUAL_WORDS),
-        "shape_score_of_page": columns["shape_score"].sum() / (len(spans) + _USUAL_WORDS),
+        "doubt_of_page": (doubt.sum() + _USUAL_DOUBT * _USUAL_WORDS) / (count + _USUAL_WORDS),
+        "shape_score_of_page": columns["shape_score"].sum() / (count + _USUAL_WORDS),
         "line_share_unlisted": line_mean(columns["is_unlisted"]),
     }
-    return np.column_stack([np.broadcast_to(columns[name], len(spans)) for name in EVIDENCE_NAMES])
+    rows = np.empty((len(EVIDENCE_NAMES), count))
+    for row, name in zip(rows, EVIDENCE_NAMES, strict=True):
+        row[:] = columns[name]
+    return rows.T
 
 
-def _shape_evidence(spans: list[Span], words: list[str]) -> dict[str, np.ndarray]:
-    scores = np.array([span.readings[0].score for span in spans])
-    best_scores = np.array([max(reading.score for reading in span.readings) for span in spans])
+def _shape_evidence(decoded: Decoded, has_same_letters: np.ndarray) -> dict[str, np.ndarray]:
+    readings, chosen, spans = decoded.readings, decoded.chosen, decoded.spans
+    same_letters = np.add.reduceat(readings.shares * has_same_letters, readings.first_rows)
+    weakest = np.minimum.reduceat(spans.frames.chances[:, 0], spans.starts)
+    best_scores = np.maximum.reduceat(readings.scores, readings.first_rows)
     return {
-        "doubt_among_readings": np.log(1.002 - np.array([span.shares[0] for span in spans])),
-        "doubt_of_shapes": np.log(1.0003 - np.exp(np.minimum(scores, 0))),
-        "doubt_of_letters": np.log(1.002 - np.array(list(map(_share_of_same_letters, spans)))),
-        "weakest_frame": np.log([min(best[0][1] for _, best in span.frames) for span in spans]),
-        "letter_count": np.array(list(map(len, words))),
-        "shape_score": np.maximum(scores, -8),
-        "overruled_by_language": best_scores - scores,
-        "log_reading_count": np.log([len(span.readings) for span in spans]),
-        "log_frame_count": np.log([len(span.frames) for span in spans]),
-        "is_number": np.array([word == NUMBER for word in words]),
-        "is_punctuation": np.array([not word for word in words]),
-        "is_latin": np.array(["a" <= word[:1] <= "z" for word in words]),
-        "ends_in_punctuation": np.array([span.readings[0].text[-1] in ".,:;'-" for span in spans]),
+        "doubt_among_readings": np.log(1.002 - chosen.shares),
+        "doubt_of_shapes": np.log(1.0003 - np.exp(np.minimum(chosen.scores, 0))),
+        "doubt_of_letters": np.log(1.002 - same_letters),
+        "weakest_frame": np.log(weakest[chosen.spans]),
+        "shape_score": np.maximum(chosen.scores, -8),
+        "overruled_by_language": best_scores - chosen.scores,
+        "log_reading_count": np.log(readings.counts),
+        "log_frame_count": np.log((spans.ends - spans.starts)[chosen.spans]),
+        "ends_in_punctuation": np.array([text[-1] in ".,:;'-" for text in chosen.texts.tolist()]),
     }
 
 
-def _share_of_same_letters(span: Span) -> float:
-    """Return the probability of the best reading and of those that differ only in punctuation."""
-    if len(span.readings) == 1:
-        return 1.0
-    letters = [LETTERS.findall(reading.text) for reading in span.readings]
-    return sum(share for own, share in zip(letters, span.shares, strict=True) if own == letters[0])
-
-
-def _language_evidence(
-    spans: list[Span], words: list[str], line_of: np.ndarray
-) -> dict[str, np.ndarray]:
-    frequency, alone, in_context = np.zeros((3, len(spans)))
-    previous = ["", *words[:-1]]
-    for language in {span.language for span in spans}:
-        own = [n for n, span in enumerate(spans) if span.language is language]
-        own_words = [words[n] for n in own]
+def _word_evidence(decoded: Decoded, words: list[str]) -> dict[str, np.ndarray]:
+    frequency, alone, in_context = np.zeros((3, len(words)))
+    word_array = np.array(words, object)
+    previous = np.array(["", *words[:-1]], object)
+    codes = np.array([language.code for language in decoded.languages])[decoded.lines]
+    for language in {language.code: language for language in decoded.languages}.values():
+        own = codes == language.code
+        own_words = word_array[own].tolist()
         frequency[own] = language.lexicon.frequency(own_words)
         alone[own] = language.lexicon.alone(own_words)
-        in_context[own] = language.lexicon.following([previous[n] for n in own], own_words)
+        in_context[own] = language.lexicon.following(previous[own].tolist(), own_words)
     # How much likelier a word is after the one before it. A misreading that makes another real
     # word fits neither neighbour.
-    fit = np.where(np.diff(line_of, prepend=-1) > 0, 0, np.minimum(in_context - alone, 6))
-    counts = Counter(words)
+    fit = np.where(begins_run(decoded.lines), 0, np.minimum(in_context - alone, 6))
+    counts, lengths = Counter(words), np.array(list(map(len, words)))
     is_unlisted = frequency < _RAREST
     return {
+        "letter_count": lengths,
+        "is_number": word_array == NUMBER,
+        "is_punctuation": lengths == 0,
+        "is_latin": np.array(["a" <= word < "{" for word in words]),
         "is_repeated_on_page": is_unlisted & [counts[word] > 1 for word in words],
-        "lexicon_trust": np.array([span.trust for span in spans]),
+        "lexicon_trust": decoded.trust[decoded.lines],
         "is_unlisted": is_unlisted,
         "log_probability_alone": np.maximum(alone, _STRANGEST),
-        "log_probability_per_letter": alone / [len(word) + 1 for word in words],
+        "log_probability_per_letter": alone / (lengths + 1),
         "fit_with_previous": fit,
-        "fit_with_next": np.append(fit[1:], 0),
+        "fit_with_next": succeeding(fit),
     }

@@ -12,8 +12,10 @@ from core.document import Box, Line, Word
 from core.languages import language_of
 from core.languages.lexicon import tokens
 from core.recognize import strips
-from core.recognize.labelled_strips import LabelledStrip, Recognizer
+from core.recognize.labelled_strips import LabelledStrip
 from core.recognize.reader import ReadLine
+from core.recognize.recognizer import Recognizer
+from core.script.printed import CLASS_OF
 from core.segment.drop_caps import MIN_SIZE_RATIO
 from core.segment.maps import WORKING_CORE
 from core.segment.tracks import Track
@@ -46,7 +48,7 @@ def reread_drop_caps(
             ink = strip.ink * ((strip.columns > cap.left - 0.2 * cap.core) & (strip.columns < edge))
             # The lines above and below it are in the strip too, where Devanagari has its marks.
             bare = ink * _CORE_ROWS
-            readings = zip((ink, bare), recognizer.label([ink, bare]), strict=True)
+            readings = zip((ink, bare), recognizer.careful.label([ink, bare]), strict=True)
             marked, plain = (replace(strip, ink=seen, frames=frames) for seen, frames in readings)
             result[n] = plain if plain.confidence > marked.confidence + MARKS_BONUS else marked
     return result
@@ -63,10 +65,15 @@ def find_unread_drop_caps(
     return [
         strip
         for strip in labelled
-        if strip.confidence <= min_confidence
-        and len(beside := _strips_beside(strip.track, legible)) >= 2
+        if len(beside := _strips_beside(strip.track, legible)) >= 2
+        and (strip.confidence <= min_confidence or _is_blot(strip))
         and any(_is_under(strip.track, other.track, beside[0].track.core) for other in legible)
     ]
+
+
+def _is_blot(strip: LabelledStrip) -> bool:
+    """Return whether a strip reads as a bullet and nothing else, as a blotted letter does."""
+    return set(strip.frames.frames.classes[:, 0].tolist()) - {0} == {CLASS_OF["•"]}
 
 
 def join_drop_caps(lines: Sequence[ReadLine]) -> list[ReadLine]:

@@ -1,119 +1,173 @@
-"""The network locates characters, and the SVM says what each may be."""
+"""What the SVM makes of the frames of some strips. A frame is four columns of a strip."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from onnxruntime import InferenceSession
 
 from core.recognize.svm import CharacterSvm
+from core.runs import best_first, best_of_each, preceding, rank_in_run, succeeding
+from core.script.printed import CLASS_OF, UNKNOWN
 
-# The SVM sees every frame that the network is less sure than this is empty.
-SURELY_BLANK = 0.995
-# A class is a close alternative if the SVM gives it this probability.
+SPACE, UNKNOWN_MARK = CLASS_OF[" "], CLASS_OF[UNKNOWN]
+# A space that the SVM is this sure of is never reconsidered.
+SURE_SPACE = 0.97
+# A class is an option for a frame if the SVM gives it this probability.
 CLOSE = 0.003
 MAX_OPTIONS = 4
-# Strips labelled at once: enough to spread NumPy's overhead, few enough to stay in the cache.
-_BATCH = 16
-
-# A place in a strip, with the SVM's classes and their probabilities, best first.
-Frame = tuple[int, list[tuple[int, float]]]
-# A printed shape: its class and first place, and its probability and options in its surest frame.
-Shape = tuple[int, int, float, list[tuple[int, float]]]
+# The places of each strip begin this far after those of the strip before, so they never touch.
+STRIP_PLACES = 1 << 16
 
 
-def describe(network: InferenceSession, strip: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return a vector for each frame, and whether a character may be there."""
-    vectors, blank = network.run(None, {"image": strip[None, None]})
-    return vectors, blank < SURELY_BLANK
+@dataclass(frozen=True, slots=True)
+class Frames:
+    """A table with a row for each frame that may hold a character, in order.
 
-
-def label(
-    network: InferenceSession, svm: CharacterSvm, strips: Sequence[np.ndarray]
-) -> list[list[Frame]]:
-    """Return each strip's frames, without those that could not change its text."""
-    return [
-        line
-        for start in range(0, len(strips), _BATCH)
-        for line in _label(network, svm, strips[start : start + _BATCH])
-    ]
-
-
-def _label(
-    network: InferenceSession, svm: CharacterSvm, strips: Sequence[np.ndarray]
-) -> list[list[Frame]]:
-    described = [describe(network, strip) for strip in strips]
-    positions = np.concatenate([np.flatnonzero(located) for _, located in described])
-    owners = np.repeat(
-        np.arange(len(strips)), [np.count_nonzero(located) for _, located in described]
-    )
-    probabilities = svm.probabilities(
-        np.concatenate([vectors[located] for vectors, located in described])
-    )
-    best = probabilities.argmax(axis=1)
-    kept = np.flatnonzero(_could_change_text(probabilities, best, positions + owners * 2**32))
-    best = best[kept]
-    chances = probabilities[kept, best]
-    options = [[option] for option in zip(best.tolist(), chances.tolist(), strict=True)]
-    doubtful = np.flatnonzero(chances < 1 - CLOSE)
-    rest = probabilities[kept[doubtful]]
-    rest[np.arange(len(rest)), best[doubtful]] = 0
-    for _ in range(MAX_OPTIONS - 1):
-        rows, runners_up = np.arange(len(rest)), rest.argmax(axis=1)
-        chances = rest[rows, runners_up]
-        rest[rows, runners_up] = 0
-        close = chances >= CLOSE
-        rest, doubtful = rest[close], doubtful[close]
-        for n, shape, chance in zip(
-            doubtful.tolist(), runners_up[close].tolist(), chances[close].tolist(), strict=True
-        ):
-            options[n].append((shape, chance))
-    frames = list(zip(positions[kept].tolist(), options, strict=True))
-    ends = np.searchsorted(owners[kept], np.arange(len(strips) + 1)).tolist()
-    return [frames[start:end] for start, end in pairwise(ends)]
-
-
-def _could_change_text(
-    probabilities: np.ndarray, best: np.ndarray, positions: np.ndarray
-) -> np.ndarray:
-    """Return a mask of the frames that decoding needs.
-
-    It needs no frame that is surely empty, nor one that is either empty or the edge of a sure
-    neighbour.
+    A frame's place is its strip's number times STRIP_PLACES, plus its position in the strip.
+    `classes` and `chances` have the shape (frames, MAX_OPTIONS), and give the SVM's options and their
+    probabilities, best first. An unused option has a chance of 0. Class 0 is the blank.
     """
-    rows = np.arange(len(positions))
-    sure = np.where(probabilities[rows, best] > 1 - CLOSE, best, 0)
-    earlier, later = rows - 1, (rows + 1) % max(len(rows), 1)
-    sides = (
-        (earlier, positions[earlier] == positions - 1),
-        (later, positions[later] == positions + 1),
-    )
-    blank = probabilities[:, 0]
-    is_edge = np.zeros(len(rows), bool)
-    for (near, touches_near), (far, touches_far) in (sides, sides[::-1]):
-        neighbour = sure[near] * touches_near
-        # Between two of a kind, a frame decides whether they are one character or two.
-        bridges = touches_far & (probabilities[far, neighbour] > CLOSE)
-        is_edge |= (neighbour > 0) & ~bridges & (blank + probabilities[rows, neighbour] > 1 - CLOSE)
-    return (sure > 0) | ~(is_edge | (blank > 1 - CLOSE))
+
+    places: np.ndarray
+    classes: np.ndarray
+    chances: np.ndarray
+
+    @classmethod
+    def of(
+        cls, svm: CharacterSvm, vectors: np.ndarray, places: np.ndarray, doubt: float = CLOSE
+    ) -> "Frames":
+        """Return the SVM's options for those of a network's vectors that could change the text.
+
+        A probability under `doubt` counts as none.
+        """
+        rows, classes, chances = svm.likely_classes(vectors)
+        close = np.flatnonzero((chances >= doubt) & ((classes > 0) | (chances <= 1 - doubt)))
+        close = close[best_first(rows[close], chances[close])]
+        rank = rank_in_run(rows[close])
+        close, rank = close[rank < MAX_OPTIONS], rank[rank < MAX_OPTIONS]
+        places = places[rows[close[rank == 0]]]
+        shape, cells = (len(places), MAX_OPTIONS), ((rank == 0).cumsum() - 1, rank)
+        frames = cls(places, np.zeros(shape, np.int16), np.zeros(shape, np.float32))
+        frames.classes[cells], frames.chances[cells] = classes[close], chances[close]
+        return frames[frames.could_change_text(doubt)]
+
+    @classmethod
+    def joined(cls, parts: Sequence["Frames"]) -> "Frames":
+        """Return the rows of all the parts, with their places as they are."""
+        parts = [_NO_FRAMES, *parts]
+        return cls(
+            np.concatenate([part.places for part in parts]),
+            np.concatenate([part.classes for part in parts]),
+            np.concatenate([part.chances for part in parts]),
+        )
+
+    @classmethod
+    def of_strips(cls, strips: Sequence["StripFrames"]) -> "Frames":
+        """Return the frames of these strips, which are numbered anew in this order."""
+        frames = cls.joined([strip.frames for strip in strips])
+        numbers = np.arange(len(strips)).repeat([len(strip.frames) for strip in strips])
+        return frames.at(numbers * STRIP_PLACES + frames.positions)
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def __getitem__(self, rows: np.ndarray | slice) -> "Frames":
+        return Frames(self.places[rows], self.classes[rows], self.chances[rows])
+
+    def at(self, places: np.ndarray) -> "Frames":
+        """Return the same frames in other places."""
+        return Frames(places, self.classes, self.chances)
+
+    @property
+    def strips(self) -> np.ndarray:
+        """The number of each frame's strip."""
+        return self.places // STRIP_PLACES
+
+    @property
+    def positions(self) -> np.ndarray:
+        """Each frame's position in its strip, from 0."""
+        return self.places % STRIP_PLACES
+
+    @property
+    def is_sure_space(self) -> np.ndarray:
+        return (self.classes[:, 0] == SPACE) & (self.chances[:, 0] >= SURE_SPACE)
+
+    def chance_of(self, classes: np.ndarray) -> np.ndarray:
+        """Return each frame's probability of the class that is given for it."""
+        return np.einsum("ij,ij->i", self.chances, self.classes == classes[:, None])
+
+    def could_change_text(self, doubt: float = CLOSE) -> np.ndarray:
+        """Return whether each frame matters, if a probability under `doubt` counts as none.
+
+        A frame does not if it is surely blank, or if it is either blank or the edge of a sure
+        neighbour.
+        """
+        sure = self.classes[:, 0] * (self.chances[:, 0] > 1 - doubt)
+        blank = self.chance_of(np.zeros_like(sure))
+        touches_previous = self.places == preceding(self.places, -2) + 1
+        sides = (preceding, touches_previous), (succeeding, succeeding(touches_previous))
+        is_edge = np.zeros(len(self), bool)
+        for (near, touches_near), (far, touches_far) in (sides, sides[::-1]):
+            neighbour = near(sure) * touches_near
+            # Between two of a kind, a frame decides whether they are one character or two.
+            bridges = touches_far & (far(self.chance_of(near(neighbour))) > doubt)
+            is_edge |= (neighbour > 0) & ~bridges & (blank + self.chance_of(neighbour) > 1 - doubt)
+        return (sure > 0) | ~(is_edge | (blank > 1 - doubt))
+
+    def shapes(self, path: np.ndarray) -> "Shapes":
+        """Return the shapes, spaces among them, that a class for each frame spells."""
+        begins, filled = begins_shape(self.places, path), np.flatnonzero(path)
+        chances = self.chance_of(path)
+        surest = filled[best_of_each(begins.cumsum()[filled], chances[filled])]
+        return Shapes(path[begins], np.flatnonzero(begins), surest, chances[surest])
+
+    def by_strip(self, count: int) -> list["StripFrames"]:
+        """Return the frames of each of this many strips."""
+        best, strips = self.classes[:, 0], self.strips
+        shapes = self.shapes(best)
+        is_character, owners = shapes.classes != SPACE, strips[shapes.first_rows]
+        # Cubing makes each doubt count.
+        clarity = shapes.chances**3 * (is_character & (shapes.classes != UNKNOWN_MARK))
+        characters = np.bincount(owners[is_character], minlength=count)
+        confidences = np.bincount(owners, clarity, count) / np.maximum(characters, 1)
+        ends = strips.searchsorted(np.arange(count + 1)).tolist()
+        own = (self[start:end] for start, end in pairwise(ends))
+        return list(map(StripFrames, own, characters.tolist(), confidences.tolist()))
 
 
-def collapse(frames: Sequence[Frame], path: Sequence[int] | None = None) -> list[Shape]:
-    """Return the shapes, spaces among them, that a class for each frame spells.
+_NO_FRAMES = Frames(
+    np.zeros(0, int), np.zeros((0, MAX_OPTIONS), np.int16), np.zeros((0, MAX_OPTIONS), np.float32)
+)
 
-    Neighbouring frames of one class are one shape, and blanks are none. Without a path, each frame
-    has its best class.
-    """
-    shapes: list[Shape] = []
-    last, previous = 0, -2
-    for n, (position, options) in enumerate(frames):
-        best, probability = options[0]
-        shape = best if path is None else path[n]
-        if shape and (shape != last or position != previous + 1):
-            if shape != best:
-                probability = dict(options)[shape]
-            shapes.append((shape, position, probability, options))
-        elif shape and shape == best and probability > shapes[-1][2]:
-            shapes[-1] = (shape, shapes[-1][1], probability, options)
-        last, previous = shape, position
-    return shapes
+
+@dataclass(frozen=True, slots=True)
+class StripFrames:
+    """The frames of one strip, with measures of the reading in which each has its best class."""
+
+    frames: Frames
+    character_count: int
+    # How legible the characters are, from 0 to 1. An unknown mark is not legible at all.
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Shapes:
+    """A table of printed shapes: each one's class, the rows of its first and surest frames, and its
+    probability in the surest."""
+
+    classes: np.ndarray
+    first_rows: np.ndarray
+    surest_rows: np.ndarray
+    chances: np.ndarray
+
+
+def begins_shape(places: np.ndarray, path: np.ndarray) -> np.ndarray:
+    """Return whether each frame begins a shape. Touching frames of one class are one shape."""
+    return (path > 0) & ((path != preceding(path)) | (places != preceding(places) + 1))
+
+
+def confidence_of(strips: Sequence[StripFrames]) -> float:
+    """Return how legible the characters of some strips are together, from 0 to 1."""
+    total = sum(strip.confidence * strip.character_count for strip in strips)
+    return total / max(1, sum(strip.character_count for strip in strips))

@@ -1,46 +1,25 @@
 """Cut each track's strip from the page and label its frames, before any words are decoded."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
-from onnxruntime import InferenceSession
 
 from core.preprocess import Prepared
 from core.recognize import strips
-from core.recognize.beam_search import SPACE
-from core.recognize.confidence import ConfidenceModel
-from core.recognize.frames import Frame, collapse, label
-from core.recognize.svm import CharacterSvm
-from core.script.printed import CLASS_OF, UNKNOWN
+from core.recognize.frames import StripFrames
+from core.recognize.recognizer import Recognizer
 from core.segment.tracks import Track
 
-# With characters in more of the frames than this, condensed type leaves too few for its marks.
-CROWDED = 0.66
-USUAL_DENSITY = 0.52
-_UNKNOWN = CLASS_OF[UNKNOWN]
-
-
-@dataclass(frozen=True)
-class Recognizer:
-    """What reads a line: the network that describes its frames, and the SVM that labels them."""
-
-    network: InferenceSession
-    svm: CharacterSvm
-    # The code of the language that all text is taken to be in, or None to detect it by block.
-    language: str | None
-    # What turns a word's evidence into its confidence.
-    calibration: ConfidenceModel
-
-    def label(self, inks: Sequence[np.ndarray]) -> list[list[Frame]]:
-        """Return the frames of each strip of ink."""
-        return label(self.network, self.svm, inks)
-
-    def confidence(self, inks: Sequence[np.ndarray]) -> float:
-        """Return how legible these strips are together, from 0 to 1."""
-        lines = self.label([np.ascontiguousarray(ink) for ink in inks])
-        return confidence_of([p for frames in lines for p in character_probabilities(frames)])
+# In grey levels: how much lighter ink must be without its colour to count as coloured.
+MIN_COLOUR = 40
+# A stamp has more than this many pixels above this level in the plane of colour. Fringes are paler.
+STAMP_PIXELS, STAMP_LEVEL = 20, 128
+# What is read with this confidence is never read again in another way.
+SURE = 0.9
+# A line that is read without its coloured ink must keep this share of its characters.
+MIN_KEPT = 0.92
 
 
 @dataclass(frozen=True)
@@ -50,56 +29,65 @@ class LabelledStrip:
     track: Track
     # The x of each of the strip's columns, in working pixels.
     columns: np.ndarray
-    # The strip as it was cut, dark on light, and as the network saw it, bright on black.
+    # The strip as it was cut, dark on light, and its ink, bright on black.
     grey: np.ndarray
     ink: np.ndarray
-    frames: list[Frame]
+    frames: StripFrames
 
-    @cached_property
-    def probabilities(self) -> list[float]:
-        """The SVM's probability for each character of its best reading."""
-        return character_probabilities(self.frames)
+    @property
+    def character_count(self) -> int:
+        return self.frames.character_count
 
-    @cached_property
+    @property
     def confidence(self) -> float:
-        return confidence_of(self.probabilities)
-
-
-def character_probabilities(frames: Sequence[Frame]) -> list[float]:
-    """Return the probability of each character along the best path. An unknown mark has none."""
-    return [
-        0.0 if shape == _UNKNOWN else probability
-        for shape, _, probability, _ in collapse(frames)
-        if shape != SPACE
-    ]
-
-
-def confidence_of(probabilities: Sequence[float]) -> float:
-    """Return how legible some characters are, from 0 to 1. Cubing makes each doubt count."""
-    return sum(p * p * p for p in probabilities) / len(probabilities) if probabilities else 0.0
+        """How legible the strip is, from 0 to 1."""
+        return self.frames.confidence
 
 
 def label_tracks(
     page: Prepared, tracks: Sequence[Track], recognizer: Recognizer
 ) -> list[LabelledStrip]:
     """Return a labelled strip for each track."""
-    labelled = _label(page, tracks, [strips.STRETCH] * len(tracks), recognizer)
-    densities = [len(strip.frames) * strips.FRAME / len(strip.columns) for strip in labelled]
-    crowded = [n for n, density in enumerate(densities) if density > CROWDED]
-    stretches = [strips.STRETCH * densities[n] / USUAL_DENSITY for n in crowded]
-    wider = _label(page, [tracks[n] for n in crowded], stretches, recognizer)
-    for n, strip in zip(crowded, wider, strict=True):
-        labelled[n] = strip
-    return labelled
-
-
-def _label(
-    page: Prepared, tracks: Sequence[Track], stretches: Sequence[float], recognizer: Recognizer
-) -> list[LabelledStrip]:
-    columns = list(map(strips.columns_of, tracks, stretches))
+    columns = list(map(strips.columns_of, tracks))
     greys = [
         strips.cut(page.detail, page.to_detail, track, xs)
         for track, xs in zip(tracks, columns, strict=True)
     ]
     inks = list(map(strips.ink_levels, greys))
-    return list(map(LabelledStrip, tracks, columns, greys, inks, recognizer.label(inks)))
+    coloured: dict[int, np.ndarray] = {}
+
+    def in_colour(n: int) -> np.ndarray:
+        strip = _with_any_colour(page, tracks[n], columns[n], greys[n], inks[n])
+        if strip.ndim == 3:
+            coloured[n] = strip
+        return strip
+
+    frames = recognizer.label(inks, in_colour)
+    labelled = list(map(LabelledStrip, tracks, columns, greys, inks, frames))
+    # The network reads through a pen's stroke, but not always through a stamp's own lettering.
+    doubtful = [n for n, strip in coloured.items() if _may_be_stamped(strip, frames[n])]
+    blacks = [coloured[n][:, :, 0] - coloured[n][:, :, 1] for n in doubtful]
+    for n, black, without in zip(doubtful, blacks, recognizer.label(blacks), strict=True):
+        # Coloured words are text too, so the line must not lose them.
+        is_whole = without.character_count >= MIN_KEPT * labelled[n].character_count
+        if is_whole and without.confidence > labelled[n].confidence:
+            labelled[n] = replace(labelled[n], ink=black, frames=without)
+    return labelled
+
+
+def _may_be_stamped(strip: np.ndarray, labels: StripFrames) -> bool:
+    """Return whether a strip of two planes has a doubtful frame, and strong colour in its core."""
+    is_doubtful = labels.frames.chances[:, 0].min(initial=1) < SURE
+    return bool(is_doubtful and np.sum(strip[8:-8, :, 1] > STAMP_LEVEL) > STAMP_PIXELS)
+
+
+def _with_any_colour(
+    page: Prepared, track: Track, xs: np.ndarray, grey: np.ndarray, ink: np.ndarray
+) -> np.ndarray:
+    """Return a strip's ink, with the plane of colour if the line has coloured ink on or near it."""
+    if page.decoloured is None or track.reversed:
+        return ink
+    area = strips.area_of(page.to_detail, track)
+    if cv2.norm(page.decoloured[area], page.detail[area], cv2.NORM_INF) < MIN_COLOUR:
+        return ink
+    return strips.with_colour(grey, strips.cut(page.decoloured, page.to_detail, track, xs))

@@ -16,9 +16,8 @@ from core.errors import AkhbarError
 from core.problems import Problem
 from core.recognize import strips
 from core.recognize.align import LabelledFrames, align
-from core.recognize.frames import describe
-from core.recognize.labelled_strips import Recognizer
 from core.recognize.line_errors import character_error
+from core.recognize.recognizer import Recognizer, describe
 from core.recognize.svm import CharacterSvm
 from core.script.printed import CLASS_OF, UNKNOWN, to_printed
 from core.segment.tracks import Track
@@ -34,8 +33,12 @@ MAX_JUDGED_PAGES = 12
 MAX_FRAMES = 10_000
 # A collection's frames count this many times as much as the shipped ones.
 COLLECTION_WEIGHT = 10
-# Log probabilities: of a shape where the network sees none, and of one that is plainly not there.
-_UNLOCATED, _ABSENT = -8, -12
+# The fit starts from margins this many times smaller, and so gives corrected shapes a wider lead.
+# The lexicon would overrule a narrow one.
+BOLDNESS = 10
+# Log probabilities: of a shape where the network sees none, of one that is plainly not there, and
+# the lowest that any shape gets.
+_UNLOCATED, _ABSENT, _LOWEST = -8, -12, -30
 
 
 @dataclass(frozen=True)
@@ -153,11 +156,12 @@ def _fit(parts: list[LabelledFrames], shipped: Recognizer) -> CharacterSvm:
         saved = np.load(file)
         replay, replay_labels = saved["vectors"] / saved["steps"], saved["labels"]
     importance = np.repeat([1.0, COLLECTION_WEIGHT], [len(replay), len(hardest)])
-    return shipped.svm.adapted(
+    fitted = shipped.svm.scaled(1 / BOLDNESS).adapted(
         np.vstack([replay, frames.vectors[hardest]]),
         np.concatenate([replay_labels, frames.labels[hardest]]),
         importance,
     )
+    return fitted.scaled(BOLDNESS)
 
 
 def _labelled_frames(line: TrainingLine, shipped: Recognizer) -> LabelledFrames | None:
@@ -166,7 +170,7 @@ def _labelled_frames(line: TrainingLine, shipped: Recognizer) -> LabelledFrames 
     if not classes or CLASS_OF[UNKNOWN] in classes or max(classes) >= len(shipped.svm.bias):
         return None
     vectors, located = describe(shipped.network, strips.ink_levels(line.grey))
-    scores = np.log(shipped.svm.probabilities(vectors))
+    scores = np.maximum(shipped.svm.log_probabilities(vectors), _LOWEST)
     scores[~located, 1:] += _UNLOCATED
     scores[~located, 0] = 0
     labels = align(scores, classes)

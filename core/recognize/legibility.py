@@ -8,9 +8,10 @@ import numpy as np
 
 from core.document import Box
 from core.preprocess import Prepared
-from core.recognize.decode import decode
+from core.recognize.decode import decode, longest_token
 from core.recognize.drop_caps import find_unread_drop_caps
-from core.recognize.labelled_strips import LabelledStrip, confidence_of
+from core.recognize.frames import confidence_of
+from core.recognize.labelled_strips import LabelledStrip
 from core.recognize.slivers import find_slivers
 from core.segment.areas import area_around
 from core.segment.blocks import group_into_blocks
@@ -89,12 +90,12 @@ def strips_of(passages: Iterable[Passage]) -> list[LabelledStrip]:
 
 def mean_confidence(labelled: Iterable[LabelledStrip]) -> float:
     """Return the confidence of all the strips' characters together."""
-    return confidence_of([p for strip in labelled for p in strip.probabilities])
+    return confidence_of([strip.frames for strip in labelled])
 
 
 def count_characters(labelled: Iterable[LabelledStrip]) -> int:
     """Return how many characters the strips hold."""
-    return sum(len(strip.probabilities) for strip in labelled)
+    return sum(strip.character_count for strip in labelled)
 
 
 def judge_blocks(
@@ -129,7 +130,7 @@ def judge_blocks(
             scraps.append(Passage.of(page, block))
     if length_in_cores(strips_of(scraps)) > MAX_SCRAPS * length_in_cores(labelled):
         verdict.poor += scraps
-    verdict.kept = [s for s in labelled if id(s) not in left_out and s.probabilities]
+    verdict.kept = [s for s in labelled if id(s) not in left_out and s.character_count]
     clear = [strip for strip in verdict.kept if strip.confidence > standard.clear]
     verdict.damaged = [
         page.on_page(area)
@@ -153,10 +154,10 @@ def _is_noise(labelled: Sequence[LabelledStrip], standard: Standard) -> bool:
         return confidence < standard.hopeless
     sample = labelled[:: 1 + len(labelled) // SAMPLE_LINES]
     is_known = [
-        np.isfinite(span.language.lexicon.frequency([span.longest_token])[0])
-        for spans in decode([strip.frames for strip in sample])
-        for span in spans
-        if len(span.longest_token) >= WORD_LENGTH
+        np.isfinite(word.language.lexicon.frequency([token])[0])
+        for words in decode([strip.frames for strip in sample]).words_by_line()
+        for word in words
+        if len(token := longest_token(word.text)) >= WORD_LENGTH
     ]
     return len(is_known) >= MIN_WORDS and sum(is_known) < MIN_KNOWN_SHARE * len(is_known)
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import regex
 
 from core.recognize.reader import ReadLine
+from core.script.printed import UNKNOWN
 from core.segment.layout import Layout
 
 _LETTER = regex.compile(r"[\p{L}\p{N}]")
@@ -22,6 +23,9 @@ def _is_text(read: ReadLine, layout: Layout) -> bool:
     is_repetitive = len(set(found)) < (3 if letters > 12 else 2 if letters > 7 else 0)
     is_number = all(map(str.isdigit, found)) and set(found) != {"1"} and read.confidence > 0.9
     if is_repetitive and not is_number:
+        return False
+    # A scrap with an unknown mark in it is show-through or a speck.
+    if letters == 1 and UNKNOWN in read.line.text:
         return False
     # A photograph's textures read as a letter or two, or as more with little confidence.
     if layout.is_in_picture(read.track):

@@ -23,6 +23,8 @@ from core.segment.untraced import untraced_share
 
 # A page was not read if this share of its fine detail lies outside every line, picture and rule.
 MAX_UNTRACED = 0.5
+# A page is read in part, and not badly throughout, if this share of its text is clear.
+MIN_CLEAR = 0.2
 # Letters with a smaller core than this, in pixels, have lost strokes that tell them apart.
 MIN_CORE = 7.0
 # The steepest edges of sharp print climb more than this share of the contrast in a working pixel.
@@ -61,10 +63,11 @@ def notice_for(
 ) -> Notice | None:
     """Return what a user must know about the text that a page lacks, or has but should not trust."""
     kept, unread = outside_pictures(layout, verdict.kept), strips_of(verdict.unread)
-    if mean_confidence(kept) < standard.poor or length_in_cores(kept) < min(
-        MIN_PASSAGE, length_in_cores(unread)
-    ):
-        return _cause(page, layout, [strip for strip in kept + unread if strip.probabilities])
+    clear = [strip for strip in kept if strip.confidence > standard.clear]
+    has_clear_part = length_in_cores(clear) > max(MIN_PASSAGE, MIN_CLEAR * length_in_cores(kept))
+    is_poor = mean_confidence(kept) < standard.poor and not has_clear_part
+    if is_poor or length_in_cores(kept) < min(MIN_PASSAGE, length_in_cores(unread)):
+        return _cause(page, layout, [strip for strip in kept + unread if strip.character_count])
     lost = verdict.unread + verdict.poor
     if lost and _is_too_small(page, strips_of(lost)):
         # Headlines stay legible at sizes where the stories under them are lost.

@@ -5,12 +5,12 @@ The shape alone does not tell them apart, so a page's words decide whether its t
 
 import math
 import re
-from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from core.languages.lexicon import LanguageModel, tokens
-from core.recognize.beam_search import Reading
+from core.recognize.readings import Readings
 
 # A page has the old letter if this many different unlisted words hold one of the conjuncts, if
 # fewer listed words do, and if some reading becomes a listed word with the letter.
@@ -25,36 +25,35 @@ _CONJUNCT = re.compile("(?<!्)[गश]्र(?:([अआओऔ])|([ाोौ]?)
 _VOWELS = {"": "अ", "ा": "आ", "ो": "ओ", "ौ": "औ"}
 
 
-def with_old_letters(
-    words: Sequence[list[Reading]], lexicon: LanguageModel
-) -> Sequence[list[Reading]]:
-    """Return the readings of each word of a page, respelt if the page's type has the old letter."""
-    texts = {r.text for readings in words for r in readings if _CONJUNCT.search(r.text)}
+def with_old_letters(readings: Readings, lexicon: LanguageModel) -> Readings:
+    """Return the readings of a page's words, respelt if the page's type has the old letter."""
+    texts = {text for text in readings.texts.tolist() if "्र" in text and _CONJUNCT.search(text)}
+    words = readings.texts[readings.first_rows].tolist()
     unlisted = {text for text in texts if not _is_listed(text, lexicon)}
-    best = texts.intersection(readings[0].text for readings in words)
+    best = texts.intersection(words)
     needed = max(MIN_WORDS, len(best - unlisted) + 1)
     if len(best & unlisted) < needed:
-        return words
-    with_vowel = sum(bool(_VOWEL.search(readings[0].text)) for readings in words)
+        return readings
+    with_vowel = sum(bool(_VOWEL.search(word)) for word in words)
     if len(best & unlisted) < MIN_SHARE * with_vowel:
-        return words
+        return readings
     respelt = {text: _CONJUNCT.sub(lambda m: m[1] or _VOWELS[m[2]], text) for text in unlisted}
     if not any(_is_listed(text, lexicon) for text in respelt.values()):
-        return words
-    return [_replace_texts(readings, respelt) for readings in words]
+        return readings
+    return _with_texts_replaced(readings, respelt)
 
 
 def _is_listed(text: str, lexicon: LanguageModel) -> bool:
     return bool(np.isfinite(lexicon.frequency(tokens(text))).all())
 
 
-def _replace_texts(readings: list[Reading], respelt: dict[str, str]) -> list[Reading]:
-    """Return the readings with their new texts, best first, and each text only once."""
-    changed = [Reading(respelt.get(text, text), score, path) for text, score, path in readings]
-    changed += [
-        Reading(text, score + RIVAL_COST, path) for text, score, path in readings if text in respelt
-    ]
-    by_text: dict[str, Reading] = {}
-    for reading in sorted(changed, key=lambda reading: -reading.score):
-        by_text.setdefault(reading.text, reading)
-    return list(by_text.values())
+def _with_texts_replaced(readings: Readings, respelt: dict[str, str]) -> Readings:
+    """Return the readings with their new texts and their old ones, and each text once in a span."""
+    texts = np.array([respelt.get(text, text) for text in readings.texts.tolist()], object)
+    rivals = replace(readings, scores=readings.scores + RIVAL_COST)[texts != readings.texts]
+    both = Readings.joined([replace(readings, texts=texts), rivals])
+    both = both.rescored(both.scores)
+    best_row_of: dict[tuple[int, str], int] = {}
+    for row, reading in enumerate(zip(both.spans.tolist(), both.texts.tolist(), strict=True)):
+        best_row_of.setdefault(reading, row)
+    return both[np.array(list(best_row_of.values()))]

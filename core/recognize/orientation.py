@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.recognize import strips
-from core.recognize.labelled_strips import Recognizer
+from core.recognize.recognizer import Recognizer
 from core.segment.tracks import Track
 
 # This many lines are read, each for this many core heights at most.

@@ -11,9 +11,8 @@ from onnxruntime import InferenceSession
 from core.document import Notice
 from core.preprocess import Prepared
 from core.preprocess.turned import turned_part
-from core.recognize.cleaning import reread_cleaned
 from core.recognize.drop_caps import join_drop_caps, reread_drop_caps
-from core.recognize.labelled_strips import LabelledStrip, Recognizer, label_tracks
+from core.recognize.labelled_strips import LabelledStrip, label_tracks
 from core.recognize.legibility import (
     Passage,
     SortedStrips,
@@ -27,7 +26,9 @@ from core.recognize.legibility import (
 from core.recognize.noise import without_noise
 from core.recognize.notices import notice_for
 from core.recognize.orientation import is_upside_down
+from core.recognize.polarity import reread_dark_panels
 from core.recognize.reader import ReadLine, read_strips
+from core.recognize.recognizer import Recognizer
 from core.segment.areas import area_around, merge_areas
 from core.segment.layout import Layout, segment
 from core.segment.tracks import Track
@@ -94,7 +95,7 @@ class PageRecognizer:
 
     def _judge(self, page: Prepared, layout: Layout) -> SortedStrips:
         labelled = label_tracks(page, layout.tracks, self.recognizer)
-        labelled = reread_cleaned(page, labelled, self.recognizer)
+        labelled = reread_dark_panels(labelled, self.recognizer)
         labelled = reread_drop_caps(labelled, self.recognizer)
         return judge_blocks(page, layout, labelled, self.standard)
 

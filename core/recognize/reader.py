@@ -2,19 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import pairwise
 
 import numpy as np
 
-from core.document import Box, Line
+from core.document import Line
 from core.languages import DEFAULT_CODE
 from core.preprocess import Prepared
-from core.recognize import strips
 from core.recognize.confidence import confidences
-from core.recognize.decode import Span, decode
-from core.recognize.labelled_strips import LabelledStrip, Recognizer, label_tracks
-from core.recognize.type_style import Colour, ink_and_paper, paper_level, stroke_weight
-from core.recognize.words import Ruler, place
+from core.recognize.decode import decode
+from core.recognize.labelled_strips import LabelledStrip, label_tracks
+from core.recognize.recognizer import Recognizer
+from core.recognize.sheet import Sheet
+from core.recognize.strips import FRAME
+from core.recognize.type_style import Colour, inks_and_papers, paper_level
+from core.recognize.words import as_boxes, place
+from core.runs import begins_run
 from core.segment.blocks import group_into_blocks
 from core.segment.tracks import Track
 
@@ -82,34 +85,40 @@ def read_strips(
     page: Prepared, labelled: Sequence[LabelledStrip], recognizer: Recognizer, prefix: str
 ) -> list[ReadLine]:
     """Return the strips that hold any text, in the order given. Their ids begin with the prefix."""
-    blocks = group_into_blocks([strip.track for strip in labelled])
-    lines = decode([strip.frames for strip in labelled], recognizer.language, blocks)
-    scores = iter(confidences(lines, recognizer.calibration))
-    return [
-        _read_line(page, strip, spans, list(islice(scores, len(spans))), f"{prefix}l{n}")
-        for n, (strip, spans) in enumerate(zip(labelled, lines, strict=True), 1)
-        if spans
-    ]
-
-
-def _read_line(
-    page: Prepared, strip: LabelledStrip, spans: list[Span], scores: list[float], line_id: str
-) -> ReadLine:
-    track, to_page = strip.track, page.to_page
-    ruler = Ruler(track, strip.columns, strip.ink, to_page, (page.width, page.height))
-    words = place(spans, scores, ruler, line_id)
-    step = float(strip.columns[1] - strip.columns[0]) / track.core
-    lead_columns = (spans[0].frames[-1][0] + 2) * strips.FRAME
-    ink_colour, paper_colour = ink_and_paper(page.colour, track)
-    return ReadLine(
-        Line(line_id, Box.around(word.box for word in words), words, track.band(to_page)),
-        track,
-        weight=stroke_weight(strip.ink, step),
-        paper=paper_level(page.working, track),
-        advance=ruler.inked.count(1) * step / sum(len(word.characters) for word in words),
-        confidence=strip.confidence,
-        language=spans[0].language.code,
-        lead_weight=stroke_weight(strip.ink[:, :lead_columns], step),
-        ink_colour=ink_colour,
-        paper_colour=paper_colour,
+    tracks = [strip.track for strip in labelled]
+    frames = [strip.frames for strip in labelled]
+    decoded = decode(frames, recognizer.language, group_into_blocks(tracks))
+    if not len(decoded.chosen):
+        return []
+    sheet = Sheet(page, labelled)
+    placed = place(decoded, confidences(decoded, recognizer.calibration), sheet, prefix)
+    starts = np.flatnonzero(begins_run(placed.lines))
+    numbers, boxes = placed.lines[starts], placed.boxes
+    line_boxes = np.hstack(
+        [np.minimum.reduceat(boxes[:, :2], starts), np.maximum.reduceat(boxes[:, 2:], starts)]
     )
+    advances = sheet.inked_widths()[numbers] / np.add.reduceat(placed.lengths, starts)
+    # The strokes are measured in the whole of each strip, and in its first word.
+    widths = np.array([sheet.ends - sheet.starts] * 2)
+    first_word_ends = decoded.spans.ends[decoded.chosen.spans[begins_run(decoded.lines)]]
+    widths[1, numbers] = (decoded.spans.frames.positions[first_word_ends - 1] + 2) * FRAME
+    weights, lead_weights = sheet.stroke_weights(widths).tolist()
+    inks, papers = inks_and_papers(page.colour, tracks)
+    bounds, to_page = pairwise([*starts.tolist(), len(boxes)]), page.to_page
+    return [
+        ReadLine(
+            Line(f"{prefix}l{n + 1}", box, tuple(placed.words[start:end]), tracks[n].band(to_page)),
+            tracks[n],
+            weight=weights[n],
+            paper=paper_level(page.working, tracks[n]),
+            advance=advance,
+            confidence=labelled[n].confidence,
+            language=decoded.languages[n].code,
+            lead_weight=lead_weights[n],
+            ink_colour=inks[n],
+            paper_colour=papers[n],
+        )
+        for n, (start, end), box, advance in zip(
+            numbers.tolist(), bounds, as_boxes(line_boxes), advances.tolist(), strict=True
+        )
+    ]

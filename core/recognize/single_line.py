@@ -3,9 +3,10 @@
 import cv2
 import numpy as np
 
+from core.languages.lexicon import tokens
 from core.preprocess import Prepared
 from core.recognize import strips
-from core.recognize.decode import LANGUAGE_WEIGHT, TOKEN_BONUS, Span, decode
+from core.recognize.decode import LANGUAGE_WEIGHT, TOKEN_BONUS, DecodedWord, decode
 from core.recognize.labelled_strips import LabelledStrip
 from core.segment.tracks import KNOTS, Track
 
@@ -114,21 +115,19 @@ def candidate_tracks(grey: np.ndarray) -> list[Track]:
 
 def best_strip(candidates: list[LabelledStrip], language: str | None) -> list[LabelledStrip]:
     """Return the one candidate that the SVM is surest of and that makes the likeliest words, if any."""
-    readings = decode([strip.frames for strip in candidates], language)
+    readings = decode([strip.frames for strip in candidates], language).words_by_line()
     is_line = sum(map(len, readings)) > 2 * len(readings)
     share = FLUENCY_SHARE_OF_LINE if is_line else FLUENCY_SHARE_OF_WORD
-    scores = [_score(spans, share) for spans in readings]
+    scores = [_score(words, share) for words in readings]
     return [candidates[int(np.argmax(scores))]] if candidates else []
 
 
-def _score(spans: list[Span], fluency_share: float) -> float:
+def _score(words: list[DecodedWord], fluency_share: float) -> float:
     """Return a reading's log probability for each character, so that length does not count."""
-    if not spans:
+    if not words:
         return -np.inf
-    words = [token for span in spans for token in span.tokens]
-    fluency = TOKEN_BONUS * len(words)
-    if words:
-        fluency += float(spans[0].language.lexicon.alone(words).sum())
-    clarity = sum(span.readings[0].score for span in spans)
-    length = sum(len(span.readings[0].text) for span in spans)
+    own = [token for word in words for token in tokens(word.text)]
+    fluency = TOKEN_BONUS * len(own) + float(words[0].language.lexicon.alone(own).sum())
+    clarity = sum(word.score for word in words)
+    length = sum(len(word.text) for word in words)
     return (clarity + fluency_share * LANGUAGE_WEIGHT * fluency - SHORTNESS_COST) / (length + 1)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from core.languages.lexicon import tokens
 from core.preprocess import Prepared
 from core.recognize import strips
 from core.recognize.decode import decode
@@ -54,12 +55,14 @@ def find_slivers(page: Prepared, blocks: Sequence[Sequence[LabelledStrip]]) -> l
 
 
 def _broken_share(lines: Sequence[LabelledStrip], end: int) -> float:
-    """Return the share of the lines whose first or last word is unsure, or in no lexicon."""
-    edges = [spans[end] for spans in decode([strip.frames for strip in lines]) if spans]
+    """Return the share of the lines whose first or last word is unsure, one letter or unlisted."""
+    decoded = decode([strip.frames for strip in lines])
+    edges = [words[end] for words in decoded.words_by_line() if words]
     whole = sum(
-        span.readings[0].score > math.log(LEGIBLE)
-        and bool(np.isfinite(span.language.lexicon.frequency(span.tokens)).all())
-        for span in edges
+        word.score > math.log(LEGIBLE)
+        and len(word.text) > 1
+        and bool(np.isfinite(word.language.lexicon.frequency(tokens(word.text))).all())
+        for word in edges
     )
     return 1 - whole / len(lines)
 

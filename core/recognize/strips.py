@@ -1,4 +1,7 @@
-"""The form in which the recogniser sees a line: a strip of fixed height, ink bright on black."""
+"""The form in which the recogniser sees a line: a strip of fixed height, ink bright on black.
+
+A strip is an array of shape (HEIGHT, width). One that has coloured ink has a second plane.
+"""
 
 import math
 from functools import cache
@@ -12,6 +15,8 @@ HEIGHT = 32
 # Shirorekha to baseline, centred in the strip; the rest is room for the marks above and below.
 CORE = 15.0
 FRAME = 4
+# The network sees the ink, and how much of it is coloured.
+PLANES = 2
 # Stacked marks need a frame each, so lines are sampled a little wider than they are printed.
 STRETCH = 1.1
 # Core heights kept beyond each end of a track: room for a danda that the band missed.
@@ -20,6 +25,8 @@ MARGIN = 0.5
 MAX_WIDTH = 32_000
 # Below this spread of grey levels a strip is paper grain, and is not amplified further.
 MIN_CONTRAST = 16
+# A line is printed in colour if more than this share of the ink in its core is coloured.
+ALL_COLOURED = 0.65
 
 
 def _ink_and_paper(grey: np.ndarray) -> tuple[int, int]:
@@ -41,6 +48,35 @@ def ink_levels(grey: np.ndarray) -> np.ndarray:
     return cv2.addWeighted(grey, -gain, grey, 0, paper * gain)
 
 
+def with_colour(grey: np.ndarray, decoloured: np.ndarray) -> np.ndarray:
+    """Return a strip's two planes, as (HEIGHT, width, 2): its ink, and how much of that is coloured.
+
+    Colour is measured against the paper, so black type on a tint has none. Nor has a line that is
+    printed in colour, as its colour tells nothing apart: then only the ink is returned.
+    """
+    ink = ink_levels(grey)
+    gain = 255 / max(contrast(grey), MIN_CONTRAST)
+    _, paper = _ink_and_paper(decoloured)
+    black = cv2.addWeighted(decoloured, -gain, decoloured, 0, paper * gain)
+    colour = cv2.subtract(ink, black)
+    is_all_coloured = cv2.sumElems(colour[8:-8])[0] > ALL_COLOURED * cv2.sumElems(ink[8:-8])[0]
+    return ink if is_all_coloured else cv2.merge([ink, colour])
+
+
+def as_planes(strip: np.ndarray, count: int = PLANES) -> np.ndarray:
+    """Return the first planes of a strip, as (count, HEIGHT, width), padded to whole frames.
+
+    Plain ink has no colour.
+    """
+    height, width = strip.shape[:2]
+    if strip.ndim == 2 and count == 1 and width % FRAME == 0:
+        return strip[None]
+    planes = np.zeros((count, height, width + -width % FRAME), np.uint8)
+    given = np.atleast_3d(strip).transpose(2, 0, 1)[:count]
+    planes[: len(given), :, :width] = given
+    return planes
+
+
 def area_of(to_detail: np.ndarray, track: Track) -> tuple[slice, slice]:
     """Return the rows and columns of the detail image that hold a track."""
     (a, b, c), (d, e, f) = to_detail.tolist()
@@ -50,9 +86,9 @@ def area_of(to_detail: np.ndarray, track: Track) -> tuple[slice, slice]:
     return np.s_[ys[0] : ys[1] + 1, xs[0] : xs[1] + 1]
 
 
-def columns_of(track: Track, stretch: float = STRETCH) -> np.ndarray:
+def columns_of(track: Track) -> np.ndarray:
     """Return the x in working pixels of each column of a track's strip."""
-    step = track.core / CORE / stretch
+    step = track.core / CORE / STRETCH
     count = FRAME * math.ceil((track.right - track.left + 2 * MARGIN * track.core) / step / FRAME)
     return (
         track.left

@@ -6,6 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+# A class that is this many nats behind a frame's best is taken to have no probability.
+FAR_BEHIND = 8.0
+# The margins of this many frames fit in a processor's cache.
+_FRAMES_AT_ONCE = 384
 ADAPTING_COST = 0.05
 # Each frame is set against this many rival classes, which are chosen anew in each round.
 RIVALS, ROUNDS = 2, 3
@@ -28,16 +32,28 @@ class CharacterSvm:
         scores += self.bias
         return scores
 
-    def probabilities(self, vectors: np.ndarray) -> np.ndarray:
-        """Return each frame's probability of each class."""
-        scores = self.margins(vectors)
-        # On short rows, NumPy finds the place of the greatest several times faster than its value.
-        scores -= scores[np.arange(len(scores)), scores.argmax(axis=1), None]
-        scores *= np.float32(1 / self.temperature)
-        # The floor keeps the exponential out of slow denormal numbers.
-        np.exp(np.maximum(scores, -30, out=scores), out=scores)
-        scores /= scores.sum(axis=1, keepdims=True)
-        return scores
+    def log_probabilities(self, vectors: np.ndarray) -> np.ndarray:
+        """Return each frame's log probability of each class."""
+        scores = self.margins(vectors) / self.temperature
+        return scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
+
+    def likely_classes(self, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return the frame, class and probability of every class that is not far behind the best."""
+        all_cells, all_leads, count = [], [], len(self.bias)
+        for start in range(0, len(vectors) + 1, _FRAMES_AT_ONCE):
+            scores = self.margins(vectors[start : start + _FRAMES_AT_ONCE])
+            # On short rows, NumPy finds the place of the greatest several times faster than its value.
+            best = scores[np.arange(len(scores)), scores.argmax(axis=1)]
+            cells = np.flatnonzero(scores > (best - FAR_BEHIND * self.temperature)[:, None])
+            all_cells.append(cells + start * count)
+            all_leads.append(scores.ravel()[cells] - best[cells // count])
+        rows, classes = np.divmod(np.concatenate(all_cells), count)
+        weights = np.exp(np.concatenate(all_leads) / self.temperature)
+        return rows, classes, weights / np.bincount(rows, weights)[rows]
+
+    def scaled(self, factor: float) -> "CharacterSvm":
+        """Return the SVM whose margins are this many times as large."""
+        return replace(self, weights=self.weights * factor, bias=self.bias * factor)
 
     def adapted(
         self, vectors: np.ndarray, labels: np.ndarray, importance: np.ndarray

@@ -1,30 +1,15 @@
-"""Measure how a line is set: the weight and width of its type, and its ink and paper."""
+"""Measure the ink and the paper of lines."""
 
-import cv2
+from collections.abc import Sequence
+
 import numpy as np
 
 from core.segment.tracks import KNOTS, Track
 
 Colour = tuple[int, int, int]
-# The rows of a strip that lie between the shirorekha and the baseline, clear of both.
-_STEM_ROWS = slice(13, 21)
 # Where colour is sampled: at these shares of a line's length, and core heights from its middle.
 _ALONG, _DOWN = np.linspace(0, 1, 40), np.array([[-0.7], [-0.4], [-0.1], [0.2], [0.7]])
-_EQUAL = np.ones(3, np.float32)
 _NEAREST_KNOT = np.rint(_ALONG * (KNOTS - 1)).astype(int)
-
-
-def stroke_weight(ink: np.ndarray, step: float) -> float:
-    """Return the mean thickness of a strip's upright strokes, in core heights.
-
-    `step` is the width of one of the strip's columns, in core heights. Each stroke has two edges,
-    so its thickness is twice the ink over the edges.
-    """
-    stems = ink[_STEM_ROWS]
-    if stems.shape[1] < 2:
-        return 0.0
-    edges = cv2.norm(stems[:, 1:], stems[:, :-1], cv2.NORM_L1)
-    return 2 * step * cv2.sumElems(stems)[0] / (edges + 255)
 
 
 def paper_level(working: np.ndarray, track: Track) -> float:
@@ -35,17 +20,25 @@ def paper_level(working: np.ndarray, track: Track) -> float:
     return float(np.partition(patch, rank)[rank]) if len(patch) else 255.0
 
 
-def ink_and_paper(colour: np.ndarray, track: Track) -> tuple[Colour, Colour]:
-    """Return the mean RGB of the darkest and lightest quarters of the line, or the reverse.
+def inks_and_papers(
+    colour: np.ndarray, tracks: Sequence[Track]
+) -> tuple[list[Colour], list[Colour]]:
+    """Return the mean RGB of the darkest and of the lightest quarter of each line, or the reverse.
 
     `colour` has half the width and height of the working image.
     """
-    xs = track.left + (track.right - track.left) * _ALONG
-    ys = track.ys[_NEAREST_KNOT] + track.core * _DOWN
+    table = np.array([(t.left, t.right, t.core, t.reversed) for t in tracks])
+    lefts, rights, cores, is_reversed = table.T[:, :, None, None]
+    xs = lefts + (rights - lefts) * _ALONG
+    ys = np.array([track.ys for track in tracks])[:, None, _NEAREST_KNOT] + cores * _DOWN
     cells = np.ravel_multi_index(
         ((ys / 2).astype(int), (xs / 2).astype(int)), colour.shape[:2], "clip"
     )
-    pixels = colour.reshape(-1, 3).take(cells.ravel(), axis=0)
-    quarters = pixels[(pixels @ _EQUAL).argsort()].reshape(4, -1, 3)
-    dark, _, _, light = (quarters.sum(axis=1) // quarters.shape[1]).tolist()
-    return (tuple(light), tuple(dark)) if track.reversed else (tuple(dark), tuple(light))
+    pixels = colour.reshape(-1, 3).take(cells.reshape(len(tracks), -1), axis=0)
+    # Sorting numbers that hold the brightness and then the colour is quicker than sorting rows.
+    red, green, blue = pixels.astype(np.int64).transpose(2, 0, 1)
+    packed = np.sort((red + green + blue) << 48 | red << 32 | green << 16 | blue)
+    sums = packed.reshape(len(tracks), 4, -1)[:, ::3].sum(axis=2, keepdims=True)
+    means = (sums >> [32, 16, 0] & 0xFFFF) // (packed.shape[1] // 4)
+    inks, papers = np.where(is_reversed, means[:, ::-1], means).swapaxes(0, 1).tolist()
+    return list(map(tuple, inks)), list(map(tuple, papers))

@@ -1,159 +1,146 @@
 """Decoded spans as words and characters, with their boxes on the original page."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 
 from core.document import Box, Character, Choice, Word
-from core.recognize.beam_search import SPACE
 from core.recognize.confidence import UNKNOWN_CONFIDENCE
-from core.recognize.decode import Span
-from core.recognize.frames import Shape, collapse
+from core.recognize.decode import Decoded
+from core.recognize.frames import SPACE, STRIP_PLACES, UNKNOWN_MARK, Frames
+from core.recognize.readings import Readings
+from core.recognize.sheet import Sheet
 from core.recognize.strips import FRAME
-from core.script.printed import ALPHABET, CLASS_OF, UNKNOWN, shape_text
-from core.segment.tracks import Track
+from core.runs import begins_run, pairs_in_ranges, preceding, rank_in_run, succeeding
+from core.script.printed import ALPHABET, shape_text
 
-# How far the marks reach above and below the middle of the core, in core heights.
-ABOVE, BELOW = 0.95, 0.9
-# A column of the strip holds ink if it is this dark somewhere.
-INKED = 110
 MAX_ALTERNATIVES = 4
 # A character's alternatives are listed from this probability.
 MIN_ALTERNATIVE = 0.01
-_TEXTS = [shape_text(shape) for shape in ALPHABET]
-_UNKNOWN = CLASS_OF[UNKNOWN]
+# A word's ink reaches at most this many columns beyond the frames of its first and last shapes.
+_WORD_REACH = 5 * FRAME
+_TEXTS = np.array([shape_text(shape) for shape in ALPHABET], object)
 
 
-class Ruler:
-    """Turns columns of one strip into boxes on the page."""
+@dataclass(frozen=True)
+class PlacedWords:
+    """A page's words in order, with arrays of each one's line, box and number of characters."""
 
-    def __init__(
-        self,
-        track: Track,
-        xs: np.ndarray,
-        strip: np.ndarray,
-        to_page: np.ndarray,
-        size: tuple[int, int],
-    ) -> None:
-        (a, b, c), (d, e, f) = to_page.tolist()
-        ys = track.y_at(xs)
-        x, y = a * xs + b * ys + c, d * xs + e * ys + f
-        above, below = -ABOVE * track.core, BELOW * track.core
-        (left, right), (top, bottom) = (sorted((k * above, k * below)) for k in (b, e))
-        edges = np.array([x + left, y + top, x + right, y + bottom], int)
-        # On a turned part of the page, columns do not run from left to right.
-        self.runs_rightwards = a > abs(d)
-        width, height = size
-        edges = np.minimum(np.maximum(edges, 0), [[width - 1], [height - 1]] * 2)
-        edges[2:] += 1
-        self.lefts, self.tops, self.rights, self.bottoms = (row.data for row in edges)
-        self.inked = (strip[7:25].max(axis=0) > INKED).tobytes()
-
-    def box(self, first: int, last: int) -> Box:
-        """Return the box of the columns from the first to the last."""
-        return Box(
-            min(self.lefts[first], self.lefts[last]),
-            min(self.tops[first], self.tops[last]),
-            max(self.rights[first], self.rights[last]),
-            max(self.bottoms[first], self.bottoms[last]),
-        )
-
-    def gap(self, after: int, before: int) -> int:
-        """Return the middle of the widest blank between two columns."""
-        blanks = self.inked[after:before].split(b"\1")
-        widest = max(blanks, key=len)
-        return (
-            self.inked.index(widest, after) + len(widest) // 2 if widest else (after + before) // 2
-        )
-
-    def trim(self, first: int, last: int) -> tuple[int, int]:
-        """Return the first and last inked columns within these, or these if none is inked."""
-        start = self.inked.find(1, first, last + 1)
-        return (start, self.inked.rfind(1, first, last + 1)) if start >= 0 else (first, last)
+    words: list[Word]
+    lines: np.ndarray
+    boxes: np.ndarray
+    lengths: np.ndarray
 
 
-def _shapes(span: Span) -> list[list[Shape]]:
-    """Return the shapes of each word of the best reading."""
-    words: list[list[Shape]] = [[]]
-    for shape in collapse(span.frames, span.readings[0].path):
-        if shape[0] == SPACE:
-            words.append([])
+def place(decoded: Decoded, confidences: np.ndarray, sheet: Sheet, prefix: str) -> PlacedWords:
+    """Return the words of a page. Their ids are the prefix and then, for example, l1w1."""
+    spans, chosen = decoded.spans, decoded.chosen
+    span_of_row, rows = pairs_in_ranges(spans.starts[chosen.spans], spans.ends[chosen.spans])
+    frames = spans.frames[rows]
+    path = decoded.paths[rows + (chosen.path_starts - spans.starts[chosen.spans])[span_of_row]]
+    shapes = frames.at(frames.places + STRIP_PLACES * span_of_row).shapes(path)
+    is_character = shapes.classes != SPACE
+    first_rows = shapes.first_rows[is_character]
+    span_of = span_of_row[first_rows]
+    texts, begins = _split(chosen.texts, span_of, preceding(~is_character)[is_character])
+
+    line_of = frames.strips[first_rows]
+    middles = sheet.starts[line_of] + frames.positions[first_rows] * FRAME + FRAME // 2
+    ends, lines = succeeding(begins, True), line_of[begins]
+    firsts, lasts = _word_columns(sheet, lines, middles[begins], middles[ends])
+    # Each character reaches half-way to its neighbours.
+    word_of = begins.cumsum() - 1
+    rights = np.where(ends, lasts[word_of], (middles + succeeding(middles)) // 2)
+    rights = rights.clip(firsts[word_of], lasts[word_of])
+    lefts = np.where(begins, firsts[word_of], preceding(rights))
+    characters = _characters(
+        shapes.classes[is_character],
+        frames[shapes.surest_rows[is_character]],
+        sheet.boxes(line_of, lefts, rights),
+    )
+
+    boxes = sheet.boxes(lines, firsts, lasts)
+    bounds = np.append(np.flatnonzero(begins), len(begins))
+    numbers = zip((lines + 1).tolist(), (rank_in_run(lines) + 1).tolist(), strict=True)
+    words = map(
+        Word,
+        [f"{prefix}l{line}w{word}" for line, word in numbers],
+        texts,
+        as_boxes(boxes),
+        confidences[span_of[begins]].tolist(),
+        map(characters.__getitem__, map(slice, bounds[:-1].tolist(), bounds[1:].tolist())),
+        _alternatives(decoded.readings, span_of[begins]),
+    )
+    return PlacedWords(list(words), lines, boxes, np.diff(bounds))
+
+
+def as_boxes(boxes: np.ndarray) -> list[Box]:
+    """Return the rows of an array as boxes, at half the cost of calling Box for each."""
+    return list(map(tuple.__new__, repeat(Box), zip(*boxes.T.tolist(), strict=True)))
+
+
+def _split(
+    texts: np.ndarray, span_of: np.ndarray, follows_space: np.ndarray
+) -> tuple[list[str], np.ndarray]:
+    """Return the words of the spans' texts, and whether each character begins a word.
+
+    A span stays whole if its text has not as many words as its shapes have.
+    """
+    begins_span = begins_run(span_of)
+    begins = begins_span | follows_space
+    counts = np.bincount(span_of[begins], minlength=len(texts))
+    words = texts.repeat(counts)
+    is_kept, several = np.ones(len(words), bool), np.flatnonzero(counts > 1)
+    for end, count in zip(counts.cumsum()[several].tolist(), counts[several].tolist(), strict=True):
+        if len(parts := words[end - 1].split()) == count:
+            words[end - count : end] = parts
         else:
-            words[-1].append(shape)
-    return [word for word in words if word]
+            is_kept[end - count + 1 : end] = False
+    begins[begins.copy()] = is_kept
+    return words[is_kept].tolist(), begins
 
 
-def _column(shape: Shape) -> int:
-    """Return the strip's column in the middle of a shape's first frame."""
-    return shape[1] * FRAME + FRAME // 2
+def _word_columns(
+    sheet: Sheet, lines: np.ndarray, first_shapes: np.ndarray, last_shapes: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return each word's first and last inked columns, given those of its first and last shapes."""
+    ends = sheet.ends[lines] - 1
+    inner = np.flatnonzero(lines[:-1] == lines[1:])
+    ends[inner] = sheet.widest_gaps(last_shapes[inner], first_shapes[inner + 1])
+    starts = np.where(begins_run(lines), sheet.starts[lines], preceding(ends))
+    firsts = np.maximum(starts, first_shapes - _WORD_REACH)
+    return sheet.trimmed(firsts, np.minimum(ends, last_shapes + _WORD_REACH).clip(min=firsts))
 
 
-def place(
-    spans: Sequence[Span], confidences: Sequence[float], ruler: Ruler, line_id: str
-) -> tuple[Word, ...]:
-    """Return the words of one line, each with its box and its characters."""
-    found: list[tuple[str, list[Shape], float, tuple[Choice, ...]]] = []
-    for span, confidence in zip(spans, confidences, strict=True):
-        texts, shapes = span.readings[0].text.split(), _shapes(span)
-        if len(texts) != len(shapes):
-            texts, shapes = [" ".join(texts)], [[shape for word in shapes for shape in word]]
-        choices = _alternatives(span) if len(texts) == 1 and len(span.readings) > 1 else ()
-        for text, word in zip(texts, shapes, strict=True):
-            found.append((text, word, confidence, choices))
-    words, start = [], 0
-    for n, (text, own, confidence, choices) in enumerate(found):
-        end = len(ruler.lefts) - 1
-        if n + 1 < len(found):
-            end = ruler.gap(_column(own[-1]), _column(found[n + 1][1][0]))
-        first, last = ruler.trim(
-            max(start, _column(own[0]) - 5 * FRAME), min(end, _column(own[-1]) + 5 * FRAME)
-        )
-        words.append(
-            Word(
-                f"{line_id}w{n + 1}",
-                text,
-                ruler.box(first, last),
-                confidence,
-                _characters(own, first, last, ruler),
-                choices,
-            )
-        )
-        start = end
-    return tuple(words)
+def _alternatives(readings: Readings, span_of_word: np.ndarray) -> list[tuple[Choice, ...]]:
+    """Return the other readings of each word that is a whole span."""
+    rank, spans = rank_in_run(readings.spans), readings.span_indexes
+    is_one_word = np.bincount(span_of_word, minlength=len(readings.counts)) == 1
+    rows = np.flatnonzero((rank > 0) & (rank <= MAX_ALTERNATIVES) & is_one_word[spans])
+    rows = rows[readings.texts[rows].astype(bool)]
+    words = span_of_word.searchsorted(spans[rows])
+    return _choices(len(span_of_word), words, readings.texts[rows], readings.shares[rows].round(3))
 
 
-def _alternatives(span: Span) -> tuple[Choice, ...]:
-    others = zip(span.readings[1 : MAX_ALTERNATIVES + 1], span.shares[1:], strict=False)
-    return tuple(Choice(other.text, round(share, 3)) for other, share in others if other.text)
+def _characters(classes: np.ndarray, frames: Frames, boxes: np.ndarray) -> tuple[Character, ...]:
+    """Return the characters that have these classes, surest frames and boxes."""
+    chances = frames.chance_of(classes).astype(float)
+    chances = np.where(classes == UNKNOWN_MARK, chances.clip(max=UNKNOWN_CONFIDENCE), chances)
+    others = np.nonzero((frames.chances >= MIN_ALTERNATIVE) & (frames.classes != classes[:, None]))
+    # More than two places would only be noise to store.
+    other_chances = frames.chances[others].astype(float).round(2)
+    choices = _choices(len(classes), others[0], _TEXTS[frames.classes[others]], other_chances)
+    texts = _TEXTS[classes].tolist()
+    return tuple(map(Character, texts, as_boxes(boxes), chances.round(2).tolist(), choices))
 
 
-def _characters(shapes: list[Shape], first: int, last: int, ruler: Ruler) -> tuple[Character, ...]:
-    """Return a word's characters, each of which reaches half-way to its neighbours."""
-    characters, start = [], first
-    ends = [(shape[1] + following[1] + 1) * FRAME // 2 for shape, following in pairwise(shapes)]
-    for (shape, _, probability, options), middle in zip(shapes, [*ends, last], strict=True):
-        end = start if middle < start else last if middle > last else middle
-        if ruler.runs_rightwards:
-            box = Box(
-                ruler.lefts[start], ruler.tops[start], ruler.rights[end], ruler.bottoms[start]
-            )
-        else:
-            box = ruler.box(start, end)
-        others: tuple[Choice, ...] = ()
-        if len(options) > 1:
-            others = tuple(
-                Choice(_TEXTS[other], _rounded(p))
-                for other, p in options
-                if other != shape and p >= MIN_ALTERNATIVE
-            )
-        if shape == _UNKNOWN:
-            probability = min(probability, UNKNOWN_CONFIDENCE)
-        characters.append(Character(_TEXTS[shape], box, _rounded(probability), others))
-        start = end
-    return tuple(characters)
-
-
-def _rounded(probability: float) -> float:
-    """Round to two places, several times faster than round(). More would only be noise to store."""
-    return int(probability * 100 + 0.5) / 100
+def _choices(
+    count: int, owners: np.ndarray, texts: np.ndarray, chances: np.ndarray
+) -> list[tuple[Choice, ...]]:
+    """Return the choices of each of this many owners."""
+    choices: list[tuple[Choice, ...]] = [()] * count
+    made = map(Choice, texts.tolist(), chances.tolist())
+    for owner, choice in zip(owners.tolist(), made, strict=True):
+        choices[owner] += (choice,)
+    return choices

@@ -28,6 +28,10 @@ CANDRA_A = "ॲ"
 SYMBOLS = "$£€¥×÷±°_½¼¾²<>~©®"
 # Any printed mark that has no class of its own, or a run of them.
 UNKNOWN = "\ufffd"
+# Latin letters with the accents that English borrows, and that foreign names most often have.
+ACCENTED = "àáâãäçèéêëíïñóôöúüÉ"
+# These are all read as •.
+BULLETS = "●■▪◆♦►▶❖◼◾▸‣➤➢➣□❑❏❒◇◈◉✦"
 
 # Class 0 is "no character here". New shapes go at the end, so that a model with fewer classes,
 # such as the handwriting one, reads the start of the same alphabet.
@@ -35,15 +39,20 @@ BLANK = "\ue0ff"
 ALPHABET = (
     f"{BLANK} {CONSONANTS}{HALVES}{REPH}{RAKAR}{NUKTA}{VOWELS}{I_MATRA}{MATRAS}{SIGNS}"
     f"{DIGITS}{string.ascii_letters}{PUNCTUATION}{EYELASH_RA}{CANDRA_A}{SYMBOLS}{UNKNOWN}"
+    f"{ACCENTED}"
 )
 CLASS_OF = {shape: n for n, shape in enumerate(ALPHABET)}
 
 # Differences that newsprint does not show reliably.
 _FOLD = str.maketrans(
     {"\u200c": "", "\u200d": "", "\ufeff": "", "‘": "'", "’": "'", "“": '"', "”": '"'}
-    | {"–": "-", "—": "-", "|": "।", "…": "...", "\u00a0": " "}
-    | dict.fromkeys("●■▪◆♦►▶❖", "•")
+    | {"–": "-", "—": "-", "−": "-", "|": "।", "…": "...", "\u00a0": " "}
+    | dict.fromkeys(BULLETS, "•")
 )
+# The only letters that NFC composes with a nukta.
+_NUKTA_APART = {
+    ord(letter): unicodedata.normalize("NFD", letter) for letter in "\u0929\u0931\u0934"
+}
 _HALF_OF = dict(zip(CONSONANTS, HALVES, strict=True))
 _FULL_OF = dict(zip(HALVES, CONSONANTS, strict=True))
 _EYELASH_AS_HALF = _HALF_OF["र"] + NUKTA
@@ -91,8 +100,13 @@ _HALF = re.compile(f"([{HALVES}])({NUKTA}?)")
 
 def to_printed(text: str) -> str:
     """Return Unicode text as shapes from left to right. Unknown characters pass through."""
-    printed = _SYLLABLE.sub(_print_syllable, unicodedata.normalize("NFD", _fold(text)))
+    printed = _SYLLABLE.sub(_print_syllable, _as_shapes(_fold(text)))
     return printed.replace(_EYELASH_AS_HALF, EYELASH_RA)
+
+
+def _as_shapes(text: str) -> str:
+    """Return the text with each nukta apart from its letter, and each Latin accent joined to it."""
+    return unicodedata.normalize("NFC", text).translate(_NUKTA_APART)
 
 
 def _fold(text: str) -> str:
@@ -127,7 +141,7 @@ def count_shapes(text: str) -> int:
 
     A virama always fuses with a neighbour, and so does the nukta of an eyelash ra.
     """
-    return len(unicodedata.normalize("NFD", text)) - text.count(VIRAMA) - text.count("ऱ्")
+    return len(_as_shapes(text)) - text.count(VIRAMA) - text.count("ऱ्")
 
 
 def shape_text(shape: str) -> str:

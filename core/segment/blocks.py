@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.segment.tracks import Track, pairs_in_ranges
+from core.runs import pairs_in_ranges
+from core.segment.tracks import Track
 
 # In core heights: the next line of a block is no further down than this.
 MAX_LEADING = 3.2

@@ -71,10 +71,3 @@ def joined(parts: Sequence[Track]) -> Track:
         [part.core for part in parts], weights=[part.right - part.left for part in parts]
     )
     return replace(parts[0], right=parts[-1].right, ys=ys, core=float(core))
-
-
-def pairs_in_ranges(starts: np.ndarray, stops: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return every n and m for which m is in `range(starts[n], stops[n])`, in that order."""
-    counts = stops - starts
-    owners = np.repeat(np.arange(len(counts)), counts)
-    return owners, np.arange(len(owners)) + np.repeat(stops - counts.cumsum(), counts)

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.runs import begins_run, pairs_in_ranges
 from core.segment.maps import STRIDE, Maps
-from core.segment.tracks import Track, joined, pairs_in_ranges
+from core.segment.tracks import Track, joined
 
 # Justified word gaps can be wider than a gutter, and can line up for a few lines, as a river.
 # A gap is a gutter only if it runs through more lines than this, or is open at its ends.
@@ -74,13 +75,8 @@ def _neighbours(table: _Table) -> tuple[np.ndarray, np.ndarray]:
     follows = is_level & (left[m] > np.maximum(right - 0.3 * core, left)[n])
     order = np.lexsort((left[m[follows]], n[follows]))
     n, m = n[follows][order], m[follows][order]
-    is_near = _is_first(n) & table.are_alike(n, m) & (left[m] - right[n] < MAX_GAP * core[n])
+    is_near = begins_run(n) & table.are_alike(n, m) & (left[m] - right[n] < MAX_GAP * core[n])
     return n[is_near], m[is_near]
-
-
-def _is_first(owners: np.ndarray) -> np.ndarray:
-    """Return whether each of some sorted numbers is the first of its value."""
-    return np.diff(owners, prepend=-1) > 0
 
 
 def _is_empty(before: Track, after: Track, maps: Maps) -> bool:
@@ -139,7 +135,7 @@ def _follow_gaps(
         np.minimum.at(nearest := np.full(len(before), np.inf), gaps[ahead], away[ahead])
         row = ahead & (away < nearest[gaps] + 0.7)
         closers = np.flatnonzero(row & spans)
-        closers = closers[_is_first(gaps[closers])]
+        closers = closers[begins_run(gaps[closers])]
         is_closed[gaps[closers]] = fits[closers]
         is_open = count(row & is_alike & (right < gap_right)) > 0
         is_open &= count(row & is_alike & (left > gap_left)) > 0

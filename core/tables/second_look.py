@@ -14,8 +14,8 @@ from core.furniture.cutting import working_span
 from core.furniture.digits import group_digits, read_numbers
 from core.furniture.ink import Blob, Ink, isolate, least_confidence
 from core.preprocess import Prepared
-from core.recognize.labelled_strips import Recognizer
 from core.recognize.reader import ReadLine, read_tracks
+from core.recognize.recognizer import Recognizer
 from core.segment.layout import Layout
 from core.segment.maps import WORKING_CORE
 from core.segment.tracks import Track

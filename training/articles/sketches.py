@@ -14,7 +14,7 @@ import regex
 from core.document import Box, Line, Page, Role, Word
 from core.recognize.page_reading import PageReading
 from core.recognize.reader import ReadLine
-from core.recognize.type_style import ink_and_paper
+from core.recognize.type_style import inks_and_papers
 from core.segment.layout import Layout
 from core.segment.maps import STRIDE, WORKING_CORE
 from core.segment.tracks import KNOTS, Track
@@ -42,13 +42,13 @@ _BULLET = regex.compile("[●■•►◆]")
 class _QuickFace(fonts.Face):
     """A face that sets a word from a few letters rendered once, with a stroke for each vowel sign."""
 
-    def render(self, word: str, tracking: int = 0) -> np.ndarray:
+    def render(self, word: str, tracking: float = 0) -> np.ndarray:
         letters = _SPACING_SIGN.sub("।", _SIGN.sub("", word)) or "।"
         return np.hstack([_letter(self, letter, int(tracking)) for letter in letters])
 
 
 @cache
-def _letter(face: fonts.Face, letter: str, tracking: int) -> np.ndarray:
+def _letter(face: fonts.Face, letter: str, tracking: float) -> np.ndarray:
     ink = fonts.Face.render(face, letter)
     return np.pad(ink, ((0, 0), (0, tracking + 2 * letter.isascii())))
 
@@ -81,8 +81,8 @@ def sketch(name: str) -> Example:
         elif text and (line.role is not Role.PICTURE or rng.random() > UNREAD_LETTERING):
             factor = 1 if line.role is Role.BODY else sizes[line.flow]
             read = _read(f"l{n}", replace(line, text=initial + text), factor, canvas.grey, spread)
-            inks = ink_and_paper(colour, read.track)
-            read = replace(read, ink_colour=inks[0], paper_colour=inks[1])
+            [ink], [paper] = inks_and_papers(colour, [read.track])
+            read = replace(read, ink_colour=ink, paper_colour=paper)
             code = "en" if text.isascii() else language.replace("en", "hi")
             lines.append(replace(read, language=code))
             initial = ""

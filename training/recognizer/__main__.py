@@ -1,4 +1,4 @@
-"""Train a line network, export it, and fit its SVM and confidence.
+"""Train the line networks, export them, and fit their SVM and confidence.
 
 `python -m training.recognizer [print|handwriting]`. A run that is stopped resumes from the
 checkpoints in `build/`, so empty that folder to begin anew.
@@ -12,6 +12,7 @@ import click
 import cv2
 import torch
 
+from core.models import quick_network_path
 from core.options import LINE_MODELS
 from core.recognize.align import LabelledFrames
 from training.paths import CHECKPOINTS, MODELS
@@ -25,40 +26,63 @@ from training.recognizer.fit_svm import (
     save_replay,
 )
 from training.recognizer.mixture import print_lines, reusing
-from training.recognizer.network import LineNetwork
+from training.recognizer.network import LineNetwork, careful_network, quick_network
 from training.recognizer.real.store import RealLines, label_real_lines
 from training.recognizer.train import train
 from training.synth.handwriting import handwritten_line
 from training.synth.lines import Lines, rendered_line, scanned_words_line
+from training.synth.wear import Wear, degrade, wear_anyhow, wear_lightly
 
 
 @dataclass(frozen=True)
 class Round:
-    """One run of the optimiser. Its number is also its seed."""
+    """One run of the optimiser. Its name is that of its checkpoint, and its number is its seed."""
 
+    name: str
     number: int
     steps: int
     rate: float
+    wear: Wear
 
 
 # A new network must read fairly well before it can label real lines.
-FROM_NOTHING = Round(0, 32_000, 3e-3)
-PRINT_ROUND = Round(1, 25_000, 1.4e-3)
-HANDWRITING_ROUND = Round(1, 12_000, 1.5e-3)
+FROM_NOTHING = Round("first", 0, 32_000, 3e-3, degrade)
+CAREFUL_ROUND = Round("careful", 4, 21_000, 1.1e-3, wear_anyhow)
+QUICK_ROUND = Round("quick", 5, 24_000, 1.6e-3, wear_lightly)
+HANDWRITING_ROUND = Round("handwriting", 1, 12_000, 1.5e-3, degrade)
+# The share of the quick network's lines that are real.
+QUICK_REAL_SHARE = 0.5
 # The SVM is fitted on this many worn lines, and on as many clean ones from each of these sources.
 SVM_LINES = 4000
 CLEAN_SOURCES = {"print": (rendered_line, scanned_words_line), "handwriting": (handwritten_line,)}
 
 
-def _run_round(name: str, one: Round, lines: Lines, start: LineNetwork | Path) -> Path:
-    """Train a network, or the one in an ONNX file, and return the path of its export."""
-    torch.manual_seed(one.number)
-    strips = exchange.calibration_strips(lines, one.number)
-    network = exchange.load(start, strips) if isinstance(start, Path) else start
-    checkpoint = CHECKPOINTS / f"{name}-{one.number}.pt"
-    train(network, lines, one.steps, one.rate, checkpoint, one.number)
+def _run_round(one: Round, network: LineNetwork, lines: Lines, start: Path | None) -> Path:
+    """Train a network, from the layers of an ONNX file if one is given, and return its export."""
+    strips = exchange.calibration_strips(lines, one.wear, one.number)
+    if start:
+        exchange.restore_layers(network, start, strips)
+    checkpoint = CHECKPOINTS / f"{one.name}.pt"
+    train(network, lines, one.wear, one.steps, one.rate, checkpoint, one.number)
     exchange.save(network, strips, checkpoint.with_suffix(".onnx"))
     return checkpoint.with_suffix(".onnx")
+
+
+def _train_careful(one: Round, lines: Lines, start: Path | None) -> Path:
+    torch.manual_seed(one.number)
+    network = careful_network()
+    if start:
+        exchange.restore_head(network, start)
+    return _run_round(one, network, lines, start)
+
+
+def _train_quick(lines: Lines, careful: Path) -> Path:
+    """Train a quick network whose vectors suit the careful network's output layer."""
+    torch.manual_seed(QUICK_ROUND.number)
+    network = quick_network()
+    exchange.restore_head(network, careful)
+    network.head.requires_grad_(False)
+    return _run_round(QUICK_ROUND, network, lines, None)
 
 
 def _real_lines(labeller: Path) -> RealLines:
@@ -69,17 +93,17 @@ def _real_lines(labeller: Path) -> RealLines:
 
 
 def _train_print(start: Path | None) -> None:
-    if start is None:
-        torch.manual_seed(FROM_NOTHING.number)
-        start = _run_round("print", FROM_NOTHING, reusing(rendered_line), LineNetwork())
-    exported = _run_round("print", PRINT_ROUND, print_lines(_real_lines(start)), start)
-    shutil.copyfile(exported, MODELS / "print.onnx")
+    start = start or _train_careful(FROM_NOTHING, reusing(rendered_line), None)
+    real = _real_lines(start)
+    careful = _train_careful(CAREFUL_ROUND, print_lines(real), start)
+    quick = _train_quick(print_lines(real, QUICK_REAL_SHARE), careful)
+    shutil.copyfile(careful, MODELS / "print.onnx")
+    shutil.copyfile(quick, quick_network_path(MODELS / "print.onnx"))
 
 
 def _train_handwriting(start: Path | None) -> None:
-    start = start or MODELS / "print.onnx"
-    exported = _run_round("handwriting", HANDWRITING_ROUND, reusing(handwritten_line), start)
-    shutil.copyfile(exported, MODELS / "handwriting.onnx")
+    lines, start = reusing(handwritten_line), start or MODELS / "print.onnx"
+    shutil.copyfile(_train_careful(HANDWRITING_ROUND, lines, start), MODELS / "handwriting.onnx")
 
 
 def _fit_svm(name: str) -> None:
@@ -88,8 +112,16 @@ def _fit_svm(name: str) -> None:
     network, count = exchange.ExportedNetwork(path), SVM_LINES
     frames = labelled_frames(network, random_strips(lines, count, "fitting"))
     held = labelled_frames(network, random_strips(lines, count // 20, "held"))
+    readers = [
+        network,
+        *([exchange.ExportedNetwork(path, is_quick=True)] if name == "print" else []),
+    ]
     clean = LabelledFrames.joined(
-        [labelled_frames(network, clean_strips(one, count, "clean")) for one in CLEAN_SOURCES[name]]
+        [
+            labelled_frames(reader, clean_strips(source, count // len(readers), f"clean {n}"))
+            for n, reader in enumerate(readers)
+            for source in CLEAN_SOURCES[name]
+        ]
     )
     svm = fit_svm(network, frames, clean, held)
     if name == "print":

@@ -7,11 +7,9 @@ import numpy as np
 from sklearn.neural_network import MLPClassifier
 
 from core.evaluation.text import normalize
-from core.models import FOLDER, load_network
+from core.models import load_recognizer
 from core.recognize.confidence import LETTERS, ConfidenceModel, evidence
 from core.recognize.decode import decode
-from core.recognize.frames import label
-from core.recognize.svm import CharacterSvm
 from core.script.printed import to_unicode
 from training.synth import corpus
 from training.synth.fonts import random_line_face
@@ -76,15 +74,15 @@ def handwritten_pages() -> Iterator[SamplePage]:
 
 def judged_evidence(name: str, pages: Iterable[SamplePage]) -> tuple[np.ndarray, np.ndarray]:
     """Read the pages, and return each word's evidence and whether it was read right."""
-    svm = CharacterSvm.from_bytes((FOLDER / f"{name}-svm.npz").read_bytes())
+    recognizer = load_recognizer(name)
     rows, is_right = [], []
     for number, page in enumerate(pages):
-        frames = label(load_network(name), svm, [strip for _, strip in page])
+        frames = recognizer.label([strip for _, strip in page])
         # A page's lines come in blocks, and loose lines do not.
-        lines = decode(frames, blocks=[0] * len(frames) if number % 3 else None)
-        rows.append(evidence(lines))
-        for (truth, _), spans in zip(page, lines, strict=True):
-            is_right += [_is_right(span.readings[0].text, truth) for span in spans]
+        decoded = decode(frames, blocks=[0] * len(frames) if number % 3 else None)
+        rows.append(evidence(decoded))
+        for (truth, _), words in zip(page, decoded.words_by_line(), strict=True):
+            is_right += [_is_right(word.text, truth) for word in words]
     return np.vstack(rows), np.array(is_right)
 
 

@@ -31,6 +31,9 @@ ILLEGIBLE_COST = 0.35
 # Where a character's run begins and ends is arbitrary, so frames there need this margin to count.
 EDGE_MARGIN = 1.5
 REPLAY_FRAMES_PER_CLASS = 90
+# In nats. A refit gives corrected shapes about the lead that the replayed frames have, and the
+# lexicon overrules a smaller one.
+REPLAY_MARGIN = 4.0
 # The replay set holds vectors as bytes, this many steps to the unit.
 REPLAY_STEPS = 12
 
@@ -111,8 +114,8 @@ def fit_svm(
 
 def save_replay(frames: LabelledFrames, path: Path) -> None:
     """Save some clear frames of each class, which keep a learning SVM from forgetting."""
-    clear = np.flatnonzero(frames.margins > 1)
+    clear = np.flatnonzero(frames.margins > REPLAY_MARGIN)
     replay = clear[_first_of_each_class(frames.labels[clear], REPLAY_FRAMES_PER_CLASS)]
     packed = np.round(frames.vectors[replay] * REPLAY_STEPS).clip(-127, 127).astype(np.int8)
-    labels = frames.labels[replay].astype(np.uint8)
+    labels = frames.labels[replay].astype(np.int16)
     np.savez_compressed(path, vectors=packed, labels=labels, steps=REPLAY_STEPS)

@@ -14,12 +14,12 @@ from training.synth.lines import (
 )
 
 # Setting type costs more than degrading it, so each line is used this many times on average.
-USES = 3
+USES = 5
 
 
 def reusing(source: Lines) -> Lines:
     """Return a source that mostly repeats lines which this one has made lately."""
-    recent: deque[CleanLine] = deque(maxlen=8000)
+    recent: deque[CleanLine] = deque(maxlen=12_000)
 
     def random_line(rng: random.Random) -> CleanLine:
         if len(recent) > 500 and rng.random() > 1 / USES:
@@ -30,14 +30,14 @@ def reusing(source: Lines) -> Lines:
     return random_line
 
 
-def print_lines(real: RealLines) -> Lines:
+def print_lines(real: RealLines, real_share: float = 0.38) -> Lines:
     """Return a source of real lines, lines of scanned words, and rendered lines."""
     shares: dict[Lines, float] = {
-        real.random_line: 0.3,
-        scanned_words_line: 0.13,
-        reusing(rendered_line): 0.52,
-        reusing(rare_shapes_line): 0.025,
-        reusing(short_token_line): 0.025,
+        real.random_line: real_share,
+        scanned_words_line: 0.09,
+        reusing(rendered_line): 0.87 - real_share,
+        reusing(rare_shapes_line): 0.02,
+        reusing(short_token_line): 0.02,
     }
     sources, weights = list(shares), list(shares.values())
     return lambda rng: rng.choices(sources, weights)[0](rng)

@@ -1,4 +1,4 @@
-"""Train the line network with CTC on lines that are made as it goes."""
+"""Train a line network with CTC on lines that are made as it goes."""
 
 import random
 from collections.abc import Iterator
@@ -13,22 +13,22 @@ from core.script.printed import CLASS_OF
 from training.optimiser import HAS_BFLOAT16, fit, steps_done
 from training.recognizer.network import LineNetwork
 from training.synth.lines import Lines
-from training.synth.wear import degrade
+from training.synth.wear import Wear
 
 # A batch holds as many strips as have this many columns in all.
 BATCH_COLUMNS = 7680
 # Lines are sorted by width this many at a time, so that a batch has little padding.
 _SORTED_LINES = 512
 # A line whose loss for each shape is above this is illegible or mislabelled, and counts for less.
-_ILLEGIBLE_LOSS = 0.6
+_ILLEGIBLE_LOSS = 0.4
 
 Batch = list[tuple[str, np.ndarray]]
 
 
-def _batches(random_line: Lines, columns: int, rng: random.Random) -> Iterator[Batch]:
+def _batches(random_line: Lines, wear: Wear, columns: int, rng: random.Random) -> Iterator[Batch]:
     while True:
         lines = [random_line(rng) for _ in range(_SORTED_LINES)]
-        samples = [(line.printed, degrade(line, rng.choice(lines), rng)) for line in lines]
+        samples = [(line.printed, wear(line, rng.choice(lines), rng)) for line in lines]
         batches: list[Batch] = [[]]
         for sample in sorted(samples, key=lambda sample: -sample[1].shape[1]):
             if batches[-1] and len(batches[-1]) >= columns // _width(batches[-1]):
@@ -44,11 +44,12 @@ def _width(batch: Batch) -> int:
 
 
 def _loss(network: LineNetwork, batch: Batch) -> Tensor:
-    images = np.zeros((len(batch), 1, strips.HEIGHT, _width(batch)), np.float32)
+    images = np.zeros((len(batch), network.planes, strips.HEIGHT, _width(batch)), np.uint8)
     for image, (_, strip) in zip(images, batch, strict=True):
-        image[0, :, : strip.shape[1]] = strip / np.float32(255)
+        planes = strips.as_planes(strip, network.planes)
+        image[:, :, : planes.shape[2]] = planes
     with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
-        vectors = network(torch.from_numpy(images).to(memory_format=torch.channels_last))
+        vectors = network(torch.from_numpy(images).to(memory_format=torch.channels_last) / 255)
     logits = network.head(vectors.float())
     scores = logits[:, :, 0].permute(2, 0, 1).log_softmax(2)
     targets = torch.tensor([CLASS_OF[shape] for text, _ in batch for shape in text])
@@ -63,6 +64,7 @@ def _loss(network: LineNetwork, batch: Batch) -> Tensor:
 def train(
     network: LineNetwork,
     lines: Lines,
+    wear: Wear,
     steps: int,
     rate: float,
     checkpoint: Path,
@@ -71,6 +73,8 @@ def train(
 ) -> None:
     """Train the network, or resume, and leave it with the running mean of its weights."""
     network.train().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    batches = _batches(lines, batch_columns, random.Random(f"{seed} {steps_done(checkpoint)}"))
+    batches = _batches(
+        lines, wear, batch_columns, random.Random(f"{seed} {steps_done(checkpoint)}")
+    )
     fit(network, lambda _: _loss(network, next(batches)), steps, rate, checkpoint)
     network.load_state_dict(torch.load(checkpoint)["average"])

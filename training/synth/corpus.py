@@ -22,14 +22,30 @@ TEXTS = {
     "sa": ("sa-saamayik",),
 }
 _TEXT_SHARES = {"hi": (3, 3, 3, 2, 1, 0.3), "mr": (1, 1), "en": (2, 1, 1), "sa": (1,)}
-# Shapes that text has too seldom for them to be learnt, and that are drawn more often.
+# Shapes that are too rare or too narrow to be learnt from prose, and that are drawn more often.
 _RARE_SHAPES = {
+    "en": "ffi|ffl|fi|fl|ff|ill|lli|il|li|ll|rn|tti|(?<=[A-Z])l|I(?=[a-z])",
     "hi": "ङ्.|ञ्[चज]|[ॅॉऋँ़ःृ]|[अआओऔ]|र्.[ाेोी]?(?=ं)|र्यों|द्[मयभ]|त्न|[गफटड]्र|ख्",
     "mr": "ऱ्[यह]|ळ्|[ॲॅझॉऑ]|र्य(?=ं)|र्.े|द्र",
     "sa": "ङ्|ञ्|[ॄऽअआ]",
 }
 TO_DEVANAGARI_DIGITS = str.maketrans(string.digits, "०१२३४५६७८९")
 _SLIPS = dict(zip("ुूिीेैोौबवधघभम", "ूुीिैेौोवबघधमभ", strict=True)) | dict.fromkeys("्ं़", "")
+# Each group's shapes are taken for one another, so each is set in the others' words.
+_LOOK_ALIKES = (
+    ("द्द", "ह", "द्ध", "द्व", "द्य", "द्म", "द्घ", "द्भ", "दय", "दद"),
+    ("ह्ल", "ह्म", "ह्न", "ह्य", "ह्व", "ह्र", "हृ", "ह्ण"),
+    ("प्प्य", "प्य", "प्प", "ष्य", "ष्प", "म्य", "प्त"),
+    ("त्त", "त्त्व", "त्व", "क्त", "त्न", "त्र", "त्त्य", "त्य"),
+    ("ट्ट", "ट्ठ", "ड्ड", "ड्ढ", "ठ्ठ", "ट्य", "ष्ट", "ष्ठ", "ङ्ग"),
+    ("न्न", "न्त्र", "च्च", "च्च्य", "ज्ज", "ज्ज्व", "ल्ल", "ल्ल्य", "क्क", "क्क्य", "श्च", "श्व", "श्र"),
+)
+# Where a story goes on. Their lone digits look like a danda.
+_JUMPS = {
+    "hi": ("पेज {} से जारी", "शेष पेज {} पर", "पृष्ठ {} का शेष", "देखें पेज {}", "वार्ड {} में", "{} मई से"),
+    "mr": ("पान {} वरून", "पान {} वर", "{} मे रोजी"),
+}
+_ACCENTS = {"a": "áàäãâ", "c": "ç", "e": "ééééèëê", "i": "ïí", "n": "ñ", "o": "öóô", "u": "üüú"}
 is_readable = cache(printed.is_readable)
 
 
@@ -186,6 +202,27 @@ def _misprint(word: str, rng: random.Random) -> str:
     return word[:n] + _SLIPS[word[n]] + word[n + 1 :]
 
 
+@cache
+def _with_look_alike(language: str, shape: str) -> list[str]:
+    return [word for word in _vocabulary(language) if shape in word] or [f"र{shape}"]
+
+
+def _near_miss(rng: random.Random, language: str) -> str:
+    """Return a word with a conjunct that has look-alikes, half the time swapped for one of them."""
+    shape, other = rng.sample(rng.choice(_LOOK_ALIKES), 2)
+    word = rng.choice(_with_look_alike(language, shape))
+    return word.replace(shape, other, 1) if rng.random() < 0.5 else word
+
+
+def _with_accent(word: str, rng: random.Random) -> str:
+    """Return a Latin word, half the time with an accent on one letter."""
+    places = [n for n, letter in enumerate(word) if letter in _ACCENTS]
+    if not places or rng.random() < 0.5:
+        return word
+    n = rng.choice(places)
+    return word[:n] + rng.choice(_ACCENTS[word[n]]) + word[n + 1 :]
+
+
 def _punctuate(word: str, rng: random.Random) -> list[str]:
     forms = [
         "({})",
@@ -210,8 +247,6 @@ def _punctuate(word: str, rng: random.Random) -> list[str]:
         "{}॰",
         "{}ऽ",
         "ॐ {}",
-        "● {}",
-        "■ {}",
         "• {}",
         "{} @",
         "{}*",
@@ -224,10 +259,6 @@ def _punctuate(word: str, rng: random.Random) -> list[str]:
         "{})।",
         "{}।",
         "{}:",
-        "◆ {}",
-        "► {}",
-        "❖ {}",
-        "▪ {}",
         "‘{}’",
         "‘{}",
         "{}’",
@@ -256,7 +287,12 @@ def _prose(rng: random.Random, language: str) -> list[str]:
 
 def _devanagari_words(rng: random.Random, count: int, language: str) -> list[str]:
     kind = rng.random()
-    if kind < 0.35:
+    if kind < 0.03 and language in _JUMPS:
+        jump = rng.choice(_JUMPS[language]).format(rng.choice(["1", "1", "1", "11", *"१27"]))
+        return [*_prose(rng, language)[: rng.randint(0, 2)], *jump.split()]
+    if kind < 0.11:
+        return [_near_miss(rng, language) for _ in range(count)]
+    if kind < 0.37:
         return _prose(rng, language)
     if kind < 0.45:
         return [_misprint(word, rng) for word in _prose(rng, language)]
@@ -274,8 +310,14 @@ def _devanagari_words(rng: random.Random, count: int, language: str) -> list[str
 
 
 def _english_words(rng: random.Random, count: int) -> list[str]:
-    is_prose = rng.random() < 0.75
-    text = " ".join(_prose(rng, "en") if is_prose else rng.choices(_vocabulary("en"), k=count))
+    kind = rng.random()
+    if kind < 0.7:
+        words = _prose(rng, "en")
+    elif kind < 0.85:
+        words = rng.choices(_vocabulary("en"), k=count)
+    else:
+        words = [rng.choice(group) for group in rng.choices(_by_rare_shape("en"), k=count)]
+    text = " ".join([_with_accent(word, rng) for word in words] if rng.random() < 0.12 else words)
     text = rng.choices([text, text.title(), text.upper()], [8, 1, 1.2])[0]
     if rng.random() < 0.8:
         text = regex.sub(r'(?<!\S)"', "“", regex.sub(r"(?<!\S)'", "‘", text))

@@ -79,6 +79,13 @@ RARER_DEVANAGARI = {
     "anek-devanagari-deva*": 1,
     "akshar-deva*": 1.5,
     "rhodium-libre-deva*": 0.7,
+    "tiro-devanagari-hindi-deva*": 2,
+    "martel-sans-deva*": 1.5,
+    "kurale-deva*": 0.7,
+    "jaini-purva-deva*": 0.5,
+    "sarpanch-deva*": 0.4,
+    "bakbak-one-deva*": 0.7,
+    "modak-deva*": 0.2,
 }
 # These have the letters of old northern presses, whose अ is easily taken for श्र or ग्र.
 OLD_DEVANAGARI = {"AnnapurnaSIL-*": 3.0, "sahadeva.*": 2.0}
@@ -106,6 +113,18 @@ ENGLISH = {
     "playfair-display-latin*": 1.5,
     "libre-franklin-latin*": 2,
     "oswald-latin*": 1,
+    "source-serif-4-latin*": 2,
+    "noticia-text-latin*": 2.5,
+    "gelasio-latin*": 2,
+    "frank-ruhl-libre-latin*": 2,
+    "domine-latin*": 1.5,
+    "roboto-slab-latin*": 1,
+    "roboto-condensed-latin*": 1.5,
+    "pt-sans-narrow-latin*": 1,
+    "archivo-narrow-latin*": 1,
+    "anton-latin*": 0.7,
+    "abril-fatface-latin*": 0.5,
+    "unifrakturcook-latin*": 0.5,
     "LiberationSans-*": 2.5,
     "NimbusSans*.otf": 2,
     "NotoSans-[RB][eo][gl][ud]*.ttf": 1.5,
@@ -131,6 +150,7 @@ LATIN = (
 LATIN_DIGITS = ("hind", "khand", "poppins", "rajdhani", "teko", "rozha")
 _RUNS = regex.compile(r"[\u0900-\u097f\u200c\u200d]+|[₹●■•▪◆►❖]|[^\u0900-\u097f₹●■•▪◆►❖]+")
 _AKSHARAS = regex.compile(r"(?:\p{L}\u093c?\u094d[\u200c\u200d]?)*.\p{M}*")
+_LIGATURES = regex.compile(f"f+[il]?|{_AKSHARAS.pattern}")
 
 
 @dataclass(frozen=True)
@@ -168,6 +188,13 @@ class Font:
         row = np.array(mask).reshape(mask.size[::-1])[mask.size[1] * 85 // 100]
         return float(row.sum()) / 255 / 60
 
+    @cached_property
+    def letter_gap(self) -> float:
+        """The usual white between two Latin letters, in the height of a capital."""
+        font = self.sized("H", 60)[0]
+        widths = [font.getlength(letter) - font.getmask(letter).getbbox()[2] for letter in "no"]
+        return max(0.0, sum(widths) / 60)
+
 
 @dataclass(frozen=True)
 class Face:
@@ -179,11 +206,21 @@ class Face:
     language: str = "hi"
     variants: tuple[str, ...] = ()
 
-    def render(self, word: str, tracking: int = 0) -> np.ndarray:
+    def render_small_capitals(self, word: str, height: int, tracking: float = 0) -> np.ndarray:
+        """Return the ink of a Latin word whose small letters are capitals of this height."""
+        small = replace(self, cap_height=height)
+        runs = [
+            (letter.upper(), *(small if letter.islower() else self)._font_for(letter.upper()))
+            for letter in word
+        ]
+        return draw_runs(runs, tracking)
+
+    def render(self, word: str, tracking: float = 0) -> np.ndarray:
         """Return a word's ink, cropped left and right. Tracking breaks the shirorekha."""
         pieces = _RUNS.findall(word)
         if tracking:
-            pieces = [akshara for run in pieces for akshara in _AKSHARAS.findall(run)]
+            units = _AKSHARAS if tracking > 0 else _LIGATURES
+            pieces = [unit for run in pieces for unit in units.findall(run)]
         runs = [(piece, *self._font_for(piece)) for piece in pieces]
         language = self.language if self.devanagari.shapes_well(self.language) else "hi"
         return draw_runs(runs, tracking, language, self.variants)
@@ -200,12 +237,14 @@ class Face:
 
 def draw_runs(
     runs: list[tuple[str, ImageFont.FreeTypeFont, int]],
-    tracking: int = 0,
+    tracking: float = 0,
     language: str | None = None,
     variants: tuple[str, ...] = (),
 ) -> np.ndarray:
     """Return the ink of texts side by side, each with its font and its drop below the baseline."""
-    image = Image.new("L", (60 + 40 * sum(len(text) for text, _, _ in runs), HEIGHT))
+    image = Image.new(
+        "L", (60 + (40 + max(0, round(tracking))) * sum(len(text) for text, _, _ in runs), HEIGHT)
+    )
     draw, x, features = ImageDraw.Draw(image), 20.0, list(variants) or None
     for text, font, drop in runs:
         draw.text(
@@ -240,19 +279,20 @@ def random_line_face(rng: random.Random, language: str) -> Face:
     """Return a face from all the language's families, of text weight more often than not."""
     if language == "en":
         return random_english_face(rng)
-    weights = (0.07, 0.19) if rng.random() < 0.5 else (0.05, 1)
-    families = OLD_DEVANAGARI if rng.random() < OLD_SHARE else DEVANAGARI | RARER_DEVANAGARI
+    [weights] = rng.choices([(0.07, 0.19), (0.05, 1), (0.2, 1)], [5, 4, 1])
+    is_old = weights[0] < 0.2 and rng.random() < OLD_SHARE
+    families = OLD_DEVANAGARI if is_old else DEVANAGARI | RARER_DEVANAGARI
     face = random_face(rng, weights, families)
     return replace(face, language="mr") if language == "mr" and rng.random() < 0.7 else face
 
 
 def random_english_face(rng: random.Random) -> Face:
     """Return a face for a line of English, upright and of text weight more often than not."""
-    fonts = [_random_font(ENGLISH, rng) for _ in range(rng.choice([1, 3]))]
+    fonts = [_random_font(ENGLISH, rng) for _ in range(rng.choice([1, 2, 3, 3]))]
     latin = min(fonts, key=lambda font: font.is_italic + (font.stem("I") > 0.19))
     # A line's core is found anywhere between the height of its small letters and its capitals.
     return Face(
-        find("Shobhika-Regular*")[0], latin, rng.choice([20, 22, 24, 24, 26, 28, 30, 33]), "en"
+        find("Shobhika-Regular*")[0], latin, rng.choice([22, 24, 24, 26, 28, 30, 32, 35]), "en"
     )
 
 

@@ -2,13 +2,13 @@
 
 import random
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import regex
 
 from core.script.printed import UNKNOWN, to_printed
-from training.synth import corpus, unknown_marks
+from training.synth import corpus, ornaments, unknown_marks
 from training.synth.fonts import (
     CORE,
     HEIGHT,
@@ -17,9 +17,11 @@ from training.synth.fonts import (
 )
 from training.synth.scanned_words import scanned_words
 
-LANGUAGE_SHARES = {"hi": 0.47, "mr": 0.27, "en": 0.22, "sa": 0.04}
+LANGUAGE_SHARES = {"hi": 0.43, "mr": 0.22, "en": 0.32, "sa": 0.03}
 # The share of rendered lines that hold marks from outside the alphabet.
-UNKNOWN_SHARE = 0.05
+UNKNOWN_SHARE = 0.04
+# The shares that hold an ornament, that are outlined or shadowed, and of Latin lines in small capitals.
+ORNAMENT_SHARE, DECORATED_SHARE, SMALL_CAPITALS_SHARE = 0.09, 0.025, 0.035
 _RARE_CLUSTERS = ("ङ्ग", "ङ्ग", "ङ्ग", "ङ्क", "ङ्क", "ङ्ख", "ङ्घ", "ङ्म", "ञ्च", "ञ्ज")
 _ENDINGS = ("", "ा", "ा", "ी", "ल", "ज", "ार", "ाल")
 _CONJUNCT = regex.compile("(?<=[^रऱ]्)(?=[क-यल-ह])")
@@ -34,6 +36,7 @@ class CleanLine:
     """A line's shapes in printed order, and its ink from 0 to 255, of shape (HEIGHT, width).
 
     A line that has surroundings was cut from a page, with its margins and parts of its neighbours.
+    A worn one is hard to read as it is.
     """
 
     printed: str
@@ -41,6 +44,8 @@ class CleanLine:
     scanned: bool = False
     handwritten: bool = False
     has_surroundings: bool = False
+    is_worn: bool = False
+    is_latin: bool = False
 
 
 Lines = Callable[[random.Random], CleanLine]
@@ -80,14 +85,63 @@ def rendered_line(rng: random.Random) -> CleanLine:
     language = rng.choices(list(LANGUAGE_SHARES), list(LANGUAGE_SHARES.values()))[0]
     face = random_line_face(rng, language)
     words = corpus.line_words(rng, language=language)
-    if language == "en" and rng.random() < UNKNOWN_SHARE:
-        words = [unknown_marks.with_accent(word, rng) for word in words]
-    pieces = _set_words(words, face, rng, _random_width(rng))
-    pieces = [(text.translate(unknown_marks.ACCENTED_AS_UNKNOWN), ink) for text, ink in pieces]
+    gap = None
+    if language == "en":
+        pieces, gap = _set_latin_words(words, face, rng)
+    else:
+        pieces = _set_words(words, face, rng, _random_width(rng))
     if rng.random() < UNKNOWN_SHARE:
         for _ in range(rng.randint(1, 3)):
             _add_unknown_mark(pieces, rng)
-    return join(pieces, rng, scanned=False)
+    if rng.random() < ORNAMENT_SHARE:
+        _add_ornament(pieces, face, rng)
+    line = replace(join(pieces, rng, False, gap), is_latin=language == "en")
+    if rng.random() < DECORATED_SHARE:
+        return replace(line, ink=ornaments.decorated(line.ink, rng))
+    return line
+
+
+def _set_latin_words(words: list[str], face: Face, rng: random.Random) -> tuple[list[Piece], float]:
+    """Return words set tightly, usually or letter-spaced, and the gap in pixels that parts them."""
+    trackings = [0, rng.uniform(-1.8, -0.4), rng.uniform(0.8, 3), rng.uniform(3, 15)]
+    [tracking] = rng.choices(trackings, [65, 15, 10, 10])
+    is_spaced, is_small = tracking > 3, rng.random() < SMALL_CAPITALS_SHARE
+    small_height = round(face.cap_height * rng.uniform(0.68, 0.84))
+    if is_small:
+        words = [rng.choice([word, word.title(), word.title()]) for word in words]
+    elif is_spaced and rng.random() < 0.8:
+        words = [word.upper() for word in words]
+    pieces, width = list[Piece](), _random_width(rng) * (1.3 if is_spaced else 1)
+    for word in filter(corpus.is_readable, words):
+        if is_small and corpus.is_readable(word.upper()):
+            pieces.append((word.upper(), face.render_small_capitals(word, small_height, tracking)))
+        else:
+            pieces.append((word, face.render(word, tracking)))
+        if sum(ink.shape[1] + 10 for _, ink in pieces) > width:
+            break
+    [space] = rng.choices([0.11, 0.17, 0.26, 0.38, 0.7, 1.4], [2, 3, 3, 3, 2, 0.5])
+    if tracking > 0 or is_small or words[0].isupper():
+        space = max(space, 0.26)
+    letter_gap = face.latin.letter_gap * face.cap_height + tracking
+    gap = letter_gap + space * face.cap_height + max(tracking, 0) * rng.uniform(0.4, 1.2)
+    return pieces or [("A", face.render("A"))], max(gap, 2.5)
+
+
+def _add_ornament(pieces: list[Piece], face: Face, rng: random.Random) -> None:
+    """Add a bullet, a leader with the number that it leads to, or a number in a disc."""
+    dice, place = rng.random(), rng.choice([0, rng.randint(0, len(pieces))])
+    if dice < 0.6:
+        pieces.insert(place, ("•", ornaments.bullet(rng)))
+    elif dice < 0.8:
+        number = corpus.number(rng)
+        pieces[2:] = [("", ornaments.leader(rng)), (number, face.render(number))]
+    else:
+        pieces.insert(place, _number_in_disc(face, rng))
+
+
+def _number_in_disc(face: Face, rng: random.Random) -> Piece:
+    number = rng.choice([str(rng.randint(1, 9)), f"{rng.randint(1, 24):02}"])
+    return number, ornaments.in_disc(face.render(number), rng)
 
 
 def rare_shapes_line(rng: random.Random) -> CleanLine:
@@ -104,7 +158,10 @@ def rare_shapes_line(rng: random.Random) -> CleanLine:
 
 def short_token_line(rng: random.Random) -> CleanLine:
     """Return a line that is only a number or a letter."""
-    return set_line([corpus.short_token(rng)], random_line_face(rng, "hi"), rng)
+    face = random_line_face(rng, "hi")
+    if rng.random() < 0.2:
+        return join([_number_in_disc(face, rng)], rng, scanned=False)
+    return set_line([corpus.short_token(rng)], face, rng)
 
 
 def _add_unknown_mark(pieces: list[Piece], rng: random.Random) -> None:
@@ -125,18 +182,26 @@ def close_up(text: str) -> str:
     return _CLOSING.sub("", text)
 
 
-def join(pieces: list[Piece], rng: random.Random, scanned: bool) -> CleanLine:
-    """Return words as one line, with a random width of space between them."""
+def join(
+    pieces: list[Piece], rng: random.Random, scanned: bool, latin_gap: float | None = None
+) -> CleanLine:
+    """Return words as one line, with a random width of space between them.
+
+    `latin_gap` is that width in pixels for a line of Latin type. A piece with no text is a gap.
+    """
     gap = CORE * rng.choices([0.14, 0.24, 0.36, 0.5, 0.8, 1.5], [1.5, 3, 4, 3, 1.5, 0.5])[0]
     columns, previous = [], " "
     for text, ink in pieces:
+        first = text[:1] or "•"
         # Digits and Latin letters stand apart within a word, so their word gaps are never tight.
-        is_loose = text[0].isascii() or text[0].isdigit() or UNKNOWN in text or scanned
-        least = 0.34 if text[0].isalpha() and not scanned else 0.42
-        if text[0].isdigit() and previous[-1].isdigit():
+        is_loose = first.isascii() or first.isdigit() or UNKNOWN in text or scanned
+        least = 0.34 if first.isalpha() and not scanned else 0.42
+        if latin_gap and UNKNOWN not in text:
+            least = 0 if first.isalpha() else 0.25
+        if first.isdigit() and previous[-1:].isdigit():
             least = 0.5
-        width = max(gap, least * CORE * is_loose) * rng.uniform(0.85, 1.15)
+        width = max(latin_gap or gap, least * CORE * is_loose) * rng.uniform(0.85, 1.15)
         columns += [np.zeros((HEIGHT, round(width)), np.uint8), ink]
         previous = text
-    text = close_up(" ".join(text for text, _ in pieces))
+    text = close_up(" ".join(text for text, _ in pieces if text))
     return CleanLine(to_printed(text), np.hstack(columns[1:]), scanned)

@@ -9,6 +9,7 @@ import random
 import cv2
 import numpy as np
 
+from training.synth.colours import as_rgb
 from training.synth.noise import BLOTS, window
 
 Shape = tuple[int, ...]
@@ -16,6 +17,8 @@ Shape = tuple[int, ...]
 
 def overlay(ink: np.ndarray, mark: np.ndarray) -> np.ndarray:
     """Return both inks together. Each absorbs its share of the light that the other leaves."""
+    if ink.ndim != mark.ndim:
+        ink, mark = as_rgb(ink), as_rgb(mark)
     return ink + mark - ink * mark
 
 
@@ -63,6 +66,13 @@ def watermark(text: np.ndarray, shape: Shape, rng: random.Random) -> np.ndarray:
     """Return part of some very large, pale lettering."""
     letters = _other_text(text, shape, rng.uniform(2.5, 9), rng.uniform(-45, 45), rng)
     return rng.uniform(0.15, 0.55) * np.clip(3 * letters - 1, 0, 1)
+
+
+def shade(shape: Shape, rng: random.Random) -> np.ndarray:
+    """Return a shadow, a highlighter's stroke or a tinted box over one end of the line."""
+    xs = np.arange(shape[1], dtype=np.float32) - rng.uniform(0, shape[1])
+    edge = np.clip(xs / (rng.choice([-1, 1]) * rng.uniform(1, 30)), 0, 1)
+    return np.tile(rng.uniform(0.1, 0.45) * edge, (shape[0], 1))
 
 
 def specks_and_scratches(shape: Shape, rng: random.Random) -> np.ndarray:

@@ -28,7 +28,7 @@ class ShiftedFace(Face):
 
     first: int = 0
 
-    def render(self, word: str, tracking: int = 0) -> np.ndarray:
+    def render(self, word: str, tracking: float = 0) -> np.ndarray:
         font, offset = self.devanagari, self.first - _DEVANAGARI[0]
         shifted = (chr(ord(c) + offset) for c in word if ord(c) in _DEVANAGARI)
         text = "".join(c for c in shifted if c in font.characters)

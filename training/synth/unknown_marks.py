@@ -4,13 +4,13 @@ import random
 
 import numpy as np
 
-from core.script.printed import UNKNOWN
+from core.script.printed import BULLETS
 from training.synth.fonts import CORE, Font, draw_runs, find
 
 # None of these looks like a shape of the alphabet.
 SYMBOLS = (
     "§¶†‡™¢¤¬{}\\^¿¡«»‰№℃⅓⅔⅛←↑→↓↔↗↘⇒⇐⇔∞≈≤≥≡√∑∏∫∂∆∇∈∩∪⊕⊗★☆☎☏✉✓✔✗✘✂✈✎☞☛☺☹☀☁☂♥♣♠♪♫♀♂"
-    "☑☒△▽◐✿❀✪✱❝❞➔➜⚠⚡☯☮✝☪₩₽₺₱₿₫₦αβγδζθλμξπσφψωΓΔΘΛΞΠΣΦΨΩЖДЯЮЩЛБ①②③④⑤❶❷❸"
+    "☑☒△▽◐✿❀✪✱❝❞⚠⚡☯☮✝☪₩₽₺₱₿₫₦αβγδζθλμξπσφψωΓΔΘΛΞΠΣΦΨΩЖДЯЮЩЛБ"
 )
 _SYMBOL_FONTS = ("DejaVuSans.ttf", "DejaVuS*-Bold.ttf", "DejaVuSerif.ttf", "FreeSerif.ttf")
 # For each of India's other scripts: its fonts, a letter as high as the core, and its first code.
@@ -25,17 +25,6 @@ _SCRIPTS = (
 # Ranges of code points, as the first and a count.
 _RARE_SYMBOLS = ((0x2190, 100), (0x2600, 84), (0x2660, 60), (0x2701, 82), (0x2798, 38))
 FOREIGN_WORD_SHARE = 0.25
-_ACCENTED = {"a": "áàäãâ", "c": "ç", "e": "ééééèëê", "i": "ï", "n": "ñ", "o": "öóô", "u": "üü"}
-ACCENTED_AS_UNKNOWN = dict.fromkeys(map(ord, "".join(_ACCENTED.values())), UNKNOWN)
-
-
-def with_accent(word: str, rng: random.Random) -> str:
-    """Return a Latin word, half the time with an accent on one letter."""
-    places = [n for n, letter in enumerate(word) if letter in _ACCENTED]
-    if not places or rng.random() < 0.5:
-        return word
-    n = rng.choice(places)
-    return word[:n] + rng.choice(_ACCENTED[word[n]]) + word[n + 1 :]
 
 
 def random_mark(rng: random.Random) -> np.ndarray:
@@ -51,6 +40,7 @@ def rare_symbol(rng: random.Random) -> np.ndarray:
     """Return the ink of any of some 350 arrows, pictograms and ornaments."""
     font = find("DejaVuSans.ttf")[0]
     symbols = [symbol for first, count in _RARE_SYMBOLS for symbol in _letters(font, first, count)]
+    symbols = [symbol for symbol in symbols if symbol not in BULLETS]
     return draw_runs([(rng.choice(symbols), *font.sized("H", rng.randint(20, 28)))])
 
 

@@ -60,7 +60,7 @@ def with_blot(notch):
     sheet.text(TEXTS[1], (30, 105, 870, 410), columns=2, obstacles=[notch], indent=0)
     blot, font = Image.new("L", (900, 420), 255), ImageFont.truetype(pages.face().latin.path, 68)
     ImageDraw.Draw(blot).text((30, 162), "B", 0, font, "ls")
-    return np.minimum(sheet.grey, cv2.erode(np.asarray(blot), np.ones((11, 11), np.uint8)))
+    return np.minimum(sheet.grey, cv2.erode(np.asarray(blot), np.ones((19, 19), np.uint8)))
 
 
 def test_a_drop_cap_that_cannot_be_read_is_reported_with_its_place():

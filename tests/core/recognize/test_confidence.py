@@ -4,19 +4,18 @@ import pytest
 from core.models import FOLDER, load_recognizer
 from core.recognize import confidence
 from core.recognize.decode import decode
-from core.script.printed import CLASS_OF, UNKNOWN, to_printed
+from core.script.printed import UNKNOWN, to_printed
+from tests.support.frames import line_of
 
 
 def confidences(*texts, rivals=None):
     """Return each word's confidence. `rivals` maps a shape to one that the SVM finds as likely."""
 
     def options(shape):
-        if shape in (rivals or {}):
-            return [(CLASS_OF[shape], 0.55), (CLASS_OF[rivals[shape]], 0.45)]
-        return [(CLASS_OF[shape], 0.9999)]
+        return {shape: 0.55, rivals[shape]: 0.45} if shape in (rivals or {}) else {shape: 0.9999}
 
-    frames = [[(2 * n, options(s)) for n, s in enumerate(to_printed(text))] for text in texts]
-    return confidence.confidences(decode(frames, "hi"), load_recognizer().calibration)
+    lines = [line_of([options(shape) for shape in to_printed(text)]) for text in texts]
+    return confidence.confidences(decode(lines, "hi"), load_recognizer().calibration).tolist()
 
 
 def test_clear_common_words_are_not_offered_for_review():

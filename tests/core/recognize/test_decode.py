@@ -4,20 +4,13 @@ from hypothesis import strategies as st
 
 from core.recognize.align import align
 from core.recognize.decode import decode
-from core.script.printed import BLANK, CLASS_OF, UNKNOWN, to_printed
-
-
-def frames_of(places):
-    """Each place is a shape, or the SVM's options for it."""
-    options = [place if isinstance(place, dict) else {place: 1.0} for place in places]
-    return [
-        (2 * n, [(CLASS_OF[shape], p) for shape, p in one.items()]) for n, one in enumerate(options)
-    ]
+from core.script.printed import BLANK, UNKNOWN, to_printed
+from tests.support.frames import line_of
 
 
 def decoded(*places, language=None):
-    [spans] = decode([frames_of(places)], language, [0])
-    return " ".join(span.readings[0].text for span in spans)
+    """Each place is a shape, or the SVM's options for it."""
+    return " ".join(decode([line_of(places)], language, [0]).chosen.texts)
 
 
 def test_the_language_model_chooses_between_close_alternatives():
@@ -81,9 +74,9 @@ def test_each_language_has_its_own_rules_of_spelling():
 
 def test_each_block_is_decoded_in_its_own_language_unless_one_is_forced():
     texts = ("यह काम आज नहीं होगा और वह भी कल आएगा", "he said that it was over")
-    lines = [frames_of(text) for text in texts]
-    assert [spans[0].language.code for spans in decode(lines, None, [0, 1])] == ["hi", "en"]
-    assert [spans[0].language.code for spans in decode(lines, "mr", [0, 1])] == ["mr", "mr"]
+    lines = [line_of(text) for text in texts]
+    assert [one.code for one in decode(lines, None, [0, 1]).languages] == ["hi", "en"]
+    assert [one.code for one in decode(lines, "mr", [0, 1]).languages] == ["mr", "mr"]
 
 
 @given(st.lists(st.integers(1, 4), max_size=6), st.integers(0, 10**6))
@@ -113,6 +106,12 @@ def test_a_lone_stroke_or_an_address_does_not_make_a_line_english():
 
 def test_a_small_word_does_not_end_in_a_capital():
     assert decoded(*"right no", {"W": 0.7, "w": 0.3}) == "right now"
+
+
+def test_a_letter_whose_cases_look_alike_takes_the_case_of_its_word():
+    either = {"W": 0.8, "w": 0.2}
+    assert decoded("T", either, *"o or t", either, "o") == "Two or two"
+    assert decoded(*"Mc", {"C": 0.8, "c": 0.2}, *"oy") == "McCoy"
 
 
 def test_odd_names_on_a_page_of_ordinary_vowels_stay_as_they_are():

@@ -23,6 +23,9 @@ LINES = [
     "अब IIT और AIIMS में G20 पर कक्षा XII बोली",
     "पता desk_two@example.net?id=7 है",
     "काम करणाऱ्या लोकांनी ॲप वापरले.",
+    "पेज 1 से जारी",
+    "प्रह्लाद ने परीक्षा रद्द कर दी",
+    "पहिल्या टप्प्यात काम झाले.",
     "The council said that I could build a bridge.",
     # Misprints and names that a language model would like to correct.
     "सरकर ने विदयालय में झुनझुनवाला से कहा",
@@ -38,10 +41,7 @@ def rendered(text, font):
 
 @pytest.mark.parametrize("font", pages.FONTS)
 @pytest.mark.parametrize("text", LINES)
-def test_a_clean_line_is_read_exactly(text, font, request):
-    if "विदयालय" in text and font.startswith("Noto"):
-        reason = "docs/benchmarks/print.md lists this fault: the misprint is read as विद्यालय"
-        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
+def test_a_clean_line_is_read_exactly(text, font):
     assert pages.read(rendered(text, font), "line").page.text == text
 
 
@@ -72,7 +72,7 @@ def second_word(mark, font):
 
 
 @pytest.mark.parametrize("font", pages.FONTS[:2])
-@pytest.mark.parametrize("mark", "★→☎∮⏏")
+@pytest.mark.parametrize("mark", "★→☎⏏")
 def test_a_sign_outside_the_alphabet_is_an_unknown_mark_of_low_confidence(mark, font):
     word = second_word(mark, font)
     assert word.text == "\ufffd"
@@ -80,6 +80,6 @@ def test_a_sign_outside_the_alphabet_is_an_unknown_mark_of_low_confidence(mark, 
 
 
 @pytest.mark.parametrize("font", pages.FONTS[:2])
-@pytest.mark.parametrize("mark", "⌘℧♞")
+@pytest.mark.parametrize("mark", "⌘℧♞∮")
 def test_an_unseen_sign_that_resembles_a_known_shape_is_offered_for_review(mark, font):
     assert second_word(mark, font).confidence < DOUBTFUL

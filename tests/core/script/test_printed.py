@@ -56,3 +56,12 @@ def test_marathi_shapes_have_one_class_and_one_spelling(typed, text):
 
 def test_the_classes_of_the_first_release_keep_their_numbers():
     assert [printed.CLASS_OF[shape] for shape in " क•"] == [1, 2, 201]
+
+
+def test_an_accented_letter_is_one_shape_however_it_is_typed():
+    assert to_printed("cafe\u0301") == to_printed("café") == "café"
+    assert printed.count_shapes("café") == 4
+
+
+def test_every_bullet_is_one_shape_and_a_minus_sign_is_a_hyphen():
+    assert to_printed("■ ► ❖ −2") == "• • • -2"

@@ -5,7 +5,7 @@ import pytest
 
 from core.segment.maps import BAND_SHARE, BAND_STRIDE, Maps
 from core.segment.tracing import trace_lines
-from core.segment.tracks import KNOTS, Track, pairs_in_ranges
+from core.segment.tracks import KNOTS, Track
 from training.segmenter.sheets import paint
 
 
@@ -37,8 +37,3 @@ def test_lines_of_any_length_slope_and_bend_are_traced_where_they_lie(seed):
 def test_small_type_is_left_out_on_request():
     lines = [Track(20, 400, np.full(KNOTS, y), core) for y, core in ((50, 6), (150, 24))]
     assert [round(track.y) for track in trace_lines(maps_of(lines), min_core=10)] == [150]
-
-
-def test_pairs_run_through_each_range_in_turn():
-    owners, members = pairs_in_ranges(np.array([3, 0, 1]), np.array([5, 0, 2]))
-    assert (owners.tolist(), members.tolist()) == ([0, 0, 2], [3, 4, 1])

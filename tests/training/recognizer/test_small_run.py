@@ -4,11 +4,12 @@ import random
 
 import numpy as np
 
+from core.models import load_recognizer
 from core.recognize.decode import decode
-from core.recognize.frames import label
+from core.recognize.recognizer import Recognizer
 from tests.support import pages
 from training.synth.lines import set_line
-from training.synth.wear import to_strip
+from training.synth.wear import to_strip, wear_lightly
 
 WORDS = ["नया", "पुल", "खुला", "गांव", "में", "आज", "लोग", "बस", "से", "चले"]
 
@@ -16,7 +17,7 @@ WORDS = ["नया", "पुल", "खुला", "गांव", "में", 
 def test_a_network_trained_from_nothing_reads_new_lines_through_its_svm(torch, tmp_path):
     from training.recognizer import exchange
     from training.recognizer.fit_svm import clean_strips, fit_svm, labelled_frames, random_strips
-    from training.recognizer.network import LineNetwork
+    from training.recognizer.network import quick_network
     from training.recognizer.train import train
 
     face, rng = pages.face(), random.Random(1)
@@ -27,9 +28,13 @@ def test_a_network_trained_from_nothing_reads_new_lines_through_its_svm(torch, t
 
     torch.manual_seed(1)
     torch.set_num_threads(1)
-    network = LineNetwork(width=48)
-    train(network, lines, 260, 0.008, tmp_path / "line.pt", seed=1, batch_columns=1200)
-    exchange.save(network, exchange.calibration_strips(lines, 1)[:40], tmp_path / "line.onnx")
+    network = quick_network()
+    train(
+        network, lines, wear_lightly, 400, 0.008, tmp_path / "line.pt", seed=1, batch_columns=1200
+    )
+    exchange.save(
+        network, exchange.calibration_strips(lines, wear_lightly, 1)[:40], tmp_path / "line.onnx"
+    )
     exported = exchange.ExportedNetwork(tmp_path / "line.onnx")
     frames, held = (
         labelled_frames(exported, random_strips(lines, 300, seed)) for seed in ("fit", "held")
@@ -40,5 +45,5 @@ def test_a_network_trained_from_nothing_reads_new_lines_through_its_svm(torch, t
     text = "आज गांव में नया पुल खुला"
     ink = set_line(text.split(), face, random.Random(3)).ink
     strip = to_strip(255 - np.pad(ink, ((0, 0), (12, 12))))
-    [spans] = decode(label(exported.session, svm, [strip]), "hi")
-    assert " ".join(span.readings[0].text for span in spans) == text
+    recognizer = Recognizer(exported.session, svm, "hi", load_recognizer().calibration)
+    assert " ".join(decode(recognizer.label([strip]), "hi").chosen.texts) == text

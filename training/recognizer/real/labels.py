@@ -13,6 +13,8 @@ from functools import cache, lru_cache
 from itertools import groupby
 
 import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
 
 from core.recognize.align import align
 from core.script.printed import (
@@ -35,9 +37,14 @@ _MAX_COST = 9.0
 # speak for it: an unknown word, or a full stop or comma.
 _LEAD_IF_KNOWN, _LEAD_IF_UNKNOWN = 1.5, 3.5
 _FREQUENCY_WEIGHT = 0.7
-_CLEAR_SPACE = 0.85
+_CLEAR_SPACE, _CLEAR_WORD = 0.85, 0.5
 # A given label that the network finds less likely than this in any frame is probably a wrong one.
 _MIN_SUPPORT = -9.0
+# The old northern अ looks like a conjunct.
+_OLD_VOWELS = {"ा": "आ", "ौ": "औ", "ो": "ओ", "": "अ"}
+# In nats: the most that the picture may speak against the dictionary word that a worn word is taken
+# for, and how far that word must lead the next.
+_MAX_RESPELLING_COST, _RESPELLING_LEAD = 14.0, 4.0
 # What networks that learnt from other typefaces read with confidence, and what is printed there.
 _STEADY_ERRORS = [
     (re.compile(to_printed(read)), to_printed(true))
@@ -56,16 +63,22 @@ _STEADY_ERRORS = [
         ("खा", "ख"),
         ("खो", "खे"),
         ("शा", "श"),
+        *((read, "द्द") for read in ("ह", "द्व", "द")),
+        *((read + matra, old) for read in ("ग्र", "श्र") for matra, old in _OLD_VOWELS.items()),
+        ("ह्म", "ह्ल"),
+        ("प्य", "प्प्य"),
+        ("द्व", "द्ध"),
     ]
 ]
 # These are words, and also what a steady error makes of far commoner ones.
-_OFTEN_MISREAD = ("आन",)
+_OFTEN_MISREAD = ("आन", "रह")
 _DOTS = dict.fromkeys(map(ord, "ं़"))
 # A mended word must be this many times as common as the word that was read.
 _MENDING_ODDS = 60
 _TOKEN = re.compile("[\u0900-\u0963\u0972]+|[A-Za-z]+")
 _SUSPECT = re.compile(
     rf"\d[^\d\s.,:/%)व-]|[^\d\s.,:/(₹-]\d|[A-Za-z][\u0900-\u097f]|[\u0900-\u097f][A-Za-z]|{UNKNOWN}"
+    "|[a-z][A-Z]|[A-Z]{2}[a-z]|[A-Za-z][!।][A-Za-z]|^[!।][A-Za-z]"
 )
 
 
@@ -124,6 +137,14 @@ def label_by_lexicon(scores: np.ndarray, language: str) -> list[LabelledWord]:
     spans = list(_word_frames(path))
     texts = [_choose(path[a : b + 1].tolist(), costs[a : b + 1], language) for a, b in spans]
     doubted = set()
+    if language == "en":
+        for n, (first, last) in enumerate(spans):
+            # A lone stroke at either end of a line is as often a column rule as a word.
+            if n in (0, len(spans) - 1) and texts[n] in list("Il1!।:;.'"):
+                texts[n] = None
+            # A line's first word may be the end of a broken one.
+            elif n and texts[n] is None:
+                texts[n] = _respell(scores[max(0, first - 1) : last + 2])
     for n in range(1, len(spans)):
         gap = scores[spans[n - 1][1] + 1 : spans[n][0]]
         is_faint = np.exp(gap[:, SPACE]).sum() < _CLEAR_SPACE
@@ -133,6 +154,42 @@ def label_by_lexicon(scores: np.ndarray, language: str) -> list[LabelledWord]:
         LabelledWord(*span, None if n in doubted else text)
         for n, (span, text) in enumerate(zip(spans, texts, strict=True))
     ]
+
+
+@cache
+def _dictionary() -> list[str]:
+    return [word for word, count in word_counts("en").items() if count > 2 and word.isascii()]
+
+
+def _respell(scores: np.ndarray) -> str | None:
+    """Return the dictionary word that a misread English word plainly is, or None.
+
+    Worn type is misread in several letters at once, and such words have the most to teach. A word
+    with a capital may be a name, and is left alone.
+    """
+    read = _collapse(scores.argmax(axis=1).tolist())
+    match = re.fullmatch("([a-z0-9][^ .,;'\"-]{2,})([.,;]?)", read)
+    if not match or word_counts("en")[match[1]] > 1:
+        return None
+    is_sure = scores.max(axis=1).sum() > math.log(_CLEAR_WORD)
+    if is_sure and match[1].isalpha() and match[1].islower():
+        return None
+    if sum(letter.islower() for letter in match[1]) <= len(match[1]) / 2:
+        return None
+    costs = {}
+    similar = process.extract(
+        match[1].lower(), _dictionary(), scorer=Levenshtein.distance, score_cutoff=3, limit=25
+    )
+    for word, _, _ in similar:
+        path = align(scores, [CLASS_OF[shape] for shape in word + match[2]])
+        if path is not None:
+            costs[word] = float((scores.max(axis=1) - scores[np.arange(len(path)), path]).sum())
+    totals = {w: _FREQUENCY_WEIGHT * _log_frequency(w, "en") - cost for w, cost in costs.items()}
+    if not totals:
+        return None
+    best, *rivals = sorted(totals, key=lambda word: -totals[word])
+    is_clear = not rivals or totals[best] - totals[rivals[0]] > _RESPELLING_LEAD
+    return best + match[2] if is_clear and costs[best] < _MAX_RESPELLING_COST else None
 
 
 def _is_space_doubtful(before: str, after: str, is_faint: bool, language: str) -> bool:

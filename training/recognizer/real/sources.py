@@ -1,5 +1,6 @@
 """The pictures of real lines: from labelled pages, from PDFs with true text, and from old books."""
 
+import io
 import json
 import re
 import zipfile
@@ -17,6 +18,9 @@ from rapidfuzz import fuzz, process
 from core.document import Band
 from core.evaluation.text import split_words
 from core.evaluation.transcripts import load_transcript
+from core.intake import open_pages
+from core.options import Mode
+from core.readers import reader_for
 from core.recognize import strips
 from core.recognize.single_line import candidate_tracks
 from core.script.printed import UNKNOWN
@@ -33,6 +37,15 @@ _PHRASE_WORDS = 4
 HELD_OUT_PAPERS = ("hi-nbt", "mr-loksatta")
 # The other issues are also in the layout set, and hold test lines.
 _ISSUES = (5, 6, 7, 8, 9, 10)
+# Pages with no labels, by the group that their lines join. The other microfilm page, and all of
+# The Times of India, are held out.
+_UNLABELLED = {
+    "en-the-pioneer": ("en-12", "en-13"),
+    "en-photographs": ("en-photo-2", "en-old-1"),
+    "hi-letterpress": ("hi-aditi-1956-1", "hi-bhaktamal-1", "hi-dharmvardhan-1"),
+}
+_MICROFILM = ("packages/ndnp-1887.zip", "1887030301/0003.pdf")
+WORN_GROUPS = ("en-microfilm", "en-photographs")
 _PDF_SCALE = 200 / 72
 # These keys print letters that fill the core band and no more.
 _CORE_KEYS = "dkleruito"
@@ -60,6 +73,7 @@ def all_scans() -> Iterator[Scan]:
     yield from layout_scans()
     yield from _issue_scans()
     yield from _letterpress_scans()
+    yield from _traced_scans()
 
 
 def paper_of(page_name: str) -> str:
@@ -88,7 +102,7 @@ def _labelled_lines(name: str) -> Iterator[tuple[str, str, dict]]:
             yield from ((item["kind"], part["role"], line) for line in part["lines"])
 
 
-class _TestText:
+class ScoredText:
     """All the newspaper text that benchmarks score: test lines, and transcribed stories."""
 
     def __init__(self) -> None:
@@ -98,6 +112,8 @@ class _TestText:
             for _, _, line in _labelled_lines(path.stem)
             if line.get("test")
         ]
+        rows = data_set("newspapers/lines.tsv").read_text("utf-8").splitlines()
+        self.passages += [row.split("\t")[2] for row in rows]
         for folder in _TRANSCRIBED:
             for path in sorted(data_set(folder).glob("*.json")):
                 for story in load_transcript(path).articles:
@@ -106,9 +122,13 @@ class _TestText:
 
     def is_repeated_by(self, text: str) -> bool:
         """Say whether a line has some of this text. Papers reprint it, with other line breaks."""
-        return not self.phrases.isdisjoint(_phrases(text)) or bool(
+        return self.shares_a_phrase_with(text) or bool(
             process.extractOne(text, self.passages, scorer=fuzz.ratio, score_cutoff=85)
         )
+
+    def shares_a_phrase_with(self, text: str) -> bool:
+        """Say whether a line has several words in a row that this text has too."""
+        return not self.phrases.isdisjoint(_phrases(text))
 
 
 def _phrases(text: str) -> set[tuple[str, ...]]:
@@ -118,11 +138,10 @@ def _phrases(text: str) -> set[tuple[str, ...]]:
 
 def layout_scans() -> Iterator[Scan]:
     """Yield the lines of the labelled pages, but for test text and held-out papers."""
-    test_text = _TestText()
+    test_text = ScoredText()
     for path in sorted(data_set(_LAYOUT).glob("*.json")):
         paper = paper_of(path.stem)
-        # A network that has not learnt English passes over its I, and would teach others to.
-        if paper in HELD_OUT_PAPERS or paper.startswith("en-"):
+        if paper in HELD_OUT_PAPERS:
             continue
         grey = np.asarray(cv2.imread(str(path.with_suffix(".webp")), cv2.IMREAD_GRAYSCALE))
         for kind, role, line in _labelled_lines(path.stem):
@@ -139,6 +158,26 @@ def layout_scans() -> Iterator[Scan]:
             may_be_reversed = middle - dark < light - middle
             pictures = [picture, 255 - picture] if may_be_reversed else [picture]
             yield Scan(paper, pictures, is_heading=is_heading)
+
+
+def _unlabelled_pages() -> Iterator[tuple[str, bytes]]:
+    for group, names in _UNLABELLED.items():
+        for name in names:
+            yield group, data_set(f"newspapers/unlabelled/{name}.webp").read_bytes()
+    package, member = _MICROFILM
+    yield "en-microfilm", zipfile.Path(data_set(package), member).read_bytes()
+
+
+def _traced_scans() -> Iterator[Scan]:
+    """Yield the lines that the shipped page network traces on upright pages that have no labels."""
+    reader = reader_for(Mode.of("page", None), None)
+    for group, data in _unlabelled_pages():
+        pages = open_pages(io.BytesIO(data))
+        grey, page = np.asarray(pages.render(1)), reader.preprocess(pages, 1)
+        for track in reader.segment(page).tracks:
+            picture = _cut(grey, band := track.band(page.to_page))
+            is_heading = band.height > _LARGEST_BODY_CORE
+            yield Scan(group, [255 - picture if track.reversed else picture], None, is_heading)
 
 
 @dataclass(frozen=True)
@@ -174,7 +213,7 @@ def _text_lines(page: pdfium.PdfPage) -> list[list[_Glyph]]:
 
 
 def _issue_scans() -> Iterator[Scan]:
-    test_text = _TestText()
+    test_text = ScoredText()
     for number in _ISSUES:
         for page in pdfium.PdfDocument(
             data_set(f"newspapers/issues/hi-prayag-darpan-{number}.pdf")

@@ -10,10 +10,10 @@ import cv2
 import numpy as np
 
 from core.recognize import strips
-from core.script.printed import EYELASH_RA, HALVES, NUKTA, RAKAR, REPH
+from core.script.printed import EYELASH_RA, HALVES, NUKTA, RAKAR, REPH, to_unicode
 from training.recognizer.exchange import ExportedNetwork
 from training.recognizer.real.labels import LabelledWord, label_by_lexicon, label_by_text
-from training.recognizer.real.sources import Scan, all_scans
+from training.recognizer.real.sources import WORN_GROUPS, Scan, ScoredText, all_scans
 from training.synth.fonts import CORE
 from training.synth.lines import CleanLine
 from training.synth.wear import to_strip
@@ -23,7 +23,7 @@ MAX_WIDTH = 520
 # Shorter runs, in shapes, are mostly scraps of lines that were read badly.
 MIN_SHAPES = 5
 _PIXELS_A_FRAME = strips.FRAME * CORE / strips.CORE / strips.STRETCH
-_LANGUAGE_WEIGHTS = {"mr": 1.5, "sa": 0.9}
+_LANGUAGE_WEIGHTS = {"mr": 1.5, "sa": 0.9, "en": 1.9}
 # Typefaces differ most in their conjuncts, so this share of the lines is drawn by conjunct.
 _CONJUNCT_SHARE = 0.25
 _CONJUNCT = re.compile(f"[{HALVES}{EYELASH_RA}]+.{RAKAR}?|.[{RAKAR}{NUKTA}ृ]|.[ाीेो]?{REPH}ं")
@@ -39,7 +39,9 @@ class RealLines:
         self.groups: dict[str, list[CleanLine]] = {}
         by_conjunct: dict[str, list[CleanLine]] = {}
         for group, text, ink in rows:
-            line = CleanLine(text, ink, scanned=True, has_surroundings=True)
+            line = CleanLine(
+                text, ink, scanned=True, has_surroundings=True, is_worn=group in WORN_GROUPS
+            )
             self.groups.setdefault(group, []).append(line)
             for conjunct in _CONJUNCT.findall(text):
                 by_conjunct.setdefault(conjunct, []).append(line)
@@ -60,10 +62,12 @@ class RealLines:
 
 def label_real_lines(network: ExportedNetwork, path: Path) -> None:
     """Save the runs of words whose labels can be trusted, as this network and the lexicons judge."""
-    groups, texts, inks = [], [], []
+    groups, texts, inks, scored = [], [], [], ScoredText()
     for scan in all_scans():
         language = "hi" if scan.group == "clip" else scan.group[:2]
         for text, ink in _trusted_runs(scan, language, network):
+            if scored.shares_a_phrase_with(to_unicode(text)):
+                continue
             groups.append(f"{language}-headlines" if scan.is_heading else scan.group)
             texts.append(text)
             inks.append(ink)
