@@ -50,7 +50,7 @@ class _QuickFace(fonts.Face):
 @cache
 def _letter(face: fonts.Face, letter: str, tracking: float) -> np.ndarray:
     ink = fonts.Face.render(face, letter)
-    return np.pad(ink, ((0, 0), (0, tracking + 2 * letter.isascii())))
+    return np.pad(ink, ((0, 0), (0, round(tracking) + 2 * letter.isascii())))
 
 
 def _with_quick_faces(house: House) -> House:
