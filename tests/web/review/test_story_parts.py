@@ -147,7 +147,7 @@ def test_the_summarys_slider_covers_the_part_in_another_file(portal, archive):
 def test_a_word_on_the_jump_page_is_cited_with_both_pages_and_marked_there(portal, archive):
     (_, fifth), browser = two_files(archive), portal.browser("one")
     [hit] = re.findall(
-        r'<article class="entry">.*?</article>', browser.get("/search?q=बांध").text, re.S
+        r'<article class="entry.*?</article>', browser.get("/search?q=बांध").text, re.S
     )
     assert "नव सवेरा, 1998-05-12, pp. 1, 5" in hit
     address = html.unescape(re.search('href="(.*?)"', hit)[1])

@@ -20,11 +20,15 @@ export class Editor {
       this.accept();
     });
     // The second click of a double click, or a held key, would confirm the next doubt unseen.
-    form.querySelector(".primary").addEventListener("click", (event) => {
-      if (event.detail < 2) return;
+    // The button may have moved by then, so that click is caught wherever it lands.
+    let beganOnAccept = false;
+    document.addEventListener("click", (event) => {
+      if (event.detail < 2) beganOnAccept = form.querySelector(".primary").contains(event.target);
+      if (event.detail < 2 || !beganOnAccept) return;
       event.preventDefault();
+      event.stopImmediatePropagation();
       this.focus();
-    });
+    }, true);
     input.addEventListener("keydown", (event) => event.key === "Enter" && event.repeat && event.preventDefault());
     desk.addEventListener("shown", () => this.followChange());
     desk.addEventListener("refused", ({ detail: typed }) => {
