@@ -1,4 +1,5 @@
 import io
+import shutil
 import signal
 
 import pytest
@@ -8,7 +9,7 @@ from core import pipeline
 from core.intake import open_pages
 from core.options import Mode
 from store import accounts, disk, schema
-from store.database import Database
+from store.database import Database, copy_sqlite
 from store.settings import Settings
 from tests.support import pages, services
 from tests.support.archive import Archive
@@ -68,9 +69,36 @@ def settings(request, tmp_path):
     return Settings(data_dir=tmp_path / "data", database_url=url)
 
 
-@pytest.fixture
-def database(settings):
+def migrated(settings):
     schema.migrate(database := Database(settings))
+    database.engine.dispose()
+    return database
+
+
+@pytest.fixture(scope="session")
+def empty_sqlite_file(tmp_path_factory):
+    copy = tmp_path_factory.mktemp("copy") / "empty.sqlite"
+    copy_sqlite(migrated(Settings(data_dir=tmp_path_factory.mktemp("empty"))).file, copy)
+    return copy
+
+
+@pytest.fixture(scope="session")
+def empty_postgres_url(postgres, tmp_path_factory):
+    url = postgres.new_database()
+    migrated(Settings(data_dir=tmp_path_factory.mktemp("empty"), database_url=url))
+    return url
+
+
+@pytest.fixture
+def database(settings, request):
+    """An empty archive. It is a copy, as migrating anew takes longer than most tests do."""
+    database = Database(settings)
+    if not database.is_sqlite:
+        template = request.getfixturevalue("empty_postgres_url")
+        request.getfixturevalue("postgres").copy_database(template, settings.database_url)
+    else:
+        shutil.copyfile(request.getfixturevalue("empty_sqlite_file"), database.file)
+    schema.migrate(database)
     yield database
     database.engine.dispose()
 

@@ -144,6 +144,12 @@ class Postgres:
             connection.execute(f"CREATE DATABASE {name} {options}")
         return f"{server}/{name}"
 
+    def copy_database(self, source_url, target_url):
+        (server, source), (_, target) = source_url.rsplit("/", 1), target_url.rsplit("/", 1)
+        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+            connection.execute(f"DROP DATABASE {target}")
+            connection.execute(f"CREATE DATABASE {target} TEMPLATE {source}")
+
     @classmethod
     @contextmanager
     def running(cls):
